@@ -1,0 +1,188 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// The fewest moves from a start to a goal, with the plan, or the reason that no plan exists.
+#[derive(Parser)]
+#[command(name = "fewest", version, after_help = OVERVIEW)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const OVERVIEW: &str = "\
+Examples:
+  fewest solve guarini.toml
+  fewest solve warehouse.scen --agents 100 --json > answer.json
+  fewest check warehouse.scen answer.json --agents 100
+  fewest show guarini.toml -o guarini.html
+
+Exit codes:
+  0  a plan was found, or every claim was verified
+  1  proved impossible, or a claim is false
+  2  bad input or usage
+  3  a limit came first, or a claim was left unchecked";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find the fewest moves, or prove that no plan exists
+    #[command(after_help = "\
+Examples:
+  fewest solve guarini.toml
+  fewest solve puzzles/*.toml --json --no-plan
+  fewest solve warehouse.scen --agents 200 --time-limit 10 --format tracker
+  echo '{\"start\": \"A.B/#.#\", \"goal\": \"B.A/#.#\"}' | fewest solve -")]
+    Solve(Solve),
+
+    /// Map all that the start can reach, and count the optimal solutions
+    #[command(after_help = "\
+Examples:
+  fewest explore guarini.toml
+  fewest explore checkers.toml --distance 8 --json")]
+    Explore(crate::explore::Explore),
+
+    /// Verify an answer, without the solvers
+    #[command(after_help = "\
+Examples:
+  fewest solve guarini.toml --json > answer.json && fewest check guarini.toml answer.json
+  echo a1-b1 b1-b2 c1-b1 b1-a1 b2-b1 b1-c1 | fewest check pocket.toml -")]
+    Check(Check),
+
+    /// Draw a puzzle with its plan, or with the reason that it has none
+    #[command(after_help = "\
+Examples:
+  fewest show guarini.toml -o guarini.svg
+  fewest show warehouse.scen answer.json --agents 100 -o warehouse.html")]
+    Show(crate::show::Show),
+
+    /// Answer a contest problem, from standard input to standard output
+    #[command(after_help = "Example:\n  echo 1 2 3  0 3 5 | fewest judge checkers")]
+    Judge {
+        /// The problem whose format is read
+        #[arg(ignore_case = true)]
+        problem: Problem,
+    },
+
+    /// Print a script that completes commands and flags
+    #[command(after_help = "Example:\n  fewest completions bash > ~/.local/share/bash-completion/completions/fewest")]
+    Completions {
+        /// The shell that will read it
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page
+    #[command(after_help = "Example:\n  fewest man | man -l -")]
+    Man,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Puzzles: .toml, .json, .jsonl or MovingAI .scen; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// How answers are written
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    pub format: Format,
+
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+
+    /// Give the cost, the bound and the reason, without the moves
+    #[arg(long)]
+    pub no_plan: bool,
+
+    /// Draw the position after each move
+    #[arg(long, conflicts_with_all = ["json", "no_plan"])]
+    pub steps: bool,
+
+    /// Seed of the random choices; with --threads 1 a run that no limit ends is repeatable
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The puzzle
+    pub file: PathBuf,
+
+    /// The answer: JSON, the text that solve prints, or moves such as a1-b3; - is standard input
+    pub answer: PathBuf,
+
+    /// Write the report as JSON
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// One object on one line for each puzzle
+    Json,
+    /// A timed schedule for mapf-visualizer
+    Visualizer,
+    /// A timed schedule for the MAPF tracker
+    Tracker,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Problem {
+    /// Two people exchange cells in a maze (yukicoder 1323)
+    Swap,
+    /// Three jumping checkers on a line (Luogu P1852)
+    Checkers,
+    /// A bishop on the chessboard (CodeChef BISHOPMV)
+    Bishop,
+}
+
+/// The flags of every command that reads a puzzle.
+#[derive(Args)]
+pub struct Common {
+    /// Time for each puzzle, everything included
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Limits")]
+    pub time_limit: Duration,
+
+    /// Memory in MiB [default: half of what the machine or its cgroup has]
+    #[arg(long, value_name = "MIB", value_parser = at_least_one(), help_heading = "Limits")]
+    pub memory_limit: Option<usize>,
+
+    /// Threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = at_least_one().range(1..=1024), help_heading = "Limits")]
+    pub threads: Option<usize>,
+
+    /// Take the first N rows [default: all]
+    #[arg(long, value_name = "N", value_parser = at_least_one(), help_heading = "MovingAI scenarios")]
+    pub agents: Option<usize>,
+
+    /// The map [default: the one that the rows name, beside the scenario]
+    #[arg(long, value_name = "FILE", help_heading = "MovingAI scenarios")]
+    pub map: Option<PathBuf>,
+
+    /// Let any agent take any goal
+    #[arg(long, help_heading = "MovingAI scenarios")]
+    pub interchangeable: bool,
+}
+
+fn at_least_one() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.parse::<f64>() {
+        Ok(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        _ => Err("expected a number of seconds, such as 10 or 0.5"),
+    }
+}

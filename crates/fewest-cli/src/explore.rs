@@ -1,0 +1,41 @@
+//! `fewest explore`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use fewest::Solver;
+
+use crate::args::Common;
+use crate::exit::{Exit, Failure, print};
+use crate::input;
+use crate::limits::Limits;
+
+#[derive(Args)]
+pub struct Explore {
+    /// A puzzle, which needs no goal; - is standard input
+    file: PathBuf,
+
+    /// Write one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Go no further than this from the start
+    #[arg(long, value_name = "N")]
+    distance: Option<u64>,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
+    let limits = Limits::new(&arguments.common);
+    let (budget, file) = (limits.budget(), arguments.file.to_string_lossy());
+    let mut reader = input::reader(&arguments.common);
+    reader.goal_optional = true;
+    let puzzle = input::puzzle(&arguments.file, &reader, &budget)?;
+    let map = Solver::new(limits.options()).explore_within(&puzzle, arguments.distance.unwrap_or(u64::MAX), &budget);
+    limits.progress.clear();
+    let map = map.map_err(|error| error.in_file(&file))?;
+    print(|out| if arguments.json { map.write_json(Some(&file), out) } else { map.write_text(out) })?;
+    Ok(if map.stopped.is_some() { Exit::Unsettled } else { Exit::Success })
+}

@@ -1,0 +1,86 @@
+//! Puzzles and answers from the files that the command line names.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use fewest::{Answer, Budget, Error, Puzzle, Reader, Source};
+
+use crate::args::Common;
+
+/// What messages call standard input.
+pub const STDIN_NAME: &str = "<stdin>";
+
+/// A file up to this size is parsed too quickly to matter to a limit.
+const SMALL_FILE: u64 = 1 << 20;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn reader(flags: &Common) -> Reader {
+    let mut reader = Reader::default();
+    (reader.agents, reader.map, reader.interchangeable) = (flags.agents, flags.map.clone(), flags.interchangeable);
+    reader
+}
+
+/// Opens a file and hands its text to `parse`, within the budget.
+pub fn open<T: Send + 'static>(
+    path: &Path,
+    reader: &Reader,
+    budget: &Budget,
+    parse: fn(Source, &Budget) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (reader, own_path) = (reader.clone(), path.to_owned());
+    within(path, budget, move |budget| {
+        let source = match is_stdin(&own_path) {
+            true => reader.read(io::stdin().lock(), STDIN_NAME, budget),
+            false => reader.open(&own_path, budget),
+        };
+        parse(source?, budget)
+    })
+}
+
+/// The one puzzle in a file.
+pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, Error> {
+    open(path, reader, budget, Source::only_puzzle)
+}
+
+pub fn answer(path: &Path, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
+    let name = if is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() };
+    let input: Box<dyn io::Read + Send> = match is_stdin(path) {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name))?),
+    };
+    let puzzle = puzzle.clone();
+    within(path, budget, move |budget| Answer::read(input, &puzzle, budget)).map_err(|error| error.in_file(&name))
+}
+
+/// Neither a read from a pipe nor the TOML parser can be interrupted. So unless the file is a small one, `work`
+/// runs on a thread of its own, which is left behind if it overruns the budget.
+fn within<T: Send + 'static>(
+    path: &Path,
+    budget: &Budget,
+    work: impl FnOnce(&Budget) -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    const POLL: Duration = Duration::from_millis(10);
+    const GRACE: Duration = Duration::from_millis(150);
+    if !is_stdin(path) && fs::metadata(path).map_or(true, |file| file.is_file() && file.len() <= SMALL_FILE) {
+        return work(budget);
+    }
+    let (sender, receiver) = mpsc::channel();
+    let own_budget = budget.clone();
+    let worker = std::thread::spawn(move || _ = sender.send(work(&own_budget)));
+    loop {
+        match (receiver.recv_timeout(POLL), budget.check()) {
+            (Ok(result), _) => return result,
+            (Err(RecvTimeoutError::Disconnected), _) => {
+                std::panic::resume_unwind(worker.join().expect_err("it sent nothing"))
+            }
+            (_, Err(stop)) => return receiver.recv_timeout(GRACE).unwrap_or_else(|_| Err(stop.into())),
+            (_, Ok(())) => {}
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The `fewest` program: arguments, limits, progress and exit codes around the library.
+
+mod args;
+mod check;
+mod exit;
+mod explore;
+mod input;
+mod judge;
+mod limits;
+mod machine;
+mod manual;
+mod progress;
+mod show;
+mod solve;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Arguments, Command};
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Explore(arguments) => explore::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Judge { problem } => judge::run(problem),
+        Command::Show(arguments) => show::run(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+    };
+    result.unwrap_or_else(|failure| failure.report()).into()
+}

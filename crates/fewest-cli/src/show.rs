@@ -1,0 +1,111 @@
+//! `fewest show`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use fewest::{Picture, Solver};
+
+use crate::args::Common;
+use crate::exit::{Exit, Failure, print};
+use crate::input;
+use crate::limits::Limits;
+
+#[derive(Args)]
+pub struct Show {
+    /// The puzzle; - is standard input
+    file: PathBuf,
+
+    /// An answer to draw, which is checked first [default: solve the puzzle]
+    answer: Option<PathBuf>,
+
+    /// The picture: .html for a player, .svg for an animated image
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// Seed of the solver's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Show) -> Result<Exit, Failure> {
+    let Show { file, output, common, .. } = arguments;
+    let draw = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Picture::html,
+        Some("svg") => Picture::svg,
+        _ => return Err(refusal(output, "must end in .html, for a player, or in .svg, for an animated image")),
+    };
+    check_paths(arguments)?;
+
+    let limits = Limits::new(common);
+    // The time limit includes drawing, which takes up to a second for the longest plans.
+    let drawing = (common.time_limit / 10).min(Duration::from_secs(1));
+    let budget = limits.budget().time_limit(common.time_limit - drawing);
+    let puzzle = input::puzzle(file, &input::reader(common), &budget)?;
+    let picture = match &arguments.answer {
+        Some(path) => Picture::checked(&puzzle, &input::answer(path, &puzzle, &budget)?, &budget),
+        None => {
+            let mut options = limits.options();
+            options.seed = arguments.seed;
+            let answer = Solver::new(options).solve(&puzzle, &budget);
+            Picture::solved(&puzzle, &answer, &budget)
+        }
+    };
+    limits.progress.clear();
+    let picture = match file.file_stem().filter(|_| !input::is_stdin(file)) {
+        Some(name) => {
+            let agents = common.agents.map(|n| format!(", {n} agent{}", if n == 1 { "" } else { "s" }));
+            picture?.or_title(&format!("{}{}", name.display(), agents.unwrap_or_default()))
+        }
+        None => picture?,
+    };
+    replace(output, &draw(&picture)?)
+        .map_err(|error| refusal(output, &format!("cannot be written: {}", error.kind())))?;
+    print(|out| writeln!(out, "{}", picture.headline()))?;
+    Ok(picture.status().map_or(Exit::Success, Exit::from))
+}
+
+fn refusal(output: &Path, why: &str) -> Failure {
+    // The debug form escapes control characters.
+    Failure::Usage(format!("the output {output:?} {why}"))
+}
+
+/// Finds what is wrong with the paths before any time is spent on solving.
+fn check_paths(Show { file, answer, output, common, .. }: &Show) -> Result<(), Failure> {
+    if input::is_stdin(file) && answer.as_deref().is_some_and(input::is_stdin) {
+        return Err(Failure::Usage("the puzzle and the answer cannot both be standard input".to_owned()));
+    }
+    if !folder(output).is_dir() {
+        return Err(refusal(output, "cannot be written: its folder does not exist"));
+    }
+    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
+    let is_target = |path: &PathBuf| {
+        let path = if input::is_stdin(path) { Path::new("/dev/stdin") } else { path };
+        fs::canonicalize(path).is_ok_and(|path| path == target)
+    };
+    if [file].into_iter().chain(answer).chain(&common.map).any(is_target) {
+        return Err(refusal(output, "is also an input, and would be overwritten"));
+    }
+    if target.is_dir() { Err(refusal(output, "is a folder")) } else { Ok(()) }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes beside `path` and renames, so that `path` always holds either all of the old file or all of the new.
+fn replace(path: &Path, content: &str) -> io::Result<()> {
+    let create = |name: &Path| fs::File::create_new(name);
+    let mut file = tempfile::Builder::new().prefix(".fewest-").make_in(folder(path), create)?;
+    file.write_all(content.as_bytes())?;
+    if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,145 @@
+"""An answer: a plan, a bound and a reason."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from . import _native
+from ._drawing import Drawable
+from ._puzzle import Puzzle
+
+Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
+Count: TypeAlias = Literal["moves", "runs"]
+Stop: TypeAlias = Literal["time", "memory", "interrupt"]
+
+
+class Move(NamedTuple):
+    """The piece with the label `piece` goes from the cell `source` to the cell `target`.
+
+    A cell is `(x, y)` on a grid or the plane, an integer on the line, a name on a graph, or a NetworkX graph's node.
+    """
+
+    piece: str
+    source: Any
+    target: Any
+
+
+class Repeat(NamedTuple):
+    """`moves` are made `times` times, with all their cells shifted by `shift` more each time after the first.
+
+    Only plans on the line, the plane and open rectangles have repeats.
+    """
+
+    times: int
+    shift: Any
+    moves: list[Move]
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a bound holds, or why no plan exists. `str` gives its text.
+
+    Attributes:
+        kind: The kind of evidence. Which one a puzzle gets may change between releases.
+        text: One or two sentences for people.
+        evidence: What `check` tests, exactly as the JSON answer has it.
+    """
+
+    kind: str
+    text: str
+    evidence: dict[str, Any]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Answer(Drawable):
+    """What `solve` found. `str` gives the text that the command line prints."""
+
+    def __init__(self, puzzle: Puzzle, native: _native.Answer) -> None:
+        self._puzzle, self._native = puzzle, native
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """The puzzle that was solved."""
+        return self._puzzle
+
+    @property
+    def status(self) -> Status:
+        """`"optimal"`; `"feasible"`, a plan that costs more than the bound; `"impossible"`; or `"unknown"`."""
+        return self._native.status
+
+    @property
+    def cost(self) -> int | None:
+        """The cost of the best plan, or None if none was found."""
+        return self._native.cost
+
+    @property
+    def lower_bound(self) -> int | None:
+        """No plan costs less than this. None if no plan exists."""
+        return self._native.lower_bound
+
+    @property
+    def count(self) -> Count:
+        """The unit of `cost` and `lower_bound`."""
+        return self._native.count
+
+    @property
+    def stopped(self) -> Stop | None:
+        """The limit that ended the work before it was settled."""
+        return self._native.stopped
+
+    @property
+    def method(self) -> str:
+        """The method's name. Which one a puzzle gets may change between releases."""
+        return self._native.method
+
+    @cached_property
+    def plan(self) -> list[Move | Repeat] | None:
+        """The moves, in order. None if no plan was found, or none was asked for."""
+        if not self._native.has_plan:
+            return None
+        own = self._puzzle._own_cell
+
+        def on_nodes(piece: str, source: str, target: str) -> Move:
+            return Move(piece, own(source), own(target))
+
+        return self._native.plan(on_nodes if self._puzzle._names else Move, Repeat)
+
+    @cached_property
+    def reason(self) -> Reason:
+        """Why the bound holds, or why no plan exists."""
+        evidence = json.loads(self._native.reason_json())
+        return Reason(evidence.pop("kind"), evidence.pop("text"), evidence)
+
+    def to_json(self) -> str:
+        """The line that `fewest solve --json` prints, which `fewest check` and `fewest show` read."""
+        return self._native.to_json()
+
+    def _draw(self, *, as_html: bool) -> str:
+        return self._puzzle._native.draw(self._native, as_html)
+
+    def _has_motion(self) -> bool:
+        return self._native.has_plan and self.cost != 0
+
+    def __str__(self) -> str:
+        return self._native.to_text(self._puzzle._native)
+
+    def __repr__(self) -> str:
+        return f"<fewest.Answer: {self._native.headline()}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self.__getstate__() == other.__getstate__() if isinstance(other, Answer) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
+    def __getstate__(self) -> tuple[Puzzle, str]:
+        return self._puzzle, self.to_json()
+
+    def __setstate__(self, state: tuple[Puzzle, str]) -> None:
+        self._puzzle = state[0]
+        self._native = self._puzzle._native.read_answer(state[1].encode(), None, is_users=False)

@@ -1,0 +1,102 @@
+"""Verifying an answer without the solvers."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._answer import Answer, Repeat
+from ._arguments import limits, unless_raised
+from ._encode import encode
+from ._puzzle import Puzzle, native_of
+
+Ruling: TypeAlias = Literal["verified", "not checked", "false"]
+Claimed: TypeAlias = Answer | str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What became of an answer's three claims. It is true only if every claim is verified.
+
+    Each is `"verified"`, `"false"`, `"not checked"`, or None if the answer makes no such claim.
+
+    Attributes:
+        plan: The plan is legal, reaches the goal, and has the stated cost.
+        bound: Nothing is shorter than the stated bound.
+        impossible: No plan exists.
+        details: Why, for people, under each claim's name.
+    """
+
+    plan: Ruling | None
+    bound: Ruling | None
+    impossible: Ruling | None
+    details: dict[str, str | None] = field(repr=False)
+    _text: str = field(repr=False)
+
+    @property
+    def ruling(self) -> Ruling:
+        """The worst of the three."""
+        rulings = (self.plan, self.bound, self.impossible)
+        return "false" if "false" in rulings else "not checked" if "not checked" in rulings else "verified"
+
+    def __bool__(self) -> bool:
+        return self.ruling == "verified"
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def check(puzzle: Puzzle, answer: Claimed, *, time_limit: float | None = 30, memory_limit: int | None = None) -> Report:
+    """Replays the plan and tests the reason's evidence, without the solvers.
+
+    Args:
+        puzzle: It needs a goal.
+        answer: An `Answer`; a text that `fewest check` reads, or the `Path` of a file that holds one; a JSON answer
+            as a dict; or a plan, as a list of `Move`, `Repeat` or `(source, target)`.
+        time_limit: In seconds. None is no limit.
+        memory_limit: In MiB. Default half of the machine's, or its cgroup's.
+
+    Raises:
+        ValueError: The answer cannot be read. One that is only wrong gets a report.
+        KeyboardInterrupt: On Ctrl-C. Its attribute `partial` is the report so far.
+
+    >>> check(Puzzle(start="A..", goal="..A"), "a1-b1 b1-c1")
+    Report(plan='verified', bound=None, impossible=None)
+    """
+    native, within = native_of(puzzle, needs_goal=True), limits(time_limit, memory_limit)
+    (line, text), raised = native.check(_read(puzzle, answer), within)
+    keys = json.loads(line)
+    return unless_raised(Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text), raised)
+
+
+def _read(puzzle: Puzzle, answer: Claimed) -> _native.Answer:
+    read = puzzle._native.read_answer
+    if isinstance(answer, Answer):
+        return answer._native
+    if isinstance(answer, str):
+        return read(answer.encode(), None, is_users=True)
+    if isinstance(answer, os.PathLike):
+        name = os.fsencode(answer).decode(errors="replace")
+        try:
+            with open(answer, "rb") as file:
+                return read(file.read(), name, is_users=True)
+        except OSError as error:
+            raise ValueError(f"{name}: cannot be read: {error.strerror}") from error
+    if not isinstance(answer, Iterable):
+        raise ValueError(f"expected an answer, a text or a plan, and found a value of type {type(answer).__name__}")
+    keys = answer if isinstance(answer, Mapping) else {"plan": [_entry(puzzle, entry) for entry in answer]}
+    return read(encode(keys).encode(), None, is_users=False)
+
+
+def _entry(puzzle: Puzzle, entry: object) -> object:
+    """A plan's entry as JSON has it."""
+    match entry:
+        case Repeat(times, shift, moves):
+            return {"repeat": times, "shift": shift, "plan": [_entry(puzzle, move) for move in moves]}
+        case (piece, source, target):
+            return {"piece": piece, "from": puzzle._named_cell(source), "to": puzzle._named_cell(target)}
+        case (source, target):
+            return {"from": puzzle._named_cell(source), "to": puzzle._named_cell(target)}
+    return entry

@@ -1,0 +1,79 @@
+"""Mapping all that a start can reach."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._answer import Count, Stop
+from ._arguments import limits, optional, unless_raised
+from ._puzzle import Puzzle, native_of
+from ._solve import solver
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """What `explore` found. `str` gives the text that the command line prints.
+
+    Attributes:
+        reachable: The number of positions, the start included. None unless all were seen.
+        farthest: The greatest distance from the start. None unless all positions were seen.
+        goal_distance: None if the puzzle has no goal, or it was not reached.
+        optimal_solutions: The number of shortest sequences of positions to the goal, and 0 if there is none.
+            None if the puzzle has no goal, or the work ended before this was known.
+        complete: Whether all positions were seen.
+        stopped: The limit that ended the work.
+        count: The unit of distance.
+        layers: How many positions lie at each distance from the start, from 0.
+        farthest_positions: Up to ten positions of the last layer. Each can be a puzzle's `start` or `goal`.
+    """
+
+    reachable: int | None
+    farthest: int | None
+    goal_distance: int | None
+    optimal_solutions: int | None
+    complete: bool
+    stopped: Stop | None
+    count: Count
+    layers: list[int] = field(repr=False)
+    farthest_positions: list[dict[str, list[Any]]] = field(repr=False)
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def explore(
+    puzzle: Puzzle,
+    *,
+    distance: int | None = None,
+    time_limit: float | None = 30,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+) -> Exploration:
+    """Counts the positions at each distance from the start, and the optimal solutions.
+
+    Args:
+        puzzle: It needs no goal.
+        distance: Go no further than this from the start.
+        time_limit: In seconds. None is no limit.
+        memory_limit: In MiB. Default half of the machine's, or its cgroup's.
+        threads: Default one for each core.
+
+    Raises:
+        ValueError: An argument is not valid, or a piece has endless moves, as a rook on the plane has.
+        KeyboardInterrupt: On Ctrl-C. Its attribute `partial` has the layers so far.
+
+    >>> explore(Puzzle(start="A../.../...")).layers
+    [1, 2, 3, 2, 1]
+    """
+    native, within = native_of(puzzle, needs_goal=False), limits(time_limit, memory_limit)
+    (line, text, positions, solutions), raised = solver(threads).explore(
+        native, optional("distance", distance, 0), within
+    )
+    keys = json.loads(line)
+    plain = ("reachable", "farthest", "goal_distance", "complete", "stopped", "count", "layers")
+    own = [{label: [puzzle._own_cell(cell) for cell in cells] for label, cells in position} for position in positions]
+    found = Exploration(
+        **{key: keys[key] for key in plain}, optimal_solutions=solutions, farthest_positions=own, _text=text
+    )
+    return unless_raised(found, raised)

@@ -1,0 +1,103 @@
+"""NumPy's arrays and NetworkX's graphs as a puzzle's keys. Neither library is imported here."""
+
+import sys
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+
+def is_array(value: object) -> bool:
+    return "numpy" in sys.modules and isinstance(value, sys.modules["numpy"].ndarray)
+
+
+def is_graph(value: object) -> bool:
+    return "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph)
+
+
+def mask_diagram(mask: Any) -> str:
+    """The board whose cell (x, y) exists where `mask[y, x]` is true."""
+    numpy = sys.modules["numpy"]
+    mask = _table(mask, "a board's mask")
+    if mask.dtype.kind not in "biuf" or not ((mask == 0) | (mask == 1)).all():
+        raise ValueError("a board's mask holds only True or 1, for a cell, and False or 0, for a wall")
+    marks = numpy.full((mask.shape[0], mask.shape[1] + 1), ord("/"), dtype=numpy.uint8)
+    marks[:, :-1] = numpy.where(mask, numpy.uint8(ord(".")), numpy.uint8(ord("#")))
+    return str(marks.tobytes()[:-1], "ascii")
+
+
+def array_diagram(array: Any) -> str:
+    """The diagram whose marks are the array's items."""
+    array = _table(array, "a diagram")
+    if array.dtype.kind not in "iuUO":
+        raise ValueError(f"a diagram holds integers or texts, and this array holds {array.dtype}")
+    rows = [[str(mark) for mark in row] for row in array.tolist()]
+    for mark in (mark for row in rows for mark in row):
+        # A single column has no separators, so a longer mark would be read as several.
+        if mark.split() != [mark] or not set(mark).isdisjoint(",|/") or (len(mark) > 1 and array.shape[1] == 1):
+            raise ValueError(f"{mark!r} cannot be one mark of this diagram; give a dict from label to cells")
+    return "\n".join(" ".join(row) for row in rows)
+
+
+def _table(array: Any, name: str) -> Any:
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"{name} needs rows and columns, and this array has the shape {array.shape}")
+    return sys.modules["numpy"].asarray(array)
+
+
+def node_names(graph: Any) -> dict[Hashable, str]:
+    """A name of its own for each node: its `str`, unless that is taken or means a free goal."""
+    names = {node: str(node) for node in graph}
+    uses = Counter([*names.values(), "?"])
+    for node, name in names.items():
+        if uses[name] > 1 or name.strip() == "?":
+            name = repr(node)
+            while name in uses:
+                name += "'"
+            names[node], uses[name] = name, 1
+    return names
+
+
+def graph_board(graph: Any, names: Mapping[Hashable, str]) -> dict[str, object]:
+    # The reader refuses these two keys, in the words that it has for a file.
+    if graph.is_directed():
+        return {"directed": True}
+    if any(weight != 1 for _, _, weight in graph.edges(data="weight", default=1)):
+        return {"weighted": True}
+    return {"cells": list(names.values()), "edges": [(names[a], names[b]) for a, b in graph.edges()]}
+
+
+def name_of(node: Any, names: Mapping[Hashable, str]) -> str:
+    """What is no node gets a name that no node has, for the reader to refuse."""
+    if _is_node(node, names):
+        return names[node]
+    name, taken = str(node), set(names.values())
+    while name in taken:
+        name = repr(name)
+    return name
+
+
+def on_graph(placement: object, names: Mapping[Hashable, str]) -> object:
+    """A start or a goal, with names for its nodes. A tuple that is a node is one cell, not a list of cells."""
+
+    def cell(value: object) -> str:
+        is_free = isinstance(value, str) and value == "?" and value not in names
+        return "?" if is_free else name_of(value, names)
+
+    def cells(value: object) -> object:
+        if isinstance(value, Mapping):
+            return {key: cells(item) for key, item in value.items()}
+        if _is_node(value, names) or isinstance(value, str) or not isinstance(value, Iterable):
+            return cell(value)
+        if isinstance(value, tuple) and not any(_is_node(item, names) for item in value):
+            return cell(value)
+        named = [cell(item) for item in value]
+        return sorted(named) if isinstance(value, (set, frozenset)) else named
+
+    return cells(placement) if isinstance(placement, Mapping) else placement
+
+
+def _is_node(value: Any, names: Mapping[Hashable, str]) -> bool:
+    try:
+        return value in names
+    except TypeError:
+        return False

@@ -1,0 +1,48 @@
+"""Solving."""
+
+from functools import lru_cache
+
+from . import _native
+from ._answer import Answer
+from ._arguments import limits, optional, unless_raised, whole
+from ._puzzle import Puzzle, native_of
+
+# The last solver is kept, so that a series of similar puzzles builds its tables once.
+_last_solver = lru_cache(maxsize=1)(_native.Solver)
+
+
+def solver(threads: int | None, seed: int = 0, plan: bool = True) -> _native.Solver:
+    return _last_solver(optional("threads", threads, 1, 1024), whole("seed", seed, 0), bool(plan))
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    time_limit: float | None = 30,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    plan: bool = True,
+) -> Answer:
+    """Finds the fewest moves or proves that no plan exists. If a limit comes first, gives the best plan and bound.
+
+    Other Python threads run meanwhile.
+
+    Args:
+        puzzle: It needs a goal.
+        time_limit: In seconds. None is no limit.
+        memory_limit: In MiB, for this call's tables and searches. Default half of the machine's, or its cgroup's.
+        threads: Default one for each core.
+        seed: With one thread, the same seed gives the same answer unless a limit comes.
+        plan: False gives the cost, the bound and the reason without the moves.
+
+    Raises:
+        ValueError: An argument is not valid.
+        KeyboardInterrupt: On Ctrl-C. Its attribute `partial` is the answer so far.
+
+    >>> solve(Puzzle(start="A..", goal="..A")).plan
+    [Move(piece='A', source=(0, 0), target=(1, 0)), Move(piece='A', source=(1, 0), target=(2, 0))]
+    """
+    native = native_of(puzzle, needs_goal=True)
+    answer, raised = solver(threads, seed, plan).solve(native, limits(time_limit, memory_limit))
+    return unless_raised(Answer(puzzle, answer), raised)

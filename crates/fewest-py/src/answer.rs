@@ -1,0 +1,95 @@
+//! An answer. Its parts become Python's values only when they are asked for.
+
+use fewest::{Entry, Move};
+use pyo3::exceptions::PyNotImplementedError;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::convert::{cell, integer, optional, written};
+use crate::puzzle::Puzzle;
+
+#[pyclass(frozen, module = "fewest._native")]
+pub struct Answer(pub fewest::Answer);
+
+/// The name that JSON has for a value of one of the library's enums.
+macro_rules! word {
+    ($value:expr) => {
+        serde_json::json!($value).as_str().map(str::to_owned)
+    };
+}
+
+#[pymethods]
+impl Answer {
+    #[getter]
+    fn status(&self) -> Option<String> {
+        word!(self.0.status)
+    }
+
+    #[getter]
+    fn count(&self) -> Option<String> {
+        word!(self.0.count)
+    }
+
+    #[getter]
+    fn stopped(&self) -> Option<String> {
+        word!(self.0.stopped)
+    }
+
+    #[getter]
+    fn method(&self) -> &str {
+        &self.0.method
+    }
+
+    #[getter]
+    fn cost<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        optional(py, self.0.cost.as_ref())
+    }
+
+    #[getter]
+    fn lower_bound<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        optional(py, self.0.lower_bound.as_ref())
+    }
+
+    #[getter]
+    fn has_plan(&self) -> bool {
+        self.0.plan.is_some()
+    }
+
+    /// The entries, as the two functions make them from their parts.
+    fn plan<'py>(
+        &self,
+        make_move: &Bound<'py, PyAny>,
+        make_repeat: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = make_move.py();
+        let single = |one: &Move| make_move.call1((&*one.piece, cell(py, &one.from)?, cell(py, &one.to)?));
+        let entries = PyList::empty(py);
+        for entry in self.0.plan.iter().flat_map(|plan| plan.entries()) {
+            entries.append(match entry {
+                Entry::Move(one) => single(&one)?,
+                Entry::Repeat(repeat) => {
+                    let moves = repeat.moves.iter().map(single).collect::<PyResult<Vec<_>>>()?;
+                    make_repeat.call1((integer(py, &repeat.times)?, cell(py, &repeat.shift)?, moves))?
+                }
+                _ => return Err(PyNotImplementedError::new_err("this kind of entry has no Python form")),
+            })?;
+        }
+        Ok(entries)
+    }
+
+    fn reason_json(&self) -> String {
+        serde_json::json!(self.0.reason).to_string()
+    }
+
+    fn headline(&self) -> String {
+        self.0.headline()
+    }
+
+    fn to_json(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| written(|out| self.0.write_json(None, out)))
+    }
+
+    fn to_text(&self, py: Python<'_>, puzzle: &Puzzle) -> PyResult<String> {
+        py.detach(|| written(|out| self.0.write_text(&puzzle.0, None, out)))
+    }
+}

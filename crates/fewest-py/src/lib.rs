@@ -1,0 +1,23 @@
+//! `fewest._native`: handles to the library's values, for the Python code in `python/fewest` to wrap.
+//!
+//! `_native.pyi` states the types of all that is here.
+
+mod answer;
+mod convert;
+mod limits;
+// The defaults are the command line's own.
+#[allow(dead_code)]
+#[path = "../../fewest-cli/src/machine.rs"]
+mod machine;
+mod puzzle;
+mod sigint;
+mod solver;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{answer::Answer, puzzle::Puzzle, solver::Solver};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,249 @@
+"""The pages of `fewest show`, in real headless Chromium. Any console message, error or request fails a test."""
+
+import json
+import random
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import EXAMPLES, GUARINI, run
+
+import fewest
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FAR = 10**9
+RING = [["a", "b"], ["b", "c"], ["c", "d"], ["d", "a"], ["d", "e"]]
+TILES = {"start": "5 1 7 3/9 2 11 4/13 6 15 8/. 10 14 12", "goal": "1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 ."}
+
+# Each puzzle, and its goal as the player names it.
+CASES = {
+    "knights": (GUARINI, {"W": ["a3", "c3"], "B": ["a1", "c1"]}),
+    "tiles": (TILES, {str(n + 1): ["abcd"[n % 4] + str(4 - n // 4)] for n in range(15)}),
+    "graph": (
+        {"board": {"edges": RING}, "start": {"x": "a", "y": "b", "z": "e"}, "goal": {"x": "e", "y": "a", "z": "b"}},
+        {"x": ["e"], "y": ["a"], "z": ["b"]},
+    ),
+    "checkers": (
+        {"board": "line", "moves": "mirror", "start": {"o": [-FAR, 1 - FAR, 1]}, "goal": {"o": [-1, FAR - 1, FAR]}},
+        {"o": ["-1", str(FAR - 1), str(FAR)]},
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        assert shutil.which("chromium"), "Chromium must be on the PATH"
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Draws a puzzle with the program, and opens the picture."""
+    context, complaints = browser.new_context(offline=True), []
+
+    def open_page(keys, *words, ending="html"):
+        picture, page = tmp_path / f"picture.{ending}", context.new_page()
+        result = run("show", *(words or ["-"]), "-o", picture, stdin=json.dumps(keys))
+        assert result.returncode in (0, 1), result.stderr
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda request: request.url == picture.as_uri() or complaints.append(request.url))
+        page.goto(picture.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert complaints == []
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def reach(page, frame):
+    """Waits until the frame is on the screen."""
+    page.evaluate(
+        """async (frame) => {
+          for (let tries = 0; fewest.frame() !== frame; tries++) {
+            if (tries > 3000) throw Error(`at frame ${fewest.frame()}, not ${frame}`);
+            await new Promise(requestAnimationFrame);
+          }
+          await new Promise(requestAnimationFrame);
+        }""",
+        frame,
+    )
+
+
+def last_frame(page):
+    return int(page.get_attribute("#scrub", "max"))
+
+
+def position(page):
+    cells = {}
+    for piece in page.evaluate("fewest.pieces()"):
+        cells.setdefault(piece["label"], []).append(piece["cell"])
+    return {label: sorted(own, key=lambda cell: (len(cell), cell)) for label, own in cells.items()}
+
+
+def painted(page):
+    """For each piece, whether the canvas has paint where it stands."""
+    return page.evaluate("""() => {
+      const canvas = document.querySelector("canvas");
+      const box = canvas.getBoundingClientRect();
+      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+      copy.drawImage(canvas, 0, 0);
+      return fewest.pieces().map(({ x, y }) => copy.getImageData(x - box.left, y - box.top, 1, 1).data[3] > 0);
+    }""")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_stepping_reaches_the_goal_and_comes_back(show, name):
+    keys, goal = CASES[name]
+    page = show(keys)
+    start, frames = position(page), last_frame(page)
+    assert start != goal and frames < 40
+    press(page, *["ArrowRight"] * frames)
+    reach(page, frames)
+    assert position(page) == goal and all(painted(page))
+    plan, bound, gap = page.locator("#facts dd").all_inner_texts()
+    assert (plan, gap) == (bound, "0") and page.inner_text("#headline").startswith(f"Optimal: {plan} moves")
+    press(page, *["ArrowLeft"] * frames)
+    reach(page, 0)
+    assert position(page) == start
+
+
+def test_every_control_works_by_mouse(show):
+    page = show(GUARINI)
+    for button, frame in (("last", 16), ("back", 15), ("first", 0), ("forward", 1)):
+        page.click(f"#{button}")
+        reach(page, frame)
+    page.locator("#moves li").nth(4).click()
+    reach(page, 5)
+    page.click("#scrub")
+    reach(page, 8)
+    page.select_option("#speed", "30")
+    page.click("#play")
+    reach(page, 16)
+    assert position(page) == CASES["knights"][1]
+
+
+def test_playing_pausing_and_speed_by_keyboard(show):
+    page = show(TILES)
+    press(page, "ArrowDown", "ArrowDown", "Space")
+    expect(page.locator("#play")).to_have_attribute("aria-label", "Pause")
+    assert page.input_value("#speed") == "0.5"
+    press(page, "Space")
+    expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
+    press(page, "Home", "Shift+ArrowRight")
+    reach(page, 10)
+    press(page, *["ArrowUp"] * 9, "Space")
+    reach(page, last_frame(page))
+
+
+def test_a_click_gives_a_pieces_detour(show):
+    page = show({"start": "A.B/#.#", "goal": "B.A/#.#"})
+    detours = []
+    for piece in page.evaluate("fewest.pieces()"):
+        page.mouse.click(piece["x"], piece["y"])
+        facts = dict(zip(*(page.locator(f"#piece {tag}").all_inner_texts() for tag in ("dt", "dd"))))
+        assert (page.inner_text("#piece strong"), facts["From"]) == (f"Piece {piece['label']}", piece["cell"])
+        detours.append(facts["Detour"])
+    assert sorted(detours) == ["0", "2"]
+
+
+def test_zooming_and_dragging_keep_pieces_under_the_mouse(show):
+    page = show(None, EXAMPLES / "warehouse.scen", "--agents", 3)
+    page.set_viewport_size({"width": 800, "height": 600})
+    reach(page, 0)
+    before = page.evaluate("fewest.pieces()")
+    x, y = before[0]["x"], before[0]["y"]
+    page.mouse.move(x, y)
+    page.mouse.wheel(0, -500)
+    expect(page.locator("#stage")).to_have_class(re.compile("zoomed"))
+    page.mouse.down()
+    page.mouse.move(x + 40, y - 20)
+    page.mouse.up()
+    reach(page, 0)
+    after = page.evaluate("fewest.pieces()")
+    assert (after[0]["x"], after[0]["y"]) == pytest.approx((x + 40, y - 20), abs=3)
+    assert abs(after[1]["x"] - after[0]["x"]) > 2 * abs(before[1]["x"] - x)
+    assert page.locator("#piece strong").count() == 0
+
+
+def test_the_player_works_in_a_notebooks_frame(show):
+    page = show(GUARINI)
+    page.goto("about:blank")
+    page.set_content(fewest.solve(fewest.Puzzle(**GUARINI))._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.locator("#last").click()
+    expect(frame.locator("#counter")).to_have_text("Move 16 of 16")
+
+
+def test_side_by_side_is_the_timed_schedule(show):
+    words = [EXAMPLES / "warehouse.scen", "--agents", 8, "--threads", 1]
+    page = show(None, *words)
+    page.click("#together")
+    lines = run("solve", *words, "--format", "visualizer").stdout.splitlines()
+    for time, line in enumerate(lines):
+        page.fill("#scrub", str(time))
+        cells = [piece["cell"].replace(", ", ",")[1:-1] for piece in page.evaluate("fewest.pieces()")]
+        assert line == f"{time}:" + "".join(f"({cell})," for cell in cells)
+    assert last_frame(page) == len(lines) - 1 > 10
+
+
+def test_a_thousand_agents_and_170_000_moves(show, tmp_path):
+    rows = random.Random(1).sample(range(1000), 1000)
+    start, goal = ({str(y): [x, y] for y in rows} for x in (0, 170))
+    plan = [{"from": [x, y], "to": [x + 1, y]} for y in rows for x in range(170)]
+    (tmp_path / "plan.json").write_text(json.dumps({"plan": plan}))
+    page = show({"board": "/".join(["." * 171] * 1000), "start": start, "goal": goal}, "-", tmp_path / "plan.json")
+    for mode, frames in (("#together", 170), ("#single", 170_000)):
+        page.click(mode)
+        press(page, "Home", *["ArrowUp"] * 15, "Space")
+        reach(page, frames)
+        assert position(page) == {label: [str(cell)] for label, cell in goal.items()} and all(painted(page))
+
+
+def test_an_impossible_puzzle_marks_its_evidence(show):
+    page = show({"start": "A..B.", "goal": "B..A."})
+    assert page.text_content("#reason") in run("solve", "-", stdin='{"start": "A..B.", "goal": "B..A."}').stdout
+    marks = [mark.bounding_box() for mark in page.locator("#stage .marked-piece").all()]
+    for mark, piece in zip(marks, page.evaluate("fewest.pieces()"), strict=True):
+        assert abs(mark["x"] + mark["width"] / 2 - piece["x"]) < 2
+    assert marks[0]["y"] > page.locator("#reason").bounding_box()["y"] and not page.is_visible("#play")
+
+
+def test_users_text_stays_text(show):
+    text = "</script><img src=x onerror=console.log(1)><!--"
+    page = show({"title": text, "board": {"edges": [[text, "b"]]}, "start": {text: text}, "goal": {text: "b"}})
+    press(page, "n", "End")
+    reach(page, 1)
+    assert page.title() == page.inner_text("h1") == text and page.locator("img").count() == 0
+    assert page.inner_text("#piece strong").startswith("Piece </script><img")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_phone_in_the_dark(show, name):
+    page = show(CASES[name][0])
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    reach(page, 0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 29)"
+    for part in ("#stage", "#play", "#scrub"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_the_svg_moves_its_pieces_to_their_goals(show):
+    page = show({"start": "A.B/#.#", "goal": "B.A/#.#"}, ending="svg")
+    spots = """(share) => {
+      const motions = [...document.querySelectorAll("animateTransform, animateMotion")];
+      document.documentElement.pauseAnimations();
+      document.documentElement.setCurrentTime(share * motions[0].getSimpleDuration());
+      return motions.map((motion) => Math.round(motion.parentNode.getBoundingClientRect().x));
+    }"""
+    a, b = page.evaluate(spots, 0)
+    assert a < b and page.evaluate(spots, 0.95) == [b, a]

@@ -1,0 +1,91 @@
+//! Evidence from `fleet`: what the pieces must move alone, and where they are in each other's way.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Explain, Marks};
+use crate::puzzle::{Cell, Count};
+use crate::words::{counted, listed, quoted};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Fleet {
+    /// Even if they could pass through each other, the pieces would need this many moves.
+    Distances {
+        distances: u64,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        prices: Vec<Prices>,
+    },
+    /// In each group some piece exceeds its allowance, and that takes `extra` moves in all beyond `distances`.
+    Groups {
+        distances: u64,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        prices: Vec<Prices>,
+        extra: u64,
+        groups: Vec<Group>,
+    },
+}
+
+/// The dual of a flow: what the pieces of these labels pay for ending on a cell. Other cells are free.
+///
+/// No cell is paid for twice, so the pieces' cheapest distances plus prices, less all the prices, bound their moves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prices {
+    pub(crate) labels: Vec<Arc<str>>,
+    pub(crate) cells: Vec<(Cell, i32)>,
+}
+
+/// Pieces that cannot all finish within their allowances, even alone on the board.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Group {
+    pub(crate) members: Vec<Member>,
+    /// Where they jam: they fail even if they may share every other cell.
+    pub(crate) cells: Vec<Cell>,
+    /// Whether the jam is found sooner from the goal.
+    pub(crate) backward: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub(crate) piece: Arc<str>,
+    pub(crate) start: Cell,
+    /// Moves beyond the piece's distance.
+    pub(crate) allowance: u32,
+}
+
+impl Explain for Fleet {
+    fn text(&self, _: Count) -> String {
+        let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = self;
+        let moves = counted(distances, "move");
+        let alone = if prices.is_empty() {
+            format!("The pieces' distances to their goals add up to {moves}.")
+        } else {
+            format!("However the pieces share out their goals, their distances add up to {moves} or more.")
+        };
+        let Fleet::Groups { extra, groups, .. } = self else { return alone };
+        let Some(first) = groups.first() else { return alone };
+        let names = listed(first.members.iter().map(|member| quoted(&member.piece)));
+        match groups.len() {
+            1 => format!("{alone} Pieces {names} are in each other's way, which takes {extra} more."),
+            many => format!(
+                "{alone} In {many} groups, such as {names}, pieces are in each other's way, which takes {extra} more."
+            ),
+        }
+    }
+
+    fn marks(&self) -> Marks {
+        let Fleet::Groups { groups, .. } = self else { return Marks::default() };
+        let distinct = |mut cells: Vec<Cell>| {
+            cells.sort_unstable();
+            cells.dedup();
+            cells
+        };
+        Marks {
+            pieces: distinct(
+                groups.iter().flat_map(|group| &group.members).map(|member| member.start.clone()).collect(),
+            ),
+            cells: distinct(groups.iter().flat_map(|group| &group.cells).cloned().collect()),
+        }
+    }
+}

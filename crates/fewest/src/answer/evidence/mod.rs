@@ -1,0 +1,94 @@
+//! The evidence behind a reason, in one family for each method.
+//!
+//! Evidence names cells and labels as answers do, so that it means the same beside any puzzle. Each
+//! family is a serde enum tagged by `kind`, and no two families share a kind.
+
+pub(crate) mod basic;
+pub(crate) mod fleet;
+pub(crate) mod lone;
+pub(crate) mod pair;
+pub(crate) mod search;
+pub(crate) mod verdict;
+
+use serde::{Deserialize, Serialize};
+
+use crate::puzzle::{Cell, Count};
+
+/// What a person is told, and shown, of some evidence.
+pub(crate) trait Explain {
+    /// One or two whole sentences.
+    fn text(&self, count: Count) -> String;
+
+    /// What a picture marks.
+    fn marks(&self) -> Marks {
+        Marks::default()
+    }
+}
+
+impl<T: Explain> Explain for Box<T> {
+    fn text(&self, count: Count) -> String {
+        T::text(self, count)
+    }
+
+    fn marks(&self) -> Marks {
+        T::marks(self)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    /// The cells on which the pieces that make the point start.
+    pub(crate) pieces: Vec<Cell>,
+    pub(crate) cells: Vec<Cell>,
+}
+
+macro_rules! families {
+    ($($family:ident($type:ty)),* $(,)?) => {
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(untagged)]
+        pub(crate) enum Evidence {
+            $($family($type)),*
+        }
+
+        $(impl From<$type> for Evidence {
+            #[inline]
+            fn from(evidence: $type) -> Evidence {
+                Evidence::$family(evidence)
+            }
+        })*
+
+        impl Evidence {
+            pub(crate) fn explain(&self) -> &dyn Explain {
+                match self {
+                    $(Evidence::$family(evidence) => evidence),*
+                }
+            }
+
+            /// Reads a `reason`. `Ok(None)` is a kind that this release does not know.
+            pub(crate) fn from_json(reason: &serde_json::Value) -> Result<Option<Evidence>, serde_json::Error> {
+                let bare = serde_json::json!({ "kind": reason["kind"] });
+                $(if !<$type>::deserialize(&bare).is_err_and(|error| error.to_string().starts_with("unknown variant")) {
+                    return <$type>::deserialize(reason).map(|evidence| Some(evidence.into()));
+                })*
+                Ok(None)
+            }
+        }
+    };
+}
+
+families! {
+    Basic(basic::Basic),
+    Lone(lone::Lone),
+    Mirror(lone::Mirror),
+    Pair(pair::Pair),
+    Verdict(Box<verdict::Obstacle>),
+    Fleet(fleet::Fleet),
+    Search(search::Searched),
+}
+
+/// An obstacle is boxed because it is large, and even the tiniest solve copies an `Evidence` several times.
+impl From<verdict::Obstacle> for Evidence {
+    fn from(obstacle: verdict::Obstacle) -> Evidence {
+        Box::new(obstacle).into()
+    }
+}

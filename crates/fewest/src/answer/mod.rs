@@ -1,0 +1,72 @@
+//! What is said: a plan, a bound and a reason.
+
+mod builder;
+pub(crate) mod evidence;
+mod plan;
+mod reason;
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use builder::PlanBuilder;
+pub(crate) use plan::Moves;
+pub use plan::{Entry, Move, Plan, Repeat};
+pub use reason::Reason;
+
+use crate::budget::Stop;
+use crate::int::Int;
+use crate::puzzle::Count;
+
+/// How much an answer settles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a plan, and nothing is shorter.
+    Optimal,
+    /// There is a plan, and a proved bound below its cost.
+    Feasible,
+    /// No plan exists.
+    Impossible,
+    /// There is a proved bound, but neither a plan nor a proof that none exists.
+    Unknown,
+}
+
+/// What [`Solver::solve`](crate::Solver::solve) found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// How much is settled.
+    pub status: Status,
+    /// The unit of `cost` and `lower_bound`.
+    pub count: Count,
+    /// The cost of the best plan, if one was found.
+    pub cost: Option<Int>,
+    /// No plan costs less. `None` if no plan exists.
+    pub lower_bound: Option<Int>,
+    /// The limit that ended the work before it was settled.
+    pub stopped: Option<Stop>,
+    /// The method's name. Which one a puzzle gets may change between releases.
+    pub method: Cow<'static, str>,
+    /// The plan, if one was found and asked for. A solver has replayed it.
+    pub plan: Option<Plan>,
+    /// Why the bound holds, or why no plan exists.
+    pub reason: Reason,
+}
+
+impl Answer {
+    /// All that can be said of a puzzle when a limit comes before it is read: `Unknown`, with a bound of 0.
+    pub fn unread(stop: Stop) -> Answer {
+        Answer {
+            status: Status::Unknown,
+            count: Count::Moves,
+            cost: None,
+            lower_bound: Some(Int::ZERO),
+            stopped: Some(stop),
+            method: "none".into(),
+            plan: None,
+            reason: Reason::new(evidence::basic::Basic::Unread.into(), Count::Moves),
+        }
+    }
+}

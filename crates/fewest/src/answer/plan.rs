@@ -1,0 +1,110 @@
+//! A plan: single moves, and on open boards repeats of them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::int::Int;
+use crate::puzzle::{Cell, Finite, Step};
+
+/// One piece's move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The piece's label.
+    pub piece: Arc<str>,
+    /// The cell that it leaves.
+    pub from: Cell,
+    /// The cell that it enters.
+    pub to: Cell,
+}
+
+/// Moves that are made several times, with all their cells shifted further each time after the first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repeat {
+    /// The number of rounds.
+    pub times: Int,
+    /// The shift from one round to the next: a point, or on the line an integer.
+    pub shift: Cell,
+    /// The first round.
+    pub moves: Vec<Move>,
+}
+
+/// A part of a plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// One move.
+    Move(Move),
+    /// Many rounds of the same moves. Only the line, the plane and open rectangles have these.
+    Repeat(Repeat),
+}
+
+/// The moves from a start to a goal.
+#[derive(Clone, Debug)]
+pub struct Plan(pub(crate) Moves);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Moves {
+    /// Twelve bytes a move, since these plans run to millions.
+    Numbered {
+        puzzle: Arc<Finite>,
+        steps: Vec<Step>,
+    },
+    Listed(Vec<Entry>),
+}
+
+impl Plan {
+    /// The entries, in order.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> {
+        let len = match &self.0 {
+            Moves::Numbered { steps, .. } => steps.len(),
+            Moves::Listed(entries) => entries.len(),
+        };
+        (0..len).map(|index| match &self.0 {
+            Moves::Listed(entries) => entries[index].clone(),
+            Moves::Numbered { puzzle, steps } => {
+                let Step { label, from, to } = steps[index];
+                let piece = puzzle.setting.name(label).clone();
+                Entry::Move(Move { piece, from: puzzle.board.name(from), to: puzzle.board.name(to) })
+            }
+        })
+    }
+
+    /// The single moves on a finite board, with repeats unrolled. `None` if one names a cell or a label that it lacks.
+    pub(crate) fn steps_on(&self, puzzle: &Arc<Finite>) -> Option<Cow<'_, [Step]>> {
+        if let Moves::Numbered { puzzle: own, steps } = &self.0
+            && Arc::ptr_eq(own, puzzle)
+        {
+            return Some(steps.into());
+        }
+        let mut steps = Vec::new();
+        let mut push = |one: &Move, dx: &Int, dy: &Int| {
+            let find = |cell: &Cell| match cell {
+                Cell::Point(x, y) => puzzle.board.find(&Cell::Point(x + dx, y + dy)).ok(),
+                _ => puzzle.board.find(cell).ok().filter(|_| *dx == 0 && *dy == 0),
+            };
+            steps.push(Step {
+                label: puzzle.setting.find_label(&one.piece)?,
+                from: find(&one.from)?,
+                to: find(&one.to)?,
+            });
+            Some(())
+        };
+        for entry in self.entries() {
+            match entry {
+                Entry::Move(one) => push(&one, &Int::ZERO, &Int::ZERO)?,
+                // A shift that is not zero leaves the board after a bounded number of rounds.
+                Entry::Repeat(Repeat { times, shift: Cell::Point(dx, dy), moves })
+                    if (dx != 0 || dy != 0) && !moves.is_empty() =>
+                {
+                    for round in 0..times.to_i64()? {
+                        moves.iter().try_for_each(|one| push(one, &(&dx * round), &(&dy * round)))?;
+                    }
+                }
+                Entry::Repeat(_) => return None,
+            }
+        }
+        Some(steps.into())
+    }
+}

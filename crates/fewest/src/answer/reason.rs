@@ -1,0 +1,56 @@
+//! A reason: evidence for `check`, and its text, which is rendered on demand.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::evidence::Evidence;
+use crate::puzzle::Count;
+
+/// Why a bound holds, or why no plan exists. It displays as a sentence for people.
+///
+/// It serializes as an object with `kind`, `text` and the evidence that `check` needs.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub(crate) evidence: Evidence,
+    pub(crate) count: Count,
+    /// Whether a plan is known to exist, though the answer has none.
+    pub(crate) plan_exists: bool,
+}
+
+impl Reason {
+    #[inline]
+    pub(crate) fn new(evidence: Evidence, count: Count) -> Reason {
+        Reason { evidence, count, plan_exists: false }
+    }
+
+    /// The kind of evidence, such as `tree-path`. Which one a puzzle gets may change between releases.
+    pub fn kind(&self) -> String {
+        let evidence = serde_json::to_value(&self.evidence).unwrap_or_default();
+        evidence["kind"].as_str().unwrap_or_default().to_owned()
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.plan_exists {
+            f.write_str("A plan exists, but none could be built within the limits. ")?;
+        }
+        f.write_str(&crate::words::printable(&self.evidence.explain().text(self.count)))
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct WithText<'a> {
+            #[serde(flatten)]
+            evidence: &'a Evidence,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            plan_exists: bool,
+            text: String,
+        }
+        WithText { evidence: &self.evidence, plan_exists: self.plan_exists, text: self.to_string() }
+            .serialize(serializer)
+    }
+}

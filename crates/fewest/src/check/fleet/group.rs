@@ -1,0 +1,141 @@
+//! Whether a group can finish within its allowances, by a search of all that its members can do together.
+//!
+//! A step wastes 1 plus the height that it gains, and a piece's extra is the sum of that. The other pieces are
+//! taken away, and members may share any cell outside the window. Both only make finishing easier.
+//!
+//! Outside the window a piece is in nobody's way. So it may as well wait on its first cell there, and later go to
+//! a cell of the window in one turn, as cheaply as it can. If it can finish out there, it may as well do so at once.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::distances::{Goals, NO_HEIGHT, heights};
+use crate::budget::{Budget, Stop};
+use crate::check::finding::Doubt;
+use crate::graph::Graph;
+
+/// A cell, and the extra so far.
+type Spot = (u32, u32);
+
+/// The spot of a piece that has finished outside the window.
+const GONE: Spot = (u32::MAX, 0);
+
+/// `members` are pieces with their allowances. `backward` plays the moves from the goal, which changes no extra.
+pub(super) fn is_jammed(
+    goals: &Goals<'_>,
+    members: &[(usize, u32)],
+    window: &FxHashSet<u32>,
+    backward: bool,
+    budget: &Budget,
+) -> Result<bool, Doubt> {
+    let graph = goals.graph();
+    let tables = members.len().saturating_mul(graph.len() * 32);
+    let mut memory = budget.reserve(tables)?;
+    let (mut walkers, mut first) = (Vec::new(), Vec::new());
+    for &(piece, allowance) in members {
+        let (mut from, mut ends) = (goals.piece(piece).start, goals.of(goals.piece(piece).label));
+        if backward {
+            let [(goal, _)] = &mut ends[..] else {
+                return Err(Doubt::False("a group is searched from its goal, but a member has several".to_owned()));
+            };
+            std::mem::swap(&mut from, goal);
+        }
+        let (heights, ends) = (heights(graph, ends.clone(), &[], budget)?, ends.into_iter().map(|end| end.0).collect());
+        let mut walker =
+            Walker { graph, window, heights, ends, allowance, entries: FxHashMap::default(), stored: 0, budget };
+        first.push(walker.arrive((from, 0))?);
+        walkers.push(walker);
+    }
+
+    // Least extra first, or a vast allowance would let a piece go back and forth for ever. Then latest first.
+    let (mut seen, mut queue) = (FxHashSet::from_iter([first.clone()]), BinaryHeap::from([(Reverse(0), 0, first)]));
+    let mut ticker = budget.ticker();
+    while let Some((_, _, position)) = queue.pop() {
+        ticker.spend(position.len())?;
+        let stored: usize = walkers.iter().map(|walker| walker.stored).sum();
+        memory.resize(tables + stored * 16 + seen.len() * (160 + 16 * position.len()))?;
+        if walkers.iter().zip(&position).all(|(walker, &spot)| spot == GONE || walker.ends.contains(&spot.0)) {
+            return Ok(false);
+        }
+        let mut turns = Vec::new();
+        for (member, walker) in walkers.iter_mut().enumerate() {
+            turns.extend(walker.turns(position[member])?.into_iter().map(|spot| (member, spot)));
+        }
+        if let Some(&leaving) = turns.iter().find(|&&(_, spot)| spot == GONE) {
+            turns = vec![leaving];
+        }
+        for (member, spot) in turns {
+            if !(window.contains(&spot.0) && position.iter().any(|other| other.0 == spot.0)) {
+                let mut next = position.clone();
+                next[member] = spot;
+                if seen.insert(next.clone()) {
+                    queue.push((Reverse(next.iter().map(|spot| u64::from(spot.1)).sum::<u64>()), seen.len(), next));
+                }
+            }
+        }
+    }
+    Ok(true)
+}
+
+struct Walker<'a> {
+    graph: &'a Graph,
+    window: &'a FxHashSet<u32>,
+    heights: Vec<i64>,
+    ends: FxHashSet<u32>,
+    allowance: u32,
+    /// For spots outside the window: the spots in it that come next, or `None` if the piece can finish instead.
+    entries: FxHashMap<Spot, Option<Vec<Spot>>>,
+    /// The size of `entries`, in spots.
+    stored: usize,
+    budget: &'a Budget,
+}
+
+impl Walker<'_> {
+    fn steps(&self, (cell, extra): Spot) -> impl Iterator<Item = Spot> {
+        self.graph.adjacent(cell).iter().filter_map(move |&next| {
+            let (from, to) = (self.heights[cell as usize], self.heights[next as usize]);
+            let extra = (from != NO_HEIGHT).then(|| i64::from(extra) + 1 + to - from)?;
+            (extra <= i64::from(self.allowance)).then_some((next, extra as u32))
+        })
+    }
+
+    /// Where the piece may be after its next turn, if nobody is there.
+    fn turns(&mut self, spot: Spot) -> Result<Vec<Spot>, Stop> {
+        if self.window.contains(&spot.0) {
+            return self.steps(spot).collect::<Vec<_>>().into_iter().map(|next| self.arrive(next)).collect();
+        }
+        Ok(self.entries.get(&spot).cloned().flatten().unwrap_or_default())
+    }
+
+    /// The spot, or `GONE` if the piece can finish from it without touching the window.
+    fn arrive(&mut self, spot: Spot) -> Result<Spot, Stop> {
+        if !self.window.contains(&spot.0) && !self.entries.contains_key(&spot) {
+            let entries = self.find_entries(spot)?;
+            self.stored += 4 + entries.as_ref().map_or(0, Vec::len);
+            self.entries.insert(spot, entries);
+        }
+        Ok(if self.entries.get(&spot) == Some(&None) { GONE } else { spot })
+    }
+
+    fn find_entries(&self, (cell, extra): Spot) -> Result<Option<Vec<Spot>>, Stop> {
+        self.budget.check()?;
+        let mut ticker = self.budget.ticker();
+        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((extra, cell))]), FxHashSet::default());
+        let mut entries = Vec::new();
+        while let Some(Reverse((extra, cell))) = queue.pop() {
+            ticker.tick()?;
+            if !seen.insert(cell) {
+                continue;
+            } else if self.window.contains(&cell) {
+                entries.push((cell, extra));
+            } else if self.ends.contains(&cell) {
+                return Ok(None);
+            } else {
+                queue.extend(self.steps((cell, extra)).map(|(next, extra)| Reverse((extra, next))));
+            }
+        }
+        Ok(Some(entries))
+    }
+}

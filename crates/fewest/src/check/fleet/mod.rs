@@ -1,0 +1,77 @@
+//! Tests the evidence of `fleet` against a puzzle.
+//!
+//! Every plan costs at least the pieces' priced distances (`distances`) plus their extras. Each group shows that
+//! one of its members exceeds an allowance (`group`), and `sum` finds the least extras that do so in all groups.
+
+mod distances;
+mod group;
+mod sum;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use rustc_hash::FxHashMap;
+
+use super::finding::{Doubt, Proof, require};
+use crate::answer::evidence::fleet::{Fleet, Group};
+use crate::budget::Budget;
+use crate::puzzle::{Cell, Compact, Count, Finite};
+use crate::words::quoted;
+use distances::Goals;
+
+pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
+    let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = evidence;
+    let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
+        Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
+    })?;
+    let board = Board { puzzle, compact: pebbles.compact(budget)? };
+    let goals = Goals::new(&board, prices, budget)?;
+    let total = goals.total(budget)?;
+    require(
+        total == i128::from(*distances)
+            || (total > i128::from(*distances) && matches!(evidence, Fleet::Distances { .. })),
+        || format!("the distances add up to {total}, not {distances}"),
+    )?;
+    let Fleet::Groups { extra, groups, .. } = evidence else { return Ok(Proof::Bound((*distances).into())) };
+
+    let piece_on: FxHashMap<u32, usize> = board.compact.pieces.iter().map(|piece| piece.start).zip(0..).collect();
+    let mut needs = Vec::new();
+    for (number, group) in (1..).zip(groups) {
+        let members = board.members(group, &piece_on)?;
+        let window = group.cells.iter().map(|cell| board.vertex(cell)).collect::<Result<_, _>>()?;
+        require(group::is_jammed(&goals, &members, &window, group.backward, budget)?, || {
+            format!("group {number} can finish within its allowances")
+        })?;
+        needs.push(members.into_iter().map(|(piece, allowance)| (piece, u64::from(allowance) + 1)).collect());
+    }
+    let least = sum::least(needs, *extra, budget)?;
+    require(least >= *extra, || format!("the groups force {least} more moves, not {extra}"))?;
+    let bound = distances.checked_add(*extra).ok_or_else(|| Doubt::Unchecked("the bound is too large".to_owned()))?;
+    Ok(Proof::Bound(bound.into()))
+}
+
+struct Board<'a> {
+    puzzle: &'a Finite,
+    compact: Compact,
+}
+
+impl Board<'_> {
+    fn vertex(&self, cell: &Cell) -> Result<u32, Doubt> {
+        let cell = self.puzzle.board.find(cell).map_err(Doubt::False)?;
+        Ok(self.compact.cells.partition_point(|&other| other < cell) as u32)
+    }
+
+    /// Each member's place in the puzzle's list of pieces, and its allowance.
+    fn members(&self, group: &Group, piece_on: &FxHashMap<u32, usize>) -> Result<Vec<(usize, u32)>, Doubt> {
+        let mut members = Vec::new();
+        for member in &group.members {
+            let has_label =
+                |piece: &&usize| *self.puzzle.setting.name(self.compact.pieces[**piece].label) == member.piece;
+            let piece = piece_on.get(&self.vertex(&member.start)?).filter(has_label);
+            let missing = || Doubt::False(format!("no piece {} starts on {}", quoted(&member.piece), member.start));
+            members.push((*piece.ok_or_else(missing)?, member.allowance));
+        }
+        members.sort_unstable();
+        require(members.windows(2).all(|pair| pair[0].0 != pair[1].0), || "a group names one piece twice".to_owned())?;
+        Ok(members)
+    }
+}

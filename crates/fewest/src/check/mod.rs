@@ -1,0 +1,157 @@
+//! Tests an answer's claims. It shares the model and `plain` with the solvers, and nothing else.
+
+mod again;
+mod evidence;
+mod finding;
+pub(crate) mod fleet;
+mod lone;
+mod mirror;
+mod pair;
+mod plan;
+mod report;
+mod search;
+#[cfg(test)]
+mod tests;
+pub(crate) mod verdict;
+
+use finding::{Doubt, Proof};
+pub(crate) use plan::plan_cost;
+pub use report::{Claim, Report, Ruling};
+
+use crate::answer::evidence::Evidence;
+use crate::answer::{Answer, Status};
+use crate::budget::{Budget, Stop};
+use crate::int::Int;
+use crate::puzzle::Puzzle;
+use crate::words::{brief, counted};
+
+/// Verifies an answer without the solvers: it replays the plan, tests the reason's evidence against the puzzle,
+/// and searches again where that is cheap.
+///
+/// ```
+/// use fewest::{Answer, Budget, Puzzle, Ruling, check};
+/// let puzzle: Puzzle = "start = 'A..' \n goal = '..A'".parse()?;
+/// let budget = Budget::unlimited();
+/// let typed = Answer::read("a1-b1".as_bytes(), &puzzle, &budget)?;
+/// assert_eq!(check(&puzzle, &typed, &budget).ruling(), Ruling::False);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
+    let checker = Checker { puzzle, answer, budget };
+    let replayed = answer.plan.as_ref().map(|plan| plan::cost(puzzle, plan, budget));
+    let real_cost = replayed.as_ref().and_then(|cost| cost.as_ref().ok());
+    let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal);
+    let bound = answer.lower_bound.as_ref().into_iter().chain(optimum).max();
+    let mut report = Report {
+        bound: bound.map(|bound| checker.lower_bound(Some(bound), real_cost)),
+        impossible: (answer.status == Status::Impossible).then(|| checker.lower_bound(None, real_cost)),
+        // Last, since the search for a plan that was left out may use up the limits.
+        plan: replayed.as_ref().map_or_else(|| checker.bare_cost(), |cost| Some(checker.plan(cost))),
+    };
+    let is_amount = |amount: Option<&Int>| amount.is_some_and(|amount| *amount != 0);
+    if answer.count != puzzle.count() && (is_amount(answer.cost.as_ref()) || is_amount(bound)) {
+        let detail =
+            format!("the answer counts {}s, and the puzzle counts {}s", answer.count.unit(), puzzle.count().unit());
+        [&mut report.plan, &mut report.bound]
+            .into_iter()
+            .flatten()
+            .for_each(|claim| *claim = Ruling::False.because(&detail));
+    }
+    report
+}
+
+struct Checker<'a> {
+    puzzle: &'a Puzzle,
+    answer: &'a Answer,
+    budget: &'a Budget,
+}
+
+impl Checker<'_> {
+    fn amount(&self, number: &Int) -> String {
+        counted(brief(&number.to_string()), self.puzzle.count().unit())
+    }
+
+    fn plan(&self, replayed: &Result<Int, Doubt>) -> Claim {
+        match (replayed, &self.answer.cost) {
+            (Err(Doubt::False(why)), _) => Ruling::False.because(why),
+            (Err(Doubt::Unchecked(why)), _) => Ruling::NotChecked.because(why),
+            (Ok(cost), Some(stated)) if cost != stated => Ruling::False.because(format!(
+                "it takes {}, and the answer says {}",
+                self.amount(cost),
+                self.amount(stated)
+            )),
+            (Ok(cost), _) => {
+                Ruling::Verified.because(format!("it is legal, and reaches the goal in {}", self.amount(cost)))
+            }
+        }
+    }
+
+    /// A cost without its plan still says that there is such a plan. Where the checker finds one, no claim is left.
+    fn bare_cost(&self) -> Option<Claim> {
+        let cost = self.answer.cost.as_ref()?;
+        let too_low = || Some(Ruling::False.because(format!("no plan takes {} or fewer", self.amount(cost))));
+        match evidence::confirm(self.puzzle, &self.answer.reason.evidence, self.budget) {
+            Ok(Proof::Impossible) => return too_low(),
+            Ok(Proof::Bound(bound)) if bound > *cost => return too_low(),
+            Ok(Proof::Bound(_)) if self.is_exact(&self.answer.reason.evidence) => return None,
+            _ => {}
+        }
+        let enough = cost.to_u64().map_or(if *cost < 0 { 0 } else { u64::MAX }, |cost| cost + 1);
+        match again::search(self.puzzle, enough, self.budget) {
+            found if found.cost.is_some_and(|found| Int::from(found) <= *cost) => None,
+            found if found.bound >= enough => too_low(),
+            _ => Some(Ruling::NotChecked.because("the answer gives a cost without its plan")),
+        }
+    }
+
+    /// Whether the checker's own derivation of this bound also shows that a plan reaches it.
+    fn is_exact(&self, evidence: &Evidence) -> bool {
+        use crate::answer::evidence::lone::Lone;
+        let setting = self.puzzle.setting();
+        let is_alone = setting.labels.len() == 1 && setting.labels[0].pieces.len() == 1;
+        match evidence {
+            Evidence::Lone(Lone::Formula { rule, .. }) => is_alone && rule.has_formula(),
+            Evidence::Lone(Lone::Flood { .. }) => true,
+            Evidence::Mirror(_) => setting.is_unconditional(),
+            _ => false,
+        }
+    }
+
+    /// Rules on "nothing costs less than `bound`", or with `None` on "no plan exists".
+    fn lower_bound(&self, bound: Option<&Int>, real_cost: Option<&Int>) -> Claim {
+        let is_below = |cost: &Int| bound.is_none_or(|bound| cost < bound);
+        let verified = |how: &str| {
+            let claim = bound.map_or("no plan exists".to_owned(), |bound| {
+                format!("no plan takes fewer than {}", self.amount(bound))
+            });
+            Ruling::Verified.because(format!("{claim}: {how}"))
+        };
+        if let Some(cost) = real_cost.filter(|cost| is_below(cost)) {
+            return Ruling::False.because(format!("the answer's own plan takes {}", self.amount(cost)));
+        }
+        let evidence = &self.answer.reason.evidence;
+        let unsettled = match evidence::confirm(self.puzzle, evidence, self.budget) {
+            Err(Doubt::False(why)) => return Ruling::False.because(why),
+            Ok(Proof::Bound(proved)) if is_below(&proved) => Ruling::False
+                .because(format!("its evidence shows only that a plan takes at least {}", self.amount(&proved))),
+            Ok(_) => return verified("its evidence holds"),
+            Err(Doubt::Unchecked(why)) => Ruling::NotChecked.because(why),
+        };
+        if !matches!(evidence, Evidence::Search(_)) && evidence::derive(self.puzzle, bound, self.budget).is_some() {
+            return verified("the checker proved it itself");
+        }
+        let enough = bound.map_or(u64::MAX, |bound| bound.to_u64().unwrap_or(if *bound < 0 { 0 } else { u64::MAX }));
+        let found = again::search(self.puzzle, enough, self.budget);
+        match (found.cost.map(Int::from).filter(is_below), found.stop) {
+            (Some(cost), _) => Ruling::False.because(format!("a search finds a plan of {}", self.amount(&cost))),
+            _ if found.bound >= enough => verified("a search confirms it"),
+            _ if unsettled.ruling == Ruling::False => unsettled,
+            (_, Some(stop @ (Stop::Time | Stop::Interrupt))) => {
+                Ruling::NotChecked.because(format!("{}, and {stop} during a search", unsettled.detail))
+            }
+            _ => {
+                Ruling::NotChecked.because(format!("{}, and the puzzle is too large to search again", unsettled.detail))
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Replays a stated plan by the plain rules.
+
+use std::sync::Arc;
+
+use super::finding::Doubt;
+use crate::answer::{Entry, Move, Moves, Plan};
+use crate::budget::Budget;
+use crate::int::Int;
+use crate::plain::{ANY_LABEL, Refusal, Replay, replay_legs};
+use crate::puzzle::{Cell, Finite, Layout, Leg, Open, Point, Puzzle, Setting, Space, Step};
+use crate::words::quoted;
+
+/// The plan's cost, if it is legal and reaches the goal.
+pub(super) fn cost(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
+    match &puzzle.0 {
+        Layout::Finite(finite) => on_finite(finite, plan, budget).map(Int::from),
+        Layout::Open(open) => on_open(open, plan, budget),
+    }
+}
+
+/// The plan's cost, or why it is no plan for this puzzle, however long that takes.
+pub(crate) fn plan_cost(puzzle: &Puzzle, plan: &Plan) -> Result<Int, String> {
+    cost(puzzle, plan, &Budget::unlimited()).map_err(|(Doubt::False(why) | Doubt::Unchecked(why))| why)
+}
+
+fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, String>) -> Result<Step<C>, String> {
+    let label = if one.piece.is_empty() { Some(ANY_LABEL) } else { setting.find_label(&one.piece) };
+    let label = label.ok_or_else(|| format!("the puzzle has no piece {}", quoted(&one.piece)))?;
+    Ok(Step { label, from: find(&one.from)?, to: find(&one.to)? })
+}
+
+fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u64, Doubt> {
+    let steps: Box<dyn Iterator<Item = Result<Step, String>>> = match &plan.0 {
+        Moves::Numbered { puzzle: own, steps } if Arc::ptr_eq(own, puzzle) => Box::new(steps.iter().copied().map(Ok)),
+        _ => Box::new(plan.entries().map(|entry| match entry {
+            Entry::Move(one) => resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell)),
+            Entry::Repeat(_) => Err("a repeat needs the line, the plane or an open rectangle".to_owned()),
+        })),
+    };
+    let (mut replay, mut ticker) = (Replay::new(&**puzzle), budget.ticker());
+    for (step, number) in steps.zip(1usize..) {
+        ticker.tick()?;
+        let played = step
+            .and_then(|step| replay.play(Some(step.label).filter(|&label| label != ANY_LABEL), &step.from, &step.to));
+        played.map_err(|why| Doubt::False(format!("move {number}: {why}")))?;
+    }
+    replay.finish().map(|()| replay.cost).map_err(Doubt::False)
+}
+
+fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
+    let step = |one: &Move| resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell));
+    let leg = |entry: Entry| match entry {
+        Entry::Move(one) => step(&one).map(Leg::Step),
+        Entry::Repeat(repeat) => {
+            let shift: Point =
+                if puzzle.space == Space::Line { Space::Line } else { Space::Plane }.find(&repeat.shift)?;
+            Ok(Leg::Repeat {
+                times: repeat.times,
+                shift,
+                steps: repeat.moves.iter().map(step).collect::<Result<_, _>>()?,
+            })
+        }
+    };
+    let _memory = budget.reserve(plan.entries().len() * size_of::<Leg>())?;
+    let legs = plan
+        .entries()
+        .zip(1usize..)
+        .map(|(entry, number)| leg(entry).map_err(|why| Doubt::False(format!("move {number}: {why}"))));
+    replay_legs(puzzle, &legs.collect::<Result<Vec<_>, _>>()?, budget).map_err(|refusal| match refusal {
+        Refusal::Illegal(why) => Doubt::False(why),
+        Refusal::Stopped(stop) => stop.into(),
+    })
+}

@@ -1,0 +1,55 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::testing::{brute_force, puzzle, random_puzzle};
+
+fn rule_on(text: &str, bound: u64) -> Result<Proof, Doubt> {
+    confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound }, &Budget::unlimited())
+}
+
+#[test]
+fn each_method_agrees_with_brute_force_at_the_optimum_and_above() {
+    let (budget, mut ran) = (Budget::unlimited(), [0; 3]);
+    for seed in 0..2500 {
+        let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
+        let (optimum, mut relaxed) = (brute_force(&*puzzle), Relaxed::new(&puzzle, &budget).unwrap().unwrap());
+        if seed % 2 == 0 && puzzle.pieces.len() <= 5 {
+            relaxed.join_pieces(&budget).unwrap();
+        }
+        let bound = optimum.unwrap_or(u64::MAX);
+        assert!(relaxed.at_start() <= bound, "{puzzle:?}");
+        ran[0] += usize::from(relaxed.at_start() == bound && bound > 1);
+        let methods: [(Attempt, bool); 2] =
+            [(layers::search, layers::applies(&puzzle)), (descent::search, descent::applies(&puzzle) && bound < 20)];
+        for ((attempt, _), ran) in methods.into_iter().zip(&mut ran[1..]).filter(|(method, _)| method.1) {
+            assert!(matches!(attempt(&relaxed, bound, u64::MAX, &budget), Ok(Ending::Cleared(_))), "{puzzle:?}");
+            if let Some(cost) = optimum {
+                assert_eq!(attempt(&relaxed, cost + 1, u64::MAX, &budget), Ok(Ending::Found(cost)), "{puzzle:?}");
+                let exhausted = confirm(&puzzle, &Searched::Exhausted { positions: 1 }, &budget);
+                assert!(matches!(exhausted, Err(Doubt::False(_))), "{puzzle:?}");
+            }
+            *ran += 1;
+        }
+    }
+    assert!(ran[0] > 300 && ran[1] > 1500 && ran[2] > 100, "{ran:?}");
+}
+
+#[test]
+fn a_fifteen_puzzle_is_confirmed_and_one_more_move_is_refuted() {
+    let text = "start = 'bc.d/nafh/mgjo/eikl'\ngoal = 'abcd/efgh/ijkl/mno.'";
+    let cost = crate::testing::optimum(&crate::Solver::default().solve(&puzzle(text), &Budget::unlimited())).unwrap();
+    assert!(cost > 35, "{cost}");
+    assert_eq!(rule_on(text, cost), Ok(Proof::Bound(cost.into())));
+    assert!(matches!(rule_on(text, cost + 1), Err(Doubt::False(_))));
+}
+
+#[test]
+fn a_hopeless_search_is_not_begun() {
+    let text = "start = 'xwvut/srqpo/nmlkj/ihgfe/dcba.'\ngoal = 'abcde/fghij/klmno/pqrst/uvwx.'";
+    assert_eq!(rule_on(text, 112), Ok(Proof::Bound(112.into())));
+    let polls = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
+    let budget = Budget::unlimited()
+        .stop_when(move || (polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 20_000).then_some(Stop::Time));
+    let ruling = confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound: 160 }, &budget);
+    assert_eq!(ruling, Err(Doubt::Unchecked("only a search confirms a search".to_owned())));
+}

@@ -1,0 +1,95 @@
+//! Where a stage's places lie on the page. A cell is 100 units wide.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::layout::layout;
+use super::stage::{Lattice, Naming, Stage, too_large};
+use crate::error::Error;
+
+pub(super) const CELL: i64 = 100;
+/// The length of a graph's edge.
+const EDGE: f64 = 180.0;
+const MOST_VERTICES: usize = 50_000;
+const MOST_EDGES: usize = 500_000;
+/// The most columns of a vertex's name that are written beside it.
+pub(super) const LONGEST_NAME: usize = 12;
+/// The size of a vertex's name.
+pub(super) const NAME_SIZE: i64 = 30;
+/// How far above a row's middle the arc over skipped rounds rises.
+pub(super) const SKIP_HEIGHT: i64 = 190;
+
+pub(super) struct Geometry {
+    /// Of a lattice; 0 for a graph.
+    width: u32,
+    /// Of a graph's vertices.
+    pub(super) centres: Vec<[i64; 2]>,
+    /// Left, top, width and height of all that is drawn.
+    pub(super) view: [i64; 4],
+    /// Whether there is room to write the names of columns and rows.
+    pub(super) has_rulers: bool,
+    /// Whether the board is one row, on which leaps are drawn as arcs.
+    pub(super) has_arcs: bool,
+}
+
+impl Geometry {
+    pub(super) fn new(stage: &Stage) -> Result<Geometry, Error> {
+        let network = match stage {
+            Stage::Lattice(lattice) => return Ok(Geometry::of_lattice(lattice)),
+            Stage::Graph(network) => network,
+        };
+        if network.names.len() > MOST_VERTICES || network.graph.edges().nth(MOST_EDGES).is_some() {
+            return Err(too_large(format!("a picture holds a graph of {MOST_VERTICES} cells and {MOST_EDGES} edges")));
+        }
+        let centres: Vec<_> =
+            layout(&network.graph).into_iter().map(|spot| spot.map(|part| (part * EDGE).round() as i64)).collect();
+        let [right, bottom] = [0, 1].map(|axis| centres.iter().map(|centre| centre[axis]).max().unwrap_or(0));
+        let longest = network.names.iter().map(|name| name.width().min(LONGEST_NAME)).max().unwrap_or(0);
+        let (side, end) = (75 + text_width(longest, NAME_SIZE), 95);
+        let view = [-side, -end, right + 2 * side, bottom + 2 * end];
+        Ok(Geometry { width: 0, centres, view, has_rulers: false, has_arcs: false })
+    }
+
+    fn of_lattice(lattice: &Lattice) -> Geometry {
+        const MOST_RULED: u32 = 26;
+        const PADDING: i64 = 14;
+        let (width, height) = (lattice.width(), lattice.height());
+        let has_rulers = width.max(height) <= MOST_RULED || lattice.naming == Naming::Line || lattice.has_folds();
+        let room = |names: &[Option<String>]| 18 + text_width(longest(names), ruler_size(lattice));
+        let left = if has_rulers && lattice.naming != Naming::Line { room(&lattice.rows) } else { 0 };
+        let below = if has_rulers { 22 + ruler_size(lattice) } else { 0 };
+        let above = match height {
+            1 if lattice.has_folds() => SKIP_HEIGHT + 20,
+            1 => 90,
+            _ if lattice.has_folds() => 60,
+            _ => 0,
+        };
+        let size = [i64::from(width) * CELL + left, i64::from(height) * CELL + above + below];
+        let view = [-left - PADDING, -above - PADDING, size[0] + 2 * PADDING, size[1] + 2 * PADDING];
+        Geometry { width, centres: Vec::new(), view, has_rulers, has_arcs: height == 1 }
+    }
+
+    pub(super) fn centre(&self, place: u32) -> [i64; 2] {
+        match place.checked_div(self.width) {
+            Some(row) => [place % self.width, row].map(|index| i64::from(index) * CELL + CELL / 2),
+            None => self.centres[place as usize],
+        }
+    }
+
+    pub(super) fn view_box(&self) -> String {
+        self.view.map(|part| part.to_string()).join(" ")
+    }
+}
+
+fn longest(names: &[Option<String>]) -> usize {
+    names.iter().flatten().map(|name| name.width()).max().unwrap_or(0)
+}
+
+/// The size of the names of columns and rows. A long board is seen from afar, so its names are larger.
+pub(super) fn ruler_size(lattice: &Lattice) -> i64 {
+    (15 + i64::from(lattice.width().max(lattice.height()))).min(if lattice.naming == Naming::Line { 42 } else { 33 })
+}
+
+/// The width of so many characters of this size, near enough.
+pub(super) fn text_width(characters: usize, size: i64) -> i64 {
+    characters as i64 * size * 64 / 100
+}

@@ -1,0 +1,160 @@
+//! The player: one page with its style, its script and the scene as JSON. It fetches nothing.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Picture;
+use super::backdrop::{self, Backdrop};
+use super::figures::{FIGURES, FOOT};
+use super::looks::{Body, Colour};
+use super::markup::{clipped, emphasised, escaped};
+use super::scene::{Scene, Trip};
+use super::stage::Stage;
+use crate::error::Error;
+use crate::puzzle::{Gait, Rule};
+use crate::words::brief;
+
+const SCRIPT: &str = concat!(
+    include_str!("player/timeline.js"),
+    include_str!("player/board.js"),
+    include_str!("player/pieces.js"),
+    include_str!("player/view.js"),
+    include_str!("player/panel.js"),
+    include_str!("player/controls.js"),
+);
+
+pub(super) fn page(picture: &Picture) -> Result<String, Error> {
+    let Picture { title, caption, scene } = picture;
+    let backdrop = Backdrop::new(scene)?;
+    let has_plan = !scene.film.hops.is_empty();
+    let view_box = backdrop.geometry.view_box();
+    let goal = match backdrop.has_goal_board() && !(has_plan && backdrop.is_sparse()) {
+        true => format!(
+            r#"<figure id="goal"><figcaption>Goal</figcaption><svg viewBox="{view_box}">{}</svg></figure>"#,
+            backdrop.goal_board()
+        ),
+        false => String::new(),
+    };
+    let rings = if has_plan || goal.is_empty() { backdrop.goal_rings() } else { String::new() };
+    let fact = |(name, value): &(&str, String)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escaped(value));
+    let [.., width, height] = backdrop.geometry.view;
+    // Without `<`, nothing in the data can end its element.
+    let data = serde_json::to_string(&Data::new(scene, &backdrop)).map_err(|error| Error::new(error.to_string()))?;
+    Ok(format!(
+        include_str!("player/page.html"),
+        title = escaped(&clipped(title.as_deref().unwrap_or("Puzzle"), 300)),
+        board_style = backdrop::STYLE,
+        page_style = include_str!("player/page.css"),
+        mode = if has_plan { "playable" } else { "still" },
+        shape = if width > 2 * height { "flat" } else { "tall" },
+        width = width,
+        height = height,
+        tone = caption.tone(),
+        headline = escaped(&caption.headline),
+        reason = emphasised(&caption.reason, ["b", "span"]),
+        legend = scene
+            .legend()
+            .map(|(class, text)| format!(r#"<span><i class="{class}"></i>{text}</span>"#))
+            .collect::<String>(),
+        facts = caption.facts.iter().map(fact).collect::<String>(),
+        view_box = view_box,
+        board = backdrop.board,
+        rings = rings,
+        halos = backdrop.halos(&scene.marked_pieces),
+        goal = goal,
+        data = data.replace('<', "\\u003c"),
+        script = SCRIPT,
+    ))
+}
+
+/// What the script reads. Long lists hold numbers only.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
+    board: Value,
+    figures: Value,
+    /// The offsets by which each rule leaps and rides, or null if it needs other pieces or walls to stop at.
+    rules: Vec<Value>,
+    labels: Vec<Label<'a>>,
+    piece_labels: Vec<u32>,
+    starts: Vec<u32>,
+    /// Where a piece has its label to itself, and a fixed goal.
+    goals: Vec<Option<u32>>,
+    movers: Vec<u32>,
+    targets: Vec<u32>,
+    /// Left out where each hop has a frame of its own.
+    frames: Option<Vec<u32>>,
+    times: Option<&'a [u32]>,
+    prefers_times: bool,
+    skips: &'a [u32],
+    captions: &'a [String],
+    outline: &'a [(u32, String)],
+    trips: &'a [Trip],
+}
+
+/// Name, body, colour, ink, text, font size, whether it leaps, and rule.
+#[derive(Serialize)]
+struct Label<'a>(String, &'static str, Colour, Colour, &'a str, usize, bool, u32);
+
+impl<'a> Data<'a> {
+    fn new(scene: &'a Scene, backdrop: &Backdrop<'_>) -> Data<'a> {
+        let Scene { setting, pieces, film, .. } = scene;
+        let labels = setting.labels.iter().zip(&scene.looks).map(|(label, look)| {
+            let body = match look.body {
+                Body::Disc => "disc",
+                Body::Tile => "tile",
+                Body::Figure(figure) => figure.name,
+            };
+            let (colour, size) = (look.colour, look.font_size());
+            Label(brief(&label.name), body, colour, colour.ink(), &look.text, size, look.leaps, label.rule)
+        });
+        let is_unique = |label: u32| setting.labels[label as usize].pieces.len() == 1;
+        Data {
+            board: board(&scene.stage, backdrop),
+            figures: json!({ "foot": FOOT, "all": FIGURES }),
+            rules: setting.rules.iter().map(offsets).collect(),
+            labels: labels.collect(),
+            piece_labels: pieces.iter().map(|piece| piece.label).collect(),
+            starts: pieces.iter().map(|piece| piece.start).collect(),
+            goals: pieces.iter().map(|piece| piece.goal.fixed().copied().filter(|_| is_unique(piece.label))).collect(),
+            movers: film.hops.iter().map(|hop| hop.piece).collect(),
+            targets: film.hops.iter().map(|hop| hop.to).collect(),
+            frames: (!film.skips.is_empty()).then(|| film.hops.iter().map(|hop| hop.frame).collect()),
+            times: film.times.as_deref(),
+            prefers_times: film.preferred_times().is_some(),
+            skips: &film.skips,
+            captions: &film.captions,
+            outline: &film.outline,
+            trips: &film.trips,
+        }
+    }
+}
+
+fn board(stage: &Stage, backdrop: &Backdrop<'_>) -> Value {
+    let geometry = &backdrop.geometry;
+    let mut board = match stage {
+        Stage::Graph(network) => json!({
+            "names": network.names.iter().map(|name| brief(name)).collect::<Vec<_>>(),
+            "centres": geometry.centres,
+            "edges": network.graph.edges().flatten().collect::<Vec<_>>(),
+        }),
+        Stage::Lattice(lattice) => {
+            // Six places to a character, from `0` upwards, lowest bit first.
+            let walls = lattice.walls.as_ref().map(|grid| {
+                let six = |x: u32, y: u32| char::from(b'0' + (!grid.row_bits(x, y) & 63) as u8);
+                let row = |y: u32| (0..grid.width()).step_by(6).map(|x| six(x, y)).collect::<String>();
+                (0..grid.height()).map(row).collect::<Vec<_>>()
+            });
+            json!({ "columns": lattice.columns, "rows": lattice.rows, "naming": lattice.naming, "walls": walls })
+        }
+    };
+    (board["view"], board["arcs"]) = (json!(geometry.view), json!(geometry.has_arcs));
+    board
+}
+
+fn offsets(rule: &Rule) -> Value {
+    let offsets = rule.motions().iter().map(|motion| {
+        matches!(motion.gait, Gait::Leap | Gait::Ride).then_some((motion.dx, motion.dy, motion.gait == Gait::Ride))
+    });
+    json!(offsets.collect::<Option<Vec<_>>>())
+}

@@ -1,0 +1,188 @@
+//! Explores by the plain rules, for boards that cannot be laid out. The tests compare the fast way with it.
+//!
+//! The number of shortest sequences to each position is carried forward from layer to layer.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Exploration, SAMPLES, placement};
+use crate::budget::{Budget, Reservation, Stop};
+use crate::error::Error;
+use crate::int::Int;
+use crate::plain::{Position, World};
+use crate::puzzle::{Count, misplaced};
+
+/// Many small tables, so that growing one never stalls the search.
+const SHARDS: usize = 64;
+
+/// The turn, and the piece that may not take it because it has just had a run.
+type Phase = (usize, Option<usize>);
+
+/// The cells, sorted within each label, and the phase.
+type Key<W> = (Vec<<W as World>::Cell>, Phase);
+
+enum Halt {
+    Limit(Stop),
+    TooManyMoves,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Limit(stop)
+    }
+}
+
+struct State {
+    phase: Phase,
+    /// Whether its arrangement had not been seen in any phase.
+    is_first: bool,
+    ways: Int,
+}
+
+struct Atlas<'a, W: World> {
+    world: &'a W,
+    budget: &'a Budget,
+    /// Each state's cells, sorted within each label.
+    cells: Vec<W::Cell>,
+    states: Vec<State>,
+    /// The hash of a state's cells, and its number.
+    seen: Vec<HashTable<(u64, usize)>>,
+    memory: Reservation,
+}
+
+pub(super) fn explore<W: World>(
+    world: &W,
+    distance: u64,
+    budget: &Budget,
+    mut map: Exploration,
+) -> Result<Exploration, Error> {
+    let run = |map: &mut Exploration| {
+        let (seen, memory) = (vec![HashTable::new(); SHARDS], budget.reserve(0)?);
+        Atlas { world, budget, cells: Vec::new(), states: Vec::new(), seen, memory }.run(distance, map)
+    };
+    match run(&mut map) {
+        Ok(()) => {}
+        Err(Halt::Limit(stop)) => map.stopped = Some(stop),
+        Err(Halt::TooManyMoves) => {
+            return Err(Error::new(
+                "a piece has too many moves to list on this board; explore it on a smaller, bounded one",
+            ));
+        }
+    }
+    Ok(map)
+}
+
+impl<W: World> Atlas<'_, W> {
+    fn cells(&self, number: usize) -> &[W::Cell] {
+        let len = self.world.pieces().len();
+        &self.cells[number * len..][..len]
+    }
+
+    fn run(&mut self, distance: u64, map: &mut Exploration) -> Result<(), Halt> {
+        let (world, mut ticker) = (self.world, self.budget.ticker());
+        let (cells, phase) = self.canonical(&Position::start(world));
+        self.add(cells, phase, &Int::ONE, 0)?;
+        let mut layer = 0..1;
+        for depth in 0.. {
+            let mut solutions = Int::ZERO;
+            for number in layer.clone().filter(|_| map.seeks_goal()) {
+                ticker.spend(world.pieces().len())?;
+                if misplaced(world.setting(), world.pieces(), |piece| &self.cells(number)[piece]) == 0 {
+                    solutions = &solutions + &self.states[number].ways;
+                }
+            }
+            if solutions != 0 {
+                (map.goal_distance, map.optimal_solutions) = (Some(depth), Some(solutions));
+            }
+            let firsts = || layer.clone().filter(|&number| self.states[number].is_first);
+            let labels = || world.pieces().iter().map(|piece| piece.label);
+            let samples =
+                firsts().take(SAMPLES).map(|number| placement(world, labels().zip(self.cells(number).iter().cloned())));
+            map.add_layer(depth, firsts().count() as u64, samples.collect(), self.budget);
+            if layer.is_empty() {
+                map.finish();
+            }
+            if layer.is_empty() || depth == distance {
+                break;
+            }
+            for number in layer.clone() {
+                let ways = std::mem::replace(&mut self.states[number].ways, Int::ZERO);
+                let ways = if map.seeks_goal() { ways } else { Int::ZERO };
+                for (cells, phase) in self.successors(number)? {
+                    ticker.spend(cells.len() + cells.iter().map(W::heap_bytes).sum::<usize>() / 8)?;
+                    self.add(cells, phase, &ways, layer.end)?;
+                }
+            }
+            layer = layer.end..self.states.len();
+        }
+        Ok(())
+    }
+
+    /// The states after one move, or one whole run, each once.
+    fn successors(&self, number: usize) -> Result<Vec<Key<W>>, Halt> {
+        let (world, (turn, barred)) = (self.world, self.states[number].phase);
+        let (mut found, mut ticker, mut memory) = (Vec::new(), self.budget.ticker(), None);
+        let mut first = Position::new(self.cells(number).to_vec());
+        first.turn = turn;
+        let bytes = 100 + 2 * size_of_val(first.cells());
+        for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
+            let (mut running, mut reached) = (vec![first.clone()], FxHashSet::default());
+            while let Some(mut position) = running.pop() {
+                let is_listed = position.for_each_move(world, piece, |next, _| {
+                    ticker.spend(world.pieces().len())?;
+                    if reached.insert(next.cells()[piece].clone()) {
+                        found.push(self.canonical(next));
+                        running.extend((world.setting().count == Count::Runs).then(|| next.clone()));
+                    }
+                    if found.len() % 256 == 255 {
+                        memory = Some(self.budget.reserve(found.len() * bytes)?);
+                    }
+                    Ok::<(), Stop>(())
+                })?;
+                // A run that goes on for this long has in all likelihood no end.
+                if !is_listed || reached.len() > 1 << 18 {
+                    return Err(Halt::TooManyMoves);
+                }
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        Ok(found)
+    }
+
+    fn canonical(&self, position: &Position<W::Cell>) -> Key<W> {
+        let setting = self.world.setting();
+        let mut cells = position.cells().to_vec();
+        setting.labels.iter().for_each(|label| cells[label.pieces.clone()].sort_unstable());
+        if setting.alternate.windows(2).all(|sides| sides[0] == sides[1]) {
+            return (cells, (0, None));
+        }
+        let barred = position.runner.filter(|&piece| self.world.side_of(piece) == setting.alternate[position.turn]);
+        let barred = barred.and_then(|piece| cells.iter().position(|cell| *cell == position.cells()[piece]));
+        (cells, (position.turn, barred))
+    }
+
+    /// Adds `ways` to a state if it is new or in the layer that begins at `next_layer`.
+    fn add(&mut self, cells: Vec<W::Cell>, phase: Phase, ways: &Int, next_layer: usize) -> Result<(), Stop> {
+        let hash = FxBuildHasher.hash_one(&cells);
+        let shard = (hash >> 32) as usize % SHARDS;
+        let alike = || self.seen[shard].iter_hash(hash).filter(|entry| entry.0 == hash && self.cells(entry.1) == cells);
+        let (is_first, known) =
+            (alike().next().is_none(), alike().find(|entry| self.states[entry.1].phase == phase).copied());
+        match known {
+            Some((_, number)) if number >= next_layer => self.states[number].ways = &self.states[number].ways + ways,
+            Some(_) => {}
+            None => {
+                let heap = cells.iter().map(W::heap_bytes).sum::<usize>() + ways.heap_bytes();
+                // A table's 17-byte slots are at worst 7/16 full.
+                self.memory.grow(size_of_val(cells.as_slice()) + heap + size_of::<State>() + 39)?;
+                self.seen[shard].insert_unique(hash, (hash, self.states.len()), |entry| entry.0);
+                self.states.push(State { phase, is_first, ways: ways.clone() });
+                self.cells.extend(cells);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! An exploration as JSON, and as text whose diagrams can be pasted into a puzzle file.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::{Exploration, Placement};
+use crate::budget::Stop;
+use crate::int::Int;
+use crate::puzzle::{Cell, Count, FiniteBoard, Layout, Puzzle, Space};
+use crate::words::{counted, printable};
+
+/// Larger boards have their positions written as tables.
+const MOST_DRAWN: i64 = 64;
+/// More layers than this are listed in ranges.
+const MOST_ROWS: usize = 200;
+const BAR_WIDTH: u64 = 40;
+
+#[derive(Serialize)]
+struct Json<'a> {
+    format: u32,
+    file: Option<&'a str>,
+    count: Count,
+    complete: bool,
+    stopped: Option<Stop>,
+    reachable: Option<u64>,
+    layers: &'a [u64],
+    farthest: Option<u64>,
+    farthest_positions: Vec<Table<'a>>,
+    goal_distance: Option<u64>,
+    optimal_solutions: &'a Option<Int>,
+}
+
+struct Table<'a>(&'a Placement);
+
+impl Serialize for Table<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(label, cells)| (&**label, cells)))
+    }
+}
+
+impl Exploration {
+    /// Writes one object and a newline, with `file` as the name of the puzzle's file.
+    pub fn write_json(&self, file: Option<&str>, mut out: impl Write) -> io::Result<()> {
+        let json = Json {
+            format: 1,
+            file,
+            count: self.count,
+            complete: self.complete,
+            stopped: self.stopped,
+            reachable: self.reachable(),
+            layers: &self.layers,
+            farthest: self.farthest(),
+            farthest_positions: self.farthest_positions.iter().map(Table).collect(),
+            goal_distance: self.goal_distance,
+            optimal_solutions: &self.optimal_solutions,
+        };
+        serde_json::to_writer(&mut out, &json)?;
+        writeln!(out)
+    }
+
+    /// The result in one line, such as `Reachable: 280 positions, the farthest 16 moves away`.
+    pub fn headline(&self) -> String {
+        let positions = counted(grouped(self.layers.iter().sum::<u64>()), "position");
+        let distance = counted(self.layers.len().saturating_sub(1), self.count.unit());
+        match self.stopped {
+            _ if self.complete => format!("Reachable: {positions}, the farthest {distance} away"),
+            Some(stop) => format!("Within {distance}: {positions} ({stop})"),
+            None => format!("Within {distance}: {positions}"),
+        }
+    }
+
+    /// Writes the headline, the optimal solutions, the size of each layer and the farthest positions.
+    pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "{}", self.headline())?;
+        if let Some(title) = self.puzzle.title() {
+            writeln!(out, "Puzzle: {}", printable(title))?;
+        }
+        let away = |distance: u64| counted(distance, self.count.unit());
+        match (self.goal_distance.map(away), &self.optimal_solutions) {
+            (Some(away), Some(count)) if *count == 1 => {
+                writeln!(out, "Goal: {away} away, and the optimal solution is unique")?
+            }
+            (Some(away), Some(count)) => writeln!(out, "Goal: {away} away, with {} optimal solutions", grouped(count))?,
+            (Some(away), None) => writeln!(out, "Goal: {away} away; its optimal solutions were not counted")?,
+            (None, Some(_)) => writeln!(out, "Goal: cannot be reached")?,
+            (None, None) if self.puzzle.has_goal() => writeln!(out, "Goal: not found so far")?,
+            (None, None) => {}
+        }
+        self.write_layers(&mut out)?;
+        let (last, shown) = (self.layers.last().copied().unwrap_or(0), self.farthest_positions.len() as u64);
+        let some = if shown < last { format!(" ({shown} of {})", grouped(last)) } else { String::new() };
+        let kind = if self.complete { "Farthest" } else { "Farthest so far" };
+        writeln!(out, "\n{kind}, {} away{some}:", away(self.layers.len().saturating_sub(1) as u64))?;
+        for placement in &self.farthest_positions {
+            writeln!(out, "\n{}", diagram(&self.puzzle, placement).unwrap_or_else(|| table(placement)))?;
+        }
+        Ok(())
+    }
+
+    fn write_layers(&self, out: &mut impl Write) -> io::Result<()> {
+        let span = self.layers.len().div_ceil(MOST_ROWS).max(1);
+        let sizes: Vec<u64> = self.layers.chunks(span).map(|layers| layers.iter().sum()).collect();
+        let largest = sizes.iter().copied().max().unwrap_or(0).max(1);
+        let left = (2 * self.layers.len().to_string().len() + 1).max("Distance".len());
+        let right = grouped(largest).len().max("Positions".len());
+        writeln!(out, "\n{:>left$}  {:>right$}", "Distance", "Positions")?;
+        for (row, size) in sizes.into_iter().enumerate() {
+            let (first, last) = (row * span, self.layers.len().min((row + 1) * span) - 1);
+            let distance = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            let bar = "*".repeat((size * BAR_WIDTH / largest) as usize);
+            writeln!(out, "{}", format!("{distance:>left$}  {:>right$}  {bar}", grouped(size)).trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// A number with commas between its thousands.
+fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// The position as a diagram, if the board is a small grid and a diagram can hold the labels.
+fn diagram(puzzle: &Puzzle, placement: &Placement) -> Option<String> {
+    let (width, height, grid) = match &puzzle.0 {
+        Layout::Finite(finite) => {
+            let FiniteBoard::Grid(grid) = &finite.board else { return None };
+            (grid.width().into(), grid.height().into(), Some(grid))
+        }
+        Layout::Open(open) => {
+            let Space::Rectangle { width, height } = &open.space else { return None };
+            (width.to_i64()?, height.to_i64()?, None)
+        }
+    };
+    let is_drawable = |label: &Arc<str>| {
+        let is_mark = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
+        !label.is_empty() && label.chars().all(is_mark) && printable(label) == **label
+    };
+    if width.max(height) > MOST_DRAWN || !placement.iter().all(|(label, _)| is_drawable(label)) {
+        return None;
+    }
+    let mark = |x, y| if grid.is_none_or(|grid| grid.cell_at(x, y).is_some()) { "." } else { "#" };
+    let mut rows: Vec<Vec<&str>> = (0..height).map(|y| (0..width).map(|x| mark(x, y)).collect()).collect();
+    for (label, cells) in placement {
+        for cell in cells {
+            let Cell::Point(x, y) = cell else { return None };
+            rows[y.to_u64()? as usize][x.to_u64()? as usize] = label;
+        }
+    }
+    let widest = placement.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(1);
+    let line = |row: &Vec<&str>| {
+        row.iter().map(|mark| format!("{mark:>widest$}")).collect::<Vec<_>>().join(if widest > 1 { " " } else { "" })
+    };
+    // A single column has no separators, so its longer labels would be read as several pieces.
+    (widest == 1 || width > 1).then(|| rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+/// The position as an inline table of TOML.
+fn table(placement: &Placement) -> String {
+    let string = |text: &str| {
+        let escaped = |c: char| match c.to_string() {
+            text if printable(&text) == text && c != '"' && c != '\\' => text,
+            _ => format!("\\u{:04x}", c as u32),
+        };
+        format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+    };
+    let cell = |cell: &Cell| match cell {
+        Cell::Name(name) => string(name),
+        _ => serde_json::json!(cell).to_string().replace(',', ", "),
+    };
+    let entry = |(label, cells): &(Arc<str>, Vec<Cell>)| {
+        let is_bare = !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let key = if is_bare { label.to_string() } else { string(label) };
+        format!("{key} = [{}]", cells.iter().map(cell).collect::<Vec<_>>().join(", "))
+    };
+    format!("{{ {} }}", placement.iter().map(entry).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,111 @@
+//! A puzzle's keys, from TOML or JSON, into a [`Setup`].
+
+use std::collections::BTreeSet;
+
+use super::placement::{End, Placement};
+use super::text::Context;
+use super::tree::{Node, Value};
+use super::{board, fen, rules};
+use crate::error::Error;
+use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
+
+const KEYS: [&str; 10] =
+    ["title", "format", "board", "start", "goal", "moves", "count", "sides", "alternate", "no_attack"];
+
+/// What a setup and its puzzle take together, for each piece that a start or a goal places.
+const BYTES_PER_PIECE: usize = 150;
+
+pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) -> Result<Puzzle, Error> {
+    let wanted = "a puzzle: one object (several go one to a line, as JSON Lines)";
+    if let Some(field) = root.fields(wanted)?.iter().find(|field| field.is("format"))
+        && field.node.integer().ok().is_none_or(|version| version != 1)
+    {
+        return Err(field.node.error("this release reads `format = 1` only"));
+    }
+    let [title, _, board, start, goal, moves, count, sides, alternate, no_attack] = root.keys(wanted, KEYS)?;
+    let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
+    if goal.is_none() && !goal_optional {
+        return Err(root.error("the key `goal` is missing; only `explore` does without one"));
+    }
+
+    let (board, map_name) = board.map(|node| board::read(node, context)).transpose()?.unzip();
+    let mut empty_mark = None;
+    let start = Placement::read(start_node, &mut empty_mark, || board.as_ref().map(drawn_on).transpose(), context)?;
+    empty_mark.get_or_insert(".");
+    let start_grid = || start.grid().cloned().map(Ok).or_else(|| board.as_ref().map(drawn_on)).transpose();
+    let goal_node = goal;
+    let goal = goal.map(|node| Placement::read(node, &mut empty_mark, start_grid, context)).transpose()?;
+    let board = board.or_else(|| start.grid().or_else(|| goal.as_ref()?.grid()).cloned().map(Board::from));
+    let board = board
+        .ok_or_else(|| start_node.error("the key `board` is missing; it is needed unless `start` is a diagram"))?;
+
+    let _memory = context
+        .budget
+        .reserve(BYTES_PER_PIECE * (start.piece_count() + goal.as_ref().map_or(0, Placement::piece_count)))?;
+    let has_pairs = !matches!(board.0, Shape::Open(Space::Line) | Shape::Finite(FiniteBoard::Network(_)));
+    let mut setup = Setup::new(board);
+    setup.map_name = map_name.flatten();
+    start.add_to(&mut setup, End::Start, has_pairs, context)?;
+    if let Some((goal, node)) = goal.as_ref().zip(goal_node) {
+        // An empty table is still a goal, and has no place for any piece.
+        setup.spare_cells = Some((Vec::new(), Some(node.at)));
+        goal.add_to(&mut setup, End::Goal, has_pairs, context)?;
+    }
+
+    let letters: BTreeSet<&str> = start.fen_labels().chain(goal.iter().flat_map(Placement::fen_labels)).collect();
+    let sided = sides.map(|node| read_sides(node, &mut setup)).transpose()?.unwrap_or_default();
+    for (label, (rule, side)) in letters.into_iter().filter_map(|label| Some((label, fen::rule_and_side(label)?))) {
+        if moves.is_none_or(rules::is_by_label) {
+            setup.rule_for(label, rule.into());
+        }
+        if !sided.contains(label) {
+            setup.side(side, label);
+        }
+    }
+    if let Some(node) = moves {
+        rules::read_moves(node, &mut setup)?;
+    }
+    for turn in alternate.map_or(&[][..], Node::items) {
+        setup.at(turn.at).alternate([&*turn.name("a side's name")?]);
+    }
+    if let Some(node) = title {
+        setup.title(&node.name("a text")?);
+    }
+    setup.count(count.map_or(Ok(Count::Moves), read_count)?).no_attack(no_attack.map_or(Ok(false), read_switch)?);
+    setup.at(start_node.at);
+    setup.build_within(context.budget)
+}
+
+/// The grid that a diagram must match when the board is given as well.
+fn drawn_on(board: &Board) -> Result<Grid, Error> {
+    match &board.0 {
+        Shape::Finite(FiniteBoard::Grid(grid)) => Ok(grid.clone()),
+        Shape::Open(Space::Rectangle { width, height }) => {
+            let side = |length: &crate::Int| length.to_u64().map_or(usize::MAX, |length| length as usize);
+            Board::check_size(side(width), side(height))?;
+            Ok(Grid::from_fn(side(width), side(height), |_, _| true))
+        }
+        _ => Err(Error::new("a diagram needs a bounded grid; on this board, give a table from label to cells")),
+    }
+}
+
+/// Returns the labels that were given a side.
+fn read_sides(node: &Node<'_>, setup: &mut Setup) -> Result<BTreeSet<String>, Error> {
+    let fields = node.distinct_fields("a table from side to labels")?;
+    let mut sided = BTreeSet::new();
+    for (side, member) in fields.iter().flat_map(|field| field.node.items().iter().map(|member| (&field.key, member))) {
+        let label = member.name("a label")?;
+        setup.at(member.at).side(side, &label);
+        sided.insert(label.into_owned());
+    }
+    Ok(sided)
+}
+
+fn read_count(node: &Node<'_>) -> Result<Count, Error> {
+    let known = [("moves", Count::Moves), ("runs", Count::Runs)].into_iter().find(|(word, _)| node.is_word(word));
+    known.map(|(_, count)| count).ok_or_else(|| node.unexpected("\"moves\" or \"runs\""))
+}
+
+fn read_switch(node: &Node<'_>) -> Result<bool, Error> {
+    if let Value::Bool(value) = node.value { Ok(value) } else { Err(node.unexpected("true or false")) }
+}

@@ -1,0 +1,161 @@
+//! Puzzles from files and streams, in whichever format they have.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::de::IgnoredAny;
+
+use super::text::{self, Context, filled_lines, offset_in};
+use super::{puzzle_file, scenario, tree};
+use crate::budget::Budget;
+use crate::error::Error;
+use crate::puzzle::Puzzle;
+
+/// Reads TOML, JSON, JSON Lines and MovingAI scenarios. Start from the default and set what you need.
+///
+/// For one puzzle without options, [`Puzzle::load`] and [`str::parse`] are shorter.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reader {
+    /// Takes the first so many rows of a scenario. Default all.
+    pub agents: Option<usize>,
+    /// A scenario's map. Default the one that its rows name, beside it.
+    pub map: Option<PathBuf>,
+    /// Lets any agent of a scenario take any goal.
+    pub interchangeable: bool,
+    /// Accepts a puzzle that has no `goal`, as exploring does.
+    pub goal_optional: bool,
+}
+
+/// The text of one file, which holds one puzzle or, as JSON Lines, several.
+#[derive(Clone, Debug)]
+pub struct Source {
+    reader: Reader,
+    name: Option<String>,
+    folder: PathBuf,
+    text: String,
+    syntax: Syntax,
+    /// Where the next puzzle begins, unless all were read.
+    next: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Toml,
+    Json,
+    JsonLines,
+    Scenario,
+}
+
+impl Reader {
+    /// Reads a file. Its ending tells the format, or failing that its content.
+    pub fn open(&self, path: impl AsRef<Path>, budget: &Budget) -> Result<Source, Error> {
+        self.source(text::read_file(path.as_ref(), budget)?, Some(path.as_ref()))
+    }
+
+    /// Reads a stream to its end, as if it were the file `name`.
+    pub fn read(&self, input: impl Read, name: &str, budget: &Budget) -> Result<Source, Error> {
+        self.source(text::read(input, 0, budget).map_err(|error| error.in_file(name))?, Some(Path::new(name)))
+    }
+
+    /// Reads one puzzle from a text. Files that it names are relative to the working directory.
+    pub fn parse(&self, text: &str, budget: &Budget) -> Result<Puzzle, Error> {
+        self.source(text::normalised(text.to_owned()), None)?.only_puzzle(budget)
+    }
+
+    fn source(&self, text: String, path: Option<&Path>) -> Result<Source, Error> {
+        let name = path.map(|path| path.to_string_lossy().into_owned());
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let ending = path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut source = Source { reader: self.clone(), name, folder, text, syntax: Syntax::Toml, next: Some(0) };
+        source.syntax = syntax(&source.text, &ending).map_err(|error| source.placed(error))?;
+        if source.syntax != Syntax::Scenario && (self.agents.is_some() || self.map.is_some() || self.interchangeable) {
+            return Err(
+                source.placed(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"))
+            );
+        }
+        Ok(source)
+    }
+}
+
+fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
+    let mut lines = filled_lines(text);
+    let Some(first) = lines.next() else { return Err(Error::at(0, "the input is empty")) };
+    let is_object = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
+    let is_whole = || serde_json::from_str::<IgnoredAny>(text).is_ok();
+    Ok(match ending {
+        "scen" => Syntax::Scenario,
+        "jsonl" | "ndjson" => Syntax::JsonLines,
+        _ if first.starts_with('{')
+            && lines.next().is_some_and(|second| is_object(first) || (is_object(second) && !is_whole())) =>
+        {
+            Syntax::JsonLines
+        }
+        _ if first.starts_with('{') || ending == "json" => Syntax::Json,
+        _ if scenario::has_header(text) => Syntax::Scenario,
+        _ if first.to_lowercase().starts_with("type octile") => {
+            return Err(Error::at(
+                0,
+                "this is a MovingAI map, which has no pieces; give its scenario, or use it as `board = { map = ... }`",
+            ));
+        }
+        _ => Syntax::Toml,
+    })
+}
+
+impl Source {
+    /// Reads the next puzzle. After a line of JSON Lines that is refused, the next call goes on with the next line.
+    pub fn next_puzzle(&mut self, budget: &Budget) -> Option<Result<Puzzle, Error>> {
+        let rest = &self.text[self.next.take()?..];
+        let part = if self.syntax == Syntax::JsonLines { filled_lines(rest).next()? } else { rest };
+        let end = offset_in(&self.text, part) + part.len();
+        self.next = (!self.text[end..].trim_start().is_empty()).then_some(end);
+        Some(self.parse(part, budget).map_err(|error| self.placed(error)))
+    }
+
+    /// Reads the puzzle of a source that must hold exactly one.
+    pub fn only_puzzle(mut self, budget: &Budget) -> Result<Puzzle, Error> {
+        let first = self.next_puzzle(budget).unwrap_or_else(|| Err(Error::new("no puzzle is left to read")))?;
+        match self.next {
+            Some(end) => {
+                let at = offset_in(&self.text, self.text[end..].trim_start());
+                Err(self.placed(Error::at(at, "one puzzle is needed here, and this is a second")))
+            }
+            None => Ok(first),
+        }
+    }
+
+    fn parse(&self, part: &str, budget: &Budget) -> Result<Puzzle, Error> {
+        let _text = budget.reserve(self.text.len())?;
+        let context = Context { source: &self.text, folder: &self.folder, budget };
+        let Reader { agents, map, interchangeable, goal_optional } = &self.reader;
+        let (root, _tree) = match self.syntax {
+            Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),
+            Syntax::Toml => tree::from_toml(part, budget)?,
+            Syntax::Json | Syntax::JsonLines => tree::from_json(&self.text, part, budget)?,
+        };
+        puzzle_file::read(&root, *goal_optional, &context)
+    }
+
+    fn placed(&self, error: Error) -> Error {
+        self.name.iter().fold(error.locate(&self.text), |error, name| error.in_file(name))
+    }
+}
+
+impl Puzzle {
+    /// Reads the one puzzle in a TOML, JSON or MovingAI scenario file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Puzzle, Error> {
+        let budget = Budget::unlimited();
+        Reader::default().open(path, &budget)?.only_puzzle(&budget)
+    }
+}
+
+/// Reads TOML or JSON.
+impl FromStr for Puzzle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Puzzle, Error> {
+        Reader::default().parse(text, &Budget::unlimited())
+    }
+}

@@ -1,0 +1,188 @@
+//! MovingAI `.scen` files: a `step` piece for each row, labelled from 0.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::map;
+use super::text::Context;
+use super::text::{self, filled_lines, offset_in};
+use crate::error::Error;
+use crate::puzzle::{Cell, Grid, Puzzle, Setup};
+use crate::words::{counted, quoted};
+
+const COLUMNS: [&str; 6] = ["width", "height", "start x", "start y", "goal x", "goal y"];
+
+struct Row<'a> {
+    /// From 1, not counting the header.
+    number: usize,
+    map: &'a str,
+    /// In the order of [`COLUMNS`], each with its offset.
+    values: [(i64, usize); 6],
+}
+
+impl Row<'_> {
+    fn pair(&self, first: usize) -> (i64, i64) {
+        (self.values[first].0, self.values[first + 1].0)
+    }
+
+    fn error(&self, column: usize, message: String) -> Error {
+        row_error(self.values[column].1, self.number, &message)
+    }
+}
+
+fn row_error(at: usize, number: usize, message: &str) -> Error {
+    Error::at(at, format!("row {number} (agent {}): {message}", number - 1))
+}
+
+/// Whether the text begins as a scenario does.
+pub(super) fn has_header(text: &str) -> bool {
+    let mut words = filled_lines(text).next().unwrap_or("").split_whitespace();
+    words.next().is_some_and(|word| word.eq_ignore_ascii_case("version"))
+        && !words.next().unwrap_or("=").starts_with('=')
+}
+
+/// Reads the first `agents` rows, on `map` or else on the map that they name.
+pub(super) fn read(
+    agents: Option<usize>,
+    map: Option<&Path>,
+    interchangeable: bool,
+    context: &Context<'_>,
+) -> Result<Puzzle, Error> {
+    let rows = rows(agents, context)?;
+    let path = map.map(Path::to_owned).map_or_else(|| find_map(&rows, context), Ok)?;
+    let map_text = text::read_file(&path, context.budget)?;
+    let grid = map::read(&map_text, context.budget)
+        .map_err(|error| error.locate(&map_text).in_file(&path.to_string_lossy()))?;
+    check_rows(&rows, &grid)?;
+
+    let mut setup = Setup::new(grid.into());
+    setup.map_name = Some(map::base_name(&path.to_string_lossy()).to_owned());
+    for row in &rows {
+        let label = (row.number - 1).to_string();
+        match interchangeable {
+            true => setup.start(&label, row.pair(2)),
+            false => setup.piece(&label, row.pair(2), row.pair(4)),
+        };
+    }
+    if interchangeable {
+        setup.spare_cells = Some((rows.iter().map(|row| Cell::from(row.pair(4))).collect(), None));
+    }
+    setup.build_within(context.budget)
+}
+
+fn rows<'a>(agents: Option<usize>, context: &Context<'a>) -> Result<Vec<Row<'a>>, Error> {
+    let text = context.source;
+    let mut lines = filled_lines(text);
+    if has_header(text) {
+        let header = lines.next().unwrap_or(text);
+        if !matches!(header["version".len()..].trim(), "1" | "1.0") {
+            return Err(Error::at(offset_in(text, header), "only `version 1` of the scenario format is known"));
+        }
+    }
+    let mut ticker = context.budget.ticker();
+    let mut rows = Vec::new();
+    for (line, number) in lines.take(agents.unwrap_or(usize::MAX)).zip(1..) {
+        ticker.tick()?;
+        rows.push(row(text, line, number)?);
+    }
+    match agents {
+        Some(0) => Err(Error::new("the number of agents must be at least 1")),
+        Some(agents) if agents > rows.len() => {
+            let message = format!(
+                "{} were asked for, and the scenario has {}",
+                counted(agents, "agent"),
+                counted(rows.len(), "row")
+            );
+            Err(Error::at(text.trim_end().len(), message))
+        }
+        _ if rows.is_empty() => Err(Error::at(text.trim_end().len(), "the input ends early: the scenario has no row")),
+        _ => Ok(rows),
+    }
+}
+
+fn row<'a>(text: &'a str, line: &'a str, number: usize) -> Result<Row<'a>, Error> {
+    let error = |part: &str, message: String| row_error(offset_in(text, part), number, &message);
+    let fields: Vec<&str> = line.split_whitespace().collect();
+    // A map's name may have spaces, so the numbers are counted from the end.
+    let [bucket, name @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..] else {
+        return Err(error(line, wrong_count(fields.len())));
+    };
+    let (Some(first), Some(last)) = (name.first(), name.last()) else {
+        return Err(error(line, wrong_count(fields.len())));
+    };
+    let map = &text[offset_in(text, first)..offset_in(text, last) + last.len()];
+    if name.len() > 1 && (map.contains('\t') || last.parse::<f64>().is_ok()) {
+        return Err(error(line, wrong_count(fields.len())));
+    }
+    for (field, column) in [(bucket, "bucket"), (length, "length")] {
+        field
+            .replace(',', ".")
+            .parse::<f64>()
+            .map_err(|_| error(field, format!("the {column} {} is not a number", quoted(field))))?;
+    }
+    let mut values = [(0, 0); 6];
+    for ((value, field), column) in
+        values.iter_mut().zip([width, height, start_x, start_y, goal_x, goal_y]).zip(COLUMNS)
+    {
+        let parsed = field.strip_suffix(".0").unwrap_or(field).parse();
+        let parsed = parsed.map_err(|_| error(field, format!("the {column} {} is not an integer", quoted(field))))?;
+        *value = (parsed, offset_in(text, field));
+    }
+    Ok(Row { number, map: map.trim_matches('"'), values })
+}
+
+fn wrong_count(found: usize) -> String {
+    format!("expected 9 fields (bucket, map, {}, length), and found {found}", COLUMNS.join(", "))
+}
+
+/// The map that the rows name, by its path or its base name, beside the scenario.
+fn find_map(rows: &[Row<'_>], context: &Context<'_>) -> Result<PathBuf, Error> {
+    let name = rows[0].map;
+    let error = |row: &Row<'_>, message: String| row_error(offset_in(context.source, row.map), row.number, &message);
+    if let Some(other) = rows.iter().find(|row| map::file_name(row.map) != map::file_name(name)) {
+        return Err(error(other, format!("it names the map {}, and row 1 names {}", quoted(other.map), quoted(name))));
+    }
+    let names = [name.replace('\\', "/"), map::file_name(name).to_owned(), format!("{}.map", map::file_name(name))];
+    let found = names.iter().map(|name| context.folder.join(Path::new(name))).find(|path| path.is_file());
+    found.ok_or_else(|| {
+        error(&rows[0], format!("the map {} is missing beside the scenario; name it with --map", quoted(name)))
+    })
+}
+
+fn check_rows(rows: &[Row<'_>], grid: &Grid) -> Result<(), Error> {
+    let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
+    let mut taken = [FxHashMap::default(), FxHashMap::default()];
+    let is_mended = |(x, y): (i64, i64)| grid.cell_at(y, x).is_some();
+    for row in rows {
+        let (w, h) = row.pair(0);
+        if (w, h) != (width, height) {
+            let hint = if (h, w) == (width, height) { "; exchanging width and height would mend it" } else { "" };
+            return Err(
+                row.error(0, format!("its size {w}x{h} disagrees with the map, which is {width}x{height}{hint}"))
+            );
+        }
+        for ((end, column), taken) in [("start", 2), ("goal", 4)].into_iter().zip(&mut taken) {
+            let (x, y) = row.pair(column);
+            let Some(cell) = grid.cell_at(x, y) else {
+                let fault =
+                    if (0..width).contains(&x) && (0..height).contains(&y) { "on a wall" } else { "off the map" };
+                let hint = match is_mended((x, y)) {
+                    true if rows.iter().all(|row| is_mended(row.pair(2)) && is_mended(row.pair(4))) => {
+                        "; exchanging x and y would mend every row (x is the column)"
+                    }
+                    true => "; exchanging x and y would mend this cell (x is the column)",
+                    false => "",
+                };
+                return Err(row.error(column, format!("the {end} [{x}, {y}] is {fault}{hint}")));
+            };
+            if let Some(earlier) = taken.insert(cell, row.number) {
+                return Err(row.error(
+                    column,
+                    format!("the {end} [{x}, {y}] is repeated: it is also the {end} of row {earlier}"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}

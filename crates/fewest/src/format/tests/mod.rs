@@ -1,0 +1,4 @@
+mod bad_input;
+mod judges;
+mod movingai;
+mod spellings;

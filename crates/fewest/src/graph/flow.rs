@@ -1,0 +1,191 @@
+//! The cheapest way to bring one unit from each source to a sink of its own, where each edge costs 1.
+//!
+//! Successive shortest paths in phases: one search sets potentials, and then every path that they make
+//! tight is used. Reduced costs are 0, 1 or 2, so a phase takes linear time. There are seldom more phases
+//! than the longest path has edges.
+
+use super::Graph;
+use crate::budget::{Budget, Stop};
+
+/// A minimum-cost flow, and the dual solution that shows it to be one.
+pub(crate) struct Flow {
+    /// For each vertex, the neighbours that send units to it, and how many. It has no cycle.
+    pub(crate) inflow: Vec<Inflow>,
+    /// The sinks that get a unit, each with its price. Only a required sink's price may be negative.
+    ///
+    /// With every other sink free of charge, each source's cheapest distance plus price, summed, less the sum
+    /// of the prices, is the cost of the flow.
+    pub(crate) prices: Vec<(u32, i64)>,
+}
+
+impl Flow {
+    pub(crate) fn cost(&self) -> u64 {
+        self.inflow.iter().flatten().map(|&(_, units)| u64::from(units)).sum()
+    }
+}
+
+type Inflow = smallvec::SmallVec<[(u32, u32); 2]>;
+
+/// Every `required` sink gets a unit, and the other units go to `optional` sinks. `None` if they cannot.
+///
+/// No vertex is a source twice or a sink twice.
+pub(crate) fn cheapest_flow(
+    graph: &Graph,
+    sources: &[u32],
+    required: &[u32],
+    optional: &[u32],
+    budget: &Budget,
+) -> Result<Option<Flow>, Stop> {
+    let _memory = budget.reserve(graph.len() * (size_of::<Inflow>() + 40))?;
+    let mut network = Network {
+        graph,
+        inflow: vec![Inflow::new(); graph.len()],
+        potential: vec![0; graph.len()],
+        distance: vec![0; graph.len()],
+        is_waiting: vec![false; graph.len()],
+        waiting: sources.to_vec(),
+        next_arc: vec![0; graph.len()],
+        on_path: vec![false; graph.len()],
+        filled: Vec::new(),
+    };
+    sources.iter().for_each(|&source| network.is_waiting[source as usize] = true);
+
+    // Each required sink must be served at some time, so a shortest path to any of them is a right step.
+    let mut open = required.to_vec();
+    while !open.is_empty() {
+        let farthest = network.search(budget)?;
+        if open.iter().any(|&sink| network.distance[sink as usize] == FAR) {
+            return Ok(None);
+        }
+        network.raise(farthest);
+        network.serve(&mut open, |_| true, budget)?;
+    }
+
+    // Optional sinks compete, so only the nearest may be served. `level` is their common potential.
+    let mut open = optional.to_vec();
+    let mut level = open.iter().map(|&sink| network.potential[sink as usize]).min().unwrap_or(0);
+    while !network.waiting.is_empty() {
+        network.search(budget)?;
+        let reached = open.iter().map(|&sink| sink as usize).filter(|&sink| network.distance[sink] != FAR);
+        let Some(nearest) = reached.map(|sink| network.potential[sink] + network.distance[sink]).min() else {
+            return Ok(None);
+        };
+        network.raise(nearest - level);
+        level = nearest;
+        network.serve(&mut open, |potential| potential == level, budget)?;
+    }
+
+    let price = |&sink: &u32| (sink, i64::from(level) - i64::from(network.potential[sink as usize]));
+    Ok(Some(Flow { prices: network.filled.iter().map(price).collect(), inflow: network.inflow }))
+}
+
+const FAR: u32 = u32::MAX;
+
+struct Network<'a> {
+    graph: &'a Graph,
+    inflow: Vec<Inflow>,
+    /// Differs by at most 1 along an edge, rises by 1 wherever units flow, and is 0 at waiting sources.
+    potential: Vec<u32>,
+    distance: Vec<u32>,
+    is_waiting: Vec<bool>,
+    waiting: Vec<u32>,
+    next_arc: Vec<u32>,
+    on_path: Vec<bool>,
+    filled: Vec<u32>,
+}
+
+impl Network<'_> {
+    /// The reduced cost of sending a unit, which is 0 if that cancels one that comes the other way.
+    #[inline]
+    fn cost(&self, from: u32, to: u32) -> u32 {
+        let cost = 1 + self.potential[from as usize] - self.potential[to as usize];
+        if cost == 2 && self.inflow[from as usize].iter().any(|&(sender, _)| sender == to) { 0 } else { cost }
+    }
+
+    /// Sets reduced distances from the waiting sources, and returns a number that no finite one exceeds.
+    fn search(&mut self, budget: &Budget) -> Result<u32, Stop> {
+        let mut ticker = budget.ticker();
+        self.distance.fill(FAR);
+        self.waiting.iter().for_each(|&source| self.distance[source as usize] = 0);
+        let mut buckets = [self.waiting.clone(), Vec::new(), Vec::new()];
+        let mut depth = 0;
+        while buckets.iter().any(|bucket| !bucket.is_empty()) {
+            while let Some(vertex) = buckets[0].pop() {
+                ticker.tick()?;
+                if self.distance[vertex as usize] < depth {
+                    continue;
+                }
+                for &next in self.graph.adjacent(vertex) {
+                    if self.distance[next as usize] > depth {
+                        let cost = self.cost(vertex, next);
+                        if depth + cost < self.distance[next as usize] {
+                            self.distance[next as usize] = depth + cost;
+                            buckets[cost as usize].push(next);
+                        }
+                    }
+                }
+            }
+            buckets.rotate_left(1);
+            depth += 1;
+        }
+        Ok(depth)
+    }
+
+    fn raise(&mut self, most: u32) {
+        self.potential
+            .iter_mut()
+            .zip(&self.distance)
+            .for_each(|(potential, distance)| *potential += most.min(*distance));
+    }
+
+    /// Serves open sinks whose potential is `wanted` along tight paths, one at least, and takes them off the list.
+    fn serve(&mut self, open: &mut Vec<u32>, wanted: impl Fn(u32) -> bool, budget: &Budget) -> Result<(), Stop> {
+        self.next_arc.fill(0);
+        let mut ticker = budget.ticker();
+        let mut path = Vec::new();
+        let mut unserved = Vec::new();
+        for &sink in open.iter() {
+            if wanted(self.potential[sink as usize]) {
+                path.push(sink);
+            }
+            // Walk back from the sink. No arc is tried again in this phase once it has led nowhere.
+            while let Some(&vertex) = path.last().filter(|&&vertex| !self.is_waiting[vertex as usize]) {
+                ticker.tick()?;
+                self.on_path[vertex as usize] = true;
+                match self.graph.adjacent(vertex).get(self.next_arc[vertex as usize] as usize) {
+                    Some(&from) if !self.is_spent(from) && self.cost(from, vertex) == 0 => path.push(from),
+                    Some(_) => self.next_arc[vertex as usize] += 1,
+                    None => self.on_path[path.pop().unwrap_or(vertex) as usize] = false,
+                }
+            }
+            let Some(&source) = path.last() else {
+                unserved.push(sink);
+                continue;
+            };
+            self.is_waiting[source as usize] = false;
+            self.filled.push(sink);
+            path.windows(2).for_each(|arc| self.send(arc[1], arc[0]));
+            path.drain(..).for_each(|vertex| self.on_path[vertex as usize] = false);
+        }
+        *open = unserved;
+        self.waiting.retain(|&source| self.is_waiting[source as usize]);
+        Ok(())
+    }
+
+    fn is_spent(&self, vertex: u32) -> bool {
+        let exhausted = self.next_arc[vertex as usize] as usize == self.graph.adjacent(vertex).len();
+        self.on_path[vertex as usize] || (exhausted && !self.is_waiting[vertex as usize])
+    }
+
+    fn send(&mut self, from: u32, to: u32) {
+        let against = &mut self.inflow[from as usize];
+        if let Some(arc) = against.iter().position(|&(sender, _)| sender == to) {
+            against[arc].1 -= 1;
+            against.retain(|arc| arc.1 > 0);
+        } else if let Some(arc) = self.inflow[to as usize].iter_mut().find(|arc| arc.0 == from) {
+            arc.1 += 1;
+        } else {
+            self.inflow[to as usize].push((from, 1));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The fewest moves from a start to a goal, with the plan, or the reason that no plan exists.
+//!
+//! A [`Puzzle`] is read from text or built with [`Setup`]. A [`Solver`] gives an [`Answer`] within a [`Budget`],
+//! and [`check()`] verifies that answer without the solvers. The library never prints, exits or keeps global state.
+//!
+//! ```
+//! use std::time::Duration;
+//! use fewest::{Board, Budget, Entry, Ruling, Setup, Solver, Status, check};
+//!
+//! // Two robots exchange the ends of a corridor that has one side cell.
+//! let mut setup = Setup::new(Board::grid(5, 2, |x, y| y == 0 || x == 3)?);
+//! setup.piece("A", (0, 0), (4, 0)).piece("B", (4, 0), (0, 0));
+//! let puzzle = setup.build()?;
+//!
+//! let budget = Budget::unlimited().time_limit(Duration::from_secs(60));
+//! let answer = Solver::default().solve(&puzzle, &budget);
+//! assert_eq!((answer.status, &answer.cost), (Status::Optimal, &Some(10.into())));
+//! assert_eq!(check(&puzzle, &answer, &budget).ruling(), Ruling::Verified);
+//!
+//! for entry in answer.plan.iter().flat_map(|plan| plan.entries()) {
+//!     if let Entry::Move(one) = entry {
+//!         println!("{} goes from {} to {}", one.piece, one.from, one.to);
+//!     }
+//! }
+//! # Ok::<(), fewest::Error>(())
+//! ```
+//!
+//! An impossible puzzle is an answer too, with its reason:
+//!
+//! ```
+//! use fewest::{Budget, Puzzle, Solver, Status};
+//!
+//! let puzzle: Puzzle = r#"{"start": "123/45.", "goal": "213/45."}"#.parse()?;
+//! let answer = Solver::default().solve(&puzzle, &Budget::unlimited());
+//! assert_eq!(answer.status, Status::Impossible);
+//! assert!(answer.reason.to_string().contains("even permutations"));
+//! # Ok::<(), fewest::Error>(())
+//! ```
+
+mod answer;
+mod budget;
+mod check;
+mod draw;
+mod error;
+mod explore;
+mod format;
+mod graph;
+mod int;
+mod judge;
+mod machine;
+mod plain;
+mod puzzle;
+mod schedule;
+mod solve;
+#[cfg(test)]
+mod testing;
+mod words;
+
+pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Status};
+pub use budget::{Budget, Progress, Stop};
+pub use check::{Claim, Report, Ruling, check};
+pub use draw::{Picture, Terminal};
+pub use error::Error;
+pub use explore::Exploration;
+pub use format::{Reader, Source, Timed};
+pub use int::Int;
+pub use judge::{Contest, judge};
+pub use puzzle::{Board, Cell, Count, Direction, Goal, Puzzle, Rule, Setup};
+pub use solve::{Options, Solver};

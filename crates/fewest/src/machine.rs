@@ -1,0 +1,56 @@
+//! What the solvers ask of the machine: large pages and threads.
+
+use bytemuck::Zeroable;
+
+use crate::budget::Stop;
+
+/// A zeroed array, on large pages where the system gives them on request.
+pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Box<[T]>, Stop> {
+    let array: Box<[T]> = bytemuck::try_zeroed_slice_box(len).map_err(|()| Stop::Memory)?;
+    ask_for_large_pages(&array);
+    Ok(array)
+}
+
+/// An empty vector with room for `len` items, on large pages where the system gives them on request.
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, Stop> {
+    let mut vector = Vec::new();
+    vector.try_reserve_exact(len).map_err(|_| Stop::Memory)?;
+    ask_for_large_pages(vector.spare_capacity_mut());
+    Ok(vector)
+}
+
+/// Large pages save most page faults, and a page-table walk on nearly every random look-up.
+#[cfg(target_os = "linux")]
+fn ask_for_large_pages<T>(array: &[T]) {
+    const LARGE_PAGE: usize = 2 << 20;
+    let start = array.as_ptr().cast::<u8>();
+    let skipped = start.align_offset(LARGE_PAGE);
+    let whole = size_of_val(array).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
+    if whole > 0 {
+        #[allow(unsafe_code)]
+        // SAFETY: the range lies inside `array`, and this advice changes no contents.
+        unsafe {
+            libc::madvise(start.add(skipped).cast_mut().cast(), whole, libc::MADV_HUGEPAGE);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_large_pages<T>(_: &[T]) {}
+
+/// Does each job on a thread of its own, the first on this one, and returns the results in order.
+pub(crate) fn in_parallel<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+    let mut jobs = jobs.into_iter().peekable();
+    let Some(first) = jobs.next() else { return Vec::new() };
+    if jobs.peek().is_none() {
+        return vec![work(first)];
+    }
+    std::thread::scope(|scope| {
+        let work = &work;
+        let others: Vec<_> = jobs.map(|job| scope.spawn(move || work(job))).collect();
+        let mut results = vec![work(first)];
+        let joined = others.into_iter().map(|thread| thread.join());
+        results.extend(joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        results
+    })
+}

@@ -1,0 +1,96 @@
+//! The rules on a finite board, one cell at a time.
+
+use super::{Position, World};
+use crate::puzzle::{Cell, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
+
+impl World for Finite {
+    type Cell = u32;
+
+    #[inline]
+    fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    #[inline]
+    fn pieces(&self) -> &[Piece<u32>] {
+        &self.pieces
+    }
+
+    fn name(&self, cell: &u32) -> Cell {
+        self.board.name(*cell)
+    }
+
+    fn reach(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) -> bool {
+        match &self.board {
+            FiniteBoard::Network(network) => {
+                network.graph.adjacent(position.cells()[piece]).iter().copied().for_each(visit)
+            }
+            FiniteBoard::Grid(grid) => {
+                for &motion in self.setting.rule(self.pieces[piece].label).motions() {
+                    follow(self, grid, position, piece, motion, &mut visit);
+                }
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn allows(&self, position: &Position<u32>, piece: usize, to: &u32) -> bool {
+        let from = position.cells()[piece];
+        match &self.board {
+            FiniteBoard::Network(network) => network.graph.adjacent(from).binary_search(to).is_ok(),
+            FiniteBoard::Grid(grid) => {
+                let motions = self.setting.rule(self.pieces[piece].label).motions();
+                motions.iter().any(|motion| motion.gait == Gait::Leap && grid.is_shift(from, motion.dx, motion.dy, *to))
+                    || can_reach(self, position, piece, *to)
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn can_reach(puzzle: &Finite, position: &Position<u32>, piece: usize, to: u32) -> bool {
+    let mut found = false;
+    puzzle.reach(position, piece, |cell| found |= cell == to);
+    found
+}
+
+/// Visits the cells to which one motion would take the piece if that cell were empty.
+fn follow(
+    puzzle: &Finite,
+    grid: &Grid,
+    position: &Position<u32>,
+    piece: usize,
+    motion: Motion,
+    visit: &mut impl FnMut(u32),
+) {
+    let next = |cell: &u32| grid.shift(*cell, motion.dx, motion.dy);
+    let is_empty = |cell: &u32| position.occupant(cell).is_none();
+    let mut ray = std::iter::successors(next(&position.cells()[piece]), next);
+    match motion.gait {
+        Gait::Leap => ray.next().into_iter().for_each(visit),
+        Gait::Ride | Gait::Glide => {
+            for cell in ray {
+                if motion.gait == Gait::Ride || !next(&cell).as_ref().is_some_and(is_empty) {
+                    visit(cell);
+                }
+                if !is_empty(&cell) {
+                    break;
+                }
+            }
+        }
+        Gait::Jump | Gait::JumpOther => {
+            let hurdle = ray.next().and_then(|cell| position.occupant(&cell));
+            if hurdle.is_some_and(|other| motion.gait == Gait::Jump || puzzle.side_of(other) != puzzle.side_of(piece)) {
+                ray.next().into_iter().for_each(visit);
+            }
+        }
+        Gait::Mirror => {
+            if let Some(gap) = ray.position(|cell| !is_empty(&cell))
+                && ray.by_ref().take(gap).filter(is_empty).count() == gap
+            {
+                ray.next().into_iter().for_each(visit);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The rules taken literally: replay, and breadth-first search.
+//!
+//! This is the oracle that solvers are tested against, and all that the checker trusts. It is written
+//! to be obviously right, not fast.
+
+mod finite;
+mod open;
+mod position;
+mod repeat;
+mod replay;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+pub(crate) use position::Position;
+pub(crate) use repeat::{ANY_LABEL, Refusal, replay_legs};
+pub(crate) use replay::Replay;
+#[cfg(test)]
+pub(crate) use replay::replay;
+pub(crate) use search::{Outcome, Search, shortest};
+
+use crate::puzzle::{Cell, Piece, Setting};
+
+/// A puzzle on either kind of board.
+pub(crate) trait World {
+    type Cell: Clone + Ord + Hash + Debug;
+
+    fn setting(&self) -> &Setting;
+
+    fn pieces(&self) -> &[Piece<Self::Cell>];
+
+    /// The cell as answers write it.
+    fn name(&self, cell: &Self::Cell) -> Cell;
+
+    /// Visits the cells to which the piece's rule would take it if that cell were empty, some perhaps twice.
+    ///
+    /// Returns false if there are too many and some empty ones were left out.
+    fn reach(&self, position: &Position<Self::Cell>, piece: usize, visit: impl FnMut(Self::Cell)) -> bool;
+
+    /// Whether the piece's rule takes it to the empty cell `to`.
+    fn allows(&self, position: &Position<Self::Cell>, piece: usize, to: &Self::Cell) -> bool;
+
+    /// Bytes that a cell holds outside itself.
+    fn heap_bytes(_cell: &Self::Cell) -> usize {
+        0
+    }
+
+    #[inline]
+    fn side_of(&self, piece: usize) -> u32 {
+        self.setting().side(self.pieces()[piece].label)
+    }
+
+    /// A piece that could move onto a piece of another side, and that piece.
+    fn attack(&self, position: &Position<Self::Cell>) -> Option<(usize, usize)> {
+        (0..self.pieces().len()).find_map(|piece| {
+            let mut victim = None;
+            self.reach(position, piece, |cell| {
+                victim =
+                    victim.or(position.occupant(&cell).filter(|&other| self.side_of(other) != self.side_of(piece)));
+            });
+            Some((piece, victim?))
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Where every piece stands, and whose turn it is.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::World;
+use crate::puzzle::{Count, misplaced};
+
+/// Up to this many pieces, looking at each is faster than hashing.
+const SCANNED: usize = 32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Position<C> {
+    /// By piece.
+    cells: Vec<C>,
+    occupants: FxHashMap<C, usize>,
+    /// The index into `alternate` of the next turn.
+    pub(crate) turn: usize,
+    /// Under `runs`, the piece that moved last, and so moves on for free.
+    pub(crate) runner: Option<usize>,
+}
+
+impl<C: Clone + Ord + Hash> Position<C> {
+    pub(crate) fn start(world: &impl World<Cell = C>) -> Position<C> {
+        Position::new(world.pieces().iter().map(|piece| piece.start.clone()).collect())
+    }
+
+    /// Piece `i` on `cells[i]`, before the first turn.
+    pub(crate) fn new(cells: Vec<C>) -> Position<C> {
+        let occupants =
+            if cells.len() > SCANNED { cells.iter().cloned().zip(0..).collect() } else { FxHashMap::default() };
+        Position { cells, occupants, turn: 0, runner: None }
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> &[C] {
+        &self.cells
+    }
+
+    #[inline]
+    pub(crate) fn occupant(&self, cell: &C) -> Option<usize> {
+        if self.cells.len() > SCANNED {
+            self.occupants.get(cell).copied()
+        } else {
+            self.cells.iter().position(|own| own == cell)
+        }
+    }
+
+    /// Puts a piece on an empty cell, whatever the rules say, and returns where it stood.
+    #[inline]
+    pub(crate) fn put(&mut self, piece: usize, to: C) -> C {
+        if self.cells.len() > SCANNED {
+            self.occupants.remove(&self.cells[piece]);
+            self.occupants.insert(to.clone(), piece);
+        }
+        std::mem::replace(&mut self.cells[piece], to)
+    }
+
+    /// Puts all pieces on other cells at once, and keeps the runner.
+    pub(crate) fn teleport(&mut self, cells: Vec<C>, turn: usize) {
+        *self = Position { turn, runner: self.runner, ..Position::new(cells) };
+    }
+
+    /// What moving `piece` next would cost, or `None` if it is another side's turn.
+    #[inline]
+    pub(crate) fn price(&self, world: &impl World<Cell = C>, piece: usize) -> Option<u64> {
+        if self.runner == Some(piece) {
+            return Some(0);
+        }
+        world.setting().alternate.get(self.turn).is_none_or(|&side| side == world.side_of(piece)).then_some(1)
+    }
+
+    /// Makes a move that has a [price](Position::price), and returns where the piece stood.
+    #[inline]
+    pub(crate) fn play(&mut self, world: &impl World<Cell = C>, piece: usize, to: C) -> C {
+        let setting = world.setting();
+        if self.runner != Some(piece) && !setting.alternate.is_empty() {
+            self.turn = (self.turn + 1) % setting.alternate.len();
+        }
+        self.runner = (setting.count == Count::Runs).then_some(piece);
+        self.put(piece, to)
+    }
+
+    /// How many pieces must still move. Zero exactly at the goal.
+    pub(crate) fn misplaced(&self, world: &impl World<Cell = C>) -> usize {
+        misplaced(world.setting(), world.pieces(), |piece| &self.cells[piece])
+    }
+
+    /// Visits the position after each legal move of `piece`, with the cell that it left.
+    ///
+    /// Returns false if the piece has too many moves and some were left out.
+    pub(crate) fn for_each_move<E>(
+        &mut self,
+        world: &impl World<Cell = C>,
+        piece: usize,
+        mut visit: impl FnMut(&Position<C>, &C) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        if self.price(world, piece).is_none() {
+            return Ok(true);
+        }
+        let mut targets = smallvec::SmallVec::<[C; 16]>::new();
+        let complete = world.reach(self, piece, |cell| {
+            if self.occupant(&cell).is_none() {
+                targets.push(cell);
+            }
+        });
+        targets.sort_unstable();
+        targets.dedup();
+        let (turn, runner) = (self.turn, self.runner);
+        for to in targets {
+            let from = self.play(world, piece, to);
+            let legal = !world.setting().no_attack || world.attack(self).is_none();
+            let visited = if legal { visit(self, &from) } else { Ok(()) };
+            self.put(piece, from);
+            (self.turn, self.runner) = (turn, runner);
+            visited?;
+        }
+        Ok(complete)
+    }
+}

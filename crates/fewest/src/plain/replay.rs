@@ -1,0 +1,94 @@
+//! Makes a plan's moves one by one, and says which is the first that is illegal.
+
+use super::{Position, World};
+
+use crate::words::{brief, counted, quoted};
+
+pub(crate) struct Replay<'a, W: World> {
+    world: &'a W,
+    pub(crate) position: Position<W::Cell>,
+    pub(crate) cost: u64,
+}
+
+/// Why a move is illegal.
+#[derive(Clone, Copy)]
+enum Foul {
+    NoPiece,
+    OtherPiece { piece: usize, label: u32 },
+    Occupied(usize),
+    AgainstRule(usize),
+    OutOfTurn(usize),
+    Attack { attacker: usize, victim: usize },
+}
+
+impl<'a, W: World> Replay<'a, W> {
+    pub(crate) fn new(world: &'a W) -> Self {
+        Replay { world, position: Position::start(world), cost: 0 }
+    }
+
+    /// Makes a move between two cells of the board and returns the piece, or says why it is illegal.
+    #[inline]
+    pub(crate) fn play(&mut self, label: Option<u32>, from: &W::Cell, to: &W::Cell) -> Result<usize, String> {
+        self.try_play(label, from, to).map_err(|foul| self.describe(foul, from, to))
+    }
+
+    #[inline]
+    fn try_play(&mut self, label: Option<u32>, from: &W::Cell, to: &W::Cell) -> Result<usize, Foul> {
+        let world = self.world;
+        let piece = self.position.occupant(from).ok_or(Foul::NoPiece)?;
+        if let Some(label) = label.filter(|&label| label != world.pieces()[piece].label) {
+            return Err(Foul::OtherPiece { piece, label });
+        }
+        if let Some(other) = self.position.occupant(to) {
+            return Err(Foul::Occupied(other));
+        }
+        if !world.allows(&self.position, piece, to) {
+            return Err(Foul::AgainstRule(piece));
+        }
+        self.cost += self.position.price(world, piece).ok_or(Foul::OutOfTurn(piece))?;
+        self.position.play(world, piece, to.clone());
+        if world.setting().no_attack
+            && let Some((attacker, victim)) = world.attack(&self.position)
+        {
+            return Err(Foul::Attack { attacker, victim });
+        }
+        Ok(piece)
+    }
+
+    #[cold]
+    fn describe(&self, foul: Foul, from: &W::Cell, to: &W::Cell) -> String {
+        let world = self.world;
+        let cell = |cell: &W::Cell| brief(&world.name(cell).to_string());
+        let name = |piece: usize| quoted(world.setting().name(world.pieces()[piece].label));
+        let at = |piece: usize| format!("{} on {}", name(piece), cell(&self.position.cells()[piece]));
+        let (from, to) = (cell(from), cell(to));
+        match foul {
+            Foul::NoPiece => format!("no piece stands on {from}"),
+            Foul::OtherPiece { piece, label } => {
+                format!("{} stands on {from}, not {}", name(piece), quoted(world.setting().name(label)))
+            }
+            Foul::Occupied(other) => format!("{to} is not empty: {} stands there", name(other)),
+            Foul::AgainstRule(piece) => format!("the rule of {} does not take it from {from} to {to}", name(piece)),
+            Foul::OutOfTurn(piece) => format!("it is not the turn of {}", name(piece)),
+            Foul::Attack { attacker, victim } => format!("afterwards {} attacks {}", at(attacker), at(victim)),
+        }
+    }
+
+    /// Whether the moves so far have reached the goal.
+    pub(crate) fn finish(&self) -> Result<(), String> {
+        match self.position.misplaced(self.world) {
+            0 => Ok(()),
+            away => Err(format!("the plan ends short of the goal, with {} out of place", counted(away, "piece"))),
+        }
+    }
+}
+
+/// The cost of a plan, or why it is no plan for this puzzle.
+#[cfg(test)]
+pub(crate) fn replay<W: World>(world: &W, steps: &[crate::puzzle::Step<W::Cell>]) -> Result<u64, String> {
+    let mut replay = Replay::new(world);
+    for (step, number) in steps.iter().zip(1usize..) {
+        replay.play(Some(step.label), &step.from, &step.to).map_err(|why| format!("move {number}: {why}"))?;
+    }
+    replay.finish().map(|()| replay.cost)
+}

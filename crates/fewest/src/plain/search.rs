@@ -1,0 +1,221 @@
+//! Breadth-first search over whole positions, one layer of equal cost at a time.
+//!
+//! Under `runs` a piece that has just moved goes on for free, so each layer is first closed under those moves.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Position, World};
+use crate::budget::{Budget, Progress, Reservation, Stop};
+use crate::puzzle::{Step, misplaced};
+
+/// Many small tables, so that growing one never stalls the search.
+const SHARDS: usize = 64;
+const NOBODY: u32 = u32::MAX;
+
+pub(crate) enum Outcome<C> {
+    Found {
+        cost: u64,
+        steps: Vec<Step<C>>,
+    },
+    /// Every position was seen, and none is the goal.
+    Exhausted {
+        positions: u64,
+    },
+    /// Nothing costs less than `bound`; the search ended at a limit, or at the depth that was asked for.
+    Unfinished {
+        bound: u64,
+        stop: Option<Stop>,
+    },
+}
+
+/// What a position holds besides its cells, and how it was first reached.
+#[derive(Clone, Copy)]
+struct Node {
+    turn: u32,
+    runner: u32,
+    parent: u32,
+}
+
+pub(crate) struct Search<'a, W: World> {
+    world: &'a W,
+    budget: &'a Budget,
+    /// Each position's cells, sorted within each label.
+    cells: Vec<W::Cell>,
+    nodes: Vec<Node>,
+    /// A position's number and its hash.
+    seen: Vec<HashTable<(u32, u32)>>,
+    memory: Reservation,
+    unreserved: usize,
+    layer: Range<usize>,
+    depth: u64,
+    /// The cost up to which no position was missed, once some move was left out.
+    missed_after: Option<u64>,
+}
+
+impl<'a, W: World> Search<'a, W> {
+    pub(crate) fn new(world: &'a W, budget: &'a Budget) -> Result<Self, Stop> {
+        let (seen, memory) = (vec![HashTable::new(); SHARDS], budget.reserve(0)?);
+        let (cells, nodes) = (Vec::new(), Vec::new());
+        let mut search = Search {
+            world,
+            budget,
+            cells,
+            nodes,
+            seen,
+            memory,
+            unreserved: 0,
+            layer: 0..1,
+            depth: 0,
+            missed_after: None,
+        };
+        search.insert(&Position::start(world), NOBODY)?;
+        Ok(search)
+    }
+
+    /// The numbers of the positions, with their turn and runner, that cost `depth` to reach.
+    pub(crate) fn layer(&self) -> Range<usize> {
+        self.layer.clone()
+    }
+
+    /// Whether every move has been tried. Only then are depths the least costs.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.missed_after.is_none()
+    }
+
+    /// What no plan can cost less than, given that the search found none that costs less than `depth`.
+    pub(crate) fn proved(&self, depth: u64) -> u64 {
+        self.missed_after.map_or(depth, |complete| depth.min(complete + 1))
+    }
+
+    pub(crate) fn cells(&self, number: usize) -> &[W::Cell] {
+        let len = self.world.pieces().len();
+        &self.cells[number * len..][..len]
+    }
+
+    pub(crate) fn position(&self, number: usize) -> Position<W::Cell> {
+        let Node { turn, runner, .. } = self.nodes[number];
+        let mut position = Position::new(self.cells(number).to_vec());
+        (position.turn, position.runner) = (turn as usize, (runner != NOBODY).then_some(runner as usize));
+        position
+    }
+
+    /// Makes the next layer. It ends early with the first new position that `wanted` accepts.
+    pub(crate) fn advance(&mut self, wanted: impl Fn(&[W::Cell]) -> bool) -> Result<Option<usize>, Stop> {
+        let (world, previous) = (self.world, self.layer());
+        let mut ticker = self.budget.ticker();
+        let mut number = previous.start;
+        while number < self.nodes.len() {
+            let is_old = number < previous.end;
+            if is_old || self.nodes[number].runner != NOBODY {
+                let mut position = self.position(number);
+                for piece in 0..world.pieces().len() {
+                    if is_old == (position.runner == Some(piece)) {
+                        continue;
+                    }
+                    let complete = position.for_each_move(world, piece, |next, from| {
+                        ticker.spend(world.pieces().len() + W::heap_bytes(from) / 8).map_err(Err)?;
+                        let is_new = self.insert(next, number as u32).map_err(Err)?;
+                        if is_new && wanted(self.cells(self.nodes.len() - 1)) {
+                            Err(Ok(self.nodes.len() - 1))
+                        } else {
+                            Ok(())
+                        }
+                    });
+                    match complete {
+                        Ok(true) => ticker.tick()?,
+                        Ok(false) => self.missed_after = self.missed_after.or(Some(self.depth)),
+                        Err(ended) => return ended.map(Some),
+                    }
+                }
+            }
+            number += 1;
+        }
+        self.layer = previous.end..self.nodes.len();
+        self.depth += 1;
+        Ok(None)
+    }
+
+    /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
+    pub(crate) fn run(&mut self, enough: u64) -> Outcome<W::Cell> {
+        let world = self.world;
+        let is_goal = |cells: &[W::Cell]| misplaced(world.setting(), world.pieces(), |piece| &cells[piece]) == 0;
+        if is_goal(self.cells(0)) {
+            return Outcome::Found { cost: 0, steps: Vec::new() };
+        }
+        while !self.layer.is_empty() && self.depth + 1 < enough {
+            match self.advance(is_goal) {
+                Ok(None) => {}
+                Ok(Some(goal)) => return Outcome::Found { cost: self.depth + 1, steps: self.steps_to(goal) },
+                Err(stop) => return Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: Some(stop) },
+            }
+            let positions = Some(self.nodes.len() as u64);
+            self.budget.report(Progress { cost: None, lower_bound: self.proved(self.depth + 1), positions });
+        }
+        if self.layer.is_empty() && self.is_complete() {
+            return Outcome::Exhausted { positions: self.nodes.len() as u64 };
+        }
+        Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: None }
+    }
+
+    /// Stores the position unless it is known, and says whether it was new.
+    fn insert(&mut self, position: &Position<W::Cell>, parent: u32) -> Result<bool, Stop> {
+        let (len, number) = (position.cells().len(), self.nodes.len());
+        self.cells.extend_from_slice(position.cells());
+        let (known, cells) = self.cells.split_at_mut(number * len);
+        for label in &self.world.setting().labels {
+            cells[label.pieces.clone()].sort_unstable();
+        }
+        let runner = position.runner.and_then(|piece| cells.iter().position(|cell| *cell == position.cells()[piece]));
+        let node = Node { turn: position.turn as u32, runner: runner.map_or(NOBODY, |piece| piece as u32), parent };
+        let hash = FxBuildHasher.hash_one((&*cells, node.turn, node.runner));
+        let (shard, short) = (&mut self.seen[(hash >> 32) as usize % SHARDS], hash as u32);
+        let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let is_same = |&(other, other_hash): &(u32, u32)| {
+            let Node { turn, runner, .. } = self.nodes[other as usize];
+            other_hash == short
+                && (turn, runner) == (node.turn, node.runner)
+                && known[other as usize * len..][..len] == *cells
+        };
+        if shard.find(spread(short), is_same).is_some() {
+            self.cells.truncate(number * len);
+            return Ok(false);
+        }
+        shard.insert_unique(spread(short), (number as u32, short), |entry| spread(entry.1));
+        self.nodes.push(node);
+        // A table's 9-byte slots are at worst 7/16 full.
+        self.unreserved += size_of_val(cells) + cells.iter().map(W::heap_bytes).sum::<usize>() + size_of::<Node>() + 21;
+        if self.unreserved > 1 << 14 {
+            self.memory.grow(std::mem::take(&mut self.unreserved))?;
+        }
+        if self.nodes.len() == NOBODY as usize { Err(Stop::Memory) } else { Ok(true) }
+    }
+
+    fn steps_to(&self, mut number: usize) -> Vec<Step<W::Cell>> {
+        let mut steps = Vec::new();
+        while self.nodes[number].parent != NOBODY {
+            let parent = self.nodes[number].parent as usize;
+            let (before, after) = (self.position(parent), self.position(number));
+            let only_in = |one: &Position<W::Cell>, other: &Position<W::Cell>| {
+                one.cells().iter().position(|cell| other.occupant(cell).is_none()).expect("a move changes one cell")
+            };
+            let (left, entered) = (only_in(&before, &after), only_in(&after, &before));
+            let (from, to) = (before.cells()[left].clone(), after.cells()[entered].clone());
+            steps.push(Step { label: self.world.pieces()[left].label, from, to });
+            number = parent;
+        }
+        steps.reverse();
+        steps
+    }
+}
+
+/// Searches a puzzle whose moves can all be listed. See [`Search::run`].
+pub(crate) fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
+    match Search::new(world, budget) {
+        Ok(mut search) => search.run(enough),
+        Err(stop) => Outcome::Unfinished { bound: 0, stop: Some(stop) },
+    }
+}

@@ -1,0 +1,62 @@
+//! A board of any kind, before pieces are put on it.
+
+use super::grid::MOST_CELLS;
+use super::{FiniteBoard, Grid, Network, Space};
+use crate::error::Error;
+use crate::int::Int;
+
+/// The cells that pieces stand on.
+#[derive(Clone, Debug)]
+pub struct Board(pub(crate) Shape);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    Finite(FiniteBoard),
+    Open(Space),
+}
+
+impl Board {
+    /// A rectangle without walls, of any size. Fails if a side is below 1.
+    pub fn rectangle(width: impl Into<Int>, height: impl Into<Int>) -> Result<Board, Error> {
+        let (width, height) = (width.into(), height.into());
+        if width < 1 || height < 1 {
+            return Err(Error::new("a board needs at least one column and one row"));
+        }
+        Ok(Board(Shape::Open(Space::Rectangle { width, height })))
+    }
+
+    /// The endless line of integers.
+    pub fn line() -> Board {
+        Board(Shape::Open(Space::Line))
+    }
+
+    /// The endless plane.
+    pub fn plane() -> Board {
+        Board(Shape::Open(Space::Plane))
+    }
+
+    /// A rectangle with a wall wherever `is_cell(x, y)` is false. Fails if it is empty or too large.
+    pub fn grid(width: usize, height: usize, is_cell: impl FnMut(usize, usize) -> bool) -> Result<Board, Error> {
+        Board::check_size(width, height)?;
+        Ok(Grid::from_fn(width, height, is_cell).into())
+    }
+
+    /// An undirected graph. Its cells are the ends of `edges`, and `cells`, which may name isolated ones.
+    pub fn graph<N: AsRef<str>>(edges: impl IntoIterator<Item = (N, N)>, cells: impl IntoIterator<Item = N>) -> Board {
+        Board(Shape::Finite(FiniteBoard::Network(Network::new(cells, edges))))
+    }
+
+    /// Refuses a grid with walls that is empty or too large, before anything is allocated for it.
+    pub(crate) fn check_size(width: usize, height: usize) -> Result<(), Error> {
+        if Grid::fits(width, height) {
+            return Ok(());
+        }
+        Err(Error::new(format!("a board with walls has 1 to {MOST_CELLS} cells, and this one is {width}x{height}")))
+    }
+}
+
+impl From<Grid> for Board {
+    fn from(grid: Grid) -> Board {
+        Board(Shape::Finite(FiniteBoard::Grid(grid)))
+    }
+}

@@ -1,0 +1,166 @@
+//! A rectangle with walls, as one bit for each cell.
+//!
+//! Rows follow each other with one wall between them, and a row of walls lies above and below.
+//! So all eight neighbours of a cell are at fixed offsets, and none wraps round to another cell.
+
+/// The most cells, walls included, that a grid may have.
+pub(crate) const MOST_CELLS: usize = 1 << 28;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Grid {
+    width: u32,
+    height: u32,
+    bits: Vec<u64>,
+}
+
+impl Grid {
+    /// Whether a grid of this size may be made.
+    pub(crate) fn fits(width: usize, height: usize) -> bool {
+        width.checked_mul(height).is_some_and(|cells| (1..=MOST_CELLS).contains(&cells))
+    }
+
+    /// Nothing but walls. The size must [fit](Grid::fits).
+    pub(crate) fn walled(width: usize, height: usize) -> Grid {
+        let mut grid = Grid { width: width as u32, height: height as u32, bits: Vec::new() };
+        grid.bits = vec![0; grid.slots().div_ceil(64)];
+        grid
+    }
+
+    /// The size must [fit](Grid::fits).
+    pub(crate) fn from_fn(width: usize, height: usize, mut is_cell: impl FnMut(usize, usize) -> bool) -> Grid {
+        let mut grid = Grid::walled(width, height);
+        for y in 0..height {
+            let first = grid.index(0, y as u32) as usize;
+            for x in 0..width {
+                grid.bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
+            }
+        }
+        grid
+    }
+
+    #[inline]
+    pub(crate) fn width(&self) -> u32 {
+        self.width
+    }
+
+    #[inline]
+    pub(crate) fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The difference between a cell and the one below it.
+    #[inline]
+    pub(crate) fn stride(&self) -> u32 {
+        self.width + 1
+    }
+
+    /// Every cell, and each of its eight neighbours, has a number below this.
+    #[inline]
+    pub(crate) fn slots(&self) -> usize {
+        (self.height as usize + 2) * self.stride() as usize + 1
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.bits.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The number of a place inside the rectangle, wall or not.
+    #[inline]
+    pub(crate) fn index(&self, x: u32, y: u32) -> u32 {
+        (y + 1) * self.stride() + x + 1
+    }
+
+    /// Whether this number, which is below `slots`, is a cell and not a wall.
+    #[inline]
+    pub(crate) fn contains(&self, index: u32) -> bool {
+        self.bits[index as usize / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// The 64 places from `(x, y)` rightwards, lowest bit first. Places outside the rectangle are walls.
+    #[inline]
+    pub(crate) fn row_bits(&self, x: u32, y: u32) -> u64 {
+        if x >= self.width || y >= self.height {
+            return 0;
+        }
+        let index = self.index(x, y) as usize;
+        let high = self.bits.get(index / 64 + 1).copied().unwrap_or(0);
+        let window = (u128::from(high) << 64 | u128::from(self.bits[index / 64])) >> (index % 64);
+        window as u64 & u64::MAX >> 64u32.saturating_sub(self.width - x)
+    }
+
+    #[inline]
+    pub(crate) fn coordinates(&self, cell: u32) -> (u32, u32) {
+        (cell % self.stride() - 1, cell / self.stride() - 1)
+    }
+
+    /// The cell at these coordinates, unless they are outside or a wall.
+    #[inline]
+    pub(crate) fn cell_at(&self, x: i64, y: i64) -> Option<u32> {
+        let inside = (0..i64::from(self.width)).contains(&x) && (0..i64::from(self.height)).contains(&y);
+        inside.then(|| self.index(x as u32, y as u32)).filter(|&index| self.contains(index))
+    }
+
+    /// Whether `to` is the cell at this offset from `cell`.
+    #[inline]
+    pub(crate) fn is_shift(&self, cell: u32, dx: i32, dy: i32, to: u32) -> bool {
+        i64::from(to) - i64::from(cell) == i64::from(dy) * i64::from(self.stride()) + i64::from(dx)
+            && self.shift(cell, dx, dy).is_some()
+    }
+
+    /// The cell at this offset from `cell`, if there is one.
+    #[inline]
+    pub(crate) fn shift(&self, cell: u32, dx: i32, dy: i32) -> Option<u32> {
+        if dx.unsigned_abs() | dy.unsigned_abs() <= 1 {
+            let index = cell.wrapping_add_signed(dy * self.stride() as i32 + dx);
+            return self.contains(index).then_some(index);
+        }
+        let (x, y) = self.coordinates(cell);
+        self.cell_at(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
+    }
+}
+
+/// Builds a grid in reading order, up to 64 places at a time. Its memory grows with the places given.
+pub(crate) struct GridWriter {
+    width: u32,
+    height: u32,
+    /// The places so far, whole words only, from the word that holds the first.
+    words: Vec<u64>,
+    /// The `filled` places that follow them.
+    partial: u64,
+    filled: u32,
+}
+
+impl GridWriter {
+    /// The size must [fit](Grid::fits).
+    pub(crate) fn new(width: usize, height: usize) -> GridWriter {
+        // Untouched capacity is free, and spares boards of the usual sizes every copy.
+        let words = Vec::with_capacity(((height + 2) * (width + 1) / 64 + 2).min(1 << 16));
+        GridWriter { width: width as u32, height: height as u32, words, partial: 0, filled: (width as u32 + 2) % 64 }
+    }
+
+    /// Adds `count` places, at most 64, to the row. `cells` has no bit beyond them.
+    #[inline]
+    pub(crate) fn push(&mut self, cells: u64, count: u32) {
+        self.partial |= cells << self.filled;
+        if self.filled + count >= 64 {
+            self.words.push(self.partial);
+            self.partial = cells >> 1 >> (63 - self.filled);
+        }
+        self.filled = (self.filled + count) % 64;
+    }
+
+    /// Ends a row, which must be complete.
+    #[inline]
+    pub(crate) fn end_row(&mut self) {
+        self.push(0, 1);
+    }
+
+    /// Every row must have been ended.
+    pub(crate) fn finish(mut self) -> Grid {
+        self.words.push(self.partial);
+        self.words.splice(..0, std::iter::repeat_n(0, (self.width as usize + 2) / 64));
+        let mut grid = Grid { width: self.width, height: self.height, bits: self.words };
+        grid.bits.resize(grid.slots().div_ceil(64), 0);
+        grid
+    }
+}

@@ -1,0 +1,90 @@
+//! What is asked: a board, pieces, their rules and a goal. Valid by construction.
+
+mod board;
+mod cell;
+mod finite;
+mod grid;
+mod network;
+mod open;
+mod pebbles;
+mod piece;
+mod pooled;
+mod route;
+mod rule;
+mod setting;
+mod setup;
+mod snapshot;
+mod validate;
+
+use std::sync::Arc;
+
+pub use board::Board;
+pub(crate) use board::Shape;
+pub use cell::Cell;
+pub(crate) use finite::{Finite, FiniteBoard};
+pub(crate) use grid::{Grid, GridWriter};
+pub(crate) use network::Network;
+pub(crate) use open::{Open, Point, Space};
+pub(crate) use pebbles::{Compact, MoveGraph, Pebbles};
+pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
+pub(crate) use route::{Leg, Route};
+pub use rule::{Direction, Rule};
+pub(crate) use rule::{Gait, Motion, Named};
+pub use setting::Count;
+pub(crate) use setting::{Label, Setting};
+pub use setup::{Goal, Setup};
+
+/// A board, its pieces, the way they move, a start and a goal.
+///
+/// Build one with [`Setup`], or read one with [`Reader`](crate::Reader). Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Puzzle(pub(crate) Layout);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    Finite(Arc<Finite>),
+    Open(Open),
+}
+
+impl Puzzle {
+    /// The title, if it was given one.
+    pub fn title(&self) -> Option<&str> {
+        self.setting().title.as_deref()
+    }
+
+    /// The unit that costs are counted in.
+    pub fn count(&self) -> Count {
+        self.setting().count
+    }
+
+    /// Whether a goal was given. A puzzle without one can be explored; every position solves it.
+    pub fn has_goal(&self) -> bool {
+        self.setting().has_goal
+    }
+
+    #[inline]
+    pub(crate) fn setting(&self) -> &Setting {
+        match &self.0 {
+            Layout::Finite(finite) => &finite.setting,
+            Layout::Open(open) => &open.setting,
+        }
+    }
+
+    pub(crate) fn has_cell(&self, cell: &Cell) -> bool {
+        match &self.0 {
+            Layout::Finite(finite) => match &finite.board {
+                FiniteBoard::Network(network) => network.find(cell).is_some(),
+                board => board.find(cell).is_ok(),
+            },
+            Layout::Open(open) => open.space.find(cell).is_ok(),
+        }
+    }
+
+    /// The puzzle on numbered cells: itself, or an open rectangle that is small enough to lay out.
+    pub(crate) fn finite(&self) -> Option<Arc<Finite>> {
+        match &self.0 {
+            Layout::Finite(finite) => Some(finite.clone()),
+            Layout::Open(open) => open.laid_out().map(Arc::new),
+        }
+    }
+}

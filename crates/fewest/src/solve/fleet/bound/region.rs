@@ -1,0 +1,106 @@
+//! The cells and steps that one piece can use without exceeding its allowance.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Stop;
+use crate::solve::fleet::effort::Effort;
+use crate::solve::fleet::heights::waste;
+use crate::solve::fleet::model::Model;
+
+/// A piece with more room than this is left out of groups.
+const MOST_CELLS: usize = 1 << 14;
+
+/// Its *places* are indices into `cells`, and the start is place 0.
+pub(super) struct Region {
+    pub(super) cells: Vec<u32>,
+    pub(super) allowance: u32,
+    pub(super) forward: Course,
+    /// The same routes from their end, if the piece has only one goal.
+    pub(super) backward: Option<Course>,
+}
+
+pub(super) struct Course {
+    pub(super) first: u32,
+    pub(super) is_last: Vec<bool>,
+    /// From each place: the next one, and the extra that the step costs.
+    pub(super) steps: Vec<Steps>,
+}
+
+type Steps = smallvec::SmallVec<[(u32, u32); 4]>;
+
+impl Region {
+    pub(super) fn new(
+        model: &Model,
+        piece: u32,
+        allowance: u32,
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Region>, Stop> {
+        let (heights, most) = (model.heights(piece), allowance + model.floors[piece as usize]);
+        let cost = |from: u32, to: u32| waste(heights.at(from), heights.at(to));
+        let is_goal = |cell: u32| model.is_required(piece, cell) || model.is_optional(piece, cell);
+
+        let Some(so_far) = spread(model, [model.start(piece)], most, effort, |from, to| Some(cost(from, to)))? else {
+            return Ok(None);
+        };
+        let before: FxHashMap<u32, u32> = so_far.iter().copied().collect();
+        let goals = so_far.iter().map(|&(cell, _)| cell).filter(|&cell| is_goal(cell));
+        let back = |to: u32, from: u32| before.contains_key(&from).then(|| cost(from, to));
+        let Some(to_go) = spread(model, goals, most, effort, back)? else { return Ok(None) };
+        let after: FxHashMap<u32, u32> = to_go.into_iter().filter(|(cell, rest)| before[cell] + rest <= most).collect();
+
+        let cells: Vec<u32> = so_far.iter().map(|&(cell, _)| cell).filter(|cell| after.contains_key(cell)).collect();
+        let place: FxHashMap<u32, u32> = cells.iter().copied().zip(0..).collect();
+        let (mut forward, mut backward) = (vec![Steps::new(); cells.len()], vec![Steps::new(); cells.len()]);
+        for &from in &cells {
+            for to in model.graph().adjacent(from).iter().filter(|to| after.contains_key(to)) {
+                let through = before[&from] + cost(from, *to) + after[to];
+                if through <= most {
+                    forward[place[&from] as usize].push((place[to], through - before[&from] - after[&from]));
+                    backward[place[to] as usize].push((place[&from], through - before[to] - after[to]));
+                }
+            }
+        }
+        let backward = model.kinds.of(piece).only_goal().map(|goal| Course {
+            first: place[&goal],
+            is_last: (0..cells.len()).map(|place| place == 0).collect(),
+            steps: backward,
+        });
+        let forward = Course { first: 0, is_last: cells.iter().map(|&cell| is_goal(cell)).collect(), steps: forward };
+        Ok(Some(Region { cells, allowance, forward, backward }))
+    }
+}
+
+/// The cells that cost at most `most` to reach, cheapest first, with their costs. `None` if they are too many.
+pub(super) fn spread(
+    model: &Model,
+    sources: impl IntoIterator<Item = u32>,
+    most: u32,
+    effort: &mut Effort<'_>,
+    cost: impl Fn(u32, u32) -> Option<u32>,
+) -> Result<Option<Vec<(u32, u32)>>, Stop> {
+    let mut queue: BinaryHeap<_> = sources.into_iter().map(|cell| Reverse((0, cell))).collect();
+    let mut least: FxHashMap<u32, u32> = queue.iter().map(|&Reverse((_, cell))| (cell, 0)).collect();
+    let mut reached = Vec::new();
+    while let Some(Reverse((spent, cell))) = queue.pop() {
+        if spent > least[&cell] {
+            continue;
+        } else if reached.len() == MOST_CELLS {
+            return Ok(None);
+        }
+        effort.spend(2)?;
+        reached.push((cell, spent));
+        for &next in model.graph().adjacent(cell) {
+            let Some(spent) = cost(cell, next).map(|cost| spent + cost).filter(|&spent| spent <= most) else {
+                continue;
+            };
+            if least.get(&next).is_none_or(|&known| spent < known) {
+                least.insert(next, spent);
+                queue.push(Reverse((spent, next)));
+            }
+        }
+    }
+    Ok(Some(reached))
+}

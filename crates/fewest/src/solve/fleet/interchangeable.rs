@@ -1,0 +1,43 @@
+//! Pieces that are all interchangeable: a minimum-cost flow is a plan of the same cost.
+//!
+//! To fill an empty cell, follow the flow back from it to the first piece, and bring that piece. The way is
+//! clear, since it is the first. The cell that it left is then the one to fill, if it needs a piece.
+
+use super::kinds::NOBODY;
+use crate::budget::{Budget, Stop};
+use crate::graph::Flow;
+use crate::puzzle::{Compact, Step};
+
+/// The flow's units as moves between vertices, in time linear in their number.
+pub(super) fn plan(board: &Compact, mut flow: Flow, budget: &Budget) -> Result<Vec<Step>, Stop> {
+    let cost = flow.cost() as usize;
+    let _memory = budget.reserve(cost * size_of::<Step>() + board.graph.len() * 5 + size_of_val(&*flow.inflow))?;
+    let mut label_on = vec![NOBODY; board.graph.len()];
+    board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
+    let mut to_fill: Vec<u32> = flow.prices.iter().map(|&(sink, _)| sink).collect();
+    let mut steps = Vec::with_capacity(cost);
+    let mut ticker = budget.ticker();
+    let mut is_sink = vec![false; board.graph.len()];
+    to_fill.iter().for_each(|&sink| is_sink[sink as usize] = true);
+    while let Some(mut cell) = to_fill.pop() {
+        let first = steps.len();
+        while label_on[cell as usize] == NOBODY {
+            ticker.tick()?;
+            let senders = &mut flow.inflow[cell as usize];
+            let from = senders[0].0;
+            senders[0].1 -= 1;
+            senders.retain(|arc| arc.1 > 0);
+            steps.push(Step { label: NOBODY, from, to: cell });
+            cell = from;
+        }
+        let Some(&Step { to: sink, .. }) = steps.get(first) else { continue };
+        let label = std::mem::replace(&mut label_on[cell as usize], NOBODY);
+        label_on[sink as usize] = label;
+        steps[first..].reverse();
+        steps[first..].iter_mut().for_each(|step| step.label = label);
+        if is_sink[cell as usize] {
+            to_fill.push(cell);
+        }
+    }
+    Ok(steps)
+}

@@ -1,0 +1,133 @@
+//! Beam search, for a plan that need not be the shortest.
+//!
+//! It is what a puzzle that is too hard for exact search is left with, unless it is one of pebbles. Each layer
+//! keeps the new positions with the lowest estimates. When a pass ends, a wider one looks for a shorter plan.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::estimate::{Estimate, HOPELESS, Heuristic};
+use super::game::Game;
+use super::machine::{Meter, Work};
+use super::moves::Way;
+use super::position::{Phase, Position};
+use super::store::{Store, Tag, append};
+use crate::budget::{Budget, Reservation, Stop};
+
+const WIDENING: usize = 3;
+
+struct Pass {
+    store: Store,
+    layer: Vec<u64>,
+    depth: u64,
+    /// The lowest estimate so far, and the depth at which it came.
+    record: (i64, u64),
+}
+
+pub(super) struct Beam {
+    /// The most positions in a layer.
+    width: usize,
+    pass: Option<Pass>,
+    rng: Rng,
+    position: Position,
+    estimate: Estimate,
+    memory: Reservation,
+    pub(super) work: Work,
+}
+
+impl Beam {
+    /// The start must not be a goal.
+    pub(super) fn new(game: &Game, seed: u64, budget: &Budget) -> Result<Beam, Stop> {
+        let (position, estimate, memory) = (Position::start(game, budget)?, Estimate::new(game), budget.reserve(0)?);
+        Ok(Beam { width: 1, pass: None, rng: Rng::with_seed(seed), position, estimate, memory, work: 0 })
+    }
+
+    /// Works for about `work`, or until it has a plan of fewer than `enough` moves.
+    pub(super) fn advance(
+        &mut self,
+        heuristic: Heuristic<'_>,
+        work: Work,
+        enough: u64,
+        budget: &Budget,
+    ) -> Result<Option<Vec<(u32, u32)>>, Stop> {
+        let (game, mut meter, mut plan) = (heuristic.game, Meter::new(budget), None);
+        while meter.total < work && plan.is_none() {
+            let mut pass = match self.pass.take() {
+                Some(pass) => pass,
+                None => self.begin(game, budget)?,
+            };
+            let goal = self.extend(&mut pass, heuristic, enough, budget, &mut meter)?;
+            plan = goal.map(|goal| pass.store.trace(game, &goal, &mut self.position));
+            let has_stalled = pass.depth > pass.record.1 + 20 + 4 * game.piece_count() as u64;
+            self.pass = Some(pass).filter(|pass| plan.is_none() && !pass.layer.is_empty() && !has_stalled);
+        }
+        self.work += meter.total;
+        Ok(plan)
+    }
+
+    fn begin(&mut self, game: &Game, budget: &Budget) -> Result<Pass, Stop> {
+        self.width = self.width.saturating_mul(WIDENING);
+        // This ends the widening even where layers never fill.
+        self.memory.resize(self.width.saturating_mul(8))?;
+        let (mut store, mut layer) = (Store::new(game, 1, budget)?, game.pack(&game.start, Phase::FIRST));
+        Tag::new(Way::Forward, 0).stamp(&mut layer);
+        store.insert(&layer, budget)?;
+        Ok(Pass { store, layer, depth: 0, record: (HOPELESS, 0) })
+    }
+
+    /// Makes the next layer, unless it meets a goal, whose record it returns.
+    fn extend(
+        &mut self,
+        pass: &mut Pass,
+        heuristic: Heuristic<'_>,
+        enough: u64,
+        budget: &Budget,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Vec<u64>>, Stop> {
+        let Beam { position, estimate, rng, memory, .. } = self;
+        let (game, width) = (heuristic.game, heuristic.game.packing.width);
+        pass.depth += 1;
+        let (tag, too_far) =
+            (Tag::new(Way::Forward, pass.depth), enough.saturating_sub(pass.depth).min(HOPELESS as u64));
+        // By estimate, the records of the successors.
+        let mut buckets = BTreeMap::<i64, Vec<u64>>::new();
+        let (mut key, mut goal, mut count) = (vec![0; width], None, 0);
+        for record in pass.layer.chunks_exact(width) {
+            game.unpack(record, position);
+            let own = estimate.of(heuristic, position, meter)?;
+            pass.record = pass.record.min((own, pass.depth));
+            let (disorder, before) = (game.disorder(&position.cells), count);
+            position.for_each_move(game, Way::Forward, meter, |position, step| {
+                let left = estimate.after(heuristic, step).max(0);
+                if (left as u64) < too_far {
+                    game.pack_after(position, step, &mut key);
+                    tag.stamp(&mut key);
+                    append(buckets.entry(left).or_default(), &key);
+                    count += 1;
+                    if game.reaches_goal(disorder, step) {
+                        goal = Some(key.clone());
+                    }
+                }
+            })?;
+            if goal.is_some() {
+                return Ok(goal);
+            }
+            meter.spend(500 + (50 + 5 * width) * (count - before))?;
+            memory.resize(12 * width * count + 8 * pass.layer.len())?;
+        }
+        pass.layer.clear();
+        for mut records in buckets.into_values() {
+            while !records.is_empty() && pass.layer.len() / width < self.width {
+                meter.spend(150)?;
+                let (chosen, last) = (width * rng.usize(..records.len() / width), records.len() - width);
+                if pass.store.insert(&records[chosen..][..width], budget)? {
+                    append(&mut pass.layer, &records[chosen..][..width]);
+                }
+                records.copy_within(last.., chosen);
+                records.truncate(last);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,6 @@
+mod boards;
+mod decision;
+mod limits;
+mod planning;
+mod reasons;
+mod shortening;

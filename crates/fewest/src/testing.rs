@@ -1,0 +1,166 @@
+//! Puzzles and brute force for the tests of every module.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use crate::answer::Answer;
+use crate::budget::Budget;
+use crate::check::{Report, Ruling, check};
+use crate::plain::{self, Outcome, World};
+use crate::puzzle::{Board, Cell, Count, Direction, Finite, Gait, Goal, Named, Puzzle, Rule, Setup};
+use crate::solve::Solver;
+
+/// A puzzle from TOML or JSON that is known to be valid.
+pub(crate) fn puzzle(text: &str) -> Puzzle {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The optimum by plain search, or `None` if no plan exists.
+pub(crate) fn brute_force(puzzle: &impl World) -> Option<u64> {
+    match plain::shortest(puzzle, u64::MAX, &Budget::unlimited()) {
+        Outcome::Found { cost, .. } => Some(cost),
+        Outcome::Exhausted { .. } => None,
+        Outcome::Unfinished { .. } => panic!("the search did not finish"),
+    }
+}
+
+/// Pebbles on a graph whose vertices keep their numbers. Each piece is (label, start, goal).
+pub(crate) fn on_graph(cells: u32, edges: &[(u32, u32)], pieces: &[(u32, u32, u32)]) -> Arc<Finite> {
+    let edges = edges.iter().map(|(a, b)| (a.to_string(), b.to_string()));
+    let mut setup = Setup::new(Board::graph(edges, (0..cells).map(|cell| cell.to_string())));
+    for &(label, start, goal) in pieces {
+        setup.piece(&label.to_string(), start, goal);
+    }
+    setup.build().unwrap().finite().unwrap()
+}
+
+pub(crate) fn random_rule(rng: &mut Rng) -> Rule {
+    if rng.bool() {
+        return rng.choice(Named::ALL).unwrap().into();
+    }
+    let mut part = || {
+        let gait = rng
+            .choice([Gait::Leap, Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror])
+            .unwrap();
+        let (a, b) = rng.choice([(0, 1), (0, 1), (0, 1), (1, 1), (1, 2), (0, 2)]).unwrap();
+        let rule = Rule::with_offset(gait, a, b).unwrap();
+        let ways: Vec<_> = [Direction::Left, Direction::Right, Direction::Up, Direction::Down]
+            .into_iter()
+            .filter(|_| rng.bool())
+            .collect();
+        if rng.u8(..4) == 0 { rule.toward(&ways).unwrap_or(rule) } else { rule }
+    };
+    part().or(&part())
+}
+
+/// A small puzzle with a random mix of boards, rules, conditions and free goals, which brute force settles at once.
+pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
+    let (board, mut cells, on_graph) = random_board(rng);
+    let most = if cells.len() <= 7 {
+        cells.len()
+    } else if cells.len() <= 10 {
+        5
+    } else {
+        3
+    };
+    let (pieces, labels) = (rng.usize(1..=most), rng.usize(1..=5));
+    let names: Vec<&str> = (0..pieces).map(|_| ["a", "b", "c", "d", "e"][rng.usize(..labels)]).collect();
+    let mut distinct = names.clone();
+    distinct.sort_unstable();
+    distinct.dedup();
+
+    let mut setup = Setup::new(board);
+    rng.shuffle(&mut cells);
+    for (name, cell) in names.iter().zip(&cells) {
+        setup.start(name, cell.clone());
+    }
+    rng.shuffle(&mut cells);
+    let loose = rng.u8(..3) == 0;
+    for &label in &distinct {
+        let own = names.iter().zip(&cells).filter(|(name, _)| **name == label).map(|(_, cell)| cell.clone());
+        if loose && rng.u8(..3) == 0 {
+            setup.goal(label, Goal::AnyOf(own.chain(cells.iter().filter(|_| rng.u8(..4) == 0).cloned()).collect()));
+            continue;
+        }
+        for cell in own {
+            setup.goal(label, if loose && rng.bool() { Goal::OneFree } else { Goal::At(cell) });
+        }
+    }
+
+    match rng.u8(..5) {
+        _ if on_graph => {}
+        0 => {}
+        1 => _ = setup.rule(rng.choice([Named::Knight, Named::King]).unwrap().into()),
+        2 | 3 => _ = setup.rule(random_rule(rng)),
+        _ => distinct.iter().for_each(|label| _ = setup.rule_for(label, random_rule(rng))),
+    }
+    let mut sides = distinct.clone();
+    if sides.len() > 2 && rng.bool() {
+        setup.side(sides[0], sides.pop().unwrap());
+    }
+    if rng.u8(..6) == 0 {
+        sides.extend(rng.choice(sides.clone()).filter(|_| rng.u8(..4) == 0));
+        rng.shuffle(&mut sides);
+        setup.alternate(sides.into_iter().skip(usize::from(rng.u8(..8) == 0)));
+    }
+    setup.count(if rng.u8(..5) == 0 { Count::Runs } else { Count::Moves }).no_attack(rng.u8(..8) == 0);
+    setup.build().unwrap()
+}
+
+/// A board, its cells, and whether it is a graph.
+fn random_board(rng: &mut Rng) -> (Board, Vec<Cell>, bool) {
+    if rng.u8(..5) == 0 {
+        let len = rng.u32(2..=9);
+        let mut edges: Vec<_> =
+            (1..len).map(|cell| (cell, rng.u32(..cell))).skip(usize::from(len.is_multiple_of(4))).collect();
+        edges.extend((0..rng.u8(..4)).map(|_| (rng.u32(..len), rng.u32(..len))));
+        let edges = edges.iter().map(|(a, b)| (a.to_string(), b.to_string()));
+        return (Board::graph(edges, (0..len).map(|cell| cell.to_string())), (0..len).map(Cell::from).collect(), true);
+    }
+    let (width, height) =
+        rng.choice([(6, 1), (1, 5), (2, 2), (3, 2), (2, 4), (5, 2), (3, 3), (3, 3), (4, 3), (3, 4), (4, 4)]).unwrap();
+    let walls = rng.choice([0, 0, 15, 30]).unwrap();
+    let is_cell: Vec<bool> = (0..width * height).map(|index| index == 0 || rng.u8(..100) >= walls).collect();
+    let cells = (0..width * height)
+        .filter(|&index| is_cell[index])
+        .map(|index| (index % width, index / width).into())
+        .collect();
+    let board = if walls == 0 && rng.bool() {
+        Board::rectangle(width, height)
+    } else {
+        Board::grid(width, height, |x, y| is_cell[y * width + x])
+    };
+    (board.unwrap(), cells, false)
+}
+
+/// Solves a puzzle that needs no limit, and has the checker confirm the answer as it is read back from its JSON.
+pub(crate) fn solve_checked(puzzle: &Puzzle) -> Answer {
+    let answer = Solver::default().solve(puzzle, &Budget::unlimited());
+    let json = json_of(&answer);
+    let report = check_text(puzzle, &json);
+    assert_eq!(report.ruling(), Ruling::Verified, "{report}\n{json}\n{puzzle:?}");
+    answer
+}
+
+pub(crate) fn json_of(answer: &Answer) -> String {
+    let mut json = Vec::new();
+    answer.write_json(None, &mut json).unwrap();
+    String::from_utf8(json).unwrap()
+}
+
+/// Checks an answer in any of the forms that `check` reads.
+pub(crate) fn check_text(puzzle: &Puzzle, answer: &str) -> Report {
+    let budget = Budget::unlimited();
+    check(
+        puzzle,
+        &Answer::read(answer.as_bytes(), puzzle, &budget).unwrap_or_else(|error| panic!("{error}\n{answer}")),
+        &budget,
+    )
+}
+
+/// The optimum of an answer that must be settled, or `None` if it is impossible.
+pub(crate) fn optimum(answer: &Answer) -> Option<u64> {
+    assert_eq!(answer.cost, answer.lower_bound, "{}", answer.headline());
+    answer.cost.as_ref().map(|cost| cost.to_u64().unwrap())
+}
