@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Measures how closely `fewest` keeps its limits on inputs that it cannot finish, and prints a Markdown table.
+
+Each command gets a time limit, then a memory limit, then Ctrl-C. Tables start from an empty cache each time.
+"""
+
+import json
+import os
+import random
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from timing import Command, Run, arguments, head, measure, row
+
+Puzzle = dict[str, object]
+
+
+def scattered(side: int, labels: list[str], rng: random.Random) -> Puzzle:
+    def places() -> dict[str, list[int]]:
+        cells = rng.sample(range(side * side), len(labels))
+        return {label: [cell % side, cell // side] for label, cell in zip(labels, cells, strict=True)}
+
+    return {"board": f"{side}x{side}", "start": places(), "goal": places()}
+
+
+def numbered(count: int) -> list[str]:
+    return [str(number) for number in range(count)]
+
+
+def sliding(side: int, rng: random.Random) -> Puzzle:
+    """An even shuffle of the tiles, with the hole at home."""
+    tiles = numbered(side * side)[1:]
+    shuffled = tiles.copy()
+    for _ in range(8 * len(tiles)):
+        a, b = rng.sample(range(len(tiles)), 2)
+        shuffled[a], shuffled[b] = shuffled[b], shuffled[a]
+
+    def diagram(cells: list[str]) -> str:
+        return "/".join(" ".join([*cells, "."][y * side : (y + 1) * side]) for y in range(side))
+
+    return {"start": diagram(shuffled), "goal": diagram(tiles)}
+
+
+def mixed(rng: random.Random) -> Puzzle:
+    rules = {label: rng.choice(["king", "knight", "rook", "queen", "step"]) for label in numbered(30)}
+    return {**scattered(7, list(rules), rng), "moves": rules}
+
+
+def five_checkers(_: random.Random) -> Puzzle:
+    goal = [1000001, 2000002, 5000003, 9000004, 70000000]
+    return {"board": "line", "moves": "mirror", "start": {"o": [0, 1, 2, 3, 4]}, "goal": {"o": goal}}
+
+
+def long_graph(rng: random.Random) -> Puzzle:
+    cells = 1_000_000
+    edges = [[cell, rng.randrange(max(cell - 50, 0), cell)] for cell in range(1, cells)]
+    start, goal = (dict(zip(numbered(50), rng.sample(range(cells), 50), strict=True)) for _ in range(2))
+    return {"board": {"edges": edges}, "start": start, "goal": goal}
+
+
+PUZZLES: dict[str, Callable[[random.Random], Puzzle]] = {
+    "24-puzzle": lambda rng: sliding(5, rng),
+    "30 mixed pieces on 7×7": mixed,
+    "Five checkers": five_checkers,
+    "5,000 agents on 500×500": lambda rng: scattered(500, numbered(5000), rng),
+    "Sliding puzzle of 150×150": lambda rng: sliding(150, rng),
+    "3 knights on 8000×8000": lambda rng: {**scattered(8000, numbered(3), rng), "moves": "knight", "count": "runs"},
+    "50 pieces on a tree of 10⁶ cells": long_graph,
+}
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--seconds", type=float, default=2, help="the time limit, and when Ctrl-C comes")
+    parser.add_argument("--mib", type=int, default=100, help="the memory limit")
+    parser.add_argument("--only", default="", help="the puzzles whose names hold this")
+    parser.add_argument("--commands", nargs="+", default=["solve", "check", "explore", "show"])
+    given = parser.parse_args()
+
+    def run(command: Command, seconds: float, *flags: str, interrupt_after: float | None = None) -> Run:
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["XDG_CACHE_HOME"] = cache
+            words = [given.fewest, *command, "--time-limit", str(seconds), *flags]
+            result = measure(words, interrupt_after=interrupt_after)
+        if result.exit not in range(4):
+            raise SystemExit(f"{words} ended with {result.exit}")
+        return result
+
+    head("Puzzle", "Command", "Past the time limit, s", "After Ctrl-C, s", "Peak, % of the memory limit", words=2)
+    with tempfile.TemporaryDirectory() as folder:
+        file, claim = Path(folder) / "puzzle.json", Path(folder) / "claim.json"
+        claim.write_text('{"status": "impossible"}')
+        commands: dict[str, Command] = {
+            "solve": ["solve", file, "--json"],
+            "check": ["check", file, claim],
+            "explore": ["explore", file],
+            "show": ["show", file, "-o", Path(folder) / "picture.html"],
+        }
+        for name, make in PUZZLES.items():
+            if given.only in name:
+                file.write_text(json.dumps(make(random.Random(1))))
+                for word in given.commands:
+                    timed = run(commands[word], given.seconds)
+                    interrupted = run(commands[word], 60, interrupt_after=given.seconds)
+                    peak = run(commands[word], 2 * given.seconds, "--memory-limit", str(given.mib)).peak_mib
+                    late = (f"{max(result.seconds - given.seconds, 0):.2f}" for result in (timed, interrupted))
+                    row(name, f"`{word}`", *late, f"{100 * peak / given.mib:.0f}")
+
+
+if __name__ == "__main__":
+    main()

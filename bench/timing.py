@@ -1,0 +1,88 @@
+"""What the benchmarks share: finding the program, timing whole processes, and printing Markdown tables."""
+
+import argparse
+import os
+import signal
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+NOTHING = Path(os.devnull)
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    """A parser that already takes `--fewest`."""
+
+    def program(text: str) -> str:
+        if not Path(text).is_file():
+            raise argparse.ArgumentTypeError(f"{text} is missing: run `cargo build --release` first")
+        return str(Path(text).resolve())
+
+    parser = argparse.ArgumentParser(description=description)
+    built = Path(__file__).resolve().parent.parent / "target/release/fewest"
+    parser.add_argument("--fewest", type=program, default=str(built), metavar="PATH", help="the program to measure")
+    return parser
+
+
+def once(command: Command, stdin: Path = NOTHING) -> float:
+    """Milliseconds for the whole process, whose output is thrown away. It must exit with 0 or 1."""
+    files = [
+        (os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+    ]
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    _, status = os.waitpid(os.posix_spawn(words[0], words, {}, file_actions=files), 0)
+    elapsed = time.perf_counter() - start
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"{' '.join(words)} < {stdin} failed")
+    return elapsed * 1e3
+
+
+def medians(commands: Sequence[Command], runs: int, stdin: Path = NOTHING) -> list[float]:
+    """Milliseconds for each command. They take turns, so that noise falls on all alike."""
+    rounds = [[once(command, stdin) for command in commands] for _ in range(runs)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+@dataclass
+class Run:
+    exit: int
+    output: str
+    seconds: float
+    peak_mib: float
+
+
+def measure(command: Command, stdin: Path = NOTHING, interrupt_after: float | None = None) -> Run:
+    """One run, with its output and its peak memory.
+
+    A child's peak includes that of the process that forked it, so GNU `time`, which is small, starts it.
+    """
+    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile("w+") as output, stdin.open("rb") as source:
+        timed = ["time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
+        start = time.perf_counter()
+        with subprocess.Popen(timed, stdin=source, stdout=output, stderr=subprocess.DEVNULL, process_group=0) as child:
+            if interrupt_after is not None:
+                try:
+                    child.wait(interrupt_after)
+                except subprocess.TimeoutExpired:
+                    os.killpg(child.pid, signal.SIGINT)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return Run(child.returncode, output.read(), seconds, int(peak.read()) / 1024)
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def head(*titles: str, words: int = 1) -> None:
+    """Begins a table whose first so many columns hold words, and the others figures."""
+    print()
+    row(*titles)
+    print("|" + "---|" * words + "--:|" * (len(titles) - words))
