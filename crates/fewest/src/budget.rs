@@ -57,6 +57,8 @@ pub struct Budget {
     deadline: Option<Instant>,
     memory: usize,
     reserved: Arc<AtomicUsize>,
+    /// The work that [`Ticker`]s have counted since their last check, and handed back.
+    unchecked: Arc<AtomicUsize>,
     stop_hook: Option<StopHook>,
     progress_hook: Option<ProgressHook>,
 }
@@ -64,7 +66,8 @@ pub struct Budget {
 impl Budget {
     /// No limit at all. A hard puzzle will then use all the time and memory that there is.
     pub fn unlimited() -> Budget {
-        Budget { deadline: None, memory: usize::MAX, reserved: Arc::default(), stop_hook: None, progress_hook: None }
+        let (reserved, unchecked) = Default::default();
+        Budget { deadline: None, memory: usize::MAX, reserved, unchecked, stop_hook: None, progress_hook: None }
     }
 
     /// Stops work this long from now, or at the deadline already set if that is sooner.
@@ -140,7 +143,7 @@ impl Budget {
     }
 
     pub(crate) fn ticker(&self) -> Ticker<'_> {
-        Ticker { budget: self, work: 0 }
+        Ticker { budget: self, work: self.unchecked.swap(0, Relaxed) }
     }
 }
 
@@ -182,6 +185,8 @@ impl Drop for Reservation {
 }
 
 /// Checks a budget once in every few thousand units of work. A unit is 1 to 1,000 ns.
+///
+/// The next ticker goes on from this one's count, or a long run of small jobs would never check.
 pub(crate) struct Ticker<'a> {
     budget: &'a Budget,
     work: usize,
@@ -204,6 +209,13 @@ impl Ticker<'_> {
     }
 }
 
+impl Drop for Ticker<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.budget.unchecked.fetch_add(self.work, Relaxed);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -217,6 +229,13 @@ mod tests {
         assert_eq!(budget.memory_left(), 40);
         drop(first);
         assert_eq!(budget.memory_left(), 100);
+    }
+
+    #[test]
+    fn many_small_jobs_check_as_often_as_one_large_job() {
+        let spent = Budget::unlimited().time_limit(Duration::ZERO);
+        let small_job = || spent.ticker().spend(8);
+        assert_eq!((0..10_000).position(|_| small_job().is_err()), Some(1023));
     }
 
     #[test]

@@ -167,3 +167,13 @@ fn a_plan_too_large_for_memory_is_unknown_and_said_to_exist() {
     );
     assert!(answer.reason.to_string().starts_with("A plan exists"));
 }
+
+#[test]
+fn a_search_whose_layers_stay_thin_still_sees_its_limits() {
+    let far = puzzle(
+        "board = 'line'\nmoves = [{ leap = [0, 3] }, { leap = [0, 7] }]\nstart = { a = 0 }\ngoal = { a = 1000000000000000 }",
+    );
+    let budget = Budget::unlimited().memory_limit(1 << 24).stop_when(|| Some(Stop::Interrupt));
+    assert_eq!(Solver::default().solve(&far, &budget).stopped, Some(Stop::Interrupt));
+    assert_eq!(Solver::default().explore(&far, &budget).unwrap().stopped, Some(Stop::Interrupt));
+}
