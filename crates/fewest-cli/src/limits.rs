@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use fewest::{Budget, Options, Stop};
 
 use crate::args::Common;
-use crate::machine;
 use crate::progress::ProgressLine;
 
 /// How often the memory that the process really holds is looked up.
@@ -35,15 +34,15 @@ impl Limits {
             time: flags.time_limit,
             memory: flags
                 .memory_limit
-                .map_or_else(|| machine::memory() / 2, |mebibytes| mebibytes.saturating_mul(1 << 20)),
-            threads: flags.threads.unwrap_or_else(machine::cores),
+                .map_or_else(fewest_host::memory_limit, |mebibytes| mebibytes.saturating_mul(1 << 20)),
+            threads: flags.threads.unwrap_or_else(fewest_host::cores),
             progress: Arc::new(ProgressLine::new()),
         }
     }
 
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.threads, options.cache) = (self.threads, machine::cache_folder());
+        (options.threads, options.cache) = (self.threads, fewest_host::cache_folder());
         options
     }
 
@@ -83,7 +82,7 @@ impl MemoryWatch {
         let now = Instant::now();
         // While it is over, every call looks, so that work goes on as soon as a stage has let go of its memory.
         if now >= state.0 || state.1 {
-            *state = (now + WATCH_INTERVAL, machine::resident().is_some_and(|bytes| bytes > self.most));
+            *state = (now + WATCH_INTERVAL, fewest_host::resident().is_some_and(|bytes| bytes > self.most));
         }
         state.1
     }

@@ -7,7 +7,6 @@ mod explore;
 mod input;
 mod judge;
 mod limits;
-mod machine;
 mod manual;
 mod progress;
 mod show;

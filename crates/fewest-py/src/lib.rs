@@ -5,10 +5,6 @@
 mod answer;
 mod convert;
 mod limits;
-// The defaults are the command line's own.
-#[allow(dead_code)]
-#[path = "../../fewest-cli/src/machine.rs"]
-mod machine;
 mod puzzle;
 mod sigint;
 mod solver;

@@ -9,12 +9,12 @@ use fewest::{Budget, Stop};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::{machine, sigint};
+use crate::sigint;
 
 /// How often the GIL is taken to run the handlers of signals. Taking it may mean a wait of 5 ms.
 const POLL_MILLISECONDS: u64 = 100;
 
-static USUAL_MEMORY: LazyLock<usize> = LazyLock::new(|| machine::memory() / 2);
+static USUAL_MEMORY: LazyLock<usize> = LazyLock::new(fewest_host::memory_limit);
 
 /// Seconds and bytes. By default there is no time limit, and the memory limit is half of the machine's.
 #[derive(Clone, Copy, Default, FromPyObject)]

@@ -8,10 +8,9 @@ use pyo3::prelude::*;
 use crate::answer::Answer;
 use crate::convert::{cell, exception, optional, written};
 use crate::limits::{Interrupted, Limits};
-use crate::machine;
 use crate::puzzle::Puzzle;
 
-static CORES: LazyLock<usize> = LazyLock::new(machine::cores);
+static CORES: LazyLock<usize> = LazyLock::new(fewest_host::cores);
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Solver(fewest::Solver);
@@ -25,7 +24,7 @@ impl Solver {
     #[new]
     fn new(threads: Option<usize>, seed: u64, plan: bool) -> Solver {
         let mut options = Options::default();
-        (options.threads, options.cache) = (threads.unwrap_or_else(|| *CORES), machine::cache_folder());
+        (options.threads, options.cache) = (threads.unwrap_or_else(|| *CORES), fewest_host::cache_folder());
         (options.seed, options.plan) = (seed, plan);
         Solver(fewest::Solver::new(options))
     }

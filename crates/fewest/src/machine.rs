@@ -1,4 +1,4 @@
-//! What the solvers ask of the machine: large pages and threads.
+//! What the solvers ask of the machine: large pages, prefetching, bits and threads.
 
 use bytemuck::Zeroable;
 
@@ -37,6 +37,32 @@ fn ask_for_large_pages<T>(array: &[T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn ask_for_large_pages<T>(_: &[T]) {}
+
+/// Starts to load `array[index]` into the cache, so that many loads overlap.
+#[inline(always)]
+pub(crate) fn prefetch<T>(array: &[T], index: usize) {
+    #[cfg(target_feature = "sse2")]
+    if let Some(item) = array.get(index) {
+        safe_arch::prefetch_t0(item);
+    }
+    #[cfg(not(target_feature = "sse2"))]
+    let _ = (array, index);
+}
+
+/// The places of a word's set bits, rising.
+#[inline(always)]
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The bits, at least one, that hold any number below `count`.
+pub(crate) fn bits_for(count: usize) -> u32 {
+    count.next_power_of_two().ilog2().max(1)
+}
 
 /// Does each job on a thread of its own, the first on this one, and returns the results in order.
 pub(crate) fn in_parallel<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {

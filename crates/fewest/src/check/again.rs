@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::evidence;
+use super::numbered::{arrangements, finite};
 use crate::budget::{Budget, Stop};
 use crate::plain::{Outcome, Search, World};
-use crate::puzzle::{Finite, Layout, Puzzle};
+use crate::puzzle::{Layout, Puzzle};
 
 /// A puzzle with no more arrangements than this gets the whole budget.
 const SMALL: f64 = 5e7;
@@ -26,7 +26,7 @@ pub(super) struct Found {
 /// Looks for a plan that costs less than `enough`.
 pub(super) fn search(puzzle: &Puzzle, enough: u64, budget: &Budget) -> Found {
     let glance = budget.clone().memory_limit(GLANCE.0).time_limit(GLANCE.1);
-    let found = match (evidence::finite(puzzle), &puzzle.0) {
+    let found = match (finite(puzzle), &puzzle.0) {
         (Some(finite), _) => run(&*finite, enough, if arrangements(&finite) <= SMALL { budget } else { &glance }),
         (None, Layout::Open(open)) => run(open, enough, &glance),
         (None, Layout::Finite(_)) => unreachable!("a finite puzzle has numbered cells"),
@@ -45,10 +45,4 @@ fn run(world: &impl World, enough: u64, budget: &Budget) -> Found {
         Outcome::Exhausted { .. } => Found { bound: u64::MAX, ..Found::default() },
         Outcome::Unfinished { bound, stop } => Found { bound, cost: None, stop },
     }
-}
-
-pub(super) fn arrangements(puzzle: &Finite) -> f64 {
-    let cells = puzzle.board.cell_count();
-    let places = puzzle.setting.labels.iter().flat_map(|label| label.pieces.clone().zip(1u32..));
-    places.map(|(placed, alike)| ((cells - placed) as f64 / f64::from(alike)).ln()).sum::<f64>().exp()
 }

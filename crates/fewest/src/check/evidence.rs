@@ -1,8 +1,7 @@
 //! Hands a reason's evidence to the code that tests its kind.
 
-use std::sync::Arc;
-
 use super::finding::{Doubt, Proof, require};
+use super::numbered::finite;
 use super::{fleet, lone, mirror, pair, search, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
@@ -11,12 +10,7 @@ use crate::answer::evidence::search::Searched;
 use crate::budget::Budget;
 use crate::int::Int;
 use crate::plain::Position;
-use crate::puzzle::{Finite, Layout, Puzzle};
-
-/// The puzzle on numbered cells, as the methods for finite boards are given it.
-pub(super) fn finite(puzzle: &Puzzle) -> Option<Arc<Finite>> {
-    puzzle.finite().map(|finite| finite.pooled().map_or(finite, Arc::new))
-}
+use crate::puzzle::{Layout, Puzzle};
 
 pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> Result<Proof, Doubt> {
     let finite = || finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()));

@@ -6,6 +6,7 @@ mod finding;
 pub(crate) mod fleet;
 mod lone;
 mod mirror;
+mod numbered;
 mod pair;
 mod plan;
 mod report;
@@ -14,11 +15,14 @@ mod search;
 mod tests;
 pub(crate) mod verdict;
 
+use std::cell::OnceCell;
+
 use finding::{Doubt, Proof};
 pub(crate) use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};
 
 use crate::answer::evidence::Evidence;
+use crate::answer::evidence::lone::Lone;
 use crate::answer::{Answer, Status};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
@@ -37,7 +41,7 @@ use crate::words::{brief, counted};
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
-    let checker = Checker { puzzle, answer, budget };
+    let checker = Checker { puzzle, answer, budget, proof: OnceCell::new() };
     let replayed = answer.plan.as_ref().map(|plan| plan::cost(puzzle, plan, budget));
     let real_cost = replayed.as_ref().and_then(|cost| cost.as_ref().ok());
     let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal);
@@ -64,9 +68,15 @@ struct Checker<'a> {
     puzzle: &'a Puzzle,
     answer: &'a Answer,
     budget: &'a Budget,
+    proof: OnceCell<Result<Proof, Doubt>>,
 }
 
 impl Checker<'_> {
+    /// What the reason's evidence shows.
+    fn proof(&self) -> &Result<Proof, Doubt> {
+        self.proof.get_or_init(|| evidence::confirm(self.puzzle, &self.answer.reason.evidence, self.budget))
+    }
+
     fn amount(&self, number: &Int) -> String {
         counted(brief(&number.to_string()), self.puzzle.count().unit())
     }
@@ -90,9 +100,9 @@ impl Checker<'_> {
     fn bare_cost(&self) -> Option<Claim> {
         let cost = self.answer.cost.as_ref()?;
         let too_low = || Some(Ruling::False.because(format!("no plan takes {} or fewer", self.amount(cost))));
-        match evidence::confirm(self.puzzle, &self.answer.reason.evidence, self.budget) {
+        match self.proof() {
             Ok(Proof::Impossible) => return too_low(),
-            Ok(Proof::Bound(bound)) if bound > *cost => return too_low(),
+            Ok(Proof::Bound(bound)) if bound > cost => return too_low(),
             Ok(Proof::Bound(_)) if self.is_exact(&self.answer.reason.evidence) => return None,
             _ => {}
         }
@@ -106,7 +116,6 @@ impl Checker<'_> {
 
     /// Whether the checker's own derivation of this bound also shows that a plan reaches it.
     fn is_exact(&self, evidence: &Evidence) -> bool {
-        use crate::answer::evidence::lone::Lone;
         let setting = self.puzzle.setting();
         let is_alone = setting.labels.len() == 1 && setting.labels[0].pieces.len() == 1;
         match evidence {
@@ -130,10 +139,10 @@ impl Checker<'_> {
             return Ruling::False.because(format!("the answer's own plan takes {}", self.amount(cost)));
         }
         let evidence = &self.answer.reason.evidence;
-        let unsettled = match evidence::confirm(self.puzzle, evidence, self.budget) {
+        let unsettled = match self.proof() {
             Err(Doubt::False(why)) => return Ruling::False.because(why),
-            Ok(Proof::Bound(proved)) if is_below(&proved) => Ruling::False
-                .because(format!("its evidence shows only that a plan takes at least {}", self.amount(&proved))),
+            Ok(Proof::Bound(proved)) if is_below(proved) => Ruling::False
+                .because(format!("its evidence shows only that a plan takes at least {}", self.amount(proved))),
             Ok(_) => return verified("its evidence holds"),
             Err(Doubt::Unchecked(why)) => Ruling::NotChecked.because(why),
         };

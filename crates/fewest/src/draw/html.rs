@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Picture;
 use super::backdrop::{self, Backdrop};
+use super::caption::Caption;
 use super::figures::{FIGURES, FOOT};
 use super::looks::{Body, Colour};
 use super::markup::{clipped, emphasised, escaped};
@@ -23,8 +23,7 @@ const SCRIPT: &str = concat!(
     include_str!("player/controls.js"),
 );
 
-pub(super) fn page(picture: &Picture) -> Result<String, Error> {
-    let Picture { title, caption, scene } = picture;
+pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let backdrop = Backdrop::new(scene)?;
     let has_plan = !scene.film.hops.is_empty();
     let view_box = backdrop.geometry.view_box();
@@ -42,7 +41,7 @@ pub(super) fn page(picture: &Picture) -> Result<String, Error> {
     let data = serde_json::to_string(&Data::new(scene, &backdrop)).map_err(|error| Error::new(error.to_string()))?;
     Ok(format!(
         include_str!("player/page.html"),
-        title = escaped(&clipped(title.as_deref().unwrap_or("Puzzle"), 300)),
+        title = escaped(&clipped(title.unwrap_or("Puzzle"), 300)),
         board_style = backdrop::STYLE,
         page_style = include_str!("player/page.css"),
         mode = if has_plan { "playable" } else { "still" },

@@ -14,6 +14,7 @@ mod looks;
 mod markup;
 mod scene;
 mod stage;
+mod staging;
 mod svg;
 mod terminal;
 #[cfg(test)]
@@ -110,12 +111,12 @@ impl Picture {
 
     /// One self-contained page that plays the plan. Fails if the board is too intricate to draw.
     pub fn html(&self) -> Result<String, Error> {
-        html::page(self)
+        html::page(self.title.as_deref(), &self.caption, &self.scene)
     }
 
     /// An animated image without scripts. Fails, naming HTML, if the plan is too long or the board too large.
     pub fn svg(&self) -> Result<String, Error> {
-        svg::image(self)
+        svg::image(self.title.as_deref(), &self.caption, &self.scene)
     }
 }
 

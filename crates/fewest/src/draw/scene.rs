@@ -1,30 +1,16 @@
 //! A puzzle and its plan on a stage: what every format draws.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fold;
 use super::looks::{Look, looks};
-use super::stage::{Lattice, Stage, too_large};
-use crate::answer::evidence::Marks;
-use crate::answer::{Entry, Move, Moves, Plan, Repeat};
-use crate::budget::Budget;
+use super::stage::Stage;
 use crate::error::Error;
-use crate::format::squares;
-use crate::puzzle::{Finite, FiniteBoard, Gait, Layout, Piece, Puzzle, Setting, Space, Step, Target, renumber};
-use crate::schedule::schedule;
+use crate::puzzle::{Piece, Setting, Target};
 
 /// The longest plan that is drawn. Its page has about 30 MB.
 const MOST_MOVES: usize = 2_000_000;
-const MOST_PIECES: usize = 1_000_000;
-/// An open rectangle is drawn whole if no side has more cells than this for each piece.
-const SIDE_PER_PIECE: i64 = 64;
-const LONGEST_WHOLE_SIDE: i64 = 2048;
-/// What a move or a piece takes in the scene and in the page together.
-const BYTES_PER_MOVE: usize = 64;
-const BYTES_PER_PIECE: usize = 400;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scene {
@@ -81,74 +67,6 @@ pub(super) enum Wanted {
 }
 
 impl Scene {
-    /// Refuses a plan that no picture holds, before any work is spent on it.
-    pub(super) fn admit(plan: Option<&Plan>) -> Result<(), Error> {
-        check_length(plan.map_or(0, |plan| plan.entries().len()))
-    }
-
-    /// The plan must be legal.
-    pub(super) fn new(puzzle: &Puzzle, plan: Option<&Plan>, budget: &Budget) -> Result<Scene, Error> {
-        Scene::marked(puzzle, plan, &Marks::default(), budget)
-    }
-
-    pub(super) fn marked(puzzle: &Puzzle, plan: Option<&Plan>, marks: &Marks, budget: &Budget) -> Result<Scene, Error> {
-        let pieces = piece_count(puzzle);
-        if pieces > MOST_PIECES {
-            return Err(too_large(format!("it has {pieces} pieces, and a picture holds {MOST_PIECES}")));
-        }
-        let moves = plan.map_or(0, |plan| plan.entries().len());
-        let _memory = budget.reserve(moves * BYTES_PER_MOVE + pieces * BYTES_PER_PIECE)?;
-        if let Layout::Open(open) = &puzzle.0 {
-            let most = (SIDE_PER_PIECE * pieces as i64).min(LONGEST_WHOLE_SIDE);
-            let is_small = matches!(&open.space, Space::Rectangle { width, height } if *width.max(height) <= most);
-            if !is_small {
-                return fold::scene(open, plan, marks);
-            }
-        }
-        let finite = puzzle.finite().ok_or_else(foreign)?;
-        // A reason names cells as `[x, y]`, so the board under it does too.
-        let has_squares = squares(puzzle).is_some() && *marks == Marks::default();
-        match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
-            (Some(steps), _) => Scene::on_finite(&finite, has_squares, &steps, marks),
-            (None, Layout::Open(open)) => fold::scene(open, plan, marks),
-            (None, Layout::Finite(_)) => Err(foreign()),
-        }
-    }
-
-    fn on_finite(puzzle: &Finite, has_squares: bool, steps: &[Step], marks: &Marks) -> Result<Scene, Error> {
-        check_length(steps.len())?;
-        let stage = match &puzzle.board {
-            FiniteBoard::Grid(grid) => Stage::Lattice(Lattice::of_grid(grid, has_squares)?),
-            FiniteBoard::Network(network) => Stage::Graph(Arc::new(network.clone())),
-        };
-        let place = |cell: u32| match &puzzle.board {
-            FiniteBoard::Grid(grid) => {
-                let (x, y) = grid.coordinates(cell);
-                y * grid.width() + x
-            }
-            FiniteBoard::Network(_) => cell,
-        };
-        let slots = schedule(puzzle, steps).ok_or_else(foreign)?;
-        let hop = |(index, step): (usize, &Step)| Hop {
-            piece: slots[index].piece,
-            to: place(step.to),
-            frame: index as u32 + 1,
-        };
-        // Any other move depends on more cells than the two that the schedule keeps in order.
-        let mut motions = puzzle.setting.rules.iter().flat_map(|rule| rule.motions());
-        let may_overlap = puzzle.setting.is_unconditional() && motions.all(|motion| motion.gait == Gait::Leap);
-        let saves_time = slots.iter().all(|slot| (slot.time as usize) < steps.len()) && !steps.is_empty();
-        let film = Film {
-            hops: steps.iter().enumerate().map(hop).collect(),
-            times: (may_overlap && saves_time).then(|| slots.iter().map(|slot| slot.time).collect()),
-            ..Film::default()
-        };
-        let pieces = renumber(&puzzle.pieces, |&cell| Some(place(cell))).ok_or_else(foreign)?;
-        let marked = [&marks.pieces, &marks.cells]
-            .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
-        Ok(Scene::staged(stage, &puzzle.setting, pieces, film, marked))
-    }
-
     pub(super) fn staged(
         stage: Stage,
         setting: &Arc<Setting>,
@@ -219,22 +137,6 @@ impl Film {
         let is_much_shorter = |times: &&[u32]| times.iter().all(|&time| 3 * time <= self.frames());
         self.times.as_deref().filter(|_| self.hops.len() > WATCHABLE).filter(is_much_shorter)
     }
-}
-
-/// The single moves of a legal plan. One that was typed may name no pieces; a scene goes by cells, so any name does.
-fn steps<'a>(plan: &'a Plan, puzzle: &Arc<Finite>) -> Option<Cow<'a, [Step]>> {
-    plan.steps_on(puzzle).or_else(|| {
-        let named = |one: Move| Move { piece: puzzle.setting.name(0).clone(), ..one };
-        let entries = plan.entries().map(|entry| match entry {
-            Entry::Move(one) => Entry::Move(named(one)),
-            Entry::Repeat(own) => Entry::Repeat(Repeat { moves: own.moves.into_iter().map(named).collect(), ..own }),
-        });
-        Some(Plan(Moves::Listed(entries.collect())).steps_on(puzzle)?.into_owned().into())
-    })
-}
-
-pub(super) fn piece_count(puzzle: &Puzzle) -> usize {
-    puzzle.setting().labels.last().map_or(0, |label| label.pieces.end)
 }
 
 pub(super) fn check_length(moves: usize) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! An animated image. It moves by SMIL, which works where scripts do not, as in a README.
 
-use super::Picture;
 use super::backdrop::{self, Backdrop};
+use super::caption::Caption;
 use super::geometry::CELL;
 use super::markup::{emphasised, escaped, put, wrapped};
 use super::scene::Scene;
@@ -22,8 +22,7 @@ const INNER: f64 = WIDTH - 2.0 * MARGIN;
 const TALLEST_BOARD: f64 = 640.0;
 const LARGEST_CELL: f64 = 88.0;
 
-pub(super) fn image(picture: &Picture) -> Result<String, Error> {
-    let Picture { title, caption, scene } = picture;
+pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let clock = Clock::new(scene)?;
     let backdrop = Backdrop::new(scene)?;
     if scene.pieces.len() > MOST_PIECES || backdrop.board.len() > MOST_BOARD_BYTES {
@@ -33,7 +32,7 @@ pub(super) fn image(picture: &Picture) -> Result<String, Error> {
     }
 
     let mut page = Page { svg: String::new(), y: MARGIN - 6.0 };
-    page.paragraph(title.as_deref().unwrap_or_default(), "title", 22.0, 2);
+    page.paragraph(title.unwrap_or_default(), "title", 22.0, 2);
     page.paragraph(&caption.headline, &format!("headline {}", caption.tone()), 15.0, 3);
     page.paragraph(&caption.reason, "note", 13.0, 8);
     page.y += 16.0;
@@ -44,7 +43,7 @@ pub(super) fn image(picture: &Picture) -> Result<String, Error> {
     page.legend(scene);
 
     let height = (page.y + MARGIN - 6.0).ceil();
-    let name = [title.as_deref().unwrap_or_default(), &caption.headline].join(" — ");
+    let name = [title.unwrap_or_default(), &caption.headline].join(" — ");
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fewest\" role=\"img\" width=\"{WIDTH}\" height=\"{height}\" \
          viewBox=\"0 0 {WIDTH} {height}\">\n<title>{}</title>\n<style>\n{}</style>\n\

@@ -5,8 +5,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::looks::Colour;
 use super::markup::{clipped, put};
-use super::scene::{Scene, Wanted, piece_count};
+use super::scene::{Scene, Wanted};
 use super::stage::{Lattice, Naming, Stage};
+use super::staging::piece_count;
 use crate::answer::Plan;
 use crate::budget::Budget;
 use crate::check::plan_cost;

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Exploration, SAMPLES, placement};
+use super::exploration::{Exploration, SAMPLES, placement};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
 use crate::int::Int;

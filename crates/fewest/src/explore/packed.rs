@@ -5,16 +5,17 @@
 
 use smallvec::SmallVec;
 
-use super::{Exploration, Placement, SAMPLES, placement, solutions};
+use super::exploration::{Exploration, Placement, SAMPLES, placement};
+use super::solutions;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Finite;
+use crate::solve::search::class::Sameness;
 use crate::solve::search::dense::Dense;
-use crate::solve::search::game::{Game, Sameness};
-use crate::solve::search::machine::{Meter, Work};
-use crate::solve::search::moves::Way;
-use crate::solve::search::position::Phase;
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::{Phase, Way};
 use crate::solve::search::store::{Store, Tag};
 use crate::solve::search::wave::{Ground, Wave};
+use crate::solve::search::work::{Meter, Work};
 
 /// Hashing gives way once it has found one position for this many bytes of the numbering.
 const BYTES_PER_POSITION: usize = 512;

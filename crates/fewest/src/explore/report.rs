@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Exploration, Placement};
+use super::exploration::{Exploration, Placement};
 use crate::budget::Stop;
 use crate::int::Int;
 use crate::puzzle::{Cell, Count, FiniteBoard, Layout, Puzzle, Space};

@@ -2,8 +2,10 @@ use fastrand::Rng;
 
 use super::packed::Explorer;
 use super::*;
+use crate::budget::Stop;
+use crate::solve::search::class::Sameness;
 use crate::solve::search::dense::Dense;
-use crate::solve::search::game::{Game, Sameness};
+use crate::solve::search::game::Game;
 use crate::testing::{brute_force, random_puzzle};
 
 fn puzzle(text: &str) -> Puzzle {

@@ -1,6 +1,6 @@
 //! Breadth-first distances, in time linear in the edges.
 
-use super::Adjacency;
+use super::{Adjacency, Graph};
 use crate::budget::{Budget, Stop};
 use crate::machine;
 
@@ -34,4 +34,34 @@ pub(crate) fn distances(
         std::mem::swap(&mut layer, &mut next);
     }
     Ok(distance)
+}
+
+/// For each vertex, the least of distance plus price over all `goals`, or `None` where none is reached.
+pub(crate) fn priced_distances(
+    graph: &Graph,
+    mut goals: Vec<(u32, i64)>,
+    budget: &Budget,
+) -> Result<Vec<Option<i64>>, Stop> {
+    goals.sort_unstable_by_key(|&(_, price)| std::cmp::Reverse(price));
+    let mut heights = vec![None; graph.len()];
+    let mut ticker = budget.ticker();
+    let (mut layer, mut next, mut height) = (Vec::new(), Vec::new(), 0);
+    while let Some(level) = if layer.is_empty() { goals.last().map(|goal| goal.1) } else { Some(height + 1) } {
+        height = level;
+        let mut reach = |cell: u32| {
+            if heights[cell as usize].is_none() {
+                heights[cell as usize] = Some(height);
+                next.push(cell);
+            }
+        };
+        for cell in layer.drain(..) {
+            ticker.tick()?;
+            graph.adjacent(cell).iter().copied().for_each(&mut reach);
+        }
+        while let Some((cell, _)) = goals.pop_if(|goal| goal.1 == height) {
+            reach(cell);
+        }
+        std::mem::swap(&mut layer, &mut next);
+    }
+    Ok(heights)
 }

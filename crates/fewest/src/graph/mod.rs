@@ -1,12 +1,14 @@
 //! Undirected graphs and their algorithms. Nothing here knows of puzzles.
 
 mod blocks;
+mod colours;
 mod distances;
 mod flow;
 mod matching;
 
 pub(crate) use blocks::Blocks;
-pub(crate) use distances::{UNREACHED, distances};
+pub(crate) use colours::is_bipartite;
+pub(crate) use distances::{UNREACHED, distances, priced_distances};
 pub(crate) use flow::{Flow, cheapest_flow};
 pub(crate) use matching::Assignment;
 

@@ -14,6 +14,7 @@ mod rule;
 mod setting;
 mod setup;
 mod snapshot;
+mod space;
 mod validate;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ pub use cell::Cell;
 pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use grid::{Grid, GridWriter};
 pub(crate) use network::Network;
-pub(crate) use open::{Open, Point, Space};
+pub(crate) use open::Open;
 pub(crate) use pebbles::{Compact, MoveGraph, Pebbles};
 pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
 pub(crate) use route::{Leg, Route};
@@ -33,6 +34,7 @@ pub(crate) use rule::{Gait, Motion, Named};
 pub use setting::Count;
 pub(crate) use setting::{Label, Setting};
 pub use setup::{Goal, Setup};
+pub(crate) use space::{Point, Space};
 
 /// A board, its pieces, the way they move, a start and a goal.
 ///

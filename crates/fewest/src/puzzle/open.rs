@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Cell, Finite, FiniteBoard, Grid, Piece, Setting, Target, piece};
-use crate::int::Int;
-use crate::words::brief;
+use super::{Finite, FiniteBoard, Grid, Piece, Point, Setting, Space, Target, piece};
 
 /// Rectangles of up to this many cells are laid out as grids for the solvers of finite boards.
 const MOST_LAID_OUT: u64 = 1 << 26;
@@ -17,99 +15,6 @@ pub(crate) struct Open {
     pub(crate) space: Space,
     /// In order of label: see [`Label::pieces`](super::Label::pieces).
     pub(crate) pieces: SmallVec<[Piece<Point>; 1]>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Space {
-    Rectangle {
-        width: Int,
-        height: Int,
-    },
-    /// The points with y = 0.
-    Line,
-    Plane,
-}
-
-/// A cell of an open board, or an offset between two.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Point {
-    pub(crate) x: Int,
-    pub(crate) y: Int,
-}
-
-impl Point {
-    #[inline]
-    pub(crate) fn new(x: impl Into<Int>, y: impl Into<Int>) -> Point {
-        Point { x: x.into(), y: y.into() }
-    }
-
-    #[inline]
-    pub(crate) fn plus(&self, offset: &Point) -> Point {
-        Point { x: &self.x + &offset.x, y: &self.y + &offset.y }
-    }
-
-    #[inline]
-    pub(crate) fn minus(&self, other: &Point) -> Point {
-        Point { x: &self.x - &other.x, y: &self.y - &other.y }
-    }
-
-    #[inline]
-    pub(crate) fn times(&self, factor: &Int) -> Point {
-        Point { x: &self.x * factor, y: &self.y * factor }
-    }
-
-    /// The n for which this is n times `unit`, which is not zero.
-    pub(crate) fn multiple_of(&self, unit: &Point) -> Option<Int> {
-        let times = if unit.x == 0 { self.y.div_exact(&unit.y) } else { self.x.div_exact(&unit.x) }?;
-        (unit.times(&times) == *self).then_some(times)
-    }
-
-    pub(crate) fn heap_bytes(&self) -> usize {
-        self.x.heap_bytes() + self.y.heap_bytes()
-    }
-}
-
-impl Space {
-    #[inline]
-    pub(crate) fn contains(&self, point: &Point) -> bool {
-        match self {
-            Space::Rectangle { width, height } => point.x >= 0 && point.y >= 0 && point.x < *width && point.y < *height,
-            Space::Line => point.y == 0,
-            Space::Plane => true,
-        }
-    }
-
-    /// The point as answers write it.
-    pub(crate) fn name(&self, point: &Point) -> Cell {
-        match self {
-            Space::Line => Cell::Integer(point.x.clone()),
-            _ => Cell::Point(point.x.clone(), point.y.clone()),
-        }
-    }
-
-    /// The cell's point, or why it is no cell of this board, as a sentence about it.
-    pub(crate) fn find(&self, cell: &Cell) -> Result<Point, String> {
-        let shown = || brief(&cell.to_string());
-        match (self, cell) {
-            (Space::Line, Cell::Integer(x)) => Ok(Point::new(x.clone(), 0)),
-            (Space::Line, Cell::Name(digits)) => {
-                digits.trim().parse::<Int>().map(|x| Point::new(x, 0)).map_err(|error| error.message().to_owned())
-            }
-            (Space::Line, _) => Err(format!("{} is no cell of the line, where a cell is an integer", shown())),
-            (Space::Plane, Cell::Point(x, y)) => Ok(Point::new(x.clone(), y.clone())),
-            (Space::Plane, _) => Err(format!("{} is no cell of the plane, where a cell is [x, y]", shown())),
-            (Space::Rectangle { width, height }, _) => match cell.on_grid(height).map(|(x, y)| Point { x, y }) {
-                Some(point) if self.contains(&point) => Ok(point),
-                Some(_) => {
-                    let size = brief(&format!("{width}x{height}"));
-                    let from_zero =
-                        if matches!(cell, Cell::Point(..)) { ", where [x, y] counts from [0, 0]" } else { "" };
-                    Err(format!("{} is off the {size} board{from_zero}", shown()))
-                }
-                None => Err(format!("{} is no cell of a grid, where a cell is [x, y] or a square such as e4", shown())),
-            },
-        }
-    }
 }
 
 impl Open {

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Board, Cell, Count, Puzzle, Rule, validate};
-use crate::budget::Budget;
-use crate::error::{Error, Origin};
+use super::{Board, Cell, Count, Rule};
+use crate::error::Origin;
 
 /// Where pieces of one label must end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +21,7 @@ pub enum Goal {
     AnyOf(Vec<Cell>),
 }
 
-/// Builds a [`Puzzle`] without text. Nothing is checked until [`Setup::build`].
+/// Builds a [`Puzzle`](crate::Puzzle) without text. Nothing is checked until [`Setup::build`].
 ///
 /// ```
 /// use fewest::{Board, Rule, Setup};
@@ -139,15 +138,6 @@ impl Setup {
     pub fn no_attack(&mut self, no_attack: bool) -> &mut Setup {
         self.no_attack = no_attack;
         self
-    }
-
-    /// Validates the setup. The error names the piece or the cell that is wrong.
-    pub fn build(self) -> Result<Puzzle, Error> {
-        self.build_within(&Budget::unlimited())
-    }
-
-    pub(crate) fn build_within(self, budget: &Budget) -> Result<Puzzle, Error> {
-        validate::puzzle(self, budget)
     }
 
     /// Makes errors about the parts that are stated next point at `origin`.

@@ -18,7 +18,18 @@ use crate::words::{brief, counted, quoted, suggestion};
 /// The most pieces that a puzzle may have.
 const MOST_PIECES: usize = 1 << 24;
 
-pub(super) fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
+impl Setup {
+    /// Validates the setup. The error names the piece or the cell that is wrong.
+    pub fn build(self) -> Result<Puzzle, Error> {
+        self.build_within(&Budget::unlimited())
+    }
+
+    pub(crate) fn build_within(self, budget: &Budget) -> Result<Puzzle, Error> {
+        puzzle(self, budget)
+    }
+}
+
+fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
     let shape = std::mem::replace(&mut setup.board, Board::line()).0;
     let mut setting = setting(&setup, matches!(shape, Shape::Finite(FiniteBoard::Network(_))))?;
     setting.label_numbers = std::mem::take(&mut setup.numbers);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Explain;
+use super::explain::Explain;
 use crate::puzzle::Count;
 use crate::words::counted;
 

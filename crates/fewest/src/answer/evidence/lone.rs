@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Explain, Marks};
+use super::explain::{Explain, Marks};
 use crate::int::Int;
 use crate::puzzle::{Cell, Count, Named};
 use crate::words::{brief, counted, listed};

@@ -4,6 +4,7 @@
 //! family is a serde enum tagged by `kind`, and no two families share a kind.
 
 pub(crate) mod basic;
+mod explain;
 pub(crate) mod fleet;
 pub(crate) mod lone;
 pub(crate) mod pair;
@@ -12,35 +13,7 @@ pub(crate) mod verdict;
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzle::{Cell, Count};
-
-/// What a person is told, and shown, of some evidence.
-pub(crate) trait Explain {
-    /// One or two whole sentences.
-    fn text(&self, count: Count) -> String;
-
-    /// What a picture marks.
-    fn marks(&self) -> Marks {
-        Marks::default()
-    }
-}
-
-impl<T: Explain> Explain for Box<T> {
-    fn text(&self, count: Count) -> String {
-        T::text(self, count)
-    }
-
-    fn marks(&self) -> Marks {
-        T::marks(self)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks {
-    /// The cells on which the pieces that make the point start.
-    pub(crate) pieces: Vec<Cell>,
-    pub(crate) cells: Vec<Cell>,
-}
+pub(crate) use explain::{Explain, Marks};
 
 macro_rules! families {
     ($($family:ident($type:ty)),* $(,)?) => {

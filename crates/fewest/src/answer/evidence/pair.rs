@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Explain, Marks};
+use super::explain::{Explain, Marks};
 use crate::puzzle::{Cell, Count};
 use crate::words::{brief, counted, quoted};
 

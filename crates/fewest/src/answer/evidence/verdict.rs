@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Explain, Marks};
+use super::explain::{Explain, Marks};
 use crate::puzzle::{Cell, Count};
 use crate::words::{brief, counted, listed, quoted};
 

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Board;
+use super::board::Board;
 use crate::answer::evidence::fleet::Prices;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};

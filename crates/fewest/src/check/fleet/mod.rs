@@ -3,6 +3,7 @@
 //! Every plan costs at least the pieces' priced distances (`distances`) plus their extras. Each group shows that
 //! one of its members exceeds an allowance (`group`), and `sum` finds the least extras that do so in all groups.
 
+mod board;
 mod distances;
 mod group;
 mod sum;
@@ -12,10 +13,10 @@ pub(crate) mod tests;
 use rustc_hash::FxHashMap;
 
 use super::finding::{Doubt, Proof, require};
-use crate::answer::evidence::fleet::{Fleet, Group};
+use crate::answer::evidence::fleet::Fleet;
 use crate::budget::Budget;
-use crate::puzzle::{Cell, Compact, Count, Finite};
-use crate::words::quoted;
+use crate::puzzle::{Count, Finite};
+use board::Board;
 use distances::Goals;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
@@ -47,31 +48,4 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     require(least >= *extra, || format!("the groups force {least} more moves, not {extra}"))?;
     let bound = distances.checked_add(*extra).ok_or_else(|| Doubt::Unchecked("the bound is too large".to_owned()))?;
     Ok(Proof::Bound(bound.into()))
-}
-
-struct Board<'a> {
-    puzzle: &'a Finite,
-    compact: Compact,
-}
-
-impl Board<'_> {
-    fn vertex(&self, cell: &Cell) -> Result<u32, Doubt> {
-        let cell = self.puzzle.board.find(cell).map_err(Doubt::False)?;
-        Ok(self.compact.cells.partition_point(|&other| other < cell) as u32)
-    }
-
-    /// Each member's place in the puzzle's list of pieces, and its allowance.
-    fn members(&self, group: &Group, piece_on: &FxHashMap<u32, usize>) -> Result<Vec<(usize, u32)>, Doubt> {
-        let mut members = Vec::new();
-        for member in &group.members {
-            let has_label =
-                |piece: &&usize| *self.puzzle.setting.name(self.compact.pieces[**piece].label) == member.piece;
-            let piece = piece_on.get(&self.vertex(&member.start)?).filter(has_label);
-            let missing = || Doubt::False(format!("no piece {} starts on {}", quoted(&member.piece), member.start));
-            members.push((*piece.ok_or_else(missing)?, member.allowance));
-        }
-        members.sort_unstable();
-        require(members.windows(2).all(|pair| pair[0].0 != pair[1].0), || "a group names one piece twice".to_owned())?;
-        Ok(members)
-    }
 }

@@ -1,6 +1,6 @@
 //! Depth-first search for a plan below a bound, for pebbles with one or two holes: one iteration of IDA*.
 
-use super::Ending;
+use super::ending::Ending;
 use super::relaxed::Relaxed;
 use crate::budget::{Budget, Stop, Ticker};
 use crate::puzzle::{Count, Finite};

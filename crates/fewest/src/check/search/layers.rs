@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Ending;
+use super::ending::Ending;
 use super::relaxed::{FAR, Relaxed};
 use crate::budget::{Budget, Stop, Ticker};
 use crate::plain::{Position, World};

@@ -4,15 +4,17 @@
 //! tries one threshold only. Searches for lower thresholds forecast its size, so a hopeless one is never begun.
 
 mod descent;
+mod ending;
 mod layers;
 mod relaxed;
 #[cfg(test)]
 mod tests;
 
+use ending::Ending;
 use relaxed::Relaxed;
 
-use super::again::arrangements;
 use super::finding::{Doubt, Proof};
+use super::numbered::arrangements;
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Finite;
@@ -20,16 +22,6 @@ use crate::words::counted;
 
 /// The positions that are spent on a first look, and on a forecast.
 const GLANCE: u64 = 100_000;
-
-/// How a search for a plan below some bound ends.
-#[derive(Debug, PartialEq, Eq)]
-enum Ending {
-    /// There is none, and it took this many positions to show it.
-    Cleared(u64),
-    /// There is one of this cost.
-    Found(u64),
-    TooLarge,
-}
 
 /// Takes the bound, and the most positions to look at.
 type Attempt = fn(&Relaxed<'_>, u64, u64, &Budget) -> Result<Ending, Stop>;

@@ -13,6 +13,7 @@ mod first;
 mod heights;
 mod interchangeable;
 mod kinds;
+mod measure;
 mod model;
 mod route;
 mod router;

@@ -6,13 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::effort::Effort;
-use super::exact::Exact;
-use super::heights::{Heights, Landmarks, priced_distances, waste};
+use super::heights::{Heights, Landmarks, waste};
 use super::kinds::{Kind, Kinds};
-use super::timetable::Timetable;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::graph::{Graph, UNREACHED, distances};
+use crate::graph::{Graph, UNREACHED, distances, is_bipartite, priced_distances};
 use crate::machine;
 use crate::puzzle::Compact;
 
@@ -81,36 +78,6 @@ impl Model {
         Ok(Some(Model { board, kinds, guides, landmarks, floors, distances, is_bipartite, _memory: memory }))
     }
 
-    /// Raises what landmarks estimated to true distances, piece by piece. False if a goal is out of reach.
-    pub(super) fn measure(&mut self, budget: &Budget) -> Result<bool, Stop> {
-        if self.landmarks.is_none() {
-            return Ok(true);
-        }
-        let mut empty = Timetable::new(self, budget)?;
-        let (mut exact, mut effort) = (Exact::new(budget)?, Effort::new(fastrand::Rng::with_seed(0), 0, budget));
-        for piece in self.pieces() {
-            if self.guide(piece).table.is_empty() && !self.is_downhill(piece, budget)? {
-                let Some(route) = exact.route(self, &mut empty, piece, u32::MAX, &mut effort)? else {
-                    return Ok(false);
-                };
-                self.floors[piece as usize] = route.extra;
-                self.distances += u64::from(route.extra);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Whether the first step down from each cell leads all the way to the piece's goal.
-    fn is_downhill(&self, piece: u32, budget: &Budget) -> Result<bool, Stop> {
-        budget.check()?;
-        let heights = self.heights(piece);
-        let down = |&cell: &u32| {
-            let height = heights.at(cell);
-            self.graph().adjacent(cell).iter().copied().find(|&next| waste(height, heights.at(next)) == 0)
-        };
-        Ok(std::iter::successors(Some(self.start(piece)), down).any(|cell| self.is_required(piece, cell)))
-    }
-
     #[inline]
     pub(super) fn graph(&self) -> &Graph {
         &self.board.graph
@@ -128,6 +95,11 @@ impl Model {
     #[inline]
     fn guide(&self, piece: u32) -> &Guide {
         &self.guides[self.kinds.of_piece[piece as usize] as usize]
+    }
+
+    /// Whether landmarks stand in for the piece's table.
+    pub(super) fn is_estimated(&self, piece: u32) -> bool {
+        self.guide(piece).table.is_empty()
     }
 
     #[inline]
@@ -212,20 +184,4 @@ fn map_in_parallel<T: Sync, U: Send>(
     let run = |part: &[T]| part.iter().map(&work).collect::<Result<Option<Vec<U>>, Stop>>();
     let parts = machine::in_parallel(items.chunks(items.len().div_ceil(threads)), run);
     Ok(parts.into_iter().collect::<Result<Option<Vec<_>>, _>>()?.map(|parts| parts.into_iter().flatten().collect()))
-}
-
-fn is_bipartite(graph: &Graph) -> bool {
-    let mut colours = vec![None; graph.len()];
-    let mut stack = Vec::new();
-    for root in 0..graph.len() as u32 {
-        stack.extend(colours[root as usize].is_none().then_some((root, false)));
-        while let Some((cell, colour)) = stack.pop() {
-            match colours[cell as usize].replace(colour) {
-                None => stack.extend(graph.adjacent(cell).iter().map(|&next| (next, !colour))),
-                Some(known) if known != colour => return false,
-                Some(_) => {}
-            }
-        }
-    }
-    true
 }

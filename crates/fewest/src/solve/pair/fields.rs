@@ -115,3 +115,32 @@ pub(super) fn descend(
     }
     Ok(route)
 }
+
+/// One piece's distances from its start and from its goal.
+#[derive(Clone, Copy)]
+pub(super) struct Journey<'a> {
+    pub(super) from: Field<'a>,
+    pub(super) to: Field<'a>,
+}
+
+impl Journey<'_> {
+    pub(super) fn distance(&self) -> u64 {
+        self.from.plain(self.to.cell).into()
+    }
+
+    /// A shortest route on the empty board, from the start to the goal.
+    pub(super) fn route(&self, graph: &impl Adjacency, budget: &Budget) -> Result<Vec<u32>, Stop> {
+        descend(graph, |vertex| self.to.plain(vertex), self.from.cell, budget)
+    }
+
+    /// The piece's moves if it waits at `vertex`: the other is at its start before, and at its goal after.
+    #[inline]
+    pub(super) fn waiting_at(&self, vertex: u32) -> u64 {
+        u64::from(self.from.avoiding[vertex as usize]) + u64::from(self.to.avoiding[vertex as usize])
+    }
+
+    #[inline]
+    pub(super) fn through(&self, vertex: u32) -> u64 {
+        u64::from(self.from.plain(vertex)) + u64::from(self.to.plain(vertex))
+    }
+}

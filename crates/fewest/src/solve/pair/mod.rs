@@ -5,14 +5,16 @@
 
 mod exchange;
 mod fields;
+mod outcome;
 mod plan;
 mod replacement;
 mod shapes;
 #[cfg(test)]
 mod tests;
 
-use fields::Ends;
-use shapes::{Journey, Shape};
+use fields::{Ends, Journey};
+use outcome::Outcome;
+use shapes::Shape;
 
 use super::Options;
 use super::best::Best;
@@ -22,17 +24,6 @@ use crate::graph::{Adjacency, UNREACHED};
 use crate::puzzle::{Count, Finite, MoveGraph, Pebbles, Step};
 
 const METHOD: &str = "pair";
-
-/// The answer in numbers, for one assignment of goals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    /// The optimum is `extra` above the sum of the distances.
-    Solved { distances: [u64; 2], extra: u64, at_junction: bool },
-    /// This piece cannot reach its goal.
-    Apart { piece: usize },
-    /// The pieces would have to pass in a path of this many cells.
-    Corridor { distances: [u64; 2], cells: u64 },
-}
 
 /// Settles `best` if the puzzle is one that this method takes, and leaves it alone otherwise.
 pub(super) fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, best: &mut Best) -> Result<(), Stop> {

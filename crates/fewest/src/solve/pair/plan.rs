@@ -1,7 +1,7 @@
 //! The moves of a shape.
 
-use super::fields::{Field, descend, distances_avoiding};
-use super::shapes::{Journey, Shape};
+use super::fields::{Field, Journey, descend, distances_avoiding};
+use super::shapes::Shape;
 use crate::budget::{Budget, Stop};
 use crate::graph::Adjacency;
 use crate::machine;

@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::shapes::Journey;
+use super::fields::Journey;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, UNREACHED};
 

@@ -4,7 +4,7 @@
 //! - A waits at x while B goes home in d_b(a, x) + d_x(b, b') + d_b'(x, a') moves, or the other way round;
 //! - they pass at a cell v with three neighbours or more in d(a, v) + d(b, v) + d(v, a') + d(v, b') + 4.
 
-use super::fields::{Field, descend};
+use super::fields::Journey;
 use super::replacement::lengths_without;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, UNREACHED};
@@ -12,39 +12,10 @@ use crate::graph::{Adjacency, UNREACHED};
 /// The slots that are scanned between two looks at the budget.
 const STRETCH: usize = 1 << 12;
 
-/// One piece's distances from its start and from its goal.
-#[derive(Clone, Copy)]
-pub(super) struct Journey<'a> {
-    pub(super) from: Field<'a>,
-    pub(super) to: Field<'a>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Wait { piece: usize, at: u32 },
     Pass { at: u32 },
-}
-
-impl Journey<'_> {
-    pub(super) fn distance(&self) -> u64 {
-        self.from.plain(self.to.cell).into()
-    }
-
-    /// A shortest route on the empty board, from the start to the goal.
-    pub(super) fn route(&self, graph: &impl Adjacency, budget: &Budget) -> Result<Vec<u32>, Stop> {
-        descend(graph, |vertex| self.to.plain(vertex), self.from.cell, budget)
-    }
-
-    /// The piece's moves if it waits at `vertex`: the other is at its start before, and at its goal after.
-    #[inline]
-    fn waiting_at(&self, vertex: u32) -> u64 {
-        u64::from(self.from.avoiding[vertex as usize]) + u64::from(self.to.avoiding[vertex as usize])
-    }
-
-    #[inline]
-    fn through(&self, vertex: u32) -> u64 {
-        u64::from(self.from.plain(vertex)) + u64::from(self.to.plain(vertex))
-    }
 }
 
 /// The cheapest shape so far. Any sum that holds an unreached distance is at least the first `cost`.

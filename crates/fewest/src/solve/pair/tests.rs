@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::fields::Journey;
 use super::fields::{Ends, distances_avoiding};
-use super::shapes::Journey;
 use super::*;
 use crate::graph::Graph;
 use crate::plain;

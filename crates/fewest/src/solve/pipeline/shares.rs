@@ -5,7 +5,7 @@
 
 use crate::puzzle::{Count, Finite};
 use crate::solve::best::Best;
-use crate::solve::search::machine::{MILLISECOND, Work};
+use crate::solve::search::work::{MILLISECOND, Work};
 
 /// The part that the slower of `fleet` and the shortener gets of what they share.
 const SLOWER_PART: f64 = 0.15;

@@ -7,13 +7,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Outcome;
 use super::estimate::{Estimate, HOPELESS, Heuristic};
 use super::game::Game;
-use super::machine::Work;
 use super::moves::Way;
+use super::outcome::Outcome;
 use super::position::Position;
 use super::store::{Store, Tag, append};
+use super::work::Work;
 use crate::budget::{Budget, Reservation, Stop};
 
 /// A thread's scratch, aligned so that threads share no cache line.

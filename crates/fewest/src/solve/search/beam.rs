@@ -9,10 +9,10 @@ use fastrand::Rng;
 
 use super::estimate::{Estimate, HOPELESS, Heuristic};
 use super::game::Game;
-use super::machine::{Meter, Work};
-use super::moves::Way;
-use super::position::{Phase, Position};
+use super::moves::{Phase, Way};
+use super::position::Position;
 use super::store::{Store, Tag, append};
+use super::work::{Meter, Work};
 use crate::budget::{Budget, Reservation, Stop};
 
 const WIDENING: usize = 3;

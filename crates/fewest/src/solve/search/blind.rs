@@ -1,10 +1,10 @@
 //! The search without a heuristic: from both ends in hash tables, and over a numbering once those do not fit.
 
-use super::Outcome;
 use super::dense::Dense;
 use super::game::Game;
-use super::machine::Work;
+use super::outcome::Outcome;
 use super::two_ended::TwoEnded;
+use super::work::Work;
 use crate::budget::{Budget, Stop};
 
 /// About what one position of a numbered layer costs.

@@ -8,19 +8,16 @@ use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex};
 
-use super::Outcome;
 use super::estimate::Heuristic;
 use super::game::Game;
-use super::machine::{Meter, Work};
+use super::outcome::Outcome;
 use super::slide::{Slide, nearest_tables};
 use super::tiles::{Tiles, group_count};
+use super::tree::{Batch, Tree};
+use super::work::{Meter, Work};
 use crate::budget::{Budget, Stop};
 use crate::machine::in_parallel;
 
-/// Nodes in a batch: enough to hide the latency of memory.
-pub(super) const BATCH: usize = 64;
-/// What a node has on an empty cell.
-pub(super) const HOLE: u8 = u8::MAX;
 /// Slack is 16 bits wide.
 const DEEPEST: u64 = 16_000;
 /// An iteration runs on one thread for this long.
@@ -28,59 +25,6 @@ const ALONE: Work = 200_000;
 
 pub(super) fn applies(game: &Game) -> bool {
     game.len() <= 64 && game.has_one_graph() && game.is_unconditional() && !game.runs
-}
-
-/// The nodes of a search. Each holds its *slack*: the threshold, less its depth and its estimate.
-pub(super) trait Tree: Sync + Sized {
-    type Node: Copy + Send + 'static;
-    type Successor: Send;
-    /// About what one successor costs.
-    const WORK: usize;
-
-    /// Of the start, and `u64::MAX` if the tables show that it has no plan.
-    fn estimate(&self) -> u64;
-
-    fn root(&self, threshold: u64) -> Self::Node;
-
-    /// Replaces the top of the stack by its successors within the threshold. Returns a goal if one is among them.
-    fn expand(&self, stack: &mut Vec<Self::Node>, threshold: u64, batch: &mut Batch<Self>) -> Option<Self::Node>;
-
-    /// Makes the moves that `goal` remembers and adds them to `plan`. Returns whether they reach it.
-    ///
-    /// `node` becomes the root of what is left.
-    fn follow(&self, node: &mut Self::Node, goal: &Self::Node, plan: &mut Vec<(u32, u32)>) -> bool;
-}
-
-/// One thread's scratch and counts.
-pub(super) struct Batch<T: Tree> {
-    pub(super) parents: Vec<T::Node>,
-    pub(super) successors: Vec<T::Successor>,
-    /// The greatest slack as an unsigned number, which makes it the negative one nearest to zero.
-    pub(super) overshoot: u16,
-    pub(super) generated: u64,
-}
-
-impl<T: Tree> Batch<T> {
-    pub(super) fn take_parents(&mut self, stack: &mut Vec<T::Node>) {
-        let kept = stack.len().saturating_sub(BATCH);
-        self.parents.clear();
-        self.parents.extend_from_slice(&stack[kept..]);
-        stack.truncate(kept);
-    }
-
-    /// The least amount by which a successor has passed the threshold, if one has.
-    fn excess(&self) -> Option<u64> {
-        u64::try_from(-i64::from(self.overshoot as i16)).ok().filter(|&excess| excess > 0)
-    }
-}
-
-/// `pieces` has the piece on each cell.
-pub(super) fn is_goal(game: &Game, pieces: &[u8]) -> bool {
-    let mut cells = [0; 64];
-    for (cell, &piece) in (0..).zip(pieces).filter(|(_, piece)| **piece != HOLE) {
-        cells[piece as usize] = cell;
-    }
-    game.disorder(&cells) == 0
 }
 
 /// The state of a search between two slices of work. It belongs to one heuristic.
@@ -241,7 +185,7 @@ impl<T: Tree> Pool<T> {
         quota: Work,
         budget: &Budget,
     ) -> (Batch<T>, Work, Result<Option<T::Node>, Stop>) {
-        let mut batch = Batch { parents: Vec::new(), successors: Vec::new(), overshoot: 0, generated: 0 };
+        let mut batch = Batch::new(tree);
         let (mut meter, mut stack) = (Meter::new(budget), Vec::new());
         let mut ended = Ok(None);
         while matches!(ended, Ok(None)) && meter.total <= quota && !self.is_over.load(Relaxed) {
@@ -255,7 +199,7 @@ impl<T: Tree> Pool<T> {
                 self.give(given, false);
             }
             let before = batch.generated;
-            let goal = tree.expand(&mut stack, bound, &mut batch);
+            let goal = batch.expand(tree, &mut stack, bound);
             ended = meter.spend(50 + T::WORK * (batch.generated - before) as usize).map(|()| goal);
         }
         self.give(stack, true);

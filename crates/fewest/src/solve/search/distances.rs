@@ -4,7 +4,7 @@
 //! distances, under the best matching of a class's pieces to its targets, is a lower bound.
 
 use super::game::Game;
-use super::machine::{Meter, Work};
+use super::work::{Meter, Work};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::UNREACHED;
 

@@ -5,9 +5,10 @@
 
 use super::distances::Distances;
 use super::game::Game;
-use super::machine::Meter;
+use super::moves::Move;
 use super::patterns::{DEAD, Patterns};
-use super::position::{Move, Position};
+use super::position::Position;
+use super::work::Meter;
 use crate::budget::Stop;
 use crate::graph::{Assignment, UNREACHED};
 

@@ -1,10 +1,11 @@
 //! Counts and lists the positions that meet a goal with free pieces.
 
-use super::game::{Class, Game};
-use super::machine::Meter;
-use super::moves::NOWHERE;
-use super::position::{Phase, Position};
+use super::class::Class;
+use super::game::Game;
+use super::moves::{NOWHERE, Phase};
+use super::position::Position;
 use super::subsets::{binomial, next_subset};
+use super::work::Meter;
 use crate::budget::{Budget, Reservation, Stop};
 
 /// The classes with loose pieces, those that may end anywhere last.

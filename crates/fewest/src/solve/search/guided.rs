@@ -1,14 +1,14 @@
 //! The search that a heuristic guides: A* or iterative deepening, with tables that grow as it goes.
 
-use super::Outcome;
 use super::astar::AStar;
 use super::beam::Beam;
 use super::deepening::{self, Deepening};
 use super::distances::Distances;
 use super::estimate::Heuristic;
 use super::game::Game;
-use super::machine::{MILLISECOND, Work};
+use super::outcome::Outcome;
 use super::patterns::{Ladder, Tables};
+use super::work::{MILLISECOND, Work};
 use crate::budget::{Budget, Stop};
 use crate::solve::Options;
 

@@ -6,6 +6,7 @@
 mod astar;
 mod beam;
 mod blind;
+pub(crate) mod class;
 mod deepening;
 pub(crate) mod dense;
 mod distances;
@@ -13,8 +14,9 @@ mod estimate;
 pub(crate) mod game;
 mod goals;
 mod guided;
-pub(crate) mod machine;
+mod keys;
 pub(crate) mod moves;
+mod outcome;
 mod packing;
 mod patterns;
 pub(crate) mod position;
@@ -24,16 +26,19 @@ mod subsets;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tree;
 mod two_ended;
 pub(crate) mod wave;
+pub(crate) mod work;
 
 use blind::Blind;
 use game::Game;
 use guided::Guided;
-use machine::{MILLISECOND, Work};
+use outcome::Outcome;
 pub(crate) use patterns::Tables;
 use position::Position;
 use rustc_hash::FxHashMap;
+use work::{MILLISECOND, Work};
 
 use super::Options;
 use super::best::Best;
@@ -44,15 +49,6 @@ use crate::puzzle::{Finite, Step};
 const METHOD: &str = "search";
 /// The least work in a turn. Small puzzles are settled in the first.
 const SHORTEST_TURN: Work = 100_000;
-
-/// What a turn can bring.
-enum Outcome {
-    /// A cheapest plan, as the cells from and to which each move or run goes.
-    Found(Vec<(u32, u32)>),
-    /// A plan that is only cheaper than the last. The search goes on.
-    Improved(Vec<(u32, u32)>),
-    Exhausted,
-}
 
 enum Stage<T> {
     Waiting,

@@ -3,7 +3,7 @@
 //! Leaps are lists. Every other gait walks a table of the next cell in its direction, so the tables stay
 //! linear in the cells even for riders.
 
-use super::machine::Meter;
+use super::work::Meter;
 use crate::budget::{Reservation, Stop};
 use crate::puzzle::{Finite, FiniteBoard, Gait};
 
@@ -21,6 +21,27 @@ impl Way {
     pub(crate) fn opposite(self) -> Way {
         if self == Way::Forward { Way::Backward } else { Way::Forward }
     }
+}
+
+/// What a position holds besides its pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Phase {
+    pub(crate) turn: u32,
+    /// The cell of the piece that has just had a run, if its side has this turn too. Else [`NOWHERE`].
+    pub(crate) barred: u32,
+}
+
+impl Phase {
+    pub(crate) const FIRST: Phase = Phase { turn: 0, barred: NOWHERE };
+}
+
+/// A change of position in the direction of the search, and the phase that it leads to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub(crate) piece: usize,
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    pub(crate) phase: Phase,
 }
 
 /// A list of cells for each cell.

@@ -4,30 +4,10 @@
 //! stand still. So every move costs one, and no position needs to know which piece is still running.
 
 use super::game::Game;
-use super::machine::{Meter, bits};
-use super::moves::{NOWHERE, Way, flood};
+use super::moves::{Move, NOWHERE, Phase, Way, flood};
+use super::work::Meter;
 use crate::budget::{Budget, Reservation, Stop};
-
-/// What a position holds besides its pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Phase {
-    pub(crate) turn: u32,
-    /// The cell of the piece that has just had a run, if its side has this turn too. Else [`NOWHERE`].
-    pub(crate) barred: u32,
-}
-
-impl Phase {
-    pub(crate) const FIRST: Phase = Phase { turn: 0, barred: NOWHERE };
-}
-
-/// A change of position in the direction of the search, and the phase that it leads to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    pub(crate) piece: usize,
-    pub(crate) from: u32,
-    pub(crate) to: u32,
-    pub(crate) phase: Phase,
-}
+use crate::machine::bits;
 
 pub(crate) struct Position {
     /// Without a tag.
@@ -47,8 +27,9 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    pub(crate) fn start(game: &Game, budget: &Budget) -> Result<Position, Stop> {
-        let mut position = Position {
+    /// Room for a position, into which a key must be unpacked.
+    pub(super) fn blank(game: &Game, budget: &Budget) -> Result<Position, Stop> {
+        Ok(Position {
             _memory: budget.reserve(game.len() * if game.runs { 21 } else { 9 })?,
             key: vec![0; game.packing.width],
             cells: vec![0; if game.packing.by_cell { game.len() } else { game.piece_count() }],
@@ -58,9 +39,7 @@ impl Position {
             flood: Vec::new(),
             tried: Vec::new(),
             is_tried: vec![false; game.len()],
-        };
-        game.unpack(&game.pack(&game.start, Phase::FIRST), &mut position);
-        Ok(position)
+        })
     }
 
     /// Visits every legal move, some perhaps twice.

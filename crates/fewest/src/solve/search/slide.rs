@@ -5,11 +5,11 @@
 //!
 //! `N` is the most cells, and `W` the words that hold one view's table indices as bit fields.
 
-use super::deepening::{BATCH, Batch, HOLE, Tree, is_goal};
 use super::estimate::Heuristic;
 use super::game::Game;
-use super::machine::{bits_for, prefetch};
 use super::moves::Way;
+use super::tree::{HOLE, Tree, is_goal};
+use crate::machine::{bits_for, prefetch};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize, const W: usize> {
@@ -177,23 +177,6 @@ impl<'a, const N: usize, const W: usize> Slide<'a, N, W> {
         kept
     }
 
-    /// Turns a copy of the parent into the successor.
-    #[inline(always)]
-    fn make(&self, node: &mut Node<N, W>, successor: &Successor) {
-        let Successor { piece, from, to, slack, .. } = *successor;
-        for view in 0..1 + usize::from(self.has_two_views) {
-            let lookup = &self.lookups[view][piece as usize % N];
-            let change = lookup.index(node, view) ^ successor.index[view];
-            node.indices[view][lookup.word % W] ^= u64::from(change) << lookup.shift;
-        }
-        if u32::from(node.depth + 1) * self.choice_bits <= 64 {
-            node.route |= self.choice(from, to) << (u32::from(node.depth) * self.choice_bits);
-        }
-        (node.pieces[from as usize % N], node.pieces[to as usize % N]) = (HOLE, piece);
-        node.holes ^= 1 << from | 1 << to;
-        (node.slack, node.depth, node.from, node.to) = (slack, node.depth + 1, from, to);
-    }
-
     /// A number that tells a move from the others of its position.
     #[inline(always)]
     fn choice(&self, from: u8, to: u8) -> u64 {
@@ -217,11 +200,12 @@ impl<const N: usize, const W: usize> Tree for Slide<'_, N, W> {
         Node { slack: self.estimates.map(|estimate| threshold as i16 - estimate), ..self.start }
     }
 
-    fn expand(&self, stack: &mut Vec<Node<N, W>>, threshold: u64, batch: &mut Batch<Self>) -> Option<Node<N, W>> {
-        batch.take_parents(stack);
-        batch.successors.resize(BATCH * self.most_successors, Successor::default());
-        let (parents, successors) = (batch.parents.as_slice(), batch.successors.as_mut_slice());
+    fn fan(&self) -> usize {
+        self.most_successors
+    }
 
+    #[inline(always)]
+    fn generate(&self, parents: &[Node<N, W>], successors: &mut [Successor]) -> usize {
         let mut len = 0;
         for (parent, node) in (0..).zip(parents) {
             self.for_each_move(node, |from, to| {
@@ -232,24 +216,45 @@ impl<const N: usize, const W: usize> Tree for Slide<'_, N, W> {
                 len += 1;
             });
         }
-        batch.generated += len as u64;
-        len = self.sift(0, &mut successors[..len], &mut batch.overshoot);
+        len
+    }
+
+    #[inline(always)]
+    fn keep(&self, parents: &[Node<N, W>], successors: &mut [Successor], overshoot: &mut u16) -> usize {
+        let mut len = self.sift(0, successors, overshoot);
         if self.has_two_views {
             for successor in &mut successors[..len] {
                 self.look_ahead(1, &parents[successor.parent as usize], successor);
             }
-            len = self.sift(1, &mut successors[..len], &mut batch.overshoot);
+            len = self.sift(1, &mut successors[..len], overshoot);
         }
+        len
+    }
 
-        let first = stack.len();
-        stack.extend(successors[..len].iter().map(|successor| parents[successor.parent as usize]));
-        for (node, successor) in stack[first..].iter_mut().zip(&*successors) {
-            self.make(node, successor);
-            if node.depth == threshold as u16 && is_goal(self.game, &node.pieces) {
-                return Some(*node);
-            }
+    #[inline(always)]
+    fn parent(successor: &Successor) -> usize {
+        successor.parent.into()
+    }
+
+    #[inline(always)]
+    fn make(&self, node: &mut Node<N, W>, successor: &Successor) {
+        let Successor { piece, from, to, slack, .. } = *successor;
+        for view in 0..1 + usize::from(self.has_two_views) {
+            let lookup = &self.lookups[view][piece as usize % N];
+            let change = lookup.index(node, view) ^ successor.index[view];
+            node.indices[view][lookup.word % W] ^= u64::from(change) << lookup.shift;
         }
-        None
+        if u32::from(node.depth + 1) * self.choice_bits <= 64 {
+            node.route |= self.choice(from, to) << (u32::from(node.depth) * self.choice_bits);
+        }
+        (node.pieces[from as usize % N], node.pieces[to as usize % N]) = (HOLE, piece);
+        node.holes ^= 1 << from | 1 << to;
+        (node.slack, node.depth, node.from, node.to) = (slack, node.depth + 1, from, to);
+    }
+
+    #[inline(always)]
+    fn is_goal_at(&self, node: &Node<N, W>, depth: u16) -> bool {
+        node.depth == depth && is_goal(self.game, &node.pieces)
     }
 
     fn follow(&self, node: &mut Node<N, W>, goal: &Node<N, W>, plan: &mut Vec<(u32, u32)>) -> bool {

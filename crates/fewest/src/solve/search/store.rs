@@ -5,12 +5,12 @@
 //! time, so growth never doubles the memory in use.
 
 use super::game::Game;
-use super::machine::{MILLISECOND, Meter, Work, prefetch};
-use super::moves::Way;
+use super::moves::{Move, Way};
 use super::packing::UNTAGGED;
-use super::position::{Move, Position};
+use super::position::Position;
+use super::work::{MILLISECOND, Meter, Work};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::machine::{in_parallel, zeroed};
+use crate::machine::{in_parallel, prefetch, zeroed};
 
 const SHARDS: usize = 32;
 /// How many insertions ahead a slot is prefetched.

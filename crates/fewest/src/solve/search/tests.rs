@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::game::Sameness;
+use super::class::Sameness;
 use super::*;
 use crate::plain;
 use crate::puzzle::{Board, Cell, Goal, Named, Setup};

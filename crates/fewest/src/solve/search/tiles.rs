@@ -3,13 +3,13 @@
 //! A move changes the state of one group in each view, which its table's links give. No move undoes the last.
 //! `N` is the most cells, and `G` the most groups.
 
-use super::deepening::{BATCH, Batch, HOLE, Tree, is_goal};
 use super::estimate::Heuristic;
 use super::game::Game;
-use super::machine::{bits, bits_for, prefetch};
 use super::moves::Way;
 use super::patterns::links::{self, ROTATION_BITS};
 use super::patterns::{LARGEST_GROUP, residues};
+use super::tree::{HOLE, Tree, is_goal};
+use crate::machine::{bits, bits_for, prefetch};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize, const G: usize> {
@@ -191,20 +191,6 @@ impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
         *overshoot = greatest;
         kept
     }
-
-    /// Turns a copy of the parent into the successor.
-    #[inline(always)]
-    fn make(&self, node: &mut Node<N, G>, successor: &Successor) {
-        let Successor { piece, from, slack, choice, .. } = *successor;
-        for view in 0..2 {
-            let group = self.lookups[view][piece as usize % N].group as usize % G;
-            (node.states[view][group], node.entries[view][group]) = (successor.states[view], successor.entries[view]);
-        }
-        let shift = u32::from(node.depth) * self.choice_bits;
-        node.route |= u64::from(choice).unbounded_shl(shift);
-        (node.pieces[from as usize % N], node.pieces[node.hole as usize % N]) = (HOLE, piece);
-        (node.slack, node.depth, node.hole, node.last) = (slack, node.depth + 1, from, node.hole);
-    }
 }
 
 impl<const N: usize, const G: usize> Tree for Tiles<'_, N, G> {
@@ -220,10 +206,12 @@ impl<const N: usize, const G: usize> Tree for Tiles<'_, N, G> {
         Node { slack: self.estimates.map(|estimate| (threshold - estimate) as i16), ..self.start }
     }
 
-    fn expand(&self, stack: &mut Vec<Node<N, G>>, threshold: u64, batch: &mut Batch<Self>) -> Option<Node<N, G>> {
-        batch.take_parents(stack);
-        batch.successors.resize(BATCH * self.degree, Successor::default());
-        let (parents, successors) = (batch.parents.as_slice(), batch.successors.as_mut_slice());
+    fn fan(&self) -> usize {
+        self.degree
+    }
+
+    #[inline(always)]
+    fn generate(&self, parents: &[Node<N, G>], successors: &mut [Successor]) -> usize {
         let mut len = 0;
         for (parent, node) in (0..).zip(parents) {
             for choice in 0..self.degree {
@@ -232,21 +220,39 @@ impl<const N: usize, const G: usize> Tree for Tiles<'_, N, G> {
                 len += usize::from((successor.from != HOLE) & (successor.from != node.last));
             }
         }
-        batch.generated += len as u64;
-        len = self.sift(0, parents, &mut successors[..len], &mut batch.overshoot);
-        if self.has_two_views {
-            len = self.sift(1, parents, &mut successors[..len], &mut batch.overshoot);
-        }
+        len
+    }
 
-        let first = stack.len();
-        stack.extend(successors[..len].iter().map(|successor| parents[successor.parent as usize]));
-        for (node, successor) in stack[first..].iter_mut().zip(&*successors) {
-            self.make(node, successor);
-            if node.depth == threshold as u16 && is_goal(self.game, &node.pieces) {
-                return Some(*node);
-            }
+    #[inline(always)]
+    fn keep(&self, parents: &[Node<N, G>], successors: &mut [Successor], overshoot: &mut u16) -> usize {
+        let mut len = self.sift(0, parents, successors, overshoot);
+        if self.has_two_views {
+            len = self.sift(1, parents, &mut successors[..len], overshoot);
         }
-        None
+        len
+    }
+
+    #[inline(always)]
+    fn parent(successor: &Successor) -> usize {
+        successor.parent.into()
+    }
+
+    #[inline(always)]
+    fn make(&self, node: &mut Node<N, G>, successor: &Successor) {
+        let Successor { piece, from, slack, choice, .. } = *successor;
+        for view in 0..2 {
+            let group = self.lookups[view][piece as usize % N].group as usize % G;
+            (node.states[view][group], node.entries[view][group]) = (successor.states[view], successor.entries[view]);
+        }
+        let shift = u32::from(node.depth) * self.choice_bits;
+        node.route |= u64::from(choice).unbounded_shl(shift);
+        (node.pieces[from as usize % N], node.pieces[node.hole as usize % N]) = (HOLE, piece);
+        (node.slack, node.depth, node.hole, node.last) = (slack, node.depth + 1, from, node.hole);
+    }
+
+    #[inline(always)]
+    fn is_goal_at(&self, node: &Node<N, G>, depth: u16) -> bool {
+        node.depth == depth && is_goal(self.game, &node.pieces)
     }
 
     fn follow(&self, node: &mut Node<N, G>, goal: &Node<N, G>, plan: &mut Vec<(u32, u32)>) -> bool {

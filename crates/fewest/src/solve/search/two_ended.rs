@@ -4,12 +4,12 @@
 //! a shortest plan. A goal with free pieces becomes an end only once the forward layer is as large as it.
 
 use super::game::Game;
-use super::machine::Work;
-use super::moves::Way;
-use super::position::Phase;
+use super::goals;
+use super::moves::{Phase, Way};
+use super::outcome::Outcome;
 use super::store::Tag;
 use super::wave::{Ground, Wave};
-use super::{Outcome, goals};
+use super::work::Work;
 use crate::budget::{Budget, Stop};
 
 pub(super) struct TwoEnded<'a> {

@@ -1,10 +1,10 @@
 //! One end of a breadth-first search: the layer being expanded, and the next.
 
 use super::game::Game;
-use super::machine::Work;
 use super::moves::Way;
 use super::position::Position;
 use super::store::{Store, Tag};
+use super::work::Work;
 use crate::budget::{Budget, Reservation, Stop};
 
 /// A thread's scratch, aligned so that threads share no cache line.

@@ -10,7 +10,7 @@ use super::region::{NONE, Region};
 use super::{ring, small};
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::{Budget, Stop};
-use crate::graph::{Adjacency, Blocks, Graph};
+use crate::graph::{Adjacency, Blocks, Graph, is_bipartite};
 
 /// `goal` after its hole has walked up to the root of `blocks`, which is where the start has its hole.
 fn with_hole_at_root(blocks: &Blocks, goal: &[u32]) -> Vec<u32> {
@@ -65,7 +65,7 @@ pub(super) fn within(members: &[u32], position: &[u32]) -> Vec<u32> {
 struct Block<'a> {
     region: &'a Region<'a>,
     graph: Graph,
-    /// The region's vertex for each of the block's. Each comes after one of its neighbours, but for the first.
+    /// The region's vertex for each of the block's.
     members: Vec<u32>,
     start: Vec<u32>,
 }
@@ -81,7 +81,7 @@ impl Block<'_> {
                 ring: ring.into_iter().map(name).collect(),
             });
         }
-        if self.is_bipartite() {
+        if is_bipartite(&self.graph) {
             let pieces = odd_pair(&self.start, goal)?.map(standing);
             return Some(Obstacle::Parity { edge: [name(0), name(1)], cells: self.members.len() as u64, pieces });
         }
@@ -89,16 +89,6 @@ impl Block<'_> {
         let is_stuck =
             self.graph.len() == 7 && arcs == 16 && small::hole_walk(&self.graph, &self.start, goal).is_none();
         is_stuck.then(|| Obstacle::SevenCells { cells: self.region.names(&self.members) })
-    }
-
-    fn is_bipartite(&self) -> bool {
-        let mut is_dark = vec![false; self.graph.len()];
-        self.graph.vertices().all(|vertex| {
-            let mut earlier = self.graph.neighbours(vertex).filter(|&next| next < vertex);
-            let colour = earlier.next().is_some_and(|next| !is_dark[next as usize]);
-            is_dark[vertex as usize] = colour;
-            earlier.all(|next| is_dark[next as usize] != colour)
-        })
     }
 }
 

@@ -3,13 +3,12 @@
 //! Insertion is quick to show that a group is not jammed, so it does the sifting: it finds the few suspects that
 //! matter, and how far their allowances can rise. The exact search then only meets groups that are likely jammed.
 
-use super::MANNER;
 use super::joint::{self, MOST_MEMBERS, Outcome};
 use super::region::{Region, spread};
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::router::Router;
-use crate::solve::fleet::settle::Settler;
+use crate::solve::fleet::settle::{Manner, Settler};
 use crate::solve::fleet::timetable::Timetable;
 
 /// How far an allowance is raised at once. A piece that is only an obstacle could be raised for ever.
@@ -17,6 +16,9 @@ const MOST_RAISE: u32 = 6;
 
 /// The positions of one proof, which `check` must search again.
 const MOST_POSITIONS: usize = 1 << 17;
+
+/// Exact routes, with a toll for each piece, are what singles out the suspects.
+pub(super) const MANNER: Manner = Manner { toll: 2, sweeps: 2 };
 
 /// A piece and its allowance.
 pub(super) type Member = (u32, u32);

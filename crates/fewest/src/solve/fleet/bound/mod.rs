@@ -9,13 +9,13 @@ mod joint;
 mod region;
 mod shares;
 
-use jam::{Member, Sifter};
+use jam::{MANNER, Member, Sifter};
 pub(super) use shares::Shares;
 
 use super::model::Model;
 use super::route::Routes;
 use super::router::Router;
-use super::settle::{Manner, Settler};
+use super::settle::Settler;
 use super::timetable::Timetable;
 use crate::budget::Stop;
 
@@ -23,9 +23,6 @@ const MOST_PATIENCE: usize = 64;
 
 /// The insertions that may be spent on fitting one piece, for each unit of patience.
 const INSERTIONS: usize = 32;
-
-/// Exact routes, with a toll for each piece, are what singles out the suspects.
-const MANNER: Manner = Manner { toll: 2, sweeps: 2 };
 
 pub(super) struct Prover {
     pub(super) shares: Shares,

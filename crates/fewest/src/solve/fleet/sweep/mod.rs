@@ -9,12 +9,15 @@
 
 mod sheets;
 mod spared;
+mod task;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 use sheets::{NONE, Place, Sheets};
 use spared::Spared;
+use task::Task;
+pub(super) use task::Terms;
 
 use super::effort::Effort;
 use super::heights::waste;
@@ -30,34 +33,12 @@ const MOST_COST: u32 = 64;
 /// A sweep ends once its nodes have this many words of slots. No route then has more moves than fit into one slot.
 const MOST_SIZE: usize = 1 << 22;
 
-/// What a route may cost.
-pub(super) struct Terms<'a> {
-    pub(super) allowance: u32,
-    /// The price of running through one stretch of busy slots. It is at least 1.
-    pub(super) toll: u32,
-    /// The most for extra and tolls together.
-    pub(super) most: u32,
-    /// Pieces that are not to be run through.
-    pub(super) spared: &'a [u32],
-    /// The most cells in a layer that are followed further.
-    pub(super) beam: usize,
-}
-
 /// One thread's room for sweeps.
 pub(super) struct Sweep {
     sheets: Sheets,
     spared: Spared,
     /// The steps into the layer that is being filled: a node, and a cell beside it.
     steps: Vec<(u32, u32)>,
-}
-
-/// What stays the same during one sweep.
-#[derive(Clone, Copy)]
-struct Task<'a> {
-    model: &'a Model,
-    timetable: &'a Timetable,
-    piece: u32,
-    terms: &'a Terms<'a>,
 }
 
 impl Sweep {
@@ -167,18 +148,6 @@ impl Sweep {
         let stays = reach[reach.len() - 1] >> 63 == 1;
         self.sheets.nodes[node].breadth = breadth;
         stays
-    }
-}
-
-impl Task<'_> {
-    /// What ending on the cell wastes, if the piece may end there.
-    #[inline]
-    fn surcharge(self, cell: u32) -> Option<u32> {
-        let Task { model, timetable, piece, .. } = self;
-        if model.is_required(piece, cell) {
-            return Some(0);
-        }
-        (timetable.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads a route out of a sweep's rows, from its end back to the start.
 
-use super::Task;
 use super::sheets::{Place, Sheets};
+use super::task::Task;
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::route::{Arrival, Route};
 use crate::solve::fleet::slots::{is_set, last_set};

@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
 
-use super::{Arm, Ending, Exits, Heading, Point, Query, Shortest};
+use super::heading::{Exits, Heading, Point};
+use super::query::{Arm, Ending, Query, Shortest};
 use crate::budget::{Budget, Reservation, Stop, Ticker};
 use crate::puzzle::Grid;
 

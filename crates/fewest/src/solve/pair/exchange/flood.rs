@@ -4,7 +4,8 @@
 //! floods all that n such steps reach, with the steps towards the target for free: A* without a heap.
 //! Neighbours' distances differ by exactly one, so a level's parity is all it takes to trace routes back.
 
-use super::{Exits, Point, Query, Shortest};
+use super::heading::{Exits, Point};
+use super::query::{Query, Shortest};
 use crate::budget::{Budget, Reservation, Stop, Ticker};
 use crate::puzzle::Grid;
 

@@ -8,58 +8,18 @@
 
 mod corridors;
 mod flood;
+mod heading;
+mod query;
 #[cfg(test)]
 mod tests;
 
 use corridors::Corridors;
+use heading::{Exits, Heading, Point};
+use query::{Arm, Ending, Query, Shortest};
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Grid;
-
-/// Column and row. One step outside the grid wraps round, and is a wall.
-type Point = [u32; 2];
-
-/// Left, right, up or down, in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Heading(u8);
-
-/// A set of headings, as a bit for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Exits(u8);
-
-/// A search for a shortest route that leaves `from` by one of `exits`, and has at most `limit` steps.
-#[derive(Clone, Copy, Debug)]
-struct Query {
-    from: Point,
-    exits: Exits,
-    to: Point,
-    limit: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Shortest {
-    length: u64,
-    is_unique: bool,
-}
-
-/// What a walk from a piece along a corridor comes to first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Ending {
-    DeadEnd,
-    Junction,
-    /// The other piece, from which the corridor leads back by this heading.
-    OtherPiece(Heading),
-    /// The corridor is a loop that leaves the piece's cell and returns to it.
-    Itself,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Arm {
-    heading: Heading,
-    length: u64,
-    ending: Ending,
-}
 
 pub(super) fn outcome(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<Outcome, Stop> {
     let [a, b] = cells.map(|cell| Point::from(grid.coordinates(cell)));
@@ -195,63 +155,5 @@ impl Sample {
             }
         }
         sample
-    }
-}
-
-impl Arm {
-    fn is_direct(&self) -> bool {
-        matches!(self.ending, Ending::OtherPiece(_))
-    }
-}
-
-impl Heading {
-    /// 0 along a row, 1 along a column.
-    #[inline]
-    fn axis(self) -> usize {
-        usize::from(self.0 >> 1 & 1)
-    }
-
-    /// Whether the coordinate rises.
-    #[inline]
-    fn is_forward(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    fn back(self) -> Heading {
-        Heading(self.0 ^ 1)
-    }
-
-    #[inline]
-    fn step(self, [x, y]: Point) -> Point {
-        let (dx, dy) = [(-1, 0), (1, 0), (0, -1), (0, 1)][usize::from(self.0 & 3)];
-        [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)]
-    }
-}
-
-impl Exits {
-    const ALL: Exits = Exits(0b1111);
-
-    fn at(grid: &Grid, cell: Point) -> Exits {
-        let is_open = |[x, y]: Point| grid.cell_at(x.into(), y.into()).is_some();
-        Exits(Exits::ALL.iter().filter(|heading| is_open(heading.step(cell))).map(|heading| 1 << heading.0).sum())
-    }
-
-    #[inline]
-    fn without(self, heading: Heading) -> Exits {
-        Exits(self.0 & !(1 << heading.0))
-    }
-
-    #[inline]
-    fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    fn iter(mut self) -> impl Iterator<Item = Heading> {
-        std::iter::from_fn(move || {
-            let heading = (!self.is_empty()).then_some(Heading(self.0.trailing_zeros() as u8))?;
-            self = self.without(heading);
-            Some(heading)
-        })
     }
 }

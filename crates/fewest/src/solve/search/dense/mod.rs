@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use ranking::{Ranking, Reader};
 
 use super::game::Game;
-use super::machine::{Meter, bits, prefetch};
+use super::work::Meter;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::machine::{in_parallel, zeroed};
+use crate::machine::{bits, in_parallel, prefetch, zeroed};
 
 /// Words in a chunk, which is what a thread takes at a time and what is skipped if nothing in it is marked.
 const CHUNK: usize = 512;

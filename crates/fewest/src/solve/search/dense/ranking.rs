@@ -3,13 +3,13 @@
 //! If all pieces have one rule and there are no conditions, the moves depend on the set alone. They are found
 //! once for a set, and serve all its orders.
 
-use super::super::game::Game;
-use super::super::machine::Meter;
-use super::super::moves::{NOWHERE, Way};
-use super::super::position::{Phase, Position};
-use super::super::subsets::{Subsets, binomial};
 use super::words::{Cursor, MOST_CLASSES, Words};
 use crate::budget::{Budget, Stop};
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::{NOWHERE, Phase, Way};
+use crate::solve::search::position::Position;
+use crate::solve::search::subsets::{Subsets, binomial};
+use crate::solve::search::work::Meter;
 
 pub(super) struct Ranking<'a> {
     pub(super) game: &'a Game,

@@ -4,14 +4,14 @@
 //! depend only on the set, so they are found once for all its orders, which are held as a row of bits. A move
 //! permutes that row, and leaves it as it is if the piece passes no other in the order of cells.
 
-use super::super::game::Game;
-use super::super::machine::{Meter, Work, bits, prefetch};
-use super::super::subsets::{Subsets, binomial, next_subset};
 use super::DEAD;
 use super::orders::{LARGEST_GROUP, Orders, factorial};
 use super::spec::Spec;
 use crate::budget::{Budget, Stop};
-use crate::machine::zeroed;
+use crate::machine::{bits, prefetch, zeroed};
+use crate::solve::search::game::Game;
+use crate::solve::search::subsets::{Subsets, binomial, next_subset};
+use crate::solve::search::work::{Meter, Work};
 
 /// A set's cells are held in bytes.
 pub(super) const MOST_CELLS: usize = 256;

@@ -7,10 +7,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::super::distances::Distances;
-use super::super::game::Game;
-use super::super::machine::Work;
-use super::super::moves::NOWHERE;
 use super::build::{self, MOST_CELLS};
 use super::links::Links;
 use super::orders::LARGEST_GROUP;
@@ -22,6 +18,10 @@ use super::{Patterns, Table, Tables, View, cache, residues};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::machine::in_parallel;
 use crate::solve::Options;
+use crate::solve::search::distances::Distances;
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::NOWHERE;
+use crate::solve::search::work::Work;
 
 const LARGEST_TABLE: usize = 1 << 28;
 /// About what it costs to choose a rung's groups.
@@ -53,7 +53,7 @@ impl Rung {
     }
 }
 
-pub(in super::super) struct Ladder<'a> {
+pub(in crate::solve::search) struct Ladder<'a> {
     game: &'a Game,
     tables: &'a Tables,
     options: &'a Options,
@@ -72,8 +72,8 @@ pub(in super::super) struct Ladder<'a> {
 }
 
 impl<'a> Ladder<'a> {
-    /// Tables can follow the hole if there is just one, and [iterative deepening](super::super::deepening) applies.
-    pub(in super::super) fn new(
+    /// Tables can follow the hole if there is just one, and [iterative deepening](crate::solve::search::deepening) applies.
+    pub(in crate::solve::search) fn new(
         game: &'a Game,
         follows_hole: bool,
         tables: &'a Tables,
@@ -113,23 +113,23 @@ impl<'a> Ladder<'a> {
         })
     }
 
-    pub(in super::super) fn patterns(&self) -> &Patterns {
+    pub(in crate::solve::search) fn patterns(&self) -> &Patterns {
         &self.record.patterns
     }
 
     /// Keeps the tables from passing to the next puzzle, so that dropping the ladder frees them.
-    pub(in super::super) fn abandon(&mut self) {
+    pub(in crate::solve::search) fn abandon(&mut self) {
         self.record.patterns = Arc::default();
     }
 
-    pub(in super::super) fn note(&mut self, work: Work) {
+    pub(in crate::solve::search) fn note(&mut self, work: Work) {
         self.record.effort += work;
     }
 
     /// Takes the strongest patterns whose building costs up to `eagerness` times the effort so far.
     ///
     /// Returns the work that it took, if the patterns changed. A quarter of the time is always left for searching.
-    pub(in super::super) fn climb(
+    pub(in crate::solve::search) fn climb(
         &mut self,
         distances: &Distances,
         eagerness: f64,
@@ -227,7 +227,13 @@ impl<'a> Ladder<'a> {
 
     /// Takes groups of this size, or as near as the game allows, whatever they cost.
     #[cfg(test)]
-    pub(in super::super) fn force(&mut self, distances: &Distances, size: usize, views: usize, budget: &Budget) {
+    pub(in crate::solve::search) fn force(
+        &mut self,
+        distances: &Distances,
+        size: usize,
+        views: usize,
+        budget: &Budget,
+    ) {
         let size = size.min(self.rungs.len() - 1);
         if size >= self.smallest && self.plan(distances, size) > 0 {
             let views = views.min(self.plan(distances, size));

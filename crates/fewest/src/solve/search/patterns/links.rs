@@ -6,29 +6,29 @@
 
 use fastrand::Rng;
 
-use super::super::game::Game;
-use super::super::machine::{Meter, bits, bits_for};
-use super::super::moves::{NOWHERE, Way, flood};
-use super::super::subsets::{Subsets, binomial, next_subset};
 use super::orders::{LARGEST_GROUP, Orders, factorial};
 use crate::budget::{Budget, Stop};
-use crate::machine::zeroed;
+use crate::machine::{bits, bits_for, zeroed};
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::{NOWHERE, Way, flood};
+use crate::solve::search::subsets::{Subsets, binomial, next_subset};
+use crate::solve::search::work::Meter;
 
 /// The low bits of a link hold its rotation, `from * size + to` in slots, and the others its node.
-pub(in super::super) const ROTATION_BITS: u32 = 6;
+pub(in crate::solve::search) const ROTATION_BITS: u32 = 6;
 
-pub(in super::super) struct Links {
-    pub(in super::super) size: usize,
+pub(in crate::solve::search) struct Links {
+    pub(in crate::solve::search) size: usize,
     /// The most neighbours of a cell.
-    pub(in super::super) degree: usize,
+    pub(in crate::solve::search) degree: usize,
     /// The low bits of a state hold its order, and the others its node.
-    pub(in super::super) order_bits: u32,
+    pub(in crate::solve::search) order_bits: u32,
     /// By node, slot, and the rank of the cell entered among the slot's neighbours: a link, or [`NOWHERE`].
-    pub(in super::super) links: Box<[u32]>,
+    pub(in crate::solve::search) links: Box<[u32]>,
     /// At `rotation << order_bits | order`: the order after it.
-    pub(in super::super) rotated: Vec<u16>,
+    pub(in crate::solve::search) rotated: Vec<u16>,
     /// By order: the slot of each piece.
-    pub(in super::super) slots: Vec<[u8; LARGEST_GROUP]>,
+    pub(in crate::solve::search) slots: Vec<[u8; LARGEST_GROUP]>,
     subsets: Subsets,
     /// By set: its first node. One more entry ends the last set's.
     first: Vec<u32>,
@@ -36,7 +36,7 @@ pub(in super::super) struct Links {
     regions: Vec<u64>,
 }
 
-pub(in super::super) fn degree(game: &Game) -> usize {
+pub(in crate::solve::search) fn degree(game: &Game) -> usize {
     game.moves.masks(0, Way::Forward).iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0).max(1)
 }
 
@@ -129,7 +129,7 @@ impl Links {
     }
 
     /// The places for links that a node has.
-    pub(in super::super) fn fan(&self) -> usize {
+    pub(in crate::solve::search) fn fan(&self) -> usize {
         self.size * self.degree
     }
 
@@ -138,7 +138,11 @@ impl Links {
     }
 
     /// The node and the order of each state with the pieces on these cells and the hole on one of `holes`.
-    pub(in super::super) fn locate(&self, placement: &[u32], holes: u64) -> impl Iterator<Item = (usize, usize)> {
+    pub(in crate::solve::search) fn locate(
+        &self,
+        placement: &[u32],
+        holes: u64,
+    ) -> impl Iterator<Item = (usize, usize)> {
         let (cells, order) = Orders::split(placement);
         self.nodes_with_hole(self.subsets.rank(&cells), holes).map(move |node| (node, order))
     }

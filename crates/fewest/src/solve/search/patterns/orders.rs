@@ -4,7 +4,7 @@
 //! its slot, which rotates part of the order.
 
 /// The most pieces in a group. Their orders are numbered in 16 bits.
-pub(in super::super) const LARGEST_GROUP: usize = 8;
+pub(in crate::solve::search) const LARGEST_GROUP: usize = 8;
 
 pub(super) fn factorial(n: usize) -> usize {
     (1..=n).product()

@@ -8,37 +8,37 @@
 
 use std::sync::Mutex;
 
-use super::super::game::Game;
-use super::super::machine::{MILLISECOND, Meter, Work, bits, prefetch};
 use super::links::{self, Links};
 use super::orders::factorial;
 use super::spec::Spec;
 use crate::budget::{Budget, Stop};
-use crate::machine::{in_parallel, zeroed};
+use crate::machine::{bits, in_parallel, prefetch, zeroed};
+use crate::solve::search::game::Game;
+use crate::solve::search::work::{MILLISECOND, Meter, Work};
 
 /// Nodes whose lists are held together.
 const PART: usize = 128;
 const MARKS: usize = 1 << 16;
 
 /// The bytes of one node's entries.
-pub(in super::super) fn row(size: usize) -> usize {
+pub(in crate::solve::search) fn row(size: usize) -> usize {
     factorial(size).div_ceil(32) * 8
 }
 
 /// Entry number `4 * node * row + order`.
 #[inline(always)]
-pub(in super::super) fn read(entries: &[u8], number: usize) -> u8 {
+pub(in crate::solve::search) fn read(entries: &[u8], number: usize) -> u8 {
     entries[number / 4] >> (2 * (number % 4)) & 3
 }
 
 /// How the distance changes between neighbours with these entries.
 #[inline(always)]
-pub(in super::super) fn change(old: u8, new: u8) -> i16 {
+pub(in crate::solve::search) fn change(old: u8, new: u8) -> i16 {
     [0, 1, -1, 0, 0, 0, 1, -1][usize::from(new.wrapping_sub(old) % 8)]
 }
 
 /// The distance of a state, found by walking home, or `None` if there is no way.
-pub(in super::super) fn distance(links: &Links, entries: &[u8], mut state: (usize, usize)) -> Option<u64> {
+pub(in crate::solve::search) fn distance(links: &Links, entries: &[u8], mut state: (usize, usize)) -> Option<u64> {
     let stride = 4 * row(links.size);
     let entry = |(node, order): (usize, usize)| read(entries, node * stride + order);
     (entry(state) != 0).then(|| {

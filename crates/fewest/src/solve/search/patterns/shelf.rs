@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::super::machine::Work;
 use super::{Patterns, Table};
 use crate::budget::{Budget, Reservation, Stop};
+use crate::solve::search::work::Work;
 
 const MOST_GOALS: usize = 256;
 const MOST_BYTES: usize = 1 << 30;

@@ -1,9 +1,9 @@
 //! What a table holds, in a form that is equal for groups that are mirror images of each other.
 
-use super::super::game::Game;
-use super::super::machine::Meter;
-use super::super::moves::{NOWHERE, Way, flood};
 use crate::budget::Stop;
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::{NOWHERE, Way, flood};
+use crate::solve::search::work::Meter;
 
 /// A class in a group.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

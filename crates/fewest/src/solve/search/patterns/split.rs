@@ -5,9 +5,9 @@
 
 use fastrand::Rng;
 
-use super::super::distances::Distances;
-use super::super::game::Game;
-use super::super::moves::NOWHERE;
+use crate::solve::search::distances::Distances;
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::NOWHERE;
 
 /// Lists of classes, each sorted, in sorted order.
 pub(super) type Split = Vec<Vec<usize>>;

@@ -2,8 +2,8 @@
 //!
 //! They only save work: any few of them will do, and the search gives up on a graph that hides them well.
 
-use super::super::game::Game;
-use super::super::moves::Way;
+use crate::solve::search::game::Game;
+use crate::solve::search::moves::Way;
 
 const MOST_SYMMETRIES: usize = 16;
 const MOST_STEPS: usize = 20_000;

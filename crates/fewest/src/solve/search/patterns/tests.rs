@@ -5,18 +5,19 @@ use std::time::{Duration, SystemTime};
 
 use fastrand::Rng;
 
-use super::super::deepening::Tree;
-use super::super::distances::Distances;
-use super::super::estimate::{Estimate, HOPELESS, Heuristic};
-use super::super::game::{Game, Sameness};
-use super::super::machine::{MILLISECOND, Meter};
-use super::super::position::Position;
-use super::super::tests::shuffled;
-use super::super::tiles::Tiles;
 use super::*;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Finite, Named};
 use crate::solve::Options;
+use crate::solve::search::class::Sameness;
+use crate::solve::search::distances::Distances;
+use crate::solve::search::estimate::{Estimate, HOPELESS, Heuristic};
+use crate::solve::search::game::Game;
+use crate::solve::search::position::Position;
+use crate::solve::search::tests::shuffled;
+use crate::solve::search::tiles::Tiles;
+use crate::solve::search::tree::Tree;
+use crate::solve::search::work::{MILLISECOND, Meter};
 use crate::testing::{brute_force, random_puzzle};
 
 /// The estimate of the start with groups of `size`, and the tables behind it. `None` means that no plan exists.

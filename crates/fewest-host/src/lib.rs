@@ -1,4 +1,5 @@
-//! What the machine offers: cores, memory and a cache folder.
+//! What the machine offers: cores, memory and a cache folder. The program and the Python package take their defaults
+//! from here, since the library itself asks the system nothing.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,15 +9,16 @@ use etcetera::BaseStrategy;
 /// Assumed where the system does not say how much memory it has.
 const USUAL_MEMORY: usize = 1 << 33;
 
+/// The threads that can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The memory of the machine, or of this process's cgroup if that is less.
-pub fn memory() -> usize {
+/// The default memory limit: half of what the machine has, or this process's cgroup if that is less.
+pub fn memory_limit() -> usize {
     let physical = kibibytes("/proc/meminfo", "MemTotal:").unwrap_or(USUAL_MEMORY);
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(Path::new("/sys/fs/cgroup"), &membership).map_or(physical, |limit| limit.min(physical))
+    cgroup_limit(Path::new("/sys/fs/cgroup"), &membership).map_or(physical, |limit| limit.min(physical)) / 2
 }
 
 /// The memory that this process holds now, where the system says.
@@ -24,6 +26,7 @@ pub fn resident() -> Option<usize> {
     kibibytes("/proc/self/status", "VmRSS:")
 }
 
+/// Where large tables are kept between runs.
 pub fn cache_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fewest"))
 }
