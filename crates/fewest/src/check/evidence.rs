@@ -2,7 +2,7 @@
 
 use super::finding::{Doubt, Proof, require};
 use super::numbered::finite;
-use super::{fleet, lone, mirror, pair, search, verdict};
+use super::{fetch, fleet, lone, mirror, order, pair, search, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::answer::evidence::lone::Lone;
@@ -36,6 +36,7 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
         }
         (Evidence::Pair(evidence), _) => pair::confirm(&*finite()?, evidence, budget),
         (Evidence::Verdict(evidence), _) => verdict::confirm(&*finite()?, evidence, budget),
+        (Evidence::Fetch(evidence), _) => fetch::confirm(&*finite()?, evidence, budget),
         (Evidence::Fleet(evidence), _) => fleet::confirm(&*finite()?, evidence, budget),
         (Evidence::Search(evidence), _) => match finite() {
             Ok(finite) => search::confirm(&finite, evidence, budget),
@@ -54,7 +55,7 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, budget: &Budget) -> O
     };
     let on_open = || match &puzzle.0 {
         Layout::Open(open) if mirror::applies(open) => mirror::confirm(open, None, budget).ok(),
-        Layout::Open(open) => lone::sum_of_distances(open, budget).ok(),
+        Layout::Open(open) => order::derive(open, budget).or_else(|| lone::sum_of_distances(open, budget).ok()),
         Layout::Finite(_) => None,
     };
     let on_finite = || match finite(puzzle)? {

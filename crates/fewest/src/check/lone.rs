@@ -1,6 +1,7 @@
 //! One piece's distance, derived again without the solver's formulas.
 
 use super::finding::{Doubt, Proof, require};
+use super::order;
 use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::Budget;
 use crate::int::Int;
@@ -14,7 +15,12 @@ pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> R
             require(has_rule, || format!("no piece moves by the rule `{}`", rule.word()))?;
             sum_of_distances(puzzle, budget)
         }
-        Lone::FormulaSum => sum_of_distances(puzzle, budget),
+        Lone::FormulaSum { sidesteps } => {
+            let found = order::sidesteps(puzzle, budget)?;
+            require(found >= *sidesteps, || format!("the pieces need {found} sidesteps, not {sidesteps}"))?;
+            sum_of_distances(puzzle, budget)
+        }
+        Lone::Order { pieces } => order::confirm(puzzle, pieces),
         Lone::Invariant(invariant) => confirm_invariant(puzzle, invariant),
         Lone::Flood { .. } | Lone::Enclosed { .. } => Err(Doubt::False("a flood needs a finite board".to_owned())),
     }
@@ -93,13 +99,13 @@ fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> 
 
 /// Other pieces only take moves away from a leaper or a rider, so each needs what it would need alone.
 pub(super) fn sum_of_distances(puzzle: &Open, budget: &Budget) -> Result<Proof, Doubt> {
-    let mut sum = Int::ZERO;
+    let mut sum = Int::from(2 * order::sidesteps(puzzle, budget)?);
     for label in &puzzle.setting.labels {
         let own = &puzzle.pieces[label.pieces.clone()];
         let Some(goals) = Piece::goals_of(own) else { continue };
         for piece in own {
-            let mut nearest = None;
-            for goal in &goals {
+            let (mut nearest, destined) = (None, order::destination(puzzle, piece));
+            for goal in if destined.is_some() { destined.as_slice() } else { &goals } {
                 budget.check()?;
                 nearest = least_moves(puzzle, piece, goal, budget)?.into_iter().chain(nearest).min();
             }

@@ -2,11 +2,13 @@
 
 mod again;
 mod evidence;
+mod fetch;
 mod finding;
 pub(crate) mod fleet;
 mod lone;
 mod mirror;
 mod numbered;
+mod order;
 mod pair;
 mod plan;
 mod report;

@@ -3,12 +3,14 @@
 mod blocks;
 mod colours;
 mod distances;
+mod flood;
 mod flow;
 mod matching;
 
 pub(crate) use blocks::Blocks;
 pub(crate) use colours::is_bipartite;
 pub(crate) use distances::{UNREACHED, distances, priced_distances};
+pub(crate) use flood::Flood;
 pub(crate) use flow::{Flow, cheapest_flow};
 pub(crate) use matching::Assignment;
 

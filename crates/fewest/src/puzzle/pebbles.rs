@@ -1,6 +1,6 @@
 //! Pieces that share one symmetric union of leaps, seen as pebbles on that rule's move graph.
 
-use super::{Finite, FiniteBoard, Grid, Motion, Named, Piece, Step, piece};
+use super::{Count, Finite, FiniteBoard, Grid, Motion, Named, Piece, Setting, Step, piece};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Graph};
 
@@ -54,6 +54,19 @@ impl Finite {
             FiniteBoard::Grid(grid) => MoveGraph::Leaps(Leaps { grid, motions: rule.motions() }),
         };
         Some(Pebbles { puzzle: self, graph })
+    }
+
+    /// The puzzle with leaps for its rides, counted in runs, if that makes pebbles of its pieces.
+    ///
+    /// A ride is a row of leaps through empty cells, and a leap is a short ride. So both puzzles reach the same positions.
+    pub(crate) fn stepwise(&self) -> Option<Finite> {
+        let rule = self.setting.rules.first()?.stepwise();
+        let is_shared = self.setting.rules.iter().all(|other| other.stepwise() == rule);
+        (is_shared && rule.is_symmetric_leaps() && self.setting.is_unconditional()).then(|| {
+            let mut setting = Setting { rules: vec![rule], count: Count::Runs, ..(*self.setting).clone() };
+            setting.labels.iter_mut().for_each(|label| label.rule = 0);
+            Finite { setting: setting.into(), ..self.clone() }
+        })
     }
 }
 

@@ -225,6 +225,13 @@ impl Rule {
             |motion: &Motion| self.motions.binary_search(&Motion { dx: -motion.dx, dy: -motion.dy, ..*motion }).is_ok();
         self.motions.iter().all(|motion| motion.gait == Gait::Leap && has_reverse(motion))
     }
+
+    /// The same rule with leaps for its rides.
+    pub(super) fn stepwise(&self) -> Rule {
+        let cut =
+            |motion: &Motion| if motion.gait == Gait::Ride { Motion { gait: Gait::Leap, ..*motion } } else { *motion };
+        Rule::new(self.motions.iter().map(cut).collect())
+    }
 }
 
 impl From<Named> for Rule {

@@ -1,6 +1,7 @@
 //! Looks at a puzzle's structure and takes the strongest method that applies.
 
 mod best;
+mod fetch;
 mod fleet;
 mod known;
 mod lone;

@@ -15,8 +15,14 @@ pub(crate) enum Lone {
         rule: Named,
         reachable: bool,
     },
-    /// Each piece needs its own distance on the empty board.
-    FormulaSum,
+    /// Each piece needs its own distance on the empty board, and each of `sidesteps` costs two moves more.
+    FormulaSum {
+        sidesteps: u64,
+    },
+    /// The pieces that start on these cells of a single row or column would have to pass each other.
+    Order {
+        pieces: Box<[Cell; 2]>,
+    },
     Invariant(Box<Invariant>),
     /// A flood from the only piece's start first meets a goal after `distance` moves.
     Flood {
@@ -44,7 +50,17 @@ impl Explain for Lone {
     fn text(&self, _: Count) -> String {
         match self {
             Lone::Formula { rule, reachable } => formula(*rule, *reachable).to_owned(),
-            Lone::FormulaSum => "Each piece needs at least the moves that it would need on the empty board.".to_owned(),
+            Lone::FormulaSum { sidesteps } => {
+                let aside = match sidesteps {
+                    0 => String::new(),
+                    _ => format!(" Passing within a row or column takes {} and back.", counted(sidesteps, "sidestep")),
+                };
+                format!("Each piece needs at least the moves that it would need on the empty board.{aside}")
+            }
+            Lone::Order { pieces } => {
+                let pieces = listed(pieces.iter().map(|cell| brief(&cell.to_string())));
+                format!("The pieces on {pieces} must pass each other, and the board is one cell wide.")
+            }
             Lone::Invariant(invariant) => {
                 let Invariant { piece, a, b, modulus } = &**invariant;
                 let term =
@@ -76,6 +92,7 @@ impl Explain for Lone {
         match self {
             Lone::Invariant(invariant) => Marks { pieces: vec![invariant.piece.clone()], cells: Vec::new() },
             Lone::Enclosed { piece, .. } => Marks { pieces: vec![(**piece).clone()], cells: Vec::new() },
+            Lone::Order { pieces } => Marks { pieces: pieces.to_vec(), cells: Vec::new() },
             _ => Marks::default(),
         }
     }

@@ -5,6 +5,7 @@
 
 pub(crate) mod basic;
 mod explain;
+pub(crate) mod fetch;
 pub(crate) mod fleet;
 pub(crate) mod lone;
 pub(crate) mod pair;
@@ -55,6 +56,7 @@ families! {
     Mirror(lone::Mirror),
     Pair(pair::Pair),
     Verdict(Box<verdict::Obstacle>),
+    Fetch(Box<fetch::Fetch>),
     Fleet(fleet::Fleet),
     Search(search::Searched),
 }

@@ -19,7 +19,9 @@ use crate::puzzle::{Cell, Finite};
 use crate::words::{counted, quoted};
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Obstacle, budget: &Budget) -> Result<Proof, Doubt> {
-    require(puzzle.pebbles().is_some(), || "the pieces do not all move by the same leaps, at any time".to_owned())?;
+    let stepwise = puzzle.pebbles().is_none().then(|| puzzle.stepwise()).flatten();
+    let puzzle = stepwise.as_ref().unwrap_or(puzzle);
+    require(puzzle.pebbles().is_some(), || "the pieces do not all leap or ride the same ways, at any time".to_owned())?;
     let around = |cell: &Cell| Region::around(puzzle, cell, budget);
     let around_first =
         |cells: &[Cell]| around(cells.first().ok_or_else(|| Doubt::False("it names no cell".to_owned()))?);

@@ -1,13 +1,14 @@
 //! Pieces that have a formula, each taken as if it were alone.
 //!
 //! Other pieces and turns only ever take moves away from a leaper or a rider, so the distances add up to a
-//! bound. On a roomy board the pieces often need not meet, and then their own plans in a row reach it.
+//! bound. On a roomy board the pieces can mostly keep out of each other's way, and then a plan reaches it.
 
+use super::order;
+use super::shunt::{self, Trip};
 use crate::answer::evidence::lone::Lone;
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::plain::{Refusal, replay_legs};
-use crate::puzzle::{Count, Open, Piece, Point, Route};
+use crate::puzzle::{Count, Named, Open, Piece, Point, Route};
 use crate::solve::known::Known;
 use crate::solve::lone::Formula;
 
@@ -43,48 +44,33 @@ fn nearest<'a>(
 }
 
 pub(super) fn one_by_one(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
-    let mut trips: Vec<(&Piece<Point>, Formula, &Point)> = Vec::new();
+    let (mut trips, mut steppers, destinations) = (Vec::new(), Vec::new(), order::destinations(puzzle));
     let (mut sum, mut ticker) = (Int::ZERO, budget.ticker());
     for (label, entry) in (0..).zip(&puzzle.setting.labels) {
-        let own = &puzzle.pieces[entry.pieces.clone()];
-        let (Some(formula), Some(goals)) = (Formula::of(puzzle.setting.rule(label)), Piece::goals_of(own)) else {
-            continue;
-        };
+        let goals = Piece::goals_of(&puzzle.pieces[entry.pieces.clone()]);
+        let (Some(formula), Some(goals)) = (Formula::of(puzzle.setting.rule(label)), goals) else { continue };
         let mut left = goals.clone();
-        for piece in own {
-            ticker.spend(goals.len() * (1 + piece.start.heap_bytes()))?;
-            let Some((distance, _)) = nearest(puzzle, formula, &piece.start, goals.iter().copied()) else {
+        for piece in entry.pieces.clone() {
+            let (start, destined) = (&puzzle.pieces[piece].start, destinations[piece].as_slice());
+            let [own, untaken] = [&goals, &left].map(|goals| if destined.is_empty() { goals } else { destined });
+            ticker.spend(goals.len() * (1 + start.heap_bytes()))?;
+            let Some((distance, _)) = nearest(puzzle, formula, start, own.iter().copied()) else {
                 *known = Known::new("lone", None, Lone::Formula { rule: formula.name(), reachable: false });
                 return Ok(());
             };
             sum = sum + distance;
-            if let Some((_, goal)) = nearest(puzzle, formula, &piece.start, left.iter().copied()) {
+            if let ([goal], Named::Step) = (own, formula.name()) {
+                steppers.push((start, *goal));
+            }
+            if let Some((_, goal)) = nearest(puzzle, formula, start, untaken.iter().copied()) {
                 left.retain(|other| *other != goal);
-                trips.push((piece, formula, goal));
+                trips.push(Trip { piece, formula, goal });
             }
         }
     }
     if puzzle.setting.count == Count::Moves {
-        known.offer_bound("lone", sum, Lone::FormulaSum);
+        let sidesteps = order::sidesteps(&steppers);
+        known.offer_bound("lone", sum + Int::from(2 * sidesteps), Lone::FormulaSum { sidesteps });
     }
-    // A piece's way there and its way back, undone, take different sides of the rectangle between its ends.
-    for (backwards, reversed) in [(false, false), (true, false), (false, true), (true, true)] {
-        let mut route = Route::default();
-        for index in 0..trips.len() {
-            let (piece, formula, goal) = trips[if reversed { trips.len() - 1 - index } else { index }];
-            let mut own = Route::default();
-            let (from, to) = if backwards { (goal, &piece.start) } else { (&piece.start, goal) };
-            formula.plan(&puzzle.space, piece.label, from, to, &mut own);
-            if backwards { route.undo(own) } else { route.legs.append(&mut own.legs) }
-        }
-        match replay_legs(puzzle, &route.legs, budget) {
-            Ok(cost) => {
-                known.offer_plan("lone", cost, route);
-                break;
-            }
-            Err(Refusal::Stopped(stop)) => return Err(stop),
-            Err(Refusal::Illegal(_)) => {}
-        }
-    }
-    Ok(())
+    shunt::plan(puzzle, trips, budget, known)
 }

@@ -2,6 +2,8 @@
 
 mod apart;
 mod invariant;
+mod order;
+mod shunt;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -45,6 +47,9 @@ pub(super) fn by_arithmetic(
     }
     if !known.is_settled() {
         invariant::refute(puzzle, budget, known)?;
+    }
+    if !known.is_settled() {
+        order::refute(puzzle, known);
     }
     if known.is_settled() { Ok(()) } else { apart::one_by_one(puzzle, budget, known) }
 }

@@ -2,8 +2,9 @@ use std::collections::{HashMap, VecDeque};
 
 use fastrand::Rng;
 
-use crate::puzzle::{Board, Named, Puzzle, Setup};
-use crate::testing::{check_text, json_of, optimum, puzzle, random_rule, solve_checked};
+use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
+use crate::solve::publish;
+use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, random_rule, solve_checked};
 use crate::{Budget, Int, Ruling, Solver, Status, Stop};
 
 type Checkers = [(i64, u8); 3];
@@ -176,4 +177,69 @@ fn a_search_whose_layers_stay_thin_still_sees_its_limits() {
     let budget = Budget::unlimited().memory_limit(1 << 24).stop_when(|| Some(Stop::Interrupt));
     assert_eq!(Solver::default().solve(&far, &budget).stopped, Some(Stop::Interrupt));
     assert_eq!(Solver::default().explore(&far, &budget).unwrap().stopped, Some(Stop::Interrupt));
+}
+
+/// Pieces on a small board that is given as an open one, so that brute force can follow every move.
+fn on_a_strip(rng: &mut Rng, sizes: &[(usize, usize)], rule: impl Fn(&mut Rng) -> crate::Rule) -> Puzzle {
+    let &(width, height) = rng.choice(sizes).unwrap();
+    let mut setup = Setup::new(Board::rectangle(width, height).unwrap());
+    let [starts, goals] = [0; 2].map(|_| {
+        let mut cells: Vec<_> = (0..width * height).map(|at| (at % width, at / width)).collect();
+        rng.shuffle(&mut cells);
+        cells
+    });
+    for piece in 0..rng.usize(2..=3) {
+        let label = ["a", "b", "c"][if rng.u8(..4) == 0 { 0 } else { piece }];
+        let goal =
+            if piece == 2 && rng.u8(..4) == 0 { crate::Goal::OneFree } else { crate::Goal::At(goals[piece].into()) };
+        setup.start(label, starts[piece]).goal(label, goal);
+        if label != "a" || piece == 0 {
+            setup.rule_for(label, rule(rng));
+        }
+    }
+    setup.build().unwrap()
+}
+
+#[test]
+fn order_sidesteps_and_shunting_agree_with_brute_force() {
+    let (mut rng, budget) = (Rng::with_seed(6), Budget::unlimited());
+    let mut settled = HashMap::<String, usize>::new();
+    for case in 0..3000 {
+        let sizes = [(7, 1), (1, 6), (6, 2), (2, 5), (4, 4)];
+        let rule = |rng: &mut Rng| if case % 2 == 0 { Named::Step.into() } else { random_rule(rng) };
+        let puzzle = on_a_strip(&mut rng, &sizes, rule);
+        let Layout::Open(open) = &puzzle.0 else { panic!("a rectangle is open") };
+        let mut known = super::at_a_glance(open);
+        super::order::refute(open, &mut known);
+        if !known.is_settled() {
+            super::apart::one_by_one(open, &budget, &mut known).unwrap();
+        }
+        let answer = publish::open(open, known, None, true, &budget);
+        let [bound, cost] =
+            [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map_or(u64::MAX, |n| n.to_u64().unwrap()));
+        let (truth, json) = (brute_force(open).unwrap_or(u64::MAX), json_of(&answer));
+        assert!(bound <= truth && truth <= cost, "{json}\n{puzzle:?}");
+        assert_eq!(check_text(&puzzle, &json).ruling(), Ruling::Verified, "{json}\n{puzzle:?}");
+        let kind = ["\"order\"", "\"sidesteps\":0", "\"sidesteps\""].into_iter().find(|kind| json.contains(kind));
+        *settled.entry(kind.unwrap_or("other").to_owned()).or_default() += usize::from(bound == cost);
+    }
+    assert!(settled.len() == 4 && settled.values().all(|&count| count >= 20), "{settled:?}");
+}
+
+#[test]
+fn two_steppers_exchange_far_cells_on_the_plane_and_never_on_the_line() {
+    let exchange = |board: &str, rule: &str, near: &str, far: &str| {
+        let ends = format!("start = {{ a = {near}, b = {far} }}\ngoal = {{ a = {far}, b = {near} }}");
+        puzzle(&format!("board = '{board}'\nmoves = '{rule}'\n{ends}"))
+    };
+    for (rule, moves) in [("step", 2_000_000_000_002), ("king", 2_000_000_000_000), ("knight", 1_000_000_000_000)] {
+        assert_eq!(optimum(&solve_checked(&exchange("plane", rule, "[0, 0]", "[1000000000000, 0]"))), Some(moves));
+    }
+    let answer = solve_checked(&exchange("line", "rook", "0", "1000000000000"));
+    assert_eq!(answer.status, Status::Impossible);
+    let jumpers = exchange("line", "jump", "0", "1000000000000");
+    assert_eq!(check_text(&jumpers, &json_of(&answer)).ruling(), Ruling::False);
+    let in_order = puzzle("board = 'line'\nstart = { a = 0, b = 1000000000000 }\ngoal = { a = 1, b = 2 }");
+    assert_eq!(check_text(&in_order, &json_of(&answer)).ruling(), Ruling::False);
+    assert_eq!(optimum(&solve_checked(&in_order)), Some(999_999_999_999));
 }

@@ -1,8 +1,11 @@
 //! The order in which methods take a puzzle of several pieces on a finite board.
 //!
-//! For pebbles: the verdict, then on a crowded board the complete planner, and then `fleet`, the shortener and exact
-//! search in turns. Turns are measured in work done, so an answer that comes well before the limit is repeatable.
+//! For pebbles: the verdict, `fetch` for one load in a store, on a crowded board the complete planner, and then `fleet`,
+//! the shortener and exact search in turns. Riders get the verdict and a plan as pebbles, and then the search. Turns
+//! are measured in work done, so an answer that comes well before the limit is repeatable.
 
+mod closing;
+mod riders;
 mod shares;
 
 use std::cell::OnceCell;
@@ -13,18 +16,15 @@ use super::best::Best;
 use super::fleet::Fleet;
 use super::search::class::Sameness;
 use super::search::game::Game;
-use super::search::work::Work;
+use super::search::work::{MILLISECOND, Work};
 use super::search::{Search, Tables};
 use super::verdict::{self, Shortener};
-use super::{Options, pair};
+use super::{Options, fetch, pair};
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Finite, Pebbles, Step};
 
-/// About how long one move takes to be replayed, and to be written.
-const TO_REPLAY: Duration = Duration::from_nanos(20);
-const TO_WRITE: Duration = Duration::from_nanos(80);
-/// How far replaying and writing a plan may pass the time limit.
-const GRACE: Duration = Duration::from_millis(100);
+/// The search settles most small puzzles of riders in this, before they are planned as pebbles.
+const RIDERS_HEAD_START: Work = 50 * MILLISECOND;
 
 /// Improves `best` until it is settled, or returns the limit that came first.
 pub(super) fn run(
@@ -35,26 +35,66 @@ pub(super) fn run(
     best: &mut Best,
 ) -> Result<(), Stop> {
     let _tables = tables.hold(budget)?;
-    let Some(pebbles) = puzzle.pebbles() else {
-        let game = Game::new(puzzle, Sameness::Role, budget)?;
-        return Search::new(puzzle, &game, options, tables, budget).advance(Work::MAX, budget, best);
+    let result = match puzzle.pebbles() {
+        Some(pebbles) => on_pebbles(pebbles, options, tables, budget, best),
+        None => under_any_rules(puzzle, options, tables, budget, best),
     };
+    result.and(closing::close(best, options, budget))
+}
+
+fn on_pebbles(
+    pebbles: Pebbles<'_>,
+    options: &Options,
+    tables: &Tables,
+    budget: &Budget,
+    best: &mut Best,
+) -> Result<(), Stop> {
     pair::solve(&pebbles, options, budget, best)?;
     if !best.is_settled() {
         verdict::decide(&pebbles, budget, best)?;
+    }
+    if !best.is_settled() {
+        unless_too_large(fetch::improve(&pebbles, budget, best))?;
     }
     if best.is_settled() {
         return Ok(());
     }
     let game = OnceCell::new();
     let (fleet, shortener) = (Some(Fleet::new(&pebbles, options)), Shortener::new(&pebbles, options.seed));
-    let mut team = Team { pebbles, options, tables, budget, game: &game, search: None, fleet, shortener };
-    let result = team.work(best);
-    if budget.time_left().is_some_and(|left| team.time_to_publish(best) > left + 3 * GRACE) {
-        best.withdraw_plan();
-        return result.and(Err(Stop::Time));
+    Team { pebbles, options, tables, budget, game: &game, search: None, fleet, shortener }.work(best)
+}
+
+fn under_any_rules(
+    puzzle: &Finite,
+    options: &Options,
+    tables: &Tables,
+    budget: &Budget,
+    best: &mut Best,
+) -> Result<(), Stop> {
+    let stepwise = puzzle.stepwise();
+    let pebbles = stepwise.as_ref().and_then(Finite::pebbles);
+    if let Some(pebbles) = &pebbles {
+        unless_too_large(verdict::decide(pebbles, budget, best))?;
     }
-    result
+    if best.is_settled() {
+        return Ok(());
+    }
+    let game = Game::new(puzzle, Sameness::Role, budget)?;
+    let mut search = Search::new(puzzle, &game, options, tables, budget);
+    if let Some(pebbles) = &pebbles {
+        let searched = search.advance(RIDERS_HEAD_START, budget, best);
+        unless_too_large(searched)?;
+        if !best.is_settled() {
+            unless_too_large(riders::plan(puzzle, pebbles, options, budget, best))?;
+        }
+        searched?;
+    }
+    search.advance(Work::MAX, &closing::slice(best, options, budget), best)
+}
+
+/// For a stage that others can do without.
+fn unless_too_large(result: Result<(), Stop>) -> Result<(), Stop> {
+    if result == Err(Stop::Memory) { Ok(()) } else { result }
 }
 
 /// The methods for one puzzle of pebbles, each with what it keeps between its turns.
@@ -83,7 +123,7 @@ impl Team<'_> {
             let bytes = best.plan.as_deref().map_or(0, size_of_val);
             plan_memory.resize(bytes).or_else(|_| plan_memory.grow(budget.memory_left()))?;
             let (method, work) = shares.next(best).ok_or(Stop::Memory)?;
-            let (slice, before) = (self.leaving_time_to_publish(best), best.cost);
+            let (slice, before) = (closing::slice(best, self.options, budget), best.cost);
 
             match self.turn(method, work, &slice, best) {
                 Ok(Some(work)) => shares.charge(method, work, before, best),
@@ -166,15 +206,5 @@ impl Team<'_> {
         }
         self.budget.report(best.progress());
         Ok(true)
-    }
-
-    fn time_to_publish(&self, best: &Best) -> Duration {
-        let moves = best.plan.as_ref().map_or(0, Vec::len).try_into().unwrap_or(u32::MAX);
-        (if self.options.plan { TO_REPLAY + TO_WRITE } else { TO_REPLAY }) * moves
-    }
-
-    fn leaving_time_to_publish(&self, best: &Best) -> Budget {
-        let needed = self.time_to_publish(best).saturating_sub(GRACE);
-        self.budget.slice(self.budget.time_left().map_or(Duration::MAX, |left| left.saturating_sub(needed)))
     }
 }

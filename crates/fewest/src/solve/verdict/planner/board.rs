@@ -1,8 +1,7 @@
 //! A position that records its moves, and ways to move holes about when it does not matter which pieces give way.
 
-use super::flood::Flood;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::graph::Graph;
+use crate::graph::{Flood, Graph};
 use crate::solve::verdict::hops::{Hop, Hops};
 use crate::solve::verdict::region::NONE;
 

@@ -5,9 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::flood::Flood;
 use crate::budget::{Budget, Stop};
-use crate::graph::{Adjacency, Blocks, Graph, distances};
+use crate::graph::{Adjacency, Blocks, Flood, Graph, distances};
 use crate::solve::verdict::region::NONE;
 
 /// A leaf has one inner vertex, and its entrance is its exit.

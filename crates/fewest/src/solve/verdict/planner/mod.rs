@@ -2,7 +2,6 @@
 
 mod board;
 mod ears;
-mod flood;
 mod line;
 mod one_hole;
 mod peel;

@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Halt, must};
 use super::ears::{self, Ear, Part};
-use super::flood::Flood;
 use super::peel::Peeler;
 use super::{Planner, destinations, line, three_cycles, twins};
-use crate::graph::{Blocks, Graph};
+use crate::graph::{Blocks, Flood, Graph};
 use crate::solve::verdict::hops::{Hop, Hops, of_hole, renumbered};
 use crate::solve::verdict::region::NONE;
 use crate::solve::verdict::wilson::within;

@@ -7,8 +7,8 @@
 use smallvec::SmallVec;
 
 use super::board::{Board, Halt, must};
-use super::flood::Flood;
 use crate::budget::{Budget, Stop};
+use crate::graph::Flood;
 use crate::solve::verdict::region::NONE;
 
 type Vertices = SmallVec<[u32; 8]>;

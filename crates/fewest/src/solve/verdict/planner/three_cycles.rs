@@ -7,11 +7,10 @@ use std::collections::VecDeque;
 
 use super::board::{Board, Halt, must};
 use super::ears::Ear;
-use super::flood::Flood;
 use super::queue;
 use super::route::Router;
 use crate::budget::Budget;
-use crate::graph::{Adjacency, Graph};
+use crate::graph::{Adjacency, Flood, Graph};
 use crate::solve::verdict::hops::{Hops, of_hole, undone};
 use crate::solve::verdict::region::NONE;
 

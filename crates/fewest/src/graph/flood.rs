@@ -1,7 +1,7 @@
 //! A breadth-first search that stops early and costs only what it visits, so that it can run at every step.
 
+use super::Graph;
 use crate::budget::{Budget, Stop, Ticker};
-use crate::graph::Graph;
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
@@ -10,26 +10,26 @@ struct Visit {
     from: u32,
 }
 
-pub(super) struct Flood<'a> {
+pub(crate) struct Flood<'a> {
     graph: &'a Graph,
     visits: Vec<Visit>,
     round: u32,
     /// The vertices of the last search, in the order in which it met them.
-    pub(super) queue: Vec<u32>,
+    pub(crate) queue: Vec<u32>,
     /// How many vertices all searches have met.
-    pub(super) work: u64,
+    pub(crate) work: u64,
     ticker: Ticker<'a>,
 }
 
 impl<'a> Flood<'a> {
-    pub(super) fn new(graph: &'a Graph, budget: &'a Budget) -> Flood<'a> {
+    pub(crate) fn new(graph: &'a Graph, budget: &'a Budget) -> Flood<'a> {
         let visits = vec![Visit::default(); graph.len()];
         Flood { graph, visits, round: 1, queue: Vec::new(), work: 0, ticker: budget.ticker() }
     }
 
     /// The first vertex that `stop_at` accepts, given with its depth, on paths from `sources` through open vertices.
     #[inline]
-    pub(super) fn search(
+    pub(crate) fn search(
         &mut self,
         sources: &[u32],
         is_open: impl Fn(u32) -> bool,
@@ -70,14 +70,14 @@ impl<'a> Flood<'a> {
 
     /// The vertex's depth in the last search, if that met it.
     #[inline]
-    pub(super) fn depth(&self, vertex: u32) -> Option<u32> {
+    pub(crate) fn depth(&self, vertex: u32) -> Option<u32> {
         let visit = self.visits[vertex as usize];
         (visit.round == self.round).then_some(visit.depth)
     }
 
     /// The last search's path from a vertex that it met back to a source.
     #[inline]
-    pub(super) fn back_from(&self, vertex: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn back_from(&self, vertex: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(vertex), |&here| Some(self.visits[here as usize].from).filter(|&from| from != here))
     }
 }

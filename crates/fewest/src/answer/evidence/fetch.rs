@@ -1,0 +1,40 @@
+//! Evidence about one piece's way through a crowd: each of its moves needs a hole in front of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::explain::{Explain, Marks};
+use crate::puzzle::{Cell, Count};
+use crate::words::counted;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Fetch {
+    /// With the only hole, it takes `moves` in all to bring the piece on `piece` to a goal. `None` if nothing does.
+    OneHole { piece: Cell, moves: Option<u64> },
+    /// The piece is `distance` from a goal, and the nearest of the `holes` takes `approach` moves to come beside it.
+    FewHoles { piece: Cell, distance: u64, holes: u64, approach: u64 },
+}
+
+impl Explain for Fetch {
+    fn text(&self, _: Count) -> String {
+        match self {
+            Fetch::OneHole { piece, moves } => {
+                let end = moves.map_or("no route lets it do so all the way to a goal".to_owned(), |moves| {
+                    format!("the best route then takes {}", counted(moves, "move"))
+                });
+                format!("The only hole must come round before each move of the piece on {piece}, and {end}.")
+            }
+            Fetch::FewHoles { piece, distance, holes, approach } => format!(
+                "The piece on {piece} is {} from its goal, and a hole takes {} to come beside it. There are {holes} \
+                 holes, and each takes 2 moves to get ahead of the piece again.",
+                counted(distance, "move"),
+                counted(approach, "move")
+            ),
+        }
+    }
+
+    fn marks(&self) -> Marks {
+        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. }) = self;
+        Marks { pieces: vec![piece.clone()], cells: Vec::new() }
+    }
+}

@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::check::Ruling;
+use crate::puzzle::{Board, Cell, Goal, Named, Puzzle, Setup};
+use crate::solve::publish;
+use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, solve_checked};
+use crate::{Answer, Status};
+
+fn store(board: Board, cells: &[Cell], load: usize, holes: &[usize], docks: &[usize]) -> Setup {
+    let mut setup = Setup::new(board);
+    for (index, cell) in cells.iter().enumerate().filter(|(index, _)| !holes.contains(index)) {
+        setup.start(if index == load { "load" } else { "o" }, cell.clone());
+    }
+    setup.goal("load", Goal::AnyOf(docks.iter().map(|&dock| cells[dock].clone()).collect())).goal("o", Goal::AllFree);
+    setup
+}
+
+fn grid(width: usize, height: usize, is_cell: impl Fn(usize) -> bool) -> (Board, Vec<Cell>) {
+    let cells = (0..width * height).filter(|&at| is_cell(at)).map(|at| (at % width, at / width).into()).collect();
+    (Board::grid(width, height, |x, y| is_cell(y * width + x)).unwrap(), cells)
+}
+
+fn fetched(finite: &Arc<Finite>) -> Answer {
+    let mut best = Best::new(finite);
+    improve(&finite.pebbles().unwrap(), &Budget::unlimited(), &mut best).unwrap();
+    publish::finite(finite.clone(), best, None, true)
+}
+
+/// Returns the optimum, and whether `fetch` alone found a plan of that cost.
+fn compare(puzzle: &Puzzle) -> (Option<u64>, bool) {
+    let finite = puzzle.finite().unwrap();
+    let (answer, truth) = (fetched(&finite), brute_force(&*finite));
+    let [bound, cost] = [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map(|n| n.to_u64().unwrap()));
+    let endless = |moves: Option<u64>| moves.unwrap_or(u64::MAX);
+    assert!(endless(bound) <= endless(truth) && endless(truth) <= endless(cost), "{puzzle:?}");
+    if finite.board.cell_count() == finite.pieces.len() + 1 && truth.is_some() {
+        assert_eq!(answer.status, Status::Optimal, "{puzzle:?}");
+    }
+    assert_eq!(check_text(puzzle, &json_of(&answer)).ruling(), Ruling::Verified, "{puzzle:?}");
+    (truth, cost == truth)
+}
+
+#[test]
+fn one_hole_equals_brute_force_on_every_part_of_the_3x3_grid() {
+    let (mut cases, mut impossible) = (0, 0);
+    for walls in (0..512u32).filter(|walls| walls.count_ones() <= 3) {
+        let (board, cells) = grid(3, 3, |at| walls >> at & 1 == 0);
+        let all = || 0..cells.len();
+        for (load, hole, dock) in all().flat_map(|a| all().flat_map(move |b| all().map(move |c| (a, b, c)))) {
+            if load != hole && load != dock {
+                let (truth, is_reached) =
+                    compare(&store(board.clone(), &cells, load, &[hole], &[dock]).build().unwrap());
+                assert!(is_reached);
+                (cases, impossible) = (cases + 1, impossible + usize::from(truth.is_none()));
+            }
+        }
+    }
+    assert_eq!(cases, 9 * 64 + 9 * 8 * 49 + 36 * 7 * 36 + 84 * 6 * 25);
+    assert!(impossible > cases / 4 && impossible < cases);
+}
+
+#[test]
+fn with_several_holes_the_bound_holds_and_the_plan_is_nearly_always_the_best() {
+    let (mut rng, mut possible, mut reached) = (Rng::with_seed(1), 0, 0);
+    for _ in 0..400 {
+        let (width, height) = rng.choice([(4, 4), (5, 3), (7, 2), (5, 4)]).unwrap();
+        let wall = rng.usize(..3 * width * height);
+        let (board, cells) = grid(width, height, |at| at != wall);
+        let mut order: Vec<usize> = (0..cells.len()).collect();
+        rng.shuffle(&mut order);
+        let docks = rng.choose_multiple(order[1..].iter().copied(), 1 + order[0] % 2);
+        let mut setup = store(board, &cells, order[0], &order[1..rng.usize(3..=4)], &docks);
+        setup.rule(rng.choice([Named::Step, Named::Step, Named::Knight, Named::King]).unwrap().into());
+        if let (Some(_), is_reached) = compare(&setup.build().unwrap()) {
+            (possible, reached) = (possible + 1, reached + usize::from(is_reached));
+        }
+    }
+    assert!(possible > 300 && 100 * reached >= 95 * possible, "{reached} of {possible}");
+}
+
+#[test]
+fn a_large_store_with_one_hole_takes_three_moves_a_diagonal_step_and_five_a_straight_one() {
+    let (board, cells) = grid(60, 60, |_| true);
+    let moves = |load: usize| {
+        let puzzle = store(board.clone(), &cells, load, &[load - 1], &[0]).build().unwrap();
+        optimum(&solve_checked(&puzzle)).unwrap()
+    };
+    assert_eq!(moves(59 * 60 + 59), 1 + 3 * 117);
+    assert_eq!(moves(59), 1 + 5 * 58);
+}
+
+#[test]
+fn evidence_with_another_number_or_from_another_store_is_false() {
+    let of = |start: &str| puzzle(&format!("start = '{start}'\ngoal = 'X????/?????/?????'"));
+    for (start, other, forgeries) in [
+        (".oooo/ooooo/ooooX", "oooo./ooooo/ooooX", &[("\"moves\":", "\"moves\":1")][..]),
+        (
+            "..ooo/ooooo/ooooX",
+            "...oo/ooooo/ooooX",
+            &[("\"holes\":2", "\"holes\":1"), ("\"approach\":", "\"approach\":1")],
+        ),
+    ] {
+        let (own, other) = (of(start), of(other));
+        let answer = Answer { plan: None, cost: None, status: Status::Unknown, ..fetched(&own.finite().unwrap()) };
+        let json = json_of(&answer);
+        assert_eq!(check_text(&own, &json).ruling(), Ruling::Verified);
+        assert_eq!(check_text(&other, &json).ruling(), Ruling::False);
+        for (old, new) in forgeries {
+            assert_eq!(check_text(&own, &json.replace(old, new)).ruling(), Ruling::False, "{json}");
+        }
+    }
+}
+
+#[test]
+fn a_store_in_which_another_cell_must_end_empty_is_left_to_the_other_methods() {
+    let takes =
+        |goal: &str| only_load(&puzzle(&format!("start = '.oo/ooX'\ngoal = '{goal}'")).finite().unwrap()).is_some();
+    assert!(takes("X??/???") && !takes("X??/??.") && !takes("Xo?/???"));
+}
