@@ -32,10 +32,16 @@ pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let (budget, file) = (limits.budget(), arguments.file.to_string_lossy());
     let mut reader = input::reader(&arguments.common);
     reader.goal_optional = true;
-    let puzzle = input::puzzle(&arguments.file, &reader, &budget)?;
-    let map = Solver::new(limits.options()).explore_within(&puzzle, arguments.distance.unwrap_or(u64::MAX), &budget);
+    let (solver, distance) = (Solver::new(limits.options()), arguments.distance.unwrap_or(u64::MAX));
+    let map = input::puzzle(&arguments.file, &reader, &budget)
+        .and_then(|puzzle| solver.explore_within(&puzzle, distance, &budget).map_err(|error| error.in_file(&file)));
     limits.progress.clear();
-    let map = map.map_err(|error| error.in_file(&file))?;
+    let map = match map {
+        Err(error) if arguments.json && error.stopped().is_none() => {
+            return Failure::refuse_as_json(&file, error).map(|_| Exit::BadInput);
+        }
+        map => map?,
+    };
     print(|out| if arguments.json { map.write_json(Some(&file), out) } else { map.write_text(out) })?;
     Ok(if map.stopped.is_some() { Exit::Unsettled } else { Exit::Success })
 }

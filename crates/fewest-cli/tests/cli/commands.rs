@@ -114,3 +114,11 @@ fn the_judges_exit_with_0_whatever_they_answer() {
         assert_eq!((run.exit, run.out.as_str()), (0, output));
     }
 }
+
+#[test]
+fn bad_input_is_json_too_when_json_was_asked_for() {
+    for command in [&["solve", "-"][..], &["explore", "-"], &["check", "-", "pocket.toml"]] {
+        let run = fewest(&[command, &["--json"]].concat(), "start = 'A./.'");
+        assert_eq!((run.exit, &run.json()["status"]), (2, &"error".into()), "{run:?}");
+    }
+}

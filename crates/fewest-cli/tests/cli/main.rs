@@ -1,5 +1,6 @@
 //! The program as its users run it.
 
+mod architecture;
 mod commands;
 mod docs;
 mod limits;

@@ -1,21 +1,27 @@
-//! Tests the evidence of `fetch`. Both kinds count only what it takes to bring one piece to a goal of its label.
+//! Tests the evidence of `fetch`. All its kinds count only what it takes to bring one piece to a goal of its label.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+use std::iter::repeat;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::finding::{Doubt, Proof, require};
 use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, Graph, distances};
 use crate::puzzle::{Count, Finite, Piece};
+use crate::words::counted;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Result<Proof, Doubt> {
     let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
         Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
     })?;
-    let (Fetch::OneHole { piece: cell, .. } | Fetch::FewHoles { piece: cell, .. }) = evidence;
+    let (Fetch::OneHole { piece: cell, .. }
+    | Fetch::FewHoles { piece: cell, .. }
+    | Fetch::HoleSearch { piece: cell, .. }) = evidence;
     let start = puzzle.board.find(cell).map_err(Doubt::False)?;
     let number = puzzle.pieces.iter().position(|piece| piece.start == start);
     let number = number.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;
@@ -47,7 +53,65 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
             })?;
             Ok(Proof::Bound((approach + distance + 2 * distance.saturating_sub(holes)).into()))
         }
+        Fetch::HoleSearch { bound, .. } => {
+            rule_out(graph, (piece.start, &empty), &to_goal, bound, budget).map(|()| Proof::Bound(bound.into()))
+        }
     }
+}
+
+/// Breadth-first search over the piece and the holes, for a way to a goal in fewer than `bound` moves.
+///
+/// From any position, the first hole to meet the piece makes its approach, and every later step to a new least
+/// distance costs two more. Only another hole's first use can cost less: 0 if it is nearer than the piece, 1 if as near.
+fn rule_out(
+    graph: &Graph,
+    (start, holes): (u32, &[u32]),
+    to_goal: &[u32],
+    bound: u64,
+    budget: &Budget,
+) -> Result<(), Doubt> {
+    type Holes = SmallVec<[u32; 8]>;
+    const MOST_POSITIONS: usize = 1 << 23;
+    let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
+    let mut from_cell = FxHashMap::<u32, Vec<u32>>::default();
+    let mut layer = vec![(start, Holes::from_slice(holes))];
+    let mut seen = FxHashSet::from_iter(layer.clone());
+    for cost in 1..bound {
+        for (piece, holes) in std::mem::take(&mut layer) {
+            for (slot, &from) in (0..holes.len()).flat_map(|slot| repeat(slot).zip(graph.adjacent(holes[slot]))) {
+                ticker.spend(holes.len())?;
+                if holes.contains(&from) {
+                    continue;
+                }
+                let (piece, mut holes) = (if from == piece { holes[slot] } else { piece }, holes.clone());
+                holes[slot] = from;
+                holes.sort_unstable();
+                let distance = i64::from(to_goal[piece as usize]);
+                require(distance > 0, || format!("the piece reaches a goal in {}", counted(cost, "move")))?;
+                let away = match from_cell.entry(piece) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(distances(graph, [piece], budget)?),
+                };
+                let saving = |hole: u32| (distance + 1 - i64::from(to_goal[hole as usize])).clamp(0, 2);
+                let savings: i64 = holes.iter().map(|&hole| saving(hole)).sum();
+                let if_first = |&hole: &u32| {
+                    i64::from(away[hole as usize]) - 1 + (2 * distance - 2 - savings + saving(hole)).max(0)
+                };
+                let left = distance + holes.iter().map(if_first).min().unwrap_or(0);
+                if cost + (left as u64) < bound && seen.insert((piece, holes.clone())) {
+                    layer.push((piece, holes));
+                }
+            }
+            memory.resize(4 * graph.len() * from_cell.len() + (96 + 4 * holes.len()) * seen.len())?;
+            if seen.len() > MOST_POSITIONS {
+                return Err(Doubt::Unchecked("the search of the holes is too large to repeat".to_owned()));
+            }
+        }
+        if layer.is_empty() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Dijkstra's search over the piece's moves. Before each, the hole comes by a shortest way round the piece.

@@ -6,7 +6,7 @@ use super::finding::Doubt;
 use crate::answer::{Entry, Move, Moves, Plan};
 use crate::budget::Budget;
 use crate::int::Int;
-use crate::plain::{ANY_LABEL, Refusal, Replay, replay_legs};
+use crate::plain::{ANY_LABEL, Refusal, Replay, World, replay_legs};
 use crate::puzzle::{Cell, Finite, Layout, Leg, Open, Point, Puzzle, Setting, Space, Step};
 use crate::words::quoted;
 
@@ -37,9 +37,9 @@ fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u64, 
             Entry::Repeat(_) => Err("a repeat needs the line, the plane or an open rectangle".to_owned()),
         })),
     };
-    let (mut replay, mut ticker) = (Replay::new(&**puzzle), budget.ticker());
+    let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
     for (step, number) in steps.zip(1usize..) {
-        ticker.tick()?;
+        ticker.spend(work)?;
         let played = step
             .and_then(|step| replay.play(Some(step.label).filter(|&label| label != ANY_LABEL), &step.from, &step.to));
         played.map_err(|why| Doubt::False(format!("move {number}: {why}")))?;

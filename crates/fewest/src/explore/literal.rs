@@ -130,7 +130,8 @@ impl<W: World> Atlas<'_, W> {
         for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
             let (mut running, mut reached) = (vec![first.clone()], FxHashSet::default());
             while let Some(mut position) = running.pop() {
-                let is_listed = position.for_each_move(world, piece, |next, _| {
+                ticker.spend(world.threat_work())?;
+                let is_listed = position.for_each_move(world, piece, self.budget, |next, _| {
                     ticker.spend(world.pieces().len())?;
                     if reached.insert(next.cells()[piece].clone()) {
                         found.push(self.canonical(next));

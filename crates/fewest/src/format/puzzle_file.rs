@@ -44,6 +44,9 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         .reserve(BYTES_PER_PIECE * (start.piece_count() + goal.as_ref().map_or(0, Placement::piece_count)))?;
     let has_pairs = !matches!(board.0, Shape::Open(Space::Line) | Shape::Finite(FiniteBoard::Network(_)));
     let mut setup = Setup::new(board);
+    if let Placement::Table(labels) = &start {
+        setup.reserve(labels.len());
+    }
     setup.map_name = map_name.flatten();
     start.add_to(&mut setup, End::Start, has_pairs, context)?;
     if let Some((goal, node)) = goal.as_ref().zip(goal_node) {

@@ -57,6 +57,7 @@ pub(super) fn read(
     check_rows(&rows, &grid)?;
 
     let mut setup = Setup::new(grid.into());
+    setup.reserve(rows.len());
     setup.map_name = Some(map::base_name(&path.to_string_lossy()).to_owned());
     for row in &rows {
         let label = (row.number - 1).to_string();

@@ -100,7 +100,8 @@ impl<'a> Node<'a> {
 
     /// A table whose keys are users' own. JSON lets one stand twice, and most readers would silently drop the first.
     pub(super) fn distinct_fields(&self, wanted: &str) -> Result<&[Field<'a>], Error> {
-        let (fields, mut seen) = (self.fields(wanted)?, rustc_hash::FxHashSet::default());
+        let fields = self.fields(wanted)?;
+        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(fields.len(), Default::default());
         match fields.iter().find(|field| !seen.insert(&field.key)) {
             Some(field) => Err(Error::at(field.at, format!("the key {} is given twice", quoted(&field.key)))),
             None => Ok(fields),

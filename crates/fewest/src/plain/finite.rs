@@ -34,6 +34,13 @@ impl World for Finite {
         true
     }
 
+    fn threat_work(&self) -> usize {
+        match &self.board {
+            FiniteBoard::Network(_) => 1,
+            FiniteBoard::Grid(grid) => 1 + grid.width().max(grid.height()) as usize / 16,
+        }
+    }
+
     #[inline]
     fn allows(&self, position: &Position<u32>, piece: usize, to: &u32) -> bool {
         let from = position.cells()[piece];

@@ -53,15 +53,25 @@ pub(crate) trait World {
         self.setting().side(self.pieces()[piece].label)
     }
 
-    /// A piece that could move onto a piece of another side, and that piece.
-    fn attack(&self, position: &Position<Self::Cell>) -> Option<(usize, usize)> {
-        (0..self.pieces().len()).find_map(|piece| {
-            let mut victim = None;
-            self.reach(position, piece, |cell| {
-                victim =
-                    victim.or(position.occupant(&cell).filter(|&other| self.side_of(other) != self.side_of(piece)));
-            });
-            Some((piece, victim?))
-        })
+    /// Like [`reach`](World::reach), but it may leave out any empty cell.
+    fn threats(&self, position: &Position<Self::Cell>, piece: usize, visit: impl FnMut(Self::Cell)) {
+        self.reach(position, piece, visit);
+    }
+
+    /// About the units of work that one piece's threats take.
+    fn threat_work(&self) -> usize;
+
+    /// About the units of work that replaying one move takes.
+    fn move_work(&self) -> usize {
+        self.threat_work().saturating_mul(if self.setting().no_attack { self.pieces().len() } else { 1 })
+    }
+
+    /// A piece of another side that this one could move onto.
+    fn victim(&self, position: &Position<Self::Cell>, piece: usize) -> Option<usize> {
+        let mut victim = None;
+        self.threats(position, piece, |cell| {
+            victim = victim.or(position.occupant(&cell).filter(|&other| self.side_of(other) != self.side_of(piece)));
+        });
+        victim
     }
 }

@@ -46,6 +46,18 @@ impl World for Open {
         complete
     }
 
+    fn threats(&self, position: &Position<Point>, piece: usize, mut visit: impl FnMut(Point)) {
+        for &motion in self.setting.rule(self.pieces[piece].label).motions() {
+            let ray = Ray::new(self, position, piece, motion);
+            let steps = if motion.gait == Gait::Ride { [ray.longest_ride(), None] } else { ray.landings() };
+            steps.iter().flatten().filter(|steps| ray.on_board(steps)).for_each(|steps| visit(ray.at(steps)));
+        }
+    }
+
+    fn threat_work(&self) -> usize {
+        self.pieces.len() * (1 + self.pieces[0].start.heap_bytes() / 8)
+    }
+
     fn allows(&self, position: &Position<Point>, piece: usize, to: &Point) -> bool {
         let offset = to.minus(&position.cells()[piece]);
         self.setting.rule(self.pieces[piece].label).motions().iter().any(|&motion| {

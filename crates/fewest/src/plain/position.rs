@@ -5,6 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::World;
+use crate::budget::{Budget, Stop};
 use crate::puzzle::{Count, misplaced};
 
 /// Up to this many pieces, looking at each is faster than hashing.
@@ -90,10 +91,11 @@ impl<C: Clone + Ord + Hash> Position<C> {
     /// Visits the position after each legal move of `piece`, with the cell that it left.
     ///
     /// Returns false if the piece has too many moves and some were left out.
-    pub(crate) fn for_each_move<E>(
+    pub(crate) fn for_each_move<E: From<Stop>>(
         &mut self,
         world: &impl World<Cell = C>,
         piece: usize,
+        budget: &Budget,
         mut visit: impl FnMut(&Position<C>, &C) -> Result<(), E>,
     ) -> Result<bool, E> {
         if self.price(world, piece).is_none() {
@@ -110,12 +112,26 @@ impl<C: Clone + Ord + Hash> Position<C> {
         let (turn, runner) = (self.turn, self.runner);
         for to in targets {
             let from = self.play(world, piece, to);
-            let legal = !world.setting().no_attack || world.attack(self).is_none();
-            let visited = if legal { visit(self, &from) } else { Ok(()) };
+            let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, budget)) {
+                None | Some(Ok(true)) => visit(self, &from),
+                Some(Ok(false)) => Ok(()),
+                Some(Err(stop)) => Err(stop.into()),
+            };
             self.put(piece, from);
             (self.turn, self.runner) = (turn, runner);
             visited?;
         }
         Ok(complete)
+    }
+
+    fn is_peaceful(&self, world: &impl World<Cell = C>, budget: &Budget) -> Result<bool, Stop> {
+        let (work, mut ticker) = (world.threat_work(), budget.ticker());
+        for piece in 0..self.cells.len() {
+            ticker.spend(work)?;
+            if world.victim(self, piece).is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

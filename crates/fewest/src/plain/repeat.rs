@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
-use super::Replay;
+use super::{Replay, World};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::puzzle::{Gait, Leg, Open, Point, Space, Step};
@@ -37,7 +37,7 @@ pub(crate) fn replay_legs(puzzle: &Open, legs: &[Leg], budget: &Budget) -> Resul
     for (leg, number) in legs.iter().zip(1usize..) {
         match leg {
             Leg::Step(step) => {
-                ticker.spend(puzzle.pieces.len().min(64) + step.to.heap_bytes())?;
+                ticker.spend(puzzle.move_work() + step.to.heap_bytes())?;
                 replayer.play(step).map_err(|why| Refusal::Illegal(format!("move {number}: {why}")))?;
             }
             Leg::Repeat { times, shift, steps } => {

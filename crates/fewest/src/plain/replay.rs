@@ -48,7 +48,8 @@ impl<'a, W: World> Replay<'a, W> {
         self.cost += self.position.price(world, piece).ok_or(Foul::OutOfTurn(piece))?;
         self.position.play(world, piece, to.clone());
         if world.setting().no_attack
-            && let Some((attacker, victim)) = world.attack(&self.position)
+            && let Some((attacker, victim)) =
+                (0..world.pieces().len()).find_map(|piece| Some((piece, world.victim(&self.position, piece)?)))
         {
             return Err(Foul::Attack { attacker, victim });
         }

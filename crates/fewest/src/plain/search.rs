@@ -32,6 +32,18 @@ pub(crate) enum Outcome<C> {
     },
 }
 
+/// Why a layer ends early.
+enum Halt {
+    Wanted,
+    Limit(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Limit(stop)
+    }
+}
+
 /// What a position holds besides its cells, and how it was first reached.
 #[derive(Clone, Copy)]
 struct Node {
@@ -105,8 +117,8 @@ impl<'a, W: World> Search<'a, W> {
 
     /// Makes the next layer. It ends early with the first new position that `wanted` accepts.
     pub(crate) fn advance(&mut self, wanted: impl Fn(&[W::Cell]) -> bool) -> Result<Option<usize>, Stop> {
-        let (world, previous) = (self.world, self.layer());
-        let mut ticker = self.budget.ticker();
+        let (world, budget, previous) = (self.world, self.budget, self.layer());
+        let mut ticker = budget.ticker();
         let mut number = previous.start;
         while number < self.nodes.len() {
             let is_old = number < previous.end;
@@ -116,19 +128,17 @@ impl<'a, W: World> Search<'a, W> {
                     if is_old == (position.runner == Some(piece)) {
                         continue;
                     }
-                    let complete = position.for_each_move(world, piece, |next, from| {
-                        ticker.spend(world.pieces().len() + W::heap_bytes(from) / 8).map_err(Err)?;
-                        let is_new = self.insert(next, number as u32).map_err(Err)?;
-                        if is_new && wanted(self.cells(self.nodes.len() - 1)) {
-                            Err(Ok(self.nodes.len() - 1))
-                        } else {
-                            Ok(())
-                        }
+                    ticker.spend(world.threat_work())?;
+                    let complete = position.for_each_move(world, piece, budget, |next, from| {
+                        ticker.spend(world.pieces().len() + W::heap_bytes(from) / 8)?;
+                        let is_wanted = self.insert(next, number as u32)? && wanted(self.cells(self.nodes.len() - 1));
+                        if is_wanted { Err(Halt::Wanted) } else { Ok(()) }
                     });
                     match complete {
-                        Ok(true) => ticker.tick()?,
+                        Ok(true) => {}
                         Ok(false) => self.missed_after = self.missed_after.or(Some(self.depth)),
-                        Err(ended) => return ended.map(Some),
+                        Err(Halt::Wanted) => return Ok(Some(self.nodes.len() - 1)),
+                        Err(Halt::Limit(stop)) => return Err(stop),
                     }
                 }
             }

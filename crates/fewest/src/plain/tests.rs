@@ -18,9 +18,9 @@ fn moves_of(rule: &str, start: &str) -> String {
     let mut cells = Vec::new();
     let mut note = |next: &Position<u32>, _: &u32| {
         cells.push(puzzle.board.name(next.cells()[piece]).to_string().replace(", ", ""));
-        Ok::<(), ()>(())
+        Ok::<(), crate::Stop>(())
     };
-    Position::start(&*puzzle).for_each_move(&*puzzle, piece, &mut note).unwrap();
+    Position::start(&*puzzle).for_each_move(&*puzzle, piece, &Budget::unlimited(), &mut note).unwrap();
     cells.concat()
 }
 
@@ -102,9 +102,9 @@ fn random_round(rng: &mut Rng) -> Option<(Open, Point, Vec<Step<Point>>)> {
         let (piece, mut targets) = (rng.usize(..2), Vec::new());
         let note = |next: &Position<Point>, _: &Point| {
             targets.push(next.cells()[piece].clone());
-            Ok::<(), ()>(())
+            Ok::<(), crate::Stop>(())
         };
-        position.for_each_move(&open, piece, note).unwrap();
+        position.for_each_move(&open, piece, &Budget::unlimited(), note).unwrap();
         let to = rng.choice(targets)?;
         steps.push(Step { label: piece as u32, from: position.play(&open, piece, to.clone()), to });
     }

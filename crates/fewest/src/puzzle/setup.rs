@@ -140,6 +140,13 @@ impl Setup {
         self
     }
 
+    /// Makes room for so many pieces, each with a label of its own.
+    pub(crate) fn reserve(&mut self, pieces: usize) {
+        self.numbers.reserve(pieces);
+        self.starts.reserve(pieces);
+        self.goals.reserve(pieces);
+    }
+
     /// Makes errors about the parts that are stated next point at `origin`.
     pub(crate) fn at(&mut self, origin: impl Into<Origin>) -> &mut Setup {
         self.origin = origin.into();

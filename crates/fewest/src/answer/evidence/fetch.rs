@@ -13,6 +13,8 @@ pub(crate) enum Fetch {
     OneHole { piece: Cell, moves: Option<u64> },
     /// The piece is `distance` from a goal, and the nearest of the `holes` takes `approach` moves to come beside it.
     FewHoles { piece: Cell, distance: u64, holes: u64, approach: u64 },
+    /// No fewer than `bound` moves bring the piece to a goal, by a search of where it and the holes can stand.
+    HoleSearch { piece: Cell, bound: u64 },
 }
 
 impl Explain for Fetch {
@@ -30,11 +32,15 @@ impl Explain for Fetch {
                 counted(distance, "move"),
                 counted(approach, "move")
             ),
+            Fetch::HoleSearch { piece, bound } => format!(
+                "A search of where the piece on {piece} and the holes can stand ruled out every plan of fewer than {}.",
+                counted(bound, "move")
+            ),
         }
     }
 
     fn marks(&self) -> Marks {
-        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. }) = self;
+        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. }) = self;
         Marks { pieces: vec![piece.clone()], cells: Vec::new() }
     }
 }

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
+use super::walker::Walker;
 use crate::answer::evidence::fleet::Prices;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};
@@ -30,7 +31,7 @@ pub(super) struct Goals<'a> {
 impl<'a> Goals<'a> {
     pub(super) fn new(board: &'a Board<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
         let (setting, pieces) = (&board.puzzle.setting, &board.compact.pieces);
-        let _memory = budget.reserve(board.compact.graph.len() * 32 + pieces.len() * 64)?;
+        let _memory = budget.reserve(board.compact.graph.len() * 48 + pieces.len() * 64)?;
         let fixed: FxHashMap<u32, u32> =
             pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, piece.label))).collect();
         let mut list_of = vec![None; setting.labels.len()];
@@ -91,8 +92,15 @@ impl<'a> Goals<'a> {
             let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
             alike.entry((goal, list)).or_insert((label, Vec::new())).1.extend(pieces.iter().map(|piece| piece.start));
         }
+        let mut walker = Walker::new(self.board);
         for (label, starts) in alike.into_values() {
-            let heights = heights(self.graph(), self.of(label), &starts, budget)?;
+            let goals = self.of(label);
+            if let (Some(walker), [start], [(goal, price)]) = (&mut walker, &starts[..], &goals[..]) {
+                let Some(distance) = walker.distance(*start, *goal, budget)? else { return Ok(i128::MAX) };
+                total += i128::from(distance) + i128::from(*price);
+                continue;
+            }
+            let heights = heights(self.graph(), goals, &starts, budget)?;
             for start in starts {
                 if heights[start as usize] == NO_HEIGHT {
                     return Ok(i128::MAX);

@@ -9,6 +9,7 @@ mod group;
 mod sum;
 #[cfg(test)]
 pub(crate) mod tests;
+mod walker;
 
 use rustc_hash::FxHashMap;
 

@@ -4,17 +4,19 @@
 //! distance, and leaves a hole behind it. That hole takes two moves or more to be in front of it again. So all those
 //! steps cost three, but for the first with each hole.
 
+mod exact;
 mod route;
 #[cfg(test)]
 mod tests;
 
+use exact::{Ending, Exact};
 use route::{Leg, Router};
 
 use super::best::Best;
 use crate::answer::evidence::fetch::Fetch;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Flood, UNREACHED, distances};
-use crate::puzzle::{Compact, Count, Finite, Pebbles, Piece, Step};
+use crate::puzzle::{Cell, Compact, Count, Finite, Pebbles, Piece, Step, Target};
 
 const METHOD: &str = "fetch";
 
@@ -22,34 +24,59 @@ const METHOD: &str = "fetch";
 const WIDTHS: [usize; 5] = [2, 8, 32, 128, 512];
 /// No round begins that is likely to take the work beyond this, which is about a third of a second.
 const MOST_WORK: u64 = 30_000_000;
+/// The positions of one exact search, which `check` must repeat.
+const MOST_POSITIONS: usize = 1 << 21;
 
-/// Settles a store with one hole. With more, it gives a bound and mostly a plan.
+/// Settles a store with one hole, and often one with a few. Else it gives a bound and mostly a plan.
 pub(super) fn improve(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
-    let puzzle = pebbles.puzzle;
-    let is_crowded = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
-    let Some(load) = only_load(puzzle).filter(|_| is_crowded && puzzle.setting.count == Count::Moves) else {
-        return Ok(());
-    };
-    let board = pebbles.compact(budget)?;
-    let (graph, Piece { start, goal, .. }) = (&board.graph, &board.pieces[load]);
-    let _memory = budget.reserve(48 * graph.len())?;
-    let mut label_on = vec![None; graph.len()];
-    board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = Some(piece.label));
-    let holes: Vec<u32> = graph.vertices().filter(|&vertex| label_on[vertex as usize].is_none()).collect();
-    let to_goal = distances(graph, goal.cells().unwrap_or_default().iter().copied(), budget)?;
-    let (distance, to_hole) =
-        (to_goal[*start as usize], distances(graph, holes.iter().copied(), budget)?[*start as usize]);
-    // The verdict has the better reasons for these.
-    if distance == 0 || distance == UNREACHED || to_hole == UNREACHED {
-        return Ok(());
+    let Some(store) = Store::new(pebbles, budget)? else { return Ok(()) };
+    if store.holes.len() == 1 {
+        return store.settle(best);
+    }
+    store.count_returns(best)?;
+    store.plan(best)?;
+    store.search(best)
+}
+
+struct Store<'a> {
+    board: Compact,
+    /// The load's start, and the same as evidence names it.
+    load: u32,
+    piece: Cell,
+    label_on: Vec<Option<u32>>,
+    holes: Vec<u32>,
+    to_goal: Vec<u32>,
+    budget: &'a Budget,
+    _memory: Reservation,
+}
+
+impl<'a> Store<'a> {
+    /// `None` unless half of the cells or more are full, and there is one load that must move and has a way.
+    fn new(pebbles: &Pebbles<'_>, budget: &'a Budget) -> Result<Option<Store<'a>>, Stop> {
+        let puzzle = pebbles.puzzle;
+        let is_crowded = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
+        let Some(number) = only_load(puzzle).filter(|_| is_crowded && puzzle.setting.count == Count::Moves) else {
+            return Ok(None);
+        };
+        let board = pebbles.compact(budget)?;
+        let (graph, &Piece { start: load, ref goal, .. }) = (&board.graph, &board.pieces[number]);
+        let memory = budget.reserve(48 * graph.len())?;
+        let mut label_on = vec![None; graph.len()];
+        board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = Some(piece.label));
+        let holes: Vec<u32> = graph.vertices().filter(|&vertex| label_on[vertex as usize].is_none()).collect();
+        let to_goal = distances(graph, goal.cells().unwrap_or_default().iter().copied(), budget)?;
+        let piece = puzzle.board.name(puzzle.pieces[number].start);
+        let has_way = !holes.is_empty() && (1..UNREACHED).contains(&to_goal[load as usize]);
+        Ok(has_way.then(|| Store { board, load, piece, label_on, holes, to_goal, budget, _memory: memory }))
     }
 
-    let piece = puzzle.board.name(puzzle.pieces[load].start);
-    let mut router = Router::new(graph, &to_goal, budget);
-    if holes.len() == 1 {
-        let legs = router.route(*start, &holes, usize::MAX, u64::MAX)?;
-        let steps = legs.map(|legs| spell(&board, label_on, &legs, budget)).transpose()?;
-        let evidence = Box::new(Fetch::OneHole { piece, moves: steps.as_ref().map(|steps| steps.len() as u64) });
+    /// For one hole.
+    fn settle(&self, best: &mut Best) -> Result<(), Stop> {
+        let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
+        let legs = router.route(self.load, &self.holes, usize::MAX, u64::MAX)?;
+        let steps = legs.map(|legs| self.spell(&legs)).transpose()?;
+        let moves = steps.as_ref().map(|steps| steps.len() as u64);
+        let evidence = Box::new(Fetch::OneHole { piece: self.piece.clone(), moves });
         match steps {
             Some(steps) => {
                 best.offer_bound(METHOD, steps.len() as u64, evidence);
@@ -57,56 +84,95 @@ pub(super) fn improve(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -
             }
             None => best.prove_impossible(METHOD, evidence),
         }
-        return Ok(());
+        Ok(())
     }
 
-    let (distance, count, approach) = (u64::from(distance), holes.len() as u64, u64::from(to_hole) - 1);
-    let evidence = Box::new(Fetch::FewHoles { piece, distance, holes: count, approach });
-    best.offer_bound(METHOD, approach + distance + 2 * distance.saturating_sub(count), evidence);
-    let mut forecast = (WIDTHS[0] * graph.len()) as u64 * count / 8;
-    for width in WIDTHS {
-        if best.is_settled() || forecast > MOST_WORK {
-            break;
+    fn count_returns(&self, best: &mut Best) -> Result<(), Stop> {
+        let to_hole = distances(&self.board.graph, self.holes.iter().copied(), self.budget)?[self.load as usize];
+        let (distance, holes) = (u64::from(self.to_goal[self.load as usize]), self.holes.len() as u64);
+        // The verdict has the better reason where no hole can come.
+        if to_hole != UNREACHED {
+            let approach = u64::from(to_hole) - 1;
+            let evidence = Box::new(Fetch::FewHoles { piece: self.piece.clone(), distance, holes, approach });
+            best.offer_bound(METHOD, approach + distance + 2 * distance.saturating_sub(holes), evidence);
         }
-        if let Some(legs) = router.route(*start, &holes, width, best.cost.unwrap_or(u64::MAX))? {
-            best.offer_plan(METHOD, spell(&board, label_on.clone(), &legs, budget)?);
-            budget.report(best.progress());
-        }
-        forecast = 4 * router.work();
+        Ok(())
     }
-    Ok(())
-}
 
-/// The one piece that has a goal, if it has its label to itself and all the others may end anywhere else.
-fn only_load(puzzle: &Finite) -> Option<usize> {
-    let is_free = |piece: &Piece<u32>, load: &Piece<u32>| {
-        let taken = load.goal.fixed().filter(|cell| !piece.goal.admits(cell));
-        piece.goal.cells().is_none_or(|cells| cells.len() + usize::from(taken.is_some()) == puzzle.board.cell_count())
-    };
-    let choices = |piece: &usize| puzzle.pieces[*piece].goal.cells().map_or(usize::MAX, <[u32]>::len);
-    let number = (0..puzzle.pieces.len()).min_by_key(choices)?;
-    let load = &puzzle.pieces[number];
-    let mut others = puzzle.pieces.iter().enumerate().filter(|&(other, _)| other != number);
-    others.all(|(_, piece)| piece.label != load.label && is_free(piece, load)).then_some(number)
-}
-
-/// The single moves of a route, on the board's cells.
-fn spell(board: &Compact, mut label_on: Vec<Option<u32>>, legs: &[Leg], budget: &Budget) -> Result<Vec<Step>, Stop> {
-    let (mut flood, mut steps, mut memory) = (Flood::new(&board.graph, budget), Vec::new(), budget.reserve(0)?);
-    for &Leg { from, to, hole } in legs {
-        flood.search(&[to], |vertex| vertex != from, |vertex, _| vertex == hole)?;
-        let way: Vec<u32> = flood.back_from(hole).collect();
-        memory.grow(2 * size_of::<Step>() * way.len())?;
-        // Each piece on the way moves up to where the last one stood, so the holes between them stay where they are.
-        let (mut moves, mut filled) = (Vec::new(), 0);
-        for index in (1..way.len()).filter(|&index| label_on[way[index] as usize].is_some()) {
-            moves.extend((filled..index).rev().map(|step| (way[step + 1], way[step])));
-            filled = index;
+    fn plan(&self, best: &mut Best) -> Result<(), Stop> {
+        let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
+        let mut forecast = (WIDTHS[0] * self.board.graph.len()) as u64 * self.holes.len() as u64 / 8;
+        for width in WIDTHS {
+            if best.is_settled() || forecast > MOST_WORK {
+                break;
+            }
+            if let Some(legs) = router.route(self.load, &self.holes, width, best.cost.unwrap_or(u64::MAX))? {
+                best.offer_plan(METHOD, self.spell(&legs)?);
+                self.budget.report(best.progress());
+            }
+            forecast = 4 * router.work();
         }
-        for (from, to) in moves.into_iter().chain([(from, to)]) {
+        Ok(())
+    }
+
+    /// Raises the bound until it meets the plan, or the search grows too large.
+    fn search(&self, best: &mut Best) -> Result<(), Stop> {
+        let graph = &self.board.graph;
+        if best.cost.is_none() || self.holes.len() > exact::MOST_HOLES || graph.len() > exact::MOST_CELLS {
+            return Ok(());
+        }
+        let mut exact = Exact::new(graph, &self.to_goal, self.load, &self.holes, self.budget)?;
+        let evidence = |bound| Box::new(Fetch::HoleSearch { piece: self.piece.clone(), bound });
+        let mut spent = 0;
+        while !best.is_settled() && spent < MOST_POSITIONS {
+            match exact.search(best.bound + 1, MOST_POSITIONS)? {
+                Ending::Found(moves) => best.offer_plan(METHOD, self.labelled(moves)),
+                Ending::Cleared { positions, bound } => {
+                    best.offer_bound(METHOD, bound, evidence(bound));
+                    spent += positions;
+                }
+                Ending::TooLarge => break,
+            }
+            self.budget.report(best.progress());
+        }
+        Ok(())
+    }
+
+    /// The single moves of a route.
+    fn spell(&self, legs: &[Leg]) -> Result<Vec<Step>, Stop> {
+        let mut is_full: Vec<bool> = self.label_on.iter().map(Option::is_some).collect();
+        let (mut flood, mut moves) = (Flood::new(&self.board.graph, self.budget), Vec::new());
+        let mut memory = self.budget.reserve(0)?;
+        for &Leg { from, to, hole } in legs {
+            flood.search(&[to], |vertex| vertex != from, |vertex, _| vertex == hole)?;
+            let way: Vec<u32> = flood.back_from(hole).collect();
+            memory.grow(3 * size_of::<Step>() * way.len())?;
+            // Each piece on the way moves up to where the last one stood, so the holes between them stay where they are.
+            let mut filled = 0;
+            for index in (1..way.len()).filter(|&index| is_full[way[index] as usize]) {
+                moves.extend((filled..index).rev().map(|step| (way[step + 1], way[step])));
+                filled = index;
+            }
+            moves.push((from, to));
+            is_full.swap(hole as usize, from as usize);
+        }
+        Ok(self.labelled(moves))
+    }
+
+    /// Moves between vertices as a plan on the board's cells.
+    fn labelled(&self, moves: Vec<(u32, u32)>) -> Vec<Step> {
+        let mut label_on = self.label_on.clone();
+        let step = |(from, to): (u32, u32)| {
             label_on.swap(from as usize, to as usize);
-            steps.push(Step { label: label_on[to as usize].expect("a piece has moved there"), from, to });
-        }
+            Step { label: label_on[to as usize].expect("a piece has moved there"), from, to }
+        };
+        self.board.on_board(moves.into_iter().map(step).collect())
     }
-    Ok(board.on_board(steps))
+}
+
+/// The one piece that has a goal, if it has its label to itself and all the others may end anywhere.
+fn only_load(puzzle: &Finite) -> Option<usize> {
+    let mut with_goals = puzzle.pieces.iter().enumerate().filter(|(_, piece)| piece.goal != Target::Anywhere);
+    let (number, load) = with_goals.next().filter(|_| with_goals.next().is_none())?;
+    (puzzle.setting.labels[load.label as usize].pieces.len() == 1).then_some(number)
 }

@@ -23,16 +23,30 @@ fn grid(width: usize, height: usize, is_cell: impl Fn(usize) -> bool) -> (Board,
     (Board::grid(width, height, |x, y| is_cell(y * width + x)).unwrap(), cells)
 }
 
-fn fetched(finite: &Arc<Finite>) -> Answer {
-    let mut best = Best::new(finite);
-    improve(&finite.pebbles().unwrap(), &Budget::unlimited(), &mut best).unwrap();
+type Stage = fn(&Store<'_>, &mut Best) -> Result<(), Stop>;
+
+const COUNT: Stage = |store, best| store.count_returns(best);
+const PLAN: Stage = |store, best| store.plan(best);
+const SETTLE: Stage = |store, best| store.settle(best);
+const SEARCH: Stage = |store, best| store.search(best);
+/// Lets the search find the plan itself.
+const CLAIM_A_LONG_PLAN: Stage = |_, best| {
+    best.offer_cost(METHOD, 1000);
+    Ok(())
+};
+
+fn fetched(finite: &Arc<Finite>, stages: &[Stage]) -> Answer {
+    let (mut best, budget) = (Best::new(finite), Budget::unlimited());
+    if let Some(store) = Store::new(&finite.pebbles().unwrap(), &budget).unwrap() {
+        stages.iter().for_each(|stage| stage(&store, &mut best).unwrap());
+    }
     publish::finite(finite.clone(), best, None, true)
 }
 
-/// Returns the optimum, and whether `fetch` alone found a plan of that cost.
-fn compare(puzzle: &Puzzle) -> (Option<u64>, bool) {
+/// Returns the optimum, and whether these stages found a plan of that cost.
+fn compare(puzzle: &Puzzle, stages: &[Stage]) -> (Option<u64>, bool) {
     let finite = puzzle.finite().unwrap();
-    let (answer, truth) = (fetched(&finite), brute_force(&*finite));
+    let (answer, truth) = (fetched(&finite, stages), brute_force(&*finite));
     let [bound, cost] = [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map(|n| n.to_u64().unwrap()));
     let endless = |moves: Option<u64>| moves.unwrap_or(u64::MAX);
     assert!(endless(bound) <= endless(truth) && endless(truth) <= endless(cost), "{puzzle:?}");
@@ -52,7 +66,7 @@ fn one_hole_equals_brute_force_on_every_part_of_the_3x3_grid() {
         for (load, hole, dock) in all().flat_map(|a| all().flat_map(move |b| all().map(move |c| (a, b, c)))) {
             if load != hole && load != dock {
                 let (truth, is_reached) =
-                    compare(&store(board.clone(), &cells, load, &[hole], &[dock]).build().unwrap());
+                    compare(&store(board.clone(), &cells, load, &[hole], &[dock]).build().unwrap(), &[SETTLE]);
                 assert!(is_reached);
                 (cases, impossible) = (cases + 1, impossible + usize::from(truth.is_none()));
             }
@@ -63,7 +77,7 @@ fn one_hole_equals_brute_force_on_every_part_of_the_3x3_grid() {
 }
 
 #[test]
-fn with_several_holes_the_bound_holds_and_the_plan_is_nearly_always_the_best() {
+fn with_several_holes_the_count_holds_the_route_is_nearly_always_the_best_and_the_search_is_exact() {
     let (mut rng, mut possible, mut reached) = (Rng::with_seed(1), 0, 0);
     for _ in 0..400 {
         let (width, height) = rng.choice([(4, 4), (5, 3), (7, 2), (5, 4)]).unwrap();
@@ -74,7 +88,14 @@ fn with_several_holes_the_bound_holds_and_the_plan_is_nearly_always_the_best() {
         let docks = rng.choose_multiple(order[1..].iter().copied(), 1 + order[0] % 2);
         let mut setup = store(board, &cells, order[0], &order[1..rng.usize(3..=4)], &docks);
         setup.rule(rng.choice([Named::Step, Named::Step, Named::Knight, Named::King]).unwrap().into());
-        if let (Some(_), is_reached) = compare(&setup.build().unwrap()) {
+        let puzzle = setup.build().unwrap();
+        if let (Some(truth), is_reached) = compare(&puzzle, &[COUNT, PLAN]) {
+            let searched = fetched(&puzzle.finite().unwrap(), &[CLAIM_A_LONG_PLAN, SEARCH]);
+            assert_eq!(optimum(&searched), Some(truth), "{puzzle:?}");
+            let json = json_of(&Answer { plan: None, cost: None, status: Status::Unknown, ..searched });
+            assert_eq!(check_text(&puzzle, &json).ruling(), Ruling::Verified, "{json}");
+            let raised = json.replace(&format!("bound\":{truth}"), &format!("bound\":{}", truth + 1));
+            assert_eq!(check_text(&puzzle, &raised).ruling(), Ruling::False, "{raised}");
             (possible, reached) = (possible + 1, reached + usize::from(is_reached));
         }
     }
@@ -95,16 +116,18 @@ fn a_large_store_with_one_hole_takes_three_moves_a_diagonal_step_and_five_a_stra
 #[test]
 fn evidence_with_another_number_or_from_another_store_is_false() {
     let of = |start: &str| puzzle(&format!("start = '{start}'\ngoal = 'X????/?????/?????'"));
-    for (start, other, forgeries) in [
-        (".oooo/ooooo/ooooX", "oooo./ooooo/ooooX", &[("\"moves\":", "\"moves\":1")][..]),
+    for (stage, start, other, forgeries) in [
+        (SETTLE, ".oooo/ooooo/ooooX", "oooo./ooooo/ooooX", &[("\"moves\":", "\"moves\":1")][..]),
         (
+            COUNT,
             "..ooo/ooooo/ooooX",
             "...oo/ooooo/ooooX",
             &[("\"holes\":2", "\"holes\":1"), ("\"approach\":", "\"approach\":1")],
         ),
     ] {
         let (own, other) = (of(start), of(other));
-        let answer = Answer { plan: None, cost: None, status: Status::Unknown, ..fetched(&own.finite().unwrap()) };
+        let answer =
+            Answer { plan: None, cost: None, status: Status::Unknown, ..fetched(&own.finite().unwrap(), &[stage]) };
         let json = json_of(&answer);
         assert_eq!(check_text(&own, &json).ruling(), Ruling::Verified);
         assert_eq!(check_text(&other, &json).ruling(), Ruling::False);

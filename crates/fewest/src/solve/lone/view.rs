@@ -74,7 +74,8 @@ impl Pen<'_> {
     pub(super) fn go(&mut self, long: impl Into<Int>, short: impl Into<Int>) {
         let offset = Point::new(long, short);
         if offset != Point::new(0, 0) {
-            self.repeat(Int::ONE, &[offset]);
+            let to = self.at.plus(&self.view.offset(&offset));
+            self.route.step(Step { label: self.label, from: std::mem::replace(&mut self.at, to.clone()), to });
         }
     }
 

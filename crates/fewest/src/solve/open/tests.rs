@@ -243,3 +243,16 @@ fn two_steppers_exchange_far_cells_on_the_plane_and_never_on_the_line() {
     assert_eq!(check_text(&in_order, &json_of(&answer)).ruling(), Ruling::False);
     assert_eq!(optimum(&solve_checked(&in_order)), Some(999_999_999_999));
 }
+
+#[test]
+fn moves_that_an_attack_forbids_count_as_work() {
+    let mut setup = Setup::new(Board::plane());
+    setup.no_attack(true);
+    // The first pieces have room, but the last two stand side by side, so none of their moves is legal.
+    for x in (0..100).map(|piece| 10 * piece).chain([991]) {
+        setup.piece(&x.to_string(), (x, 0), (x, 9));
+    }
+    let budget = Budget::unlimited().stop_when(|| Some(Stop::Interrupt));
+    let map = Solver::default().explore(&setup.build().unwrap(), &budget).unwrap();
+    assert_eq!((map.stopped, map.layers), (Some(Stop::Interrupt), vec![1]));
+}
