@@ -10,7 +10,7 @@ mod route;
 mod tests;
 
 use exact::{Ending, Exact};
-use route::{Leg, Router};
+use route::{Breadth, Leg, Router};
 
 use super::best::Best;
 use crate::answer::evidence::fetch::Fetch;
@@ -73,7 +73,7 @@ impl<'a> Store<'a> {
     /// For one hole.
     fn settle(&self, best: &mut Best) -> Result<(), Stop> {
         let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
-        let legs = router.route(self.load, &self.holes, usize::MAX, u64::MAX)?;
+        let legs = router.route(self.load, &self.holes, Breadth::Direct, u64::MAX)?;
         let steps = legs.map(|legs| self.spell(&legs)).transpose()?;
         let moves = steps.as_ref().map(|steps| steps.len() as u64);
         let evidence = Box::new(Fetch::OneHole { piece: self.piece.clone(), moves });
@@ -101,16 +101,16 @@ impl<'a> Store<'a> {
 
     fn plan(&self, best: &mut Best) -> Result<(), Stop> {
         let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
-        let mut forecast = (WIDTHS[0] * self.board.graph.len()) as u64 * self.holes.len() as u64 / 8;
-        for width in WIDTHS {
-            if best.is_settled() || forecast > MOST_WORK {
+        let per_width = self.board.graph.len() as u64 * (40 + self.holes.len() as u64 / 8);
+        for breadth in [Breadth::Direct].into_iter().chain(WIDTHS.map(Breadth::Kept)) {
+            let forecast = if let Breadth::Kept(width) = breadth { width as u64 * per_width } else { 0 };
+            if best.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
                 break;
             }
-            if let Some(legs) = router.route(self.load, &self.holes, width, best.cost.unwrap_or(u64::MAX))? {
+            if let Some(legs) = router.route(self.load, &self.holes, breadth, best.cost.unwrap_or(u64::MAX))? {
                 best.offer_plan(METHOD, self.spell(&legs)?);
                 self.budget.report(best.progress());
             }
-            forecast = 4 * router.work();
         }
         Ok(())
     }

@@ -25,6 +25,15 @@ pub(super) struct Leg {
     pub(super) hole: u32,
 }
 
+/// How widely to look.
+#[derive(Clone, Copy)]
+pub(super) enum Breadth {
+    /// As if each step to come took three moves. That is the least with one hole, and a quick guess with more.
+    Direct,
+    /// So many positions for each cell of the load.
+    Kept(usize),
+}
+
 /// A position, by the last leg and the position before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Node {
@@ -41,18 +50,17 @@ pub(super) struct Router<'a> {
     budget: &'a Budget,
     flood: Flood<'a>,
     is_hole: Vec<bool>,
-    holes_copied: u64,
 }
 
 impl<'a> Router<'a> {
     pub(super) fn new(graph: &'a Graph, to_goal: &'a [u32], budget: &'a Budget) -> Router<'a> {
         let (flood, is_hole) = (Flood::new(graph, budget), vec![false; graph.len()]);
-        Router { graph, to_goal, budget, flood, is_hole, holes_copied: 0 }
+        Router { graph, to_goal, budget, flood, is_hole }
     }
 
-    /// About the vertices that all routes have visited.
+    /// The vertices that all searches for holes have visited.
     pub(super) fn work(&self) -> u64 {
-        self.flood.work + self.holes_copied / 8
+        self.flood.work
     }
 
     /// A route to a goal in fewer than `enough` moves. After an error the router is of no more use.
@@ -60,15 +68,20 @@ impl<'a> Router<'a> {
         &mut self,
         load: u32,
         holes: &[u32],
-        width: usize,
+        breadth: Breadth,
         enough: u64,
     ) -> Result<Option<Vec<Leg>>, Stop> {
+        let width = match breadth {
+            Breadth::Direct if holes.len() == 1 => usize::MAX,
+            Breadth::Direct => MOST_CHOICES,
+            Breadth::Kept(width) => width,
+        };
         // The first leg changes nothing.
         let first = Node { leg: Leg { from: holes[0], to: load, hole: holes[0] }, parent: 0, cost: 0, hash: 0 };
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, first))]), FxHashSet::default());
+        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0, first))]), FxHashSet::default());
         let (mut nodes, mut all_holes, mut kept) = (Vec::<Node>::new(), holes.to_vec(), vec![0; self.graph.len()]);
         let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
-        while let Some(Reverse((_, node))) = queue.pop() {
+        while let Some(Reverse((_, _, node))) = queue.pop() {
             let (Leg { from, to: load, hole }, number) = (node.leg, nodes.len());
             ticker.spend(1 + holes.len() / 8)?;
             if kept[load as usize] == width || !seen.insert((load, node.hash)) {
@@ -86,18 +99,23 @@ impl<'a> Router<'a> {
             if number > 0 {
                 all_holes.extend_from_within(node.parent * holes.len()..(node.parent + 1) * holes.len());
             }
-            memory.resize(4 * all_holes.len() + 96 * nodes.len() + 48 * queue.len())?;
+            memory.resize(4 * all_holes.len() + 96 * nodes.len() + 56 * queue.len())?;
             let own = &mut all_holes[number * holes.len()..];
             own.iter_mut().filter(|cell| **cell == hole).for_each(|cell| *cell = from);
-            self.holes_copied += own.len() as u64;
 
             own.iter().for_each(|&cell| self.is_hole[cell as usize] = true);
             for &to in self.graph.adjacent(load).iter().filter(|&&to| kept[to as usize] < width) {
                 for (hole, moves) in self.holes_for(load, to, own.len())? {
                     let (cost, hash) = (node.cost + u64::from(moves) + 1, node.hash ^ key(hole) ^ key(load));
                     let child = Node { leg: Leg { from: load, to, hole }, parent: number, cost, hash };
-                    let least = cost + u64::from(self.to_goal[to as usize]);
-                    queue.extend((least < enough).then_some(Reverse((least, child))));
+                    let [left, behind] = [to, load].map(|cell| u64::from(self.to_goal[cell as usize]));
+                    let least = cost + left + 2 * left.saturating_sub(holes.len() as u64);
+                    let rank = match breadth {
+                        // The hole that the load leaves has up to two moves less to make if it is not behind.
+                        Breadth::Direct => cost + 3 * left - (left + 1 - behind),
+                        Breadth::Kept(_) => least,
+                    };
+                    queue.extend((least < enough).then_some(Reverse((rank, left, child))));
                 }
             }
             own.iter().for_each(|&cell| self.is_hole[cell as usize] = false);

@@ -12,8 +12,10 @@ use crate::puzzle::{Open, Piece, Point, Route, Setting, Step, Target};
 use crate::solve::known::Known;
 use crate::solve::lone::Formula;
 
-/// Up to this many pieces, this many orders are tried too.
-const FEW: usize = 16;
+/// The orders that are tried for a few pieces, on a board too large for the methods of finite boards to be quick.
+const ORDERS: usize = 16;
+const FEW_PIECES: usize = 16;
+const QUICK_CELLS: u64 = 1 << 20;
 /// The routes that one order may replay, besides four for each piece.
 const SPARE_TRIES: usize = 400;
 /// The single moves that may be made in a row to save a detour.
@@ -33,7 +35,8 @@ pub(super) fn plan(
     known: &mut Known<Route>,
 ) -> Result<(), Stop> {
     let mut rng = Rng::with_seed(0);
-    for _ in 0..if puzzle.pieces.len() <= FEW { FEW } else { 1 } {
+    let is_vast = puzzle.cells_to_lay_out().is_none_or(|cells| cells > QUICK_CELLS);
+    for _ in 0..if is_vast && puzzle.pieces.len() <= FEW_PIECES { ORDERS } else { 1 } {
         let mut yard = Yard::new(puzzle, budget);
         if yard.clear(trips.clone(), &mut rng)?
             && let Some(cost) = cost_of(puzzle, &yard.route, budget)?

@@ -204,7 +204,7 @@ fn on_a_strip(rng: &mut Rng, sizes: &[(usize, usize)], rule: impl Fn(&mut Rng) -
 fn order_sidesteps_and_shunting_agree_with_brute_force() {
     let (mut rng, budget) = (Rng::with_seed(6), Budget::unlimited());
     let mut settled = HashMap::<String, usize>::new();
-    for case in 0..3000 {
+    for case in 0..5000 {
         let sizes = [(7, 1), (1, 6), (6, 2), (2, 5), (4, 4)];
         let rule = |rng: &mut Rng| if case % 2 == 0 { Named::Step.into() } else { random_rule(rng) };
         let puzzle = on_a_strip(&mut rng, &sizes, rule);
