@@ -59,6 +59,19 @@ def long_graph(rng: random.Random) -> Puzzle:
     return {"board": {"edges": edges}, "start": start, "goal": goal}
 
 
+def far_leaper(_: random.Random) -> Puzzle:
+    """Each layer of a search holds only a few positions."""
+    leaps = [{"leap": [0, 3]}, {"leap": [0, 7]}]
+    return {"board": "line", "moves": leaps, "start": {"a": 0}, "goal": {"a": 10**15}}
+
+
+def full_store(rng: random.Random) -> Puzzle:
+    side, holes = 500, 3
+    *others, load = ([x, y] for y in range(side) for x in range(side))
+    start = {"load": load, "o": rng.sample(others, len(others) - holes)}
+    return {"board": f"{side}x{side}", "start": start, "goal": {"load": [0, 0], "o": "?"}}
+
+
 PUZZLES: dict[str, Callable[[random.Random], Puzzle]] = {
     "24-puzzle": lambda rng: sliding(5, rng),
     "30 mixed pieces on 7×7": mixed,
@@ -67,6 +80,8 @@ PUZZLES: dict[str, Callable[[random.Random], Puzzle]] = {
     "Sliding puzzle of 150×150": lambda rng: sliding(150, rng),
     "3 knights on 8000×8000": lambda rng: {**scattered(8000, numbered(3), rng), "moves": "knight", "count": "runs"},
     "50 pieces on a tree of 10⁶ cells": long_graph,
+    "A leaper 10¹⁵ cells from home": far_leaper,
+    "Store of 500×500 with 3 holes": full_store,
 }
 
 
