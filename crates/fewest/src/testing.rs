@@ -108,6 +108,46 @@ pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
     setup.build().unwrap()
 }
 
+/// One load and one to three holes on a small board whose other cells all hold pieces that may end anywhere.
+pub(crate) fn random_store(rng: &mut Rng) -> Puzzle {
+    let (board, mut cells, on_graph) = random_board(rng);
+    let mut setup = Setup::new(board);
+    let docks = rng.usize(1..=2);
+    setup.goal("load", Goal::AnyOf(rng.choose_multiple(cells.iter().cloned(), docks)));
+    rng.shuffle(&mut cells);
+    cells.truncate(cells.len().saturating_sub(rng.usize(1..=3)).max(1));
+    for (index, cell) in cells.iter().enumerate() {
+        setup.start(if index == 0 { "load" } else { "o" }, cell.clone());
+    }
+    if cells.len() > 1 {
+        setup.goal("o", Goal::AllFree);
+    }
+    if !on_graph {
+        setup.rule(rng.choice([Named::Step, Named::Step, Named::Knight, Named::King]).unwrap().into());
+    }
+    setup.build().unwrap()
+}
+
+/// Pieces on a small board that is given as an open one, so that brute force can follow every move.
+pub(crate) fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzzle {
+    let (width, height) = rng.choice([(7, 1), (1, 6), (6, 2), (2, 5), (4, 4)]).unwrap();
+    let mut setup = Setup::new(Board::rectangle(width, height).unwrap());
+    let [starts, goals] = [0; 2].map(|_| {
+        let mut cells: Vec<_> = (0..width * height).map(|at| (at % width, at / width)).collect();
+        rng.shuffle(&mut cells);
+        cells
+    });
+    for piece in 0..rng.usize(2..=3) {
+        let label = ["a", "b", "c"][if rng.u8(..4) == 0 { 0 } else { piece }];
+        let goal = if piece == 2 && rng.u8(..4) == 0 { Goal::OneFree } else { Goal::At(goals[piece].into()) };
+        setup.start(label, starts[piece]).goal(label, goal);
+        if label != "a" || piece == 0 {
+            setup.rule_for(label, rule(rng));
+        }
+    }
+    setup.build().unwrap()
+}
+
 /// A board, its cells, and whether it is a graph.
 fn random_board(rng: &mut Rng) -> (Board, Vec<Cell>, bool) {
     if rng.u8(..5) == 0 {

@@ -13,7 +13,7 @@ use super::fleet::Fleet;
 use super::search::Search;
 use super::search::class::Sameness;
 use super::search::game::Game;
-use super::{Solver, lone, pair, publish, verdict};
+use super::{Solver, fetch, lone, open, pair, publish, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::{Answer, Status};
 use crate::budget::{Budget, Stop};
@@ -22,9 +22,10 @@ use crate::machine::in_parallel;
 use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Finite, Layout, Named, Puzzle, Setup};
 use crate::solve::Options;
-use crate::testing::{brute_force, check_text, json_of, random_puzzle};
+use crate::testing::{brute_force, check_text, json_of, on_a_strip, random_puzzle, random_rule, random_store};
 
-const WAYS: [&str; 8] = ["solve", "solve, interrupted", "lone", "pair", "verdict", "fleet", "search", "mirror"];
+const WAYS: [&str; 10] =
+    ["solve", "solve, interrupted", "lone", "pair", "verdict", "fleet", "fetch", "search", "mirror", "open"];
 
 /// For each way, the puzzles on which it proved something: an optimum above 0, or that no plan exists.
 type Tally = [u64; WAYS.len()];
@@ -62,7 +63,7 @@ impl Case<'_> {
 }
 
 fn on_a_finite_board(seed: u64, rng: &mut Rng, tally: &mut Tally) {
-    let puzzle = &random_puzzle(rng);
+    let puzzle = &if rng.u8(..12) == 0 { random_store(rng) } else { random_puzzle(rng) };
     let finite = &puzzle.finite().unwrap();
     let mut case = Case { seed, puzzle, optimum: brute_force(&**finite), tally };
     let options = Options { seed, threads: if seed.is_multiple_of(50) { 2 } else { 1 }, ..Options::default() };
@@ -96,6 +97,7 @@ fn on_a_finite_board(seed: u64, rng: &mut Rng, tally: &mut Tally) {
         }
         Ok(())
     });
+    case.alone("fetch", finite, |best| fetch::improve(pebbles, budget, best));
     case.alone("fleet", finite, |best| Fleet::new(pebbles, &options).advance(300_000, budget, best).map(drop));
 }
 
@@ -115,12 +117,26 @@ fn on_the_line(seed: u64, rng: &mut Rng, tally: &mut Tally) {
     assert!(Case { seed, puzzle, optimum, tally }.judge("mirror", &Solver::default().solve(puzzle, budget)));
 }
 
+/// The methods for vast boards, on one that brute force can follow.
+fn in_the_open(seed: u64, rng: &mut Rng, tally: &mut Tally) {
+    let puzzle = &on_a_strip(rng, |rng| if seed.is_multiple_of(2) { Named::Step.into() } else { random_rule(rng) });
+    let Layout::Open(strip) = &puzzle.0 else { panic!("a rectangle is open") };
+    let (mut known, budget) = (open::at_a_glance(strip), &Budget::unlimited());
+    open::with_room(strip, budget, &mut known).unwrap();
+    Case { seed, puzzle, optimum: brute_force(strip), tally }
+        .judge("open", &publish::open(strip, known, None, true, budget));
+}
+
 fn soak(seeds: Range<u64>, threads: usize) {
     let tallies = in_parallel(0..threads, |thread| {
         let (mut tally, mut puzzles) = (Tally::default(), 0);
         for seed in seeds.clone().skip(thread).step_by(threads) {
             let rng = &mut Rng::with_seed(seed);
-            (if rng.u8(..25) == 0 { on_the_line } else { on_a_finite_board })(seed, rng, &mut tally);
+            match rng.u8(..25) {
+                0 => on_the_line(seed, rng, &mut tally),
+                1 | 2 => in_the_open(seed, rng, &mut tally),
+                _ => on_a_finite_board(seed, rng, &mut tally),
+            }
             puzzles += 1;
         }
         (tally, puzzles)

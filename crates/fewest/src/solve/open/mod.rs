@@ -45,6 +45,11 @@ pub(super) fn by_arithmetic(
     if puzzle.cells_to_lay_out().is_some_and(|cells| cells < 1 << 16 || puzzle.pieces.len() > 16) {
         return Ok(());
     }
+    with_room(puzzle, budget, known)
+}
+
+/// Holds on any board, but pays only where the pieces have room.
+pub(super) fn with_room(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
     if !known.is_settled() {
         invariant::refute(puzzle, budget, known)?;
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
 use crate::solve::publish;
-use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, random_rule, solve_checked};
+use crate::testing::{brute_force, check_text, json_of, on_a_strip, optimum, puzzle, random_rule, solve_checked};
 use crate::{Budget, Int, Ruling, Solver, Status, Stop};
 
 type Checkers = [(i64, u8); 3];
@@ -179,35 +179,13 @@ fn a_search_whose_layers_stay_thin_still_sees_its_limits() {
     assert_eq!(Solver::default().explore(&far, &budget).unwrap().stopped, Some(Stop::Interrupt));
 }
 
-/// Pieces on a small board that is given as an open one, so that brute force can follow every move.
-fn on_a_strip(rng: &mut Rng, sizes: &[(usize, usize)], rule: impl Fn(&mut Rng) -> crate::Rule) -> Puzzle {
-    let &(width, height) = rng.choice(sizes).unwrap();
-    let mut setup = Setup::new(Board::rectangle(width, height).unwrap());
-    let [starts, goals] = [0; 2].map(|_| {
-        let mut cells: Vec<_> = (0..width * height).map(|at| (at % width, at / width)).collect();
-        rng.shuffle(&mut cells);
-        cells
-    });
-    for piece in 0..rng.usize(2..=3) {
-        let label = ["a", "b", "c"][if rng.u8(..4) == 0 { 0 } else { piece }];
-        let goal =
-            if piece == 2 && rng.u8(..4) == 0 { crate::Goal::OneFree } else { crate::Goal::At(goals[piece].into()) };
-        setup.start(label, starts[piece]).goal(label, goal);
-        if label != "a" || piece == 0 {
-            setup.rule_for(label, rule(rng));
-        }
-    }
-    setup.build().unwrap()
-}
-
 #[test]
 fn order_sidesteps_and_shunting_agree_with_brute_force() {
     let (mut rng, budget) = (Rng::with_seed(6), Budget::unlimited());
     let mut settled = HashMap::<String, usize>::new();
     for case in 0..5000 {
-        let sizes = [(7, 1), (1, 6), (6, 2), (2, 5), (4, 4)];
         let rule = |rng: &mut Rng| if case % 2 == 0 { Named::Step.into() } else { random_rule(rng) };
-        let puzzle = on_a_strip(&mut rng, &sizes, rule);
+        let puzzle = on_a_strip(&mut rng, rule);
         let Layout::Open(open) = &puzzle.0 else { panic!("a rectangle is open") };
         let mut known = super::at_a_glance(open);
         super::order::refute(open, &mut known);
