@@ -7,6 +7,7 @@ use fastrand::Rng;
 use crate::answer::Answer;
 use crate::budget::Budget;
 use crate::check::{Report, Ruling, check};
+use crate::int::Int;
 use crate::plain::{self, Outcome, World};
 use crate::puzzle::{Board, Cell, Count, Direction, Finite, Gait, Goal, Named, Puzzle, Rule, Setup};
 use crate::solve::Solver;
@@ -197,6 +198,12 @@ pub(crate) fn check_text(puzzle: &Puzzle, answer: &str) -> Report {
         &Answer::read(answer.as_bytes(), puzzle, &budget).unwrap_or_else(|error| panic!("{error}\n{answer}")),
         &budget,
     )
+}
+
+/// Whether the answer's bound and cost lie on either side of the optimum, which is `None` if no plan exists.
+pub(crate) fn encloses(answer: &Answer, optimum: Option<u64>) -> bool {
+    let moves = |int: &Option<Int>| int.as_ref().map_or(u64::MAX, |n| n.to_u64().unwrap());
+    (moves(&answer.lower_bound)..=moves(&answer.cost)).contains(&optimum.unwrap_or(u64::MAX))
 }
 
 /// The optimum of an answer that must be settled, or `None` if it is impossible.

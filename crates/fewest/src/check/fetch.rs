@@ -19,9 +19,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
     let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
         Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
     })?;
-    let (Fetch::OneHole { piece: cell, .. }
-    | Fetch::FewHoles { piece: cell, .. }
-    | Fetch::HoleSearch { piece: cell, .. }) = evidence;
+    let cell = evidence.piece();
     let start = puzzle.board.find(cell).map_err(Doubt::False)?;
     let number = puzzle.pieces.iter().position(|piece| piece.start == start);
     let number = number.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;

@@ -18,7 +18,7 @@ pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> R
         Lone::FormulaSum { sidesteps } => {
             let found = order::sidesteps(puzzle, budget)?;
             require(found >= *sidesteps, || format!("the pieces need {found} sidesteps, not {sidesteps}"))?;
-            sum_of_distances(puzzle, budget)
+            sum_with_sidesteps(puzzle, found, budget)
         }
         Lone::Order { pieces } => order::confirm(puzzle, pieces),
         Lone::Invariant(invariant) => confirm_invariant(puzzle, invariant),
@@ -99,7 +99,11 @@ fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> 
 
 /// Other pieces only take moves away from a leaper or a rider, so each needs what it would need alone.
 pub(super) fn sum_of_distances(puzzle: &Open, budget: &Budget) -> Result<Proof, Doubt> {
-    let mut sum = Int::from(2 * order::sidesteps(puzzle, budget)?);
+    sum_with_sidesteps(puzzle, order::sidesteps(puzzle, budget)?, budget)
+}
+
+fn sum_with_sidesteps(puzzle: &Open, sidesteps: u64, budget: &Budget) -> Result<Proof, Doubt> {
+    let mut sum = Int::from(2 * sidesteps);
     for label in &puzzle.setting.labels {
         let own = &puzzle.pieces[label.pieces.clone()];
         let Some(goals) = Piece::goals_of(own) else { continue };

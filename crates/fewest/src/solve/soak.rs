@@ -22,7 +22,9 @@ use crate::machine::in_parallel;
 use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Finite, Layout, Named, Puzzle, Setup};
 use crate::solve::Options;
-use crate::testing::{brute_force, check_text, json_of, on_a_strip, random_puzzle, random_rule, random_store};
+use crate::testing::{
+    brute_force, check_text, encloses, json_of, on_a_strip, random_puzzle, random_rule, random_store,
+};
 
 const WAYS: [&str; 10] =
     ["solve", "solve, interrupted", "lone", "pair", "verdict", "fleet", "fetch", "search", "mirror", "open"];
@@ -41,16 +43,15 @@ impl Case<'_> {
     /// Says whether the answer settles the puzzle.
     fn judge(&mut self, way: &str, answer: &Answer) -> bool {
         let about = || format!("seed {}, {way}: {} is {:?}", self.seed, json_of(answer), self.optimum);
-        let [bound, cost] = [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map(|n| n.to_u64().unwrap()));
-        let endless = |moves: Option<u64>| moves.unwrap_or(u64::MAX);
-        assert!(endless(bound) <= endless(self.optimum) && endless(self.optimum) <= endless(cost), "{}", about());
+        assert!(encloses(answer, self.optimum), "{}", about());
         // To check a search is to do the plain search again.
         if !matches!(answer.reason.evidence, Evidence::Search(_)) || self.seed.is_multiple_of(16) {
             let report = check_text(self.puzzle, &json_of(answer));
             assert_eq!(report.ruling(), Ruling::Verified, "{report}\n{}", about());
         }
         let is_settled = matches!(answer.status, Status::Optimal | Status::Impossible);
-        self.tally[WAYS.iter().position(|known| *known == way).unwrap()] += u64::from(is_settled && cost != Some(0));
+        self.tally[WAYS.iter().position(|known| *known == way).unwrap()] +=
+            u64::from(is_settled && answer.cost != Some(0.into()));
         is_settled
     }
 

@@ -17,6 +17,14 @@ pub(crate) enum Fetch {
     HoleSearch { piece: Cell, bound: u64 },
 }
 
+impl Fetch {
+    /// The cell on which the piece starts.
+    pub(crate) fn piece(&self) -> &Cell {
+        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. }) = self;
+        piece
+    }
+}
+
 impl Explain for Fetch {
     fn text(&self, _: Count) -> String {
         match self {
@@ -40,7 +48,6 @@ impl Explain for Fetch {
     }
 
     fn marks(&self) -> Marks {
-        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. }) = self;
-        Marks { pieces: vec![piece.clone()], cells: Vec::new() }
+        Marks { pieces: vec![self.piece().clone()], cells: Vec::new() }
     }
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::check::Ruling;
 use crate::puzzle::{Board, Cell, Goal, Named, Puzzle, Setup};
 use crate::solve::publish;
-use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, solve_checked};
+use crate::testing::{brute_force, check_text, encloses, json_of, optimum, puzzle, solve_checked};
 use crate::{Answer, Status};
 
 fn store(board: Board, cells: &[Cell], load: usize, holes: &[usize], docks: &[usize]) -> Setup {
@@ -47,14 +47,12 @@ fn fetched(finite: &Arc<Finite>, stages: &[Stage]) -> Answer {
 fn compare(puzzle: &Puzzle, stages: &[Stage]) -> (Option<u64>, bool) {
     let finite = puzzle.finite().unwrap();
     let (answer, truth) = (fetched(&finite, stages), brute_force(&*finite));
-    let [bound, cost] = [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map(|n| n.to_u64().unwrap()));
-    let endless = |moves: Option<u64>| moves.unwrap_or(u64::MAX);
-    assert!(endless(bound) <= endless(truth) && endless(truth) <= endless(cost), "{puzzle:?}");
+    assert!(encloses(&answer, truth), "{puzzle:?}");
     if finite.board.cell_count() == finite.pieces.len() + 1 && truth.is_some() {
         assert_eq!(answer.status, Status::Optimal, "{puzzle:?}");
     }
     assert_eq!(check_text(puzzle, &json_of(&answer)).ruling(), Ruling::Verified, "{puzzle:?}");
-    (truth, cost == truth)
+    (truth, answer.cost == truth.map(Into::into))
 }
 
 #[test]

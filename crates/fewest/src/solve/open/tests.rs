@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
 use crate::solve::publish;
-use crate::testing::{brute_force, check_text, json_of, on_a_strip, optimum, puzzle, random_rule, solve_checked};
+use crate::testing::{
+    brute_force, check_text, encloses, json_of, on_a_strip, optimum, puzzle, random_rule, solve_checked,
+};
 use crate::{Budget, Int, Ruling, Solver, Status, Stop};
 
 type Checkers = [(i64, u8); 3];
@@ -193,13 +195,12 @@ fn order_sidesteps_and_shunting_agree_with_brute_force() {
             super::apart::one_by_one(open, &budget, &mut known).unwrap();
         }
         let answer = publish::open(open, known, None, true, &budget);
-        let [bound, cost] =
-            [&answer.lower_bound, &answer.cost].map(|int| int.as_ref().map_or(u64::MAX, |n| n.to_u64().unwrap()));
-        let (truth, json) = (brute_force(open).unwrap_or(u64::MAX), json_of(&answer));
-        assert!(bound <= truth && truth <= cost, "{json}\n{puzzle:?}");
+        let json = json_of(&answer);
+        assert!(encloses(&answer, brute_force(open)), "{json}\n{puzzle:?}");
         assert_eq!(check_text(&puzzle, &json).ruling(), Ruling::Verified, "{json}\n{puzzle:?}");
         let kind = ["\"order\"", "\"sidesteps\":0", "\"sidesteps\""].into_iter().find(|kind| json.contains(kind));
-        *settled.entry(kind.unwrap_or("other").to_owned()).or_default() += usize::from(bound == cost);
+        *settled.entry(kind.unwrap_or("other").to_owned()).or_default() +=
+            usize::from(answer.lower_bound == answer.cost);
     }
     assert!(settled.len() == 4 && settled.values().all(|&count| count >= 20), "{settled:?}");
 }
