@@ -114,6 +114,17 @@ impl Compact {
         }
         steps
     }
+
+    /// The same for legal moves whose labels are still to be filled in.
+    pub(crate) fn labelled_on_board(&self, mut steps: Vec<Step>) -> Vec<Step> {
+        let mut label_on = vec![0; self.graph.len()];
+        self.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
+        for step in &mut steps {
+            step.label = label_on[step.from as usize];
+            label_on[step.to as usize] = step.label;
+        }
+        self.on_board(steps)
+    }
 }
 
 impl Adjacency for Steps<'_> {

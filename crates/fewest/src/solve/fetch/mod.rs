@@ -43,7 +43,7 @@ struct Store<'a> {
     /// The load's start, and the same as evidence names it.
     load: u32,
     piece: Cell,
-    label_on: Vec<Option<u32>>,
+    is_full: Vec<bool>,
     holes: Vec<u32>,
     to_goal: Vec<u32>,
     budget: &'a Budget,
@@ -61,13 +61,13 @@ impl<'a> Store<'a> {
         let board = pebbles.compact(budget)?;
         let (graph, &Piece { start: load, ref goal, .. }) = (&board.graph, &board.pieces[number]);
         let memory = budget.reserve(48 * graph.len())?;
-        let mut label_on = vec![None; graph.len()];
-        board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = Some(piece.label));
-        let holes: Vec<u32> = graph.vertices().filter(|&vertex| label_on[vertex as usize].is_none()).collect();
+        let mut is_full = vec![false; graph.len()];
+        board.pieces.iter().for_each(|piece| is_full[piece.start as usize] = true);
+        let holes: Vec<u32> = graph.vertices().filter(|&vertex| !is_full[vertex as usize]).collect();
         let to_goal = distances(graph, goal.cells().unwrap_or_default().iter().copied(), budget)?;
         let piece = puzzle.board.name(puzzle.pieces[number].start);
         let has_way = !holes.is_empty() && (1..UNREACHED).contains(&to_goal[load as usize]);
-        Ok(has_way.then(|| Store { board, load, piece, label_on, holes, to_goal, budget, _memory: memory }))
+        Ok(has_way.then(|| Store { board, load, piece, is_full, holes, to_goal, budget, _memory: memory }))
     }
 
     /// For one hole.
@@ -140,7 +140,7 @@ impl<'a> Store<'a> {
 
     /// The single moves of a route.
     fn spell(&self, legs: &[Leg]) -> Result<Vec<Step>, Stop> {
-        let mut is_full: Vec<bool> = self.label_on.iter().map(Option::is_some).collect();
+        let mut is_full = self.is_full.clone();
         let (mut flood, mut moves) = (Flood::new(&self.board.graph, self.budget), Vec::new());
         let mut memory = self.budget.reserve(0)?;
         for &Leg { from, to, hole } in legs {
@@ -161,12 +161,7 @@ impl<'a> Store<'a> {
 
     /// Moves between vertices as a plan on the board's cells.
     fn labelled(&self, moves: Vec<(u32, u32)>) -> Vec<Step> {
-        let mut label_on = self.label_on.clone();
-        let step = |(from, to): (u32, u32)| {
-            label_on.swap(from as usize, to as usize);
-            Step { label: label_on[to as usize].expect("a piece has moved there"), from, to }
-        };
-        self.board.on_board(moves.into_iter().map(step).collect())
+        self.board.labelled_on_board(moves.into_iter().map(|(from, to)| Step { label: 0, from, to }).collect())
     }
 }
 

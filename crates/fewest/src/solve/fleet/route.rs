@@ -149,12 +149,5 @@ pub(super) fn to_steps(model: &Model, routes: &Routes) -> Vec<Step> {
     for run in steps.chunk_by_mut(|a, b| bucket(a.label) == bucket(b.label)) {
         run.sort_by_key(|step| step.label);
     }
-
-    let mut label_on = vec![0; model.graph().len()];
-    model.board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
-    for step in &mut steps {
-        step.label = label_on[step.from as usize];
-        label_on[step.to as usize] = step.label;
-    }
-    model.board.on_board(steps)
+    model.board.labelled_on_board(steps)
 }
