@@ -4,6 +4,7 @@ mod architecture;
 mod commands;
 mod docs;
 mod limits;
+mod release;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
