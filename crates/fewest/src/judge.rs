@@ -4,8 +4,8 @@ use std::io::Read;
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::format::judge::{bishop, checkers, swap};
-use crate::format::text;
+use crate::format::read::judge::{bishop, checkers, swap};
+use crate::format::read::text;
 use crate::int::Int;
 use crate::puzzle::Puzzle;
 use crate::solve::{Options, Solver};

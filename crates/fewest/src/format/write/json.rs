@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::move_writer::{Buffer, Names, Style};
+use super::buffer::{Buffer, Names, Style};
 use crate::answer::{Answer, Entry, Move, Moves};
 
 impl Answer {

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::text::{self, filled_lines, offset_in};
+use super::text;
+use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
 use super::typed_moves;
 use crate::answer::evidence::Evidence;

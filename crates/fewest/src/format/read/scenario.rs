@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::map;
+use super::text;
 use super::text::Context;
-use super::text::{self, filled_lines, offset_in};
+use super::text::{filled_lines, offset_in};
 use crate::error::Error;
 use crate::puzzle::{Cell, Grid, Puzzle, Setup};
 use crate::words::{counted, quoted};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::move_writer::{Buffer, Names, Short, Style};
+use super::buffer::{Buffer, Names, Short, Style};
 use crate::answer::{Answer, Entry, Move, Moves, Status};
 use crate::int::Int;
 use crate::puzzle::{Cell, Count, Finite, FiniteBoard, Layout, Puzzle, Space, Step};

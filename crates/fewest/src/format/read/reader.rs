@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use serde::de::IgnoredAny;
 
-use super::text::{self, Context, filled_lines, offset_in};
+use super::text;
+use super::text::{Context, filled_lines, offset_in};
 use super::{puzzle_file, scenario, tree};
 use crate::budget::Budget;
 use crate::error::Error;

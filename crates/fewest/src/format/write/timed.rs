@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::move_writer::{Buffer, Names, Style};
+use super::buffer::{Buffer, Names, Style};
 use crate::answer::Plan;
 use crate::error::Error;
 use crate::puzzle::{Finite, FiniteBoard, Named, Puzzle, Step};

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::format::text;
+use crate::format::read::text;
 use crate::puzzle::GridWriter;
 
 /// Bytes asked for at a time: few enough to stay in the cache, and enough to make system calls rare.
