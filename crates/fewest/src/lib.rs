@@ -55,6 +55,7 @@ mod solve;
 #[cfg(test)]
 mod testing;
 mod words;
+mod work;
 
 pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Status};
 pub use budget::{Budget, Progress, Stop};

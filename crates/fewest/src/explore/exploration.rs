@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::budget::{Budget, Progress, Stop};
+use crate::budget::Stop;
 use crate::int::Int;
 use crate::plain::World;
 use crate::puzzle::{Cell, Count, Puzzle};
-
-/// The most positions that are kept of the farthest layer.
-pub(super) const SAMPLES: usize = 10;
+use crate::solve::{Census, Sample};
 
 /// Each label with its cells, as in a puzzle's `start`.
 pub(super) type Placement = Vec<(Arc<str>, Vec<Cell>)>;
@@ -49,53 +47,15 @@ impl Exploration {
         self.complete.then(|| self.layers.len() as u64 - 1)
     }
 
-    /// Only the start, before any work.
-    pub(super) fn new<W: World>(puzzle: &Puzzle, world: &W) -> Exploration {
-        let start = placement(world, world.pieces().iter().map(|piece| (piece.label, piece.start.clone())));
-        Exploration {
-            count: puzzle.count(),
-            layers: vec![1],
-            complete: false,
-            farthest_positions: vec![start],
-            goal_distance: None,
-            optimal_solutions: None,
-            stopped: None,
-            puzzle: puzzle.clone(),
-        }
-    }
-
-    /// Notes a whole layer, unless an earlier method has already given it.
-    pub(super) fn add_layer(&mut self, distance: u64, size: u64, samples: Vec<Placement>, budget: &Budget) {
-        if size > 0 && distance >= self.layers.len() as u64 {
-            // Where sides alternate, a layer may hold only arrangements that were seen on another turn.
-            self.layers.resize(distance as usize, 0);
-            self.layers.push(size);
-            self.farthest_positions = samples;
-            if distance < 1024 || distance.is_multiple_of(1024) {
-                budget.report(Progress {
-                    cost: self.goal_distance,
-                    lower_bound: distance,
-                    positions: Some(self.layers.iter().sum()),
-                });
-            }
-        }
-    }
-
-    pub(super) fn seeks_goal(&self) -> bool {
-        self.puzzle.has_goal() && self.optimal_solutions.is_none()
-    }
-
-    pub(super) fn finish(&mut self) {
-        self.complete = true;
-        if self.seeks_goal() {
-            self.optimal_solutions = Some(Int::ZERO);
-        }
+    pub(super) fn new<W: World>(puzzle: &Puzzle, world: &W, census: Census<W::Cell>, stopped: Option<Stop>) -> Self {
+        let Census { layers, complete, samples, goal_distance, optimal_solutions, .. } = census;
+        let farthest_positions = samples.into_iter().map(|sample| placement(world, sample)).collect();
+        let (count, puzzle) = (puzzle.count(), puzzle.clone());
+        Exploration { count, layers, complete, farthest_positions, goal_distance, optimal_solutions, stopped, puzzle }
     }
 }
 
-/// A position from the label and the cell of each piece.
-pub(super) fn placement<W: World>(world: &W, pieces: impl Iterator<Item = (u32, W::Cell)>) -> Placement {
-    let mut pieces: Vec<_> = pieces.collect();
+fn placement<W: World>(world: &W, mut pieces: Sample<W::Cell>) -> Placement {
     pieces.sort_unstable();
     let entry = |own: &[(u32, W::Cell)]| {
         (world.setting().name(own[0].0).clone(), own.iter().map(|piece| world.name(&piece.1)).collect())

@@ -7,12 +7,12 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::exploration::{Exploration, SAMPLES, placement};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
 use crate::int::Int;
 use crate::plain::{Position, World};
 use crate::puzzle::{Count, misplaced};
+use crate::solve::{Census, SAMPLES};
 
 /// Many small tables, so that growing one never stalls the search.
 const SHARDS: usize = 64;
@@ -52,26 +52,24 @@ struct Atlas<'a, W: World> {
     memory: Reservation,
 }
 
+/// Returns the limit that came, if any.
 pub(super) fn explore<W: World>(
     world: &W,
     distance: u64,
     budget: &Budget,
-    mut map: Exploration,
-) -> Result<Exploration, Error> {
-    let run = |map: &mut Exploration| {
+    map: &mut Census<W::Cell>,
+) -> Result<Option<Stop>, Error> {
+    let mut run = || {
         let (seen, memory) = (vec![HashTable::new(); SHARDS], budget.reserve(0)?);
         Atlas { world, budget, cells: Vec::new(), states: Vec::new(), seen, memory }.run(distance, map)
     };
-    match run(&mut map) {
-        Ok(()) => {}
-        Err(Halt::Limit(stop)) => map.stopped = Some(stop),
+    match run() {
+        Ok(()) => Ok(None),
+        Err(Halt::Limit(stop)) => Ok(Some(stop)),
         Err(Halt::TooManyMoves) => {
-            return Err(Error::new(
-                "a piece has too many moves to list on this board; explore it on a smaller, bounded one",
-            ));
+            Err(Error::new("a piece has too many moves to list on this board; explore it on a smaller, bounded one"))
         }
     }
-    Ok(map)
 }
 
 impl<W: World> Atlas<'_, W> {
@@ -80,7 +78,7 @@ impl<W: World> Atlas<'_, W> {
         &self.cells[number * len..][..len]
     }
 
-    fn run(&mut self, distance: u64, map: &mut Exploration) -> Result<(), Halt> {
+    fn run(&mut self, distance: u64, map: &mut Census<W::Cell>) -> Result<(), Halt> {
         let (world, mut ticker) = (self.world, self.budget.ticker());
         let (cells, phase) = self.canonical(&Position::start(world));
         self.add(cells, phase, &Int::ONE, 0)?;
@@ -99,7 +97,7 @@ impl<W: World> Atlas<'_, W> {
             let firsts = || layer.clone().filter(|&number| self.states[number].is_first);
             let labels = || world.pieces().iter().map(|piece| piece.label);
             let samples =
-                firsts().take(SAMPLES).map(|number| placement(world, labels().zip(self.cells(number).iter().cloned())));
+                firsts().take(SAMPLES).map(|number| labels().zip(self.cells(number).iter().cloned()).collect());
             map.add_layer(depth, firsts().count() as u64, samples.collect(), self.budget);
             if layer.is_empty() {
                 map.finish();

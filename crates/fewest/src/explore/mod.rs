@@ -2,9 +2,7 @@
 
 mod exploration;
 mod literal;
-mod packed;
 mod report;
-mod solutions;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +11,7 @@ pub use exploration::Exploration;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::{Layout, Puzzle};
-use crate::solve::Solver;
+use crate::solve::{Census, Solver};
 
 impl Solver {
     /// Maps all that the start can reach, or as many whole layers as the limits allow.
@@ -37,12 +35,16 @@ impl Solver {
     pub fn explore_within(&self, puzzle: &Puzzle, distance: u64, budget: &Budget) -> Result<Exploration, Error> {
         let _tables = self.tables.hold(budget);
         match (puzzle.finite(), &puzzle.0) {
-            (None, Layout::Open(open)) => literal::explore(open, distance, budget, Exploration::new(puzzle, open)),
+            (None, Layout::Open(open)) => {
+                let mut census = Census::new(open);
+                let stopped = literal::explore(open, distance, budget, &mut census)?;
+                Ok(Exploration::new(puzzle, open, census, stopped))
+            }
             (finite, _) => {
-                let finite = finite.expect("a board that is not open is finite");
-                let mut map = Exploration::new(puzzle, &*finite);
-                map.stopped = packed::explore(&finite, distance, self.options.threads, budget, &mut map).err();
-                Ok(map)
+                let finite = &*finite.expect("a board that is not open is finite");
+                let mut census = Census::new(finite);
+                let stopped = census.take(finite, distance, self.options.threads, budget).err();
+                Ok(Exploration::new(puzzle, finite, census, stopped))
             }
         }
     }

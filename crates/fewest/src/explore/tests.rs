@@ -1,11 +1,7 @@
 use fastrand::Rng;
 
-use super::packed::Explorer;
 use super::*;
 use crate::budget::Stop;
-use crate::solve::search::class::Sameness;
-use crate::solve::search::dense::Dense;
-use crate::solve::search::game::Game;
 use crate::testing::{brute_force, random_puzzle};
 
 fn puzzle(text: &str) -> Puzzle {
@@ -26,12 +22,10 @@ fn text(map: &Exploration) -> String {
 /// The map by the plain rules, by hashing and, if that applies, by numbering.
 fn every_way(puzzle: &Puzzle, distance: u64, threads: usize) -> Vec<Exploration> {
     let (finite, budget) = (&*puzzle.finite().unwrap(), &Budget::unlimited());
-    let game = &Game::new(finite, Sameness::Label, budget).unwrap();
-    let explorer = Explorer { puzzle: finite, game, distance, threads, budget };
-    let mut maps = vec![Exploration::new(puzzle, finite); if Dense::bytes(game).is_some() { 3 } else { 2 }];
-    maps[0] = literal::explore(finite, distance, budget, maps[0].clone()).unwrap();
-    explorer.hashed(u64::MAX, &mut maps[1]).unwrap();
-    maps.get_mut(2).into_iter().for_each(|map| explorer.numbered(map).unwrap());
+    let mut plain = Census::new(finite);
+    literal::explore(finite, distance, budget, &mut plain).unwrap();
+    let all = [plain].into_iter().chain(Census::each_way(finite, distance, threads));
+    let mut maps: Vec<_> = all.map(|census| Exploration::new(puzzle, finite, census, None)).collect();
     for map in &mut maps {
         map.farthest_positions.sort();
         assert_eq!(map.farthest_positions.len() as u64, map.layers[map.layers.len() - 1].min(10));

@@ -1,13 +1,13 @@
 //! Undirected graphs and their algorithms. Nothing here knows of puzzles.
 
-mod blocks;
+mod biconnected;
 mod colours;
 mod distances;
 mod flood;
 mod flow;
 mod matching;
 
-pub(crate) use blocks::Blocks;
+pub(crate) use biconnected::Blocks;
 pub(crate) use colours::is_bipartite;
 pub(crate) use distances::{UNREACHED, distances, priced_distances};
 pub(crate) use flood::Flood;

@@ -6,16 +6,15 @@ mod finite;
 mod grid;
 mod network;
 mod open;
-mod pebbles;
+mod open_plan;
 mod piece;
-mod pooled;
-mod route;
 mod rule;
 mod setting;
 mod setup;
 mod snapshot;
 mod space;
 mod validate;
+mod views;
 
 use std::sync::Arc;
 
@@ -26,15 +25,15 @@ pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use grid::{Grid, GridWriter};
 pub(crate) use network::Network;
 pub(crate) use open::Open;
-pub(crate) use pebbles::{Compact, MoveGraph, Pebbles};
+pub(crate) use open_plan::{Leg, Route};
 pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
-pub(crate) use route::{Leg, Route};
 pub use rule::{Direction, Rule};
 pub(crate) use rule::{Gait, Motion, Named};
 pub use setting::Count;
 pub(crate) use setting::{Label, Setting};
 pub use setup::{Goal, Setup};
 pub(crate) use space::{Point, Space};
+pub(crate) use views::{Compact, MoveGraph, Pebbles};
 
 /// A board, its pieces, the way they move, a start and a goal.
 ///

@@ -1,25 +1,22 @@
 //! Looks at a puzzle's structure and takes the strongest method that applies.
 
-mod best;
-mod fetch;
 mod fleet;
-mod known;
-mod lone;
-mod mirror;
-mod open;
 mod options;
-mod pair;
-mod pipeline;
+mod pebbles;
+mod portfolio;
 mod publish;
-pub(crate) mod search;
+mod riders;
+mod search;
+mod single;
 #[cfg(test)]
 mod soak;
-mod verdict;
+mod unbounded;
 
 use std::sync::Arc;
 
-use best::Best;
 pub use options::Options;
+use portfolio::incumbent::Best;
+pub(crate) use search::{Census, SAMPLES, Sample};
 
 use crate::answer::Answer;
 use crate::budget::{Budget, Stop};
@@ -51,7 +48,7 @@ impl Solver {
     pub fn solve(&self, puzzle: &Puzzle, budget: &Budget) -> Answer {
         match &puzzle.0 {
             Layout::Finite(finite) => self.solve_finite(finite.clone(), budget),
-            Layout::Open(open) => match open::lone(open, self.options.plan) {
+            Layout::Open(open) => match unbounded::lone(open, self.options.plan) {
                 Some(known) => publish::open(open, known, None, self.options.plan, budget),
                 None => self.solve_open(open, budget),
             },
@@ -59,14 +56,18 @@ impl Solver {
     }
 
     fn solve_open(&self, puzzle: &Open, budget: &Budget) -> Answer {
-        let mut known = open::at_a_glance(puzzle);
-        let mut result = open::by_arithmetic(puzzle, self.options.plan, budget, &mut known);
+        let mut known = unbounded::at_a_glance(puzzle);
+        let mut result = unbounded::by_arithmetic(puzzle, self.options.plan, budget, &mut known);
         if result.is_ok() && !known.is_settled() {
             if let Some(finite) = puzzle.laid_out() {
                 return self.solve_finite(finite.into(), budget);
             }
-            result =
-                open::by_search(puzzle, |window, budget| self.improve_finite(window, budget).0, budget, &mut known);
+            result = unbounded::by_search(
+                puzzle,
+                |window, budget| self.improve_finite(window, budget).0,
+                budget,
+                &mut known,
+            );
         }
         publish::open(puzzle, known, result.err(), self.options.plan, budget)
     }
@@ -81,8 +82,8 @@ impl Solver {
         let mut best = Best::new(puzzle);
         let result = match puzzle.pieces.len() {
             _ if best.is_settled() => Ok(()),
-            1 => lone::flood(puzzle, budget, &mut best),
-            _ => pipeline::run(puzzle, &self.options, &self.tables, budget, &mut best),
+            1 => single::flood(puzzle, budget, &mut best),
+            _ => portfolio::run(puzzle, &self.options, &self.tables, budget, &mut best),
         };
         (best, result.err())
     }

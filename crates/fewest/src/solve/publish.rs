@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::best::Best;
-use super::known::Known;
+use super::portfolio::incumbent::Best;
+use super::portfolio::known::Known;
 use crate::answer::{Answer, Entry, Move, Moves, Plan, Repeat};
 use crate::budget::{Budget, Stop};
 use crate::plain::{Refusal, Replay, replay_legs};

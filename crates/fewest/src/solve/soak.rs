@@ -8,12 +8,14 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::best::Best;
 use super::fleet::Fleet;
+use super::pebbles::construct;
+use super::pebbles::{feasibility, pair, retrieval};
+use super::portfolio::incumbent::Best;
 use super::search::Search;
-use super::search::class::Sameness;
-use super::search::game::Game;
-use super::{Solver, fetch, lone, open, pair, publish, verdict};
+use super::search::space::Game;
+use super::search::space::class::Sameness;
+use super::{Solver, publish, single, unbounded};
 use crate::answer::evidence::Evidence;
 use crate::answer::{Answer, Status};
 use crate::budget::{Budget, Stop};
@@ -81,7 +83,7 @@ fn on_a_finite_board(seed: u64, rng: &mut Rng, tally: &mut Tally) {
     let pooled = finite.pooled();
     let given = pooled.as_ref().unwrap_or(finite);
     if given.pieces.len() == 1 {
-        case.alone("lone", finite, |best| lone::flood(given, budget, best));
+        case.alone("lone", finite, |best| single::flood(given, budget, best));
     }
     case.alone("search", finite, |best| {
         let game = Game::new(given, Sameness::Role, budget)?;
@@ -92,13 +94,13 @@ fn on_a_finite_board(seed: u64, rng: &mut Rng, tally: &mut Tally) {
         case.alone("pair", finite, |best| pair::solve(pebbles, &options, budget, best));
     }
     case.alone("verdict", finite, |best| {
-        verdict::decide(pebbles, budget, best)?;
+        feasibility::decide(pebbles, budget, best)?;
         if best.plan_exists {
-            best.offer_plan("verdict", verdict::plan(pebbles, budget)?.expect("the planner is complete"));
+            best.offer_plan("verdict", construct::plan(pebbles, budget)?.expect("the planner is complete"));
         }
         Ok(())
     });
-    case.alone("fetch", finite, |best| fetch::improve(pebbles, budget, best));
+    case.alone("fetch", finite, |best| retrieval::improve(pebbles, budget, best));
     case.alone("fleet", finite, |best| Fleet::new(pebbles, &options).advance(300_000, budget, best).map(drop));
 }
 
@@ -122,8 +124,8 @@ fn on_the_line(seed: u64, rng: &mut Rng, tally: &mut Tally) {
 fn in_the_open(seed: u64, rng: &mut Rng, tally: &mut Tally) {
     let puzzle = &on_a_strip(rng, |rng| if seed.is_multiple_of(2) { Named::Step.into() } else { random_rule(rng) });
     let Layout::Open(strip) = &puzzle.0 else { panic!("a rectangle is open") };
-    let (mut known, budget) = (open::at_a_glance(strip), &Budget::unlimited());
-    open::with_room(strip, budget, &mut known).unwrap();
+    let (mut known, budget) = (unbounded::at_a_glance(strip), &Budget::unlimited());
+    unbounded::with_room(strip, budget, &mut known).unwrap();
     Case { seed, puzzle, optimum: brute_force(strip), tally }
         .judge("open", &publish::open(strip, known, None, true, budget));
 }

@@ -77,5 +77,5 @@ fn answers_with_each_kind_of_evidence_open_whole_and_verify() {
         assert!(detail.ends_with("its evidence holds") || kind == "exhausted", "{}: {detail}", row.name);
         kinds.insert(kind);
     }
-    assert_eq!(kinds.len(), 30, "{kinds:?}");
+    assert_eq!(kinds.len(), 31, "{kinds:?}");
 }

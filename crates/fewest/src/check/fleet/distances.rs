@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::board::Board;
-use super::walker::Walker;
+use super::names::Board;
+use super::taxicab::Walker;
 use crate::answer::evidence::fleet::Prices;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};

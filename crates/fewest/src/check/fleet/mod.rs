@@ -3,13 +3,13 @@
 //! Every plan costs at least the pieces' priced distances (`distances`) plus their extras. Each group shows that
 //! one of its members exceeds an allowance (`group`), and `sum` finds the least extras that do so in all groups.
 
-mod board;
 mod distances;
 mod group;
-mod sum;
+mod hitting_set;
+mod names;
+mod taxicab;
 #[cfg(test)]
 pub(crate) mod tests;
-mod walker;
 
 use rustc_hash::FxHashMap;
 
@@ -17,8 +17,8 @@ use super::finding::{Doubt, Proof, require};
 use crate::answer::evidence::fleet::Fleet;
 use crate::budget::Budget;
 use crate::puzzle::{Count, Finite};
-use board::Board;
 use distances::Goals;
+use names::Board;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
     let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = evidence;
@@ -45,7 +45,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
         })?;
         needs.push(members.into_iter().map(|(piece, allowance)| (piece, u64::from(allowance) + 1)).collect());
     }
-    let least = sum::least(needs, *extra, budget)?;
+    let least = hitting_set::least(needs, *extra, budget)?;
     require(least >= *extra, || format!("the groups force {least} more moves, not {extra}"))?;
     let bound = distances.checked_add(*extra).ok_or_else(|| Doubt::Unchecked("the bound is too large".to_owned()))?;
     Ok(Proof::Bound(bound.into()))

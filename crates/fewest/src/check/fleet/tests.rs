@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{Doubt, Proof, confirm, sum};
+use super::{Doubt, Proof, confirm, hitting_set};
 use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices};
 use crate::budget::Budget;
 use crate::puzzle::{Board, Cell, Count, Finite, Goal, Rule, Setup};
@@ -200,7 +200,7 @@ fn the_least_sum_equals_brute_force() {
                 .map(|piece| (piece, rng.u64(1..4)))
                 .collect()
         };
-        let groups: Vec<sum::Needs> = (0..rng.usize(..9)).map(|_| group(rng)).collect();
+        let groups: Vec<hitting_set::Needs> = (0..rng.usize(..9)).map(|_| group(rng)).collect();
         let extra = |code: u64, piece: usize| code >> (2 * piece) & 3;
         let suffices =
             |code: &u64| groups.iter().all(|group| group.iter().any(|&(piece, need)| extra(*code, piece) >= need));
@@ -208,6 +208,6 @@ fn the_least_sum_equals_brute_force() {
             .filter(suffices)
             .map(|code| (0..PIECES).map(|piece| extra(code, piece)).sum::<u64>());
         let (least, enough) = (sums.min().unwrap(), rng.u64(..16));
-        assert_eq!(sum::least(groups, enough, &Budget::unlimited()), Ok(least.min(enough)), "seed {seed}");
+        assert_eq!(hitting_set::least(groups, enough, &Budget::unlimited()), Ok(least.min(enough)), "seed {seed}");
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each test rests on a short argument, given beside it, that no move changes something which the goal needs changed.
 
-mod blocks;
+mod bicomponents;
 mod corridor;
 mod region;
 #[cfg(test)]
@@ -56,9 +56,11 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Obstacle, budget: &Budget) -> 
             require(!may_stay, || format!("{piece} may end where it starts"))?;
         }
         Obstacle::NoPassing(evidence) => corridor::confirm(&around_first(&evidence.corridor)?, evidence)?,
-        Obstacle::RingOrder { ring, pieces } => blocks::confirm_ring(&around_first(ring)?, ring, pieces)?,
-        Obstacle::Parity { edge, cells, pieces } => blocks::confirm_parity(&around(&edge[0])?, edge, *cells, pieces)?,
-        Obstacle::SevenCells { cells } => blocks::confirm_seven(&around_first(cells)?, cells)?,
+        Obstacle::RingOrder { ring, pieces } => bicomponents::confirm_ring(&around_first(ring)?, ring, pieces)?,
+        Obstacle::Parity { edge, cells, pieces } => {
+            bicomponents::confirm_parity(&around(&edge[0])?, edge, *cells, pieces)?
+        }
+        Obstacle::SevenCells { cells } => bicomponents::confirm_seven(&around_first(cells)?, cells)?,
     }
     Ok(Proof::Impossible)
 }

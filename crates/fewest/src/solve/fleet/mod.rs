@@ -5,41 +5,31 @@
 //! pieces that force a detour (`bound`). Pieces that are all interchangeable need only a flow.
 
 mod bound;
-mod crew;
 mod effort;
-mod evidence;
-mod exact;
-mod first;
-mod heights;
 mod interchangeable;
 mod kinds;
-mod measure;
 mod model;
-mod route;
-mod router;
-mod settle;
-mod shorten;
-mod shuffle;
-mod slots;
-mod sweep;
-mod timetable;
-
+mod plan;
+mod potential;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use fastrand::Rng;
 
 use super::Options;
-use super::best::Best;
+use super::portfolio::incumbent::Best;
 use crate::answer::evidence::fleet::Fleet as Evidence;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Compact, Count, Finite, Pebbles};
-use crew::Crew;
+use bound::evidence;
 use effort::NANOSECONDS_PER_WORK;
-use first::Insertion;
 use kinds::Kinds;
 use model::Model;
-use router::Router;
+use plan::prioritized::Insertion;
+use plan::route;
+use plan::router::Router;
+use workers::Crew;
 
 const METHOD: &str = "fleet";
 

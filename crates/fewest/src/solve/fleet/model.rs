@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::heights::{Heights, Landmarks, waste};
 use super::kinds::{Kind, Kinds};
+use super::potential::{Heights, Landmarks, waste};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Graph, UNREACHED, distances, is_bipartite, priced_distances};
 use crate::machine;

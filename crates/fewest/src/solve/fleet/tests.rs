@@ -163,8 +163,8 @@ fn shortens_a_plan_that_it_is_given() {
     let long: Vec<Step> = short.iter().copied().chain(back).chain(short.iter().copied()).collect();
 
     let model = model_of(&puzzle);
-    let routes = super::route::from_steps(&model, &long, &Budget::unlimited()).unwrap();
-    assert_eq!(plain::replay(&*puzzle, &super::route::to_steps(&model, &routes)), Ok(short.len() as u64));
+    let routes = super::plan::route::from_steps(&model, &long, &Budget::unlimited()).unwrap();
+    assert_eq!(plain::replay(&*puzzle, &super::plan::route::to_steps(&model, &routes)), Ok(short.len() as u64));
 }
 
 #[test]

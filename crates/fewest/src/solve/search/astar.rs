@@ -7,14 +7,14 @@
 
 use std::collections::BTreeMap;
 
-use super::estimate::{Estimate, HOPELESS, Heuristic};
-use super::game::Game;
-use super::moves::Way;
+use super::closed_set::{Store, Tag, append};
+use super::heuristic::{Estimate, HOPELESS, Heuristic};
 use super::outcome::Outcome;
-use super::position::Position;
-use super::store::{Store, Tag, append};
-use super::work::Work;
+use super::space::Game;
+use super::space::moves::Way;
+use super::space::position::Position;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::work::Work;
 
 /// A thread's scratch, aligned so that threads share no cache line.
 #[repr(align(128))]

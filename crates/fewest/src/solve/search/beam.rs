@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::estimate::{Estimate, HOPELESS, Heuristic};
-use super::game::Game;
-use super::moves::{Phase, Way};
-use super::position::Position;
-use super::store::{Store, Tag, append};
-use super::work::{Meter, Work};
+use super::closed_set::{Store, Tag, append};
+use super::heuristic::{Estimate, HOPELESS, Heuristic};
+use super::space::Game;
+use super::space::moves::{Phase, Way};
+use super::space::position::Position;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::work::{Meter, Work};
 
 const WIDENING: usize = 3;
 

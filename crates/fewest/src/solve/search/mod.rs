@@ -5,43 +5,29 @@
 
 mod astar;
 mod beam;
-mod blind;
-pub(crate) mod class;
-mod deepening;
-pub(crate) mod dense;
-mod distances;
-mod estimate;
-pub(crate) mod game;
-mod goals;
-mod guided;
-mod keys;
-pub(crate) mod moves;
+mod bfs;
+mod census;
+mod closed_set;
+mod heuristic;
+mod ida;
+mod informed;
 mod outcome;
-mod packing;
-mod patterns;
-pub(crate) mod position;
-mod slide;
-pub(crate) mod store;
-mod subsets;
+pub(super) mod space;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod tree;
-mod two_ended;
-pub(crate) mod wave;
-pub(crate) mod work;
 
-use blind::Blind;
-use game::Game;
-use guided::Guided;
+use crate::work::{MILLISECOND, Work};
+use bfs::Blind;
+pub(crate) use census::{Census, SAMPLES, Sample};
+pub(crate) use heuristic::databases::Tables;
+use informed::Guided;
 use outcome::Outcome;
-pub(crate) use patterns::Tables;
-use position::Position;
 use rustc_hash::FxHashMap;
-use work::{MILLISECOND, Work};
+use space::Game;
+use space::position::Position;
 
 use super::Options;
-use super::best::Best;
+use super::portfolio::incumbent::Best;
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Progress, Stop};
 use crate::puzzle::{Finite, Step};
@@ -181,7 +167,7 @@ impl<'a> Search<'a> {
 
     fn advance_guided(&mut self, work: Work, enough: u64) -> Result<Option<Outcome>, Stop> {
         if let Stage::Waiting = self.guided {
-            let deepens = guided::prefers_deepening(self.game);
+            let deepens = informed::prefers_deepening(self.game);
             self.guided = Stage::Running(Guided::new(self.game, deepens, self.options, self.tables, self.budget)?);
         }
         let Stage::Running(guided) = &mut self.guided else { return Err(Stop::Memory) };

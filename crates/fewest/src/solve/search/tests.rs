@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::class::Sameness;
+use super::space::class::Sameness;
 use super::*;
 use crate::plain;
 use crate::puzzle::{Board, Cell, Goal, Named, Setup};
@@ -47,7 +47,7 @@ fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Be
             blind.number().ok()?;
             (search.blind, search.guided) = (Stage::Running(blind), Stage::OutOfMemory);
         }
-        Forced::Deepening(..) if !deepening::applies(&game) => return None,
+        Forced::Deepening(..) if !ida::applies(&game) => return None,
         Forced::AStar(size, views) | Forced::Deepening(size, views) => {
             let deepens = matches!(method, Forced::Deepening(..));
             let mut guided = Guided::new(&game, deepens, &options, &tables, &budget).unwrap();
@@ -247,11 +247,12 @@ fn the_beam_finds_legal_plans_and_in_the_end_the_shortest() {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
         let Some(optimum) = brute_force(&*puzzle).filter(|&cost| cost > 0) else { continue };
         let game = &Game::new(&puzzle, Sameness::Role, &budget).unwrap();
-        let (distances, patterns) = (&distances::Distances::new(game, &budget).unwrap(), &Default::default());
+        let (distances, patterns) =
+            (&heuristic::distances::Distances::new(game, &budget).unwrap(), &Default::default());
         let (mut beam, mut cost) = (beam::Beam::new(game, seed, &budget).unwrap(), u64::MAX);
         while cost > optimum {
             let plan =
-                beam.advance(estimate::Heuristic { game, distances, patterns }, 10_000 * MILLISECOND, cost, &budget);
+                beam.advance(heuristic::Heuristic { game, distances, patterns }, 10_000 * MILLISECOND, cost, &budget);
             let shorter = plain::replay(&*puzzle, &spell(&puzzle, game, &plan.unwrap().unwrap()).unwrap()).unwrap();
             assert!((optimum..cost).contains(&shorter), "{puzzle:?}");
             (improved, cost) = (improved + usize::from(cost != u64::MAX), shorter);

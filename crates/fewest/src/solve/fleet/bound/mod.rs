@@ -4,19 +4,20 @@
 //! within those shares, one piece at a time. If all fit, the plan is optimal. If one does not, the pieces that kept
 //! taking each other out are searched for a new jam, which changes the shares.
 
-mod jam;
+mod cores;
+pub(super) mod evidence;
+mod hitting_set;
 mod joint;
 mod region;
-mod shares;
 
-use jam::{MANNER, Member, Sifter};
-pub(super) use shares::Shares;
+use cores::{MANNER, Member, Sifter};
+pub(super) use hitting_set::Shares;
 
 use super::model::Model;
-use super::route::Routes;
-use super::router::Router;
-use super::settle::Settler;
-use super::timetable::Timetable;
+use super::plan::repair::Settler;
+use super::plan::reservations::Timetable;
+use super::plan::route::Routes;
+use super::plan::router::Router;
 use crate::budget::Stop;
 
 const MOST_PATIENCE: usize = 64;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Stop;
 use crate::solve::fleet::effort::Effort;
-use crate::solve::fleet::heights::waste;
 use crate::solve::fleet::model::Model;
+use crate::solve::fleet::potential::waste;
 
 /// A piece with more room than this is left out of groups.
 const MOST_CELLS: usize = 1 << 14;

@@ -1,0 +1,196 @@
+//! Turns a suspicion that some pieces are jammed into a small group with a proof.
+//!
+//! Insertion is quick to show that a group is not jammed, so it does the sifting: it finds the few suspects that
+//! matter, and how far their allowances can rise. The exact search then only meets groups that are likely jammed.
+
+use super::joint;
+use super::joint::{MOST_MEMBERS, Outcome};
+use super::region::{Region, spread};
+use crate::budget::Stop;
+use crate::solve::fleet::model::Model;
+use crate::solve::fleet::plan::repair::{Manner, Settler};
+use crate::solve::fleet::plan::reservations::Timetable;
+use crate::solve::fleet::plan::router::Router;
+
+/// How far an allowance is raised at once. A piece that is only an obstacle could be raised for ever.
+const MOST_RAISE: u32 = 6;
+
+/// The positions of one proof, which `check` must search again.
+const MOST_POSITIONS: usize = 1 << 17;
+
+/// Exact routes, with a toll for each piece, are what singles out the suspects.
+pub(super) const MANNER: Manner = Manner { toll: 2, sweeps: 2 };
+
+/// A piece and its allowance.
+pub(super) type Member = (u32, u32);
+
+/// In every plan, some member's extra exceeds its allowance.
+#[derive(Clone)]
+pub(crate) struct Jam {
+    pub(crate) members: Vec<Member>,
+    pub(crate) window: Vec<u32>,
+    pub(crate) backward: bool,
+    pub(super) positions: usize,
+}
+
+pub(super) struct Sifter<'a, 'b> {
+    pub(super) model: &'a Model,
+    /// For groups alone.
+    pub(super) timetable: &'a mut Timetable,
+    pub(super) router: &'a mut Router<'b>,
+    /// 1 at first, and more as the easy jams run out.
+    pub(super) patience: usize,
+}
+
+impl Sifter<'_, '_> {
+    /// A jam among the suspects, the likeliest of which come first.
+    pub(super) fn find(&mut self, suspects: &[Member]) -> Result<Option<Jam>, Stop> {
+        let Some(failed) = self.first_failure(suspects)? else {
+            return Ok(None);
+        };
+        let mut members = suspects[..=failed].to_vec();
+        let mut index = failed;
+        while index > 0 {
+            index -= 1;
+            let mut others = members.clone();
+            others.remove(index);
+            others.rotate_right(1);
+            if let Some(failed) = self.first_failure(&others)? {
+                members.retain(|member| others[..=failed].contains(member));
+                index = index.min(members.len() - 1);
+            }
+        }
+        match self.prove(&members, None)? {
+            Some(jam) => self.widen(jam).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Inserts the members in turn on an empty board, and returns the first that cannot be made to fit.
+    fn first_failure(&mut self, members: &[Member]) -> Result<Option<usize>, Stop> {
+        let allowance = |piece| members.iter().find(|member| member.0 == piece).map_or(0, |member| member.1);
+        let mut settler = Settler::new(self.model, Vec::new(), MANNER, self.router);
+        let mut failed = None;
+        for (index, &(piece, _)) in members.iter().enumerate() {
+            settler.waiting.push(piece);
+            let insertions = (index + 1).min(8) * (6 + 2 * self.patience);
+            if !settler.settle(self.model, self.timetable, self.router, insertions, allowance)? {
+                failed = Some(index);
+                break;
+            }
+        }
+        members.iter().for_each(|&(piece, _)| drop(self.timetable.remove(self.model, piece)));
+        Ok(failed)
+    }
+
+    /// Raises the allowances in turn for as long as the group stays jammed.
+    fn widen(&mut self, mut jam: Jam) -> Result<Jam, Stop> {
+        let mut rising: Vec<(usize, u32)> = (0..jam.members.len()).map(|index| (index, jam.members[index].1)).collect();
+        self.router.effort.rng.shuffle(&mut rising);
+        while !rising.is_empty() {
+            let (index, first) = rising.remove(0);
+            let mut members = jam.members.clone();
+            members[index].1 += if self.model.is_even(members[index].0) { 2 } else { 1 };
+            if members[index].1 <= first + MOST_RAISE
+                && self.first_failure(&members)?.is_some()
+                && let Some(wider) = self.prove(&members, Some(&jam))?
+            {
+                jam = wider;
+                rising.push((index, first));
+            }
+        }
+        // An odd allowance buys such a piece nothing, so this claims more from the same search.
+        for (piece, allowance) in &mut jam.members {
+            *allowance |= u32::from(self.model.is_even(*piece));
+        }
+        Ok(jam)
+    }
+
+    /// Searches the whole of what the members share, and then windows around their starts and goals.
+    ///
+    /// Given a `narrower` jam of the same pieces, it looks only around that one, and not much longer than that took.
+    fn prove(&mut self, members: &[Member], narrower: Option<&Jam>) -> Result<Option<Jam>, Stop> {
+        if members.len() > MOST_MEMBERS {
+            return Ok(None);
+        }
+        let regions = members
+            .iter()
+            .map(|&(piece, allowance)| Region::new(self.model, piece, allowance, &mut self.router.effort));
+        let Some(regions) = regions.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(None) };
+        let mut used: Vec<u32> = regions.iter().flat_map(|region| region.cells.iter().copied()).collect();
+        used.sort_unstable();
+        let shared: Vec<u32> = used.chunk_by(u32::eq).filter(|users| users.len() > 1).map(|users| users[0]).collect();
+
+        let mut trials = vec![(shared.clone(), false), (shared.clone(), true)];
+        let (mut limit, mut most) = (256, (self.patience * self.patience * 2048).min(MOST_POSITIONS));
+        if let Some(jam) = narrower {
+            trials = vec![(shared.clone(), jam.backward)];
+            for radius in [4, 1] {
+                trials.insert(0, (self.window(&jam.window, radius, &shared)?, jam.backward));
+            }
+            most = most.min(2048 + 4 * jam.positions);
+            limit = most;
+        }
+        let mut has_windows = narrower.is_some();
+        while limit <= most {
+            let mut next = 0;
+            while let Some((window, backward)) = trials.get(next) {
+                match joint::search(&regions, window, *backward, limit, &mut self.router.effort)? {
+                    Outcome::Passable if window.len() == shared.len() => {
+                        return Ok(None);
+                    }
+                    Outcome::Passable => drop(trials.remove(next)),
+                    Outcome::Unknown => next += 1,
+                    Outcome::Jammed(blocking, positions) => {
+                        let (window, positions) =
+                            match joint::search(&regions, &blocking, *backward, limit, &mut self.router.effort)? {
+                                Outcome::Jammed(_, fewer) => (blocking, fewer),
+                                _ => (window.clone(), positions),
+                            };
+                        return Ok(Some(Jam { members: members.to_vec(), window, backward: *backward, positions }));
+                    }
+                }
+                if next == trials.len() && !std::mem::replace(&mut has_windows, true) {
+                    self.add_windows(members, &shared, &mut trials)?;
+                }
+            }
+            limit *= 8;
+        }
+        Ok(None)
+    }
+
+    /// A jam near the starts shows soonest going forward, and one near the goals going backward.
+    fn add_windows(
+        &mut self,
+        members: &[Member],
+        shared: &[u32],
+        trials: &mut Vec<(Vec<u32>, bool)>,
+    ) -> Result<(), Stop> {
+        let starts: Vec<u32> = members.iter().map(|&(piece, _)| self.model.start(piece)).collect();
+        let goals: Vec<u32> = members.iter().filter_map(|&(piece, _)| self.model.kinds.of(piece).only_goal()).collect();
+        let both = [starts.as_slice(), &goals].concat();
+        let singles = both.chunks(1).enumerate().map(|(index, centre)| (centre, index >= starts.len()));
+        let sets = [(starts.as_slice(), false), (&goals, true), (&both, false), (&both, true)];
+        for radius in [2, 4, 8, 16] {
+            for (centres, backward) in singles.clone().chain(sets) {
+                let trial = (self.window(centres, radius, shared)?, backward);
+                if trial.0.len() > 1 && !trials.contains(&trial) {
+                    trials.push(trial);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The shared cells near those centres that are shared themselves.
+    fn window(&mut self, centres: &[u32], radius: u32, shared: &[u32]) -> Result<Vec<u32>, Stop> {
+        let is_shared = |cell: &u32| shared.binary_search(cell).is_ok();
+        let ball =
+            spread(self.model, centres.iter().copied().filter(is_shared), radius, &mut self.router.effort, |_, _| {
+                Some(1)
+            })?;
+        let mut window: Vec<u32> = ball.into_iter().flatten().map(|(cell, _)| cell).filter(is_shared).collect();
+        window.sort_unstable();
+        Ok(window)
+    }
+}

@@ -1,0 +1,50 @@
+//! Bounds, restated in the puzzle's own labels and cells.
+
+use super::Shares;
+use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices};
+use crate::puzzle::{Cell, Compact, Finite};
+use crate::solve::fleet::kinds::Kind;
+use crate::solve::fleet::model::Model;
+
+pub(crate) fn distances(puzzle: &Finite, model: &Model) -> Fleet {
+    Fleet::Distances { distances: model.distances, prices: all_prices(puzzle, model) }
+}
+
+pub(crate) fn groups(puzzle: &Finite, model: &Model, shares: &Shares) -> Fleet {
+    let member = |&(piece, allowance): &(u32, u32)| Member {
+        piece: puzzle.setting.name(model.board.pieces[piece as usize].label).clone(),
+        start: name(puzzle, &model.board, model.start(piece)),
+        allowance,
+    };
+    let groups = shares.jams.iter().map(|jam| Group {
+        members: jam.members.iter().map(member).collect(),
+        cells: jam.window.iter().map(|&cell| name(puzzle, &model.board, cell)).collect(),
+        backward: jam.backward,
+    });
+    let (distances, prices) = (model.distances, all_prices(puzzle, model));
+    Fleet::Groups { distances, prices, extra: shares.total(), groups: groups.collect() }
+}
+
+fn all_prices(puzzle: &Finite, model: &Model) -> Vec<Prices> {
+    let kinds = model.kinds.list.iter().zip(&model.guides);
+    kinds.filter_map(|(kind, guide)| prices(puzzle, &model.board, kind, &guide.prices)).collect()
+}
+
+/// `None` if every goal is free of charge.
+pub(crate) fn prices(puzzle: &Finite, board: &Compact, kind: &Kind, prices: &[(u32, i64)]) -> Option<Prices> {
+    let mut charged: Vec<_> = prices.iter().filter(|&&(_, price)| price != 0).collect();
+    charged.sort_unstable();
+    (!charged.is_empty()).then(|| {
+        let mut labels: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].label).collect();
+        labels.dedup();
+        Prices {
+            labels: labels.into_iter().map(|label| puzzle.setting.name(label).clone()).collect(),
+            // A price is at most a distance, and a board has fewer than 2^31 cells.
+            cells: charged.into_iter().map(|&(cell, price)| (name(puzzle, board, cell), price as i32)).collect(),
+        }
+    })
+}
+
+fn name(puzzle: &Finite, board: &Compact, vertex: u32) -> Cell {
+    puzzle.board.name(board.cells[vertex as usize])
+}

@@ -1,0 +1,207 @@
+//! The least total extra that gets past every known jam, and one way to share it out among the pieces.
+//!
+//! Each jam needs one member above its allowance. That is a hitting-set problem, solved exactly by branch and
+//! bound. Jams that have no piece in common are solved apart, at every level of the search.
+
+use fastrand::Rng;
+
+use super::cores::Jam;
+
+/// The search for one set of linked jams gives up after looking at this many jams, so that `check` stays quick.
+const MOST_WORK: usize = 1 << 19;
+
+/// The positions of all the proofs together, for the same reason.
+const MOST_POSITIONS: usize = 1 << 22;
+
+#[derive(Clone)]
+pub(crate) struct Shares {
+    pub(crate) jams: Vec<Jam>,
+    /// For each piece. They get past every jam, and no extras with a smaller sum do.
+    pub(super) extras: Vec<u32>,
+}
+
+impl Shares {
+    pub(crate) fn new(pieces: usize) -> Shares {
+        Shares { jams: Vec::new(), extras: vec![0; pieces] }
+    }
+
+    pub(crate) fn total(&self) -> u64 {
+        self.extras.iter().map(|&extra| u64::from(extra)).sum()
+    }
+
+    /// Adds the jam unless that makes the sum too hard to check. Ties go to pieces that have their share in `plan`.
+    pub(super) fn add(&mut self, jam: Jam, plan: &[u32], rng: &mut Rng, work: &mut usize) -> bool {
+        if self.jams.iter().map(|jam| jam.positions).sum::<usize>() + jam.positions > MOST_POSITIONS {
+            return false;
+        }
+        self.jams.push(jam);
+        let mut search = Search::new(&self.jams, plan, rng);
+        let linked = search.split((0..self.jams.len()).rev().collect()).swap_remove(0);
+        let solved = search.solve(&linked, &mut self.extras);
+        *work += search.work;
+        if !solved {
+            self.jams.pop();
+        }
+        solved
+    }
+
+    /// Chooses again among the ways that have the least sum.
+    pub(super) fn redeal(&mut self, plan: &[u32], rng: &mut Rng, work: &mut usize) {
+        let mut search = Search::new(&self.jams, plan, rng);
+        for linked in search.split((0..self.jams.len()).collect()) {
+            search.solve(&linked, &mut self.extras);
+        }
+        *work += search.work;
+    }
+
+    /// Drops jams without which the sum is the same, as far as a few milliseconds allow.
+    pub(crate) fn prune(&mut self) {
+        let mut rng = Rng::with_seed(0);
+        let mut search = Search::new(&self.jams, &self.extras, &mut rng);
+        let mut is_needed = vec![true; self.jams.len()];
+        for mut linked in search.split((0..self.jams.len()).collect()) {
+            let Some((sum, _)) = search.cheapest(&linked, u32::MAX) else { break };
+            linked.sort_by_key(|&jam| self.jams[jam].members.len());
+            for index in (0..linked.len()).rev() {
+                let jam = linked.remove(index);
+                is_needed[jam] = search.cheapest(&linked, sum - 1).is_some() || search.has_given_up();
+                if is_needed[jam] {
+                    linked.push(jam);
+                }
+            }
+        }
+        let mut is_needed = is_needed.into_iter();
+        self.jams.retain(|_| is_needed.next() == Some(true));
+    }
+}
+
+struct Search<'a> {
+    jams: &'a [Jam],
+    plan: &'a [u32],
+    rng: &'a mut Rng,
+    extras: Vec<u32>,
+    /// Each piece's extra stays at or below this, since an earlier branch has tried more.
+    ceilings: Vec<u32>,
+    /// Zero between uses.
+    scratch: Vec<u32>,
+    work: usize,
+    work_limit: usize,
+}
+
+/// A cost, and the extras that it buys.
+type Deal = (u32, Vec<(u32, u32)>);
+
+impl<'a> Search<'a> {
+    fn new(jams: &'a [Jam], plan: &'a [u32], rng: &'a mut Rng) -> Search<'a> {
+        let (extras, ceilings, scratch) = (vec![0; plan.len()], vec![u32::MAX; plan.len()], vec![0; plan.len()]);
+        Search { jams, plan, rng, extras, ceilings, scratch, work: 0, work_limit: MOST_WORK }
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.work > self.work_limit
+    }
+
+    /// Sets the extras of these jams' members, unless the search gives up.
+    fn solve(&mut self, linked: &[usize], extras: &mut [u32]) -> bool {
+        self.work_limit = self.work + MOST_WORK;
+        let Some((_, deal)) = self.cheapest(linked, u32::MAX).filter(|_| !self.has_given_up()) else { return false };
+        linked.iter().flat_map(|&jam| &self.jams[jam].members).for_each(|&(piece, _)| extras[piece as usize] = 0);
+        deal.into_iter().for_each(|(piece, extra)| extras[piece as usize] = extra.max(extras[piece as usize]));
+        true
+    }
+
+    /// The members that may still get past the jam, each with the extra that it would need.
+    fn ways(&self, jam: usize) -> impl Iterator<Item = (u32, u32)> {
+        let needs = self.jams[jam].members.iter().map(|&(piece, allowance)| (piece, allowance + 1));
+        needs.filter(|&(piece, need)| need <= self.ceilings[piece as usize])
+    }
+
+    /// The cheapest raise that gets past these jams, if it costs at most `most`.
+    fn cheapest(&mut self, jams: &[usize], most: u32) -> Option<Deal> {
+        self.work += jams.len();
+        let is_open = |&jam: &usize| self.ways(jam).all(|(piece, need)| self.extras[piece as usize] < need);
+        let mut open: Vec<usize> = jams.iter().copied().filter(is_open).collect();
+        open.sort_by_cached_key(|&jam| self.ways(jam).count());
+        let parts = self.split(open);
+        let floors = parts.iter().map(|part| self.floor(part)).collect::<Option<Vec<u32>>>()?;
+        let mut slack = most.checked_sub(floors.iter().sum()).filter(|_| !self.has_given_up())?;
+        let mut whole = (0, Vec::new());
+        for (part, floor) in parts.iter().zip(floors) {
+            let (cost, deal) = self.branch(part, floor, floor + slack)?;
+            slack -= cost - floor;
+            whole.0 += cost;
+            whole.1.extend(deal);
+        }
+        Some(whole)
+    }
+
+    /// Tries each way past the first jam.
+    fn branch(&mut self, part: &[usize], floor: u32, mut most: u32) -> Option<Deal> {
+        let mut ways: Vec<(u32, u32)> = self.ways(part[0]).collect();
+        self.rng.shuffle(&mut ways);
+        ways.sort_by_key(|&(piece, need)| (self.plan[piece as usize] < need, need - self.extras[piece as usize]));
+        let ceilings: Vec<u32> = ways.iter().map(|&(piece, _)| self.ceilings[piece as usize]).collect();
+        let mut best = None;
+        for &(piece, need) in &ways {
+            let had = std::mem::replace(&mut self.extras[piece as usize], need);
+            if most >= floor
+                && let Some(left) = most.checked_sub(need - had)
+                && let Some((rest, mut deal)) = self.cheapest(part, left)
+            {
+                deal.push((piece, need));
+                most = rest + need - had - 1;
+                best = Some((most + 1, deal));
+            }
+            self.extras[piece as usize] = had;
+            self.ceilings[piece as usize] = need - 1;
+        }
+        ways.iter().zip(ceilings).for_each(|(&(piece, _), ceiling)| self.ceilings[piece as usize] = ceiling);
+        best
+    }
+
+    /// A lower bound: each jam charges all its members the least that any of them still lacks.
+    fn floor(&mut self, part: &[usize]) -> Option<u32> {
+        let mut charged = std::mem::take(&mut self.scratch);
+        let charge = |&jam: &usize| {
+            let lacks = |(piece, need): (u32, u32)| {
+                need - self.extras[piece as usize] - charged[piece as usize].min(need - self.extras[piece as usize])
+            };
+            let least = self.ways(jam).map(lacks).min()?;
+            self.ways(jam).for_each(|(piece, _)| charged[piece as usize] += least);
+            Some(least)
+        };
+        let floor = part.iter().map(charge).sum();
+        part.iter().flat_map(|&jam| self.ways(jam)).for_each(|(piece, _)| charged[piece as usize] = 0);
+        self.scratch = charged;
+        floor
+    }
+
+    /// Sets of jams that are linked by common members. Sets and jams keep their order.
+    fn split(&mut self, jams: Vec<usize>) -> Vec<Vec<usize>> {
+        let mut last_jam = std::mem::take(&mut self.scratch);
+        let mut leaders: Vec<usize> = (0..jams.len()).collect();
+        let leader = |leaders: &mut [usize], mut index: usize| {
+            while leaders[index] != index {
+                leaders[index] = leaders[leaders[index]];
+                index = leaders[index];
+            }
+            index
+        };
+        for (index, &jam) in jams.iter().enumerate() {
+            for (piece, _) in self.ways(jam) {
+                if let Some(other) = std::mem::replace(&mut last_jam[piece as usize], index as u32 + 1).checked_sub(1) {
+                    let (a, b) = (leader(&mut leaders, index), leader(&mut leaders, other as usize));
+                    leaders[a.max(b)] = a.min(b);
+                }
+            }
+        }
+        let mut parts = vec![Vec::new(); jams.len()];
+        for (index, &jam) in jams.iter().enumerate() {
+            self.ways(jam).for_each(|(piece, _)| last_jam[piece as usize] = 0);
+            parts[leader(&mut leaders, index)].push(jam);
+        }
+        self.scratch = last_jam;
+        parts.retain(|part| !part.is_empty());
+        parts
+    }
+}

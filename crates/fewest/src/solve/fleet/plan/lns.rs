@@ -1,0 +1,139 @@
+//! One step of large-neighbourhood search: a chain of pieces that are taken out and put back.
+//!
+//! A piece that makes a detour takes a shorter route through a few others. Those are put back with the moves that
+//! it saved to spend, and may in turn go through others. The change is kept if the plan is no longer than before.
+
+use fastrand::Rng;
+
+use super::bit_sipp::Terms;
+use super::reservations::Timetable;
+use super::route::Route;
+use super::router::Router;
+use crate::budget::Stop;
+use crate::solve::fleet::model::Model;
+
+/// Tolls are paid while fewer pieces than this are out. Narrow chains end sooner, and succeed about as often.
+const WIDTH: usize = 2;
+
+/// A chain pays no more tolls after taking out this many pieces.
+const LENGTH: usize = 20;
+
+/// The routes that a change replaced.
+pub(crate) type Replaced = Vec<(u32, Route)>;
+
+/// Tries one change. If it is kept, returns what it replaced.
+///
+/// Once the plan `is_stale`, some tries take the time to search exactly.
+pub(crate) fn shorten(
+    model: &Model,
+    timetable: &mut Timetable,
+    router: &mut Router<'_>,
+    is_stale: bool,
+) -> Result<Option<Replaced>, Stop> {
+    let rng = &mut router.effort.rng;
+    let first = choose(model, timetable, rng);
+    // No one setting suits every board, so each chain draws its own.
+    let mut chain = Chain {
+        toll: rng.u32(1..=6),
+        beam: 8 << rng.u32(..4),
+        is_exact: is_stale && rng.u8(..8) == 0,
+        waiting: Vec::new(),
+        placed: Vec::new(),
+        replaced: Replaced::new(),
+    };
+    let moves = timetable.moves();
+    if chain.run(model, timetable, router, first)? && timetable.moves() <= moves {
+        return Ok(Some(chain.replaced));
+    }
+    undo(model, timetable, chain.replaced)?;
+    Ok(None)
+}
+
+pub(crate) fn undo(model: &Model, timetable: &mut Timetable, replaced: Replaced) -> Result<(), Stop> {
+    replaced.iter().for_each(|&(piece, _)| drop(timetable.remove(model, piece)));
+    replaced.into_iter().try_for_each(|(piece, route)| timetable.add(model, piece, route))
+}
+
+/// Mostly a piece that makes a detour. Moving any other to a new route may open a way too.
+fn choose(model: &Model, timetable: &Timetable, rng: &mut Rng) -> u32 {
+    let mut piece = rng.u32(model.pieces());
+    for _ in 0..if rng.u8(..5) == 0 { 0 } else { 2 * model.pieces().len() } {
+        if timetable.extra(piece) > 0 {
+            break;
+        }
+        piece = rng.u32(model.pieces());
+    }
+    piece
+}
+
+struct Chain {
+    toll: u32,
+    beam: usize,
+    is_exact: bool,
+    /// The pieces that are out, each with the extra that it had.
+    waiting: Vec<(u32, u32)>,
+    placed: Vec<u32>,
+    replaced: Replaced,
+}
+
+impl Chain {
+    /// Whether every piece that was taken out is back.
+    fn run(
+        &mut self,
+        model: &Model,
+        timetable: &mut Timetable,
+        router: &mut Router<'_>,
+        first: u32,
+    ) -> Result<bool, Stop> {
+        self.note_out(timetable.remove(model, first).map(|route| (first, route)));
+        let mut saved = 0;
+        while let Some((piece, had)) = self.waiting.pop() {
+            let allowance = if self.placed.is_empty() { had.saturating_sub(1) } else { had + saved };
+            let is_in = self.insert(model, timetable, router, piece, allowance)?;
+            self.note_out(router.evicted.drain(..));
+            // One toll may take out several pieces.
+            if !is_in || self.waiting.len() > 2 * WIDTH {
+                return Ok(false);
+            }
+            saved = had + saved - timetable.extra(piece);
+            self.placed.push(piece);
+        }
+        Ok(true)
+    }
+
+    fn note_out(&mut self, pieces: impl IntoIterator<Item = (u32, Route)>) {
+        for (piece, route) in pieces {
+            self.waiting.push((piece, route.extra));
+            if self.replaced.iter().all(|&(other, _)| other != piece) {
+                self.replaced.push((piece, route));
+            }
+        }
+    }
+
+    /// Either search is steered off the pieces that the chain has just placed, lest it go back and forth.
+    fn insert(
+        &self,
+        model: &Model,
+        timetable: &mut Timetable,
+        router: &mut Router<'_>,
+        piece: u32,
+        allowance: u32,
+    ) -> Result<bool, Stop> {
+        let left = LENGTH.saturating_sub(self.placed.len() + self.waiting.len());
+        let (toll, tolls) = (self.toll, left.min(WIDTH.saturating_sub(self.waiting.len())) as u32);
+        let most = allowance + tolls * toll;
+        if !self.is_exact && timetable.suits_sweep(model, piece) {
+            let spared = &self.placed[self.placed.len().saturating_sub(3)..];
+            // Where no toll is to be paid, none must look cheaper than a detour.
+            let toll = if tolls == 0 { most + 1 } else { toll };
+            return router.insert_quickly(
+                model,
+                timetable,
+                piece,
+                &Terms { allowance, toll, most, spared, beam: self.beam },
+            );
+        }
+        let toll_of = |other: u32| if tolls == 0 { u32::MAX } else { toll << u32::from(self.placed.contains(&other)) };
+        router.insert_exactly(model, timetable, piece, (allowance, most), &toll_of)
+    }
+}

@@ -1,0 +1,40 @@
+//! True distances for the pieces whose heights come from landmarks, which only give a lower bound.
+
+use super::reservations::Timetable;
+use super::sipp::Exact;
+use crate::budget::{Budget, Stop};
+use crate::solve::fleet::effort::Effort;
+use crate::solve::fleet::model::Model;
+use crate::solve::fleet::potential::waste;
+
+impl Model {
+    /// Raises what landmarks estimated to true distances, piece by piece. False if a goal is out of reach.
+    pub(crate) fn measure(&mut self, budget: &Budget) -> Result<bool, Stop> {
+        if !self.pieces().any(|piece| self.is_estimated(piece)) {
+            return Ok(true);
+        }
+        let mut empty = Timetable::new(self, budget)?;
+        let (mut exact, mut effort) = (Exact::new(budget)?, Effort::new(fastrand::Rng::with_seed(0), 0, budget));
+        for piece in self.pieces() {
+            if self.is_estimated(piece) && !self.is_downhill(piece, budget)? {
+                let Some(route) = exact.route(self, &mut empty, piece, u32::MAX, &mut effort)? else {
+                    return Ok(false);
+                };
+                self.floors[piece as usize] = route.extra;
+                self.distances += u64::from(route.extra);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the first step down from each cell leads all the way to the piece's goal.
+    fn is_downhill(&self, piece: u32, budget: &Budget) -> Result<bool, Stop> {
+        budget.check()?;
+        let heights = self.heights(piece);
+        let down = |&cell: &u32| {
+            let height = heights.at(cell);
+            self.graph().adjacent(cell).iter().copied().find(|&next| waste(height, heights.at(next)) == 0)
+        };
+        Ok(std::iter::successors(Some(self.start(piece)), down).any(|cell| self.is_required(piece, cell)))
+    }
+}

@@ -1,0 +1,73 @@
+//! A plan for a whole puzzle: one for each of its regions, toward the fixed goal that the verdict found for it.
+
+use super::steps::{Hop, Hops};
+use super::{Planner, tidy};
+use crate::budget::{Budget, Stop};
+use crate::graph::distances;
+use crate::puzzle::{Pebbles, Step};
+use crate::solve::pebbles::feasibility::region::{NONE, Region};
+use crate::solve::pebbles::feasibility::{Outcome, survey};
+
+/// A legal plan on the board's cells, however crowded the board is. `None` unless the verdict is "possible".
+pub(crate) fn plan(pebbles: &Pebbles<'_>, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
+    let (mut steps, mut memory, mut is_whole) = (Vec::new(), budget.reserve(0)?, true);
+    let outcome = survey(pebbles, budget, &mut |region, goal| {
+        let Some(hops) = plan_region(region, &goal, budget)? else {
+            is_whole = false;
+            return Ok(());
+        };
+        memory.grow(hops.len() * size_of::<Step>())?;
+        write_steps(region, &hops, &mut steps, budget)
+    })?;
+    Ok((is_whole && matches!(outcome, Outcome::Possible)).then_some(steps))
+}
+
+fn plan_region<'a>(region: &'a Region<'_>, goal: &[u32], budget: &'a Budget) -> Result<Option<Hops<'a>>, Stop> {
+    if region.loose() == 0 {
+        // A large board would take long to fill the memory, so a plan that cannot fit is not begun.
+        budget.reserve(fewest_moves(region, budget)?.saturating_mul(size_of::<Hop>() + size_of::<Step>()))?;
+    }
+    let mut planner = Planner::new(budget);
+    let wanted: Vec<u32> = (0..)
+        .zip(goal)
+        .map(|(vertex, &kind)| if region.is_left_to_chance(kind, vertex) { NONE } else { kind })
+        .collect();
+    let mut plan = match wanted == goal {
+        true => None,
+        false => planner.fetch(&region.graph, &region.start, &wanted)?,
+    };
+    if plan.is_none() {
+        plan = planner.plan(&region.graph, &region.start, goal)?;
+        debug_assert!(plan.is_some(), "the planner is complete");
+    }
+    if let Some(hops) = &mut plan {
+        tidy::drop_round_trips(region.graph.len(), hops, budget)?;
+        if region.loose() > 0 {
+            tidy::stop_loose_early(region, hops, budget)?;
+        }
+    }
+    Ok(plan)
+}
+
+/// A lower bound for fixed goals: a move changes one piece's distance from vertex 0 by at most 1.
+fn fewest_moves(region: &Region<'_>, budget: &Budget) -> Result<usize, Stop> {
+    let mut way = vec![0i64; region.kinds.len()];
+    for (vertex, depth) in distances(&region.graph, [0], budget)?.into_iter().enumerate() {
+        for (kind, sign) in [(region.start[vertex], 1), (region.fixed[vertex], -1)] {
+            way.get_mut(kind as usize).into_iter().for_each(|way| *way += sign * i64::from(depth));
+        }
+    }
+    Ok(way.into_iter().map(i64::unsigned_abs).sum::<u64>().try_into().unwrap_or(usize::MAX))
+}
+
+fn write_steps(region: &Region<'_>, hops: &[Hop], steps: &mut Vec<Step>, budget: &Budget) -> Result<(), Stop> {
+    let (mut labels, mut ticker) = (region.labels.to_vec(), budget.ticker());
+    steps.reserve(hops.len());
+    for hop in hops {
+        ticker.tick()?;
+        let (from, to) = (hop.from as usize, hop.to as usize);
+        steps.push(Step { label: labels[from], from: region.cells[from], to: region.cells[to] });
+        labels.swap(from, to);
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Whether any number of pebbles can reach their goal, a plan whenever they can, and shorter ones.
+
+pub(super) mod classes;
+mod corridor;
+mod decision;
+pub(super) mod region;
+pub(super) mod ring;
+mod seating;
+pub(super) mod small;
+mod territory;
+pub(super) mod wilson;
+
+use decision::Verdict;
+use region::{Atlas, Region};
+
+use crate::answer::evidence::verdict::Obstacle;
+use crate::budget::{Budget, Stop};
+use crate::graph::Adjacency;
+use crate::puzzle::{Finite, MoveGraph, Pebbles};
+use crate::solve::portfolio::incumbent::Best;
+
+/// Proves `best` impossible, or sets its `plan_exists`, or leaves it alone where the theory has no answer.
+pub(crate) fn decide(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
+    match survey(pebbles, budget, &mut |_, _| Ok(()))? {
+        Outcome::Possible => best.plan_exists = true,
+        Outcome::Impossible(obstacle) => best.prove_impossible("verdict", obstacle),
+        Outcome::Open => {}
+    }
+    Ok(())
+}
+
+pub(crate) enum Outcome {
+    Possible,
+    Impossible(Obstacle),
+    Open,
+}
+
+/// Takes a region and a fixed goal that can be reached in it.
+pub(crate) type Visit<'a> = dyn FnMut(&Region<'_>, Vec<u32>) -> Result<(), Stop> + 'a;
+
+/// Judges the regions in turn, and visits each that is possible and needs moves.
+pub(crate) fn survey(pebbles: &Pebbles<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<Outcome, Stop> {
+    fn on(puzzle: &Finite, moves: &impl Adjacency, budget: &Budget, visit: &mut Visit<'_>) -> Result<Outcome, Stop> {
+        let atlas = Atlas::new(puzzle, moves, budget)?;
+        if let Some(obstacle) = atlas.shortage(budget)? {
+            return Ok(Outcome::Impossible(obstacle));
+        }
+        let mut outcome = Outcome::Possible;
+        for region in atlas.regions(moves, budget) {
+            let region = region?;
+            match decision::judge(&region, budget)? {
+                Verdict::Possible(goal) => visit(&region, goal)?,
+                Verdict::Impossible(obstacle) => return Ok(Outcome::Impossible(obstacle)),
+                Verdict::Open => outcome = Outcome::Open,
+            }
+        }
+        Ok(outcome)
+    }
+    match &pebbles.graph {
+        MoveGraph::Steps(steps) => on(pebbles.puzzle, steps, budget, visit),
+        MoveGraph::Leaps(leaps) => on(pebbles.puzzle, leaps, budget, visit),
+        MoveGraph::Edges(graph) => on(pebbles.puzzle, *graph, budget, visit),
+    }
+}

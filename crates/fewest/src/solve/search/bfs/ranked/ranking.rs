@@ -1,0 +1,150 @@
+//! Numbers every position by the set of occupied cells, and then by the order of the classes on them.
+//!
+//! If all pieces have one rule and there are no conditions, the moves depend on the set alone. They are found
+//! once for a set, and serve all its orders.
+
+use super::words::{Cursor, MOST_CLASSES, Words};
+use crate::budget::{Budget, Stop};
+use crate::solve::search::space::Game;
+use crate::solve::search::space::moves::{NOWHERE, Phase, Way};
+use crate::solve::search::space::position::Position;
+use crate::solve::search::space::subsets::{Subsets, binomial};
+use crate::work::Meter;
+
+pub(super) struct Ranking<'a> {
+    pub(super) game: &'a Game,
+    subsets: Subsets,
+    words: Words,
+    /// The numbers that one set takes up. If it is large it is a multiple of 64.
+    pub(super) stride: usize,
+}
+
+fn counts(game: &Game) -> Vec<usize> {
+    game.classes.iter().map(|class| class.pieces.len()).collect()
+}
+
+fn stride(words: usize) -> usize {
+    if words > 256 { words.next_multiple_of(64) } else { words }
+}
+
+impl<'a> Ranking<'a> {
+    /// At least how many numbers the game takes and the bytes of the tables, if it can be ranked.
+    pub(super) fn size(game: &Game) -> Option<(f64, f64)> {
+        let is_uniform = game.moves.rule_count() == 1 && game.is_unconditional() && !game.moves.minds_sides();
+        let (mut words, mut placed) = (1.0, 0);
+        for count in counts(game) {
+            placed += count;
+            words *= binomial(placed, count);
+        }
+        let numbers = (words + if words > 256.0 { 64.0 } else { 0.0 }) * binomial(game.len(), placed);
+        let fits = (1..=MOST_CLASSES).contains(&game.classes.len()) && numbers < (usize::MAX >> 2) as f64;
+        let bytes = Words::bytes(&counts(game)) + 8.0 * placed as f64 * (game.hole_count() + 1) as f64;
+        (is_uniform && fits).then_some((numbers, bytes))
+    }
+
+    pub(super) fn new(game: &'a Game) -> Ranking<'a> {
+        let words = Words::new(&counts(game));
+        Ranking { game, subsets: Subsets::new(game.len(), game.piece_count()), stride: stride(words.count), words }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.subsets.count * self.stride
+    }
+
+    pub(super) fn start(&self) -> usize {
+        let mut pieces: Vec<(u32, u32)> =
+            self.game.start.iter().copied().zip(self.game.class_of.iter().copied()).collect();
+        pieces.sort_unstable();
+        let cells: Vec<u32> = pieces.iter().map(|piece| piece.0).collect();
+        self.subsets.rank(&cells) * self.stride + self.words.rank(pieces.iter().map(|piece| piece.1 as usize))
+    }
+}
+
+/// A move of whichever piece is in a slot of the set.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// The first number of the set that it leads to.
+    pub(super) base: usize,
+    pub(super) from_slot: usize,
+    pub(super) to_slot: usize,
+    pub(super) to: u32,
+}
+
+/// One position with its moves. Going to a nearby number is cheap.
+pub(super) struct Reader<'a> {
+    ranking: &'a Ranking<'a>,
+    position: Position,
+    /// The first number of the set.
+    pub(super) base: usize,
+    pub(super) cells: Vec<u32>,
+    /// The moves that leave the order as it is.
+    pub(super) keeping: Vec<Edge>,
+    pub(super) rotating: Vec<Edge>,
+    /// By slot: the classes that a goal may have there, as bits. Empty if no goal has this set.
+    pub(super) wanted: Vec<u16>,
+    pub(super) word: Cursor<'a>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(ranking: &'a Ranking<'a>, budget: &Budget) -> Result<Reader<'a>, Stop> {
+        Ok(Reader {
+            ranking,
+            position: Position::start(ranking.game, budget)?,
+            base: ranking.len(),
+            cells: vec![0; ranking.game.piece_count()],
+            keeping: Vec::new(),
+            rotating: Vec::new(),
+            wanted: Vec::new(),
+            word: Cursor::new(&ranking.words),
+        })
+    }
+
+    /// Goes to the set of a number, but not to its order.
+    #[inline(always)]
+    pub(super) fn seek_set(&mut self, number: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        if number.wrapping_sub(self.base) < self.ranking.stride {
+            Ok(())
+        } else {
+            self.read_set(number / self.ranking.stride, meter)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn seek(&mut self, number: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        self.seek_set(number, meter)?;
+        self.word.seek(number - self.base);
+        Ok(())
+    }
+
+    fn read_set(&mut self, set: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let Ranking { game, subsets, stride, .. } = self.ranking;
+        self.base = set * stride;
+        subsets.unrank(set, &mut self.cells);
+        // Piece i stands in slot i, whatever its class.
+        game.unpack(&game.pack(&self.cells, Phase::FIRST), &mut self.position);
+        self.keeping.clear();
+        self.rotating.clear();
+        self.position.for_each_move(game, Way::Forward, meter, |_, step| {
+            let (target, to_slot) = subsets.moved(&self.cells, set, step.piece, step.to);
+            let keeps = to_slot == step.piece || game.classes.len() == 1;
+            let edges = if keeps { &mut self.keeping } else { &mut self.rotating };
+            edges.push(Edge { base: target * stride, from_slot: step.piece, to_slot, to: step.to });
+        })?;
+        self.wanted.clear();
+        let owned = self.cells.iter().filter(|&&cell| game.owner[cell as usize] != NOWHERE).count();
+        if owned == game.classes.iter().map(|class| class.fixed.len()).sum::<usize>() {
+            let admitted = |&cell: &u32| {
+                (0..game.classes.len() as u32)
+                    .fold(0, |bits, class| bits | u16::from(game.admits(class, cell)) << class)
+            };
+            self.wanted.extend(self.cells.iter().map(admitted));
+        }
+        meter.spend(100 + 20 * self.cells.len())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_goal(&self) -> bool {
+        let mut slots = self.wanted.iter().zip(&self.word.places);
+        !self.wanted.is_empty() && slots.all(|(wanted, place)| wanted >> place.symbol & 1 == 1)
+    }
+}

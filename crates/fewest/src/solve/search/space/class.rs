@@ -1,0 +1,93 @@
+//! Sorts a puzzle's pieces into classes, so that a search counts interchangeable ones once.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Stop;
+use crate::puzzle::{Finite, Gait, Target};
+use crate::work::Meter;
+
+/// Pieces that nothing tells apart.
+pub(crate) struct Class {
+    /// One of the labels that it holds.
+    pub(crate) label: u32,
+    pub(crate) rule: u32,
+    pub(crate) side: u32,
+    pub(crate) pieces: Range<usize>,
+    /// The cells that it must fill, sorted.
+    pub(crate) fixed: Vec<u32>,
+    /// Where its other pieces must end, sorted, or `None` for anywhere. No class must fill one of these.
+    pub(crate) within: Option<Arc<[u32]>>,
+}
+
+impl Class {
+    /// How many of its pieces have no fixed cell.
+    pub(crate) fn loose(&self) -> usize {
+        self.pieces.len() - self.fixed.len()
+    }
+
+    pub(crate) fn is_free(&self) -> bool {
+        self.fixed.is_empty() && self.within.is_none()
+    }
+}
+
+/// Which pieces count as the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sameness {
+    /// Those of one label.
+    Label,
+    /// Also labels that have no fixed goal and differ only in name.
+    Role,
+}
+
+/// The classes, and where each piece starts.
+pub(crate) fn classes(
+    puzzle: &Finite,
+    sameness: Sameness,
+    number_of: &[u32],
+    meter: &mut Meter<'_>,
+) -> Result<(Vec<Class>, Vec<u32>), Stop> {
+    let setting = &puzzle.setting;
+    let jumps_others =
+        setting.rules.iter().flat_map(|rule| rule.motions()).any(|motion| motion.gait == Gait::JumpOther);
+    let sides_matter = jumps_others || !setting.is_unconditional();
+    let mut taken: Vec<u32> = puzzle.pieces.iter().filter_map(|piece| piece.goal.fixed().copied()).collect();
+    taken.sort_unstable();
+    let number = |cell: &u32| number_of[*cell as usize];
+    let mut lists = FxHashMap::<*const u32, Arc<[u32]>>::default();
+    let mut classes = Vec::new();
+    for (label, entry) in (0..).zip(&setting.labels) {
+        let own = &puzzle.pieces[entry.pieces.clone()];
+        meter.spend(200 + 10 * own.len())?;
+        let within = match own.last().map(|piece| &piece.goal) {
+            Some(Target::Within(cells)) => {
+                meter.spend(cells.len())?;
+                let untaken = || cells.iter().filter(|cell| taken.binary_search(cell).is_err()).map(number).collect();
+                Some(lists.entry(cells.as_ptr()).or_insert_with(untaken).clone())
+            }
+            _ => None,
+        };
+        let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).map(number).collect();
+        let side = if sides_matter { entry.side } else { 0 };
+        classes.push(Class { label, rule: entry.rule, side, pieces: entry.pieces.clone(), fixed, within });
+    }
+
+    fn role(class: &Class) -> impl Ord {
+        (class.fixed.is_empty(), class.fixed.first(), class.rule, class.side, &class.within)
+    }
+    classes.sort_by(|a, b| role(a).cmp(&role(b)));
+    let mut merged: Vec<Class> = Vec::new();
+    let mut start = Vec::with_capacity(puzzle.pieces.len());
+    for class in classes {
+        let first = start.len();
+        start.extend(puzzle.pieces[class.pieces.clone()].iter().map(|piece| number(&piece.start)));
+        match merged.last_mut() {
+            Some(last) if sameness == Sameness::Role && role(last) == role(&class) => last.pieces.end = start.len(),
+            _ => merged.push(Class { pieces: first..start.len(), ..class }),
+        }
+    }
+    merged.iter().for_each(|class| start[class.pieces.clone()].sort_unstable());
+    Ok((merged, start))
+}

@@ -1,0 +1,159 @@
+//! A puzzle compiled for search: cells numbered from 0, and interchangeable pieces in classes.
+
+pub(crate) mod class;
+pub(crate) mod goals;
+pub(crate) mod keys;
+pub(crate) mod moves;
+pub(crate) mod packing;
+pub(crate) mod position;
+pub(crate) mod subsets;
+
+use crate::budget::{Budget, Reservation, Stop};
+use crate::puzzle::{Count, Finite};
+use crate::work::{Meter, Work};
+use class::{Class, Sameness, classes};
+use moves::{Move, Moves, NOWHERE};
+use packing::Packing;
+
+pub(crate) struct Game {
+    /// The board's cell for each of ours.
+    pub(crate) board_cells: Vec<u32>,
+    /// Ordered by goal, so that puzzles which differ only in their start have equal classes.
+    pub(crate) classes: Vec<Class>,
+    /// By piece. Pieces are numbered in order of class.
+    pub(crate) class_of: Vec<u32>,
+    /// By piece, rising within each class.
+    pub(crate) start: Vec<u32>,
+    /// By cell: the class that must fill it, or [`NOWHERE`].
+    pub(crate) owner: Vec<u32>,
+    pub(crate) moves: Moves,
+    pub(crate) packing: Packing,
+    /// Whether one move of the search is a whole run.
+    pub(crate) runs: bool,
+    /// The side that has each turn. Empty if any piece may move at any time.
+    pub(crate) turns: Vec<u32>,
+    /// Whether a side can have two runs in a row, which two different pieces must then make.
+    pub(crate) bars: bool,
+    pub(crate) no_attack: bool,
+    /// What it took to build.
+    pub(crate) work: Work,
+    _memory: Reservation,
+}
+
+impl Game {
+    pub(crate) fn new(puzzle: &Finite, sameness: Sameness, budget: &Budget) -> Result<Game, Stop> {
+        let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
+        let mut memory = budget.reserve(24 * len + 200 * puzzle.pieces.len())?;
+        let _scratch = budget.reserve(4 * puzzle.board.slots())?;
+        let mut meter = Meter::new(budget);
+        let (mut board_cells, mut number_of) = (Vec::with_capacity(len), vec![NOWHERE; puzzle.board.slots()]);
+        for cell in puzzle.board.cells() {
+            meter.spend(8)?;
+            number_of[cell as usize] = board_cells.len() as u32;
+            board_cells.push(cell);
+        }
+        let moves = Moves::new(puzzle, &board_cells, &number_of, &mut memory, &mut meter)?;
+        let (classes, start) = classes(puzzle, sameness, &number_of, &mut meter)?;
+        let mut owner = vec![NOWHERE; len];
+        let mut class_of = Vec::with_capacity(start.len());
+        for (number, class) in (0..).zip(&classes) {
+            class.fixed.iter().for_each(|&cell| owner[cell as usize] = number);
+            class_of.resize(class.pieces.end, number);
+        }
+
+        let mut turns = setting.alternate.clone();
+        if turns.iter().all(|&side| side == turns[0]) {
+            turns.truncate(1);
+        }
+        // With one hole a run can only go back and forth, which helps nobody who has no turn to pass.
+        let runs = setting.count == Count::Runs && (len > start.len() + 1 || turns.len() > 1);
+        let bars = runs && turns.len() > 1 && (0..turns.len()).any(|at| turns[at] == turns[(at + 1) % turns.len()]);
+        let packing = Packing::new(len, &classes, turns.len(), bars);
+        let (no_attack, work) = (setting.no_attack, meter.total);
+        Ok(Game {
+            board_cells,
+            classes,
+            class_of,
+            start,
+            owner,
+            moves,
+            packing,
+            runs,
+            turns,
+            bars,
+            no_attack,
+            work,
+            _memory: memory,
+        })
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.board_cells.len()
+    }
+
+    #[inline]
+    pub(crate) fn piece_count(&self) -> usize {
+        self.start.len()
+    }
+
+    pub(crate) fn hole_count(&self) -> usize {
+        self.len() - self.piece_count()
+    }
+
+    #[inline]
+    pub(crate) fn class(&self, piece: usize) -> &Class {
+        &self.classes[self.class_of[piece] as usize]
+    }
+
+    /// Whether any piece may move whenever its rule lets it.
+    #[inline]
+    pub(crate) fn is_unconditional(&self) -> bool {
+        self.turns.is_empty() && !self.no_attack
+    }
+
+    /// Whether all pieces move along the edges of one undirected graph, whatever the conditions.
+    pub(crate) fn has_one_graph(&self) -> bool {
+        self.moves.rule_count() == 1 && self.moves.has_only_leaps() && self.moves.is_reversible()
+    }
+
+    /// Whether the goal may have a piece of this class on this cell.
+    #[inline]
+    pub(crate) fn admits(&self, class: u32, cell: u32) -> bool {
+        let (owner, own) = (self.owner[cell as usize], &self.classes[class as usize]);
+        owner == class
+            || (owner == NOWHERE
+                && own.loose() > 0
+                && own.within.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_ok()))
+    }
+
+    /// 0 on one of the class's fixed cells, 1 on another that admits it, and 2 elsewhere.
+    #[inline]
+    fn penalty(&self, class: u32, cell: u32) -> usize {
+        usize::from(self.owner[cell as usize] != class) + usize::from(!self.admits(class, cell))
+    }
+
+    /// The sum of the pieces' penalties, above the least that it can be. Zero exactly at the goal.
+    pub(crate) fn disorder(&self, cells: &[u32]) -> usize {
+        let of_class = |(number, class): (u32, &Class)| {
+            cells[class.pieces.clone()].iter().map(|&cell| self.penalty(number, cell)).sum::<usize>() - class.loose()
+        };
+        (0..).zip(&self.classes).map(of_class).sum()
+    }
+
+    /// Whether a move leads to a goal from a position with this [disorder](Self::disorder).
+    #[inline(always)]
+    pub(crate) fn reaches_goal(&self, disorder: usize, Move { piece, from, to, .. }: Move) -> bool {
+        disorder <= 2 && disorder + self.penalty(self.class_of[piece], to) == self.penalty(self.class_of[piece], from)
+    }
+
+    /// The cells that admit the loose pieces of a class.
+    pub(crate) fn loose_cells(&self, class: &Class) -> Vec<u32> {
+        match &class.within {
+            _ if class.loose() == 0 => Vec::new(),
+            Some(cells) => cells.to_vec(),
+            None => (0..self.len() as u32).filter(|&cell| self.owner[cell as usize] == NOWHERE).collect(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A step piece or a chess piece alone on a rectangle, the line or the plane, in a constant number of operations.
+
+use super::frame::{Pen, View};
+use super::{bishop, knight};
+use crate::int::Int;
+use crate::puzzle::{Named, Point, Route, Rule, Space};
+
+/// A rule whose distances on an empty board are known.
+#[derive(Clone, Copy)]
+pub(crate) struct Formula(Named);
+
+impl Formula {
+    #[inline]
+    pub(crate) fn of(rule: &Rule) -> Option<Formula> {
+        rule.name().filter(|name| name.has_formula()).map(Formula)
+    }
+
+    pub(crate) fn name(self) -> Named {
+        self.0
+    }
+
+    /// The fewest moves, or `None` if the goal cannot be reached.
+    #[inline]
+    pub(crate) fn distance(self, space: &Space, start: &Point, goal: &Point) -> Option<Int> {
+        self.trip(&View::new(space, start, goal), None)
+    }
+
+    /// Appends a shortest plan for a goal that can be reached.
+    pub(crate) fn plan(self, space: &Space, label: u32, start: &Point, goal: &Point, route: &mut Route) {
+        let view = View::new(space, start, goal);
+        self.trip(&view, Some(&mut view.pen(label, route)));
+    }
+
+    #[inline]
+    fn trip(self, view: &View<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
+        let View { long, short, .. } = view;
+        Some(match self.0 {
+            _ if *long == 0 => Int::ZERO,
+            Named::Bishop => bishop::trip(view, pen)?,
+            Named::Knight => knight::trip(view, pen)?,
+            Named::Step | Named::King => {
+                let (straight, aside) = if self.0 == Named::Step { (long.clone(), 0) } else { (long - short, 1) };
+                if let Some(pen) = pen {
+                    pen.repeat(straight.clone(), &[Point::new(1, 0)]);
+                    pen.repeat(short.clone(), &[Point::new(aside, 1)]);
+                }
+                straight + short
+            }
+            Named::Queen if long == short => {
+                pen.into_iter().for_each(|pen| pen.go(long.clone(), short.clone()));
+                Int::ONE
+            }
+            _ => {
+                if let Some(pen) = pen {
+                    pen.go(long.clone(), 0);
+                    pen.go(0, short.clone());
+                }
+                (1 + i64::from(*short != 0)).into()
+            }
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! One piece: formulas where there are no walls, and a flood where there are.
+
+mod bishop;
+mod flood;
+mod formula;
+mod frame;
+mod knight;
+#[cfg(test)]
+mod tests;
+
+pub(super) use flood::flood;
+pub(super) use formula::Formula;

@@ -1,0 +1,56 @@
+//! A piece whose moves can never add up to the offset of a goal. No search of an endless board could show that.
+//!
+//! Sums of a piece's offsets form a lattice. Euclid's algorithm on the offsets gives it a basis (a, 0), (b, c), and
+//! a point lies in it exactly when c divides y and a·c divides c·x - b·y.
+
+use num_integer::Integer;
+
+use crate::answer::evidence::lone::{Invariant, Lone};
+use crate::budget::{Budget, Stop};
+use crate::int::Int;
+use crate::puzzle::{Gait, Open, Piece, Point, Route, Rule, Space};
+use crate::solve::portfolio::known::Known;
+
+pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+    let forms: Vec<_> = puzzle.setting.rules.iter().map(|rule| forms(rule, puzzle.space == Space::Line)).collect();
+    let mut ticker = budget.ticker();
+    for label in &puzzle.setting.labels {
+        let own = &puzzle.pieces[label.pieces.clone()];
+        let Some(goals) = Piece::goals_of(own) else { continue };
+        for (piece, form) in
+            own.iter().flat_map(|piece| forms[label.rule as usize].iter().map(move |form| (piece, form)))
+        {
+            ticker.spend(goals.len() * (1 + piece.start.heap_bytes()))?;
+            let [a, b, modulus] = form.map(Int::from);
+            let differs = |goal: &&Point| {
+                let offset = goal.minus(&piece.start);
+                let sum = offset.x * &a + offset.y * &b;
+                sum != 0 && sum.div_exact(&modulus).is_none()
+            };
+            if goals.iter().all(differs) {
+                let invariant = Invariant { piece: puzzle.space.name(&piece.start), a, b, modulus };
+                *known = Known::new("lone", None, Lone::Invariant(invariant.into()));
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Two sums a·x + b·y, each with its modulus, that no move changes.
+fn forms(rule: &Rule, on_line: bool) -> [[i128; 3]; 2] {
+    let (mut a, mut b, mut c) = (0i128, 0i128, 0i128);
+    for motion in rule.motions().iter().filter(|motion| !on_line || motion.dy == 0) {
+        let length = if matches!(motion.gait, Gait::Leap | Gait::Ride | Gait::Glide) { 1 } else { 2 };
+        let (mut x, mut y) = (length * i128::from(motion.dx), length * i128::from(motion.dy));
+        while y != 0 {
+            let quotient = c / y;
+            (b, c, x, y) = (x, y, b - quotient * x, c - quotient * y);
+        }
+        a = a.gcd(&x);
+        b = if a == 0 { b } else { b % a };
+    }
+    let (b, c) = if c < 0 { (-b, -c) } else { (b, c) };
+    let common = c.gcd(&b).gcd(&(a * c));
+    [[0, 1, c], if c == 0 { [1, 0, a] } else { [c / common, -b / common, a * c / common] }]
+}
