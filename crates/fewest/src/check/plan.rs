@@ -6,8 +6,8 @@ use super::finding::Doubt;
 use crate::answer::{Entry, Move, Moves, Plan};
 use crate::budget::Budget;
 use crate::int::Int;
-use crate::plain::{ANY_LABEL, Refusal, Replay, World, replay_legs};
-use crate::puzzle::{Cell, Finite, Layout, Leg, Open, Point, Puzzle, Setting, Space, Step};
+use crate::plain::{ANY_LABEL, Refusal, Replay, World, replay_entries};
+use crate::puzzle::{Cell, Finite, Layout, Open, OpenEntry, Point, Puzzle, Setting, Space, Step};
 use crate::words::quoted;
 
 /// The plan's cost, if it is legal and reaches the goal.
@@ -49,24 +49,24 @@ fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u64, 
 
 fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
     let step = |one: &Move| resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell));
-    let leg = |entry: Entry| match entry {
-        Entry::Move(one) => step(&one).map(Leg::Step),
+    let resolved = |entry: Entry| match entry {
+        Entry::Move(one) => step(&one).map(OpenEntry::Step),
         Entry::Repeat(repeat) => {
             let shift: Point =
                 if puzzle.space == Space::Line { Space::Line } else { Space::Plane }.find(&repeat.shift)?;
-            Ok(Leg::Repeat {
+            Ok(OpenEntry::Repeat {
                 times: repeat.times,
                 shift,
                 steps: repeat.moves.iter().map(step).collect::<Result<_, _>>()?,
             })
         }
     };
-    let _memory = budget.reserve(plan.entries().len() * size_of::<Leg>())?;
-    let legs = plan
+    let _memory = budget.reserve(plan.entries().len() * size_of::<OpenEntry>())?;
+    let entries = plan
         .entries()
         .zip(1usize..)
-        .map(|(entry, number)| leg(entry).map_err(|why| Doubt::False(format!("move {number}: {why}"))));
-    replay_legs(puzzle, &legs.collect::<Result<Vec<_>, _>>()?, budget).map_err(|refusal| match refusal {
+        .map(|(entry, number)| resolved(entry).map_err(|why| Doubt::False(format!("move {number}: {why}"))));
+    replay_entries(puzzle, &entries.collect::<Result<Vec<_>, _>>()?, budget).map_err(|refusal| match refusal {
         Refusal::Illegal(why) => Doubt::False(why),
         Refusal::Stopped(stop) => stop.into(),
     })

@@ -1,13 +1,13 @@
-//! The blocks of a connected graph, by one depth-first search, in time linear in the edges.
+//! The bicomponents of a connected graph, by one depth-first search, in time linear in the edges.
 //!
-//! A block is a bridge, or a largest set of edges of which any two lie on a cycle. In the search tree each block
+//! A bicomponent is a bridge, or a largest set of edges of which any two lie on a cycle. In the search tree each bicomponent
 //! hangs from one vertex, its *top*, by one child, its *head*. Every vertex but the root lies below the top of
-//! exactly one block: that of the edge to its parent.
+//! exactly one bicomponent: that of the edge to its parent.
 
 use super::{Graph, UNREACHED};
 use crate::budget::{Budget, Stop};
 
-pub(crate) struct Blocks {
+pub(crate) struct Biconnected {
     /// The vertices, each before its descendants, which follow it without a gap.
     pub(crate) order: Vec<u32>,
     nodes: Vec<Node>,
@@ -22,9 +22,9 @@ struct Node {
     bridge: bool,
 }
 
-impl Blocks {
+impl Biconnected {
     /// The caller accounts for the memory, which is at most 40 bytes for each vertex.
-    pub(crate) fn new(graph: &Graph, root: u32, budget: &Budget) -> Result<Blocks, Stop> {
+    pub(crate) fn new(graph: &Graph, root: u32, budget: &Budget) -> Result<Biconnected, Stop> {
         let unseen = Node { place: UNREACHED, parent: root, size: 1, head: root, bridge: false };
         let mut nodes = vec![unseen; graph.len()];
         let mut order = Vec::with_capacity(graph.len());
@@ -62,7 +62,7 @@ impl Blocks {
             node.head = if low < above.place { above.head } else { vertex };
             node.bridge = low > above.place;
         }
-        Ok(Blocks { order, nodes })
+        Ok(Biconnected { order, nodes })
     }
 
     pub(crate) fn root(&self) -> u32 {
@@ -87,7 +87,7 @@ impl Blocks {
         self.nodes[vertex as usize].size
     }
 
-    /// The head of the block that holds the edge to the parent. The root is its own head, of no block.
+    /// The head of the bicomponent that holds the edge to the parent. The root is its own head, of no bicomponent.
     #[inline]
     pub(crate) fn head(&self, vertex: u32) -> u32 {
         self.nodes[vertex as usize].head
@@ -99,38 +99,38 @@ impl Blocks {
         self.nodes[vertex as usize].bridge
     }
 
-    /// Whether the vertex is in the block with this head, as its top or below it.
+    /// Whether the vertex is in the bicomponent with this head, as its top or below it.
     #[inline]
     pub(crate) fn holds(&self, head: u32, vertex: u32) -> bool {
         self.head(vertex) == head || self.parent(head) == vertex
     }
 
-    /// The vertices of each block that is no bridge: its top, its head, then the others. Upper blocks come first.
+    /// The vertices of each bicomponent that is no bridge: its top, its head, then the others. Upper bicomponents come first.
     pub(crate) fn cyclic(&self) -> Vec<Vec<u32>> {
         let mut index = vec![0; self.order.len()];
-        let mut blocks: Vec<Vec<u32>> = Vec::new();
+        let mut bicomponents: Vec<Vec<u32>> = Vec::new();
         for &vertex in self.order[1..].iter().filter(|&&vertex| !self.hangs_by_bridge(vertex)) {
             if self.head(vertex) == vertex {
-                index[vertex as usize] = blocks.len() as u32;
-                blocks.push(vec![self.parent(vertex)]);
+                index[vertex as usize] = bicomponents.len() as u32;
+                bicomponents.push(vec![self.parent(vertex)]);
             }
-            blocks[index[self.head(vertex) as usize] as usize].push(vertex);
+            bicomponents[index[self.head(vertex) as usize] as usize].push(vertex);
         }
-        blocks
+        bicomponents
     }
 
-    /// One of the [`cyclic`](Self::cyclic) blocks as a graph, whose vertex `i` is `members[i]`.
+    /// One of the [`cyclic`](Self::cyclic) bicomponents as a graph, whose vertex `i` is `members[i]`.
     pub(crate) fn extract(&self, graph: &Graph, members: &[u32], number: &mut [u32]) -> Graph {
         (0..).zip(members).for_each(|(index, &vertex)| number[vertex as usize] = index);
         let (top, head) = (members[0], members[1]);
-        // The top may be in very many blocks, so its edges are found from their other ends.
+        // The top may be in very many bicomponents, so its edges are found from their other ends.
         let beside_top = (1..).zip(&members[1..]).filter(|(_, vertex)| graph.adjacent(**vertex).contains(&top));
-        let mut block = Graph::with_capacity(members.len(), 2 * members.len());
-        block.push_vertex(beside_top.map(|(index, _)| index));
+        let mut bicomponent = Graph::with_capacity(members.len(), 2 * members.len());
+        bicomponent.push_vertex(beside_top.map(|(index, _)| index));
         for &vertex in &members[1..] {
             let inside = graph.adjacent(vertex).iter().filter(|&&next| self.holds(head, next));
-            block.push_vertex(inside.map(|&next| number[next as usize]));
+            bicomponent.push_vertex(inside.map(|&next| number[next as usize]));
         }
-        block
+        bicomponent
     }
 }

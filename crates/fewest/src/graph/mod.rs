@@ -7,7 +7,7 @@ mod flood;
 mod flow;
 mod matching;
 
-pub(crate) use biconnected::Blocks;
+pub(crate) use biconnected::Biconnected;
 pub(crate) use colours::is_bipartite;
 pub(crate) use distances::{UNREACHED, distances, priced_distances};
 pub(crate) use flood::Flood;

@@ -16,7 +16,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 pub(crate) use position::Position;
-pub(crate) use repeat::{ANY_LABEL, Refusal, replay_legs};
+pub(crate) use repeat::{ANY_LABEL, Refusal, replay_entries};
 pub(crate) use replay::Replay;
 #[cfg(test)]
 pub(crate) use replay::replay;

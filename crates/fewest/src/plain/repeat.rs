@@ -12,7 +12,7 @@ use num_integer::Integer;
 use super::{Replay, World};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Gait, Leg, Open, Point, Space, Step};
+use crate::puzzle::{Gait, Open, OpenEntry, Point, Space, Step};
 use crate::words::brief;
 
 /// Why a plan was not accepted.
@@ -31,16 +31,16 @@ impl From<Stop> for Refusal {
 pub(crate) const ANY_LABEL: u32 = u32::MAX;
 
 /// The cost of a plan on an open board.
-pub(crate) fn replay_legs(puzzle: &Open, legs: &[Leg], budget: &Budget) -> Result<Int, Refusal> {
+pub(crate) fn replay_entries(puzzle: &Open, entries: &[OpenEntry], budget: &Budget) -> Result<Int, Refusal> {
     let mut replayer = Replayer { puzzle, replay: Replay::new(puzzle), budget };
     let (mut skipped_cost, mut ticker) = (Int::ZERO, budget.ticker());
-    for (leg, number) in legs.iter().zip(1usize..) {
-        match leg {
-            Leg::Step(step) => {
+    for (entry, number) in entries.iter().zip(1usize..) {
+        match entry {
+            OpenEntry::Step(step) => {
                 ticker.spend(puzzle.move_work() + step.to.heap_bytes())?;
                 replayer.play(step).map_err(|why| Refusal::Illegal(format!("move {number}: {why}")))?;
             }
-            Leg::Repeat { times, shift, steps } => {
+            OpenEntry::Repeat { times, shift, steps } => {
                 let skipped = replayer.repeat(times, shift, steps).map_err(|refusal| match refusal {
                     Refusal::Illegal(why) => Refusal::Illegal(format!("repeat {number}: {why}")),
                     stopped => stopped,

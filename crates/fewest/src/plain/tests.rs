@@ -1,8 +1,8 @@
 use fastrand::Rng;
 
-use super::{Position, Replay, World, replay_legs};
+use super::{Position, Replay, World, replay_entries};
 use crate::budget::Budget;
-use crate::puzzle::{Board, Count, Goal, Layout, Leg, Open, Point, Setup, Step};
+use crate::puzzle::{Board, Count, Goal, Layout, Open, OpenEntry, Point, Setup, Step};
 use crate::testing::{brute_force, puzzle, random_puzzle, random_rule};
 
 fn fewest(text: &str) -> Option<u64> {
@@ -131,8 +131,8 @@ fn a_repeat_is_legal_exactly_when_its_unrolling_is() {
         }
         let legal = costs.len() - 1;
         for times in [legal - 1, legal, legal + 1, legal + 5, legal + 17].into_iter().filter(|&times| times <= 70) {
-            let leg = Leg::Repeat { times: times.into(), shift: shift.clone(), steps: steps.clone() };
-            let cost = replay_legs(&open, &[leg], &budget).ok().map(|cost| cost.to_u64().unwrap());
+            let entry = OpenEntry::Repeat { times: times.into(), shift: shift.clone(), steps: steps.clone() };
+            let cost = replay_entries(&open, &[entry], &budget).ok().map(|cost| cost.to_u64().unwrap());
             assert_eq!(cost, costs.get(times).copied(), "{times} of {steps:?} on {open:?}");
         }
         (rounds, broken_late) = (rounds + 1, broken_late + usize::from((6..70).contains(&legal)));

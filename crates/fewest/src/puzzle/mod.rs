@@ -25,7 +25,7 @@ pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use grid::{Grid, GridWriter};
 pub(crate) use network::Network;
 pub(crate) use open::Open;
-pub(crate) use open_plan::{Leg, Route};
+pub(crate) use open_plan::{OpenEntry, OpenPlan};
 pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
 pub use rule::{Direction, Rule};
 pub(crate) use rule::{Gait, Motion, Named};

@@ -5,7 +5,7 @@ use crate::int::Int;
 
 /// One move, or `times` rounds of `steps`, each shifted by `shift` from the one before.
 #[derive(Clone, Debug)]
-pub(crate) enum Leg {
+pub(crate) enum OpenEntry {
     Step(Step<Point>),
     Repeat { times: Int, shift: Point, steps: Vec<Step<Point>> },
 }
@@ -18,13 +18,13 @@ impl Step<Point> {
 
 /// Builds a plan, writing short repeats out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Route {
-    pub(crate) legs: Vec<Leg>,
+pub(crate) struct OpenPlan {
+    pub(crate) entries: Vec<OpenEntry>,
 }
 
-impl Route {
+impl OpenPlan {
     pub(crate) fn step(&mut self, step: Step<Point>) {
-        self.legs.push(Leg::Step(step));
+        self.entries.push(OpenEntry::Step(step));
     }
 
     pub(crate) fn repeat(&mut self, times: Int, shift: Point, steps: Vec<Step<Point>>) {
@@ -33,21 +33,21 @@ impl Route {
         match times.to_i64().filter(|&times| times <= 1 || times <= WRITTEN_OUT / steps.len() as i64) {
             Some(times) => (0..times).for_each(|round| {
                 let offset = shift.times(&round.into());
-                self.legs.extend(steps.iter().map(|step| Leg::Step(step.shifted(&offset))));
+                self.entries.extend(steps.iter().map(|step| OpenEntry::Step(step.shifted(&offset))));
             }),
-            None => self.legs.push(Leg::Repeat { times, shift, steps }),
+            None => self.entries.push(OpenEntry::Repeat { times, shift, steps }),
         }
     }
 
     /// Appends the moves that undo `other`.
-    pub(crate) fn undo(&mut self, other: Route) {
+    pub(crate) fn undo(&mut self, other: OpenPlan) {
         let back = |Step { label, from, to }| Step { label, from: to, to: from };
-        self.legs.extend(other.legs.into_iter().rev().map(|leg| match leg {
-            Leg::Step(step) => Leg::Step(back(step)),
-            Leg::Repeat { times, shift, steps } => {
+        self.entries.extend(other.entries.into_iter().rev().map(|entry| match entry {
+            OpenEntry::Step(step) => OpenEntry::Step(back(step)),
+            OpenEntry::Repeat { times, shift, steps } => {
                 let last = shift.times(&(&times - 1));
                 let steps = steps.iter().rev().map(|step| back(step.shifted(&last))).collect();
-                Leg::Repeat { times, shift: Point { x: -shift.x, y: -shift.y }, steps }
+                OpenEntry::Repeat { times, shift: Point { x: -shift.x, y: -shift.y }, steps }
             }
         }));
     }

@@ -34,14 +34,14 @@ use crate::puzzle::{Finite, Layout, Open, Puzzle};
 #[derive(Debug, Default)]
 pub struct Solver {
     pub(crate) options: Options,
-    pub(crate) tables: search::Tables,
+    pub(crate) tables: search::DatabaseCache,
 }
 
 impl Solver {
     /// A solver with these settings. It starts no thread and builds no table until a puzzle needs one.
     pub fn new(mut options: Options) -> Solver {
         options.threads = options.threads.max(1);
-        Solver { options, tables: search::Tables::default() }
+        Solver { options, tables: search::DatabaseCache::default() }
     }
 
     /// The fewest moves, or the best plan and the best proved bound if a limit comes first.

@@ -7,8 +7,8 @@ use super::portfolio::incumbent::Best;
 use super::portfolio::known::Known;
 use crate::answer::{Answer, Entry, Move, Moves, Plan, Repeat};
 use crate::budget::{Budget, Stop};
-use crate::plain::{Refusal, Replay, replay_legs};
-use crate::puzzle::{Finite, Leg, Open, Point, Route, Step};
+use crate::plain::{Refusal, Replay, replay_entries};
+use crate::puzzle::{Finite, Open, OpenEntry, OpenPlan, Point, Step};
 
 /// The time that a plan gets for its replay once a limit has come.
 const GRACE: Duration = Duration::from_millis(200);
@@ -42,7 +42,7 @@ fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<u64, String> 
 #[inline]
 pub(super) fn open(
     puzzle: &Open,
-    mut known: Known<Route>,
+    mut known: Known<OpenPlan>,
     mut stopped: Option<Stop>,
     with_plan: bool,
     budget: &Budget,
@@ -53,11 +53,11 @@ pub(super) fn open(
     known.answer(puzzle.setting.count, stopped, |route| with_plan.then(|| listed(puzzle, route)))
 }
 
-fn replay_route(puzzle: &Open, known: &mut Known<Route>, with_plan: bool, budget: &Budget) -> Result<(), Stop> {
-    let legs = known.plan.as_ref().map_or(&[][..], |route| &route.legs);
-    let replayed = match replay_legs(puzzle, legs, budget) {
+fn replay_route(puzzle: &Open, known: &mut Known<OpenPlan>, with_plan: bool, budget: &Budget) -> Result<(), Stop> {
+    let entries = known.plan.as_ref().map_or(&[][..], |route| &route.entries);
+    let replayed = match replay_entries(puzzle, entries, budget) {
         Err(Refusal::Stopped(stop)) => {
-            replay_legs(puzzle, legs, &Budget::unlimited().time_limit(GRACE)).map_err(|refusal| match refusal {
+            replay_entries(puzzle, entries, &Budget::unlimited().time_limit(GRACE)).map_err(|refusal| match refusal {
                 Refusal::Stopped(_) => Refusal::Stopped(stop),
                 illegal => illegal,
             })
@@ -66,7 +66,9 @@ fn replay_route(puzzle: &Open, known: &mut Known<Route>, with_plan: bool, budget
     };
     let stop = match replayed {
         Err(Refusal::Stopped(stop)) => stop,
-        Ok(_) if with_plan && budget.time_left().is_some_and(|left| time_to_write(legs) > left + GRACE) => Stop::Time,
+        Ok(_) if with_plan && budget.time_left().is_some_and(|left| time_to_write(entries) > left + GRACE) => {
+            Stop::Time
+        }
         Ok(cost) if Some(&cost) == known.cost.as_ref() => return Ok(()),
         Ok(_) | Err(Refusal::Illegal(_)) => {
             *known = Known::fault(if let Err(Refusal::Illegal(why)) = replayed {
@@ -82,28 +84,28 @@ fn replay_route(puzzle: &Open, known: &mut Known<Route>, with_plan: bool, budget
 }
 
 /// Writing a long integer in decimal takes time that is about quadratic in its length, and the time limit includes that.
-fn time_to_write(legs: &[Leg]) -> Duration {
+fn time_to_write(entries: &[OpenEntry]) -> Duration {
     let nanoseconds = |point: &Point| point.heap_bytes().pow(2) as u64 / 48 + 20 * point.heap_bytes() as u64;
     let of_step = |step: &Step<Point>| nanoseconds(&step.from) + nanoseconds(&step.to);
-    let of_leg = |leg: &Leg| match leg {
-        Leg::Step(step) => of_step(step),
-        Leg::Repeat { shift, steps, .. } => nanoseconds(shift) + steps.iter().map(of_step).sum::<u64>(),
+    let of_entry = |entry: &OpenEntry| match entry {
+        OpenEntry::Step(step) => of_step(step),
+        OpenEntry::Repeat { shift, steps, .. } => nanoseconds(shift) + steps.iter().map(of_step).sum::<u64>(),
     };
-    Duration::from_nanos(legs.iter().map(of_leg).sum())
+    Duration::from_nanos(entries.iter().map(of_entry).sum())
 }
 
-fn listed(puzzle: &Open, route: Route) -> Plan {
+fn listed(puzzle: &Open, route: OpenPlan) -> Plan {
     let name = |point: &Point| puzzle.space.name(point);
     let one = |step: &Step<Point>| Move {
         piece: puzzle.setting.name(step.label).clone(),
         from: name(&step.from),
         to: name(&step.to),
     };
-    let entry = |leg: Leg| match leg {
-        Leg::Step(step) => Entry::Move(one(&step)),
-        Leg::Repeat { times, shift, steps } => {
+    let entry = |entry: OpenEntry| match entry {
+        OpenEntry::Step(step) => Entry::Move(one(&step)),
+        OpenEntry::Repeat { times, shift, steps } => {
             Entry::Repeat(Repeat { times, shift: name(&shift), moves: steps.iter().map(one).collect() })
         }
     };
-    Plan(Moves::Listed(route.legs.into_iter().map(entry).collect()))
+    Plan(Moves::Listed(route.entries.into_iter().map(entry).collect()))
 }

@@ -13,8 +13,8 @@ use super::pebbles::construct;
 use super::pebbles::{feasibility, pair, retrieval};
 use super::portfolio::incumbent::Best;
 use super::search::Search;
-use super::search::space::Game;
-use super::search::space::class::Sameness;
+use super::search::space::StateSpace;
+use super::search::space::class::Merging;
 use super::{Solver, publish, single, unbounded};
 use crate::answer::evidence::Evidence;
 use crate::answer::{Answer, Status};
@@ -86,8 +86,8 @@ fn on_a_finite_board(seed: u64, rng: &mut Rng, tally: &mut Tally) {
         case.alone("lone", finite, |best| single::flood(given, budget, best));
     }
     case.alone("search", finite, |best| {
-        let game = Game::new(given, Sameness::Role, budget)?;
-        Search::new(given, &game, &options, &solver.tables, budget).advance(u64::MAX, budget, best)
+        let space = StateSpace::new(given, Merging::Role, budget)?;
+        Search::new(given, &space, &options, &solver.tables, budget).advance(u64::MAX, budget, best)
     });
     let Some(pebbles) = &given.pebbles() else { return };
     if given.pieces.len() == 2 {

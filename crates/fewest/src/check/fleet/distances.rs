@@ -1,13 +1,13 @@
 //! What the pieces must move even if they may pass through each other.
 //!
-//! Give a piece the height `min(distance to g + price of g)` over the goals `g` that its label allows. Its moves plus
-//! the price of its last cell are at least the height of its start. No two pieces end on one cell, so the pieces of
+//! Give a piece the potential `min(distance to g + price of g)` over the goals `g` that its label allows. Its moves plus
+//! the price of its last cell are at least the potential of its start. No two pieces end on one cell, so the pieces of
 //! one price list pay at most the sum of that list, provided that each cell with a negative price must be filled.
 
 use rustc_hash::FxHashMap;
 
-use super::names::Board;
-use super::taxicab::Walker;
+use super::names::Names;
+use super::taxicab::TaxicabSearch;
 use crate::answer::evidence::fleet::Prices;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};
@@ -15,11 +15,11 @@ use crate::graph::Graph;
 use crate::puzzle::{Piece, Target};
 use crate::words::quoted;
 
-/// The height of a cell that was not reached.
-pub(super) const NO_HEIGHT: i64 = i64::MAX;
+/// The potential of a cell that was not reached.
+pub(super) const NO_POTENTIAL: i64 = i64::MAX;
 
 pub(super) struct Goals<'a> {
-    board: &'a Board<'a>,
+    board: &'a Names<'a>,
     lists: Vec<FxHashMap<u32, i64>>,
     /// Each label's price list, if it has one.
     list_of: Vec<Option<usize>>,
@@ -29,7 +29,7 @@ pub(super) struct Goals<'a> {
 }
 
 impl<'a> Goals<'a> {
-    pub(super) fn new(board: &'a Board<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
+    pub(super) fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
         let (setting, pieces) = (&board.puzzle.setting, &board.compact.pieces);
         let _memory = budget.reserve(board.compact.graph.len() * 48 + pieces.len() * 64)?;
         let fixed: FxHashMap<u32, u32> =
@@ -82,7 +82,7 @@ impl<'a> Goals<'a> {
         cells.into_iter().map(|cell| (cell, list.and_then(|list| list.get(&cell)).copied().unwrap_or(0))).collect()
     }
 
-    /// The heights of all starts, less all prices. If a piece can reach no goal, any number is a bound.
+    /// The potentials of all starts, less all prices. If a piece can reach no goal, any number is a bound.
     pub(super) fn total(&self, budget: &Budget) -> Result<i128, Doubt> {
         let mut total: i128 = self.lists.iter().flat_map(|list| list.values()).map(|&price| -i128::from(price)).sum();
         // Labels with the same free goal and the same prices need only one search.
@@ -92,20 +92,20 @@ impl<'a> Goals<'a> {
             let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
             alike.entry((goal, list)).or_insert((label, Vec::new())).1.extend(pieces.iter().map(|piece| piece.start));
         }
-        let mut walker = Walker::new(self.board);
+        let mut search = TaxicabSearch::new(self.board);
         for (label, starts) in alike.into_values() {
             let goals = self.of(label);
-            if let (Some(walker), [start], [(goal, price)]) = (&mut walker, &starts[..], &goals[..]) {
-                let Some(distance) = walker.distance(*start, *goal, budget)? else { return Ok(i128::MAX) };
+            if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
+                let Some(distance) = search.distance(*start, *goal, budget)? else { return Ok(i128::MAX) };
                 total += i128::from(distance) + i128::from(*price);
                 continue;
             }
-            let heights = heights(self.graph(), goals, &starts, budget)?;
+            let potential = potential(self.graph(), goals, &starts, budget)?;
             for start in starts {
-                if heights[start as usize] == NO_HEIGHT {
+                if potential[start as usize] == NO_POTENTIAL {
                     return Ok(i128::MAX);
                 }
-                total += i128::from(heights[start as usize]);
+                total += i128::from(potential[start as usize]);
             }
         }
         Ok(total)
@@ -113,7 +113,7 @@ impl<'a> Goals<'a> {
 }
 
 /// Each cell's least distance plus price over `sources`. If any cells are `wanted`, it stops once they have theirs.
-pub(super) fn heights(
+pub(super) fn potential(
     graph: &Graph,
     mut sources: Vec<(u32, i64)>,
     wanted: &[u32],
@@ -121,37 +121,37 @@ pub(super) fn heights(
 ) -> Result<Vec<i64>, Doubt> {
     budget.check()?;
     sources.sort_unstable_by_key(|&(_, price)| -price);
-    let mut heights = vec![NO_HEIGHT; graph.len()];
+    let mut potential = vec![NO_POTENTIAL; graph.len()];
     let mut missing = wanted;
     let mut ticker = budget.ticker();
-    let (mut layer, mut next, mut height) = (Vec::new(), Vec::new(), 0);
+    let (mut layer, mut next, mut level) = (Vec::new(), Vec::new(), 0);
     while !(layer.is_empty() && sources.is_empty()) {
         if layer.is_empty() {
-            height = sources[sources.len() - 1].1;
+            level = sources[sources.len() - 1].1;
         }
-        while let Some((cell, _)) = sources.pop_if(|source| source.1 == height) {
-            if heights[cell as usize] == NO_HEIGHT {
-                heights[cell as usize] = height;
+        while let Some((cell, _)) = sources.pop_if(|source| source.1 == level) {
+            if potential[cell as usize] == NO_POTENTIAL {
+                potential[cell as usize] = level;
                 layer.push(cell);
             }
         }
-        while missing.first().is_some_and(|&cell| heights[cell as usize] != NO_HEIGHT) {
+        while missing.first().is_some_and(|&cell| potential[cell as usize] != NO_POTENTIAL) {
             missing = &missing[1..];
         }
         if missing.is_empty() && !wanted.is_empty() {
             break;
         }
-        height += 1;
+        level += 1;
         ticker.spend(layer.len())?;
         for cell in layer.drain(..) {
             for &neighbour in graph.adjacent(cell) {
-                if heights[neighbour as usize] == NO_HEIGHT {
-                    heights[neighbour as usize] = height;
+                if potential[neighbour as usize] == NO_POTENTIAL {
+                    potential[neighbour as usize] = level;
                     next.push(neighbour);
                 }
             }
         }
         std::mem::swap(&mut layer, &mut next);
     }
-    Ok(heights)
+    Ok(potential)
 }

@@ -1,6 +1,6 @@
 //! Whether a group can finish within its allowances, by a search of all that its members can do together.
 //!
-//! A step wastes 1 plus the height that it gains, and a piece's extra is the sum of that. The other pieces are
+//! A step wastes 1 plus the potential that it gains, and a piece's extra is the sum of that. The other pieces are
 //! taken away, and members may share any cell outside the window. Both only make finishing easier.
 //!
 //! Outside the window a piece is in nobody's way. So it may as well wait on its first cell there, and later go to
@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::distances::{Goals, NO_HEIGHT, heights};
+use super::distances::{Goals, NO_POTENTIAL, potential};
 use crate::budget::{Budget, Stop};
 use crate::check::finding::Doubt;
 use crate::graph::Graph;
@@ -23,7 +23,7 @@ type Spot = (u32, u32);
 const GONE: Spot = (u32::MAX, 0);
 
 /// `members` are pieces with their allowances. `backward` plays the moves from the goal, which changes no extra.
-pub(super) fn is_jammed(
+pub(super) fn is_in_conflict(
     goals: &Goals<'_>,
     members: &[(usize, u32)],
     window: &FxHashSet<u32>,
@@ -33,7 +33,7 @@ pub(super) fn is_jammed(
     let graph = goals.graph();
     let tables = members.len().saturating_mul(graph.len() * 32);
     let mut memory = budget.reserve(tables)?;
-    let (mut walkers, mut first) = (Vec::new(), Vec::new());
+    let (mut states, mut first) = (Vec::new(), Vec::new());
     for &(piece, allowance) in members {
         let (mut from, mut ends) = (goals.piece(piece).start, goals.of(goals.piece(piece).label));
         if backward {
@@ -42,11 +42,20 @@ pub(super) fn is_jammed(
             };
             std::mem::swap(&mut from, goal);
         }
-        let (heights, ends) = (heights(graph, ends.clone(), &[], budget)?, ends.into_iter().map(|end| end.0).collect());
-        let mut walker =
-            Walker { graph, window, heights, ends, allowance, entries: FxHashMap::default(), stored: 0, budget };
-        first.push(walker.arrive((from, 0))?);
-        walkers.push(walker);
+        let (potential, ends) =
+            (potential(graph, ends.clone(), &[], budget)?, ends.into_iter().map(|end| end.0).collect());
+        let mut own = MemberStates {
+            graph,
+            window,
+            potential,
+            ends,
+            allowance,
+            entries: FxHashMap::default(),
+            stored: 0,
+            budget,
+        };
+        first.push(own.arrive((from, 0))?);
+        states.push(own);
     }
 
     // Least extra first, or a vast allowance would let a piece go back and forth for ever. Then latest first.
@@ -54,14 +63,14 @@ pub(super) fn is_jammed(
     let mut ticker = budget.ticker();
     while let Some((_, _, position)) = queue.pop() {
         ticker.spend(position.len())?;
-        let stored: usize = walkers.iter().map(|walker| walker.stored).sum();
+        let stored: usize = states.iter().map(|own| own.stored).sum();
         memory.resize(tables + stored * 16 + seen.len() * (160 + 16 * position.len()))?;
-        if walkers.iter().zip(&position).all(|(walker, &spot)| spot == GONE || walker.ends.contains(&spot.0)) {
+        if states.iter().zip(&position).all(|(own, &spot)| spot == GONE || own.ends.contains(&spot.0)) {
             return Ok(false);
         }
         let mut turns = Vec::new();
-        for (member, walker) in walkers.iter_mut().enumerate() {
-            turns.extend(walker.turns(position[member])?.into_iter().map(|spot| (member, spot)));
+        for (member, own) in states.iter_mut().enumerate() {
+            turns.extend(own.turns(position[member])?.into_iter().map(|spot| (member, spot)));
         }
         if let Some(&leaving) = turns.iter().find(|&&(_, spot)| spot == GONE) {
             turns = vec![leaving];
@@ -79,10 +88,10 @@ pub(super) fn is_jammed(
     Ok(true)
 }
 
-struct Walker<'a> {
+struct MemberStates<'a> {
     graph: &'a Graph,
     window: &'a FxHashSet<u32>,
-    heights: Vec<i64>,
+    potential: Vec<i64>,
     ends: FxHashSet<u32>,
     allowance: u32,
     /// For spots outside the window: the spots in it that come next, or `None` if the piece can finish instead.
@@ -92,11 +101,11 @@ struct Walker<'a> {
     budget: &'a Budget,
 }
 
-impl Walker<'_> {
+impl MemberStates<'_> {
     fn steps(&self, (cell, extra): Spot) -> impl Iterator<Item = Spot> {
         self.graph.adjacent(cell).iter().filter_map(move |&next| {
-            let (from, to) = (self.heights[cell as usize], self.heights[next as usize]);
-            let extra = (from != NO_HEIGHT).then(|| i64::from(extra) + 1 + to - from)?;
+            let (from, to) = (self.potential[cell as usize], self.potential[next as usize]);
+            let extra = (from != NO_POTENTIAL).then(|| i64::from(extra) + 1 + to - from)?;
             (extra <= i64::from(self.allowance)).then_some((next, extra as u32))
         })
     }

@@ -18,14 +18,14 @@ use crate::answer::evidence::fleet::Fleet;
 use crate::budget::Budget;
 use crate::puzzle::{Count, Finite};
 use distances::Goals;
-use names::Board;
+use names::Names;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
     let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = evidence;
     let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
         Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
     })?;
-    let board = Board { puzzle, compact: pebbles.compact(budget)? };
+    let board = Names { puzzle, compact: pebbles.compact(budget)? };
     let goals = Goals::new(&board, prices, budget)?;
     let total = goals.total(budget)?;
     require(
@@ -40,7 +40,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     for (number, group) in (1..).zip(groups) {
         let members = board.members(group, &piece_on)?;
         let window = group.cells.iter().map(|cell| board.vertex(cell)).collect::<Result<_, _>>()?;
-        require(group::is_jammed(&goals, &members, &window, group.backward, budget)?, || {
+        require(group::is_in_conflict(&goals, &members, &window, group.backward, budget)?, || {
             format!("group {number} can finish within its allowances")
         })?;
         needs.push(members.into_iter().map(|(piece, allowance)| (piece, u64::from(allowance) + 1)).collect());

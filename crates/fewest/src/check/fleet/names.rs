@@ -7,12 +7,12 @@ use crate::check::finding::{Doubt, require};
 use crate::puzzle::{Cell, Compact, Finite};
 use crate::words::quoted;
 
-pub(super) struct Board<'a> {
+pub(super) struct Names<'a> {
     pub(super) puzzle: &'a Finite,
     pub(super) compact: Compact,
 }
 
-impl Board<'_> {
+impl Names<'_> {
     pub(super) fn vertex(&self, cell: &Cell) -> Result<u32, Doubt> {
         let cell = self.puzzle.board.find(cell).map_err(Doubt::False)?;
         Ok(self.compact.cells.partition_point(|&other| other < cell) as u32)

@@ -3,12 +3,12 @@
 //! A route is as long as the taxicab distance, plus two for each step away from its end. So the search takes all steps
 //! towards the end before it allows one more step away.
 
-use super::names::Board;
+use super::names::Names;
 use crate::budget::{Budget, Stop};
 use crate::graph::Graph;
 use crate::puzzle::{FiniteBoard, Named};
 
-pub(super) struct Walker<'a> {
+pub(super) struct TaxicabSearch<'a> {
     graph: &'a Graph,
     places: Vec<(u32, u32)>,
     /// For each vertex, the number of the last search that reached it.
@@ -16,14 +16,14 @@ pub(super) struct Walker<'a> {
     searches: usize,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> TaxicabSearch<'a> {
     /// `None` for any other board or rule.
-    pub(super) fn new(Board { puzzle, compact }: &'a Board<'a>) -> Option<Walker<'a>> {
+    pub(super) fn new(Names { puzzle, compact }: &'a Names<'a>) -> Option<TaxicabSearch<'a>> {
         let (FiniteBoard::Grid(grid), Some(Named::Step)) = (&puzzle.board, puzzle.setting.rules[0].name()) else {
             return None;
         };
         let places = compact.cells.iter().map(|&cell| grid.coordinates(cell)).collect();
-        Some(Walker { graph: &compact.graph, places, reached_in: vec![0; compact.graph.len()], searches: 0 })
+        Some(TaxicabSearch { graph: &compact.graph, places, reached_in: vec![0; compact.graph.len()], searches: 0 })
     }
 
     pub(super) fn distance(&mut self, from: u32, to: u32, budget: &Budget) -> Result<Option<u64>, Stop> {

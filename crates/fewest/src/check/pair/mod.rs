@@ -19,7 +19,7 @@ use crate::words::{brief, counted, quoted};
 
 /// A trip whose numbers were found true.
 #[derive(Clone, Copy)]
-struct Leg {
+struct TrueTrip {
     from: u32,
     to: u32,
     distance: u64,
@@ -52,7 +52,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Pair, budget: &Budget) -> Resu
 }
 
 /// Tests that the trips take the puzzle's two pieces to its two goals, and that their distances are true.
-fn legs(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[Leg; 2], Doubt> {
+fn legs(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[TrueTrip; 2], Doubt> {
     let leg = |trip: &Trip| {
         let (label, from) = start(puzzle, &trip.piece, &trip.from)?;
         let to = puzzle.board.find(&trip.to).map_err(Doubt::False)?;
@@ -63,7 +63,7 @@ fn legs(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[Leg; 2
         require(distance != FAR && u64::from(distance) == trip.distance, || {
             format!("{name} is not {} from {goal}", counted(trip.distance, "move"))
         })?;
-        Ok::<_, Doubt>(Leg { from, to, distance: trip.distance })
+        Ok::<_, Doubt>(TrueTrip { from, to, distance: trip.distance })
     };
     let [a, b] = [leg(&trips[0])?, leg(&trips[1])?];
     require(a.from != b.from && a.to != b.to, || "the two trips share a start or a goal".to_owned())?;
@@ -83,7 +83,7 @@ fn are_interchangeable(puzzle: &Finite) -> bool {
 }
 
 /// Extends a bound that holds for these trips to the puzzle.
-fn bound(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [Leg; 2], extra: u64) -> Result<Proof, Doubt> {
+fn bound(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [TrueTrip; 2], extra: u64) -> Result<Proof, Doubt> {
     require(puzzle.setting.count == Count::Moves, || "the puzzle counts runs, not moves".to_owned())?;
     let bound = a.distance + b.distance + extra;
     if are_interchangeable(puzzle) {
@@ -107,7 +107,7 @@ fn apart(puzzle: &Finite, moves: &Moves<'_>, name: &str, cell: &Cell) -> Result<
 }
 
 /// On a path no move changes the order of two pieces.
-fn corridor(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [Leg; 2], cells: u64) -> Result<Proof, Doubt> {
+fn corridor(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [TrueTrip; 2], cells: u64) -> Result<Proof, Doubt> {
     require(!are_interchangeable(puzzle), || "the pieces are interchangeable, and need not pass".to_owned())?;
     let reached = moves.distances(a.from, None)?;
     require(reached[b.from as usize] != FAR, || "the pieces cannot meet".to_owned())?;
@@ -131,7 +131,7 @@ fn corridor(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [Leg; 2], cells: u64) ->
 }
 
 /// The fewest moves in which `waiter` goes to some cell, `mover` goes home, and `waiter` goes home.
-fn cheapest_wait(moves: &Moves<'_>, waiter: Leg, mover: Leg) -> Result<u64, Doubt> {
+fn cheapest_wait(moves: &Moves<'_>, waiter: TrueTrip, mover: TrueTrip) -> Result<u64, Doubt> {
     let between = detours::without_each_cell(moves, mover.from, mover.to)?;
     let before = moves.distances(waiter.from, Some(mover.from))?;
     let after = moves.distances(waiter.to, Some(mover.to))?;
@@ -140,7 +140,7 @@ fn cheapest_wait(moves: &Moves<'_>, waiter: Leg, mover: Leg) -> Result<u64, Doub
 }
 
 /// The fewest moves in which both go to a junction, each steps aside and back, and both go home.
-fn cheapest_pass(moves: &Moves<'_>, a: Leg, b: Leg) -> Result<u64, Doubt> {
+fn cheapest_pass(moves: &Moves<'_>, a: TrueTrip, b: TrueTrip) -> Result<u64, Doubt> {
     let mut costs = vec![4; moves.slots()];
     for end in [a.from, b.from, a.to, b.to] {
         costs.iter_mut().zip(moves.distances(end, None)?).for_each(|(cost, distance)| *cost += u64::from(distance));

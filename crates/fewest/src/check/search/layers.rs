@@ -58,7 +58,7 @@ impl End {
 }
 
 /// One position at a time, unpacked.
-struct Board<'a> {
+struct Unpacked<'a> {
     relaxed: &'a Relaxed<'a>,
     bits: usize,
     at: Vec<u32>,
@@ -68,7 +68,7 @@ struct Board<'a> {
     scratch: Vec<u32>,
 }
 
-impl Board<'_> {
+impl Unpacked<'_> {
     fn pack(&self, at: &mut [u32]) -> Key {
         self.relaxed.puzzle.setting.labels.iter().for_each(|label| at[label.pieces.clone()].sort_unstable());
         at.iter().rfold(0, |key, &cell| key << self.bits | Key::from(cell))
@@ -133,11 +133,11 @@ pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budg
     }
     let (is_taken, plain) =
         (vec![false; relaxed.cells.len()], puzzle.pebbles().is_none().then(|| Position::start(puzzle)));
-    let mut board = Board { relaxed, bits: cell_bits(puzzle), at, is_taken, plain, scratch: Vec::new() };
+    let mut position = Unpacked { relaxed, bits: cell_bits(puzzle), at, is_taken, plain, scratch: Vec::new() };
     let goal = puzzle.pieces.iter().map(|piece| Some(relaxed.numbers[*piece.goal.fixed()? as usize]));
     let goal = goal.collect::<Option<Vec<u32>>>().filter(|_| is_reversible(puzzle));
-    let mut forward = End::new(board.pack(&mut relaxed.start()));
-    let mut backward = goal.map(|mut goal| End::new(board.pack(&mut goal)));
+    let mut forward = End::new(position.pack(&mut relaxed.start()));
+    let mut backward = goal.map(|mut goal| End::new(position.pack(&mut goal)));
     let (mut positions, mut memory, mut ticker) = (0, budget.reserve(0)?, budget.ticker());
     let (mut indices, mut reached) = (Vec::new(), Vec::new());
     loop {
@@ -152,22 +152,22 @@ pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budg
         }
         end.depth += 1;
         for key in std::mem::take(&mut end.layer) {
-            board.unpack(key);
-            let sum = relaxed.sum(&board.at, &mut indices);
-            for piece in 0..board.at.len() {
-                board.reach(piece, &mut reached, &mut ticker)?;
+            position.unpack(key);
+            let sum = relaxed.sum(&position.at, &mut indices);
+            for piece in 0..position.at.len() {
+                position.reach(piece, &mut reached, &mut ticker)?;
                 for &to in &reached[1..] {
                     ticker.tick()?;
                     let left = relaxed.after(sum, &indices, piece, reached[0], to).0;
                     if is_forward && (left >= FAR.into() || end.depth + left >= bound) {
                         continue;
                     }
-                    let next = board.pack_after(key, piece, to);
+                    let next = position.pack_after(key, piece, to);
                     if !end.seen[shard(next)].insert(next) {
                         continue;
                     }
                     let is_met = |other: &End| other.seen[shard(next)].contains(&next);
-                    if other.map_or_else(|| left == 0 && relaxed.is_goal(&board.scratch), is_met) {
+                    if other.map_or_else(|| left == 0 && relaxed.is_goal(&position.scratch), is_met) {
                         return Ok(Ending::Found(cost));
                     }
                     end.layer.push(next);

@@ -1,8 +1,8 @@
-//! Orders that a ring, or a block with one hole, cannot reach.
+//! Orders that a ring, or a bicomponent with one hole, cannot reach.
 //!
-//! Every way out of a block leads back to the cell at which it left. So a single hole that leaves a block and comes
-//! back has changed nothing in it. Walk the hole to one cell of the block, in the start and in the goal, which changes
-//! no verdict: what remains is a sliding puzzle on the block alone.
+//! Every way out of a bicomponent leads back to the cell at which it left. So a single hole that leaves a bicomponent and comes
+//! back has changed nothing in it. Walk the hole to one cell of the bicomponent, in the start and in the goal, which changes
+//! no verdict: what remains is a sliding puzzle on the bicomponent alone.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,15 +17,15 @@ type Position = Vec<Option<u32>>;
 /// No move on a plain cycle changes the cyclic order of any of its pieces.
 pub(super) fn confirm_ring(region: &Region<'_>, ring: &[Cell], pieces: &[Standing]) -> Result<(), Doubt> {
     let ring = region.vertices(ring)?;
-    let block = Block::exactly(region, &ring)?;
+    let bicomponent = Bicomponent::exactly(region, &ring)?;
     let is_ring = (0..ring.len()).all(|index| {
         let next = ring[(index + 1) % ring.len()];
-        block.beside(ring[index]).count() == 2 && block.beside(ring[index]).any(|other| other == next)
+        bicomponent.beside(ring[index]).count() == 2 && bicomponent.beside(ring[index]).any(|other| other == next)
     });
     require(is_ring, || "those cells are no plain ring".to_owned())?;
     let is_alone = ring.len() == region.cells.len();
     let (start, goals) =
-        if is_alone { (region.start.clone(), vec![region.fixed.clone()]) } else { block.with_hole_on_first()? };
+        if is_alone { (region.start.clone(), vec![region.fixed.clone()]) } else { bicomponent.with_hole_on_first()? };
     let mut named = FxHashSet::default();
     for piece in pieces {
         named.insert(region.start[region.piece(piece)?]);
@@ -53,26 +53,28 @@ fn least_rotation(mut items: Vec<u32>) -> Vec<u32> {
     items
 }
 
-/// Each move exchanges the hole with a piece, and on a bipartite block the hole is back only after an even number.
+/// Each move exchanges the hole with a piece, and on a bipartite bicomponent the hole is back only after an even number.
 pub(super) fn confirm_parity(
     region: &Region<'_>,
     edge: &[Cell; 2],
     cells: u64,
     pieces: &[Standing; 2],
 ) -> Result<(), Doubt> {
-    let block = Block::holding(region, region.vertex(&edge[0])?, region.vertex(&edge[1])?)?;
-    require(block.vertices.len() as u64 == cells, || format!("that block has {} cells", block.vertices.len()))?;
-    let steps = steps_from(region, block.vertices[0])?;
-    let changes_colour = |&vertex: &usize| block.beside(vertex).all(|next| steps[next] != steps[vertex]);
-    require(block.vertices.iter().all(changes_colour), || "that block has a cycle of odd length".to_owned())?;
+    let bicomponent = Bicomponent::holding(region, region.vertex(&edge[0])?, region.vertex(&edge[1])?)?;
+    require(bicomponent.vertices.len() as u64 == cells, || {
+        format!("that block has {} cells", bicomponent.vertices.len())
+    })?;
+    let steps = steps_from(region, bicomponent.vertices[0])?;
+    let changes_colour = |&vertex: &usize| bicomponent.beside(vertex).all(|next| steps[next] != steps[vertex]);
+    require(bicomponent.vertices.iter().all(changes_colour), || "that block has a cycle of odd length".to_owned())?;
     let named = [region.piece(&pieces[0])?, region.piece(&pieces[1])?];
-    require(named[0] != named[1] && named.iter().all(|&vertex| block.holds[vertex]), || {
+    require(named[0] != named[1] && named.iter().all(|&vertex| bicomponent.holds[vertex]), || {
         "it does not name two pieces of that block".to_owned()
     })?;
-    let (start, goals) = block.with_hole_on_first()?;
-    let (labels, is_odd) = sort_by_exchanges(block.read(&start));
+    let (start, goals) = bicomponent.with_hole_on_first()?;
+    let (labels, is_odd) = sort_by_exchanges(bicomponent.read(&start));
     require(labels.windows(2).all(|pair| pair[0] != pair[1]), || "two of those pieces are alike".to_owned())?;
-    require(goals.iter().all(|goal| sort_by_exchanges(block.read(goal)) != (labels.clone(), is_odd)), || {
+    require(goals.iter().all(|goal| sort_by_exchanges(bicomponent.read(goal)) != (labels.clone(), is_odd)), || {
         "the permutation is even".to_owned()
     })
 }
@@ -96,13 +98,16 @@ fn sort_by_exchanges(mut labels: Position) -> (Position, bool) {
 /// Seven cells have at most 5,040 positions, which are searched.
 pub(super) fn confirm_seven(region: &Region<'_>, cells: &[Cell]) -> Result<(), Doubt> {
     require(cells.len() == 7, || "it does not name seven cells".to_owned())?;
-    let block = Block::exactly(region, &region.vertices(cells)?)?;
-    let (start, goals) = block.with_hole_on_first()?;
-    let index_of: FxHashMap<usize, usize> = block.vertices.iter().copied().zip(0..).collect();
-    let links: Vec<Vec<usize>> =
-        block.vertices.iter().map(|&vertex| block.beside(vertex).map(|next| index_of[&next]).collect()).collect();
-    let mut seen = FxHashSet::from_iter([block.read(&start)]);
-    let mut pending = vec![(block.read(&start), 0)];
+    let bicomponent = Bicomponent::exactly(region, &region.vertices(cells)?)?;
+    let (start, goals) = bicomponent.with_hole_on_first()?;
+    let index_of: FxHashMap<usize, usize> = bicomponent.vertices.iter().copied().zip(0..).collect();
+    let links: Vec<Vec<usize>> = bicomponent
+        .vertices
+        .iter()
+        .map(|&vertex| bicomponent.beside(vertex).map(|next| index_of[&next]).collect())
+        .collect();
+    let mut seen = FxHashSet::from_iter([bicomponent.read(&start)]);
+    let mut pending = vec![(bicomponent.read(&start), 0)];
     while let Some((position, hole)) = pending.pop() {
         for &next in &links[hole] {
             let mut moved = position.clone();
@@ -112,7 +117,7 @@ pub(super) fn confirm_seven(region: &Region<'_>, cells: &[Cell]) -> Result<(), D
             }
         }
     }
-    require(goals.iter().all(|goal| !seen.contains(&block.read(goal))), || {
+    require(goals.iter().all(|goal| !seen.contains(&bicomponent.read(goal))), || {
         "those cells can reach their goal".to_owned()
     })
 }
@@ -134,27 +139,28 @@ fn steps_from(region: &Region<'_>, origin: usize) -> Result<Vec<usize>, Doubt> {
     Ok(steps)
 }
 
-struct Block<'a> {
+struct Bicomponent<'a> {
     region: &'a Region<'a>,
     vertices: Vec<usize>,
     holds: Vec<bool>,
 }
 
-impl<'a> Block<'a> {
-    /// The block that consists of these vertices.
-    fn exactly(region: &'a Region<'a>, vertices: &[usize]) -> Result<Block<'a>, Doubt> {
+impl<'a> Bicomponent<'a> {
+    /// The bicomponent that consists of these vertices.
+    fn exactly(region: &'a Region<'a>, vertices: &[usize]) -> Result<Bicomponent<'a>, Doubt> {
         let refusal = || "those cells are no block of the board".to_owned();
         let named: FxHashSet<usize> = vertices.iter().copied().collect();
         let second = region.beside(vertices[0]).find(|next| named.contains(next));
-        let block = Block::holding(region, vertices[0], second.ok_or_else(|| Doubt::False(refusal()))?)?;
-        let is_same = block.vertices.len() == vertices.len() && block.vertices.iter().all(|own| named.contains(own));
+        let bicomponent = Bicomponent::holding(region, vertices[0], second.ok_or_else(|| Doubt::False(refusal()))?)?;
+        let is_same =
+            bicomponent.vertices.len() == vertices.len() && bicomponent.vertices.iter().all(|own| named.contains(own));
         require(is_same, refusal)?;
-        Ok(block)
+        Ok(bicomponent)
     }
 
-    /// The block of an edge, by a depth-first search that starts along it. A vertex is in the block if its parent is,
+    /// The bicomponent of an edge, by a depth-first search that starts along it. A vertex is in the bicomponent if its parent is,
     /// and an edge leads from its subtree to above that parent.
-    fn holding(region: &'a Region<'a>, first: usize, second: usize) -> Result<Block<'a>, Doubt> {
+    fn holding(region: &'a Region<'a>, first: usize, second: usize) -> Result<Bicomponent<'a>, Doubt> {
         require(region.beside(first).any(|next| next == second), || "its two cells are no neighbours".to_owned())?;
         let len = region.cells.len();
         let (mut depth, mut parent, mut found) = (vec![None; len], vec![first; len], Vec::new());
@@ -184,7 +190,7 @@ impl<'a> Block<'a> {
                 vertices.push(vertex);
             }
         }
-        Ok(Block { region, vertices, holds })
+        Ok(Bicomponent { region, vertices, holds })
     }
 
     fn beside(&self, vertex: usize) -> impl Iterator<Item = usize> {
@@ -195,7 +201,7 @@ impl<'a> Block<'a> {
         self.vertices.iter().map(|&vertex| position[vertex]).collect()
     }
 
-    /// The start, and every position that meets the goal, after the only hole has walked to the block's first vertex.
+    /// The start, and every position that meets the goal, after the only hole has walked to the bicomponent's first vertex.
     fn with_hole_on_first(&self) -> Result<(Position, Vec<Position>), Doubt> {
         let region = self.region;
         require(region.holes() == 1, || format!("the number of holes is {}", region.holes()))?;

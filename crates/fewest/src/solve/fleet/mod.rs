@@ -26,10 +26,10 @@ use bound::evidence;
 use effort::NANOSECONDS_PER_WORK;
 use kinds::Kinds;
 use model::Model;
-use plan::prioritized::Insertion;
+use plan::prioritized::Prioritized;
 use plan::route;
 use plan::router::Router;
-use workers::Crew;
+use workers::Workers;
 
 const METHOD: &str = "fleet";
 
@@ -48,8 +48,8 @@ pub(super) struct Fleet<'a> {
 
 enum Stage {
     Fresh,
-    Inserting(Box<Model>, Box<Insertion>),
-    Shortening(Box<Model>, Box<Crew>),
+    Inserting(Box<Model>, Box<Prioritized>),
+    Shortening(Box<Model>, Box<Workers>),
     Over,
 }
 
@@ -73,12 +73,12 @@ impl<'a> Fleet<'a> {
                     match insertion.work(&self.pebbles, &model, &mut router, until, best)? {
                         false => Stage::Inserting(model, insertion),
                         true => {
-                            let crew = Crew::new(&model, insertion.timetable, self.counts_moves(), &router);
-                            self.shorten(model, Box::new(crew), &mut router, until, best)?
+                            let workers = Workers::new(&model, insertion.table, self.counts_moves(), &router);
+                            self.shorten(model, Box::new(workers), &mut router, until, best)?
                         }
                     }
                 }
-                Stage::Shortening(model, crew) => self.shorten(model, crew, &mut router, until, best)?,
+                Stage::Shortening(model, workers) => self.shorten(model, workers, &mut router, until, best)?,
                 Stage::Over => Stage::Over,
             };
         }
@@ -109,20 +109,20 @@ impl<'a> Fleet<'a> {
         if !measured? {
             return Ok(Stage::Over);
         }
-        let insertion = Insertion::new(&model, router)?;
+        let insertion = Prioritized::new(&model, router)?;
         Ok(Stage::Inserting(Box::new(model), Box::new(insertion)))
     }
 
     fn shorten(
         &self,
         model: Box<Model>,
-        mut crew: Box<Crew>,
+        mut workers: Box<Workers>,
         router: &mut Router<'_>,
         mut until: u64,
         best: &mut Best,
     ) -> Result<Stage, Stop> {
-        if let Some(steps) = best.plan.as_ref().filter(|steps| (steps.len() as u64) < crew.standing().moves) {
-            crew.adopt(route::from_steps(&model, steps, router.effort.budget)?);
+        if let Some(steps) = best.plan.as_ref().filter(|steps| (steps.len() as u64) < workers.plan().moves) {
+            workers.adopt(route::from_steps(&model, steps, router.effort.budget)?);
         }
         let pieces = model.pieces().len() as u64;
         let last = if self.counts_moves() {
@@ -131,25 +131,25 @@ impl<'a> Fleet<'a> {
             (model.distances + pieces).saturating_mul(WORK_FOR_RUNS * pieces)
         };
         until = until.min(last);
-        crew.standing().bound = crew.standing().bound.max(best.bound);
-        let result = crew.work(&model, router, until, self.threads);
+        workers.plan().bound = workers.plan().bound.max(best.bound);
+        let result = workers.work(&model, router, until, self.threads);
 
-        let standing = crew.standing();
+        let plan = workers.plan();
         if !self.counts_moves() {
-            best.offer_plan(METHOD, route::in_long_runs(&model, &standing.routes));
-        } else if best.plan.as_ref().is_none_or(|steps| standing.moves < steps.len() as u64) {
-            best.offer_plan(METHOD, route::to_steps(&model, &standing.routes));
+            best.offer_plan(METHOD, route::in_long_runs(&model, &plan.routes));
+        } else if best.plan.as_ref().is_none_or(|steps| plan.moves < steps.len() as u64) {
+            best.offer_plan(METHOD, route::to_steps(&model, &plan.routes));
         }
-        let bound = model.distances + standing.shares.total();
-        if bound > best.bound && !standing.shares.jams.is_empty() {
-            standing.shares.prune();
-            best.offer_bound(METHOD, bound, evidence::groups(self.pebbles.puzzle, &model, &standing.shares));
+        let bound = model.distances + plan.hitting_set.total();
+        if bound > best.bound && !plan.hitting_set.cores.is_empty() {
+            plan.hitting_set.prune();
+            best.offer_bound(METHOD, bound, evidence::groups(self.pebbles.puzzle, &model, &plan.hitting_set));
         }
         result?;
-        Ok(if standing.is_settled() || router.effort.work >= last {
+        Ok(if plan.is_settled() || router.effort.work >= last {
             Stage::Over
         } else {
-            Stage::Shortening(model, crew)
+            Stage::Shortening(model, workers)
         })
     }
 }

@@ -1,13 +1,13 @@
 //! What every part of `fleet` reads: the board, the kinds, and each piece's way to its goal when it is alone.
 //!
-//! A piece's *extra* is what its steps waste by the heights of its kind, less the least that they can waste. Any
+//! A piece's *extra* is what its steps waste by the potentials of its kind, less the least that they can waste. Any
 //! plan costs at least `distances` plus its pieces' extras. A kind with several goals has its goals priced by a
 //! flow, so that this holds whichever piece takes which goal.
 
 use rustc_hash::FxHashMap;
 
 use super::kinds::{Kind, Kinds};
-use super::potential::{Heights, Landmarks, waste};
+use super::potential::{Landmarks, Potential, waste};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Graph, UNREACHED, distances, is_bipartite, priced_distances};
 use crate::machine;
@@ -25,7 +25,7 @@ pub(super) struct Model {
     /// One for each kind.
     pub(super) guides: Vec<Guide>,
     landmarks: Option<Landmarks>,
-    /// The least that each piece can waste. It is 0 where heights are exact.
+    /// The least that each piece can waste. It is 0 where potentials are exact.
     pub(super) floors: Vec<u32>,
     /// A lower bound on any plan's moves.
     pub(super) distances: u64,
@@ -103,11 +103,11 @@ impl Model {
     }
 
     #[inline]
-    pub(super) fn heights(&self, piece: u32) -> Heights<'_> {
+    pub(super) fn potential(&self, piece: u32) -> Potential<'_> {
         let table = &self.guide(piece).table;
         match &self.landmarks {
             Some(landmarks) if table.is_empty() => landmarks.toward(self.kinds.of(piece).required[0]),
-            _ => Heights::Table(table),
+            _ => Potential::Table(table),
         }
     }
 
@@ -133,10 +133,10 @@ impl Model {
 
     /// The extra of a piece that visits these cells, from its start to a goal.
     pub(super) fn extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> u32 {
-        let heights = self.heights(piece);
+        let potential = self.potential(piece);
         let (mut last, mut wasted) = (self.start(piece), 0);
         for cell in cells.skip(1) {
-            wasted += waste(heights.at(last), heights.at(cell));
+            wasted += waste(potential.at(last), potential.at(cell));
             last = cell;
         }
         wasted + self.surcharge(piece, last) - self.floors[piece as usize]
@@ -149,7 +149,7 @@ impl Guide {
         budget.check()?;
         let distance = distances(graph, [goal], budget)?;
         Ok((distance[start as usize] != UNREACHED).then(|| Guide {
-            table: distance.iter().map(|&height| height as u8).collect(),
+            table: distance.iter().map(|&level| level as u8).collect(),
             distances: distance[start as usize].into(),
             ..Guide::default()
         }))
@@ -162,13 +162,13 @@ impl Guide {
         let priced: FxHashMap<u32, i64> = prices.iter().copied().collect();
         let unpriced: Vec<u32> = kinds.optional(kind).into_iter().filter(|cell| !priced.contains_key(cell)).collect();
         let goals = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
-        let heights = priced_distances(&board.graph, goals, budget)?;
-        let height = |cell: u32| heights[cell as usize].unwrap_or(0);
-        let paid: i64 = kind.pieces.iter().map(|&piece| height(board.pieces[piece as usize].start)).sum();
-        let below_price = unpriced.into_iter().filter(|&cell| height(cell) < 0);
+        let potential = priced_distances(&board.graph, goals, budget)?;
+        let level = |cell: u32| potential[cell as usize].unwrap_or(0);
+        let paid: i64 = kind.pieces.iter().map(|&piece| level(board.pieces[piece as usize].start)).sum();
+        let below_price = unpriced.into_iter().filter(|&cell| level(cell) < 0);
         Ok(Some(Guide {
-            table: (0..board.graph.len() as u32).map(|cell| height(cell) as u8).collect(),
-            surcharges: below_price.map(|cell| (cell, height(cell).unsigned_abs() as u32)).collect(),
+            table: (0..board.graph.len() as u32).map(|cell| level(cell) as u8).collect(),
+            surcharges: below_price.map(|cell| (cell, level(cell).unsigned_abs() as u32)).collect(),
             distances: (paid - prices.iter().map(|&(_, price)| price).sum::<i64>()) as u64,
             prices,
         }))

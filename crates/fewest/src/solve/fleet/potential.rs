@@ -1,7 +1,7 @@
-//! Heights: lower bounds on the way to a goal that differ by at most 1 along an edge.
+//! Potential: lower bounds on the way to a goal that differ by at most 1 along an edge.
 //!
 //! A step wastes 0, 1 or 2 moves as it goes down, along or up. Only that difference is ever needed, so a table
-//! holds heights modulo 256, in one byte for each cell. Where even those do not fit, the distances from a few
+//! holds potentials modulo 256, in one byte for each cell. Where even those do not fit, the distances from a few
 //! landmarks stand in for all of them, by the triangle inequality.
 
 use crate::budget::{Budget, Stop};
@@ -13,22 +13,22 @@ const LANDMARKS: usize = 8;
 type Bearings = [i32; LANDMARKS];
 
 #[derive(Clone, Copy)]
-pub(super) enum Heights<'a> {
+pub(super) enum Potential<'a> {
     Table(&'a [u8]),
     Landmarks { bearings: &'a [Bearings], goal: &'a Bearings },
 }
 
-impl Heights<'_> {
+impl Potential<'_> {
     #[inline]
     pub(super) fn at(self, cell: u32) -> u8 {
         match self {
-            Heights::Table(table) => table[cell as usize],
-            Heights::Landmarks { bearings, goal } => apart(&bearings[cell as usize], goal) as u8,
+            Potential::Table(table) => table[cell as usize],
+            Potential::Landmarks { bearings, goal } => apart(&bearings[cell as usize], goal) as u8,
         }
     }
 }
 
-/// The moves that a step between cells of these heights wastes.
+/// The moves that a step between cells of these potentials wastes.
 #[inline]
 pub(super) fn waste(from: u8, to: u8) -> u32 {
     to.wrapping_sub(from).wrapping_add(1).into()
@@ -65,8 +65,8 @@ impl Landmarks {
         Ok(Landmarks(bearings))
     }
 
-    pub(super) fn toward(&self, goal: u32) -> Heights<'_> {
-        Heights::Landmarks { bearings: &self.0, goal: &self.0[goal as usize] }
+    pub(super) fn toward(&self, goal: u32) -> Potential<'_> {
+        Potential::Landmarks { bearings: &self.0, goal: &self.0[goal as usize] }
     }
 
     /// At most the distance between the cells, if they have one.

@@ -19,9 +19,9 @@ use super::pebbles::feasibility;
 use super::pebbles::improve::Shortener;
 use super::pebbles::{pair, retrieval};
 use super::riders;
-use super::search::space::Game;
-use super::search::space::class::Sameness;
-use super::search::{Search, Tables};
+use super::search::space::StateSpace;
+use super::search::space::class::Merging;
+use super::search::{DatabaseCache, Search};
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Finite, Pebbles, Step};
 use crate::work::{MILLISECOND, Work};
@@ -35,7 +35,7 @@ const RIDERS_HEAD_START: Work = 50 * MILLISECOND;
 pub(super) fn run(
     puzzle: &Finite,
     options: &Options,
-    tables: &Tables,
+    tables: &DatabaseCache,
     budget: &Budget,
     best: &mut Best,
 ) -> Result<(), Stop> {
@@ -50,7 +50,7 @@ pub(super) fn run(
 fn on_pebbles(
     pebbles: Pebbles<'_>,
     options: &Options,
-    tables: &Tables,
+    tables: &DatabaseCache,
     budget: &Budget,
     best: &mut Best,
 ) -> Result<(), Stop> {
@@ -64,15 +64,15 @@ fn on_pebbles(
     if best.is_settled() {
         return Ok(());
     }
-    let game = OnceCell::new();
+    let space = OnceCell::new();
     let (fleet, shortener) = (Some(Fleet::new(&pebbles, options)), Shortener::new(&pebbles, options.seed));
-    Team { pebbles, options, tables, budget, game: &game, search: None, fleet, shortener }.work(best)
+    Team { pebbles, options, tables, budget, space: &space, search: None, fleet, shortener }.work(best)
 }
 
 fn under_any_rules(
     puzzle: &Finite,
     options: &Options,
-    tables: &Tables,
+    tables: &DatabaseCache,
     budget: &Budget,
     best: &mut Best,
 ) -> Result<(), Stop> {
@@ -84,8 +84,8 @@ fn under_any_rules(
     if best.is_settled() {
         return Ok(());
     }
-    let game = Game::new(puzzle, Sameness::Role, budget)?;
-    let mut search = Search::new(puzzle, &game, options, tables, budget);
+    let space = StateSpace::new(puzzle, Merging::Role, budget)?;
+    let mut search = Search::new(puzzle, &space, options, tables, budget);
     if let Some(pebbles) = &pebbles {
         let searched = search.advance(RIDERS_HEAD_START, budget, best);
         unless_too_large(searched)?;
@@ -106,9 +106,9 @@ fn unless_too_large(result: Result<(), Stop>) -> Result<(), Stop> {
 struct Team<'a> {
     pebbles: Pebbles<'a>,
     options: &'a Options,
-    tables: &'a Tables,
+    tables: &'a DatabaseCache,
     budget: &'a Budget,
-    game: &'a OnceCell<Game>,
+    space: &'a OnceCell<StateSpace>,
     search: Option<Search<'a>>,
     fleet: Option<Fleet<'a>>,
     shortener: Shortener<'a>,
@@ -181,9 +181,9 @@ impl Team<'_> {
         let search = match &mut self.search {
             Some(search) => search,
             none => {
-                let game = Game::new(self.pebbles.puzzle, Sameness::Role, self.budget)?;
-                let game = self.game.get_or_init(|| game);
-                none.insert(Search::new(self.pebbles.puzzle, game, self.options, self.tables, self.budget))
+                let space = StateSpace::new(self.pebbles.puzzle, Merging::Role, self.budget)?;
+                let space = self.space.get_or_init(|| space);
+                none.insert(Search::new(self.pebbles.puzzle, space, self.options, self.tables, self.budget))
             }
         };
         search.advance(work, slice, best)

@@ -7,10 +7,10 @@
 
 use std::collections::BTreeMap;
 
-use super::closed_set::{Store, Tag, append};
+use super::closed_set::{ClosedSet, Tag, append};
+use super::finding::Finding;
 use super::heuristic::{Estimate, HOPELESS, Heuristic};
-use super::outcome::Outcome;
-use super::space::Game;
+use super::space::StateSpace;
 use super::space::moves::Way;
 use super::space::position::Position;
 use crate::budget::{Budget, Reservation, Stop};
@@ -18,7 +18,7 @@ use crate::work::Work;
 
 /// A thread's scratch, aligned so that threads share no cache line.
 #[repr(align(128))]
-struct Hand {
+struct Scratch {
     position: Position,
     estimate: Estimate,
     /// For each position that must be expanded again: its threshold, then its record.
@@ -64,8 +64,8 @@ impl Queue {
 }
 
 pub(super) struct AStar {
-    store: Store,
-    hands: Vec<Hand>,
+    closed: ClosedSet,
+    scratches: Vec<Scratch>,
     queue: Queue,
     /// No plan costs less.
     threshold: u64,
@@ -76,18 +76,18 @@ pub(super) struct AStar {
 
 impl AStar {
     /// The start must not be a goal.
-    pub(super) fn new(game: &Game, threads: usize, budget: &Budget) -> Result<AStar, Stop> {
-        let hand = |_| {
-            let position = Position::start(game, budget)?;
-            Ok(Hand { position, estimate: Estimate::new(game), waiting: Vec::new(), goal: None })
+    pub(super) fn new(space: &StateSpace, threads: usize, budget: &Budget) -> Result<AStar, Stop> {
+        let scratch = |_| {
+            let position = Position::start(space, budget)?;
+            Ok(Scratch { position, estimate: Estimate::new(space), waiting: Vec::new(), goal: None })
         };
-        let hands: Vec<Hand> = (0..threads).map(hand).collect::<Result<_, Stop>>()?;
-        let (mut store, mut queue) = (Store::new(game, threads, budget)?, Queue::default());
-        let mut start = hands[0].position.key.clone();
+        let scratches: Vec<Scratch> = (0..threads).map(scratch).collect::<Result<_, Stop>>()?;
+        let (mut closed, mut queue) = (ClosedSet::new(space, threads, budget)?, Queue::default());
+        let mut start = scratches[0].position.key.clone();
         Tag::new(Way::Forward, 0).stamp(&mut start);
-        store.insert(&start, budget)?;
+        closed.insert(&start, budget)?;
         queue.push_all([(0, start.as_slice())].into_iter());
-        Ok(AStar { store, hands, queue, threshold: 0, work_before: 0, memory: budget.reserve(0)? })
+        Ok(AStar { closed, scratches, queue, threshold: 0, work_before: 0, memory: budget.reserve(0)? })
     }
 
     pub(super) fn bound(&self) -> u64 {
@@ -95,11 +95,11 @@ impl AStar {
     }
 
     pub(super) fn work(&self) -> Work {
-        self.store.work
+        self.closed.work
     }
 
     pub(super) fn positions(&self) -> u64 {
-        self.store.len()
+        self.closed.len()
     }
 
     /// Works for about `work`, or until nothing can cost less than `enough`.
@@ -109,12 +109,12 @@ impl AStar {
         work: Work,
         enough: u64,
         budget: &Budget,
-    ) -> Result<Option<Outcome>, Stop> {
-        let (width, until) = (heuristic.game.packing.width, self.work().saturating_add(work));
+    ) -> Result<Option<Finding>, Stop> {
+        let (width, until) = (heuristic.space.packing.width, self.work().saturating_add(work));
         let mut batch = Vec::new();
         loop {
             let Some((&(threshold, _), _)) = self.queue.buckets.first_key_value() else {
-                return Ok(Some(Outcome::Exhausted));
+                return Ok(Some(Finding::Exhausted));
             };
             if threshold > self.threshold {
                 (self.threshold, self.work_before) = (threshold, self.work());
@@ -124,41 +124,45 @@ impl AStar {
             }
             // A plan needs a round for each of its moves, so a batch is a small part of the work so far.
             let share = (self.work() - self.work_before) / (2 * threshold + 16);
-            self.queue.pop_into(threshold, self.store.batch(share, budget), &mut batch);
+            self.queue.pop_into(threshold, self.closed.batch(share, budget), &mut batch);
             self.expand(heuristic, &batch, budget)?;
-            if let Some(goal) = self.hands.iter_mut().find_map(|hand| hand.goal.take()) {
-                return Ok(Some(Outcome::Found(self.store.trace(heuristic.game, &goal, &mut self.hands[0].position))));
+            if let Some(goal) = self.scratches.iter_mut().find_map(|scratch| scratch.goal.take()) {
+                return Ok(Some(Finding::Found(self.closed.trace(
+                    heuristic.space,
+                    &goal,
+                    &mut self.scratches[0].position,
+                ))));
             }
-            let fresh = self.store.fresh().flat_map(|records| records.chunks_exact(width));
+            let fresh = self.closed.fresh().flat_map(|records| records.chunks_exact(width));
             self.queue.push_all(fresh.map(|record| (threshold, record)));
-            for hand in &mut self.hands {
-                self.queue.push_all(hand.waiting.chunks_exact(width + 1).map(|entry| (entry[0], &entry[1..])));
-                hand.waiting.clear();
+            for scratch in &mut self.scratches {
+                self.queue.push_all(scratch.waiting.chunks_exact(width + 1).map(|entry| (entry[0], &entry[1..])));
+                scratch.waiting.clear();
             }
             self.memory.resize(10 * self.queue.words + 100 * self.queue.buckets.len())?;
         }
     }
 
     fn expand(&mut self, heuristic: Heuristic<'_>, batch: &[u64], budget: &Budget) -> Result<(), Stop> {
-        let (game, threshold) = (heuristic.game, self.threshold as i64);
-        let expanded = self.store.round(batch, &mut self.hands, budget, |hand, record, outbox, meter| {
-            let Hand { position, estimate, waiting, goal } = hand;
-            game.unpack(record, position);
+        let (space, threshold) = (heuristic.space, self.threshold as i64);
+        let expanded = self.closed.round(batch, &mut self.scratches, budget, |scratch, record, outbox, meter| {
+            let Scratch { position, estimate, waiting, goal } = scratch;
+            space.unpack(record, position);
             let depth = Tag::of(record).depth() as i64;
             let mut next = depth + estimate.of(heuristic, position, meter)?;
             if next <= threshold {
                 next = HOPELESS;
                 let (tag, mut tried) = (Tag::new(Way::Forward, depth as u64 + 1), 0);
-                let disorder = if depth + 1 == threshold { game.disorder(&position.cells) } else { usize::MAX };
-                position.for_each_move(game, Way::Forward, meter, |position, step| {
+                let disorder = if depth + 1 == threshold { space.disorder(&position.cells) } else { usize::MAX };
+                position.for_each_move(space, Way::Forward, meter, |position, step| {
                     tried += 1;
                     let total = depth + 1 + estimate.after(heuristic, step).max(0);
                     if total > threshold {
                         next = next.min(total);
                         return;
                     }
-                    let child = outbox.post(game, position, step, tag);
-                    if game.reaches_goal(disorder, step) {
+                    let child = outbox.post(space, position, step, tag);
+                    if space.reaches_goal(disorder, step) {
                         *goal = Some(child.to_vec());
                     }
                 })?;

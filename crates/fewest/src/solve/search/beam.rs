@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::closed_set::{Store, Tag, append};
+use super::closed_set::{ClosedSet, Tag, append};
 use super::heuristic::{Estimate, HOPELESS, Heuristic};
-use super::space::Game;
+use super::space::StateSpace;
 use super::space::moves::{Phase, Way};
 use super::space::position::Position;
 use crate::budget::{Budget, Reservation, Stop};
@@ -18,7 +18,7 @@ use crate::work::{Meter, Work};
 const WIDENING: usize = 3;
 
 struct Pass {
-    store: Store,
+    closed: ClosedSet,
     layer: Vec<u64>,
     depth: u64,
     /// The lowest estimate so far, and the depth at which it came.
@@ -38,8 +38,8 @@ pub(super) struct Beam {
 
 impl Beam {
     /// The start must not be a goal.
-    pub(super) fn new(game: &Game, seed: u64, budget: &Budget) -> Result<Beam, Stop> {
-        let (position, estimate, memory) = (Position::start(game, budget)?, Estimate::new(game), budget.reserve(0)?);
+    pub(super) fn new(space: &StateSpace, seed: u64, budget: &Budget) -> Result<Beam, Stop> {
+        let (position, estimate, memory) = (Position::start(space, budget)?, Estimate::new(space), budget.reserve(0)?);
         Ok(Beam { width: 1, pass: None, rng: Rng::with_seed(seed), position, estimate, memory, work: 0 })
     }
 
@@ -51,29 +51,29 @@ impl Beam {
         enough: u64,
         budget: &Budget,
     ) -> Result<Option<Vec<(u32, u32)>>, Stop> {
-        let (game, mut meter, mut plan) = (heuristic.game, Meter::new(budget), None);
+        let (space, mut meter, mut plan) = (heuristic.space, Meter::new(budget), None);
         while meter.total < work && plan.is_none() {
             let mut pass = match self.pass.take() {
                 Some(pass) => pass,
-                None => self.begin(game, budget)?,
+                None => self.begin(space, budget)?,
             };
             let goal = self.extend(&mut pass, heuristic, enough, budget, &mut meter)?;
-            plan = goal.map(|goal| pass.store.trace(game, &goal, &mut self.position));
-            let has_stalled = pass.depth > pass.record.1 + 20 + 4 * game.piece_count() as u64;
+            plan = goal.map(|goal| pass.closed.trace(space, &goal, &mut self.position));
+            let has_stalled = pass.depth > pass.record.1 + 20 + 4 * space.piece_count() as u64;
             self.pass = Some(pass).filter(|pass| plan.is_none() && !pass.layer.is_empty() && !has_stalled);
         }
         self.work += meter.total;
         Ok(plan)
     }
 
-    fn begin(&mut self, game: &Game, budget: &Budget) -> Result<Pass, Stop> {
+    fn begin(&mut self, space: &StateSpace, budget: &Budget) -> Result<Pass, Stop> {
         self.width = self.width.saturating_mul(WIDENING);
         // This ends the widening even where layers never fill.
         self.memory.resize(self.width.saturating_mul(8))?;
-        let (mut store, mut layer) = (Store::new(game, 1, budget)?, game.pack(&game.start, Phase::FIRST));
+        let (mut closed, mut layer) = (ClosedSet::new(space, 1, budget)?, space.pack(&space.start, Phase::FIRST));
         Tag::new(Way::Forward, 0).stamp(&mut layer);
-        store.insert(&layer, budget)?;
-        Ok(Pass { store, layer, depth: 0, record: (HOPELESS, 0) })
+        closed.insert(&layer, budget)?;
+        Ok(Pass { closed, layer, depth: 0, record: (HOPELESS, 0) })
     }
 
     /// Makes the next layer, unless it meets a goal, whose record it returns.
@@ -86,7 +86,7 @@ impl Beam {
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<u64>>, Stop> {
         let Beam { position, estimate, rng, memory, .. } = self;
-        let (game, width) = (heuristic.game, heuristic.game.packing.width);
+        let (space, width) = (heuristic.space, heuristic.space.packing.width);
         pass.depth += 1;
         let (tag, too_far) =
             (Tag::new(Way::Forward, pass.depth), enough.saturating_sub(pass.depth).min(HOPELESS as u64));
@@ -94,18 +94,18 @@ impl Beam {
         let mut buckets = BTreeMap::<i64, Vec<u64>>::new();
         let (mut key, mut goal, mut count) = (vec![0; width], None, 0);
         for record in pass.layer.chunks_exact(width) {
-            game.unpack(record, position);
+            space.unpack(record, position);
             let own = estimate.of(heuristic, position, meter)?;
             pass.record = pass.record.min((own, pass.depth));
-            let (disorder, before) = (game.disorder(&position.cells), count);
-            position.for_each_move(game, Way::Forward, meter, |position, step| {
+            let (disorder, before) = (space.disorder(&position.cells), count);
+            position.for_each_move(space, Way::Forward, meter, |position, step| {
                 let left = estimate.after(heuristic, step).max(0);
                 if (left as u64) < too_far {
-                    game.pack_after(position, step, &mut key);
+                    space.pack_after(position, step, &mut key);
                     tag.stamp(&mut key);
                     append(buckets.entry(left).or_default(), &key);
                     count += 1;
-                    if game.reaches_goal(disorder, step) {
+                    if space.reaches_goal(disorder, step) {
                         goal = Some(key.clone());
                     }
                 }
@@ -121,7 +121,7 @@ impl Beam {
             while !records.is_empty() && pass.layer.len() / width < self.width {
                 meter.spend(150)?;
                 let (chosen, last) = (width * rng.usize(..records.len() / width), records.len() - width);
-                if pass.store.insert(&records[chosen..][..width], budget)? {
+                if pass.closed.insert(&records[chosen..][..width], budget)? {
                     append(&mut pass.layer, &records[chosen..][..width]);
                 }
                 records.copy_within(last.., chosen);

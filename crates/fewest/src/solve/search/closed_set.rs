@@ -4,8 +4,8 @@
 //! by shard. Then each thread inserts into shards of its own, prefetching ahead. Shards also grow one at a
 //! time, so growth never doubles the memory in use.
 
-use super::space::Game;
-use super::space::moves::{Move, Way};
+use super::space::StateSpace;
+use super::space::moves::{Transition, Way};
 use super::space::packing::UNTAGGED;
 use super::space::position::Position;
 use crate::budget::{Budget, Reservation, Stop};
@@ -86,8 +86,8 @@ pub(crate) struct Outbox {
 impl Outbox {
     /// Posts the position after a move, and returns its record.
     #[inline(always)]
-    pub(crate) fn post(&mut self, game: &Game, position: &Position, step: Move, tag: Tag) -> &[u64] {
-        game.pack_after(position, step, &mut self.record);
+    pub(crate) fn post(&mut self, space: &StateSpace, position: &Position, step: Transition, tag: Tag) -> &[u64] {
+        space.pack_after(position, step, &mut self.record);
         tag.stamp(&mut self.record);
         append(&mut self.by_shard[shard_of(hash(&self.record))], &self.record);
         &self.record
@@ -182,7 +182,7 @@ impl Shard {
     }
 }
 
-pub(crate) struct Store {
+pub(crate) struct ClosedSet {
     width: usize,
     shards: Vec<Shard>,
     outboxes: Vec<Outbox>,
@@ -194,18 +194,18 @@ pub(crate) struct Store {
     pub(crate) work: Work,
 }
 
-impl Store {
-    pub(crate) fn new(game: &Game, threads: usize, budget: &Budget) -> Result<Store, Stop> {
-        let width = game.packing.width;
-        let reach = if game.runs { game.hole_count() + 1 } else { game.moves.most.min(game.hole_count()) };
-        let fan = (8 * width).saturating_mul(game.piece_count()).saturating_mul(reach);
+impl ClosedSet {
+    pub(crate) fn new(space: &StateSpace, threads: usize, budget: &Budget) -> Result<ClosedSet, Stop> {
+        let width = space.packing.width;
+        let reach = if space.runs { space.hole_count() + 1 } else { space.moves.most.min(space.hole_count()) };
+        let fan = (8 * width).saturating_mul(space.piece_count()).saturating_mul(reach);
         if fan > WIDEST_FAN {
             return Err(Stop::Memory);
         }
         let outbox = |_| Outbox { by_shard: Default::default(), record: vec![0; width] };
         let (shards, outboxes) = ((0..SHARDS).map(|_| Shard::default()).collect(), (0..threads).map(outbox).collect());
         let unit = 200 + 4 * fan as Work;
-        Ok(Store { width, shards, outboxes, fan, unit, buffers: budget.reserve(fan)?, work: 0 })
+        Ok(ClosedSet { width, shards, outboxes, fan, unit, buffers: budget.reserve(fan)?, work: 0 })
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -286,20 +286,21 @@ impl Store {
     }
 
     /// The moves, as (from, to) in the order of play, between a record and the end from which it was reached.
-    pub(crate) fn trace(&self, game: &Game, record: &[u64], position: &mut Position) -> Vec<(u32, u32)> {
+    pub(crate) fn trace(&self, space: &StateSpace, record: &[u64], position: &mut Position) -> Vec<(u32, u32)> {
         let unlimited = Budget::unlimited();
         let (mut tag, mut key, mut other) = (Tag::of(record), record.to_vec(), record.to_vec());
         let (way, mut moves) = (tag.way(), Vec::new());
         while tag.depth() > 0 {
-            game.unpack(&key, position);
+            space.unpack(&key, position);
             let mut taken = None;
-            let listed = position.for_each_move(game, way.opposite(), &mut Meter::new(&unlimited), |position, step| {
-                game.pack_after(position, step, &mut other);
-                if let Some(nearer) = self.get(&other).filter(|found| found.way() == way && found.0 < tag.0) {
-                    key.copy_from_slice(&other);
-                    (tag, taken) = (nearer, Some(step));
-                }
-            });
+            let listed =
+                position.for_each_move(space, way.opposite(), &mut Meter::new(&unlimited), |position, step| {
+                    space.pack_after(position, step, &mut other);
+                    if let Some(nearer) = self.get(&other).filter(|found| found.way() == way && found.0 < tag.0) {
+                        key.copy_from_slice(&other);
+                        (tag, taken) = (nearer, Some(step));
+                    }
+                });
             let step = listed.ok().and(taken).expect("a stored position has a nearer neighbour");
             moves.push(if way == Way::Forward { (step.to, step.from) } else { (step.from, step.to) });
         }

@@ -2,13 +2,13 @@
 
 use super::astar::AStar;
 use super::beam::Beam;
+use super::finding::Finding;
 use super::heuristic::Heuristic;
-use super::heuristic::databases::{Ladder, Tables};
+use super::heuristic::databases::{DatabaseCache, Tiers};
 use super::heuristic::distances::Distances;
 use super::ida;
-use super::ida::Deepening;
-use super::outcome::Outcome;
-use super::space::Game;
+use super::ida::Ida;
+use super::space::StateSpace;
 use crate::budget::{Budget, Stop};
 use crate::solve::Options;
 use crate::work::{MILLISECOND, Work};
@@ -17,24 +17,24 @@ use crate::work::{MILLISECOND, Work};
 const BEAM_DELAY: Work = 10 * MILLISECOND;
 
 /// With few holes and few equal pieces, few paths lead to the same position, so storing positions does not pay.
-pub(super) fn prefers_deepening(game: &Game) -> bool {
-    let is_nearly_distinct = game.classes.iter().all(|class| class.pieces.len() <= 4);
-    ida::applies(game) && game.hole_count() <= 3 && is_nearly_distinct
+pub(super) fn prefers_ida(space: &StateSpace) -> bool {
+    let is_nearly_distinct = space.classes.iter().all(|class| class.pieces.len() <= 4);
+    ida::applies(space) && space.hole_count() <= 3 && is_nearly_distinct
 }
 
 enum Engine {
     AStar(AStar),
-    Deepening(Deepening),
+    Ida(Ida),
     /// A* is out of memory, and only the beam goes on.
     Spent,
 }
 
-pub(super) struct Guided<'a> {
-    game: &'a Game,
+pub(super) struct Informed<'a> {
+    space: &'a StateSpace,
     threads: usize,
     budget: &'a Budget,
     pub(super) distances: Distances,
-    pub(super) ladder: Ladder<'a>,
+    pub(super) tiers: Tiers<'a>,
     engine: Engine,
     /// `None` for pebbles, which have better planners, and once it is out of memory.
     beam: Option<Beam>,
@@ -45,39 +45,51 @@ pub(super) struct Guided<'a> {
     pub(super) bound: u64,
 }
 
-impl<'a> Guided<'a> {
+impl<'a> Informed<'a> {
     pub(super) fn new(
-        game: &'a Game,
-        deepens: bool,
+        space: &'a StateSpace,
+        is_ida: bool,
         options: &'a Options,
-        tables: &'a Tables,
+        tables: &'a DatabaseCache,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        let (threads, distances) = (options.threads, Distances::new(game, budget)?);
-        let engine = match deepens {
-            true => Engine::Deepening(Deepening::new(0)),
-            false => Engine::AStar(AStar::new(game, threads, budget)?),
+        let (threads, distances) = (options.threads, Distances::new(space, budget)?);
+        let engine = match is_ida {
+            true => Engine::Ida(Ida::new(0)),
+            false => Engine::AStar(AStar::new(space, threads, budget)?),
         };
-        let (ladder, work) =
-            (Ladder::new(game, deepens && game.hole_count() == 1, tables, options, budget)?, distances.work);
-        let is_pebbles = game.has_one_graph() && game.is_unconditional();
-        let beam = (!is_pebbles).then(|| Beam::new(game, options.seed, budget)).transpose()?;
-        Ok(Guided { game, threads, budget, distances, ladder, engine, beam, work, building: 0, positions: 0, bound: 0 })
+        let (tiers, work) =
+            (Tiers::new(space, is_ida && space.hole_count() == 1, tables, options, budget)?, distances.work);
+        let is_pebbles = space.has_one_graph() && space.is_unconditional();
+        let beam = (!is_pebbles).then(|| Beam::new(space, options.seed, budget)).transpose()?;
+        Ok(Informed {
+            space,
+            threads,
+            budget,
+            distances,
+            tiers,
+            engine,
+            beam,
+            work,
+            building: 0,
+            positions: 0,
+            bound: 0,
+        })
     }
 
     /// Works for about `work`, or until nothing can cost less than `enough`.
     ///
     /// After [`Stop::Memory`] it may be asked again, once some has been freed.
-    pub(super) fn advance(&mut self, work: Work, enough: u64) -> Result<Option<Outcome>, Stop> {
+    pub(super) fn advance(&mut self, work: Work, enough: u64) -> Result<Option<Finding>, Stop> {
         // Where holes are few, each size of table saves most of the search.
-        let eagerness = if self.game.hole_count() <= 3 { 2.0 } else { 1.0 };
-        if let Some(building) = self.ladder.climb(&self.distances, eagerness, self.budget)? {
+        let eagerness = if self.space.hole_count() <= 3 { 2.0 } else { 1.0 };
+        if let Some(building) = self.tiers.climb(&self.distances, eagerness, self.budget)? {
             self.building += building;
-            if let Engine::Deepening(deepening) = &mut self.engine {
-                *deepening = Deepening::new(self.bound);
+            if let Engine::Ida(ida) = &mut self.engine {
+                *ida = Ida::new(self.bound);
             }
         }
-        let heuristic = Heuristic { game: self.game, distances: &self.distances, patterns: self.ladder.patterns() };
+        let heuristic = Heuristic { space: self.space, distances: &self.distances, databases: self.tiers.databases() };
         let due = match self.engine {
             Engine::Spent => Work::MAX,
             _ => self.work.saturating_sub(BEAM_DELAY) / if enough == u64::MAX { 4 } else { 8 },
@@ -89,29 +101,28 @@ impl<'a> Guided<'a> {
             match plan {
                 Ok(None) => {}
                 Err(Stop::Memory) => self.beam = None,
-                plan => return plan.map(|plan| plan.map(Outcome::Improved)),
+                plan => return plan.map(|plan| plan.map(Finding::Improved)),
             }
         }
         let (_, work_before, positions_before) = self.engine.counts();
-        let outcome = match &mut self.engine {
+        let finding = match &mut self.engine {
             Engine::AStar(astar) => astar.advance(heuristic, work, enough, self.budget),
-            Engine::Deepening(deepening) => deepening.advance(heuristic, work, enough, self.threads, self.budget),
+            Engine::Ida(ida) => ida.advance(heuristic, work, enough, self.threads, self.budget),
             Engine::Spent => return if self.beam.is_some() { Ok(None) } else { Err(Stop::Memory) },
         };
         let (bound, work, positions) = self.engine.counts();
-        self.ladder.note(work - work_before);
+        self.tiers.note(work - work_before);
         self.work += work - work_before;
         self.positions += positions - positions_before;
         self.bound = self.bound.max(bound);
-        if let Err(Stop::Memory) = outcome {
+        if let Err(Stop::Memory) = finding {
             // A search that was cut short has lost positions, so it never goes on.
-            let next =
-                if ida::applies(self.game) { Engine::Deepening(Deepening::new(self.bound)) } else { Engine::Spent };
+            let next = if ida::applies(self.space) { Engine::Ida(Ida::new(self.bound)) } else { Engine::Spent };
             if let Engine::AStar(_) = std::mem::replace(&mut self.engine, next) {
                 return Ok(None);
             }
         }
-        outcome
+        finding
     }
 
     /// Whether it can still prove anything.
@@ -119,7 +130,7 @@ impl<'a> Guided<'a> {
         !matches!(self.engine, Engine::Spent)
     }
 
-    /// The work by which its share is measured. Tables count in part, since they serve later puzzles too.
+    /// The work by which its share is measured. DatabaseCache count in part, since they serve later puzzles too.
     pub(super) fn charged(&self) -> Work {
         self.work + self.building.min(self.work)
     }
@@ -130,7 +141,7 @@ impl Engine {
     fn counts(&self) -> (u64, Work, u64) {
         match self {
             Engine::AStar(astar) => (astar.bound(), astar.work(), astar.positions()),
-            Engine::Deepening(deepening) => (deepening.bound(), deepening.work(), deepening.positions()),
+            Engine::Ida(ida) => (ida.bound(), ida.work(), ida.positions()),
             Engine::Spent => (0, 0, 0),
         }
     }

@@ -1,6 +1,6 @@
 //! Exact search under any rules.
 //!
-//! A blind search from both ends and a guided search take turns. Whichever has proved more gets most of the
+//! An uninformed search from both ends and an informed search take turns. Whichever has proved more gets most of the
 //! work, so the puzzle itself decides, and neither can be starved by a wrong guess.
 
 mod astar;
@@ -8,22 +8,22 @@ mod beam;
 mod bfs;
 mod census;
 mod closed_set;
+mod finding;
 mod heuristic;
 mod ida;
 mod informed;
-mod outcome;
 pub(super) mod space;
 #[cfg(test)]
 mod tests;
 
 use crate::work::{MILLISECOND, Work};
-use bfs::Blind;
+use bfs::Bfs;
 pub(crate) use census::{Census, SAMPLES, Sample};
-pub(crate) use heuristic::databases::Tables;
-use informed::Guided;
-use outcome::Outcome;
+use finding::Finding;
+pub(crate) use heuristic::databases::DatabaseCache;
+use informed::Informed;
 use rustc_hash::FxHashMap;
-use space::Game;
+use space::StateSpace;
 use space::position::Position;
 
 use super::Options;
@@ -44,12 +44,12 @@ enum Stage<T> {
 
 pub(super) struct Search<'a> {
     puzzle: &'a Finite,
-    game: &'a Game,
+    space: &'a StateSpace,
     options: &'a Options,
-    tables: &'a Tables,
+    tables: &'a DatabaseCache,
     budget: &'a Budget,
-    blind: Stage<Blind<'a>>,
-    guided: Stage<Guided<'a>>,
+    bfs: Stage<Bfs<'a>>,
+    informed: Stage<Informed<'a>>,
     work: Work,
 }
 
@@ -57,12 +57,12 @@ impl<'a> Search<'a> {
     /// The start must not be a goal.
     pub(super) fn new(
         puzzle: &'a Finite,
-        game: &'a Game,
+        space: &'a StateSpace,
         options: &'a Options,
-        tables: &'a Tables,
+        tables: &'a DatabaseCache,
         budget: &'a Budget,
     ) -> Self {
-        Search { puzzle, game, options, tables, budget, blind: Stage::Waiting, guided: Stage::Waiting, work: 0 }
+        Search { puzzle, space, options, tables, budget, bfs: Stage::Waiting, informed: Stage::Waiting, work: 0 }
     }
 
     /// Works for about `work`, or until `best` is settled. After [`Stop::Memory`] it has nothing more to try.
@@ -80,27 +80,27 @@ impl<'a> Search<'a> {
             }
             let turn = (self.work / 2).min(30 * MILLISECOND * self.options.threads as Work).max(SHORTEST_TURN);
             let (enough, before) = (best.cost.unwrap_or(u64::MAX), self.counts().1);
-            let is_blind = self.blind_turn(turn);
-            let outcome = match is_blind {
-                Some(turn) => self.advance_blind(turn, enough),
-                None => self.advance_guided(turn, enough),
+            let is_bfs = self.bfs_turn(turn);
+            let finding = match is_bfs {
+                Some(turn) => self.advance_bfs(turn, enough),
+                None => self.advance_informed(turn, enough),
             };
             let (bound, after, positions) = self.counts();
             self.work += after - before;
             // A search that has met its goal may have counted the layer after it.
-            let bound = if let Ok(Some(Outcome::Found(moves))) = &outcome { moves.len() as u64 } else { bound };
+            let bound = if let Ok(Some(Finding::Found(moves))) = &finding { moves.len() as u64 } else { bound };
             best.offer_bound(METHOD, bound, Searched::Search { bound });
-            match outcome {
+            match finding {
                 Ok(None) => self.budget.report(Progress { positions: Some(positions), ..best.progress() }),
-                Ok(Some(Outcome::Exhausted)) => best.prove_impossible(METHOD, Searched::Exhausted { positions }),
-                Ok(Some(Outcome::Found(moves) | Outcome::Improved(moves))) => {
-                    best.offer_plan(METHOD, spell(self.puzzle, self.game, &moves)?);
+                Ok(Some(Finding::Exhausted)) => best.prove_impossible(METHOD, Searched::Exhausted { positions }),
+                Ok(Some(Finding::Found(moves) | Finding::Improved(moves))) => {
+                    best.offer_plan(METHOD, spell(self.puzzle, self.space, &moves)?);
                 }
-                Err(Stop::Memory) if is_blind.is_some() => self.blind = Stage::OutOfMemory,
+                Err(Stop::Memory) if is_bfs.is_some() => self.bfs = Stage::OutOfMemory,
                 Err(Stop::Memory) => self.free_memory()?,
                 Err(stop) => return Err(stop),
             }
-            if let (Stage::OutOfMemory, Stage::OutOfMemory) = (&self.blind, &self.guided) {
+            if let (Stage::OutOfMemory, Stage::OutOfMemory) = (&self.bfs, &self.informed) {
                 return Err(Stop::Memory);
             }
         }
@@ -109,16 +109,16 @@ impl<'a> Search<'a> {
 
     /// Ends the search that has proved less.
     fn free_memory(&mut self) -> Result<(), Stop> {
-        match (&self.blind, &mut self.guided) {
-            (Stage::Running(blind), Stage::Running(guided)) if blind.bound <= guided.bound && guided.is_alive() => {
-                self.blind = Stage::OutOfMemory
+        match (&self.bfs, &mut self.informed) {
+            (Stage::Running(bfs), Stage::Running(informed)) if bfs.bound <= informed.bound && informed.is_alive() => {
+                self.bfs = Stage::OutOfMemory
             }
             (_, Stage::OutOfMemory) => return Err(Stop::Memory),
-            (_, guided) => {
-                if let Stage::Running(guided) = guided {
-                    guided.ladder.abandon();
+            (_, informed) => {
+                if let Stage::Running(informed) = informed {
+                    informed.tiers.abandon();
                 }
-                *guided = Stage::OutOfMemory;
+                *informed = Stage::OutOfMemory;
             }
         }
         Ok(())
@@ -127,63 +127,66 @@ impl<'a> Search<'a> {
     /// The bound, the work and the positions of the searches that are running.
     fn counts(&self) -> (u64, Work, u64) {
         let mut counts = (0, 0, 0);
-        if let Stage::Running(blind) = &self.blind {
-            counts = (blind.bound, blind.work, blind.positions);
+        if let Stage::Running(bfs) = &self.bfs {
+            counts = (bfs.bound, bfs.work, bfs.positions);
         }
-        if let Stage::Running(guided) = &self.guided {
-            counts =
-                (counts.0.max(guided.bound), counts.1 + guided.work + guided.building, counts.2 + guided.positions);
+        if let Stage::Running(informed) = &self.informed {
+            counts = (
+                counts.0.max(informed.bound),
+                counts.1 + informed.work + informed.building,
+                counts.2 + informed.positions,
+            );
         }
         counts
     }
 
-    /// The work that the blind search gets now, if this turn is its own.
-    fn blind_turn(&self, turn: Work) -> Option<Work> {
-        let (blind, guided) = match (&self.blind, &self.guided) {
+    /// The work that the uninformed search gets now, if this turn is its own.
+    fn bfs_turn(&self, turn: Work) -> Option<Work> {
+        let (bfs, informed) = match (&self.bfs, &self.informed) {
             (Stage::OutOfMemory, _) => return None,
             (Stage::Waiting, _) | (_, Stage::OutOfMemory) => return Some(turn),
-            (Stage::Running(blind), Stage::Waiting) => return (blind.work < self.game.work).then_some(turn),
-            (Stage::Running(blind), Stage::Running(guided)) => (blind, guided),
+            (Stage::Running(bfs), Stage::Waiting) => return (bfs.work < self.space.work).then_some(turn),
+            (Stage::Running(bfs), Stage::Running(informed)) => (bfs, informed),
         };
-        let forecast = blind.forecast(guided.bound + 1).filter(|_| blind.bound <= guided.bound);
-        let share = match forecast.map(|work| work / guided.charged() as f64) {
+        let forecast = bfs.forecast(informed.bound + 1).filter(|_| bfs.bound <= informed.bound);
+        let share = match forecast.map(|work| work / informed.charged() as f64) {
             None => 6.0,
             Some(..4.0) => 2.0,
             Some(..100.0) => 0.25,
             Some(..10_000.0) => 1.0 / 16.0,
             _ => 1.0 / 64.0,
         };
-        let due = (share * guided.charged() as f64) as Work;
-        (due > blind.work).then(|| (due - blind.work).clamp(SHORTEST_TURN, turn))
+        let due = (share * informed.charged() as f64) as Work;
+        (due > bfs.work).then(|| (due - bfs.work).clamp(SHORTEST_TURN, turn))
     }
 
-    fn advance_blind(&mut self, work: Work, enough: u64) -> Result<Option<Outcome>, Stop> {
-        if let Stage::Waiting = self.blind {
-            self.blind = Stage::Running(Blind::new(self.game, self.options.threads, self.budget)?);
+    fn advance_bfs(&mut self, work: Work, enough: u64) -> Result<Option<Finding>, Stop> {
+        if let Stage::Waiting = self.bfs {
+            self.bfs = Stage::Running(Bfs::new(self.space, self.options.threads, self.budget)?);
         }
-        let Stage::Running(blind) = &mut self.blind else { return Err(Stop::Memory) };
-        blind.advance(work, enough)
+        let Stage::Running(bfs) = &mut self.bfs else { return Err(Stop::Memory) };
+        bfs.advance(work, enough)
     }
 
-    fn advance_guided(&mut self, work: Work, enough: u64) -> Result<Option<Outcome>, Stop> {
-        if let Stage::Waiting = self.guided {
-            let deepens = informed::prefers_deepening(self.game);
-            self.guided = Stage::Running(Guided::new(self.game, deepens, self.options, self.tables, self.budget)?);
+    fn advance_informed(&mut self, work: Work, enough: u64) -> Result<Option<Finding>, Stop> {
+        if let Stage::Waiting = self.informed {
+            let is_ida = informed::prefers_ida(self.space);
+            self.informed = Stage::Running(Informed::new(self.space, is_ida, self.options, self.tables, self.budget)?);
         }
-        let Stage::Running(guided) = &mut self.guided else { return Err(Stop::Memory) };
-        guided.advance(work, enough)
+        let Stage::Running(informed) = &mut self.informed else { return Err(Stop::Memory) };
+        informed.advance(work, enough)
     }
 }
 
 /// Single moves on the board's cells, with the puzzle's own labels.
-fn spell(puzzle: &Finite, game: &Game, moves: &[(u32, u32)]) -> Result<Vec<Step>, Stop> {
-    let mut position = Position::start(game, &Budget::unlimited())?;
+fn spell(puzzle: &Finite, space: &StateSpace, moves: &[(u32, u32)]) -> Result<Vec<Step>, Stop> {
+    let mut position = Position::start(space, &Budget::unlimited())?;
     let label_on: FxHashMap<u32, u32> = puzzle.pieces.iter().map(|piece| (piece.start, piece.label)).collect();
     let mut steps = Vec::with_capacity(moves.len());
-    let on_board = |cell: u32| game.board_cells[cell as usize];
+    let on_board = |cell: u32| space.board_cells[cell as usize];
     for &(from, to) in moves {
-        let label = label_on[&on_board(game.start[position.occupant[from as usize] as usize])];
-        let route = position.play(game, from, to);
+        let label = label_on[&on_board(space.start[position.occupant[from as usize] as usize])];
+        let route = position.play(space, from, to);
         steps.extend(route.windows(2).map(|pair| Step { label, from: on_board(pair[0]), to: on_board(pair[1]) }));
     }
     Ok(steps)

@@ -1,34 +1,34 @@
 use fastrand::Rng;
 
-use super::space::class::Sameness;
+use super::space::class::Merging;
 use super::*;
 use crate::plain;
 use crate::puzzle::{Board, Cell, Goal, Named, Setup};
 use crate::testing::{brute_force, random_puzzle};
 
-/// A method to force: the blind search, or a guided one with patterns of this size and number of views.
+/// A method to force: the uninformed search, or an informed one with databases of this size and number of views.
 #[derive(Clone, Copy, Debug)]
 enum Forced {
-    Blind,
+    Bfs,
     Numbered,
     AStar(usize, usize),
-    Deepening(usize, usize),
+    Ida(usize, usize),
     Mixed,
 }
 
 const ALL: [Forced; 12] = {
     use Forced::*;
     [
-        Blind,
+        Bfs,
         AStar(0, 0),
         AStar(2, 1),
         AStar(2, 2),
         AStar(3, 2),
         AStar(5, 1),
-        Deepening(0, 0),
-        Deepening(2, 2),
-        Deepening(4, 2),
-        Deepening(5, 1),
+        Ida(0, 0),
+        Ida(2, 2),
+        Ida(4, 2),
+        Ida(5, 1),
         Mixed,
         Numbered,
     ]
@@ -36,27 +36,28 @@ const ALL: [Forced; 12] = {
 
 /// What one method alone makes of a puzzle, if it applies.
 fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Best> {
-    let (options, tables, budget) = (Options { threads, ..Options::default() }, Tables::default(), Budget::unlimited());
-    let game = Game::new(puzzle, Sameness::Role, &budget).unwrap();
-    let (mut search, mut best) = (Search::new(puzzle, &game, &options, &tables, &budget), Best::new(puzzle));
+    let (options, tables, budget) =
+        (Options { threads, ..Options::default() }, DatabaseCache::default(), Budget::unlimited());
+    let space = StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
+    let (mut search, mut best) = (Search::new(puzzle, &space, &options, &tables, &budget), Best::new(puzzle));
     match method {
         Forced::Mixed => {}
-        Forced::Blind => search.guided = Stage::OutOfMemory,
+        Forced::Bfs => search.informed = Stage::OutOfMemory,
         Forced::Numbered => {
-            let mut blind = Blind::new(&game, threads, &budget).unwrap();
-            blind.number().ok()?;
-            (search.blind, search.guided) = (Stage::Running(blind), Stage::OutOfMemory);
+            let mut bfs = Bfs::new(&space, threads, &budget).unwrap();
+            bfs.number().ok()?;
+            (search.bfs, search.informed) = (Stage::Running(bfs), Stage::OutOfMemory);
         }
-        Forced::Deepening(..) if !ida::applies(&game) => return None,
-        Forced::AStar(size, views) | Forced::Deepening(size, views) => {
-            let deepens = matches!(method, Forced::Deepening(..));
-            let mut guided = Guided::new(&game, deepens, &options, &tables, &budget).unwrap();
-            guided.ladder.force(&guided.distances, size, views, &budget);
-            (search.blind, search.guided) = (Stage::OutOfMemory, Stage::Running(guided));
+        Forced::Ida(..) if !ida::applies(&space) => return None,
+        Forced::AStar(size, views) | Forced::Ida(size, views) => {
+            let is_ida = matches!(method, Forced::Ida(..));
+            let mut informed = Informed::new(&space, is_ida, &options, &tables, &budget).unwrap();
+            informed.tiers.force(&informed.distances, size, views, &budget);
+            (search.bfs, search.informed) = (Stage::OutOfMemory, Stage::Running(informed));
         }
     }
     match search.advance(work, &budget, &mut best) {
-        Err(_) if matches!(method, Forced::Deepening(..)) => {}
+        Err(_) if matches!(method, Forced::Ida(..)) => {}
         ended => ended.unwrap(),
     }
     Some(best)
@@ -66,7 +67,7 @@ fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Be
 fn compare(puzzle: &Finite, optimum: Option<u64>, settled: &mut [usize; 12]) {
     for (method, settled) in ALL.into_iter().zip(settled) {
         // Iterative deepening need not end where no plan exists, and may be slow where many paths meet.
-        let work = if matches!(method, Forced::Deepening(..)) { MILLISECOND } else { Work::MAX };
+        let work = if matches!(method, Forced::Ida(..)) { MILLISECOND } else { Work::MAX };
         let Some(best) = run(puzzle, method, 1, work) else { continue };
         assert!(best.bound <= optimum.unwrap_or(u64::MAX), "{method:?} on {puzzle:?}");
         if best.is_settled() {
@@ -175,11 +176,11 @@ fn methods_and_threads_agree_on_larger_boards() {
             best.bound
         };
         let costs = [
-            (Forced::Blind, 3),
+            (Forced::Bfs, 3),
             (Forced::AStar(0, 0), 3),
             (Forced::AStar(2, 2), 1),
-            (Forced::Deepening(0, 0), 3),
-            (Forced::Deepening(if holes == 1 && size.0 < 8 { 4 } else { 2 }, 2), 2),
+            (Forced::Ida(0, 0), 3),
+            (Forced::Ida(if holes == 1 && size.0 < 8 { 4 } else { 2 }, 2), 2),
             (Forced::Mixed, 2),
         ]
         .map(cost);
@@ -225,13 +226,14 @@ fn a_limit_at_any_moment_leaves_a_true_bound() {
                     .stop_when(move || (polls.fetch_add(1, Relaxed) > round * round).then_some(Stop::Interrupt)),
                 _ => unlimited.memory_limit(4000 << (round / 2)),
             };
-            let (options, tables) = (Options { threads: 1 + round % 3, ..Options::default() }, Tables::default());
-            let (game, mut best) =
-                (Game::new(&puzzle, Sameness::Role, &Budget::unlimited()).unwrap(), Best::new(&puzzle));
+            let (options, tables) =
+                (Options { threads: 1 + round % 3, ..Options::default() }, DatabaseCache::default());
+            let (space, mut best) =
+                (StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(), Best::new(&puzzle));
             let free = budget.memory_left();
             // Without tables, iterative deepening could take very long.
             let work = 100 * MILLISECOND;
-            let ended = Search::new(&puzzle, &game, &options, &tables, &budget).advance(work, &budget, &mut best);
+            let ended = Search::new(&puzzle, &space, &options, &tables, &budget).advance(work, &budget, &mut best);
             assert!(best.bound <= optimum && !best.impossible && best.cost.is_none_or(|cost| cost >= optimum));
             assert_eq!(budget.memory_left(), free);
             stopped[round % 2] += usize::from(ended.is_err());
@@ -246,14 +248,14 @@ fn the_beam_finds_legal_plans_and_in_the_end_the_shortest() {
     for seed in 0..2000 {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
         let Some(optimum) = brute_force(&*puzzle).filter(|&cost| cost > 0) else { continue };
-        let game = &Game::new(&puzzle, Sameness::Role, &budget).unwrap();
-        let (distances, patterns) =
-            (&heuristic::distances::Distances::new(game, &budget).unwrap(), &Default::default());
-        let (mut beam, mut cost) = (beam::Beam::new(game, seed, &budget).unwrap(), u64::MAX);
+        let space = &StateSpace::new(&puzzle, Merging::Role, &budget).unwrap();
+        let (distances, databases) =
+            (&heuristic::distances::Distances::new(space, &budget).unwrap(), &Default::default());
+        let (mut beam, mut cost) = (beam::Beam::new(space, seed, &budget).unwrap(), u64::MAX);
         while cost > optimum {
             let plan =
-                beam.advance(heuristic::Heuristic { game, distances, patterns }, 10_000 * MILLISECOND, cost, &budget);
-            let shorter = plain::replay(&*puzzle, &spell(&puzzle, game, &plan.unwrap().unwrap()).unwrap()).unwrap();
+                beam.advance(heuristic::Heuristic { space, distances, databases }, 10_000 * MILLISECOND, cost, &budget);
+            let shorter = plain::replay(&*puzzle, &spell(&puzzle, space, &plan.unwrap().unwrap()).unwrap()).unwrap();
             assert!((optimum..cost).contains(&shorter), "{puzzle:?}");
             (improved, cost) = (improved + usize::from(cost != u64::MAX), shorter);
         }

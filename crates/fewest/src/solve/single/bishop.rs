@@ -5,14 +5,14 @@
 //! of the right colour is reached by making the last turn early. The zigzag never goes backwards, so it stays
 //! between the start and the goal.
 
-use super::frame::{Pen, View};
+use super::frame::{Frame, Pen};
 use crate::int::Int;
 use crate::puzzle::Point;
 
 /// The fewest moves to a goal that is not the start.
 #[inline]
-pub(super) fn trip(view: &View<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
-    let View { long, short, .. } = view;
+pub(super) fn trip(frame: &Frame<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
+    let Frame { long, short, .. } = frame;
     if long.is_odd() != short.is_odd() {
         return None;
     }
@@ -21,7 +21,7 @@ pub(super) fn trip(view: &View<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
         return Some(Int::ONE);
     }
     // On the plane, edges as far away as the goal are never in the way.
-    let edges = view.short_room().map(|room| room.unwrap_or_else(|| long.clone()));
+    let edges = frame.short_room().map(|room| room.unwrap_or_else(|| long.clone()));
     let span = &edges[0] + &edges[1];
     if span == 0 {
         return None;

@@ -1,9 +1,9 @@
 //! A step piece or a chess piece alone on a rectangle, the line or the plane, in a constant number of operations.
 
-use super::frame::{Pen, View};
+use super::frame::{Frame, Pen};
 use super::{bishop, knight};
 use crate::int::Int;
-use crate::puzzle::{Named, Point, Route, Rule, Space};
+use crate::puzzle::{Named, OpenPlan, Point, Rule, Space};
 
 /// A rule whose distances on an empty board are known.
 #[derive(Clone, Copy)]
@@ -22,22 +22,22 @@ impl Formula {
     /// The fewest moves, or `None` if the goal cannot be reached.
     #[inline]
     pub(crate) fn distance(self, space: &Space, start: &Point, goal: &Point) -> Option<Int> {
-        self.trip(&View::new(space, start, goal), None)
+        self.trip(&Frame::new(space, start, goal), None)
     }
 
     /// Appends a shortest plan for a goal that can be reached.
-    pub(crate) fn plan(self, space: &Space, label: u32, start: &Point, goal: &Point, route: &mut Route) {
-        let view = View::new(space, start, goal);
-        self.trip(&view, Some(&mut view.pen(label, route)));
+    pub(crate) fn plan(self, space: &Space, label: u32, start: &Point, goal: &Point, route: &mut OpenPlan) {
+        let frame = Frame::new(space, start, goal);
+        self.trip(&frame, Some(&mut frame.pen(label, route)));
     }
 
     #[inline]
-    fn trip(self, view: &View<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
-        let View { long, short, .. } = view;
+    fn trip(self, frame: &Frame<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> {
+        let Frame { long, short, .. } = frame;
         Some(match self.0 {
             _ if *long == 0 => Int::ZERO,
-            Named::Bishop => bishop::trip(view, pen)?,
-            Named::Knight => knight::trip(view, pen)?,
+            Named::Bishop => bishop::trip(frame, pen)?,
+            Named::Knight => knight::trip(frame, pen)?,
             Named::Step | Named::King => {
                 let (straight, aside) = if self.0 == Named::Step { (long.clone(), 0) } else { (long - short, 1) };
                 if let Some(pen) = pen {

@@ -1,13 +1,13 @@
 //! One piece's trip, turned and reflected so that every formula has one case.
 
 use crate::int::Int;
-use crate::puzzle::{Point, Route, Space, Step};
+use crate::puzzle::{OpenPlan, Point, Space, Step};
 
 /// How far the board goes on behind the start and ahead of it along one axis; `None` is endless.
 pub(super) type Room = [Option<Int>; 2];
 
 /// The start is the origin, and the goal is at `long` ≥ `short` ≥ 0.
-pub(super) struct View<'a> {
+pub(super) struct Frame<'a> {
     pub(super) long: Int,
     pub(super) short: Int,
     space: &'a Space,
@@ -18,15 +18,15 @@ pub(super) struct View<'a> {
     is_turned: bool,
 }
 
-impl<'a> View<'a> {
+impl<'a> Frame<'a> {
     #[inline]
-    pub(super) fn new(space: &'a Space, start: &'a Point, goal: &Point) -> View<'a> {
+    pub(super) fn new(space: &'a Space, start: &'a Point, goal: &Point) -> Frame<'a> {
         let Point { x, y } = goal.minus(start);
         let signs = [x.signum() | 1, y.signum() | 1];
         let (x, y) = (x.abs(), y.abs());
         let is_turned = y > x;
         let (long, short) = if is_turned { (y, x) } else { (x, y) };
-        View { long, short, space, start, signs, is_turned }
+        Frame { long, short, space, start, signs, is_turned }
     }
 
     #[inline]
@@ -50,23 +50,23 @@ impl<'a> View<'a> {
         self.room(!self.is_turned)
     }
 
-    /// The board's offset for one in this view.
+    /// The board's offset for one in this frame.
     fn offset(&self, Point { x: long, y: short }: &Point) -> Point {
         let (x, y) = if self.is_turned { (short, long) } else { (long, short) };
         Point { x: x * self.signs[0], y: y * self.signs[1] }
     }
 
-    pub(super) fn pen<'b>(&'b self, label: u32, route: &'b mut Route) -> Pen<'b> {
-        Pen { view: self, label, at: self.start.clone(), route }
+    pub(super) fn pen<'b>(&'b self, label: u32, route: &'b mut OpenPlan) -> Pen<'b> {
+        Pen { frame: self, label, at: self.start.clone(), route }
     }
 }
 
-/// Writes moves that are given in a view's own offsets into a route on the board.
+/// Writes moves that are given in a frame's own offsets into a route on the board.
 pub(super) struct Pen<'a> {
-    view: &'a View<'a>,
+    frame: &'a Frame<'a>,
     label: u32,
     at: Point,
-    route: &'a mut Route,
+    route: &'a mut OpenPlan,
 }
 
 impl Pen<'_> {
@@ -74,7 +74,7 @@ impl Pen<'_> {
     pub(super) fn go(&mut self, long: impl Into<Int>, short: impl Into<Int>) {
         let offset = Point::new(long, short);
         if offset != Point::new(0, 0) {
-            let to = self.at.plus(&self.view.offset(&offset));
+            let to = self.at.plus(&self.frame.offset(&offset));
             self.route.step(Step { label: self.label, from: std::mem::replace(&mut self.at, to.clone()), to });
         }
     }
@@ -82,7 +82,7 @@ impl Pen<'_> {
     pub(super) fn repeat(&mut self, times: Int, offsets: &[Point]) {
         let mut end = self.at.clone();
         let mut advance = |offset: &Point| {
-            let to = end.plus(&self.view.offset(offset));
+            let to = end.plus(&self.frame.offset(offset));
             Step { label: self.label, from: std::mem::replace(&mut end, to.clone()), to }
         };
         let steps = offsets.iter().map(&mut advance).collect();

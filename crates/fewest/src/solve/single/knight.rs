@@ -7,7 +7,7 @@
 
 use smallvec::SmallVec;
 
-use super::frame::{Pen, View};
+use super::frame::{Frame, Pen};
 use crate::int::Int;
 use crate::puzzle::Point;
 
@@ -20,12 +20,12 @@ const OUT_OF_SIGHT: i64 = 1000;
 const LEAPS: [(i64, i64); 8] = [(2, 1), (2, -1), (1, 2), (1, -2), (-1, 2), (-1, -2), (-2, 1), (-2, -1)];
 
 /// The fewest moves to a goal that is not the start.
-pub(super) fn trip(view: &View<'_>, mut pen: Option<&mut Pen<'_>>) -> Option<Int> {
-    let View { long, short, .. } = view;
+pub(super) fn trip(frame: &Frame<'_>, mut pen: Option<&mut Pen<'_>>) -> Option<Int> {
+    let Frame { long, short, .. } = frame;
     let near = |room: &Option<Int>, offset: &Int| {
         room.as_ref().and_then(|room| (room + offset).to_i64()).map_or(OUT_OF_SIGHT, |room| room.min(OUT_OF_SIGHT))
     };
-    let rooms = [view.long_room(), view.short_room()];
+    let rooms = [frame.long_room(), frame.short_room()];
     let [length, breadth] =
         rooms.each_ref().map(|[behind, ahead]| near(behind, &Int::ZERO) + near(ahead, &Int::ZERO) + 1);
     let side = if near(&rooms[1][1], &Int::ZERO) > 0 { 1 } else { -1 };

@@ -9,13 +9,13 @@ use super::shunt::Trip;
 use crate::answer::evidence::lone::Lone;
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Count, Named, Open, Piece, Point, Route};
+use crate::puzzle::{Count, Named, Open, OpenPlan, Piece, Point};
 use crate::solve::portfolio::known::Known;
 use crate::solve::single::Formula;
 
 /// The answer for one piece that has a formula and a goal.
 #[inline]
-pub(crate) fn lone(puzzle: &Open, with_plan: bool) -> Option<Known<Route>> {
+pub(crate) fn lone(puzzle: &Open, with_plan: bool) -> Option<Known<OpenPlan>> {
     let [piece] = &puzzle.pieces[..] else { return None };
     let formula = Formula::of(&puzzle.setting.rules[0])?;
     let Some((distance, goal)) = nearest(puzzle, formula, &piece.start, piece.goal.cells()?.iter()) else {
@@ -29,7 +29,7 @@ pub(crate) fn lone(puzzle: &Open, with_plan: bool) -> Option<Known<Route>> {
     };
     known.cost = known.bound.clone();
     if with_plan {
-        formula.plan(&puzzle.space, 0, &piece.start, goal, known.plan.insert(Route::default()));
+        formula.plan(&puzzle.space, 0, &piece.start, goal, known.plan.insert(OpenPlan::default()));
     }
     Some(known)
 }
@@ -44,7 +44,7 @@ fn nearest<'a>(
     goals.filter_map(|goal| Some((formula.distance(&puzzle.space, start, goal)?, goal))).min()
 }
 
-pub(super) fn one_by_one(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+pub(super) fn one_by_one(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
     let (mut trips, mut steppers, destinations) = (Vec::new(), Vec::new(), order::destinations(puzzle));
     let (mut sum, mut ticker) = (Int::ZERO, budget.ticker());
     for (label, entry) in (0..).zip(&puzzle.setting.labels) {

@@ -7,7 +7,7 @@
 use crate::answer::evidence::lone::Mirror;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::int::Int;
-use crate::puzzle::{Count, Named, Open, Point, Route, Space, Step};
+use crate::puzzle::{Count, Named, Open, OpenPlan, Point, Space, Step};
 use crate::solve::portfolio::known::Known;
 
 /// Cells from left to right, with their labels.
@@ -24,7 +24,7 @@ struct Run {
 }
 
 /// Settles `known` if the puzzle is three such pieces with fixed goals, on the line or on a single row.
-pub(crate) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+pub(crate) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
     let Some([start, goal]) = positions(puzzle) else { return Ok(()) };
     let mut memory = budget.reserve(0)?;
     let (mut up, start_root) = start.way_to_root(budget)?;
@@ -111,10 +111,10 @@ impl Position {
         Ok((runs, Position { cells: [first, middle, last], labels }))
     }
 
-    fn route(mut self, runs: &[Run], budget: &Budget, memory: &mut Reservation) -> Result<Route, Stop> {
-        let (mut route, mut ticker) = (Route::default(), budget.ticker());
+    fn route(mut self, runs: &[Run], budget: &Budget, memory: &mut Reservation) -> Result<OpenPlan, Stop> {
+        let (mut route, mut ticker) = (OpenPlan::default(), budget.ticker());
         for Run { is_left, jumps } in runs {
-            let (outer, known) = (if *is_left { 0 } else { 2 }, route.legs.len());
+            let (outer, known) = (if *is_left { 0 } else { 2 }, route.entries.len());
             let gap = &self.cells[1] - &self.cells[outer];
             let shift = Point::new(&gap * 2, 0);
             let jump = |index: usize| {
@@ -130,7 +130,7 @@ impl Position {
             }
             self.cells[outer] = &self.cells[outer] + &gap * jumps;
             self.cells[1] = &self.cells[outer] + gap;
-            let bytes = (route.legs.len() - known + 1) * (250 + 3 * self.cells[1].heap_bytes());
+            let bytes = (route.entries.len() - known + 1) * (250 + 3 * self.cells[1].heap_bytes());
             memory.grow(bytes)?;
             ticker.spend(bytes / 64)?;
         }

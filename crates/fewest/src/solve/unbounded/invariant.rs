@@ -8,10 +8,10 @@ use num_integer::Integer;
 use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Gait, Open, Piece, Point, Route, Rule, Space};
+use crate::puzzle::{Gait, Open, OpenPlan, Piece, Point, Rule, Space};
 use crate::solve::portfolio::known::Known;
 
-pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
     let forms: Vec<_> = puzzle.setting.rules.iter().map(|rule| forms(rule, puzzle.space == Space::Line)).collect();
     let mut ticker = budget.ticker();
     for label in &puzzle.setting.labels {

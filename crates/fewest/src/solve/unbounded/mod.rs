@@ -17,16 +17,16 @@ use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::plain::{Outcome, Search};
-use crate::puzzle::{Finite, Leg, Open, Route, misplaced};
+use crate::puzzle::{Finite, Open, OpenEntry, OpenPlan, misplaced};
 
 pub(super) use apart::lone;
 
 /// What is known at a glance: each piece that is out of place must move.
-pub(super) fn at_a_glance(puzzle: &Open) -> Known<Route> {
+pub(super) fn at_a_glance(puzzle: &Open) -> Known<OpenPlan> {
     let pieces = misplaced(&puzzle.setting, &puzzle.pieces, |piece| &puzzle.pieces[piece].start) as u64;
     let mut known = Known::new("none", Some(pieces.into()), Basic::Misplaced { pieces });
     if pieces == 0 {
-        (known.cost, known.plan) = (Some(Int::ZERO), Some(Route::default()));
+        (known.cost, known.plan) = (Some(Int::ZERO), Some(OpenPlan::default()));
     }
     known
 }
@@ -36,7 +36,7 @@ pub(super) fn by_arithmetic(
     puzzle: &Open,
     with_plan: bool,
     budget: &Budget,
-    known: &mut Known<Route>,
+    known: &mut Known<OpenPlan>,
 ) -> Result<(), Stop> {
     if !known.is_settled() {
         checkers::solve(puzzle, with_plan, budget, known)?;
@@ -49,7 +49,7 @@ pub(super) fn by_arithmetic(
 }
 
 /// Holds on any board, but pays only where the pieces have room.
-pub(super) fn with_room(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+pub(super) fn with_room(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
     if !known.is_settled() {
         invariant::refute(puzzle, budget, known)?;
     }
@@ -64,14 +64,14 @@ pub(super) fn by_search(
     puzzle: &Open,
     on_finite: impl FnOnce(&Finite, &Budget) -> Best,
     budget: &Budget,
-    known: &mut Known<Route>,
+    known: &mut Known<OpenPlan>,
 ) -> Result<(), Stop> {
     window::plan(puzzle, on_finite, budget, known)?;
     if known.is_settled() { Ok(()) } else { search(puzzle, budget, known) }
 }
 
-impl Known<Route> {
-    fn offer_plan(&mut self, method: &'static str, cost: Int, route: Route) {
+impl Known<OpenPlan> {
+    fn offer_plan(&mut self, method: &'static str, cost: Int, route: OpenPlan) {
         if self.cost.as_ref().is_none_or(|known| cost < *known) {
             (self.method, self.cost, self.plan) = (method, Some(cost), Some(route));
         }
@@ -85,11 +85,15 @@ impl Known<Route> {
 }
 
 /// The plain search. Where a ride is too long to list it tries some stops only, which gives plans but no bound.
-fn search(puzzle: &Open, budget: &Budget, known: &mut Known<Route>) -> Result<(), Stop> {
+fn search(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
     let mut search = Search::new(puzzle, budget)?;
     let (bound, stop) = match search.run(known.cost.as_ref().and_then(Int::to_u64).unwrap_or(u64::MAX)) {
         Outcome::Found { cost, steps } => {
-            known.offer_plan("search", cost.into(), Route { legs: steps.into_iter().map(Leg::Step).collect() });
+            known.offer_plan(
+                "search",
+                cost.into(),
+                OpenPlan { entries: steps.into_iter().map(OpenEntry::Step).collect() },
+            );
             (search.proved(cost), None)
         }
         Outcome::Exhausted { positions } => {

@@ -2,7 +2,7 @@
 
 use crate::answer::evidence::lone::Lone;
 use crate::int::Int;
-use crate::puzzle::{Gait, Motion, Open, Point, Route, Rule, Space};
+use crate::puzzle::{Gait, Motion, Open, OpenPlan, Point, Rule, Space};
 use crate::solve::portfolio::known::Known;
 
 /// By piece: its goal, where the board is a single row or column and the order within its label leaves no choice.
@@ -36,7 +36,7 @@ fn stays_in_file(space: &Space, rule: &Rule) -> bool {
 }
 
 /// Proves the puzzle impossible if two pieces with destinations would have to pass.
-pub(super) fn refute(puzzle: &Open, known: &mut Known<Route>) {
+pub(super) fn refute(puzzle: &Open, known: &mut Known<OpenPlan>) {
     let trips = puzzle.pieces.iter().zip(destinations(puzzle));
     let mut trips: Vec<_> = trips.filter_map(|(piece, goal)| Some((&piece.start, goal?))).collect();
     trips.sort_unstable();

@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::plain::{Refusal, replay_legs};
-use crate::puzzle::{Open, Piece, Point, Route, Setting, Step, Target};
+use crate::plain::{Refusal, replay_entries};
+use crate::puzzle::{Open, OpenPlan, Piece, Point, Setting, Step, Target};
 use crate::solve::portfolio::known::Known;
 use crate::solve::single::Formula;
 
@@ -32,7 +32,7 @@ pub(super) fn plan(
     puzzle: &Open,
     mut trips: Vec<Trip<'_>>,
     budget: &Budget,
-    known: &mut Known<Route>,
+    known: &mut Known<OpenPlan>,
 ) -> Result<(), Stop> {
     let mut rng = Rng::with_seed(0);
     let is_vast = puzzle.cells_to_lay_out().is_none_or(|cells| cells > QUICK_CELLS);
@@ -52,8 +52,8 @@ pub(super) fn plan(
 }
 
 /// `None` if the route is no plan.
-fn cost_of(puzzle: &Open, route: &Route, budget: &Budget) -> Result<Option<Int>, Stop> {
-    match replay_legs(puzzle, &route.legs, budget) {
+fn cost_of(puzzle: &Open, route: &OpenPlan, budget: &Budget) -> Result<Option<Int>, Stop> {
+    match replay_entries(puzzle, &route.entries, budget) {
         Ok(cost) => Ok(Some(cost)),
         Err(Refusal::Illegal(_)) => Ok(None),
         Err(Refusal::Stopped(stop)) => Err(stop),
@@ -63,7 +63,7 @@ fn cost_of(puzzle: &Open, route: &Route, budget: &Budget) -> Result<Option<Int>,
 struct Yard<'a> {
     /// The pieces where they stand now, without goals or turns, so that any legal moves are a plan for it.
     now: Open,
-    route: Route,
+    route: OpenPlan,
     tries_left: usize,
     budget: &'a Budget,
 }
@@ -73,7 +73,7 @@ impl<'a> Yard<'a> {
         let pieces = puzzle.pieces.iter().map(|piece| Piece { goal: Target::Anywhere, ..piece.clone() }).collect();
         let setting = Setting { alternate: Vec::new(), ..(*puzzle.setting).clone() }.into();
         let now = Open { setting, space: puzzle.space.clone(), pieces };
-        Yard { now, route: Route::default(), tries_left: 4 * puzzle.pieces.len() + SPARE_TRIES, budget }
+        Yard { now, route: OpenPlan::default(), tries_left: 4 * puzzle.pieces.len() + SPARE_TRIES, budget }
     }
 
     /// Whether all the trips were made.
@@ -125,7 +125,7 @@ impl<'a> Yard<'a> {
                 let label = self.now.pieces[piece].label;
                 formula.plan(&self.now.space, label, &out[out.len() - 1], &back[back.len() - 1], &mut there);
                 there.undo(self.along(piece, back));
-                let mut route = Route::default();
+                let mut route = OpenPlan::default();
                 if is_backwards {
                     route.undo(there)
                 } else {
@@ -163,12 +163,12 @@ impl<'a> Yard<'a> {
     }
 
     /// Adds a route of one piece that ends on `end`, if it is legal.
-    fn play(&mut self, piece: usize, mut route: Route, end: &Point) -> Result<bool, Stop> {
+    fn play(&mut self, piece: usize, mut route: OpenPlan, end: &Point) -> Result<bool, Stop> {
         let Some(tries_left) = self.tries_left.checked_sub(1) else { return Ok(false) };
         self.tries_left = tries_left;
         let is_legal = cost_of(&self.now, &route, self.budget)?.is_some();
         if is_legal {
-            self.route.legs.append(&mut route.legs);
+            self.route.entries.append(&mut route.entries);
             self.now.pieces[piece].start = end.clone();
         }
         Ok(is_legal)
@@ -187,8 +187,8 @@ impl<'a> Yard<'a> {
         walks
     }
 
-    fn along(&self, piece: usize, walk: &[Point]) -> Route {
-        let (mut route, label) = (Route::default(), self.now.pieces[piece].label);
+    fn along(&self, piece: usize, walk: &[Point]) -> OpenPlan {
+        let (mut route, label) = (OpenPlan::default(), self.now.pieces[piece].label);
         walk.windows(2).for_each(|pair| route.step(Step { label, from: pair[0].clone(), to: pair[1].clone() }));
         route
     }

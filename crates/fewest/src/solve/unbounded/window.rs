@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::plain::{Refusal, replay_legs};
-use crate::puzzle::{Finite, FiniteBoard, Leg, Open, Point, Route, Space, Step};
+use crate::plain::{Refusal, replay_entries};
+use crate::puzzle::{Finite, FiniteBoard, Open, OpenEntry, OpenPlan, Point, Space, Step};
 use crate::solve::portfolio::incumbent::Best;
 use crate::solve::portfolio::known::Known;
 
@@ -18,7 +18,7 @@ pub(super) fn plan(
     puzzle: &Open,
     on_finite: impl FnOnce(&Finite, &Budget) -> Best,
     budget: &Budget,
-    known: &mut Known<Route>,
+    known: &mut Known<OpenPlan>,
 ) -> Result<(), Stop> {
     let ends =
         || puzzle.pieces.iter().flat_map(|piece| piece.goal.cells().unwrap_or_default().iter().chain([&piece.start]));
@@ -47,17 +47,17 @@ pub(super) fn plan(
     let share = budget.time_left().map_or(Duration::from_secs(5), |left| left / 3);
     let best = on_finite(&window, &budget.slice(share).silent());
     let (Some(steps), FiniteBoard::Grid(grid)) = (best.plan, &window.board) else { return Ok(()) };
-    let _memory = budget.reserve(steps.len() * 2 * size_of::<Leg>())?;
+    let _memory = budget.reserve(steps.len() * 2 * size_of::<OpenEntry>())?;
     let point = |cell: u32| {
         let (x, y) = grid.coordinates(cell);
         corner.plus(&Point::new(x, y))
     };
-    let legs: Vec<Leg> = steps
+    let entries: Vec<OpenEntry> = steps
         .iter()
-        .map(|step| Leg::Step(Step { label: step.label, from: point(step.from), to: point(step.to) }))
+        .map(|step| OpenEntry::Step(Step { label: step.label, from: point(step.from), to: point(step.to) }))
         .collect();
-    match replay_legs(puzzle, &legs, budget) {
-        Ok(cost) => known.offer_plan(best.method, cost, Route { legs }),
+    match replay_entries(puzzle, &entries, budget) {
+        Ok(cost) => known.offer_plan(best.method, cost, OpenPlan { entries }),
         Err(Refusal::Stopped(stop)) => return Err(stop),
         // A glide that the window's edge stopped goes on beyond it.
         Err(Refusal::Illegal(_)) => {}

@@ -1,15 +1,15 @@
-//! Turns a suspicion that some pieces are jammed into a small group with a proof.
+//! Turns a suspicion that some pieces are in conflict into a small group with a proof.
 //!
-//! Insertion is quick to show that a group is not jammed, so it does the sifting: it finds the few suspects that
-//! matter, and how far their allowances can rise. The exact search then only meets groups that are likely jammed.
+//! Prioritized is quick to show that a group is not in conflict, so it does the sifting: it finds the few suspects that
+//! matter, and how far their allowances can rise. The exact search then only meets groups that are likely in conflict.
 
 use super::joint;
-use super::joint::{MOST_MEMBERS, Outcome};
+use super::joint::{MOST_MEMBERS, Passage};
 use super::region::{Region, spread};
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::plan::repair::{Manner, Settler};
-use crate::solve::fleet::plan::reservations::Timetable;
+use crate::solve::fleet::plan::repair::{Penalty, Repair};
+use crate::solve::fleet::plan::reservations::ReservationTable;
 use crate::solve::fleet::plan::router::Router;
 
 /// How far an allowance is raised at once. A piece that is only an obstacle could be raised for ever.
@@ -18,33 +18,33 @@ const MOST_RAISE: u32 = 6;
 /// The positions of one proof, which `check` must search again.
 const MOST_POSITIONS: usize = 1 << 17;
 
-/// Exact routes, with a toll for each piece, are what singles out the suspects.
-pub(super) const MANNER: Manner = Manner { toll: 2, sweeps: 2 };
+/// Sipp routes, with a penalty for each piece, are what singles out the suspects.
+pub(super) const PENALTY: Penalty = Penalty { penalty: 2, quick_tries: 2 };
 
 /// A piece and its allowance.
 pub(super) type Member = (u32, u32);
 
 /// In every plan, some member's extra exceeds its allowance.
 #[derive(Clone)]
-pub(crate) struct Jam {
+pub(crate) struct Core {
     pub(crate) members: Vec<Member>,
     pub(crate) window: Vec<u32>,
     pub(crate) backward: bool,
     pub(super) positions: usize,
 }
 
-pub(super) struct Sifter<'a, 'b> {
+pub(super) struct CoreFinder<'a, 'b> {
     pub(super) model: &'a Model,
     /// For groups alone.
-    pub(super) timetable: &'a mut Timetable,
+    pub(super) table: &'a mut ReservationTable,
     pub(super) router: &'a mut Router<'b>,
-    /// 1 at first, and more as the easy jams run out.
+    /// 1 at first, and more as the easy cores run out.
     pub(super) patience: usize,
 }
 
-impl Sifter<'_, '_> {
-    /// A jam among the suspects, the likeliest of which come first.
-    pub(super) fn find(&mut self, suspects: &[Member]) -> Result<Option<Jam>, Stop> {
+impl CoreFinder<'_, '_> {
+    /// A conflict core among the suspects, the likeliest of which come first.
+    pub(super) fn find(&mut self, suspects: &[Member]) -> Result<Option<Core>, Stop> {
         let Some(failed) = self.first_failure(suspects)? else {
             return Ok(None);
         };
@@ -61,7 +61,7 @@ impl Sifter<'_, '_> {
             }
         }
         match self.prove(&members, None)? {
-            Some(jam) => self.widen(jam).map(Some),
+            Some(core) => self.widen(core).map(Some),
             None => Ok(None),
         }
     }
@@ -69,47 +69,48 @@ impl Sifter<'_, '_> {
     /// Inserts the members in turn on an empty board, and returns the first that cannot be made to fit.
     fn first_failure(&mut self, members: &[Member]) -> Result<Option<usize>, Stop> {
         let allowance = |piece| members.iter().find(|member| member.0 == piece).map_or(0, |member| member.1);
-        let mut settler = Settler::new(self.model, Vec::new(), MANNER, self.router);
+        let mut repair = Repair::new(self.model, Vec::new(), PENALTY, self.router);
         let mut failed = None;
         for (index, &(piece, _)) in members.iter().enumerate() {
-            settler.waiting.push(piece);
+            repair.waiting.push(piece);
             let insertions = (index + 1).min(8) * (6 + 2 * self.patience);
-            if !settler.settle(self.model, self.timetable, self.router, insertions, allowance)? {
+            if !repair.settle(self.model, self.table, self.router, insertions, allowance)? {
                 failed = Some(index);
                 break;
             }
         }
-        members.iter().for_each(|&(piece, _)| drop(self.timetable.remove(self.model, piece)));
+        members.iter().for_each(|&(piece, _)| drop(self.table.remove(self.model, piece)));
         Ok(failed)
     }
 
-    /// Raises the allowances in turn for as long as the group stays jammed.
-    fn widen(&mut self, mut jam: Jam) -> Result<Jam, Stop> {
-        let mut rising: Vec<(usize, u32)> = (0..jam.members.len()).map(|index| (index, jam.members[index].1)).collect();
+    /// Raises the allowances in turn for as long as the group stays in conflict.
+    fn widen(&mut self, mut core: Core) -> Result<Core, Stop> {
+        let mut rising: Vec<(usize, u32)> =
+            (0..core.members.len()).map(|index| (index, core.members[index].1)).collect();
         self.router.effort.rng.shuffle(&mut rising);
         while !rising.is_empty() {
             let (index, first) = rising.remove(0);
-            let mut members = jam.members.clone();
+            let mut members = core.members.clone();
             members[index].1 += if self.model.is_even(members[index].0) { 2 } else { 1 };
             if members[index].1 <= first + MOST_RAISE
                 && self.first_failure(&members)?.is_some()
-                && let Some(wider) = self.prove(&members, Some(&jam))?
+                && let Some(wider) = self.prove(&members, Some(&core))?
             {
-                jam = wider;
+                core = wider;
                 rising.push((index, first));
             }
         }
         // An odd allowance buys such a piece nothing, so this claims more from the same search.
-        for (piece, allowance) in &mut jam.members {
+        for (piece, allowance) in &mut core.members {
             *allowance |= u32::from(self.model.is_even(*piece));
         }
-        Ok(jam)
+        Ok(core)
     }
 
     /// Searches the whole of what the members share, and then windows around their starts and goals.
     ///
-    /// Given a `narrower` jam of the same pieces, it looks only around that one, and not much longer than that took.
-    fn prove(&mut self, members: &[Member], narrower: Option<&Jam>) -> Result<Option<Jam>, Stop> {
+    /// Given a `narrower` conflict core of the same pieces, it looks only around that one, and not much longer than that took.
+    fn prove(&mut self, members: &[Member], narrower: Option<&Core>) -> Result<Option<Core>, Stop> {
         if members.len() > MOST_MEMBERS {
             return Ok(None);
         }
@@ -123,12 +124,12 @@ impl Sifter<'_, '_> {
 
         let mut trials = vec![(shared.clone(), false), (shared.clone(), true)];
         let (mut limit, mut most) = (256, (self.patience * self.patience * 2048).min(MOST_POSITIONS));
-        if let Some(jam) = narrower {
-            trials = vec![(shared.clone(), jam.backward)];
+        if let Some(core) = narrower {
+            trials = vec![(shared.clone(), core.backward)];
             for radius in [4, 1] {
-                trials.insert(0, (self.window(&jam.window, radius, &shared)?, jam.backward));
+                trials.insert(0, (self.window(&core.window, radius, &shared)?, core.backward));
             }
-            most = most.min(2048 + 4 * jam.positions);
+            most = most.min(2048 + 4 * core.positions);
             limit = most;
         }
         let mut has_windows = narrower.is_some();
@@ -136,18 +137,18 @@ impl Sifter<'_, '_> {
             let mut next = 0;
             while let Some((window, backward)) = trials.get(next) {
                 match joint::search(&regions, window, *backward, limit, &mut self.router.effort)? {
-                    Outcome::Passable if window.len() == shared.len() => {
+                    Passage::Passable if window.len() == shared.len() => {
                         return Ok(None);
                     }
-                    Outcome::Passable => drop(trials.remove(next)),
-                    Outcome::Unknown => next += 1,
-                    Outcome::Jammed(blocking, positions) => {
+                    Passage::Passable => drop(trials.remove(next)),
+                    Passage::Unknown => next += 1,
+                    Passage::Conflict(blocking, positions) => {
                         let (window, positions) =
                             match joint::search(&regions, &blocking, *backward, limit, &mut self.router.effort)? {
-                                Outcome::Jammed(_, fewer) => (blocking, fewer),
+                                Passage::Conflict(_, fewer) => (blocking, fewer),
                                 _ => (window.clone(), positions),
                             };
-                        return Ok(Some(Jam { members: members.to_vec(), window, backward: *backward, positions }));
+                        return Ok(Some(Core { members: members.to_vec(), window, backward: *backward, positions }));
                     }
                 }
                 if next == trials.len() && !std::mem::replace(&mut has_windows, true) {
@@ -159,7 +160,7 @@ impl Sifter<'_, '_> {
         Ok(None)
     }
 
-    /// A jam near the starts shows soonest going forward, and one near the goals going backward.
+    /// A conflict core near the starts shows soonest going forward, and one near the goals going backward.
     fn add_windows(
         &mut self,
         members: &[Member],

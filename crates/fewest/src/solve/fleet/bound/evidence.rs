@@ -1,6 +1,6 @@
 //! Bounds, restated in the puzzle's own labels and cells.
 
-use super::Shares;
+use super::HittingSet;
 use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices};
 use crate::puzzle::{Cell, Compact, Finite};
 use crate::solve::fleet::kinds::Kind;
@@ -10,19 +10,19 @@ pub(crate) fn distances(puzzle: &Finite, model: &Model) -> Fleet {
     Fleet::Distances { distances: model.distances, prices: all_prices(puzzle, model) }
 }
 
-pub(crate) fn groups(puzzle: &Finite, model: &Model, shares: &Shares) -> Fleet {
+pub(crate) fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -> Fleet {
     let member = |&(piece, allowance): &(u32, u32)| Member {
         piece: puzzle.setting.name(model.board.pieces[piece as usize].label).clone(),
         start: name(puzzle, &model.board, model.start(piece)),
         allowance,
     };
-    let groups = shares.jams.iter().map(|jam| Group {
-        members: jam.members.iter().map(member).collect(),
-        cells: jam.window.iter().map(|&cell| name(puzzle, &model.board, cell)).collect(),
-        backward: jam.backward,
+    let groups = hitting_set.cores.iter().map(|core| Group {
+        members: core.members.iter().map(member).collect(),
+        cells: core.window.iter().map(|&cell| name(puzzle, &model.board, cell)).collect(),
+        backward: core.backward,
     });
     let (distances, prices) = (model.distances, all_prices(puzzle, model));
-    Fleet::Groups { distances, prices, extra: shares.total(), groups: groups.collect() }
+    Fleet::Groups { distances, prices, extra: hitting_set.total(), groups: groups.collect() }
 }
 
 fn all_prices(puzzle: &Finite, model: &Model) -> Vec<Prices> {

@@ -1,82 +1,82 @@
-//! The least total extra that gets past every known jam, and one way to share it out among the pieces.
+//! The least total extra that gets past every known conflict core, and one way to share it out among the pieces.
 //!
-//! Each jam needs one member above its allowance. That is a hitting-set problem, solved exactly by branch and
+//! Each conflict core needs one member above its allowance. That is a hitting-set problem, solved exactly by branch and
 //! bound. Jams that have no piece in common are solved apart, at every level of the search.
 
 use fastrand::Rng;
 
-use super::cores::Jam;
+use super::cores::Core;
 
-/// The search for one set of linked jams gives up after looking at this many jams, so that `check` stays quick.
+/// The search for one set of linked cores gives up after looking at this many cores, so that `check` stays quick.
 const MOST_WORK: usize = 1 << 19;
 
 /// The positions of all the proofs together, for the same reason.
 const MOST_POSITIONS: usize = 1 << 22;
 
 #[derive(Clone)]
-pub(crate) struct Shares {
-    pub(crate) jams: Vec<Jam>,
-    /// For each piece. They get past every jam, and no extras with a smaller sum do.
+pub(crate) struct HittingSet {
+    pub(crate) cores: Vec<Core>,
+    /// For each piece. They get past every conflict core, and no extras with a smaller sum do.
     pub(super) extras: Vec<u32>,
 }
 
-impl Shares {
-    pub(crate) fn new(pieces: usize) -> Shares {
-        Shares { jams: Vec::new(), extras: vec![0; pieces] }
+impl HittingSet {
+    pub(crate) fn new(pieces: usize) -> HittingSet {
+        HittingSet { cores: Vec::new(), extras: vec![0; pieces] }
     }
 
     pub(crate) fn total(&self) -> u64 {
         self.extras.iter().map(|&extra| u64::from(extra)).sum()
     }
 
-    /// Adds the jam unless that makes the sum too hard to check. Ties go to pieces that have their share in `plan`.
-    pub(super) fn add(&mut self, jam: Jam, plan: &[u32], rng: &mut Rng, work: &mut usize) -> bool {
-        if self.jams.iter().map(|jam| jam.positions).sum::<usize>() + jam.positions > MOST_POSITIONS {
+    /// Adds the conflict core unless that makes the sum too hard to check. Ties go to pieces that have their share in `plan`.
+    pub(super) fn add(&mut self, core: Core, plan: &[u32], rng: &mut Rng, work: &mut usize) -> bool {
+        if self.cores.iter().map(|core| core.positions).sum::<usize>() + core.positions > MOST_POSITIONS {
             return false;
         }
-        self.jams.push(jam);
-        let mut search = Search::new(&self.jams, plan, rng);
-        let linked = search.split((0..self.jams.len()).rev().collect()).swap_remove(0);
+        self.cores.push(core);
+        let mut search = Search::new(&self.cores, plan, rng);
+        let linked = search.split((0..self.cores.len()).rev().collect()).swap_remove(0);
         let solved = search.solve(&linked, &mut self.extras);
         *work += search.work;
         if !solved {
-            self.jams.pop();
+            self.cores.pop();
         }
         solved
     }
 
     /// Chooses again among the ways that have the least sum.
     pub(super) fn redeal(&mut self, plan: &[u32], rng: &mut Rng, work: &mut usize) {
-        let mut search = Search::new(&self.jams, plan, rng);
-        for linked in search.split((0..self.jams.len()).collect()) {
+        let mut search = Search::new(&self.cores, plan, rng);
+        for linked in search.split((0..self.cores.len()).collect()) {
             search.solve(&linked, &mut self.extras);
         }
         *work += search.work;
     }
 
-    /// Drops jams without which the sum is the same, as far as a few milliseconds allow.
+    /// Drops cores without which the sum is the same, as far as a few milliseconds allow.
     pub(crate) fn prune(&mut self) {
         let mut rng = Rng::with_seed(0);
-        let mut search = Search::new(&self.jams, &self.extras, &mut rng);
-        let mut is_needed = vec![true; self.jams.len()];
-        for mut linked in search.split((0..self.jams.len()).collect()) {
+        let mut search = Search::new(&self.cores, &self.extras, &mut rng);
+        let mut is_needed = vec![true; self.cores.len()];
+        for mut linked in search.split((0..self.cores.len()).collect()) {
             let Some((sum, _)) = search.cheapest(&linked, u32::MAX) else { break };
-            linked.sort_by_key(|&jam| self.jams[jam].members.len());
+            linked.sort_by_key(|&core| self.cores[core].members.len());
             for index in (0..linked.len()).rev() {
-                let jam = linked.remove(index);
-                is_needed[jam] = search.cheapest(&linked, sum - 1).is_some() || search.has_given_up();
-                if is_needed[jam] {
-                    linked.push(jam);
+                let core = linked.remove(index);
+                is_needed[core] = search.cheapest(&linked, sum - 1).is_some() || search.has_given_up();
+                if is_needed[core] {
+                    linked.push(core);
                 }
             }
         }
         let mut is_needed = is_needed.into_iter();
-        self.jams.retain(|_| is_needed.next() == Some(true));
+        self.cores.retain(|_| is_needed.next() == Some(true));
     }
 }
 
 struct Search<'a> {
-    jams: &'a [Jam],
+    cores: &'a [Core],
     plan: &'a [u32],
     rng: &'a mut Rng,
     extras: Vec<u32>,
@@ -92,36 +92,36 @@ struct Search<'a> {
 type Deal = (u32, Vec<(u32, u32)>);
 
 impl<'a> Search<'a> {
-    fn new(jams: &'a [Jam], plan: &'a [u32], rng: &'a mut Rng) -> Search<'a> {
+    fn new(cores: &'a [Core], plan: &'a [u32], rng: &'a mut Rng) -> Search<'a> {
         let (extras, ceilings, scratch) = (vec![0; plan.len()], vec![u32::MAX; plan.len()], vec![0; plan.len()]);
-        Search { jams, plan, rng, extras, ceilings, scratch, work: 0, work_limit: MOST_WORK }
+        Search { cores, plan, rng, extras, ceilings, scratch, work: 0, work_limit: MOST_WORK }
     }
 
     fn has_given_up(&self) -> bool {
         self.work > self.work_limit
     }
 
-    /// Sets the extras of these jams' members, unless the search gives up.
+    /// Sets the extras of these cores' members, unless the search gives up.
     fn solve(&mut self, linked: &[usize], extras: &mut [u32]) -> bool {
         self.work_limit = self.work + MOST_WORK;
         let Some((_, deal)) = self.cheapest(linked, u32::MAX).filter(|_| !self.has_given_up()) else { return false };
-        linked.iter().flat_map(|&jam| &self.jams[jam].members).for_each(|&(piece, _)| extras[piece as usize] = 0);
+        linked.iter().flat_map(|&core| &self.cores[core].members).for_each(|&(piece, _)| extras[piece as usize] = 0);
         deal.into_iter().for_each(|(piece, extra)| extras[piece as usize] = extra.max(extras[piece as usize]));
         true
     }
 
-    /// The members that may still get past the jam, each with the extra that it would need.
-    fn ways(&self, jam: usize) -> impl Iterator<Item = (u32, u32)> {
-        let needs = self.jams[jam].members.iter().map(|&(piece, allowance)| (piece, allowance + 1));
+    /// The members that may still get past the conflict core, each with the extra that it would need.
+    fn ways(&self, core: usize) -> impl Iterator<Item = (u32, u32)> {
+        let needs = self.cores[core].members.iter().map(|&(piece, allowance)| (piece, allowance + 1));
         needs.filter(|&(piece, need)| need <= self.ceilings[piece as usize])
     }
 
-    /// The cheapest raise that gets past these jams, if it costs at most `most`.
-    fn cheapest(&mut self, jams: &[usize], most: u32) -> Option<Deal> {
-        self.work += jams.len();
-        let is_open = |&jam: &usize| self.ways(jam).all(|(piece, need)| self.extras[piece as usize] < need);
-        let mut open: Vec<usize> = jams.iter().copied().filter(is_open).collect();
-        open.sort_by_cached_key(|&jam| self.ways(jam).count());
+    /// The cheapest raise that gets past these cores, if it costs at most `most`.
+    fn cheapest(&mut self, cores: &[usize], most: u32) -> Option<Deal> {
+        self.work += cores.len();
+        let is_open = |&core: &usize| self.ways(core).all(|(piece, need)| self.extras[piece as usize] < need);
+        let mut open: Vec<usize> = cores.iter().copied().filter(is_open).collect();
+        open.sort_by_cached_key(|&core| self.ways(core).count());
         let parts = self.split(open);
         let floors = parts.iter().map(|part| self.floor(part)).collect::<Option<Vec<u32>>>()?;
         let mut slack = most.checked_sub(floors.iter().sum()).filter(|_| !self.has_given_up())?;
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
         Some(whole)
     }
 
-    /// Tries each way past the first jam.
+    /// Tries each way past the first conflict core.
     fn branch(&mut self, part: &[usize], floor: u32, mut most: u32) -> Option<Deal> {
         let mut ways: Vec<(u32, u32)> = self.ways(part[0]).collect();
         self.rng.shuffle(&mut ways);
@@ -159,27 +159,27 @@ impl<'a> Search<'a> {
         best
     }
 
-    /// A lower bound: each jam charges all its members the least that any of them still lacks.
+    /// A lower bound: each conflict core charges all its members the least that any of them still lacks.
     fn floor(&mut self, part: &[usize]) -> Option<u32> {
         let mut charged = std::mem::take(&mut self.scratch);
-        let charge = |&jam: &usize| {
+        let charge = |&core: &usize| {
             let lacks = |(piece, need): (u32, u32)| {
                 need - self.extras[piece as usize] - charged[piece as usize].min(need - self.extras[piece as usize])
             };
-            let least = self.ways(jam).map(lacks).min()?;
-            self.ways(jam).for_each(|(piece, _)| charged[piece as usize] += least);
+            let least = self.ways(core).map(lacks).min()?;
+            self.ways(core).for_each(|(piece, _)| charged[piece as usize] += least);
             Some(least)
         };
         let floor = part.iter().map(charge).sum();
-        part.iter().flat_map(|&jam| self.ways(jam)).for_each(|(piece, _)| charged[piece as usize] = 0);
+        part.iter().flat_map(|&core| self.ways(core)).for_each(|(piece, _)| charged[piece as usize] = 0);
         self.scratch = charged;
         floor
     }
 
-    /// Sets of jams that are linked by common members. Sets and jams keep their order.
-    fn split(&mut self, jams: Vec<usize>) -> Vec<Vec<usize>> {
-        let mut last_jam = std::mem::take(&mut self.scratch);
-        let mut leaders: Vec<usize> = (0..jams.len()).collect();
+    /// Sets of cores that are linked by common members. Sets and cores keep their order.
+    fn split(&mut self, cores: Vec<usize>) -> Vec<Vec<usize>> {
+        let mut last_core = std::mem::take(&mut self.scratch);
+        let mut leaders: Vec<usize> = (0..cores.len()).collect();
         let leader = |leaders: &mut [usize], mut index: usize| {
             while leaders[index] != index {
                 leaders[index] = leaders[leaders[index]];
@@ -187,20 +187,21 @@ impl<'a> Search<'a> {
             }
             index
         };
-        for (index, &jam) in jams.iter().enumerate() {
-            for (piece, _) in self.ways(jam) {
-                if let Some(other) = std::mem::replace(&mut last_jam[piece as usize], index as u32 + 1).checked_sub(1) {
+        for (index, &core) in cores.iter().enumerate() {
+            for (piece, _) in self.ways(core) {
+                if let Some(other) = std::mem::replace(&mut last_core[piece as usize], index as u32 + 1).checked_sub(1)
+                {
                     let (a, b) = (leader(&mut leaders, index), leader(&mut leaders, other as usize));
                     leaders[a.max(b)] = a.min(b);
                 }
             }
         }
-        let mut parts = vec![Vec::new(); jams.len()];
-        for (index, &jam) in jams.iter().enumerate() {
-            self.ways(jam).for_each(|(piece, _)| last_jam[piece as usize] = 0);
-            parts[leader(&mut leaders, index)].push(jam);
+        let mut parts = vec![Vec::new(); cores.len()];
+        for (index, &core) in cores.iter().enumerate() {
+            self.ways(core).for_each(|(piece, _)| last_core[piece as usize] = 0);
+            parts[leader(&mut leaders, index)].push(core);
         }
-        self.scratch = last_jam;
+        self.scratch = last_core;
         parts.retain(|part| !part.is_empty());
         parts
     }

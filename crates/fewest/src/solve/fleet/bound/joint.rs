@@ -1,6 +1,6 @@
-//! Exact search of a small group's joint positions, where only the cells of a *window* hold one piece at a time.
+//! Sipp search of a small group's joint positions, where only the cells of a *window* hold one piece at a time.
 //!
-//! Letting pieces share the other cells only makes the task easier, so a jam here is a jam on the real board. It
+//! Letting pieces share the other cells only makes the task easier, so a conflict core here is a conflict core on the real board. It
 //! also removes most interleavings. Outside the window a piece waits on the first cell that it reaches, and next
 //! steps straight to a cell of the window. One that can finish outside it does so at once, and is gone.
 
@@ -13,16 +13,16 @@ use crate::solve::fleet::effort::Effort;
 
 pub(super) const MOST_MEMBERS: usize = 16;
 
-/// Each member's state, as an index into its [`Walker::states`].
+/// Each member's state, as an index into its [`MemberStates::states`].
 type Position = [u16; MOST_MEMBERS];
 
 const GONE: u16 = 0;
 const OUTSIDE: u32 = u32::MAX;
 
-pub(super) enum Outcome {
+pub(super) enum Passage {
     Passable,
     /// The cells on which one piece was ever in another's way, and the number of positions.
-    Jammed(Vec<u32>, usize),
+    Conflict(Vec<u32>, usize),
     Unknown,
 }
 
@@ -33,30 +33,30 @@ pub(super) fn search(
     backward: bool,
     limit: usize,
     effort: &mut Effort<'_>,
-) -> Result<Outcome, Stop> {
-    let Some(mut walkers) =
-        regions.iter().map(|region| Walker::new(region, window, backward)).collect::<Option<Vec<_>>>()
+) -> Result<Passage, Stop> {
+    let Some(mut members) =
+        regions.iter().map(|region| MemberStates::new(region, window, backward)).collect::<Option<Vec<_>>>()
     else {
-        return Ok(Outcome::Unknown);
+        return Ok(Passage::Unknown);
     };
     let _memory = effort.budget.reserve(limit * 4 * size_of::<Position>())?;
     let mut first = [GONE; MOST_MEMBERS];
-    for (state, walker) in first.iter_mut().zip(&mut walkers) {
-        *state = walker.state(walker.course.first, 0, effort)?;
+    for (state, own) in first.iter_mut().zip(&mut members) {
+        *state = own.state(own.course.first, 0, effort)?;
     }
     let (mut seen, mut stack) = (FxHashSet::from_iter([first]), vec![first]);
     let (mut is_taken, mut has_blocked) = (vec![false; window.len()], vec![false; window.len()]);
     while let Some(position) = stack.pop() {
-        if seen.len() > limit || walkers.iter().any(|walker| walker.states.len() > usize::from(u16::MAX / 2)) {
-            return Ok(Outcome::Unknown);
+        if seen.len() > limit || members.iter().any(|own| own.states.len() > usize::from(u16::MAX / 2)) {
+            return Ok(Passage::Unknown);
         }
-        effort.spend(1 + walkers.len())?;
-        for (walker, &state) in walkers.iter_mut().zip(&position) {
-            walker.expand(state, effort)?;
+        effort.spend(1 + members.len())?;
+        for (own, &state) in members.iter_mut().zip(&position) {
+            own.expand(state, effort)?;
         }
-        let states = || walkers.iter().zip(position).map(|(walker, state)| &walker.states[usize::from(state)]);
+        let states = || members.iter().zip(position).map(|(own, state)| &own.states[usize::from(state)]);
         if states().all(|state| state.may_rest) {
-            return Ok(Outcome::Passable);
+            return Ok(Passage::Passable);
         }
         let taken = || states().filter(|state| state.slot != OUTSIDE).map(|state| state.slot as usize);
         taken().for_each(|slot| is_taken[slot] = true);
@@ -64,7 +64,7 @@ pub(super) fn search(
         for (member, state) in states().enumerate().filter(|&(member, _)| leaver.is_none_or(|leaver| leaver == member))
         {
             for &next in state.next.iter().flatten().filter(|&&next| leaver.is_none() || next == GONE) {
-                let slot = walkers[member].states[usize::from(next)].slot as usize;
+                let slot = members[member].states[usize::from(next)].slot as usize;
                 if is_taken.get(slot) == Some(&true) {
                     has_blocked[slot] = true;
                     continue;
@@ -79,11 +79,11 @@ pub(super) fn search(
         taken().for_each(|slot| is_taken[slot] = false);
     }
     let blocking = window.iter().zip(has_blocked).filter(|&(_, blocked)| blocked).map(|(&cell, _)| cell);
-    Ok(Outcome::Jammed(blocking.collect(), seen.len()))
+    Ok(Passage::Conflict(blocking.collect(), seen.len()))
 }
 
 /// One member's states, which are made as the search meets them.
-struct Walker<'a> {
+struct MemberStates<'a> {
     course: &'a Course,
     allowance: u32,
     /// Each place's index in the window, or `OUTSIDE`.
@@ -102,8 +102,8 @@ struct State {
     next: Option<SmallVec<[u16; 8]>>,
 }
 
-impl<'a> Walker<'a> {
-    fn new(region: &'a Region, window: &[u32], backward: bool) -> Option<Walker<'a>> {
+impl<'a> MemberStates<'a> {
+    fn new(region: &'a Region, window: &[u32], backward: bool) -> Option<MemberStates<'a>> {
         let gone = State {
             place: 0,
             spent: 0,
@@ -112,7 +112,7 @@ impl<'a> Walker<'a> {
             entries: Vec::new(),
             next: Some(SmallVec::new()),
         };
-        Some(Walker {
+        Some(MemberStates {
             course: if backward { region.backward.as_ref()? } else { &region.forward },
             allowance: region.allowance,
             slots: region

@@ -1,8 +1,8 @@
-//! Raises the bound by finding jams where the plan makes its detours.
+//! Raises the bound by finding cores where the plan makes its detours.
 //!
-//! The jams so far give a least total extra, and a share of it for each piece. The prover tries to bring the plan
+//! The cores so far give a least total extra, and a share of it for each piece. The bound search tries to bring the plan
 //! within those shares, one piece at a time. If all fit, the plan is optimal. If one does not, the pieces that kept
-//! taking each other out are searched for a new jam, which changes the shares.
+//! taking each other out are searched for a new conflict core, which changes the shares.
 
 mod cores;
 pub(super) mod evidence;
@@ -10,12 +10,12 @@ mod hitting_set;
 mod joint;
 mod region;
 
-use cores::{MANNER, Member, Sifter};
-pub(super) use hitting_set::Shares;
+use cores::{CoreFinder, Member, PENALTY};
+pub(super) use hitting_set::HittingSet;
 
 use super::model::Model;
-use super::plan::repair::Settler;
-use super::plan::reservations::Timetable;
+use super::plan::repair::Repair;
+use super::plan::reservations::ReservationTable;
 use super::plan::route::Routes;
 use super::plan::router::Router;
 use crate::budget::Stop;
@@ -25,26 +25,26 @@ const MOST_PATIENCE: usize = 64;
 /// The insertions that may be spent on fitting one piece, for each unit of patience.
 const INSERTIONS: usize = 32;
 
-pub(super) struct Prover {
-    pub(super) shares: Shares,
-    /// The prover's own plan, which is whole between steps.
-    pub(super) timetable: Timetable,
-    alone: Timetable,
+pub(super) struct BoundSearch {
+    pub(super) hitting_set: HittingSet,
+    /// The bound search's own plan, which is whole between steps.
+    pub(super) table: ReservationTable,
+    alone: ReservationTable,
     /// The pieces that this round has yet to bring within their shares.
     offenders: Vec<u32>,
     patience: usize,
-    found_jam: bool,
+    found_core: bool,
 }
 
-impl Prover {
-    pub(super) fn new(model: &Model, router: &Router<'_>) -> Result<Prover, Stop> {
-        Ok(Prover {
-            shares: Shares::new(model.pieces().len()),
-            timetable: Timetable::new(model, router.effort.budget)?,
-            alone: Timetable::new(model, router.effort.budget)?,
+impl BoundSearch {
+    pub(super) fn new(model: &Model, router: &Router<'_>) -> Result<BoundSearch, Stop> {
+        Ok(BoundSearch {
+            hitting_set: HittingSet::new(model.pieces().len()),
+            table: ReservationTable::new(model, router.effort.budget)?,
+            alone: ReservationTable::new(model, router.effort.budget)?,
             offenders: Vec::new(),
             patience: 0,
-            found_jam: false,
+            found_core: false,
         })
     }
 
@@ -56,52 +56,52 @@ impl Prover {
         shortest: impl FnOnce() -> Routes,
     ) -> Result<(), Stop> {
         let Some(piece) = self.offenders.pop() else { return self.start_round(model, router, &shortest()) };
-        let (before, extras) = (self.timetable.routes.clone(), self.extras(model));
-        let shares = &self.shares.extras;
+        let (before, extras) = (self.table.routes.clone(), self.extras(model));
+        let shares = &self.hitting_set.extras;
         router.effort.spend(extras.len() / 4)?;
         if extras[piece as usize] <= shares[piece as usize] {
             return Ok(());
         }
         let allowance =
             |other: u32| shares[other as usize].max(if other == piece { 0 } else { extras[other as usize] });
-        self.timetable.remove(model, piece);
-        let mut settler = Settler::new(model, vec![piece], MANNER, router);
-        if settler.settle(model, &mut self.timetable, router, INSERTIONS * self.patience, allowance)? {
+        self.table.remove(model, piece);
+        let mut repair = Repair::new(model, vec![piece], PENALTY, router);
+        if repair.settle(model, &mut self.table, router, INSERTIONS * self.patience, allowance)? {
             return Ok(());
         }
-        self.timetable.follow(model, &before, router.effort.budget)?;
-        router.effort.spend(self.timetable.moves())?;
+        self.table.follow(model, &before, router.effort.budget)?;
+        router.effort.spend(self.table.moves())?;
 
-        let mut suspects: Vec<u32> = model.pieces().filter(|&other| settler.evictions[other as usize] > 0).collect();
-        suspects.sort_by_key(|&other| std::cmp::Reverse(settler.evictions[other as usize]));
+        let mut suspects: Vec<u32> = model.pieces().filter(|&other| repair.evictions[other as usize] > 0).collect();
+        suspects.sort_by_key(|&other| std::cmp::Reverse(repair.evictions[other as usize]));
         let suspects: Vec<Member> = suspects.into_iter().map(|other| (other, shares[other as usize])).collect();
-        let (timetable, patience) = (&mut self.alone, self.patience);
-        let Some(jam) = Sifter { model, timetable, router, patience }.find(&suspects)? else {
+        let (table, patience) = (&mut self.alone, self.patience);
+        let Some(core) = CoreFinder { model, table, router, patience }.find(&suspects)? else {
             return Ok(());
         };
         let mut work = 0;
-        if self.shares.add(jam, &extras, &mut router.effort.rng, &mut work) {
-            self.found_jam = true;
+        if self.hitting_set.add(core, &extras, &mut router.effort.rng, &mut work) {
+            self.found_core = true;
             self.offenders.insert(0, piece);
         }
         router.effort.spend(work)
     }
 
     fn start_round(&mut self, model: &Model, router: &mut Router<'_>, shortest: &Routes) -> Result<(), Stop> {
-        if !std::mem::take(&mut self.found_jam) {
+        if !std::mem::take(&mut self.found_core) {
             self.patience = if self.patience >= MOST_PATIENCE { 1 } else { self.patience + 1 + self.patience / 4 };
         }
-        self.timetable.follow(model, shortest, router.effort.budget)?;
-        router.shuffle(model, &mut self.timetable)?;
-        let (extras, mut work) = (self.extras(model), self.timetable.moves() + model.pieces().len());
-        self.shares.redeal(&extras, &mut router.effort.rng, &mut work);
+        self.table.follow(model, shortest, router.effort.budget)?;
+        router.shuffle(model, &mut self.table)?;
+        let (extras, mut work) = (self.extras(model), self.table.moves() + model.pieces().len());
+        self.hitting_set.redeal(&extras, &mut router.effort.rng, &mut work);
         self.offenders =
-            model.pieces().filter(|&piece| extras[piece as usize] > self.shares.extras[piece as usize]).collect();
+            model.pieces().filter(|&piece| extras[piece as usize] > self.hitting_set.extras[piece as usize]).collect();
         router.effort.rng.shuffle(&mut self.offenders);
         router.effort.spend(work)
     }
 
     fn extras(&self, model: &Model) -> Vec<u32> {
-        model.pieces().map(|piece| self.timetable.extra(piece)).collect()
+        model.pieces().map(|piece| self.table.extra(piece)).collect()
     }
 }

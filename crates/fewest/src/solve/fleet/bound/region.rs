@@ -38,8 +38,8 @@ impl Region {
         allowance: u32,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Region>, Stop> {
-        let (heights, most) = (model.heights(piece), allowance + model.floors[piece as usize]);
-        let cost = |from: u32, to: u32| waste(heights.at(from), heights.at(to));
+        let (potential, most) = (model.potential(piece), allowance + model.floors[piece as usize]);
+        let cost = |from: u32, to: u32| waste(potential.at(from), potential.at(to));
         let is_goal = |cell: u32| model.is_required(piece, cell) || model.is_optional(piece, cell);
 
         let Some(so_far) = spread(model, [model.start(piece)], most, effort, |from, to| Some(cost(from, to)))? else {

@@ -6,16 +6,16 @@
 use fastrand::Rng;
 
 use super::bit_sipp::Terms;
-use super::reservations::Timetable;
+use super::reservations::ReservationTable;
 use super::route::Route;
 use super::router::Router;
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
 
-/// Tolls are paid while fewer pieces than this are out. Narrow chains end sooner, and succeed about as often.
+/// Penalties are paid while fewer pieces than this are out. Narrow chains end sooner, and succeed about as often.
 const WIDTH: usize = 2;
 
-/// A chain pays no more tolls after taking out this many pieces.
+/// A chain pays no more penalties after taking out this many pieces.
 const LENGTH: usize = 20;
 
 /// The routes that a change replaced.
@@ -26,39 +26,39 @@ pub(crate) type Replaced = Vec<(u32, Route)>;
 /// Once the plan `is_stale`, some tries take the time to search exactly.
 pub(crate) fn shorten(
     model: &Model,
-    timetable: &mut Timetable,
+    table: &mut ReservationTable,
     router: &mut Router<'_>,
     is_stale: bool,
 ) -> Result<Option<Replaced>, Stop> {
     let rng = &mut router.effort.rng;
-    let first = choose(model, timetable, rng);
+    let first = choose(model, table, rng);
     // No one setting suits every board, so each chain draws its own.
     let mut chain = Chain {
-        toll: rng.u32(1..=6),
+        penalty: rng.u32(1..=6),
         beam: 8 << rng.u32(..4),
         is_exact: is_stale && rng.u8(..8) == 0,
         waiting: Vec::new(),
         placed: Vec::new(),
         replaced: Replaced::new(),
     };
-    let moves = timetable.moves();
-    if chain.run(model, timetable, router, first)? && timetable.moves() <= moves {
+    let moves = table.moves();
+    if chain.run(model, table, router, first)? && table.moves() <= moves {
         return Ok(Some(chain.replaced));
     }
-    undo(model, timetable, chain.replaced)?;
+    undo(model, table, chain.replaced)?;
     Ok(None)
 }
 
-pub(crate) fn undo(model: &Model, timetable: &mut Timetable, replaced: Replaced) -> Result<(), Stop> {
-    replaced.iter().for_each(|&(piece, _)| drop(timetable.remove(model, piece)));
-    replaced.into_iter().try_for_each(|(piece, route)| timetable.add(model, piece, route))
+pub(crate) fn undo(model: &Model, table: &mut ReservationTable, replaced: Replaced) -> Result<(), Stop> {
+    replaced.iter().for_each(|&(piece, _)| drop(table.remove(model, piece)));
+    replaced.into_iter().try_for_each(|(piece, route)| table.add(model, piece, route))
 }
 
 /// Mostly a piece that makes a detour. Moving any other to a new route may open a way too.
-fn choose(model: &Model, timetable: &Timetable, rng: &mut Rng) -> u32 {
+fn choose(model: &Model, table: &ReservationTable, rng: &mut Rng) -> u32 {
     let mut piece = rng.u32(model.pieces());
     for _ in 0..if rng.u8(..5) == 0 { 0 } else { 2 * model.pieces().len() } {
-        if timetable.extra(piece) > 0 {
+        if table.extra(piece) > 0 {
             break;
         }
         piece = rng.u32(model.pieces());
@@ -67,7 +67,7 @@ fn choose(model: &Model, timetable: &Timetable, rng: &mut Rng) -> u32 {
 }
 
 struct Chain {
-    toll: u32,
+    penalty: u32,
     beam: usize,
     is_exact: bool,
     /// The pieces that are out, each with the extra that it had.
@@ -81,21 +81,21 @@ impl Chain {
     fn run(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         router: &mut Router<'_>,
         first: u32,
     ) -> Result<bool, Stop> {
-        self.note_out(timetable.remove(model, first).map(|route| (first, route)));
+        self.note_out(table.remove(model, first).map(|route| (first, route)));
         let mut saved = 0;
         while let Some((piece, had)) = self.waiting.pop() {
             let allowance = if self.placed.is_empty() { had.saturating_sub(1) } else { had + saved };
-            let is_in = self.insert(model, timetable, router, piece, allowance)?;
+            let is_in = self.insert(model, table, router, piece, allowance)?;
             self.note_out(router.evicted.drain(..));
-            // One toll may take out several pieces.
+            // One penalty may take out several pieces.
             if !is_in || self.waiting.len() > 2 * WIDTH {
                 return Ok(false);
             }
-            saved = had + saved - timetable.extra(piece);
+            saved = had + saved - table.extra(piece);
             self.placed.push(piece);
         }
         Ok(true)
@@ -114,26 +114,27 @@ impl Chain {
     fn insert(
         &self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         router: &mut Router<'_>,
         piece: u32,
         allowance: u32,
     ) -> Result<bool, Stop> {
         let left = LENGTH.saturating_sub(self.placed.len() + self.waiting.len());
-        let (toll, tolls) = (self.toll, left.min(WIDTH.saturating_sub(self.waiting.len())) as u32);
-        let most = allowance + tolls * toll;
-        if !self.is_exact && timetable.suits_sweep(model, piece) {
+        let (penalty, penalties) = (self.penalty, left.min(WIDTH.saturating_sub(self.waiting.len())) as u32);
+        let most = allowance + penalties * penalty;
+        if !self.is_exact && table.suits_bit_sipp(model, piece) {
             let spared = &self.placed[self.placed.len().saturating_sub(3)..];
-            // Where no toll is to be paid, none must look cheaper than a detour.
-            let toll = if tolls == 0 { most + 1 } else { toll };
+            // Where no penalty is to be paid, none must look cheaper than a detour.
+            let penalty = if penalties == 0 { most + 1 } else { penalty };
             return router.insert_quickly(
                 model,
-                timetable,
+                table,
                 piece,
-                &Terms { allowance, toll, most, spared, beam: self.beam },
+                &Terms { allowance, penalty, most, spared, beam: self.beam },
             );
         }
-        let toll_of = |other: u32| if tolls == 0 { u32::MAX } else { toll << u32::from(self.placed.contains(&other)) };
-        router.insert_exactly(model, timetable, piece, (allowance, most), &toll_of)
+        let penalty_of =
+            |other: u32| if penalties == 0 { u32::MAX } else { penalty << u32::from(self.placed.contains(&other)) };
+        router.insert_exactly(model, table, piece, (allowance, most), &penalty_of)
     }
 }

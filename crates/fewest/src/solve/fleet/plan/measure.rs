@@ -1,7 +1,7 @@
-//! True distances for the pieces whose heights come from landmarks, which only give a lower bound.
+//! True distances for the pieces whose potentials come from landmarks, which only give a lower bound.
 
-use super::reservations::Timetable;
-use super::sipp::Exact;
+use super::reservations::ReservationTable;
+use super::sipp::Sipp;
 use crate::budget::{Budget, Stop};
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
@@ -13,11 +13,11 @@ impl Model {
         if !self.pieces().any(|piece| self.is_estimated(piece)) {
             return Ok(true);
         }
-        let mut empty = Timetable::new(self, budget)?;
-        let (mut exact, mut effort) = (Exact::new(budget)?, Effort::new(fastrand::Rng::with_seed(0), 0, budget));
+        let mut empty = ReservationTable::new(self, budget)?;
+        let (mut sipp, mut effort) = (Sipp::new(budget)?, Effort::new(fastrand::Rng::with_seed(0), 0, budget));
         for piece in self.pieces() {
             if self.is_estimated(piece) && !self.is_downhill(piece, budget)? {
-                let Some(route) = exact.route(self, &mut empty, piece, u32::MAX, &mut effort)? else {
+                let Some(route) = sipp.route(self, &mut empty, piece, u32::MAX, &mut effort)? else {
                     return Ok(false);
                 };
                 self.floors[piece as usize] = route.extra;
@@ -30,10 +30,10 @@ impl Model {
     /// Whether the first step down from each cell leads all the way to the piece's goal.
     fn is_downhill(&self, piece: u32, budget: &Budget) -> Result<bool, Stop> {
         budget.check()?;
-        let heights = self.heights(piece);
+        let potential = self.potential(piece);
         let down = |&cell: &u32| {
-            let height = heights.at(cell);
-            self.graph().adjacent(cell).iter().copied().find(|&next| waste(height, heights.at(next)) == 0)
+            let level = potential.at(cell);
+            self.graph().adjacent(cell).iter().copied().find(|&next| waste(level, potential.at(next)) == 0)
         };
         Ok(std::iter::successors(Some(self.start(piece)), down).any(|cell| self.is_required(piece, cell)))
     }

@@ -1,7 +1,7 @@
 //! A first plan: by insertion where that succeeds, and else from the complete planner.
 
-use super::repair::{Manner, Settler};
-use super::reservations::Timetable;
+use super::repair::{Penalty, Repair};
+use super::reservations::ReservationTable;
 use super::route;
 use super::route::MOST_MOVES;
 use super::router::Router;
@@ -11,31 +11,31 @@ use crate::solve::fleet::model::Model;
 use crate::solve::pebbles::construct;
 use crate::solve::portfolio::incumbent::Best;
 
-/// Insertion works this long, about a fifth of a second, before the complete planner provides a plan to fall back on.
+/// Prioritized works this long, about a fifth of a second, before the complete planner provides a plan to fall back on.
 const WORK_WITHOUT_PLAN: u64 = 2_000_000;
 
-/// High tolls give a longer plan far sooner, and shortening it is quicker than being thrifty here.
-const MANNER: Manner = Manner { toll: 8, sweeps: 32 };
+/// High penalties give a longer plan far sooner, and shortening it is quicker than being thrifty here.
+const PENALTY: Penalty = Penalty { penalty: 8, quick_tries: 32 };
 
-pub(crate) struct Insertion {
-    pub(crate) timetable: Timetable,
-    settler: Settler,
+pub(crate) struct Prioritized {
+    pub(crate) table: ReservationTable,
+    repair: Repair,
     has_asked: bool,
     fewest_waiting: usize,
     /// The count of insertions at which it has stalled, unless fewer pieces are waiting by then.
     stalls_at: u64,
 }
 
-impl Insertion {
-    pub(crate) fn new(model: &Model, router: &mut Router<'_>) -> Result<Insertion, Stop> {
+impl Prioritized {
+    pub(crate) fn new(model: &Model, router: &mut Router<'_>) -> Result<Prioritized, Stop> {
         let mut order: Vec<u32> = model.pieces().collect();
         router.effort.rng.shuffle(&mut order);
-        let (timetable, settler) =
-            (Timetable::new(model, router.effort.budget)?, Settler::new(model, order, MANNER, router));
-        Ok(Insertion { timetable, settler, has_asked: false, fewest_waiting: usize::MAX, stalls_at: u64::MAX })
+        let (table, repair) =
+            (ReservationTable::new(model, router.effort.budget)?, Repair::new(model, order, PENALTY, router));
+        Ok(Prioritized { table, repair, has_asked: false, fewest_waiting: usize::MAX, stalls_at: u64::MAX })
     }
 
-    /// Works until the timetable holds a whole plan, and says so, or until the router's work reaches `until`.
+    /// Works until the reservation table holds a whole plan, and says so, or until the router's work reaches `until`.
     pub(crate) fn work(
         &mut self,
         pebbles: &Pebbles<'_>,
@@ -44,14 +44,14 @@ impl Insertion {
         until: u64,
         best: &mut Best,
     ) -> Result<bool, Stop> {
-        while !self.settler.waiting.is_empty() {
-            let has_stalled = self.settler.insertions >= self.stalls_at;
+        while !self.repair.waiting.is_empty() {
+            let has_stalled = self.repair.insertions >= self.stalls_at;
             let is_late = router.effort.work > WORK_WITHOUT_PLAN + 16 * model.distances;
             if best.plan.is_none() && (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true) {
                 ask_planner(pebbles, router, best)?;
             }
             if let Some(steps) = best.plan.as_ref().filter(|steps| has_stalled && steps.len() <= MOST_MOVES) {
-                self.timetable.follow(
+                self.table.follow(
                     model,
                     &route::from_steps(model, steps, router.effort.budget)?,
                     router.effort.budget,
@@ -61,10 +61,10 @@ impl Insertion {
             if router.effort.work >= until {
                 return Ok(false);
             }
-            self.settler.insert_next(model, &mut self.timetable, router, |_| u32::MAX)?;
-            if self.settler.waiting.len() < self.fewest_waiting {
-                self.fewest_waiting = self.settler.waiting.len();
-                self.stalls_at = self.settler.insertions + 4 * model.pieces().len() as u64;
+            self.repair.insert_next(model, &mut self.table, router, |_| u32::MAX)?;
+            if self.repair.waiting.len() < self.fewest_waiting {
+                self.fewest_waiting = self.repair.waiting.len();
+                self.stalls_at = self.repair.insertions + 4 * model.pieces().len() as u64;
             }
         }
         Ok(true)
@@ -77,7 +77,7 @@ fn ask_planner(pebbles: &Pebbles<'_>, router: &Router<'_>, best: &mut Best) -> R
             best.offer_plan("verdict", steps);
             router.effort.budget.report(best.progress());
         }
-        // Insertion may yet find a plan that is short enough to fit.
+        // Prioritized may yet find a plan that is short enough to fit.
         Ok(None) | Err(Stop::Memory) => {}
         Err(stop) => return Err(stop),
     }

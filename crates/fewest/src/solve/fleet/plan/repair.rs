@@ -1,55 +1,55 @@
-//! Puts absent pieces into a timetable, each within its allowance, by taking out whoever is in the way.
+//! Puts absent pieces into a reservation table, each within its allowance, by taking out whoever is in the way.
 //!
-//! Tolls rise each time that a piece is taken out, so the search does not go round in circles. When it fails, the
-//! pieces that were taken out most often are the likeliest to be jammed for good.
+//! Penalties rise each time that a piece is taken out, so the search does not go round in circles. When it fails, the
+//! pieces that were taken out most often are the likeliest to be in conflict for good.
 
 use super::bit_sipp::Terms;
-use super::reservations::Timetable;
+use super::reservations::ReservationTable;
 use super::router::Router;
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
 
-/// The timetable is shuffled after this much work for each of its moves.
+/// The reservation table is shuffled after this much work for each of its moves.
 const WORK_BETWEEN_SHUFFLES: u64 = 4;
 
-/// How a settler weighs detours against taking others out.
+/// How a repair weighs detours against taking others out.
 #[derive(Clone, Copy)]
-pub(crate) struct Manner {
-    /// The toll of a piece that has never been taken out, in moves.
-    pub(crate) toll: u32,
+pub(crate) struct Penalty {
+    /// The penalty of a piece that has never been taken out, in moves.
+    pub(crate) penalty: u32,
     /// A piece that has been taken out this often is routed exactly.
-    pub(crate) sweeps: u32,
+    pub(crate) quick_tries: u32,
 }
 
-pub(crate) struct Settler {
+pub(crate) struct Repair {
     /// The pieces that are still absent. The last is next.
     pub(crate) waiting: Vec<u32>,
     /// How often each piece has been taken out.
     pub(crate) evictions: Vec<u32>,
     pub(crate) insertions: u64,
-    manner: Manner,
+    policy: Penalty,
     /// The last few pieces that were put in.
     recent: Vec<u32>,
     last_shuffle: u64,
 }
 
-impl Settler {
-    pub(crate) fn new(model: &Model, waiting: Vec<u32>, manner: Manner, router: &Router<'_>) -> Settler {
+impl Repair {
+    pub(crate) fn new(model: &Model, waiting: Vec<u32>, policy: Penalty, router: &Router<'_>) -> Repair {
         let (evictions, last_shuffle) = (vec![0; model.pieces().len()], router.effort.work);
-        Settler { waiting, evictions, insertions: 0, manner, recent: Vec::new(), last_shuffle }
+        Repair { waiting, evictions, insertions: 0, policy, recent: Vec::new(), last_shuffle }
     }
 
     /// Whether every piece is in after at most this many insertions.
     pub(crate) fn settle(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         router: &mut Router<'_>,
         insertions: usize,
         allowance: impl Fn(u32) -> u32,
     ) -> Result<bool, Stop> {
         for _ in 0..insertions {
-            if self.waiting.is_empty() || !self.insert_next(model, timetable, router, &allowance)? {
+            if self.waiting.is_empty() || !self.insert_next(model, table, router, &allowance)? {
                 break;
             }
         }
@@ -60,21 +60,21 @@ impl Settler {
     pub(crate) fn insert_next(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         router: &mut Router<'_>,
         allowance: impl Fn(u32) -> u32,
     ) -> Result<bool, Stop> {
         let Some(piece) = self.waiting.pop() else { return Ok(true) };
         self.insertions += 1;
-        let size = (timetable.moves() + timetable.routes.len()) as u64;
+        let size = (table.moves() + table.routes.len()) as u64;
         if router.effort.work - self.last_shuffle > WORK_BETWEEN_SHUFFLES * size {
-            router.shuffle(model, timetable)?;
+            router.shuffle(model, table)?;
             self.last_shuffle = router.effort.work;
         }
         let allowance = allowance(piece);
-        let is_in = self.insert_quickly(model, timetable, router, piece, allowance)?;
-        let tolls = |other: u32| self.manner.toll.saturating_add(self.evictions[other as usize]);
-        let is_in = is_in || router.insert_exactly(model, timetable, piece, (allowance, u32::MAX / 2), &tolls)?;
+        let is_in = self.insert_quickly(model, table, router, piece, allowance)?;
+        let penalties = |other: u32| self.policy.penalty.saturating_add(self.evictions[other as usize]);
+        let is_in = is_in || router.insert_exactly(model, table, piece, (allowance, u32::MAX / 2), &penalties)?;
         for (blocker, _) in router.evicted.drain(..) {
             self.evictions[blocker as usize] = self.evictions[blocker as usize].saturating_add(1);
             self.waiting.push(blocker);
@@ -83,22 +83,23 @@ impl Settler {
         Ok(is_in)
     }
 
-    /// A sweep has one toll for all, so there it rises with the piece's own evictions instead.
+    /// A sweep has one penalty for all, so there it rises with the piece's own evictions instead.
     fn insert_quickly(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         router: &mut Router<'_>,
         piece: u32,
         allowance: u32,
     ) -> Result<bool, Stop> {
         let evictions = self.evictions[piece as usize];
-        if evictions >= self.manner.sweeps || !timetable.suits_sweep(model, piece) {
+        if evictions >= self.policy.quick_tries || !table.suits_bit_sipp(model, piece) {
             return Ok(false);
         }
-        let toll = (self.manner.toll + 2 * evictions).min(16);
-        let terms = Terms { allowance, toll, most: allowance.saturating_add(4 * toll), spared: &self.recent, beam: 16 };
-        let is_in = router.insert_quickly(model, timetable, piece, &terms)?;
+        let penalty = (self.policy.penalty + 2 * evictions).min(16);
+        let terms =
+            Terms { allowance, penalty, most: allowance.saturating_add(4 * penalty), spared: &self.recent, beam: 16 };
+        let is_in = router.insert_quickly(model, table, piece, &terms)?;
         self.recent.insert(0, piece);
         self.recent.truncate(3);
         Ok(is_in)

@@ -1,6 +1,6 @@
 //! A plan as each cell's visits in order of time, so that one route is added or removed in time about its length.
 //!
-//! A cell is free in the *gap* before each of its visits, and before the sentinel that ends its list.
+//! A cell is free in the *safe interval* before each of its visits, and before the sentinel that ends its list.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub(crate) struct Visit {
     pub(crate) enter: u32,
     pub(crate) leave: u32,
     pub(crate) piece: u32,
-    /// The earliest time at which the search under way has reached the gap before this visit. Else `u32::MAX`.
+    /// The earliest time at which the search under way has reached the safe interval before this visit. Else `u32::MAX`.
     pub(crate) reached: u32,
 }
 
@@ -35,7 +35,7 @@ struct List {
     room: u32,
 }
 
-pub(crate) struct Timetable {
+pub(crate) struct ReservationTable {
     /// All the lists. One that outgrows its room moves to the end.
     pub(crate) visits: Vec<Visit>,
     lists: Vec<List>,
@@ -50,10 +50,10 @@ pub(crate) struct Timetable {
     slot_memory: Reservation,
 }
 
-impl Timetable {
+impl ReservationTable {
     /// A board with no piece on it.
-    pub(crate) fn new(model: &Model, budget: &Budget) -> Result<Timetable, Stop> {
-        let mut timetable = Timetable {
+    pub(crate) fn new(model: &Model, budget: &Budget) -> Result<ReservationTable, Stop> {
+        let mut table = ReservationTable {
             visits: Vec::new(),
             lists: Vec::new(),
             routes: Vec::new(),
@@ -64,8 +64,8 @@ impl Timetable {
             memory: budget.reserve(0)?,
             slot_memory: budget.reserve(0)?,
         };
-        timetable.load(model, &vec![None; model.pieces().len()], budget)?;
-        Ok(timetable)
+        table.load(model, &vec![None; model.pieces().len()], budget)?;
+        Ok(table)
     }
 
     pub(crate) fn moves(&self) -> usize {
@@ -86,7 +86,7 @@ impl Timetable {
         list.start + self.visits[list].partition_point(|visit| visit.enter <= time)
     }
 
-    /// The first time in the gap before this visit of the cell.
+    /// The first time in the safe interval before this visit of the cell.
     #[inline]
     pub(crate) fn opens(&self, cell: u32, visit: usize) -> u32 {
         if visit == self.lists[cell as usize].first as usize { 0 } else { self.visits[visit - 1].leave + 1 }
@@ -131,8 +131,8 @@ impl Timetable {
         blockers
     }
 
-    /// Whether there are slots to sweep, and heights that guide the piece all the way.
-    pub(crate) fn suits_sweep(&self, model: &Model, piece: u32) -> bool {
+    /// Whether there are slots to sweep, and potentials that guide the piece all the way.
+    pub(crate) fn suits_bit_sipp(&self, model: &Model, piece: u32) -> bool {
         self.slots.words() > 0 && model.floors[piece as usize] == 0
     }
 

@@ -1,15 +1,15 @@
-//! Puts one piece into a timetable, and takes out whoever is in its way.
+//! Puts one piece into a reservation table, and takes out whoever is in its way.
 //!
-//! There are two searches for its route. `exact` finds the best one. `sweep` finds a good one far sooner, where the
-//! timetable is crowded enough to keep slots.
+//! There are two searches for its route. `sipp` finds the best one. `bit_sipp` finds a good one far sooner, where the
+//! reservation table is crowded enough to keep slots.
 
 use fastrand::Rng;
 
-use super::bit_sipp::{Sweep, Terms};
-use super::reservations::Timetable;
+use super::bit_sipp::{BitSipp, Terms};
+use super::reservations::ReservationTable;
 use super::route::Route;
 use super::shuffle::Shuffler;
-use super::sipp::{Exact, Forced, Tolls};
+use super::sipp::{Forced, Penalties, Sipp};
 use crate::budget::{Budget, Stop};
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
@@ -17,8 +17,8 @@ use crate::solve::fleet::model::Model;
 /// One thread's means to search.
 pub(crate) struct Router<'a> {
     pub(crate) effort: Effort<'a>,
-    exact: Exact,
-    sweep: Sweep,
+    sipp: Sipp,
+    bit_sipp: BitSipp,
     shuffler: Shuffler,
     /// The pieces that the last insertion took out, in random order, with their routes.
     pub(crate) evicted: Vec<(u32, Route)>,
@@ -26,56 +26,56 @@ pub(crate) struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub(crate) fn new(rng: Rng, work: u64, budget: &'a Budget) -> Result<Router<'a>, Stop> {
-        let (effort, exact, sweep) = (Effort::new(rng, work, budget), Exact::new(budget)?, Sweep::new(budget)?);
-        Ok(Router { effort, exact, sweep, shuffler: Shuffler::default(), evicted: Vec::new() })
+        let (effort, sipp, bit_sipp) = (Effort::new(rng, work, budget), Sipp::new(budget)?, BitSipp::new(budget)?);
+        Ok(Router { effort, sipp, bit_sipp, shuffler: Shuffler::default(), evicted: Vec::new() })
     }
 
-    pub(crate) fn shuffle(&mut self, model: &Model, timetable: &mut Timetable) -> Result<(), Stop> {
-        self.shuffler.shuffle(model, timetable, &mut self.effort)
+    pub(crate) fn shuffle(&mut self, model: &Model, table: &mut ReservationTable) -> Result<(), Stop> {
+        self.shuffler.shuffle(model, table, &mut self.effort)
     }
 
-    /// Whether the absent piece is in, with at most `allowance` extra, and at most `most` with the tolls.
+    /// Whether the absent piece is in, with at most `allowance` extra, and at most `most` with the penalties.
     pub(crate) fn insert_exactly(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         (allowance, most): (u32, u32),
-        tolls: &impl Tolls,
+        penalties: &impl Penalties,
     ) -> Result<bool, Stop> {
         self.evicted.clear();
-        let route = match self.exact.force(model, timetable, piece, (allowance, most), tolls, &mut self.effort)? {
+        let route = match self.sipp.force(model, table, piece, (allowance, most), penalties, &mut self.effort)? {
             None => None,
             Some(Forced::Clear(route)) => Some(route),
             Some(Forced::Through(blockers)) => {
-                self.evict(model, timetable, blockers);
-                self.exact.route(model, timetable, piece, allowance, &mut self.effort)?
+                self.evict(model, table, blockers);
+                self.sipp.route(model, table, piece, allowance, &mut self.effort)?
             }
         };
-        route.map_or(Ok(false), |route| timetable.add(model, piece, route).map(|()| true))
+        route.map_or(Ok(false), |route| table.add(model, piece, route).map(|()| true))
     }
 
-    /// Whether the absent piece is in. If not, nothing has changed. Needs [`Timetable::suits_sweep`].
+    /// Whether the absent piece is in. If not, nothing has changed. Needs [`ReservationTable::suits_bit_sipp`].
     pub(crate) fn insert_quickly(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         terms: &Terms<'_>,
     ) -> Result<bool, Stop> {
         self.evicted.clear();
-        if timetable.is_sparse()
-            && let Some(route) = self.exact.glance(model, timetable, piece, &mut self.effort)?
+        if table.is_sparse()
+            && let Some(route) = self.sipp.straight(model, table, piece, &mut self.effort)?
         {
-            return timetable.add(model, piece, route).map(|()| true);
+            return table.add(model, piece, route).map(|()| true);
         }
-        let Some(route) = self.sweep.route(model, timetable, piece, terms, &mut self.effort)? else { return Ok(false) };
-        self.evict(model, timetable, timetable.blockers(&route));
-        timetable.add(model, piece, route).map(|()| true)
+        let Some(route) = self.bit_sipp.route(model, table, piece, terms, &mut self.effort)? else { return Ok(false) };
+        self.evict(model, table, table.blockers(&route));
+        table.add(model, piece, route).map(|()| true)
     }
 
-    fn evict(&mut self, model: &Model, timetable: &mut Timetable, mut blockers: Vec<u32>) {
+    fn evict(&mut self, model: &Model, table: &mut ReservationTable, mut blockers: Vec<u32>) {
         self.effort.rng.shuffle(&mut blockers);
-        self.evicted.extend(blockers.into_iter().filter_map(|piece| Some((piece, timetable.remove(model, piece)?))));
+        self.evicted.extend(blockers.into_iter().filter_map(|piece| Some((piece, table.remove(model, piece)?))));
     }
 }

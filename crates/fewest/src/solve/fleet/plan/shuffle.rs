@@ -1,17 +1,17 @@
 //! Reorders the moves of a plan at random where they commute, in linear time.
 //!
-//! Each piece keeps its route and each cell its order of visitors. What changes is which gaps overlap, and so which
+//! Each piece keeps its route and each cell its order of visitors. What changes is which safe intervals overlap, and so which
 //! routes an insertion can find. The moves come in *rounds*, and a cell changes hands only from one round to a later
 //! one. Rounds are spread evenly over time, which restores the room between them.
 
-use super::reservations::Timetable;
+use super::reservations::ReservationTable;
 use super::route::{Arrival, END};
 use crate::budget::Stop;
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
 
-/// One thread's room for shuffles. The timetable's reservation covers it.
+/// One thread's room for shuffles. The reservation table's reservation covers it.
 #[derive(Default)]
 pub(super) struct Shuffler {
     /// For each cell, the visits that are over and the last round in which one ended. All are 0 between shuffles.
@@ -23,20 +23,20 @@ impl Shuffler {
     pub(super) fn shuffle(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         effort: &mut Effort<'_>,
     ) -> Result<(), Stop> {
         self.turns.resize(model.graph().len(), (0, 0));
-        let (pieces, moves) = (timetable.routes.len(), timetable.moves());
+        let (pieces, moves) = (table.routes.len(), table.moves());
         let arrivals =
-            timetable.routes.iter().map(|route| route.as_ref().map_or(Vec::new(), |route| route.arrivals.to_vec()));
+            table.routes.iter().map(|route| route.as_ref().map_or(Vec::new(), |route| route.arrivals.to_vec()));
         let mut replay = Replay {
             arrivals: arrivals.collect(),
             made: vec![0; pieces],
             turns: &mut self.turns,
             rounds: Vec::with_capacity(moves),
             backward: effort.rng.bool(),
-            timetable,
+            table,
         };
         // Long runs make for few rounds, and leave the cells on the way free for most of the time.
         let longest_run = if pieces < 32 { 1 << effort.rng.u32(..8) } else { 16 << effort.rng.u32(..4) };
@@ -56,12 +56,12 @@ impl Shuffler {
         }
         replay.finish(round, effort)?;
         effort.spend(pieces)?;
-        timetable.cut_into_slots(round, effort)
+        table.cut_into_slots(round, effort)
     }
 }
 
 struct Replay<'a> {
-    timetable: &'a mut Timetable,
+    table: &'a mut ReservationTable,
     /// While the plan is played, a move's time is its number, from 1.
     arrivals: Vec<Vec<Arrival>>,
     /// The moves that each piece has made.
@@ -83,13 +83,13 @@ impl Replay<'_> {
     /// The cell's visit that is under way or next, or its sentinel.
     #[inline]
     fn turn(&self, cell: u32) -> usize {
-        let (list, over) = (self.timetable.list(cell), self.turns[cell as usize].0 as usize);
+        let (list, over) = (self.table.list(cell), self.turns[cell as usize].0 as usize);
         if self.backward && over + 1 < list.len() { list.end - 2 - over } else { list.start + over }
     }
 
     #[inline]
     fn holder(&self, cell: u32) -> u32 {
-        self.timetable.visits[self.turn(cell)].piece
+        self.table.visits[self.turn(cell)].piece
     }
 
     #[inline]
@@ -118,8 +118,8 @@ impl Replay<'_> {
             let (number, turns) = (self.rounds.len() as u32, (self.turn(left), self.turn(entered)));
             let (earlier, later) = if self.backward { (turns.1, turns.0) } else { turns };
             self.arrivals[piece as usize][from.max(to)].time = number;
-            self.timetable.visits[earlier].leave = number;
-            self.timetable.visits[later].enter = number;
+            self.table.visits[earlier].leave = number;
+            self.table.visits[later].enter = number;
             self.made[piece as usize] += 1;
             self.turns[left as usize] = (self.turns[left as usize].0 + 1, round);
             let next = self.holder(left);
@@ -132,7 +132,7 @@ impl Replay<'_> {
 
     /// Gives each move its time: mostly by its round, and a little by its place, so that no two are equal.
     fn finish(self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        let Replay { timetable, arrivals, turns, rounds: round_of, backward, .. } = self;
+        let Replay { table, arrivals, turns, rounds: round_of, backward, .. } = self;
         let per_move = END / 16 / (round_of.len() as u32 + 1);
         let per_round = (END - END / 16) / (rounds + 1);
         let time_of = |number: u32| {
@@ -145,14 +145,14 @@ impl Replay<'_> {
             for Arrival { cell, time } in &mut arrivals {
                 *time = time_of(*time);
                 // Somebody has left every cell on a route, or else its last piece is the only one to come.
-                let (list, was_left) = (timetable.list(*cell), std::mem::take(&mut turns[*cell as usize]).0 > 0);
+                let (list, was_left) = (table.list(*cell), std::mem::take(&mut turns[*cell as usize]).0 > 0);
                 if was_left || list.len() == 2 {
-                    for visit in &mut timetable.visits[list] {
+                    for visit in &mut table.visits[list] {
                         (visit.enter, visit.leave) = (time_of(visit.enter), time_of(visit.leave));
                     }
                 }
             }
-            if let Some(route) = &mut timetable.routes[piece] {
+            if let Some(route) = &mut table.routes[piece] {
                 route.arrivals = arrivals.into();
             }
         }

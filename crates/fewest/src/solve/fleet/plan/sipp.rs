@@ -1,12 +1,12 @@
-//! Threads one piece into a timetable: A* over (cell, gap), with wasted moves as the cost.
+//! Threads one piece into a reservation table: A* over (cell, safe interval), with wasted moves as the cost.
 //!
-//! Waiting is free, and a piece makes any number of moves at one time, so reaching a gap earlier is never worse.
-//! A gap is therefore expanded again only if it is reached strictly earlier than before. Within one cost the search
+//! Waiting is free, and a piece makes any number of moves at one time, so reaching a safe interval earlier is never worse.
+//! A safe interval is therefore expanded again only if it is reached strictly earlier than before. Within one cost the search
 //! goes depth first, so where nothing is in the way it visits little more than the route.
 //!
-//! With *tolls* the piece may also run through other pieces' visits at a price. That tells whom to take out.
+//! With *penalties* the piece may also run through other pieces' visits at a price. That tells whom to take out.
 
-use super::reservations::Timetable;
+use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::solve::fleet::effort::Effort;
@@ -14,13 +14,13 @@ use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::potential::waste;
 
-/// One way to be in a gap.
+/// One way to be in a safe interval.
 #[derive(Clone, Copy)]
 struct Label {
     cell: u32,
-    /// The visit that ends the gap.
-    gap: u32,
-    /// Before the gap opens, if the piece runs through the visit that comes before it.
+    /// The visit that ends the safe interval.
+    interval: u32,
+    /// Before the safe interval opens, if the piece runs through the visit that comes before it.
     time: u32,
     wasted: u32,
     parent: u32,
@@ -28,15 +28,15 @@ struct Label {
     below: u32,
 }
 
-/// The `gap` of a label that ends the route, once its surcharge is paid.
+/// The `interval` of a label that ends the route, once its surcharge is paid.
 const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
 
-/// What a glance may take, for each move of an average route.
+/// What a straight search may take, for each move of an average route.
 const LABELS_PER_MOVE: usize = 16;
 
 /// The price of running through a visit of each piece.
-pub(crate) trait Tolls {
+pub(crate) trait Penalties {
     /// Whether any visit can be run through.
     const ANY: bool = true;
 
@@ -45,7 +45,7 @@ pub(crate) trait Tolls {
 
 struct Solid;
 
-impl Tolls for Solid {
+impl Penalties for Solid {
     const ANY: bool = false;
 
     fn of(&self, _: u32) -> u32 {
@@ -53,7 +53,7 @@ impl Tolls for Solid {
     }
 }
 
-impl<F: Fn(u32) -> u32> Tolls for F {
+impl<F: Fn(u32) -> u32> Penalties for F {
     #[inline]
     fn of(&self, piece: u32) -> u32 {
         self(piece)
@@ -61,7 +61,7 @@ impl<F: Fn(u32) -> u32> Tolls for F {
 }
 
 /// One thread's room for exact searches.
-pub(super) struct Exact {
+pub(super) struct Sipp {
     labels: Vec<Label>,
     /// The top label of each cost.
     buckets: Vec<u32>,
@@ -71,9 +71,9 @@ pub(super) struct Exact {
     memory: Reservation,
 }
 
-impl Exact {
-    pub(super) fn new(budget: &Budget) -> Result<Exact, Stop> {
-        Ok(Exact {
+impl Sipp {
+    pub(super) fn new(budget: &Budget) -> Result<Sipp, Stop> {
+        Ok(Sipp {
             labels: Vec::new(),
             buckets: Vec::new(),
             arrivals: Vec::new(),
@@ -86,65 +86,65 @@ impl Exact {
     pub(super) fn route(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         allowance: u32,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let found = self.search(model, timetable, piece, (allowance, allowance), &Solid, effort)?;
-        Ok(found.map(|last| self.trace(model, timetable, piece, last, effort)))
+        let found = self.search(model, table, piece, (allowance, allowance), &Solid, effort)?;
+        Ok(found.map(|last| self.trace(model, table, piece, last, effort)))
     }
 
     /// A route without extra, if one turns up after little more than a straight walk.
-    pub(super) fn glance(
+    pub(super) fn straight(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
         self.most_labels = LABELS_PER_MOVE * model.distances as usize / model.pieces().len();
-        let found = self.route(model, timetable, piece, 0, effort);
+        let found = self.route(model, table, piece, 0, effort);
         self.most_labels = usize::MAX;
         found
     }
 
-    /// Finds a route within `allowance` whose extra and tolls are low, and at most `most` together.
+    /// Finds a route within `allowance` whose extra and penalties are low, and at most `most` together.
     ///
     /// Returns it if it meets nobody, and else the pieces that it runs through.
     pub(super) fn force(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         (allowance, most): (u32, u32),
-        tolls: &impl Tolls,
+        penalties: &impl Penalties,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Forced>, Stop> {
-        let Some(last) = self.search(model, timetable, piece, (allowance, most), tolls, effort)? else {
+        let Some(last) = self.search(model, table, piece, (allowance, most), penalties, effort)? else {
             return Ok(None);
         };
         let mut blockers = Vec::new();
         for label in path(&self.labels, last) {
-            let gap = label.gap as usize;
-            if label.time < timetable.opens(label.cell, gap) && !blockers.contains(&timetable.visits[gap - 1].piece) {
-                blockers.push(timetable.visits[gap - 1].piece);
+            let interval = label.interval as usize;
+            if label.time < table.opens(label.cell, interval) && !blockers.contains(&table.visits[interval - 1].piece) {
+                blockers.push(table.visits[interval - 1].piece);
             }
         }
         Ok(Some(match blockers.is_empty() {
-            true => Forced::Clear(self.trace(model, timetable, piece, last, effort)),
+            true => Forced::Clear(self.trace(model, table, piece, last, effort)),
             false => Forced::Through(blockers),
         }))
     }
 
     /// The label that ends the cheapest route.
-    fn search<T: Tolls>(
+    fn search<T: Penalties>(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         (allowance, most): (u32, u32),
-        tolls: &T,
+        penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
         let floor = model.floors[piece as usize];
@@ -152,33 +152,33 @@ impl Exact {
         self.buckets.clear();
         let found = self.expand(
             model,
-            timetable,
+            table,
             piece,
             (allowance.saturating_add(floor), most.saturating_add(floor)),
-            tolls,
+            penalties,
             effort,
         );
-        for label in self.labels.iter().filter(|label| label.gap != FINISHED) {
-            timetable.visits[label.gap as usize].reached = u32::MAX;
+        for label in self.labels.iter().filter(|label| label.interval != FINISHED) {
+            table.visits[label.interval as usize].reached = u32::MAX;
         }
         found
     }
 
     #[inline]
-    fn expand<T: Tolls>(
+    fn expand<T: Penalties>(
         &mut self,
         model: &Model,
-        timetable: &mut Timetable,
+        table: &mut ReservationTable,
         piece: u32,
         (allowance, most): (u32, u32),
-        tolls: &T,
+        penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let (graph, heights) = (model.graph(), model.heights(piece));
-        let may_park = timetable.has_spare(model, piece);
+        let (graph, potential) = (model.graph(), model.potential(piece));
+        let may_park = table.has_spare(model, piece);
         let start = model.start(piece);
-        let gap = timetable.list(start).start as u32;
-        self.push(0, Label { cell: start, gap, time: 1, wasted: 0, parent: NO_LABEL, below: 0 });
+        let interval = table.list(start).start as u32;
+        self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL, below: 0 });
         // The order of neighbours decides among equal routes. It varies with the cell, and from search to search.
         let salt = effort.rng.u32(..) | 1;
         let mut cost = 0;
@@ -189,10 +189,10 @@ impl Exact {
             }
             let label = self.labels[index as usize];
             self.buckets[cost as usize] = label.below;
-            if label.gap == FINISHED {
+            if label.interval == FINISHED {
                 return Ok(Some(label.parent));
             }
-            let ender = &mut timetable.visits[label.gap as usize];
+            let ender = &mut table.visits[label.interval as usize];
             if label.time >= ender.reached {
                 continue;
             }
@@ -208,49 +208,49 @@ impl Exact {
                     match model.surcharge(piece, label.cell) {
                         0 => return Ok(Some(index)),
                         more if more > (allowance - label.wasted).min(most - cost) => {}
-                        more => self.push(cost + more, Label { gap: FINISHED, ..child }),
+                        more => self.push(cost + more, Label { interval: FINISHED, ..child }),
                     }
                 }
-            } else if T::ANY && tolls.of(next_visitor) <= most - cost {
+            } else if T::ANY && penalties.of(next_visitor) <= most - cost {
                 let time = closes.max(1);
-                if time < timetable.visits[label.gap as usize + 1].reached {
-                    self.push(cost + tolls.of(next_visitor), Label { gap: label.gap + 1, time, ..child });
+                if time < table.visits[label.interval as usize + 1].reached {
+                    self.push(cost + penalties.of(next_visitor), Label { interval: label.interval + 1, time, ..child });
                 }
             }
             if label.time >= closes {
                 continue;
             }
 
-            let (neighbours, height) = (graph.adjacent(label.cell), heights.at(label.cell));
+            let (neighbours, level) = (graph.adjacent(label.cell), potential.at(label.cell));
             let turn = ((u64::from((label.cell + 1).wrapping_mul(salt)) * neighbours.len() as u64) >> 32) as usize;
             let slack = (allowance - label.wasted).min(most - cost);
             for &cell in neighbours[turn..].iter().chain(&neighbours[..turn]) {
-                let waste = waste(height, heights.at(cell));
+                let waste = waste(level, potential.at(cell));
                 if waste > slack {
                     continue;
                 }
                 let (cost, child) = (cost + waste, Label { cell, wasted: label.wasted + waste, ..child });
-                let list = timetable.list(cell);
-                let visits = &timetable.visits[list.clone()];
+                let list = table.list(cell);
+                let visits = &table.visits[list.clone()];
                 let first = visits.partition_point(|visit| visit.enter <= label.time);
                 let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
                 if T::ANY && opens > label.time && label.time < visits[first].reached {
-                    let toll = tolls.of(visits[first - 1].piece);
-                    if toll <= most - cost {
-                        self.push(cost + toll, Label { gap: (list.start + first) as u32, ..child });
+                    let penalty = penalties.of(visits[first - 1].piece);
+                    if penalty <= most - cost {
+                        self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
                     }
                 }
-                // The earliest gap goes on top: it leaves the most open, and so is seldom expanded again.
+                // The earliest safe interval goes on top: it leaves the most open, and so is seldom expanded again.
                 let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
-                for gap in (first + 1..=first + overlapping).rev() {
-                    let time = visits[gap - 1].leave + 1;
-                    if time < visits[gap].enter.min(visits[gap].reached) {
-                        self.push(cost, Label { gap: (list.start + gap) as u32, time, ..child });
+                for interval in (first + 1..=first + overlapping).rev() {
+                    let time = visits[interval - 1].leave + 1;
+                    if time < visits[interval].enter.min(visits[interval].reached) {
+                        self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
                     }
                 }
                 let time = opens.max(label.time);
                 if time < closes.min(visits[first].enter).min(visits[first].reached) {
-                    self.push(cost, Label { gap: (list.start + first) as u32, time, ..child });
+                    self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
                 }
             }
             effort.spend(1 + (self.labels.len() - before) / 2)?;
@@ -273,16 +273,23 @@ impl Exact {
     }
 
     /// The route that ends with this label. Each move comes at one random fraction of the time that it could.
-    fn trace(&mut self, model: &Model, timetable: &Timetable, piece: u32, last: u32, effort: &mut Effort<'_>) -> Route {
+    fn trace(
+        &mut self,
+        model: &Model,
+        table: &ReservationTable,
+        piece: u32,
+        last: u32,
+        effort: &mut Effort<'_>,
+    ) -> Route {
         let fraction = effort.rng.u64(16..240);
         self.arrivals.clear();
         let mut closes = END;
         for label in path(&self.labels, last) {
-            closes = closes.min(timetable.visits[label.gap as usize].enter);
+            closes = closes.min(table.visits[label.interval as usize].enter);
             let time = if label.parent == NO_LABEL {
                 0
             } else {
-                let latest = closes.min(timetable.visits[self.labels[label.parent as usize].gap as usize].enter) - 1;
+                let latest = closes.min(table.visits[self.labels[label.parent as usize].interval as usize].enter) - 1;
                 label.time + ((u64::from(latest - label.time) * fraction) >> 8) as u32
             };
             self.arrivals.push(Arrival { cell: label.cell, time });

@@ -1,6 +1,6 @@
-//! A coarse view of a timetable: time cut into slots, and a row of bits for each cell that says when it is held.
+//! A coarse view of a reservation table: time cut into slots, and a row of bits for each cell that says when it is held.
 //!
-//! A slot is busy if any visit touches it. So whatever fits into free slots fits into the timetable itself.
+//! A slot is busy if any visit touches it. So whatever fits into free slots fits into the reservation table itself.
 
 use std::ops::Range;
 

@@ -1,12 +1,12 @@
 //! Builds a graph up from a root by leaves and by ears, which are paths between two vertices that are already there.
 //!
-//! Taken away again, each after those that hang on it, they leave every block without a cut vertex. A block's first
+//! Taken away again, each after those that hang on it, they leave every bicomponent without a cut vertex. A bicomponent's first
 //! cycle is split into two leaves on its top and an ear between them, so that the top stays a junction to the last.
 
 use std::collections::VecDeque;
 
 use crate::budget::{Budget, Stop};
-use crate::graph::{Adjacency, Blocks, Flood, Graph, distances};
+use crate::graph::{Adjacency, Biconnected, Flood, Graph, distances};
 use crate::solve::pebbles::feasibility::region::NONE;
 
 /// A leaf has one inner vertex, and its entrance is its exit.
@@ -27,17 +27,17 @@ pub(super) struct Part {
 
 struct Builder<'a> {
     graph: &'a Graph,
-    blocks: Blocks,
+    bicomponents: Biconnected,
     flood: Flood<'a>,
     depth: Vec<u32>,
     parts: Vec<Part>,
     is_built: Vec<bool>,
     owner: Vec<u32>,
-    /// For the head of a block, the part that must outlast all its other ears.
+    /// For the head of a bicomponent, the part that must outlast all its other ears.
     base: Vec<u32>,
-    /// Whether the seed is a cycle, and the graph one block.
+    /// Whether the seed is a cycle, and the graph one bicomponent.
     has_cycle: bool,
-    /// How many built neighbours a vertex has in its own block, and the vertices that have two.
+    /// How many built neighbours a vertex has in its own bicomponent, and the vertices that have two.
     contacts: Vec<u32>,
     bridging: VecDeque<u32>,
 }
@@ -47,7 +47,7 @@ pub(super) fn from_root(graph: &Graph, root: u32, budget: &Budget) -> Result<Vec
     Builder::new(graph, &[root], budget)?.finish(&[root])
 }
 
-/// The ears that make a block out of one of its cycles.
+/// The ears that make a bicomponent out of one of its cycles.
 pub(super) fn from_cycle(graph: &Graph, cycle: &[u32], budget: &Budget) -> Result<Vec<Part>, Stop> {
     Builder::new(graph, cycle, budget)?.finish(cycle)
 }
@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
     fn new(graph: &'a Graph, seed: &[u32], budget: &'a Budget) -> Result<Builder<'a>, Stop> {
         let mut builder = Builder {
             graph,
-            blocks: Blocks::new(graph, seed[0], budget)?,
+            bicomponents: Biconnected::new(graph, seed[0], budget)?,
             flood: Flood::new(graph, budget),
             depth: distances(graph, seed.iter().copied(), budget)?,
             parts: Vec::new(),
@@ -93,11 +93,11 @@ impl<'a> Builder<'a> {
         if self.is_built[vertex as usize] {
             return Ok(());
         }
-        let (head, top) = (self.blocks.head(vertex), self.blocks.parent(self.blocks.head(vertex)));
-        if self.blocks.hangs_by_bridge(vertex) {
+        let (head, top) = (self.bicomponents.head(vertex), self.bicomponents.parent(self.bicomponents.head(vertex)));
+        if self.bicomponents.hangs_by_bridge(vertex) {
             self.add_leaf(top, vertex);
         } else if self.base[head as usize] == NONE && !self.has_cycle {
-            self.begin_block(top, vertex)?;
+            self.begin_bicomponent(top, vertex)?;
         } else {
             let entrance = self.built_beside(vertex).next().expect("a built neighbour");
             let ear = self.ear_from(entrance, vertex)?;
@@ -107,16 +107,18 @@ impl<'a> Builder<'a> {
     }
 
     fn built_beside(&self, vertex: u32) -> impl Iterator<Item = u32> {
-        let head = self.blocks.head(vertex);
-        self.graph.neighbours(vertex).filter(move |&next| self.is_built[next as usize] && self.blocks.holds(head, next))
+        let head = self.bicomponents.head(vertex);
+        self.graph
+            .neighbours(vertex)
+            .filter(move |&next| self.is_built[next as usize] && self.bicomponents.holds(head, next))
     }
 
     /// A shortest way on from `entrance`, by `first`, to another built vertex.
     fn ear_from(&mut self, entrance: u32, first: u32) -> Result<Ear, Stop> {
-        let Builder { graph, blocks, flood, is_built, .. } = self;
-        let head = blocks.head(first);
-        let is_exit = |next: &u32| *next != entrance && is_built[*next as usize] && blocks.holds(head, *next);
-        let is_open = |next: u32| !is_built[next as usize] && blocks.head(next) == head;
+        let Builder { graph, bicomponents, flood, is_built, .. } = self;
+        let head = bicomponents.head(first);
+        let is_exit = |next: &u32| *next != entrance && is_built[*next as usize] && bicomponents.holds(head, *next);
+        let is_open = |next: u32| !is_built[next as usize] && bicomponents.head(next) == head;
         let last = flood.search(&[first], is_open, |vertex, _| graph.adjacent(vertex).iter().any(is_exit))?;
         let last = last.expect("a block has no cut vertex");
         let mut inner: Vec<u32> = flood.back_from(last).collect();
@@ -125,18 +127,20 @@ impl<'a> Builder<'a> {
         Ok(Ear { entrance, inner, exit: graph.neighbours(last).find(is_exit).expect("the search ended beside one") })
     }
 
-    fn begin_block(&mut self, top: u32, first: u32) -> Result<(), Stop> {
-        let head = self.blocks.head(first);
-        let cycle = short_cycle(&mut self.flood, self.graph, top, first, |next| self.blocks.head(next) == head)?;
+    fn begin_bicomponent(&mut self, top: u32, first: u32) -> Result<(), Stop> {
+        let head = self.bicomponents.head(first);
+        let cycle = short_cycle(&mut self.flood, self.graph, top, first, |next| self.bicomponents.head(next) == head)?;
         let (entrance, exit) = (cycle[1], cycle[cycle.len() - 1]);
         self.add_leaf(top, entrance);
         self.add_leaf(top, exit);
         let mut base = self.add(Ear { entrance, inner: cycle[2..cycle.len() - 1].to_vec(), exit }, NONE, None);
         // These leaves are junctions only while their ear is there, so what hangs on them rests on that.
         (self.owner[entrance as usize], self.owner[exit as usize]) = (base, base);
-        // The root has no edge above it, so it keeps a third leaf of this block: a bare cycle could only turn.
-        let is_spare = |&next: &u32| self.blocks.head(next) == head && !self.is_built[next as usize];
-        if let Some(spare) = (top == self.blocks.root()).then(|| self.graph.neighbours(top).find(is_spare)).flatten() {
+        // The root has no edge above it, so it keeps a third leaf of this bicomponent: a bare cycle could only turn.
+        let is_spare = |&next: &u32| self.bicomponents.head(next) == head && !self.is_built[next as usize];
+        if let Some(spare) =
+            (top == self.bicomponents.root()).then(|| self.graph.neighbours(top).find(is_spare)).flatten()
+        {
             let Ear { mut inner, exit: entrance, .. } = self.ear_from(top, spare)?;
             let exit = inner.remove(0);
             inner.reverse();
@@ -164,7 +168,7 @@ impl<'a> Builder<'a> {
         for &vertex in vertices {
             (self.is_built[vertex as usize], self.owner[vertex as usize]) = (true, part);
             for next in self.graph.neighbours(vertex) {
-                if !self.is_built[next as usize] && self.blocks.holds(self.blocks.head(next), vertex) {
+                if !self.is_built[next as usize] && self.bicomponents.holds(self.bicomponents.head(next), vertex) {
                     self.contacts[next as usize] += 1;
                     if self.contacts[next as usize] == 2 {
                         self.bridging.push_back(next);
@@ -188,7 +192,7 @@ fn short_cycle(
     Ok(std::iter::once(top).chain(flood.back_from(last)).collect())
 }
 
-/// A short cycle of a block, without chords, near `origin`. Its length is odd if that of any cycle is.
+/// A short cycle of a bicomponent, without chords, near `origin`. Its length is odd if that of any cycle is.
 pub(super) fn seed_cycle(graph: &Graph, origin: u32, budget: &Budget) -> Result<Vec<u32>, Stop> {
     let mut flood = Flood::new(graph, budget);
     let mut level_edge = |origin: u32| {

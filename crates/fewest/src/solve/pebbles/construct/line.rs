@@ -1,7 +1,7 @@
 //! Plans on a path or a plain cycle, where pieces keep their order and each goes straight to its place.
 
 use super::recorder::Halt;
-use super::steps::{Hop, Hops};
+use super::steps::{BareStep, BareSteps};
 use crate::budget::Budget;
 use crate::solve::pebbles::feasibility::region::NONE;
 use crate::solve::pebbles::feasibility::ring::{read, rotations};
@@ -11,11 +11,11 @@ fn places(line: &[u32], position: &[u32]) -> Vec<i64> {
     (0..).zip(line).filter(|(_, vertex)| position[**vertex as usize] != NONE).map(|(place, _)| place).collect()
 }
 
-pub(super) fn slide<'a>(path: &[u32], start: &[u32], goal: &[u32], budget: &'a Budget) -> Result<Hops<'a>, Halt> {
+pub(super) fn slide<'a>(path: &[u32], start: &[u32], goal: &[u32], budget: &'a Budget) -> Result<BareSteps<'a>, Halt> {
     shuffle_along(path, places(path, start), &places(path, goal), budget)
 }
 
-pub(super) fn turn<'a>(ring: &[u32], start: &[u32], goal: &[u32], budget: &'a Budget) -> Result<Hops<'a>, Halt> {
+pub(super) fn turn<'a>(ring: &[u32], start: &[u32], goal: &[u32], budget: &'a Budget) -> Result<BareSteps<'a>, Halt> {
     let (from, to) = (places(ring, start), places(ring, goal));
     let (len, pieces) = (ring.len() as i64, from.len() as i64);
     // Unroll the ring. Piece i goes to goal i + shift, and each step of the shift adds `len` to the sum of their ways.
@@ -34,17 +34,22 @@ pub(super) fn turn<'a>(ring: &[u32], start: &[u32], goal: &[u32], budget: &'a Bu
 }
 
 /// A piece that is in the way is bound the same way, since the order stays. So some piece can always move.
-fn shuffle_along<'a>(line: &[u32], mut at: Vec<i64>, targets: &[i64], budget: &'a Budget) -> Result<Hops<'a>, Halt> {
+fn shuffle_along<'a>(
+    line: &[u32],
+    mut at: Vec<i64>,
+    targets: &[i64],
+    budget: &'a Budget,
+) -> Result<BareSteps<'a>, Halt> {
     let index = |place: i64| place.rem_euclid(line.len() as i64) as usize;
     let mut is_taken = vec![false; line.len()];
     at.iter().for_each(|&place| is_taken[index(place)] = true);
-    let (mut plan, count) = (Hops::new(budget)?, at.len());
+    let (mut plan, count) = (BareSteps::new(budget)?, at.len());
     let mut pending: Vec<usize> = (0..count).collect();
     while let Some(piece) = pending.pop() {
         let (origin, way) = (at[piece], (targets[piece] - at[piece]).signum());
         while at[piece] != targets[piece] && !is_taken[index(at[piece] + way)] {
             let (from, to) = (index(at[piece]), index(at[piece] + way));
-            plan.push(Hop { from: line[from], to: line[to] })?;
+            plan.push(BareStep { from: line[from], to: line[to] })?;
             is_taken.swap(from, to);
             at[piece] += way;
         }

@@ -22,9 +22,9 @@ use super::feasibility::ring;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, Graph, distances};
 use peel::Peeler;
-use recorder::{Board, Halt};
+use recorder::{Halt, Recorder};
 use route::Router;
-use steps::Hops;
+use steps::BareSteps;
 pub(crate) use whole::plan;
 
 /// The ears, the classes and the router's tables. Boards and moves are counted by themselves.
@@ -50,7 +50,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Moves on a connected graph from `start` to `goal`, which give the kind on each vertex. `None` if there are none.
-    pub(crate) fn plan(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Option<Hops<'a>>, Stop> {
+    pub(crate) fn plan(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Option<BareSteps<'a>>, Stop> {
         let _memory = self.budget.reserve(BYTES_FOR_VERTEX * graph.len())?;
         let is_line = graph.vertices().all(|vertex| graph.adjacent(vertex).len() <= 2);
         let dead_end = graph.vertices().find(|&vertex| graph.adjacent(vertex).len() == 1);
@@ -67,13 +67,18 @@ impl<'a> Planner<'a> {
     }
 
     /// Moves that put the kinds of `wanted` on their vertices and leave all else to chance, if a simple way does it.
-    pub(crate) fn fetch(&mut self, graph: &'a Graph, start: &[u32], wanted: &[u32]) -> Result<Option<Hops<'a>>, Stop> {
+    pub(crate) fn fetch(
+        &mut self,
+        graph: &'a Graph,
+        start: &[u32],
+        wanted: &[u32],
+    ) -> Result<Option<BareSteps<'a>>, Stop> {
         let _memory = self.budget.reserve(BYTES_FOR_VERTEX * graph.len())?;
         let mut targets: Vec<u32> = graph.vertices().filter(|&vertex| wanted[vertex as usize] != NONE).collect();
         // Those that lie deepest among the others go first.
         let depth = distances(graph, graph.vertices().filter(|&vertex| wanted[vertex as usize] == NONE), self.budget)?;
         targets.sort_by_key(|&vertex| (std::cmp::Reverse(depth[vertex as usize]), graph.adjacent(vertex).len()));
-        let mut router = Router::new(Board::new(graph, start.to_vec(), self.budget)?, self.budget);
+        let mut router = Router::new(Recorder::new(graph, start.to_vec(), self.budget)?, self.budget);
         let done = targets.into_iter().try_for_each(|target| {
             router.bring(wanted[target as usize], target)?;
             router.board.set_closed(&[target], true);
@@ -83,7 +88,7 @@ impl<'a> Planner<'a> {
         unless_stuck(done.map(|()| router.board.hops))
     }
 
-    fn with_holes(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Hops<'a>, Halt> {
+    fn with_holes(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<BareSteps<'a>, Halt> {
         let classes = Classes::new(graph, start, self.budget)?;
         let with_class = |position: &[u32]| position.iter().copied().zip(classes.of(position)).collect::<Vec<_>>();
         let (start, goal) = numbered(with_class(start), with_class(goal), (NONE, NONE));
@@ -101,7 +106,7 @@ impl<'a> Planner<'a> {
         ears::central_junction(graph, self.budget)
     }
 
-    fn collect(&mut self, peeler: Peeler<'_>) -> Result<Hops<'a>, Stop> {
+    fn collect(&mut self, peeler: Peeler<'_>) -> Result<BareSteps<'a>, Stop> {
         let (hops, work) = peeler.into_plan()?;
         self.work += work;
         Ok(hops.under(self.budget))

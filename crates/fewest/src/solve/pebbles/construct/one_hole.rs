@@ -1,14 +1,14 @@
-//! Plans with one hole: each block in turn is peeled down to a core of two or three cycles, which is sorted.
+//! Plans with one hole: each bicomponent in turn is peeled down to a core of two or three cycles, which is sorted.
 
 use rustc_hash::FxHashMap;
 
 use super::ears;
 use super::ears::{Ear, Part};
 use super::peel::Peeler;
-use super::recorder::{Board, Halt, must};
-use super::steps::{Hop, Hops, of_hole, renumbered};
+use super::recorder::{Halt, Recorder, must};
+use super::steps::{BareStep, BareSteps, of_hole, renumbered};
 use super::{Planner, destinations, line, three_cycles, twins};
-use crate::graph::{Blocks, Flood, Graph};
+use crate::graph::{Biconnected, Flood, Graph};
 use crate::solve::pebbles::feasibility::region::NONE;
 use crate::solve::pebbles::feasibility::wilson::within;
 use crate::solve::pebbles::feasibility::{ring, small};
@@ -18,14 +18,14 @@ fn hole_in(position: &[u32]) -> Result<u32, Halt> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn with_one_hole(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Hops<'a>, Halt> {
+    pub(super) fn with_one_hole(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<BareSteps<'a>, Halt> {
         let (home, budget) = (hole_in(start)?, self.budget);
-        let blocks = Blocks::new(graph, home, budget)?;
-        let cyclic = blocks.cyclic();
+        let bicomponents = Biconnected::new(graph, home, budget)?;
+        let cyclic = bicomponents.cyclic();
         if cyclic.first().is_some_and(|members| members.len() == graph.len()) {
-            return self.block(graph, start, goal);
+            return self.bicomponent(graph, start, goal);
         }
-        // The hole travels between blocks on one tree, so that its journeys cancel and disturb nothing.
+        // The hole travels between bicomponents on one tree, so that its journeys cancel and disturb nothing.
         let mut tree = Flood::new(graph, budget);
         tree.search(&[home], |_| true, |_, _| false)?;
         let journey = |mut from: u32, mut to: u32| {
@@ -42,34 +42,34 @@ impl<'a> Planner<'a> {
         let (last_stop, mut goal) = (hole_in(goal)?, goal.to_vec());
         journey(last_stop, home).windows(2).for_each(|pair| goal.swap(pair[0] as usize, pair[1] as usize));
 
-        let (mut plan, mut hole, mut number) = (Hops::new(budget)?, home, vec![0; graph.len()]);
-        // Lower blocks go first: a block is then still as it started when the hole comes down to its top.
+        let (mut plan, mut hole, mut number) = (BareSteps::new(budget)?, home, vec![0; graph.len()]);
+        // Lower bicomponents go first: a bicomponent is then still as it started when the hole comes down to its top.
         for members in cyclic.iter().rev() {
             let (from, to) = (within(members, start), within(members, &goal));
             if from != to {
                 plan.extend(of_hole(&journey(hole, members[0])))?;
                 hole = members[0];
-                let block = blocks.extract(graph, members, &mut number);
-                plan.extend(renumbered(&self.block(&block, &from, &to)?, members))?;
+                let bicomponent = bicomponents.extract(graph, members, &mut number);
+                plan.extend(renumbered(&self.bicomponent(&bicomponent, &from, &to)?, members))?;
             }
         }
         plan.extend(of_hole(&journey(hole, last_stop)))?;
         Ok(plan)
     }
 
-    fn block(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Hops<'a>, Halt> {
+    fn bicomponent(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<BareSteps<'a>, Halt> {
         if let Some(ring) = ring::around(graph) {
             return line::turn(&ring, start, goal, self.budget);
         }
         if graph.len() <= small::MOST_VERTICES {
-            let mut plan = Hops::new(self.budget)?;
+            let mut plan = BareSteps::new(self.budget)?;
             plan.extend(of_hole(&small::hole_walk(graph, start, goal).ok_or(Halt::Stuck)?))?;
             return Ok(plan);
         }
         let cycle = ears::seed_cycle(graph, self.root(graph)?, self.budget)?;
         let parts = ears::from_cycle(graph, &cycle, self.budget)?;
         let (start, goal) = super::numbered(start.to_vec(), goal.to_vec(), NONE);
-        let (plan, is_done) = self.peel_block(graph, &cycle, &parts, &start, &goal)?;
+        let (plan, is_done) = self.peel_bicomponent(graph, &cycle, &parts, &start, &goal)?;
         if is_done {
             return Ok(plan);
         }
@@ -77,7 +77,7 @@ impl<'a> Planner<'a> {
         let names: Vec<u32> =
             (0..).zip(&start).map(|(vertex, &kind)| if kind == NONE { NONE } else { vertex }).collect();
         let (mut reached, mut named) = (start.clone(), names.clone());
-        for &Hop { from, to } in plan.iter() {
+        for &BareStep { from, to } in plan.iter() {
             reached.swap(from as usize, to as usize);
             named.swap(from as usize, to as usize);
         }
@@ -86,19 +86,19 @@ impl<'a> Planner<'a> {
         destinations(&reached, &goal).into_iter().zip(named).for_each(|(vertex, name)| named_goal[vertex] = name);
         let (first, second) = twins(&goal).ok_or(Halt::Stuck)?;
         named_goal.swap(first, second);
-        let (plan, is_done) = self.peel_block(graph, &cycle, &parts, &names, &named_goal)?;
+        let (plan, is_done) = self.peel_bicomponent(graph, &cycle, &parts, &names, &named_goal)?;
         must(is_done).map(|()| plan)
     }
 
     /// A plan, and whether it could sort the core too.
-    fn peel_block(
+    fn peel_bicomponent(
         &mut self,
         graph: &Graph,
         cycle: &[u32],
         parts: &[Part],
         start: &[u32],
         goal: &[u32],
-    ) -> Result<(Hops<'a>, bool), Halt> {
+    ) -> Result<(BareSteps<'a>, bool), Halt> {
         // A core of seven vertices might be Wilson's exception, which one more ear always mends.
         let kept = &parts[..if cycle.len() + parts[0].ear.inner.len() == 7 { 2 } else { 1 }];
         let core: Vec<u32> = cycle.iter().chain(kept.iter().flat_map(|part| &part.ear.inner)).copied().collect();
@@ -115,8 +115,8 @@ impl<'a> Planner<'a> {
         for &vertex in core {
             graph.push_vertex(peeler.now.board.open_beside(vertex).map(|next| number[&next]));
         }
-        let read = |board: &Board<'_>| core.iter().map(|&vertex| board.at[vertex as usize]).collect::<Vec<u32>>();
-        let mut plan = Hops::new(self.budget)?;
+        let read = |board: &Recorder<'_>| core.iter().map(|&vertex| board.at[vertex as usize]).collect::<Vec<u32>>();
+        let mut plan = BareSteps::new(self.budget)?;
         if core.len() <= small::MOST_VERTICES {
             let Some(walk) = small::hole_walk(&graph, &read(&peeler.now.board), &read(&peeler.goal)) else {
                 return Ok(false);

@@ -1,6 +1,6 @@
 //! Solves a graph from the outside in: each leaf or ear gets its final pieces, and is then left alone.
 //!
-//! What remains can still be solved as long as it keeps its holes and its classes. Ears leave their blocks whole.
+//! What remains can still be solved as long as it keeps its holes and its classes. Ears leave their bicomponents whole.
 //! Leaves go deepest first, so a junction is lost only when it has two leaves, and the dead end that takes its place
 //! can be emptied if its corridor could be crossed. A hole is left behind only while there are more than any corridor
 //! needs; otherwise the goal's pieces are drawn outwards, and those moves are taken back at the end.
@@ -9,16 +9,16 @@ use std::collections::BinaryHeap;
 
 use super::ears::{Ear, Part};
 use super::queue;
-use super::recorder::{Board, Halt, must};
+use super::recorder::{Halt, Recorder, must};
 use super::route::Router;
-use super::steps::{Hops, undone};
+use super::steps::{BareSteps, undone};
 use crate::budget::{Budget, Stop};
 use crate::graph::Graph;
 use crate::solve::pebbles::feasibility::region::NONE;
 
 pub(super) struct Peeler<'a> {
     pub(super) now: Router<'a>,
-    pub(super) goal: Board<'a>,
+    pub(super) goal: Recorder<'a>,
     /// The holes and the pieces on open vertices.
     holes: usize,
     pieces: usize,
@@ -36,8 +36,14 @@ impl<'a> Peeler<'a> {
         budget: &'a Budget,
     ) -> Result<Peeler<'a>, Stop> {
         let holes = start.iter().filter(|&&kind| kind == NONE).count();
-        let now = Router::new(Board::new(graph, start.to_vec(), budget)?, budget);
-        Ok(Peeler { now, goal: Board::new(graph, goal.to_vec(), budget)?, holes, pieces: start.len() - holes, reserve })
+        let now = Router::new(Recorder::new(graph, start.to_vec(), budget)?, budget);
+        Ok(Peeler {
+            now,
+            goal: Recorder::new(graph, goal.to_vec(), budget)?,
+            holes,
+            pieces: start.len() - holes,
+            reserve,
+        })
     }
 
     /// Takes away all parts but the first `kept`.
@@ -93,7 +99,7 @@ impl<'a> Peeler<'a> {
     }
 
     /// The whole plan once the two boards agree, and the work that its searches took.
-    pub(super) fn into_plan(self) -> Result<(Hops<'a>, u64), Stop> {
+    pub(super) fn into_plan(self) -> Result<(BareSteps<'a>, u64), Stop> {
         let work = self.now.field.work + self.now.board.probe.work + self.goal.probe.work;
         let mut hops = self.now.board.hops;
         hops.extend(undone(&self.goal.hops))?;
@@ -166,7 +172,7 @@ impl<'a> Agenda<'a> {
         }
         let Some(&outermost) = self.ears.peek() else { return Ok(self.leaves.pop().map(|(_, part)| part)) };
         // Where holes are scarce, fetching one is a large part of the cost, so the piece nearest to the last goes next.
-        let Board { at, closed, probe, hops, .. } = &mut peeler.now.board;
+        let Recorder { at, closed, probe, hops, .. } = &mut peeler.now.board;
         let Some(last) = hops.last().filter(|_| 16 * peeler.holes < peeler.pieces) else { return Ok(Some(outermost)) };
         let wanting = |vertex: u32| {
             let part = *self.wanted_by.get(at[vertex as usize] as usize)? as usize;

@@ -1,6 +1,6 @@
 //! Fills a path whose ends lie on a cycle, like a queue: each piece is brought to its entrance and pushed in.
 //!
-//! That takes one hole, however long the path is, if the rest of its block stays connected without any one vertex.
+//! That takes one hole, however long the path is, if the rest of its bicomponent stays connected without any one vertex.
 //! It takes two if the rest is only the ends and their common neighbour, which must have a third neighbour.
 //! A piece that is wanted while it is inside the path leaves by the exit, with the queue following, and waits aside
 //! while the queue goes back.
@@ -22,7 +22,7 @@ pub(super) fn fill(router: &mut Router<'_>, ear: &Ear, kinds: &[u32]) -> Result<
                 router.route(waiting, ear.entrance)?;
             }
             if !router.board.clear(inner[filled], &[ear.entrance])? {
-                // The piece came from another block, and the holes are behind it. A step in and back brings one along.
+                // The piece came from another bicomponent, and the holes are behind it. A step in and back brings one along.
                 let inside = way_round(router, ear, None)?.ok_or(Halt::Stuck)?[1];
                 router.route(ear.entrance, inside)?;
                 router.route(inside, ear.entrance)?;

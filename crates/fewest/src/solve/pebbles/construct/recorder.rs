@@ -1,6 +1,6 @@
 //! A position that records its moves, and ways to move holes about when it does not matter which pieces give way.
 
-use super::steps::{Hop, Hops};
+use super::steps::{BareStep, BareSteps};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Flood, Graph};
 use crate::solve::pebbles::feasibility::region::NONE;
@@ -19,24 +19,24 @@ impl From<Stop> for Halt {
     }
 }
 
-pub(super) struct Board<'a> {
+pub(super) struct Recorder<'a> {
     pub(super) graph: &'a Graph,
     /// The kind on each vertex.
     pub(super) at: Vec<u32>,
     /// Vertices that no search enters, so that their pieces are left alone.
     pub(super) closed: Vec<bool>,
-    pub(super) hops: Hops<'a>,
+    pub(super) hops: BareSteps<'a>,
     /// For short searches, whose results are used at once.
     pub(super) probe: Flood<'a>,
     path: Vec<u32>,
     _memory: Reservation,
 }
 
-impl<'a> Board<'a> {
-    pub(super) fn new(graph: &'a Graph, at: Vec<u32>, budget: &'a Budget) -> Result<Board<'a>, Stop> {
+impl<'a> Recorder<'a> {
+    pub(super) fn new(graph: &'a Graph, at: Vec<u32>, budget: &'a Budget) -> Result<Recorder<'a>, Stop> {
         let memory = budget.reserve(32 * graph.len())?;
         let (closed, probe) = (vec![false; graph.len()], Flood::new(graph, budget));
-        Ok(Board { graph, at, closed, hops: Hops::new(budget)?, probe, path: Vec::new(), _memory: memory })
+        Ok(Recorder { graph, at, closed, hops: BareSteps::new(budget)?, probe, path: Vec::new(), _memory: memory })
     }
 
     #[inline]
@@ -56,7 +56,7 @@ impl<'a> Board<'a> {
     #[inline]
     pub(super) fn hop(&mut self, from: u32, to: u32) -> Result<(), Stop> {
         debug_assert!(!self.is_empty(from) && self.is_empty(to) && self.graph.adjacent(from).contains(&to));
-        self.hops.push(Hop { from, to })?;
+        self.hops.push(BareStep { from, to })?;
         self.at.swap(from as usize, to as usize);
         Ok(())
     }
@@ -75,7 +75,7 @@ impl<'a> Board<'a> {
     /// The nearest open vertex to `sources` that is empty, or that is not, on a path that passes no `walls`.
     #[inline]
     pub(super) fn nearest(&mut self, empty: bool, sources: &[u32], walls: &[u32]) -> Result<Option<u32>, Stop> {
-        let Board { at, closed, probe, .. } = self;
+        let Recorder { at, closed, probe, .. } = self;
         let is_open = |vertex: u32| !closed[vertex as usize] && !walls.contains(&vertex);
         probe.search(sources, is_open, |vertex, _| (at[vertex as usize] == NONE) == empty)
     }

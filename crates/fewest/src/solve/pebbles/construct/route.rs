@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::recorder::{Board, Halt, must};
+use super::recorder::{Halt, Recorder, must};
 use crate::budget::{Budget, Stop};
 use crate::graph::Flood;
 use crate::solve::pebbles::feasibility::region::NONE;
@@ -14,7 +14,7 @@ use crate::solve::pebbles::feasibility::region::NONE;
 type Vertices = SmallVec<[u32; 8]>;
 
 pub(super) struct Router<'a> {
-    pub(super) board: Board<'a>,
+    pub(super) board: Recorder<'a>,
     /// Distances from the target.
     pub(super) field: Flood<'a>,
     /// How much further a piece is pushed to get it off the route, where it would be in the way again.
@@ -25,14 +25,14 @@ pub(super) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub(super) fn new(board: Board<'a>, budget: &'a Budget) -> Router<'a> {
+    pub(super) fn new(board: Recorder<'a>, budget: &'a Budget) -> Router<'a> {
         let (field, on_route) = (Flood::new(board.graph, budget), vec![0; board.graph.len()]);
         Router { board, field, foresight: 0, on_route, trip: 0 }
     }
 
     /// Where the nearest open piece of this kind to `target` stands.
     pub(super) fn find(&mut self, kind: u32, target: u32) -> Result<u32, Halt> {
-        let Board { at, closed, .. } = &self.board;
+        let Recorder { at, closed, .. } = &self.board;
         let found = self.field.search(&[target], |next| !closed[next as usize], |next, _| at[next as usize] == kind)?;
         found.ok_or(Halt::Stuck)
     }
@@ -111,7 +111,7 @@ impl<'a> Router<'a> {
         if let Some(&empty) = ahead.iter().find(|&&next| self.board.is_empty(next)) {
             return Ok(empty);
         }
-        let Board { at, closed, probe, .. } = &mut self.board;
+        let Recorder { at, closed, probe, .. } = &mut self.board;
         let (mut best, mut limit) = (None, u32::MAX);
         let look = |vertex: u32, depth: u32| {
             if depth > limit {
@@ -147,7 +147,7 @@ impl<'a> Router<'a> {
 
     /// How many of `needed` holes the branch of `next` lacks. One is enough if it has a cycle through the piece.
     fn shortfall(&mut self, piece: u32, next: u32, mut needed: usize) -> Result<usize, Stop> {
-        let Board { graph, at, closed, probe, .. } = &mut self.board;
+        let Recorder { graph, at, closed, probe, .. } = &mut self.board;
         let mut holes = 0;
         let count = |vertex: u32, depth: u32| {
             holes += usize::from(at[vertex as usize] == NONE);

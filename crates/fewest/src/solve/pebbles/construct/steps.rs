@@ -5,24 +5,24 @@ use std::ops::{Deref, DerefMut};
 use crate::budget::{Budget, Reservation, Stop, Ticker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Hop {
+pub(crate) struct BareStep {
     pub(crate) from: u32,
     pub(crate) to: u32,
 }
 
-pub(crate) struct Hops<'a> {
-    list: Vec<Hop>,
+pub(crate) struct BareSteps<'a> {
+    list: Vec<BareStep>,
     memory: Reservation,
     ticker: Ticker<'a>,
 }
 
-impl<'a> Hops<'a> {
-    pub(crate) fn new(budget: &'a Budget) -> Result<Hops<'a>, Stop> {
-        Ok(Hops { list: Vec::new(), memory: budget.reserve(0)?, ticker: budget.ticker() })
+impl<'a> BareSteps<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Result<BareSteps<'a>, Stop> {
+        Ok(BareSteps { list: Vec::new(), memory: budget.reserve(0)?, ticker: budget.ticker() })
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, hop: Hop) -> Result<(), Stop> {
+    pub(crate) fn push(&mut self, hop: BareStep) -> Result<(), Stop> {
         self.ticker.tick()?;
         if self.list.len() == self.list.capacity() {
             self.grow()?;
@@ -36,12 +36,12 @@ impl<'a> Hops<'a> {
         let more = 32 + self.list.len() / 2;
         // Moves are numbered with 32 bits.
         u32::try_from(self.list.len() + more + 2).map_err(|_| Stop::Memory)?;
-        self.memory.resize((self.list.len() + more) * size_of::<Hop>())?;
+        self.memory.resize((self.list.len() + more) * size_of::<BareStep>())?;
         self.list.reserve_exact(more);
         Ok(())
     }
 
-    pub(crate) fn extend(&mut self, hops: impl IntoIterator<Item = Hop>) -> Result<(), Stop> {
+    pub(crate) fn extend(&mut self, hops: impl IntoIterator<Item = BareStep>) -> Result<(), Stop> {
         hops.into_iter().try_for_each(|hop| self.push(hop))
     }
 
@@ -56,36 +56,36 @@ impl<'a> Hops<'a> {
     }
 
     /// The same list, free to outlive the board that made it.
-    pub(crate) fn under(self, budget: &Budget) -> Hops<'_> {
-        Hops { list: self.list, memory: self.memory, ticker: budget.ticker() }
+    pub(crate) fn under(self, budget: &Budget) -> BareSteps<'_> {
+        BareSteps { list: self.list, memory: self.memory, ticker: budget.ticker() }
     }
 }
 
-impl Deref for Hops<'_> {
-    type Target = [Hop];
+impl Deref for BareSteps<'_> {
+    type Target = [BareStep];
 
-    fn deref(&self) -> &[Hop] {
+    fn deref(&self) -> &[BareStep] {
         &self.list
     }
 }
 
-impl DerefMut for Hops<'_> {
-    fn deref_mut(&mut self) -> &mut [Hop] {
+impl DerefMut for BareSteps<'_> {
+    fn deref_mut(&mut self) -> &mut [BareStep] {
         &mut self.list
     }
 }
 
 /// The moves that take these back.
-pub(crate) fn undone(hops: &[Hop]) -> impl Iterator<Item = Hop> {
-    hops.iter().rev().map(|hop| Hop { from: hop.to, to: hop.from })
+pub(crate) fn undone(hops: &[BareStep]) -> impl Iterator<Item = BareStep> {
+    hops.iter().rev().map(|hop| BareStep { from: hop.to, to: hop.from })
 }
 
 /// The same moves in a graph where vertex `i` has the number `numbers[i]`.
-pub(crate) fn renumbered(hops: &[Hop], numbers: &[u32]) -> impl Iterator<Item = Hop> {
-    hops.iter().map(|hop| Hop { from: numbers[hop.from as usize], to: numbers[hop.to as usize] })
+pub(crate) fn renumbered(hops: &[BareStep], numbers: &[u32]) -> impl Iterator<Item = BareStep> {
+    hops.iter().map(|hop| BareStep { from: numbers[hop.from as usize], to: numbers[hop.to as usize] })
 }
 
 /// The moves by which a hole goes along these vertices.
-pub(crate) fn of_hole(walk: &[u32]) -> impl Iterator<Item = Hop> {
-    walk.windows(2).map(|pair| Hop { from: pair[1], to: pair[0] })
+pub(crate) fn of_hole(walk: &[u32]) -> impl Iterator<Item = BareStep> {
+    walk.windows(2).map(|pair| BareStep { from: pair[1], to: pair[0] })
 }

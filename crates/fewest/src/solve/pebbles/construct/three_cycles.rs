@@ -1,4 +1,4 @@
-//! Sorts a block with one hole and a long ear, three pieces at a time (after Kornhauser, Miller and Spirakis 1984).
+//! Sorts a bicomponent with one hole and a long ear, three pieces at a time (after Kornhauser, Miller and Spirakis 1984).
 //!
 //! Some closed walk of the hole cycles three pieces and restores all others. Any three pieces can be queued in the
 //! ear, so they can be put in the places of those three, cycled, and taken back. That gives every even permutation.
@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use super::ears::Ear;
 use super::queue;
-use super::recorder::{Board, Halt, must};
+use super::recorder::{Halt, Recorder, must};
 use super::route::Router;
-use super::steps::{Hops, of_hole, undone};
+use super::steps::{BareSteps, of_hole, undone};
 use crate::budget::Budget;
 use crate::graph::{Adjacency, Flood, Graph};
 use crate::solve::pebbles::feasibility::region::NONE;
@@ -18,17 +18,17 @@ use crate::solve::pebbles::feasibility::region::NONE;
 const MOST_TURNS_TRIED: usize = 20_000;
 
 /// The ear has three inner vertices or more, and the hole is on one vertex in both positions.
-/// Stuck if the block is bipartite and only an odd permutation would do.
+/// Stuck if the bicomponent is bipartite and only an odd permutation would do.
 pub(super) fn sort<'a>(
     graph: &Graph,
     ear: &Ear,
     start: &[u32],
     goal: &[u32],
     budget: &'a Budget,
-) -> Result<Hops<'a>, Halt> {
+) -> Result<BareSteps<'a>, Halt> {
     let hole = start.iter().position(|&kind| kind == NONE).ok_or(Halt::Stuck)? as u32;
     let loops = loops_at(graph, hole, budget)?;
-    let mut plan = Hops::new(budget)?;
+    let mut plan = BareSteps::new(budget)?;
     let mut bound_for = match even_destinations(start, goal) {
         Some(destinations) => destinations,
         None => {
@@ -41,7 +41,7 @@ pub(super) fn sort<'a>(
         let mut at = vec![3; graph.len()];
         at[hole as usize] = NONE;
         (0..).zip(three).for_each(|(kind, vertex)| at[vertex as usize] = kind);
-        let mut router = Router::new(Board::new(graph, at, budget)?, budget);
+        let mut router = Router::new(Recorder::new(graph, at, budget)?, budget);
         queue::fill(&mut router, ear, &[0, 1, 2])?;
         must(router.board.clear(ear.entrance, &[])?)?;
         Ok::<_, Halt>(router.board.hops)

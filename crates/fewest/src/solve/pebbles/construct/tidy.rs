@@ -1,11 +1,11 @@
 //! Drops moves that a plan plainly does not need, in time linear in its length.
 
-use super::steps::{Hop, Hops};
+use super::steps::{BareStep, BareSteps};
 use crate::budget::{Budget, Stop};
 use crate::solve::pebbles::feasibility::region::{NONE, Region};
 
 /// Whenever a piece comes back to a vertex that no other has entered since it left, it stays there instead.
-pub(crate) fn drop_round_trips(vertices: usize, hops: &mut Hops<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(crate) fn drop_round_trips(vertices: usize, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
     /// A piece's time on one vertex. The first `vertices` stays are those of the start; each move begins another.
     #[derive(Clone, Copy)]
     struct Stay {
@@ -20,7 +20,7 @@ pub(crate) fn drop_round_trips(vertices: usize, hops: &mut Hops<'_>, budget: &Bu
     stays.extend((0..vertices as u32).map(|piece| Stay { piece, on_vertex: NONE, of_piece: NONE }));
     let mut latest: Vec<u32> = (0..vertices as u32).collect();
     let mut ticker = budget.ticker();
-    for &Hop { from, to } in hops.iter() {
+    for &BareStep { from, to } in hops.iter() {
         ticker.tick()?;
         let (mut current, mut before) = (latest[from as usize], latest[to as usize]);
         while stays[before as usize].piece == NONE {
@@ -44,7 +44,7 @@ pub(crate) fn drop_round_trips(vertices: usize, hops: &mut Hops<'_>, budget: &Bu
 }
 
 /// A loose piece stops early if it may end there and no other needs the vertex later.
-pub(crate) fn stop_loose_early(region: &Region<'_>, hops: &mut Hops<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(crate) fn stop_loose_early(region: &Region<'_>, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
     let _memory = budget.reserve(hops.len() + 6 * region.start.len())?;
     let mut at = region.start.clone();
     hops.iter().for_each(|hop| at.swap(hop.from as usize, hop.to as usize));

@@ -1,12 +1,12 @@
 //! A plan for a whole puzzle: one for each of its regions, toward the fixed goal that the verdict found for it.
 
-use super::steps::{Hop, Hops};
+use super::steps::{BareStep, BareSteps};
 use super::{Planner, tidy};
 use crate::budget::{Budget, Stop};
 use crate::graph::distances;
 use crate::puzzle::{Pebbles, Step};
 use crate::solve::pebbles::feasibility::region::{NONE, Region};
-use crate::solve::pebbles::feasibility::{Outcome, survey};
+use crate::solve::pebbles::feasibility::{Feasibility, survey};
 
 /// A legal plan on the board's cells, however crowded the board is. `None` unless the verdict is "possible".
 pub(crate) fn plan(pebbles: &Pebbles<'_>, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
@@ -19,13 +19,13 @@ pub(crate) fn plan(pebbles: &Pebbles<'_>, budget: &Budget) -> Result<Option<Vec<
         memory.grow(hops.len() * size_of::<Step>())?;
         write_steps(region, &hops, &mut steps, budget)
     })?;
-    Ok((is_whole && matches!(outcome, Outcome::Possible)).then_some(steps))
+    Ok((is_whole && matches!(outcome, Feasibility::Possible)).then_some(steps))
 }
 
-fn plan_region<'a>(region: &'a Region<'_>, goal: &[u32], budget: &'a Budget) -> Result<Option<Hops<'a>>, Stop> {
+fn plan_region<'a>(region: &'a Region<'_>, goal: &[u32], budget: &'a Budget) -> Result<Option<BareSteps<'a>>, Stop> {
     if region.loose() == 0 {
         // A large board would take long to fill the memory, so a plan that cannot fit is not begun.
-        budget.reserve(fewest_moves(region, budget)?.saturating_mul(size_of::<Hop>() + size_of::<Step>()))?;
+        budget.reserve(fewest_moves(region, budget)?.saturating_mul(size_of::<BareStep>() + size_of::<Step>()))?;
     }
     let mut planner = Planner::new(budget);
     let wanted: Vec<u32> = (0..)
@@ -60,7 +60,7 @@ fn fewest_moves(region: &Region<'_>, budget: &Budget) -> Result<usize, Stop> {
     Ok(way.into_iter().map(i64::unsigned_abs).sum::<u64>().try_into().unwrap_or(usize::MAX))
 }
 
-fn write_steps(region: &Region<'_>, hops: &[Hop], steps: &mut Vec<Step>, budget: &Budget) -> Result<(), Stop> {
+fn write_steps(region: &Region<'_>, hops: &[BareStep], steps: &mut Vec<Step>, budget: &Budget) -> Result<(), Stop> {
     let (mut labels, mut ticker) = (region.labels.to_vec(), budget.ticker());
     steps.reserve(hops.len());
     for hop in hops {

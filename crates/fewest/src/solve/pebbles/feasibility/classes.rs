@@ -6,19 +6,19 @@
 //! *rooms*. Count the pieces along such a corridor from one side. The first would fill all that lies behind its first
 //! vertex and never get further than the corridor; so would the last on the other side; and the L + 1 - h between
 //! them keep their rank for ever. A *class* is the pieces of a room, or one of those ranks. With one hole the
-//! classes are the blocks, and a piece belongs to the one in which the hole lies, as seen from its vertex.
+//! classes are the bicomponents, and a piece belongs to the one in which the hole lies, as seen from its vertex.
 //!
 //! With two holes or more, the pieces of a class can be put in any order, unless the graph is a plain cycle
 //! (Kornhauser, Miller and Spirakis 1984).
 
 use super::region::NONE;
 use crate::budget::{Budget, Stop};
-use crate::graph::{Adjacency, Blocks, Graph};
+use crate::graph::{Adjacency, Biconnected, Graph};
 
-/// Classes form a tree. Each is numbered by its place in `blocks`, so that it comes after those above it.
+/// Classes form a tree. Each is numbered by its place in `bicomponents`, so that it comes after those above it.
 pub(crate) struct Classes<'a> {
     graph: &'a Graph,
-    pub(crate) blocks: Blocks,
+    pub(crate) bicomponents: Biconnected,
     holes: u32,
     /// For a vertex that hangs by a bridge, the lowest vertex of that bridge's corridor.
     bottom: Vec<u32>,
@@ -47,10 +47,11 @@ impl<'a> Classes<'a> {
             1 => start[vertex as usize] == NONE,
             _ => graph.adjacent(vertex).len() != 2,
         };
-        let blocks = Blocks::new(graph, graph.vertices().find(is_root).expect("no plain cycle"), budget)?;
+        let bicomponents = Biconnected::new(graph, graph.vertices().find(is_root).expect("no plain cycle"), budget)?;
         let len = if holes == 1 { 0 } else { graph.len() };
-        let (bottom, length, above, room) = (vec![NONE; len], vec![0; len], vec![0; len], vec![blocks.root(); len]);
-        let mut classes = Classes { graph, blocks, holes, bottom, length, above, room };
+        let (bottom, length, above, room) =
+            (vec![NONE; len], vec![0; len], vec![0; len], vec![bicomponents.root(); len]);
+        let mut classes = Classes { graph, bicomponents, holes, bottom, length, above, room };
         if holes > 1 {
             classes.find_rooms(budget)?;
         }
@@ -58,19 +59,20 @@ impl<'a> Classes<'a> {
     }
 
     fn find_rooms(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let Classes { graph, blocks, holes, bottom, length, above, room } = self;
+        let Classes { graph, bicomponents, holes, bottom, length, above, room } = self;
         let mut ticker = budget.ticker();
-        let bridged = || blocks.order.iter().enumerate().filter(|(_, vertex)| blocks.hangs_by_bridge(**vertex));
+        let bridged =
+            || bicomponents.order.iter().enumerate().filter(|(_, vertex)| bicomponents.hangs_by_bridge(**vertex));
         for (place, &vertex) in bridged().rev() {
             ticker.tick()?;
             let goes_on = graph.adjacent(vertex).len() == 2;
-            let end = if goes_on { bottom[blocks.order[place + 1] as usize] } else { vertex };
+            let end = if goes_on { bottom[bicomponents.order[place + 1] as usize] } else { vertex };
             bottom[vertex as usize] = end;
             length[end as usize] += 1;
         }
-        for &vertex in &blocks.order[1..] {
+        for &vertex in &bicomponents.order[1..] {
             ticker.tick()?;
-            let upper = room[blocks.parent(vertex) as usize];
+            let upper = room[bicomponents.parent(vertex) as usize];
             let is_parted = bottom[vertex as usize] == vertex && length[vertex as usize] + 2 > *holes;
             (above[vertex as usize], room[vertex as usize]) = (upper, if is_parted { vertex } else { upper });
         }
@@ -84,12 +86,12 @@ impl<'a> Classes<'a> {
 
     /// The class of the piece on each vertex, for any position with this number of holes.
     pub(crate) fn of(&self, position: &[u32]) -> Vec<u32> {
-        let blocks = &self.blocks;
+        let bicomponents = &self.bicomponents;
         let mut below: Vec<u32> = position.iter().map(|&kind| u32::from(kind == NONE)).collect();
         // For a vertex that has all the holes in the subtree of one child, that child.
         let mut toward = vec![NONE; position.len()];
-        for &vertex in blocks.order[1..].iter().rev() {
-            let parent = blocks.parent(vertex) as usize;
+        for &vertex in bicomponents.order[1..].iter().rev() {
+            let parent = bicomponents.parent(vertex) as usize;
             below[parent] += below[vertex as usize];
             if below[vertex as usize] == self.holes {
                 toward[parent] = vertex;
@@ -100,11 +102,11 @@ impl<'a> Classes<'a> {
             if position[vertex as usize] == NONE {
                 NONE
             } else if self.holes == 1 {
-                2 * blocks.place(blocks.head(if child == NONE { vertex } else { child }))
-            } else if blocks.hangs_by_bridge(vertex) && (holes == 0 || self.graph.adjacent(vertex).len() == 2) {
-                self.at_rank(self.bottom[vertex as usize], blocks.size(vertex) - holes - 1)
-            } else if child != NONE && blocks.hangs_by_bridge(child) {
-                self.at_rank(self.bottom[child as usize], blocks.size(child) - self.holes)
+                2 * bicomponents.place(bicomponents.head(if child == NONE { vertex } else { child }))
+            } else if bicomponents.hangs_by_bridge(vertex) && (holes == 0 || self.graph.adjacent(vertex).len() == 2) {
+                self.at_rank(self.bottom[vertex as usize], bicomponents.size(vertex) - holes - 1)
+            } else if child != NONE && bicomponents.hangs_by_bridge(child) {
+                self.at_rank(self.bottom[child as usize], bicomponents.size(child) - self.holes)
             } else {
                 self.room_of(vertex)
             }
@@ -114,18 +116,18 @@ impl<'a> Classes<'a> {
 
     /// The class of the room that holds a junction, with two holes or more.
     pub(crate) fn room_of(&self, vertex: u32) -> u32 {
-        2 * self.blocks.place(self.room[vertex as usize]) + 1
+        2 * self.bicomponents.place(self.room[vertex as usize]) + 1
     }
 
     /// The class of a piece that has `rank` others below it on the corridor that ends at `bottom`.
     pub(crate) fn at_rank(&self, bottom: u32, rank: u32) -> u32 {
-        let (size, length) = (self.blocks.size(bottom), self.length[bottom as usize]);
+        let (size, length) = (self.bicomponents.size(bottom), self.length[bottom as usize]);
         if rank + 2 <= size {
             self.room_of(bottom)
         } else if rank + self.holes >= size + length {
-            2 * self.blocks.place(self.above[bottom as usize]) + 1
+            2 * self.bicomponents.place(self.above[bottom as usize]) + 1
         } else {
-            2 * (self.blocks.place(bottom) - (rank + 1 - size))
+            2 * (self.bicomponents.place(bottom) - (rank + 1 - size))
         }
     }
 
@@ -133,14 +135,15 @@ impl<'a> Classes<'a> {
     /// of the lower room to the first of the upper one.
     pub(crate) fn ranks(&self, vertex: u32) -> Option<(u32, std::ops::RangeInclusive<u32>)> {
         let bottom = *self.bottom.get(vertex as usize).filter(|&&bottom| bottom != NONE)?;
-        let (size, length) = (self.blocks.size(bottom), self.length[bottom as usize]);
+        let (size, length) = (self.bicomponents.size(bottom), self.length[bottom as usize]);
         (length + 2 > self.holes).then(|| (bottom, size.saturating_sub(2)..=size + length - self.holes))
     }
 
     /// The upper boundary of a class, unless it is the highest.
     pub(crate) fn boundary(&self, class: u32) -> Option<Boundary> {
-        let vertex = self.blocks.order[class as usize / 2];
-        (vertex != self.blocks.root()).then(|| Boundary { vertex, front: self.blocks.size(vertex) - class % 2 })
+        let vertex = self.bicomponents.order[class as usize / 2];
+        (vertex != self.bicomponents.root())
+            .then(|| Boundary { vertex, front: self.bicomponents.size(vertex) - class % 2 })
     }
 
     /// The classes that hold other kinds in `goal` than in `start`, from the lowest up.

@@ -75,7 +75,7 @@ fn homeless<'a>(
     pieces.find(|piece| is_affected(kind_on(piece))).copied()
 }
 
-/// The region laid out along a corridor, or along one vertex at which blocks meet.
+/// The region laid out along a corridor, or along one vertex at which bicomponents meet.
 struct Line {
     /// The near side, the path, then the far side.
     order: Vec<u32>,
@@ -86,10 +86,10 @@ struct Line {
 impl Line {
     /// The near side is that of `vertex`, as seen from its parent.
     fn new(region: &Region<'_>, classes: &Classes<'_>, vertex: u32) -> Line {
-        let (graph, blocks) = (&region.graph, &classes.blocks);
-        let parent = blocks.parent(vertex);
+        let (graph, bicomponents) = (&region.graph, &classes.bicomponents);
+        let parent = bicomponents.parent(vertex);
         let mut path = vec![parent];
-        if blocks.hangs_by_bridge(vertex) {
+        if bicomponents.hangs_by_bridge(vertex) {
             path = onward(graph, parent, vertex).collect();
             path.reverse();
             path.extend(onward(graph, vertex, parent));
@@ -97,11 +97,12 @@ impl Line {
         let mut is_on_path = vec![false; graph.len()];
         path.iter().for_each(|&vertex| is_on_path[vertex as usize] = true);
         let off_path = |vertex: &&u32| !is_on_path[**vertex as usize];
-        let (from, to) = (blocks.place(vertex) as usize, (blocks.place(vertex) + blocks.size(vertex)) as usize);
-        let mut order: Vec<u32> = blocks.order[from..to].iter().filter(off_path).copied().collect();
+        let (from, to) =
+            (bicomponents.place(vertex) as usize, (bicomponents.place(vertex) + bicomponents.size(vertex)) as usize);
+        let mut order: Vec<u32> = bicomponents.order[from..to].iter().filter(off_path).copied().collect();
         let near = order.len();
         order.extend(&path);
-        order.extend(blocks.order[..from].iter().chain(&blocks.order[to..]).filter(off_path));
+        order.extend(bicomponents.order[..from].iter().chain(&bicomponents.order[to..]).filter(off_path));
         Line { order, near, path }
     }
 

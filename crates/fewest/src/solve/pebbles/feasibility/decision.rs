@@ -49,7 +49,7 @@ pub(super) fn judge(region: &Region<'_>, budget: &Budget) -> Result<Verdict, Sto
             let obstacle = corridor::obstacle(region, &judge.classes, boundary, budget)?;
             Some(obstacle.expect("the lowest disturbed class differs at its boundary"))
         }
-        None => judge.block_obstacle(&[&goal])?,
+        None => judge.bicomponent_obstacle(&[&goal])?,
     };
     Ok(obstacle.map_or(Verdict::Possible(goal), Verdict::Impossible))
 }
@@ -106,9 +106,9 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn block_obstacle(&self, goals: &[&[u32]]) -> Result<Option<Obstacle>, Stop> {
+    fn bicomponent_obstacle(&self, goals: &[&[u32]]) -> Result<Option<Obstacle>, Stop> {
         match self.region.holes {
-            1 => wilson::obstacle(self.region, &self.classes.blocks, goals, self.budget),
+            1 => wilson::obstacle(self.region, &self.classes.bicomponents, goals, self.budget),
             _ => Ok(None),
         }
     }
@@ -117,7 +117,7 @@ impl Judge<'_> {
     fn loose(&self, nearest: Vec<u32>) -> Result<Verdict, Stop> {
         let Judge { region, classes, budget } = self;
         let disturbed = classes.disturbed(&region.start, &nearest);
-        if disturbed.is_empty() && self.block_obstacle(&[&nearest])?.is_none() {
+        if disturbed.is_empty() && self.bicomponent_obstacle(&[&nearest])?.is_none() {
             return Ok(Verdict::Possible(nearest));
         }
         let of_piece = classes.of(&region.start);
@@ -135,7 +135,7 @@ impl Judge<'_> {
             let territories = Territories { of_piece: &of_piece, of_vertex: &of_vertex };
             if let Seating::Goal(goal) = seat(region, Some(territories), (trial > 1).then_some(&mut rng), budget)?
                 && classes.disturbed(&region.start, &goal).is_empty()
-                && self.block_obstacle(&[&goal])?.is_none()
+                && self.bicomponent_obstacle(&[&goal])?.is_none()
             {
                 return Ok(Verdict::Possible(goal));
             }
@@ -155,14 +155,14 @@ impl Judge<'_> {
         all.dedup();
         let with_ends = |boundary: Boundary| {
             let ranks = self.classes.ranks(boundary.vertex).into_iter();
-            let fronts = ranks.flat_map(|(bottom, ranks)| [self.classes.blocks.size(bottom) - 1, *ranks.end()]);
+            let fronts = ranks.flat_map(|(bottom, ranks)| [self.classes.bicomponents.size(bottom) - 1, *ranks.end()]);
             std::iter::once(boundary).chain(fronts.map(move |front| Boundary { front, ..boundary }))
         };
         let first = disturbed.iter().filter_map(|&class| self.classes.boundary(class)).flat_map(with_ends);
         first.chain(all.into_iter().filter_map(|class| self.classes.boundary(class)))
     }
 
-    /// One hole and one loose piece leave at most two goals, and one block may rule out both.
+    /// One hole and one loose piece leave at most two goals, and one bicomponent may rule out both.
     fn obstacle_to_one_loose(&self) -> Result<Option<Obstacle>, Stop> {
         let region = self.region;
         if region.holes > 1 || region.loose() > 1 {
@@ -179,6 +179,6 @@ impl Judge<'_> {
         let keeps_classes = |goal: &&[u32]| self.classes.disturbed(&region.start, goal).is_empty();
         let Some(first) = goals.iter().position(keeps_classes) else { return Ok(None) };
         goals.swap(0, first);
-        self.block_obstacle(&goals)
+        self.bicomponent_obstacle(&goals)
     }
 }

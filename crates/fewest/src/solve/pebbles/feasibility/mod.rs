@@ -22,14 +22,14 @@ use crate::solve::portfolio::incumbent::Best;
 /// Proves `best` impossible, or sets its `plan_exists`, or leaves it alone where the theory has no answer.
 pub(crate) fn decide(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
     match survey(pebbles, budget, &mut |_, _| Ok(()))? {
-        Outcome::Possible => best.plan_exists = true,
-        Outcome::Impossible(obstacle) => best.prove_impossible("verdict", obstacle),
-        Outcome::Open => {}
+        Feasibility::Possible => best.plan_exists = true,
+        Feasibility::Impossible(obstacle) => best.prove_impossible("verdict", obstacle),
+        Feasibility::Open => {}
     }
     Ok(())
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum Feasibility {
     Possible,
     Impossible(Obstacle),
     Open,
@@ -39,19 +39,24 @@ pub(crate) enum Outcome {
 pub(crate) type Visit<'a> = dyn FnMut(&Region<'_>, Vec<u32>) -> Result<(), Stop> + 'a;
 
 /// Judges the regions in turn, and visits each that is possible and needs moves.
-pub(crate) fn survey(pebbles: &Pebbles<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<Outcome, Stop> {
-    fn on(puzzle: &Finite, moves: &impl Adjacency, budget: &Budget, visit: &mut Visit<'_>) -> Result<Outcome, Stop> {
+pub(crate) fn survey(pebbles: &Pebbles<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<Feasibility, Stop> {
+    fn on(
+        puzzle: &Finite,
+        moves: &impl Adjacency,
+        budget: &Budget,
+        visit: &mut Visit<'_>,
+    ) -> Result<Feasibility, Stop> {
         let atlas = Atlas::new(puzzle, moves, budget)?;
         if let Some(obstacle) = atlas.shortage(budget)? {
-            return Ok(Outcome::Impossible(obstacle));
+            return Ok(Feasibility::Impossible(obstacle));
         }
-        let mut outcome = Outcome::Possible;
+        let mut outcome = Feasibility::Possible;
         for region in atlas.regions(moves, budget) {
             let region = region?;
             match decision::judge(&region, budget)? {
                 Verdict::Possible(goal) => visit(&region, goal)?,
-                Verdict::Impossible(obstacle) => return Ok(Outcome::Impossible(obstacle)),
-                Verdict::Open => outcome = Outcome::Open,
+                Verdict::Impossible(obstacle) => return Ok(Feasibility::Impossible(obstacle)),
+                Verdict::Open => outcome = Feasibility::Open,
             }
         }
         Ok(outcome)

@@ -224,7 +224,7 @@ impl<'a> Atlas<'a> {
             arcs += moves.neighbours(cell).count();
         }
         u32::try_from(arcs).map_err(|_| Stop::Memory)?;
-        // The second copy is for a block that is taken out.
+        // The second copy is for a bicomponent that is taken out.
         memory.grow(8 * arcs)?;
         let mut graph = Graph::with_capacity(cells.len(), arcs);
         for &cell in cells {

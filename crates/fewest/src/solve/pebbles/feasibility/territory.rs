@@ -17,13 +17,13 @@ pub(super) fn share_out(
     budget: &Budget,
 ) -> Result<Vec<u32>, Stop> {
     let mut needs = Needs::new(region, of_piece);
-    let blocks = &classes.blocks;
+    let bicomponents = &classes.bicomponents;
     let mut holder = vec![NONE; region.graph.len()];
     // The rank that is being placed on the corridor below each vertex, and the class that still needs the vertex.
     let mut rank_below = vec![0; region.graph.len()];
     let mut ticker = budget.ticker();
-    for &vertex in blocks.order.iter().rev() {
-        let (own, parent) = (vertex as usize, blocks.parent(vertex) as usize);
+    for &vertex in bicomponents.order.iter().rev() {
+        let (own, parent) = (vertex as usize, bicomponents.parent(vertex) as usize);
         let Some((bottom, ranks)) = classes.ranks(vertex) else {
             if holder[own] == NONE {
                 holder[own] = classes.room_of(vertex);

@@ -1,8 +1,8 @@
-//! One hole: each block is a sliding puzzle of its own, and Wilson (1974) says which orders it reaches.
+//! One hole: each bicomponent is a sliding puzzle of its own, and Wilson (1974) says which orders it reaches.
 //!
-//! A walk of the hole into a block and back undoes itself on the way, so blocks do not disturb each other. A plain
-//! cycle only turns. A bipartite block reaches the even permutations, and so everything if two pieces are alike.
-//! Every other block reaches all permutations, but for one of seven vertices, which is searched.
+//! A walk of the hole into a bicomponent and back undoes itself on the way, so bicomponents do not disturb each other. A plain
+//! cycle only turns. A bipartite bicomponent reaches the even permutations, and so everything if two pieces are alike.
+//! Every other bicomponent reaches all permutations, but for one of seven vertices, which is searched.
 
 use rustc_hash::FxHashMap;
 
@@ -10,44 +10,45 @@ use super::region::{NONE, Region};
 use super::{ring, small};
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::{Budget, Stop};
-use crate::graph::{Adjacency, Blocks, Graph, is_bipartite};
+use crate::graph::{Adjacency, Biconnected, Graph, is_bipartite};
 
-/// `goal` after its hole has walked up to the root of `blocks`, which is where the start has its hole.
-fn with_hole_at_root(blocks: &Blocks, goal: &[u32]) -> Vec<u32> {
+/// `goal` after its hole has walked up to the root of `bicomponents`, which is where the start has its hole.
+fn with_hole_at_root(bicomponents: &Biconnected, goal: &[u32]) -> Vec<u32> {
     let mut goal = goal.to_vec();
     let mut hole = goal.iter().position(|&kind| kind == NONE).expect("one hole") as u32;
-    while hole != blocks.root() {
-        goal.swap(hole as usize, blocks.parent(hole) as usize);
-        hole = blocks.parent(hole);
+    while hole != bicomponents.root() {
+        goal.swap(hole as usize, bicomponents.parent(hole) as usize);
+        hole = bicomponents.parent(hole);
     }
     goal
 }
 
-/// A block that rules out every one of `goals`. Each block must hold the same kinds in the first as in the start.
+/// A bicomponent that rules out every one of `goals`. Each bicomponent must hold the same kinds in the first as in the start.
 pub(crate) fn obstacle(
     region: &Region<'_>,
-    blocks: &Blocks,
+    bicomponents: &Biconnected,
     goals: &[&[u32]],
     budget: &Budget,
 ) -> Result<Option<Obstacle>, Stop> {
-    let goals: Vec<Vec<u32>> = goals.iter().map(|goal| with_hole_at_root(blocks, goal)).collect();
+    let goals: Vec<Vec<u32>> = goals.iter().map(|goal| with_hole_at_root(bicomponents, goal)).collect();
     let mut number = vec![0; region.graph.len()];
     let mut ticker = budget.ticker();
-    for members in blocks.cyclic() {
+    for members in bicomponents.cyclic() {
         ticker.spend(members.len())?;
         let start = within(&members, &region.start);
         if within(&members, &goals[0]) == start {
             continue;
         }
-        let block = Block { region, graph: blocks.extract(&region.graph, &members, &mut number), members, start };
-        let Some(obstacle) = block.obstacle(&within(&block.members, &goals[0])) else { continue };
+        let bicomponent =
+            Bicomponent { region, graph: bicomponents.extract(&region.graph, &members, &mut number), members, start };
+        let Some(obstacle) = bicomponent.obstacle(&within(&bicomponent.members, &goals[0])) else { continue };
         let sorted = |position: &[u32]| {
             let mut kinds = position.to_vec();
             kinds.sort_unstable();
             kinds
         };
-        let mut others = goals[1..].iter().map(|goal| within(&block.members, goal));
-        if others.all(|goal| sorted(&goal) != sorted(&block.start) || block.obstacle(&goal).is_some()) {
+        let mut others = goals[1..].iter().map(|goal| within(&bicomponent.members, goal));
+        if others.all(|goal| sorted(&goal) != sorted(&bicomponent.start) || bicomponent.obstacle(&goal).is_some()) {
             return Ok(Some(match obstacle {
                 Obstacle::RingOrder { ring, .. } if goals.len() > 1 => Obstacle::RingOrder { ring, pieces: Vec::new() },
                 obstacle => obstacle,
@@ -57,20 +58,20 @@ pub(crate) fn obstacle(
     Ok(None)
 }
 
-/// The position on a block's vertices once the hole has come down to its top.
+/// The position on a bicomponent's vertices once the hole has come down to its top.
 pub(crate) fn within(members: &[u32], position: &[u32]) -> Vec<u32> {
     std::iter::once(NONE).chain(members[1..].iter().map(|&vertex| position[vertex as usize])).collect()
 }
 
-struct Block<'a> {
+struct Bicomponent<'a> {
     region: &'a Region<'a>,
     graph: Graph,
-    /// The region's vertex for each of the block's.
+    /// The region's vertex for each of the bicomponent's.
     members: Vec<u32>,
     start: Vec<u32>,
 }
 
-impl Block<'_> {
+impl Bicomponent<'_> {
     fn obstacle(&self, goal: &[u32]) -> Option<Obstacle> {
         let name = |vertex: u32| self.region.name(self.members[vertex as usize]);
         let standing = |vertex: u32| self.region.standing(self.members[vertex as usize]);

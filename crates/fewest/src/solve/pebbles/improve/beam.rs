@@ -10,7 +10,7 @@
 use super::costs::{Costs, UNIT};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::Graph;
-use crate::solve::pebbles::construct::steps::Hop;
+use crate::solve::pebbles::construct::steps::BareStep;
 use crate::solve::pebbles::feasibility::region::NONE;
 
 /// Above every kind.
@@ -91,7 +91,7 @@ impl<'a> Beam<'a> {
     }
 
     /// The moves to the goal, or else to the best position found. `seed` breaks ties. To be called once.
-    pub(super) fn descend(&mut self, effort: Effort, seed: u64, budget: &Budget) -> Result<Vec<Hop>, Stop> {
+    pub(super) fn descend(&mut self, effort: Effort, seed: u64, budget: &Budget) -> Result<Vec<BareStep>, Stop> {
         let pieces = (0..).zip(&self.board).filter(|(_, kind)| **kind < FIRST_HOLE);
         let cost: i64 = pieces.map(|(vertex, &kind)| self.costs.of(kind, vertex)).sum();
         let slots = (64 * effort.width).next_power_of_two().max(1 << 12);
@@ -223,10 +223,11 @@ impl<'a> Beam<'a> {
         (*best, self.here) = (number[*best as usize], number[self.here as usize]);
     }
 
-    fn moves_to(&self, node: u32) -> Vec<Hop> {
+    fn moves_to(&self, node: u32) -> Vec<BareStep> {
         let ancestors = std::iter::successors(Some(node), |&node| Some(self.nodes[node as usize].parent));
         let nodes = ancestors.take_while(|&node| node != 0).map(|node| self.nodes[node as usize]);
-        let mut hops: Vec<Hop> = nodes.map(|node| Hop { from: node.from.into(), to: node.to.into() }).collect();
+        let mut hops: Vec<BareStep> =
+            nodes.map(|node| BareStep { from: node.from.into(), to: node.to.into() }).collect();
         hops.reverse();
         hops
     }

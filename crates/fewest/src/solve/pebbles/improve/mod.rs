@@ -13,7 +13,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::construct::Planner;
-use super::construct::steps::{Hop, Hops, undone};
+use super::construct::steps::{BareStep, BareSteps, undone};
 use super::construct::tidy;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Pebbles, Step};
@@ -162,7 +162,12 @@ impl<'a> Shortener<'a> {
     }
 
     /// Other moves with the same result as the patch's own, if at most `most` are found.
-    fn replan<'b>(&mut self, patch: &Patch<'_>, most: usize, budget: &'b Budget) -> Result<Option<Hops<'b>>, Stop> {
+    fn replan<'b>(
+        &mut self,
+        patch: &Patch<'_>,
+        most: usize,
+        budget: &'b Budget,
+    ) -> Result<Option<BareSteps<'b>>, Stop> {
         budget.check()?;
         let graph = &patch.graph;
         self.work += 8 * graph.len() as u64;
@@ -184,7 +189,7 @@ impl<'a> Shortener<'a> {
         };
         let costs = Costs::new(graph, &goal, budget)?;
         let mut beam = Beam::new(graph, &costs, &start);
-        let mut hops = Hops::new(budget)?;
+        let mut hops = BareSteps::new(budget)?;
         hops.extend(beam.descend(effort, self.rng.u64(..), budget)?)?;
         self.work += beam.work + costs.size() as u64 / 2;
         drop(costs);
@@ -199,14 +204,14 @@ impl<'a> Shortener<'a> {
         }
         tidy::drop_round_trips(graph.len(), &mut hops, budget)?;
         if is_backwards {
-            let forwards: Vec<Hop> = undone(&hops).collect();
+            let forwards: Vec<BareStep> = undone(&hops).collect();
             hops.copy_from_slice(&forwards);
         }
         Ok((hops.len() <= most).then_some(hops))
     }
 }
 
-fn after(start: &[u32], hops: &[Hop]) -> Vec<u32> {
+fn after(start: &[u32], hops: &[BareStep]) -> Vec<u32> {
     let mut position = start.to_vec();
     hops.iter().for_each(|hop| position.swap(hop.from as usize, hop.to as usize));
     position

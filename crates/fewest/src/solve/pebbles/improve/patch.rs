@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Graph};
 use crate::puzzle::{MoveGraph, Pebbles, Step};
-use crate::solve::pebbles::construct::steps::{Hop, Hops};
+use crate::solve::pebbles::construct::steps::{BareStep, BareSteps};
 use crate::solve::pebbles::feasibility::region::NONE;
 
 /// A connected set of cells that some moves use or pass by. Moves in different patches commute.
@@ -15,7 +15,7 @@ pub(super) struct Patch<'a> {
     pub(super) cells: Vec<u32>,
     /// The kind on each vertex before the moves. Kinds are the labels, numbered afresh.
     pub(super) start: Vec<u32>,
-    pub(super) hops: Hops<'a>,
+    pub(super) hops: BareSteps<'a>,
     _memory: Reservation,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Cutter<'a> {
         Step { label: self.labels[to as usize], from, to }
     }
 
-    pub(super) fn play_in(&mut self, patch: &Patch<'_>, hop: Hop) -> Step {
+    pub(super) fn play_in(&mut self, patch: &Patch<'_>, hop: BareStep) -> Step {
         self.play(patch.cells[hop.from as usize], patch.cells[hop.to as usize])
     }
 
@@ -85,7 +85,7 @@ impl<'a> Cutter<'a> {
         }
         for step in steps {
             let ((patch, from), (_, to)) = (self.places[step.from as usize], self.places[step.to as usize]);
-            patches[patch as usize].hops.push(Hop { from, to })?;
+            patches[patch as usize].hops.push(BareStep { from, to })?;
         }
         for patch in &patches {
             patch.cells.iter().for_each(|&cell| self.places[cell as usize] = OUTSIDE);
@@ -124,6 +124,6 @@ impl<'a> Cutter<'a> {
             *kinds.entry(self.labels[cell as usize]).or_insert(next)
         };
         let start = cells.iter().map(kind_on).collect();
-        Ok(Patch { graph, cells, start, hops: Hops::new(budget)?, _memory: memory })
+        Ok(Patch { graph, cells, start, hops: BareSteps::new(budget)?, _memory: memory })
     }
 }

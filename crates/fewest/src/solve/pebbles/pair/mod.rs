@@ -5,7 +5,7 @@
 
 mod exchange;
 mod fields;
-mod outcome;
+mod figures;
 mod plan;
 mod replacement;
 mod shapes;
@@ -13,7 +13,7 @@ mod shapes;
 mod tests;
 
 use fields::{Ends, Journey};
-use outcome::Outcome;
+use figures::Figures;
 use shapes::Shape;
 
 use crate::answer::evidence::pair::{Pair, Trip};
@@ -33,7 +33,7 @@ pub(crate) fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, b
     let (starts, goals) = ([a.start, b.start], [a_goal, b_goal]);
     match &pebbles.graph {
         MoveGraph::Steps(steps) if !options.plan && a.label != b.label && starts == [b_goal, a_goal] => {
-            record(puzzle, goals, exchange::outcome(steps.0, starts, budget)?, best);
+            record(puzzle, goals, exchange::figures(steps.0, starts, budget)?, best);
             Ok(())
         }
         MoveGraph::Steps(steps) => on_graph(steps, puzzle, goals, options, budget, best),
@@ -65,7 +65,7 @@ fn on_graph(
     }
     let distances_now = distances(goals);
     if let Some(piece) = distances_now.iter().position(|&distance| distance == u64::from(UNREACHED)) {
-        record(puzzle, goals, Outcome::Apart { piece }, best);
+        record(puzzle, goals, Figures::Apart { piece }, best);
         return Ok(());
     }
     best.offer_bound(METHOD, total(goals), Pair::Distances { trips: trips(puzzle, goals, distances_now) });
@@ -83,35 +83,35 @@ fn on_graph(
         cheapest = cheapest.into_iter().chain(found).min_by_key(|(cost, ..)| *cost);
     }
     let Some((cost, shape, journeys)) = cheapest else {
-        record(puzzle, goals, Outcome::Corridor { distances: distances_now, cells: starts.field(0).reach() }, best);
+        record(puzzle, goals, Figures::Corridor { distances: distances_now, cells: starts.field(0).reach() }, best);
         return Ok(());
     };
 
     let goals = journeys.map(|journey| journey.to.cell);
     let at_junction = matches!(shape, Shape::Pass { .. });
-    let outcome = Outcome::Solved { distances: distances(goals), extra: cost - total(goals), at_junction };
+    let figures = Figures::Solved { distances: distances(goals), extra: cost - total(goals), at_junction };
     if !options.plan {
-        record(puzzle, goals, outcome, best);
+        record(puzzle, goals, figures, best);
         return Ok(());
     }
     // The bound stands even if a limit comes while the plan is built.
-    record_bound(puzzle, goals, outcome, best);
+    record_bound(puzzle, goals, figures, best);
     let _memory = budget.reserve(cost as usize * size_of::<Step>())?;
     best.offer_plan(METHOD, plan::steps(graph, journeys, labels, shape, cost, budget)?);
     Ok(())
 }
 
 /// Settles `best` without a plan.
-fn record(puzzle: &Finite, goals: [u32; 2], outcome: Outcome, best: &mut Best) {
-    record_bound(puzzle, goals, outcome, best);
-    if let Outcome::Solved { distances: [first, second], extra, .. } = outcome {
+fn record(puzzle: &Finite, goals: [u32; 2], figures: Figures, best: &mut Best) {
+    record_bound(puzzle, goals, figures, best);
+    if let Figures::Solved { distances: [first, second], extra, .. } = figures {
         best.offer_cost(METHOD, first + second + extra);
     }
 }
 
-fn record_bound(puzzle: &Finite, goals: [u32; 2], outcome: Outcome, best: &mut Best) {
-    match outcome {
-        Outcome::Solved { distances, extra, at_junction } => {
+fn record_bound(puzzle: &Finite, goals: [u32; 2], figures: Figures, best: &mut Best) {
+    match figures {
+        Figures::Solved { distances, extra, at_junction } => {
             let trips = trips(puzzle, goals, distances);
             let evidence = match extra {
                 0 => Pair::Distances { trips },
@@ -121,12 +121,12 @@ fn record_bound(puzzle: &Finite, goals: [u32; 2], outcome: Outcome, best: &mut B
             best.plan_exists = true;
             best.offer_bound(METHOD, distances[0] + distances[1] + extra, evidence);
         }
-        Outcome::Apart { piece } => {
+        Figures::Apart { piece } => {
             let piece = &puzzle.pieces[piece];
             let (piece, from) = (puzzle.setting.name(piece.label).clone(), puzzle.board.name(piece.start));
             best.prove_impossible(METHOD, Pair::Apart { piece, from });
         }
-        Outcome::Corridor { distances, cells } => {
+        Figures::Corridor { distances, cells } => {
             best.prove_impossible(METHOD, Pair::Corridor { trips: trips(puzzle, goals, distances), cells });
         }
     }

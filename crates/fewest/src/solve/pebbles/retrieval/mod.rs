@@ -10,7 +10,7 @@ mod route;
 mod tests;
 
 use exact::{Ending, Exact};
-use route::{Breadth, Leg, Router};
+use route::{Advance, Breadth, Router};
 
 use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Reservation, Stop};
@@ -73,8 +73,8 @@ impl<'a> Store<'a> {
     /// For one hole.
     fn settle(&self, best: &mut Best) -> Result<(), Stop> {
         let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
-        let legs = router.route(self.load, &self.holes, Breadth::Direct, u64::MAX)?;
-        let steps = legs.map(|legs| self.spell(&legs)).transpose()?;
+        let advances = router.route(self.load, &self.holes, Breadth::Direct, u64::MAX)?;
+        let steps = advances.map(|advances| self.spell(&advances)).transpose()?;
         let moves = steps.as_ref().map(|steps| steps.len() as u64);
         let evidence = Box::new(Fetch::OneHole { piece: self.piece.clone(), moves });
         match steps {
@@ -107,8 +107,8 @@ impl<'a> Store<'a> {
             if best.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
                 break;
             }
-            if let Some(legs) = router.route(self.load, &self.holes, breadth, best.cost.unwrap_or(u64::MAX))? {
-                best.offer_plan(METHOD, self.spell(&legs)?);
+            if let Some(advances) = router.route(self.load, &self.holes, breadth, best.cost.unwrap_or(u64::MAX))? {
+                best.offer_plan(METHOD, self.spell(&advances)?);
                 self.budget.report(best.progress());
             }
         }
@@ -139,11 +139,11 @@ impl<'a> Store<'a> {
     }
 
     /// The single moves of a route.
-    fn spell(&self, legs: &[Leg]) -> Result<Vec<Step>, Stop> {
+    fn spell(&self, advances: &[Advance]) -> Result<Vec<Step>, Stop> {
         let mut is_full = self.is_full.clone();
         let (mut flood, mut moves) = (Flood::new(&self.board.graph, self.budget), Vec::new());
         let mut memory = self.budget.reserve(0)?;
-        for &Leg { from, to, hole } in legs {
+        for &Advance { from, to, hole } in advances {
             flood.search(&[to], |vertex| vertex != from, |vertex, _| vertex == hole)?;
             let way: Vec<u32> = flood.back_from(hole).collect();
             memory.grow(3 * size_of::<Step>() * way.len())?;

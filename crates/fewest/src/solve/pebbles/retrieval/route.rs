@@ -19,7 +19,7 @@ const MOST_FURTHER: u32 = 2;
 
 /// The load's move, and where the hole that it goes into comes from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Leg {
+pub(super) struct Advance {
     pub(super) from: u32,
     pub(super) to: u32,
     pub(super) hole: u32,
@@ -34,10 +34,10 @@ pub(super) enum Breadth {
     Kept(usize),
 }
 
-/// A position, by the last leg and the position before it.
+/// A position, by the last advance and the position before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Node {
-    leg: Leg,
+    advance: Advance,
     parent: usize,
     cost: u64,
     /// Of the changes to the set of holes. With one hole it is equal only for equal sets.
@@ -70,19 +70,19 @@ impl<'a> Router<'a> {
         holes: &[u32],
         breadth: Breadth,
         enough: u64,
-    ) -> Result<Option<Vec<Leg>>, Stop> {
+    ) -> Result<Option<Vec<Advance>>, Stop> {
         let width = match breadth {
             Breadth::Direct if holes.len() == 1 => usize::MAX,
             Breadth::Direct => MOST_CHOICES,
             Breadth::Kept(width) => width,
         };
-        // The first leg changes nothing.
-        let first = Node { leg: Leg { from: holes[0], to: load, hole: holes[0] }, parent: 0, cost: 0, hash: 0 };
+        // The first advance changes nothing.
+        let first = Node { advance: Advance { from: holes[0], to: load, hole: holes[0] }, parent: 0, cost: 0, hash: 0 };
         let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0, first))]), FxHashSet::default());
         let (mut nodes, mut all_holes, mut kept) = (Vec::<Node>::new(), holes.to_vec(), vec![0; self.graph.len()]);
         let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
         while let Some(Reverse((_, _, node))) = queue.pop() {
-            let (Leg { from, to: load, hole }, number) = (node.leg, nodes.len());
+            let (Advance { from, to: load, hole }, number) = (node.advance, nodes.len());
             ticker.spend(1 + holes.len() / 8)?;
             if kept[load as usize] == width || !seen.insert((load, node.hash)) {
                 continue;
@@ -91,10 +91,10 @@ impl<'a> Router<'a> {
             nodes.push(node);
             if self.to_goal[load as usize] == 0 {
                 let numbers = std::iter::successors(Some(number), |&number| Some(nodes[number].parent));
-                let mut legs: Vec<Leg> =
-                    numbers.take_while(|&number| number > 0).map(|number| nodes[number].leg).collect();
-                legs.reverse();
-                return Ok(Some(legs));
+                let mut advances: Vec<Advance> =
+                    numbers.take_while(|&number| number > 0).map(|number| nodes[number].advance).collect();
+                advances.reverse();
+                return Ok(Some(advances));
             }
             if number > 0 {
                 all_holes.extend_from_within(node.parent * holes.len()..(node.parent + 1) * holes.len());
@@ -107,7 +107,7 @@ impl<'a> Router<'a> {
             for &to in self.graph.adjacent(load).iter().filter(|&&to| kept[to as usize] < width) {
                 for (hole, moves) in self.holes_for(load, to, own.len())? {
                     let (cost, hash) = (node.cost + u64::from(moves) + 1, node.hash ^ key(hole) ^ key(load));
-                    let child = Node { leg: Leg { from: load, to, hole }, parent: number, cost, hash };
+                    let child = Node { advance: Advance { from: load, to, hole }, parent: number, cost, hash };
                     let [left, behind] = [to, load].map(|cell| u64::from(self.to_goal[cell as usize]));
                     let least = cost + left + 2 * left.saturating_sub(holes.len() as u64);
                     let rank = match breadth {

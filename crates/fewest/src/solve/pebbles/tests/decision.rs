@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::boards::*;
-use crate::solve::pebbles::feasibility::{Outcome, survey};
+use crate::solve::pebbles::feasibility::{Feasibility, survey};
 
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::Budget;
@@ -15,7 +15,7 @@ use crate::check::verdict::doubt;
 use crate::puzzle::Finite;
 use crate::testing::{brute_force, random_puzzle};
 
-pub(super) fn outcome(puzzle: &Finite) -> Outcome {
+pub(super) fn outcome(puzzle: &Finite) -> Feasibility {
     survey(&puzzle.pebbles().unwrap(), &Budget::unlimited(), &mut |_, _| Ok(())).unwrap()
 }
 
@@ -27,12 +27,12 @@ impl Tally {
     /// Asserts that the verdict is not wrong, and that the checker accepts its evidence.
     fn judge(&mut self, puzzle: &Finite, is_possible: bool) -> Option<Obstacle> {
         let (kind, obstacle) = match outcome(puzzle) {
-            Outcome::Possible => {
+            Feasibility::Possible => {
                 assert!(is_possible, "{puzzle:?}");
                 ("possible".to_owned(), None)
             }
-            Outcome::Open => (format!("open, {}", if is_possible { "possible" } else { "impossible" }), None),
-            Outcome::Impossible(obstacle) => {
+            Feasibility::Open => (format!("open, {}", if is_possible { "possible" } else { "impossible" }), None),
+            Feasibility::Impossible(obstacle) => {
                 assert!(!is_possible, "{obstacle:?} {puzzle:?}");
                 assert_eq!(doubt(puzzle, &obstacle), None, "{obstacle:?} {puzzle:?}");
                 let json = serde_json::to_value(&obstacle).unwrap();

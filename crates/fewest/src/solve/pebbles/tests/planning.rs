@@ -11,7 +11,7 @@ use crate::graph::distances;
 use crate::plain;
 use crate::puzzle::{Board, Finite, Goal, Rule, Setup};
 use crate::solve::pebbles::construct::plan;
-use crate::solve::pebbles::feasibility::Outcome;
+use crate::solve::pebbles::feasibility::Feasibility;
 use crate::testing::random_puzzle;
 
 fn describe(puzzle: &Finite) -> String {
@@ -25,7 +25,7 @@ fn describe(puzzle: &Finite) -> String {
 fn planned(puzzle: &Finite) -> Option<usize> {
     let attempt = std::panic::AssertUnwindSafe(|| plan(&puzzle.pebbles().unwrap(), &Budget::unlimited()).unwrap());
     let steps = std::panic::catch_unwind(attempt).unwrap_or_else(|_| panic!("{}", describe(puzzle)));
-    assert_eq!(steps.is_some(), matches!(outcome(puzzle), Outcome::Possible), "{puzzle:?}");
+    assert_eq!(steps.is_some(), matches!(outcome(puzzle), Feasibility::Possible), "{puzzle:?}");
     let steps = steps?;
     plain::replay(puzzle, &steps).unwrap_or_else(|why| panic!("{why}: {}", describe(puzzle)));
     Some(steps.len())
@@ -33,7 +33,7 @@ fn planned(puzzle: &Finite) -> Option<usize> {
 
 /// A goal far from `start`: a shuffle if that is possible, and else one that random moves and exchanges find.
 pub(super) fn far_goal(rng: &mut Rng, edges: &Edges, start: &Position) -> Position {
-    let is_possible = |goal: &Position| matches!(outcome(&fixed_puzzle(edges, start, goal)), Outcome::Possible);
+    let is_possible = |goal: &Position| matches!(outcome(&fixed_puzzle(edges, start, goal)), Feasibility::Possible);
     let mut goal = start.clone();
     rng.shuffle(&mut goal);
     if is_possible(&goal) {
@@ -140,7 +140,7 @@ fn plans_for_nearly_all_loose_goals_that_can_be_met() {
         let start = random_position(rng, len, len - holes);
         let goal = far_goal(rng, &edges, &start);
         let puzzle = loose_puzzle(rng, &edges, &start, &goal, true);
-        assert!(!matches!(outcome(&puzzle), Outcome::Impossible(_)), "{puzzle:?}");
+        assert!(!matches!(outcome(&puzzle), Feasibility::Impossible(_)), "{puzzle:?}");
         planned(&puzzle)
     };
     let plans = (0..2000).filter_map(plan_one).count();
@@ -166,7 +166,7 @@ pub(super) fn shuffled_square(rng: &mut Rng, side: usize, pieces: usize, rule: &
         }
         setup.rule(Rule::named(rule).unwrap());
         let puzzle = setup.build().unwrap().finite().unwrap();
-        if matches!(outcome(&puzzle), Outcome::Possible) {
+        if matches!(outcome(&puzzle), Feasibility::Possible) {
             return puzzle;
         }
     }

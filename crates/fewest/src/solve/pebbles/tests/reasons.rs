@@ -39,5 +39,5 @@ fn a_dead_end_is_too_deep_until_there_is_one_more_hole() {
     };
     assert_reason(&with('c'), &["`A`", "`B`", "a dead end 10 cells deep", "only 10 holes"]);
     let roomier = with('.').finite().unwrap();
-    assert!(matches!(super::decision::outcome(&roomier), super::super::feasibility::Outcome::Possible));
+    assert!(matches!(super::decision::outcome(&roomier), super::super::feasibility::Feasibility::Possible));
 }

@@ -5,15 +5,15 @@
 
 use smallvec::SmallVec;
 
-use super::frontier::{Ground, Wave};
-use super::ranked::Dense;
+use super::frontier::{Frontier, Shared};
+use super::ranked::RankedBfs;
 use super::solutions;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Finite;
 use crate::solve::search::census::{Census, SAMPLES, Sample};
-use crate::solve::search::closed_set::{Store, Tag};
-use crate::solve::search::space::Game;
-use crate::solve::search::space::class::Sameness;
+use crate::solve::search::closed_set::{ClosedSet, Tag};
+use crate::solve::search::space::StateSpace;
+use crate::solve::search::space::class::Merging;
 use crate::solve::search::space::moves::{Phase, Way};
 use crate::work::{Meter, Work};
 
@@ -21,7 +21,7 @@ use crate::work::{Meter, Work};
 const BYTES_PER_POSITION: usize = 512;
 
 struct Explorer<'a> {
-    game: &'a Game,
+    space: &'a StateSpace,
     /// The greatest distance that is wanted.
     distance: u64,
     threads: usize,
@@ -31,11 +31,11 @@ struct Explorer<'a> {
 impl Census<u32> {
     /// Counts the layers up to `distance`. When a limit comes, it keeps the whole ones.
     pub(crate) fn take(&mut self, puzzle: &Finite, distance: u64, threads: usize, budget: &Budget) -> Result<(), Stop> {
-        let game = &Game::new(puzzle, Sameness::Label, budget)?;
-        let explorer = Explorer { game, distance, threads: threads.max(1), budget };
-        let dense = Dense::bytes(game).filter(|&bytes| bytes < budget.memory_left());
-        match explorer.hashed(dense.map_or(u64::MAX, |bytes| (bytes / BYTES_PER_POSITION) as u64), self) {
-            Err(Stop::Memory) if dense.is_some() => explorer.numbered(self),
+        let space = &StateSpace::new(puzzle, Merging::Label, budget)?;
+        let explorer = Explorer { space, distance, threads: threads.max(1), budget };
+        let ranked = RankedBfs::bytes(space).filter(|&bytes| bytes < budget.memory_left());
+        match explorer.hashed(ranked.map_or(u64::MAX, |bytes| (bytes / BYTES_PER_POSITION) as u64), self) {
+            Err(Stop::Memory) if ranked.is_some() => explorer.numbered(self),
             ended => ended,
         }
     }
@@ -44,9 +44,9 @@ impl Census<u32> {
     #[cfg(test)]
     pub(crate) fn each_way(puzzle: &Finite, distance: u64, threads: usize) -> Vec<Census<u32>> {
         let budget = &Budget::unlimited();
-        let game = &Game::new(puzzle, Sameness::Label, budget).unwrap();
-        let mut all = vec![Census::new(puzzle); 1 + usize::from(Dense::bytes(game).is_some())];
-        let explorer = Explorer { game, distance, threads, budget };
+        let space = &StateSpace::new(puzzle, Merging::Label, budget).unwrap();
+        let mut all = vec![Census::new(puzzle); 1 + usize::from(RankedBfs::bytes(space).is_some())];
+        let explorer = Explorer { space, distance, threads, budget };
         explorer.hashed(u64::MAX, &mut all[0]).unwrap();
         all.get_mut(1).into_iter().for_each(|census| explorer.numbered(census).unwrap());
         all
@@ -57,26 +57,26 @@ impl Explorer<'_> {
     /// A position from the class and the cell of each piece.
     fn placement(&self, pieces: impl IntoIterator<Item = (usize, u32)>) -> Sample<u32> {
         let on_board =
-            |(class, cell): (usize, u32)| (self.game.classes[class].label, self.game.board_cells[cell as usize]);
+            |(class, cell): (usize, u32)| (self.space.classes[class].label, self.space.board_cells[cell as usize]);
         pieces.into_iter().map(on_board).collect()
     }
 
     /// Ends with [`Stop::Memory`] once it holds more than `most` positions.
     fn hashed(&self, most: u64, map: &mut Census<u32>) -> Result<(), Stop> {
-        let (game, budget, width) = (self.game, self.budget, self.game.packing.width);
-        let mut ground = Ground::new(game, self.threads, budget)?;
-        let mut wave = Wave::new(&mut ground, Way::Forward, game.pack(&game.start, Phase::FIRST))?;
+        let (space, budget, width) = (self.space, self.budget, self.space.packing.width);
+        let mut shared = Shared::new(space, self.threads, budget)?;
+        let mut frontier = Frontier::new(&mut shared, Way::Forward, space.pack(&space.start, Phase::FIRST))?;
         // Where sides alternate, the arrangements that have been seen on any turn.
-        let mut arrangements = (game.turns.len() > 1).then(|| Store::new(game, 1, budget)).transpose()?;
-        let mut has_goal = game.disorder(&game.start) == 0;
-        while !wave.layer.is_empty() {
+        let mut arrangements = (space.turns.len() > 1).then(|| ClosedSet::new(space, 1, budget)).transpose()?;
+        let mut has_goal = space.disorder(&space.start) == 0;
+        while !frontier.layer.is_empty() {
             let (mut size, mut least, mut ticker) = (0, Vec::<Vec<u64>>::new(), budget.ticker());
             let mut key = vec![0; width];
-            for record in wave.layer.chunks_exact(width) {
+            for record in frontier.layer.chunks_exact(width) {
                 ticker.tick()?;
                 if let Some(arrangements) = &mut arrangements {
                     key.copy_from_slice(record);
-                    game.packing.set_phase(&mut key, Phase::FIRST);
+                    space.packing.set_phase(&mut key, Phase::FIRST);
                     if !arrangements.insert(&key, budget)? {
                         continue;
                     }
@@ -89,26 +89,26 @@ impl Explorer<'_> {
                     least.truncate(SAMPLES);
                 }
             }
-            let position = &mut ground.hands[0].position;
+            let position = &mut shared.scratches[0].position;
             let sample = |key: &Vec<u64>| {
-                game.unpack(key, position);
-                self.placement(game.class_of.iter().map(|&class| class as usize).zip(position.cells.iter().copied()))
+                space.unpack(key, position);
+                self.placement(space.class_of.iter().map(|&class| class as usize).zip(position.cells.iter().copied()))
             };
             let samples = least.iter().map(sample).collect();
             if has_goal && map.seeks_goal() {
-                map.goal_distance = Some(wave.depth);
+                map.goal_distance = Some(frontier.depth);
             }
-            map.add_layer(wave.depth, size, samples, budget);
+            map.add_layer(frontier.depth, size, samples, budget);
             if has_goal && map.seeks_goal() {
-                self.count_hashed(&mut ground, &wave, map)?;
+                self.count_hashed(&mut shared, &frontier, map)?;
             }
-            if wave.depth == self.distance {
+            if frontier.depth == self.distance {
                 return Ok(());
             }
-            let depth = wave.depth;
-            while wave.depth == depth {
-                has_goal |= wave.advance(&mut ground, Work::MAX, map.seeks_goal())?.is_some();
-                if ground.store.len() > most {
+            let depth = frontier.depth;
+            while frontier.depth == depth {
+                has_goal |= frontier.advance(&mut shared, Work::MAX, map.seeks_goal())?.is_some();
+                if shared.closed.len() > most {
                     return Err(Stop::Memory);
                 }
             }
@@ -117,21 +117,21 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Counts the ways to the goals in the wave's layer.
-    fn count_hashed(&self, ground: &mut Ground<'_>, wave: &Wave, map: &mut Census<u32>) -> Result<(), Stop> {
-        let (game, width, position) = (self.game, self.game.packing.width, &mut ground.hands[0].position);
+    /// Counts the ways to the goals in the frontier's layer.
+    fn count_hashed(&self, shared: &mut Shared<'_>, frontier: &Frontier, map: &mut Census<u32>) -> Result<(), Stop> {
+        let (space, width, position) = (self.space, self.space.packing.width, &mut shared.scratches[0].position);
         let (mut goals, mut meter) = (Vec::<SmallVec<[u64; 2]>>::new(), Meter::new(self.budget));
-        for record in wave.layer.chunks_exact(width) {
-            meter.spend(20 * game.piece_count())?;
-            game.unpack(record, position);
-            goals.extend((game.disorder(&position.cells) == 0).then(|| position.key.as_slice().into()));
+        for record in frontier.layer.chunks_exact(width) {
+            meter.spend(20 * space.piece_count())?;
+            space.unpack(record, position);
+            goals.extend((space.disorder(&position.cells) == 0).then(|| position.key.as_slice().into()));
         }
-        let count = solutions::count(goals, wave.depth, 24 + 8 * width, self.budget, |key, depth, found| {
-            game.unpack(key, position);
-            position.for_each_move(game, Way::Backward, &mut meter, |position, step| {
+        let count = solutions::count(goals, frontier.depth, 24 + 8 * width, self.budget, |key, depth, found| {
+            space.unpack(key, position);
+            position.for_each_move(space, Way::Backward, &mut meter, |position, step| {
                 let mut other = key.clone();
-                game.pack_after(position, step, &mut other);
-                found.extend((ground.store.get(&other) == Some(Tag::new(Way::Forward, depth - 1))).then_some(other));
+                space.pack_after(position, step, &mut other);
+                found.extend((shared.closed.get(&other) == Some(Tag::new(Way::Forward, depth - 1))).then_some(other));
             })
         });
         map.optimal_solutions = Some(count?);
@@ -139,23 +139,23 @@ impl Explorer<'_> {
     }
 
     fn numbered(&self, map: &mut Census<u32>) -> Result<(), Stop> {
-        let mut dense = Dense::new(self.game, self.threads, self.budget)?;
-        while dense.layer > 0 {
-            let depth = dense.depth;
-            let mut walker = dense.walker()?;
-            let samples = dense.positions().take(SAMPLES).map(|number| Ok(self.placement(walker.pieces(number)?)));
-            map.add_layer(depth, dense.layer, samples.collect::<Result<_, Stop>>()?, self.budget);
-            drop(walker);
+        let mut ranked = RankedBfs::new(self.space, self.threads, self.budget)?;
+        while ranked.layer > 0 {
+            let depth = ranked.depth;
+            let mut neighbours = ranked.neighbours()?;
+            let samples = ranked.positions().take(SAMPLES).map(|number| Ok(self.placement(neighbours.pieces(number)?)));
+            map.add_layer(depth, ranked.layer, samples.collect::<Result<_, Stop>>()?, self.budget);
+            drop(neighbours);
             // Goals are only noticed as their layer is expanded.
             if depth == self.distance && !map.seeks_goal() {
                 return Ok(());
             }
-            let goals = dense.advance(map.seeks_goal())?;
+            let goals = ranked.advance(map.seeks_goal())?;
             if !goals.is_empty() {
                 map.goal_distance = Some(depth);
-                let mut walker = dense.walker()?;
+                let mut neighbours = ranked.neighbours()?;
                 let count = solutions::count(goals, depth, size_of::<usize>(), self.budget, |&number, depth, found| {
-                    walker.for_each_nearer(number, depth, |nearer, _, _| found.push(nearer))
+                    neighbours.for_each_nearer(number, depth, |nearer, _, _| found.push(nearer))
                 });
                 map.optimal_solutions = Some(count?);
             }

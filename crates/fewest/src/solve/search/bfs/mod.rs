@@ -6,12 +6,12 @@ mod layers;
 mod ranked;
 mod solutions;
 
-use super::outcome::Outcome;
-use super::space::Game;
+use super::finding::Finding;
+use super::space::StateSpace;
 use crate::budget::{Budget, Stop};
 use crate::work::Work;
-use bidirectional::TwoEnded;
-use ranked::Dense;
+use bidirectional::Bidirectional;
+use ranked::RankedBfs;
 
 /// About what one position of a numbered layer costs.
 const NUMBERED: Work = 80;
@@ -20,12 +20,12 @@ const NUMBERED: Work = 80;
 const BYTES_PER_POSITION: usize = 8;
 
 enum Engine<'a> {
-    TwoEnded(Box<TwoEnded<'a>>),
-    Dense(Box<Dense<'a>>),
+    Bidirectional(Box<Bidirectional<'a>>),
+    RankedBfs(Box<RankedBfs<'a>>),
 }
 
-pub(crate) struct Blind<'a> {
-    game: &'a Game,
+pub(crate) struct Bfs<'a> {
+    space: &'a StateSpace,
     threads: usize,
     budget: &'a Budget,
     /// `None` only while one gives way to the other.
@@ -35,10 +35,10 @@ pub(crate) struct Blind<'a> {
     pub(crate) bound: u64,
 }
 
-impl<'a> Blind<'a> {
-    pub(crate) fn new(game: &'a Game, threads: usize, budget: &'a Budget) -> Result<Blind<'a>, Stop> {
-        let engine = Some(Engine::TwoEnded(TwoEnded::new(game, threads, budget)?.into()));
-        Ok(Blind { game, threads, budget, engine, work: 0, positions: 0, bound: 0 })
+impl<'a> Bfs<'a> {
+    pub(crate) fn new(space: &'a StateSpace, threads: usize, budget: &'a Budget) -> Result<Bfs<'a>, Stop> {
+        let engine = Some(Engine::Bidirectional(Bidirectional::new(space, threads, budget)?.into()));
+        Ok(Bfs { space, threads, budget, engine, work: 0, positions: 0, bound: 0 })
     }
 
     /// The work that it would take in all to prove `bound`.
@@ -46,7 +46,7 @@ impl<'a> Blind<'a> {
     /// `None` over a numbering, where the end is in sight: all positions cost a few times what hashing has.
     pub(crate) fn forecast(&self, bound: u64) -> Option<f64> {
         match &self.engine {
-            Some(Engine::TwoEnded(ends)) => Some(ends.forecast(bound)),
+            Some(Engine::Bidirectional(ends)) => Some(ends.forecast(bound)),
             _ => None,
         }
     }
@@ -54,33 +54,34 @@ impl<'a> Blind<'a> {
     /// Lets go of the hash tables, and begins again over a numbering.
     pub(crate) fn number(&mut self) -> Result<(), Stop> {
         self.engine = None;
-        self.engine = Some(Engine::Dense(Dense::new(self.game, self.threads, self.budget)?.into()));
+        self.engine = Some(Engine::RankedBfs(RankedBfs::new(self.space, self.threads, self.budget)?.into()));
         self.positions = 0;
         Ok(())
     }
 
     /// Works for about `work` or for one numbered layer, or until nothing can cost less than `enough`.
-    pub(crate) fn advance(&mut self, work: Work, enough: u64) -> Result<Option<Outcome>, Stop> {
+    pub(crate) fn advance(&mut self, work: Work, enough: u64) -> Result<Option<Finding>, Stop> {
         match self.engine.as_mut().ok_or(Stop::Memory)? {
-            Engine::TwoEnded(ends) => {
-                let outcome = ends.advance(work, enough);
+            Engine::Bidirectional(ends) => {
+                let finding = ends.advance(work, enough);
                 (self.work, self.positions, self.bound) = (ends.work(), ends.positions(), ends.bound());
-                let fits = Dense::bytes(self.game).filter(|&bytes| bytes < self.budget.memory_left());
+                let fits = RankedBfs::bytes(self.space).filter(|&bytes| bytes < self.budget.memory_left());
                 let is_dear =
                     fits.is_some_and(|bytes| self.positions > (bytes / BYTES_PER_POSITION).max(1 << 16) as u64);
-                match outcome {
+                match finding {
                     Err(Stop::Memory) => self.number().map(|()| None),
                     Ok(None) if is_dear => self.number().map(|()| None),
-                    outcome => outcome,
+                    finding => finding,
                 }
             }
-            Engine::Dense(dense) if dense.layer == 0 => Ok(Some(Outcome::Exhausted)),
-            Engine::Dense(dense) => {
-                (self.work, self.positions) = (self.work + 1000 + NUMBERED * dense.layer, self.positions + dense.layer);
-                match dense.advance(true)?.into_iter().min() {
-                    Some(goal) => Ok(Some(Outcome::Found(dense.plan_to(goal, dense.depth - 1)?))),
+            Engine::RankedBfs(ranked) if ranked.layer == 0 => Ok(Some(Finding::Exhausted)),
+            Engine::RankedBfs(ranked) => {
+                (self.work, self.positions) =
+                    (self.work + 1000 + NUMBERED * ranked.layer, self.positions + ranked.layer);
+                match ranked.advance(true)?.into_iter().min() {
+                    Some(goal) => Ok(Some(Finding::Found(ranked.plan_to(goal, ranked.depth - 1)?))),
                     None => {
-                        self.bound = self.bound.max(dense.depth);
+                        self.bound = self.bound.max(ranked.depth);
                         Ok(None)
                     }
                 }

@@ -5,7 +5,7 @@
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::UNREACHED;
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::work::{Meter, Work};
 
 /// Larger classes send each piece to its nearest target, since a matching would cost too much.
@@ -21,16 +21,16 @@ pub(crate) struct Distances {
 }
 
 impl Distances {
-    pub(crate) fn new(game: &Game, budget: &Budget) -> Result<Distances, Stop> {
-        let (mut meter, mut memory) = (Meter::new(budget), budget.reserve(4 * game.len())?);
+    pub(crate) fn new(space: &StateSpace, budget: &Budget) -> Result<Distances, Stop> {
+        let (mut meter, mut memory) = (Meter::new(budget), budget.reserve(4 * space.len())?);
         let (mut nearest, mut targets) = (Vec::new(), Vec::new());
-        for class in &game.classes {
-            let (count, loose) = (class.pieces.len(), game.loose_cells(class));
+        for class in &space.classes {
+            let (count, loose) = (class.pieces.len(), space.loose_cells(class));
             let is_matched = (2..=MOST_MATCHED).contains(&count) && !class.fixed.is_empty();
-            let mut to = |cells: &[u32]| distances_to(game, class.rule, cells, &mut meter);
-            memory.grow(4 * game.len() * (usize::from(!class.is_free()) + if is_matched { count } else { 0 }))?;
+            let mut to = |cells: &[u32]| distances_to(space, class.rule, cells, &mut meter);
+            memory.grow(4 * space.len() * (usize::from(!class.is_free()) + if is_matched { count } else { 0 }))?;
             nearest.push(if class.is_free() { Vec::new() } else { to(&[class.fixed.as_slice(), &loose].concat())? });
-            let mut table = vec![0; if is_matched { count * game.len() } else { 0 }];
+            let mut table = vec![0; if is_matched { count * space.len() } else { 0 }];
             for column in (0..count).filter(|_| is_matched) {
                 let distances = to(class.fixed.get(column..=column).unwrap_or(&loose))?;
                 table.chunks_mut(count).zip(distances).for_each(|(row, distance)| row[column] = distance);
@@ -41,16 +41,16 @@ impl Distances {
     }
 }
 
-/// The cost from each cell to the nearest of `goals`, in the game's unit. Linear in the cells, for riders too.
-fn distances_to(game: &Game, rule: u32, goals: &[u32], meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
-    let mut distances = vec![UNREACHED; game.len()];
+/// The cost from each cell to the nearest of `goals`, in the state space's unit. Linear in the cells, for riders too.
+fn distances_to(space: &StateSpace, rule: u32, goals: &[u32], meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+    let mut distances = vec![UNREACHED; space.len()];
     goals.iter().for_each(|&goal| distances[goal as usize] = 0);
     let mut queue = goals.to_vec();
     let mut done = 0;
     while let Some(&cell) = queue.get(done) {
         meter.spend(20)?;
         let further = distances[cell as usize] + 1;
-        game.moves.relaxed_sources(
+        space.moves.relaxed_sources(
             rule,
             cell,
             |_| true,
@@ -65,7 +65,7 @@ fn distances_to(game: &Game, rule: u32, goals: &[u32], meter: &mut Meter<'_>) ->
         );
         done += 1;
     }
-    if game.runs {
+    if space.runs {
         distances
             .iter_mut()
             .filter(|distance| **distance != UNREACHED)

@@ -6,13 +6,13 @@
 pub(crate) mod databases;
 pub(crate) mod distances;
 
-use super::space::Game;
-use super::space::moves::Move;
+use super::space::StateSpace;
+use super::space::moves::Transition;
 use super::space::position::Position;
 use crate::budget::Stop;
 use crate::graph::{Assignment, UNREACHED};
 use crate::work::Meter;
-use databases::{DEAD, Patterns};
+use databases::{DEAD, Databases};
 use distances::Distances;
 
 /// An estimate this large means that no plan exists.
@@ -20,9 +20,9 @@ pub(crate) const HOPELESS: i64 = UNREACHED as i64 / 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristic<'a> {
-    pub(crate) game: &'a Game,
+    pub(crate) space: &'a StateSpace,
     pub(crate) distances: &'a Distances,
-    pub(crate) patterns: &'a Patterns,
+    pub(crate) databases: &'a Databases,
 }
 
 /// The matching of one class, kept from the last position because most rows stay the same.
@@ -37,7 +37,7 @@ pub(crate) struct Estimate {
     matchings: Vec<Option<Matching>>,
     /// By piece: its row in its class's matching.
     rows: Vec<usize>,
-    /// What the classes outside the patterns add up to.
+    /// What the classes outside the databases add up to.
     rest: i64,
     /// By view: the index into each group's table, and the sum of their entries.
     views: [(Vec<u32>, i64); 2],
@@ -49,9 +49,9 @@ fn entry(table: &[u8], index: u32) -> i64 {
 }
 
 impl Estimate {
-    pub(crate) fn new(game: &Game) -> Estimate {
-        let matchings = game.classes.iter().map(|_| None).collect();
-        Estimate { matchings, rows: vec![0; game.piece_count()], rest: 0, views: Default::default() }
+    pub(crate) fn new(space: &StateSpace) -> Estimate {
+        let matchings = space.classes.iter().map(|_| None).collect();
+        Estimate { matchings, rows: vec![0; space.piece_count()], rest: 0, views: Default::default() }
     }
 
     /// Takes up a position and returns its estimate.
@@ -61,10 +61,10 @@ impl Estimate {
         position: &Position,
         meter: &mut Meter<'_>,
     ) -> Result<i64, Stop> {
-        let Heuristic { game, distances, patterns } = heuristic;
+        let Heuristic { space, distances, databases } = heuristic;
         self.rest = 0;
-        for (number, class) in game.classes.iter().enumerate() {
-            if class.is_free() || patterns.covers(class.pieces.start) {
+        for (number, class) in space.classes.iter().enumerate() {
+            if class.is_free() || databases.covers(class.pieces.start) {
                 continue;
             }
             self.rest += if distances.targets[number].is_empty() {
@@ -74,12 +74,12 @@ impl Estimate {
                 self.rematch(heuristic, number, position, meter)?
             };
         }
-        for (view, (indices, sum)) in patterns.views.iter().zip(&mut self.views) {
+        for (view, (indices, sum)) in databases.views.iter().zip(&mut self.views) {
             view.index(&position.cells, indices);
             *sum = view.tables.iter().zip(&*indices).map(|(table, &index)| entry(&table.entries, index)).sum();
         }
-        meter.spend(game.piece_count() * (4 + 6 * patterns.views.len()))?;
-        Ok(self.rest + self.views[..patterns.views.len()].iter().map(|view| view.1).max().unwrap_or(0))
+        meter.spend(space.piece_count() * (4 + 6 * databases.views.len()))?;
+        Ok(self.rest + self.views[..databases.views.len()].iter().map(|view| view.1).max().unwrap_or(0))
     }
 
     fn rematch(
@@ -89,7 +89,7 @@ impl Estimate {
         position: &Position,
         meter: &mut Meter<'_>,
     ) -> Result<i64, Stop> {
-        let own = heuristic.game.classes[class].pieces.clone();
+        let own = heuristic.space.classes[class].pieces.clone();
         let (count, table) = (own.len(), &heuristic.distances.targets[class]);
         let Matching { assignment, cells } = self.matchings[class]
             .get_or_insert_with(|| Matching { assignment: Assignment::new(count), cells: vec![UNREACHED; count] });
@@ -116,11 +116,11 @@ impl Estimate {
 
     /// A lower bound for the position after a move. It may be below what [`of`](Self::of) would give there.
     #[inline(always)]
-    pub(crate) fn after(&self, heuristic: Heuristic<'_>, step: Move) -> i64 {
-        let Heuristic { game, distances, patterns } = heuristic;
-        let (Move { piece, from, to, .. }, class) = (step, game.class_of[step.piece] as usize);
-        let views = patterns.views.iter().zip(&self.views);
-        if patterns.covers(piece) {
+    pub(crate) fn after(&self, heuristic: Heuristic<'_>, step: Transition) -> i64 {
+        let Heuristic { space, distances, databases } = heuristic;
+        let (Transition { piece, from, to, .. }, class) = (step, space.class_of[step.piece] as usize);
+        let views = databases.views.iter().zip(&self.views);
+        if databases.covers(piece) {
             let changed = views.map(|(view, (indices, sum))| {
                 let group = view.group_of[piece] as usize;
                 let (table, weights) = (&view.tables[group].entries, view.weights(piece));

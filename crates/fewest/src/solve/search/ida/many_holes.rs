@@ -8,7 +8,7 @@
 use super::tree::{HOLE, Tree, is_goal};
 use crate::machine::{bits_for, prefetch};
 use crate::solve::search::heuristic::Heuristic;
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::Way;
 
 #[derive(Clone, Copy)]
@@ -49,8 +49,8 @@ pub(super) struct Successor {
     to: u8,
 }
 
-pub(super) struct Slide<'a, const N: usize, const W: usize> {
-    game: &'a Game,
+pub(super) struct ManyHoles<'a, const N: usize, const W: usize> {
+    space: &'a StateSpace,
     neighbours: [u64; N],
     /// By view and piece.
     lookups: [Box<[Lookup<'a, N>; N]>; 2],
@@ -62,27 +62,27 @@ pub(super) struct Slide<'a, const N: usize, const W: usize> {
     estimates: [i16; 2],
 }
 
-impl<'a, const N: usize, const W: usize> Slide<'a, N, W> {
+impl<'a, const N: usize, const W: usize> ManyHoles<'a, N, W> {
     pub(super) fn new(heuristic: Heuristic<'a>, nearest: &'a [Vec<u8>]) -> Self {
-        let Heuristic { game, patterns, .. } = heuristic;
+        let Heuristic { space, databases, .. } = heuristic;
         let mut start = Node {
             pieces: [HOLE; N],
             indices: [[0; W]; 2],
-            holes: u64::MAX >> (64 - game.len()),
+            holes: u64::MAX >> (64 - space.len()),
             route: 0,
             slack: [0; 2],
             depth: 0,
             from: HOLE,
             to: HOLE,
         };
-        for (piece, &cell) in game.start.iter().enumerate() {
+        for (piece, &cell) in space.start.iter().enumerate() {
             start.pieces[cell as usize] = piece as u8;
             start.holes ^= 1 << cell;
         }
         let mut estimates = [0; 2];
         let lookups = [0, 1].map(|number| {
             let lookups = Self::lookups(heuristic, nearest, number);
-            let own = || lookups.iter().zip(&game.start);
+            let own = || lookups.iter().zip(&space.start);
             own().for_each(|(lookup, &cell)| {
                 start.indices[number][lookup.word] += u64::from(lookup.weights[cell as usize]) << lookup.shift
             });
@@ -96,16 +96,16 @@ impl<'a, const N: usize, const W: usize> Slide<'a, N, W> {
             lookups
         });
         let mut neighbours = [0; N];
-        neighbours[..game.len()].copy_from_slice(game.moves.masks(0, Way::Forward));
+        neighbours[..space.len()].copy_from_slice(space.moves.masks(0, Way::Forward));
         let degree = neighbours.iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0);
-        let choice_bits = if game.hole_count() == 1 { bits_for(degree) } else { 12 };
-        let (most_successors, has_two_views) = (degree * game.hole_count(), patterns.views.len() == 2);
-        Slide { game, neighbours, lookups, has_two_views, choice_bits, most_successors, start, estimates }
+        let choice_bits = if space.hole_count() == 1 { bits_for(degree) } else { 12 };
+        let (most_successors, has_two_views) = (degree * space.hole_count(), databases.views.len() == 2);
+        ManyHoles { space, neighbours, lookups, has_two_views, choice_bits, most_successors, start, estimates }
     }
 
     /// A piece takes at most 6 bits and a table at most 28, so 2, 4 and 10 words hold the fields of 16, 32 and 64 cells.
     fn lookups(heuristic: Heuristic<'a>, nearest: &'a [Vec<u8>], view: usize) -> Box<[Lookup<'a, N>; N]> {
-        let (game, view) = (heuristic.game, heuristic.patterns.views.get(view));
+        let (space, view) = (heuristic.space, heuristic.databases.views.get(view));
         let mut lookups = Box::new([Lookup { table: &[0], word: 0, shift: 0, mask: 0, weights: [0; N] }; N]);
         let mut used = [0; W];
         let mut field = |table: &'a [u8]| {
@@ -115,13 +115,13 @@ impl<'a, const N: usize, const W: usize> Slide<'a, N, W> {
             Lookup { table, word, shift: used[word] - bits, mask: (1 << bits) - 1, weights: [0; N] }
         };
         let groups: Vec<_> = view.iter().flat_map(|view| &view.tables).map(|table| field(&table.entries)).collect();
-        for (piece, lookup) in lookups.iter_mut().enumerate().take(game.piece_count()) {
-            if let Some(view) = view.filter(|_| heuristic.patterns.covers(piece)) {
+        for (piece, lookup) in lookups.iter_mut().enumerate().take(space.piece_count()) {
+            if let Some(view) = view.filter(|_| heuristic.databases.covers(piece)) {
                 *lookup = groups[view.group_of[piece] as usize];
-                lookup.weights[..game.len()].copy_from_slice(view.weights(piece));
-            } else if !game.class(piece).is_free() {
+                lookup.weights[..space.len()].copy_from_slice(view.weights(piece));
+            } else if !space.class(piece).is_free() {
                 let weights = std::array::from_fn(|cell| cell as u32);
-                *lookup = Lookup { weights, ..field(&nearest[game.class_of[piece] as usize]) };
+                *lookup = Lookup { weights, ..field(&nearest[space.class_of[piece] as usize]) };
             }
         }
         lookups
@@ -187,7 +187,7 @@ impl<'a, const N: usize, const W: usize> Slide<'a, N, W> {
     }
 }
 
-impl<const N: usize, const W: usize> Tree for Slide<'_, N, W> {
+impl<const N: usize, const W: usize> Tree for ManyHoles<'_, N, W> {
     type Node = Node<N, W>;
     type Successor = Successor;
     const WORK: usize = 32;
@@ -254,7 +254,7 @@ impl<const N: usize, const W: usize> Tree for Slide<'_, N, W> {
 
     #[inline(always)]
     fn is_goal_at(&self, node: &Node<N, W>, depth: u16) -> bool {
-        node.depth == depth && is_goal(self.game, &node.pieces)
+        node.depth == depth && is_goal(self.space, &node.pieces)
     }
 
     fn follow(&self, node: &mut Node<N, W>, goal: &Node<N, W>, plan: &mut Vec<(u32, u32)>) -> bool {

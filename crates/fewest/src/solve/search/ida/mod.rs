@@ -12,14 +12,14 @@ use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex};
 
+use super::finding::Finding;
 use super::heuristic::Heuristic;
-use super::outcome::Outcome;
-use super::space::Game;
+use super::space::StateSpace;
 use crate::budget::{Budget, Stop};
 use crate::machine::in_parallel;
 use crate::work::{Meter, Work};
-use many_holes::{Slide, nearest_tables};
-use one_hole::{Tiles, group_count};
+use many_holes::{ManyHoles, nearest_tables};
+use one_hole::{OneHole, group_count};
 use tree::{Batch, Tree};
 
 /// Slack is 16 bits wide.
@@ -27,12 +27,12 @@ const DEEPEST: u64 = 16_000;
 /// An iteration runs on one thread for this long.
 const ALONE: Work = 200_000;
 
-pub(crate) fn applies(game: &Game) -> bool {
-    game.len() <= 64 && game.has_one_graph() && game.is_unconditional() && !game.runs
+pub(crate) fn applies(space: &StateSpace) -> bool {
+    space.len() <= 64 && space.has_one_graph() && space.is_unconditional() && !space.runs
 }
 
 /// The state of a search between two slices of work. It belongs to one heuristic.
-pub(crate) struct Deepening {
+pub(crate) struct Ida {
     /// Stacks of the nodes of the tree that the heuristic calls for.
     stacks: Option<Box<dyn Any>>,
     tally: Tally,
@@ -49,10 +49,10 @@ struct Tally {
     positions: u64,
 }
 
-impl Deepening {
+impl Ida {
     /// The start must not be a goal, and `bound` must be proved.
-    pub(crate) fn new(bound: u64) -> Deepening {
-        Deepening { stacks: None, tally: Tally { bound, excess: Some(0), ..Tally::default() } }
+    pub(crate) fn new(bound: u64) -> Ida {
+        Ida { stacks: None, tally: Tally { bound, excess: Some(0), ..Tally::default() } }
     }
 
     pub(crate) fn bound(&self) -> u64 {
@@ -75,24 +75,24 @@ impl Deepening {
         enough: u64,
         threads: usize,
         budget: &Budget,
-    ) -> Result<Option<Outcome>, Stop> {
+    ) -> Result<Option<Finding>, Stop> {
         let limits = Limits { until: self.tally.work.saturating_add(work), enough, threads, budget };
-        if heuristic.patterns.follows_hole() {
-            return match (heuristic.game.len(), group_count(heuristic)) {
-                (..=16, ..=4) => self.run(&Tiles::<16, 4>::new(heuristic), limits),
-                (..=32, ..=8) => self.run(&Tiles::<32, 8>::new(heuristic), limits),
-                _ => self.run(&Tiles::<64, 24>::new(heuristic), limits),
+        if heuristic.databases.follows_hole() {
+            return match (heuristic.space.len(), group_count(heuristic)) {
+                (..=16, ..=4) => self.run(&OneHole::<16, 4>::new(heuristic), limits),
+                (..=32, ..=8) => self.run(&OneHole::<32, 8>::new(heuristic), limits),
+                _ => self.run(&OneHole::<64, 24>::new(heuristic), limits),
             };
         }
         let near = nearest_tables(heuristic);
-        match heuristic.game.len() {
-            ..=16 => self.run(&Slide::<16, 2>::new(heuristic, &near), limits),
-            17..=32 => self.run(&Slide::<32, 4>::new(heuristic, &near), limits),
-            _ => self.run(&Slide::<64, 10>::new(heuristic, &near), limits),
+        match heuristic.space.len() {
+            ..=16 => self.run(&ManyHoles::<16, 2>::new(heuristic, &near), limits),
+            17..=32 => self.run(&ManyHoles::<32, 4>::new(heuristic, &near), limits),
+            _ => self.run(&ManyHoles::<64, 10>::new(heuristic, &near), limits),
         }
     }
 
-    fn run<T: Tree>(&mut self, tree: &T, limits: Limits<'_>) -> Result<Option<Outcome>, Stop> {
+    fn run<T: Tree>(&mut self, tree: &T, limits: Limits<'_>) -> Result<Option<Finding>, Stop> {
         let stacks = self.stacks.get_or_insert_with(|| Box::new(Vec::<Vec<T::Node>>::new()));
         iterate(tree, stacks.downcast_mut().expect("the heuristic is the same"), &mut self.tally, limits)
     }
@@ -110,12 +110,12 @@ fn iterate<T: Tree>(
     stacks: &mut Vec<Vec<T::Node>>,
     tally: &mut Tally,
     Limits { until, enough, threads, budget }: Limits<'_>,
-) -> Result<Option<Outcome>, Stop> {
+) -> Result<Option<Finding>, Stop> {
     loop {
         if stacks.is_empty() {
-            let Some(excess) = tally.excess.take() else { return Ok(Some(Outcome::Exhausted)) };
+            let Some(excess) = tally.excess.take() else { return Ok(Some(Finding::Exhausted)) };
             if tree.estimate() == u64::MAX {
-                return Ok(Some(Outcome::Exhausted));
+                return Ok(Some(Finding::Exhausted));
             }
             tally.bound = tree.estimate().max(tally.bound + excess);
             if tally.bound > DEEPEST {
@@ -140,7 +140,7 @@ fn iterate<T: Tree>(
             tally.excess = tally.excess.into_iter().chain(batch.excess()).min();
             match ended {
                 Ok(Some(goal)) => {
-                    return retrace(tree, tally.bound, goal, budget).map(|plan| Some(Outcome::Found(plan)));
+                    return retrace(tree, tally.bound, goal, budget).map(|plan| Some(Finding::Found(plan)));
                 }
                 Ok(None) => {}
                 Err(stop) => stopped = Err(stop),

@@ -9,7 +9,7 @@ use crate::solve::search::heuristic::Heuristic;
 use crate::solve::search::heuristic::databases::links;
 use crate::solve::search::heuristic::databases::links::ROTATION_BITS;
 use crate::solve::search::heuristic::databases::{LARGEST_GROUP, residues};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::Way;
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ struct Lookup<'a> {
     fan: u32,
     /// The entries that a node takes up.
     stride: u32,
-    /// Where its group's part of [`Tiles::ranks`] begins.
+    /// Where its group's part of [`OneHole::ranks`] begins.
     ranks: u32,
     group: u8,
     /// Its number within the group.
@@ -62,8 +62,8 @@ pub(crate) struct Successor {
     from: u8,
 }
 
-pub(crate) struct Tiles<'a, const N: usize, const G: usize> {
-    game: &'a Game,
+pub(crate) struct OneHole<'a, const N: usize, const G: usize> {
+    space: &'a StateSpace,
     degree: usize,
     /// By step: the cell that the hole goes to, or [`HOLE`].
     sources: Vec<u8>,
@@ -81,18 +81,18 @@ pub(crate) struct Tiles<'a, const N: usize, const G: usize> {
 /// The most groups in a view, with one for the pieces that may end anywhere.
 ///
 /// Groups have room for four pieces or more, and all but one are over half full, so there are fewer than 24.
-pub(crate) fn group_count(Heuristic { game, patterns, .. }: Heuristic<'_>) -> usize {
-    let groups = patterns.views.iter().map(|view| view.tables.len()).max().unwrap_or(0);
-    groups + usize::from(game.classes.iter().any(|class| class.is_free()))
+pub(crate) fn group_count(Heuristic { space, databases, .. }: Heuristic<'_>) -> usize {
+    let groups = databases.views.iter().map(|view| view.tables.len()).max().unwrap_or(0);
+    groups + usize::from(space.classes.iter().any(|class| class.is_free()))
 }
 
-impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
-    pub(crate) fn new(Heuristic { game, patterns, .. }: Heuristic<'a>) -> Self {
-        let (neighbours, degree) = (game.moves.masks(0, Way::Forward), links::degree(game));
+impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
+    pub(crate) fn new(Heuristic { space, databases, .. }: Heuristic<'a>) -> Self {
+        let (neighbours, degree) = (space.moves.masks(0, Way::Forward), links::degree(space));
         let padded = |&mask: &u64| bits(mask).map(|cell| cell as u8).chain(std::iter::repeat(HOLE)).take(degree);
         let sources: Vec<u8> = neighbours.iter().flat_map(padded).collect();
         let mut pieces = [HOLE; N];
-        (0..).zip(&game.start).for_each(|(piece, &cell)| pieces[cell as usize] = piece);
+        (0..).zip(&space.start).for_each(|(piece, &cell)| pieces[cell as usize] = piece);
         let hole = pieces.iter().position(|&piece| piece == HOLE).expect("there is a hole");
         let (states, entries) = ([[0; G]; 2], [[1; G]; 2]);
         let mut start =
@@ -111,7 +111,7 @@ impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
             member: 0,
         };
         let (mut lookups, mut ranks, mut estimates) = ([[free; N]; 2], vec![0; sources.len()], [0u64; 2]);
-        for (number, view) in patterns.views.iter().enumerate() {
+        for (number, view) in databases.views.iter().enumerate() {
             for (group, (table, (members, image))) in view.tables.iter().zip(&view.groups).enumerate() {
                 let links = table.links.as_ref().expect("the tables follow the hole");
                 let lookup = Lookup {
@@ -133,7 +133,7 @@ impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
                     let around = image.get(from as usize).map_or(0, |&from| neighbours[from as usize]);
                     (around & ((1 << image[step / degree]) - 1)).count_ones() as u8
                 }));
-                let placement: Vec<u32> = members.iter().map(|&piece| image[game.start[piece] as usize]).collect();
+                let placement: Vec<u32> = members.iter().map(|&piece| image[space.start[piece] as usize]).collect();
                 let (node, order) = links.locate(&placement, 1 << image[hole]).next().expect("the hole has a region");
                 start.states[number][group] = (node << links.order_bits | order) as u32;
                 start.entries[number][group] = residues::read(&table.entries, node * lookup.stride as usize + order);
@@ -141,8 +141,8 @@ impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
                 estimates[number] = estimates[number].saturating_add(distance.unwrap_or(u64::MAX));
             }
         }
-        let (has_two_views, choice_bits) = (patterns.views.len() == 2, bits_for(degree));
-        Tiles { game, degree, sources, ranks, lookups, has_two_views, choice_bits, start, estimates }
+        let (has_two_views, choice_bits) = (databases.views.len() == 2, bits_for(degree));
+        OneHole { space, degree, sources, ranks, lookups, has_two_views, choice_bits, start, estimates }
     }
 
     #[inline(always)]
@@ -194,7 +194,7 @@ impl<'a, const N: usize, const G: usize> Tiles<'a, N, G> {
     }
 }
 
-impl<const N: usize, const G: usize> Tree for Tiles<'_, N, G> {
+impl<const N: usize, const G: usize> Tree for OneHole<'_, N, G> {
     type Node = Node<N, G>;
     type Successor = Successor;
     const WORK: usize = 40;
@@ -253,7 +253,7 @@ impl<const N: usize, const G: usize> Tree for Tiles<'_, N, G> {
 
     #[inline(always)]
     fn is_goal_at(&self, node: &Node<N, G>, depth: u16) -> bool {
-        node.depth == depth && is_goal(self.game, &node.pieces)
+        node.depth == depth && is_goal(self.space, &node.pieces)
     }
 
     fn follow(&self, node: &mut Node<N, G>, goal: &Node<N, G>, plan: &mut Vec<(u32, u32)>) -> bool {

@@ -1,6 +1,6 @@
 //! The tree of nodes that [iterative deepening](super::deepening) walks, a batch at a time.
 
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 
 /// Nodes in a batch: enough to hide the latency of memory.
 const BATCH: usize = 64;
@@ -85,10 +85,10 @@ impl<T: Tree> Batch<T> {
 }
 
 /// `pieces` has the piece on each cell.
-pub(crate) fn is_goal(game: &Game, pieces: &[u8]) -> bool {
+pub(crate) fn is_goal(space: &StateSpace, pieces: &[u8]) -> bool {
     let mut cells = [0; 64];
     for (cell, &piece) in (0..).zip(pieces).filter(|(_, piece)| **piece != HOLE) {
         cells[piece as usize] = cell;
     }
-    game.disorder(&cells) == 0
+    space.disorder(&cells) == 0
 }

@@ -35,7 +35,7 @@ impl Class {
 
 /// Which pieces count as the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sameness {
+pub(crate) enum Merging {
     /// Those of one label.
     Label,
     /// Also labels that have no fixed goal and differ only in name.
@@ -45,7 +45,7 @@ pub(crate) enum Sameness {
 /// The classes, and where each piece starts.
 pub(crate) fn classes(
     puzzle: &Finite,
-    sameness: Sameness,
+    merging: Merging,
     number_of: &[u32],
     meter: &mut Meter<'_>,
 ) -> Result<(Vec<Class>, Vec<u32>), Stop> {
@@ -84,7 +84,7 @@ pub(crate) fn classes(
         let first = start.len();
         start.extend(puzzle.pieces[class.pieces.clone()].iter().map(|piece| number(&piece.start)));
         match merged.last_mut() {
-            Some(last) if sameness == Sameness::Role && role(last) == role(&class) => last.pieces.end = start.len(),
+            Some(last) if merging == Merging::Role && role(last) == role(&class) => last.pieces.end = start.len(),
             _ => merged.push(Class { pieces: first..start.len(), ..class }),
         }
     }

@@ -1,6 +1,6 @@
 //! Counts and lists the positions that meet a goal with free pieces.
 
-use super::Game;
+use super::StateSpace;
 use super::class::Class;
 use super::moves::{NOWHERE, Phase};
 use super::position::Position;
@@ -9,17 +9,17 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::work::Meter;
 
 /// The classes with loose pieces, those that may end anywhere last.
-fn loose_classes(game: &Game) -> Vec<&Class> {
-    let mut classes: Vec<&Class> = game.classes.iter().filter(|class| class.loose() > 0).collect();
+fn loose_classes(space: &StateSpace) -> Vec<&Class> {
+    let mut classes: Vec<&Class> = space.classes.iter().filter(|class| class.loose() > 0).collect();
     classes.sort_by_key(|class| class.within.is_none());
     classes
 }
 
 /// No fewer than the number of keys that [`list`] gives, or of the placements that it tries.
-pub(crate) fn count(game: &Game) -> f64 {
-    let classes = loose_classes(game);
-    let mut left = game.hole_count() + classes.iter().map(|class| class.loose()).sum::<usize>();
-    let mut count = game.turns.len().max(1) as f64;
+pub(crate) fn count(space: &StateSpace) -> f64 {
+    let classes = loose_classes(space);
+    let mut left = space.hole_count() + classes.iter().map(|class| class.loose()).sum::<usize>();
+    let mut count = space.turns.len().max(1) as f64;
     for class in classes {
         count *= binomial(class.within.as_ref().map_or(left, |cells| cells.len().min(left)), class.loose()).max(1.0);
         left -= class.loose();
@@ -27,26 +27,26 @@ pub(crate) fn count(game: &Game) -> f64 {
     count
 }
 
-/// The keys of all goals to which a move could lead, one after another. The game must have no bars.
-pub(crate) fn list(game: &Game, budget: &Budget) -> Result<Vec<u64>, Stop> {
+/// The keys of all goals to which a move could lead, one after another. The state space must have no bars.
+pub(crate) fn list(space: &StateSpace, budget: &Budget) -> Result<Vec<u64>, Stop> {
     let mut lister = Lister {
-        game,
-        cells: vec![0; game.piece_count()],
-        is_taken: vec![false; game.len()],
+        space,
+        cells: vec![0; space.piece_count()],
+        is_taken: vec![false; space.len()],
         keys: Vec::new(),
-        position: Position::start(game, budget)?,
+        position: Position::start(space, budget)?,
         meter: Meter::new(budget),
-        memory: budget.reserve(game.len())?,
+        memory: budget.reserve(space.len())?,
     };
-    for class in &game.classes {
+    for class in &space.classes {
         lister.cells[class.pieces.clone()][..class.fixed.len()].copy_from_slice(&class.fixed);
     }
-    lister.place(&loose_classes(game))?;
+    lister.place(&loose_classes(space))?;
     Ok(lister.keys)
 }
 
 struct Lister<'a> {
-    game: &'a Game,
+    space: &'a StateSpace,
     cells: Vec<u32>,
     is_taken: Vec<bool>,
     keys: Vec<u64>,
@@ -58,7 +58,7 @@ struct Lister<'a> {
 impl Lister<'_> {
     fn place(&mut self, classes: &[&Class]) -> Result<(), Stop> {
         let Some((class, rest)) = classes.split_first() else { return self.record() };
-        let mut open = self.game.loose_cells(class);
+        let mut open = self.space.loose_cells(class);
         self.meter.spend(50 + 2 * open.len())?;
         open.retain(|&cell| !self.is_taken[cell as usize]);
         let mut chosen: Vec<u32> = (0..class.loose() as u32).collect();
@@ -76,15 +76,15 @@ impl Lister<'_> {
     }
 
     fn record(&mut self) -> Result<(), Stop> {
-        let game = self.game;
-        self.meter.spend(100 + 10 * game.piece_count())?;
+        let space = self.space;
+        self.meter.spend(100 + 10 * space.piece_count())?;
         let mut cells = self.cells.clone();
-        game.classes.iter().for_each(|class| cells[class.pieces.clone()].sort_unstable());
-        for turn in 0..game.turns.len().max(1) as u32 {
-            let key = game.pack(&cells, Phase { turn, barred: NOWHERE });
-            if game.no_attack {
-                game.unpack(&key, &mut self.position);
-                if !self.position.is_peaceful(game, 0, &mut self.meter)? {
+        space.classes.iter().for_each(|class| cells[class.pieces.clone()].sort_unstable());
+        for turn in 0..space.turns.len().max(1) as u32 {
+            let key = space.pack(&cells, Phase { turn, barred: NOWHERE });
+            if space.no_attack {
+                space.unpack(&key, &mut self.position);
+                if !self.position.is_peaceful(space, 0, &mut self.meter)? {
                     break;
                 }
             }

@@ -1,15 +1,15 @@
 //! Turns positions into [packed](super::packing) keys and back.
 
-use super::Game;
-use super::moves::{Move, NOWHERE, Phase};
+use super::StateSpace;
+use super::moves::{NOWHERE, Phase, Transition};
 use super::packing::UNTAGGED;
 use super::position::Position;
 use crate::budget::{Budget, Stop};
 
 impl Position {
-    pub(crate) fn start(game: &Game, budget: &Budget) -> Result<Position, Stop> {
-        let mut position = Position::blank(game, budget)?;
-        game.unpack(&game.pack(&game.start, Phase::FIRST), &mut position);
+    pub(crate) fn start(space: &StateSpace, budget: &Budget) -> Result<Position, Stop> {
+        let mut position = Position::blank(space, budget)?;
+        space.unpack(&space.pack(&space.start, Phase::FIRST), &mut position);
         Ok(position)
     }
 }
@@ -23,7 +23,7 @@ fn copy(from: &[u64], to: &mut [u64]) {
     }
 }
 
-impl Game {
+impl StateSpace {
     /// The key of the position in which each piece stands on its entry of `cells`, which rise within each class.
     pub(crate) fn pack(&self, cells: &[u32], phase: Phase) -> Vec<u64> {
         let packing = &self.packing;
@@ -66,8 +66,8 @@ impl Game {
 
     /// Writes the key of the position after a move.
     #[inline(always)]
-    pub(crate) fn pack_after(&self, position: &Position, step: Move, key: &mut [u64]) {
-        let (packing, Move { mut piece, from, to, phase }) = (&self.packing, step);
+    pub(crate) fn pack_after(&self, position: &Position, step: Transition, key: &mut [u64]) {
+        let (packing, Transition { mut piece, from, to, phase }) = (&self.packing, step);
         copy(&position.key, key);
         if packing.by_cell {
             let symbol = self.class_of[piece] + 1;

@@ -11,11 +11,11 @@ pub(crate) mod subsets;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::puzzle::{Count, Finite};
 use crate::work::{Meter, Work};
-use class::{Class, Sameness, classes};
-use moves::{Move, Moves, NOWHERE};
+use class::{Class, Merging, classes};
+use moves::{Moves, NOWHERE, Transition};
 use packing::Packing;
 
-pub(crate) struct Game {
+pub(crate) struct StateSpace {
     /// The board's cell for each of ours.
     pub(crate) board_cells: Vec<u32>,
     /// Ordered by goal, so that puzzles which differ only in their start have equal classes.
@@ -40,8 +40,8 @@ pub(crate) struct Game {
     _memory: Reservation,
 }
 
-impl Game {
-    pub(crate) fn new(puzzle: &Finite, sameness: Sameness, budget: &Budget) -> Result<Game, Stop> {
+impl StateSpace {
+    pub(crate) fn new(puzzle: &Finite, merging: Merging, budget: &Budget) -> Result<StateSpace, Stop> {
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
         let mut memory = budget.reserve(24 * len + 200 * puzzle.pieces.len())?;
         let _scratch = budget.reserve(4 * puzzle.board.slots())?;
@@ -53,7 +53,7 @@ impl Game {
             board_cells.push(cell);
         }
         let moves = Moves::new(puzzle, &board_cells, &number_of, &mut memory, &mut meter)?;
-        let (classes, start) = classes(puzzle, sameness, &number_of, &mut meter)?;
+        let (classes, start) = classes(puzzle, merging, &number_of, &mut meter)?;
         let mut owner = vec![NOWHERE; len];
         let mut class_of = Vec::with_capacity(start.len());
         for (number, class) in (0..).zip(&classes) {
@@ -70,7 +70,7 @@ impl Game {
         let bars = runs && turns.len() > 1 && (0..turns.len()).any(|at| turns[at] == turns[(at + 1) % turns.len()]);
         let packing = Packing::new(len, &classes, turns.len(), bars);
         let (no_attack, work) = (setting.no_attack, meter.total);
-        Ok(Game {
+        Ok(StateSpace {
             board_cells,
             classes,
             class_of,
@@ -144,7 +144,7 @@ impl Game {
 
     /// Whether a move leads to a goal from a position with this [disorder](Self::disorder).
     #[inline(always)]
-    pub(crate) fn reaches_goal(&self, disorder: usize, Move { piece, from, to, .. }: Move) -> bool {
+    pub(crate) fn reaches_goal(&self, disorder: usize, Transition { piece, from, to, .. }: Transition) -> bool {
         disorder <= 2 && disorder + self.penalty(self.class_of[piece], to) == self.penalty(self.class_of[piece], from)
     }
 

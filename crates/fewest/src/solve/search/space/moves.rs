@@ -1,4 +1,4 @@
-//! Move tables: where each rule takes a piece, forwards and backwards in time.
+//! Transition tables: where each rule takes a piece, forwards and backwards in time.
 //!
 //! Leaps are lists. Every other gait walks a table of the next cell in its direction, so the tables stay
 //! linear in the cells even for riders.
@@ -37,7 +37,7 @@ impl Phase {
 
 /// A change of position in the direction of the search, and the phase that it leads to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
+pub(crate) struct Transition {
     pub(crate) piece: usize,
     pub(crate) from: u32,
     pub(crate) to: u32,
@@ -101,7 +101,7 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
-    /// Tables on the numbers that `number_of` gives to `cells`.
+    /// DatabaseCache on the numbers that `number_of` gives to `cells`.
     pub(crate) fn new(
         puzzle: &Finite,
         cells: &[u32],

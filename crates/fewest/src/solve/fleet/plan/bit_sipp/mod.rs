@@ -1,10 +1,10 @@
-//! Threads one piece into a crowded timetable, for all slots of time at once.
+//! Threads one piece into a crowded reservation table, for all slots of time at once.
 //!
 //! The slots in which the piece can be on a cell are a row of bits. A step is an `or` of rows, and waiting is an
 //! addition, whose carry runs on to the end of a free stretch. There is a *sheet* of such rows for each cost. Steps
-//! that waste nothing go down by one in height, so a sheet is filled layer by layer, and each cell in it once.
+//! that waste nothing go down by one in potential, so a sheet is filled layer by layer, and each cell in it once.
 //!
-//! This sees less than `exact` does, since it needs whole slots and follows only a beam of cells. So it may miss a
+//! This sees less than `sipp` does, since it needs whole slots and follows only a beam of cells. So it may miss a
 //! route, and nothing is ever proved by it.
 
 mod sheets;
@@ -19,7 +19,7 @@ use spared::Spared;
 use task::Task;
 pub(super) use task::Terms;
 
-use super::reservations::Timetable;
+use super::reservations::ReservationTable;
 use super::route::Route;
 use super::slots::{BLOCK, Row};
 use crate::budget::{Budget, Stop};
@@ -27,41 +27,41 @@ use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::potential::waste;
 
-/// A dearer route is better left to `exact`.
+/// A dearer route is better left to `sipp`.
 const MOST_COST: u32 = 64;
 
-/// A sweep ends once its nodes have this many words of slots. No route then has more moves than fit into one slot.
+/// A search ends once its nodes have this many words of slots. No route then has more moves than fit into one slot.
 const MOST_SIZE: usize = 1 << 22;
 
-/// One thread's room for sweeps.
-pub(super) struct Sweep {
+/// One thread's room for quick_tries.
+pub(super) struct BitSipp {
     sheets: Sheets,
     spared: Spared,
     /// The steps into the layer that is being filled: a node, and a cell beside it.
     steps: Vec<(u32, u32)>,
 }
 
-impl Sweep {
-    pub(super) fn new(budget: &Budget) -> Result<Sweep, Stop> {
-        Ok(Sweep { sheets: Sheets::new(budget)?, spared: Spared::default(), steps: Vec::new() })
+impl BitSipp {
+    pub(super) fn new(budget: &Budget) -> Result<BitSipp, Stop> {
+        Ok(BitSipp { sheets: Sheets::new(budget)?, spared: Spared::default(), steps: Vec::new() })
     }
 
     /// A cheap route for an absent piece. It may run through others, who must then be taken out.
     pub(super) fn route(
         &mut self,
         model: &Model,
-        timetable: &Timetable,
+        table: &ReservationTable,
         piece: u32,
         terms: &Terms<'_>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let task = Task { model, timetable, piece, terms };
-        self.sheets.reset(model.graph().len(), timetable.slots.words());
-        self.spared.reset(model, timetable, terms.spared);
+        let task = Task { model, table, piece, terms };
+        self.sheets.reset(model.graph().len(), table.slots.words());
+        self.spared.reset(model, table, terms.spared);
         // The cost of the cheapest route so far, and where it ends.
         let mut best: Option<(u32, Place)> = None;
         let most = terms.most.min(MOST_COST);
-        // Where the allowance cannot bind, waste need not be told from tolls.
+        // Where the allowance cannot bind, waste need not be told from penalties.
         let step = u32::from(terms.allowance < most);
         for cost in 0..=most {
             for wasted in 0..=step * cost.min(terms.allowance) {
@@ -72,7 +72,7 @@ impl Sweep {
                     self.sheets.find(cost.wrapping_sub(cheaper), wasted.wrapping_sub(thriftier))
                 };
                 let level = if model.is_even(piece) { NONE } else { find(1, step) };
-                let sources = [level, find(2, 2 * step), find(terms.toll, 0)];
+                let sources = [level, find(2, 2 * step), find(terms.penalty, 0)];
                 if cost == 0 || sources != [NONE; 3] {
                     self.fill(task, (cost, wasted), sources, &mut best, effort)?;
                 }
@@ -117,18 +117,18 @@ impl Sweep {
     /// Makes the nodes of a layer, each with the slots in which the piece can step onto it.
     #[inline]
     fn offer(&mut self, Task { model, piece, .. }: Task<'_>, sheet: u32, depth: i32) -> Result<(), Stop> {
-        let (sheets, heights, mut count) = (&mut self.sheets, model.heights(piece), 0);
+        let (sheets, potential, mut count) = (&mut self.sheets, model.potential(piece), 0);
         for (wanted, (source, depth)) in (0..).zip(sheets.layers_before(sheet, depth)) {
             for from in sheets.layer(source, depth).filter(|&from| sheets.nodes[from].breadth > 0) {
                 let cell = sheets.nodes[from].cell;
-                let (neighbours, height) = (model.graph().adjacent(cell), heights.at(cell));
+                let (neighbours, level) = (model.graph().adjacent(cell), potential.at(cell));
                 if self.steps.len() < count + neighbours.len() {
                     self.steps.resize(2 * (count + neighbours.len()), (0, 0));
                 }
                 // No branch on the waste, which a processor cannot foresee.
                 for &next in neighbours {
                     self.steps[count] = (from as u32, next);
-                    count += usize::from(waste(height, heights.at(next)) == wanted);
+                    count += usize::from(waste(level, potential.at(next)) == wanted);
                 }
             }
         }
@@ -139,7 +139,7 @@ impl Sweep {
     #[inline]
     fn wait(&mut self, task: Task<'_>, node: usize) -> bool {
         let cell = self.sheets.nodes[node].cell;
-        let (busy, (reach, barred, paid)) = (task.timetable.slots.busy(cell), self.sheets.rows_mut(node));
+        let (busy, (reach, barred, paid)) = (task.table.slots.busy(cell), self.sheets.rows_mut(node));
         let breadth = match paid {
             Some(paid) => spread(reach, barred, busy, paid.as_chunks().0.iter().copied()),
             None => spread(reach, barred, busy, std::iter::repeat([0; BLOCK])),

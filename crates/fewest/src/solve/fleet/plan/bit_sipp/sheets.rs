@@ -1,4 +1,4 @@
-//! Where a sweep keeps its rows: sheets of layers of nodes, all in a few arrays that are used again.
+//! Where a search keeps its rows: sheets of layers of nodes, all in a few arrays that are used again.
 
 use std::ops::Range;
 
@@ -11,11 +11,11 @@ pub(super) const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) cell: u32,
-    /// The same cell in the sheet that has paid one toll less.
-    pub(super) untolled: u32,
+    /// The same cell in the sheet that has paid one penalty less.
+    pub(super) unpaid: u32,
     /// How much of the time is in reach. With 0, no step leads on from here.
     pub(super) breadth: u32,
-    /// False if it fell out of the beam, so that no toll leads on either.
+    /// False if it fell out of the beam, so that no penalty leads on either.
     is_kept: bool,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Place {
 struct Sheet {
     cost: u32,
     wasted: u32,
-    /// The sheets that have wasted 1 and 2 moves less, and the one that has paid a toll less.
+    /// The sheets that have wasted 1 and 2 moves less, and the one that has paid a penalty less.
     sources: [u32; 3],
     /// The depths of its layers that have nodes, and of any between them.
     depths: Range<i32>,
@@ -100,19 +100,19 @@ impl Sheets {
         [(sheet, depth - 1), (level, depth), (uphill, depth + 1)]
     }
 
-    pub(super) fn untolled(&self, sheet: u32) -> u32 {
+    pub(super) fn unpaid(&self, sheet: u32) -> u32 {
         self.sheets[sheet as usize].sources[2]
     }
 
-    /// Makes a node for each cell that is stepped onto or can be had for a toll. Its reach is what the steps offer.
+    /// Makes a node for each cell that is stepped onto or can be had for a penalty. Its reach is what the steps offer.
     #[inline]
     pub(super) fn add_layer(&mut self, sheet: u32, depth: i32, start: u32, steps: &[(u32, u32)]) -> Result<(), Stop> {
-        let (first, words, untolled) = (self.nodes.len(), self.words, self.layer(self.untolled(sheet), depth));
-        let most = first + steps.len() + untolled.len() + 1;
+        let (first, words, unpaid) = (self.nodes.len(), self.words, self.layer(self.unpaid(sheet), depth));
+        let most = first + steps.len() + unpaid.len() + 1;
         if 2 * most * words > self.rows.len() {
             self.enlarge(4 * most * words)?;
         }
-        let blank = Node { cell: start, untolled: NONE, breadth: 0, is_kept: true };
+        let blank = Node { cell: start, unpaid: NONE, breadth: 0, is_kept: true };
         self.nodes.resize(most, blank);
         let mut len = first;
         if first == 0 {
@@ -123,10 +123,10 @@ impl Sheets {
         for &(from, cell) in steps {
             layer.offer(from as usize, cell, u64::MAX);
         }
-        for from in untolled {
+        for from in unpaid {
             if let Node { cell, is_kept: true, .. } = layer.nodes[from] {
                 let to = layer.offer(from, cell, 0);
-                layer.nodes[to].untolled = from as u32;
+                layer.nodes[to].unpaid = from as u32;
             }
         }
         let len = layer.len;
@@ -179,13 +179,13 @@ impl Sheets {
         &self.rows[(2 * node + 1) * self.words..][..self.words]
     }
 
-    /// The node's reach and its barred slots, and those from which its toll buys the way.
+    /// The node's reach and its barred slots, and those from which its penalty buys the way.
     #[inline]
     pub(super) fn rows_mut(&mut self, node: usize) -> (&mut Row, &mut Row, Option<&Row>) {
-        let (words, untolled) = (self.words, self.nodes[node].untolled);
+        let (words, unpaid) = (self.words, self.nodes[node].unpaid);
         let (older, own) = self.rows.split_at_mut(2 * node * words);
         let (reach, barred) = own[..2 * words].split_at_mut(words);
-        (reach, barred, (untolled != NONE).then(|| &older[(2 * untolled as usize + 1) * words..][..words]))
+        (reach, barred, (unpaid != NONE).then(|| &older[(2 * unpaid as usize + 1) * words..][..words]))
     }
 }
 

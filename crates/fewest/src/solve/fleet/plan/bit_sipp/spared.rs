@@ -1,9 +1,9 @@
-//! The visits of the few pieces that a sweep may not run through, by cell.
+//! The visits of the few pieces that a search may not run through, by cell.
 
 use std::ops::Range;
 
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::plan::reservations::Timetable;
+use crate::solve::fleet::plan::reservations::ReservationTable;
 use crate::solve::fleet::plan::route::Route;
 use crate::solve::fleet::plan::slots::{Row, span};
 
@@ -24,13 +24,13 @@ struct Visit {
 }
 
 impl Spared {
-    pub(super) fn reset(&mut self, model: &Model, timetable: &Timetable, pieces: &[u32]) {
+    pub(super) fn reset(&mut self, model: &Model, table: &ReservationTable, pieces: &[u32]) {
         self.last.resize(model.graph().len(), NO_VISIT);
         self.visits.drain(..).for_each(|visit| self.last[visit.cell as usize] = NO_VISIT);
-        let routes = pieces.iter().filter_map(|&piece| timetable.routes[piece as usize].as_ref());
+        let routes = pieces.iter().filter_map(|&piece| table.routes[piece as usize].as_ref());
         for (cell, enter, leave) in routes.flat_map(Route::stays) {
             let before = std::mem::replace(&mut self.last[cell as usize], self.visits.len() as u32);
-            self.visits.push(Visit { cell, slots: timetable.slots.touched(enter, leave), before });
+            self.visits.push(Visit { cell, slots: table.slots.touched(enter, leave), before });
         }
     }
 

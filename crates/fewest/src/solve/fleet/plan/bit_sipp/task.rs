@@ -1,14 +1,14 @@
-//! What one sweep is asked for.
+//! What one search is asked for.
 
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::plan::reservations::Timetable;
+use crate::solve::fleet::plan::reservations::ReservationTable;
 
 /// What a route may cost.
 pub(crate) struct Terms<'a> {
     pub(crate) allowance: u32,
     /// The price of running through one stretch of busy slots. It is at least 1.
-    pub(crate) toll: u32,
-    /// The most for extra and tolls together.
+    pub(crate) penalty: u32,
+    /// The most for extra and penalties together.
     pub(crate) most: u32,
     /// Pieces that are not to be run through.
     pub(crate) spared: &'a [u32],
@@ -16,11 +16,11 @@ pub(crate) struct Terms<'a> {
     pub(crate) beam: usize,
 }
 
-/// What stays the same during one sweep.
+/// What stays the same during one search.
 #[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
     pub(super) model: &'a Model,
-    pub(super) timetable: &'a Timetable,
+    pub(super) table: &'a ReservationTable,
     pub(super) piece: u32,
     pub(super) terms: &'a Terms<'a>,
 }
@@ -29,10 +29,10 @@ impl Task<'_> {
     /// What ending on the cell wastes, if the piece may end there.
     #[inline]
     pub(super) fn surcharge(self, cell: u32) -> Option<u32> {
-        let Task { model, timetable, piece, .. } = self;
+        let Task { model, table, piece, .. } = self;
         if model.is_required(piece, cell) {
             return Some(0);
         }
-        (timetable.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell))
+        (table.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell))
     }
 }

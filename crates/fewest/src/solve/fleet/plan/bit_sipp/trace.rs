@@ -1,4 +1,4 @@
-//! Reads a route out of a sweep's rows, from its end back to the start.
+//! Reads a route out of a search's rows, from its end back to the start.
 
 use super::sheets::{Place, Sheets};
 use super::task::Task;
@@ -8,7 +8,7 @@ use crate::solve::fleet::plan::slots::{is_set, last_set};
 
 /// A random route that ends here. Each move comes at one random fraction of its leeway.
 pub(super) fn route(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Effort<'_>) -> Route {
-    let (model, slots) = (task.model, &task.timetable.slots);
+    let (model, slots) = (task.model, &task.table.slots);
     // Last move first: the cell, and the earliest and latest slots in which it may be entered.
     let mut moves = Vec::with_capacity(end.depth.unsigned_abs() as usize + 8);
     let (mut place, mut slot) = (end, 64 * sheets.words - 1);
@@ -18,7 +18,7 @@ pub(super) fn route(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Ef
         let (busy, is_busy) = (slots.busy(cell), is_set(slots.busy(cell), slot));
         let since = last_set(0, slot, |word| if is_busy { !busy[word] } else { busy[word] }).map_or(0, |last| last + 1);
         if is_busy {
-            (place.sheet, place.node) = (sheets.untolled(place.sheet), sheets.nodes[place.node].untolled as usize);
+            (place.sheet, place.node) = (sheets.unpaid(place.sheet), sheets.nodes[place.node].unpaid as usize);
         }
         let (neighbours, barred) = (model.graph().adjacent(cell), sheets.barred(place.node));
         let (mut chosen, mut rank) = (None, 0);

@@ -29,14 +29,14 @@ pub(super) struct Corridors {
 /// A cell, as its bit in each plane.
 type Spot = [usize; 2];
 
-struct Walker {
+struct Tracer {
     spot: Spot,
     /// Whether the coordinate rises along the next stretch.
     forward: bool,
     steps: u64,
 }
 
-/// The cells of a window from which each way is open, those of the pieces, and the walker's bit.
+/// The cells of a window from which each way is open, those of the pieces, and the tracer's bit.
 struct View {
     before: u64,
     after: u64,
@@ -142,16 +142,16 @@ impl Corridors {
     // Kept out of line, where its state fits the registers.
     #[inline(never)]
     fn walk(&self, from: Spot, heading: Heading, pieces: &[Spot; 2], ticker: &mut Ticker<'_>) -> Result<Halt, Stop> {
-        let mut walker = Walker { spot: from, forward: heading.is_forward(), steps: 0 };
+        let mut tracer = Tracer { spot: from, forward: heading.is_forward(), steps: 0 };
         let mut axis = heading.axis();
         loop {
             ticker.tick()?;
             if axis == 0
-                && let Some(halt) = self.stretch::<0>(&mut walker, pieces)
+                && let Some(halt) = self.stretch::<0>(&mut tracer, pieces)
             {
                 return Ok(halt);
             }
-            if let Some(halt) = self.stretch::<1>(&mut walker, pieces) {
+            if let Some(halt) = self.stretch::<1>(&mut tracer, pieces) {
                 return Ok(halt);
             }
             axis = 0;
@@ -160,28 +160,28 @@ impl Corridors {
 
     /// Walks straight on along `AXIS`, and either turns a corner or halts.
     #[inline(always)]
-    fn stretch<const AXIS: usize>(&self, walker: &mut Walker, pieces: &[Spot; 2]) -> Option<Halt> {
+    fn stretch<const AXIS: usize>(&self, tracer: &mut Tracer, pieces: &[Spot; 2]) -> Option<Halt> {
         // The first window is centred, so that its address does not wait for the direction.
-        let mut view = self.advance::<AXIS>(walker, 4, pieces);
+        let mut view = self.advance::<AXIS>(tracer, 4, pieces);
         if !view.is_corner() {
             while view.is_straight() {
-                view = self.advance::<AXIS>(walker, if walker.forward { 0 } else { 7 }, pieces);
+                view = self.advance::<AXIS>(tracer, if tracer.forward { 0 } else { 7 }, pieces);
             }
             if !view.is_corner() {
-                let heading = Heading(2 * AXIS as u8 + u8::from(walker.forward));
+                let heading = Heading(2 * AXIS as u8 + u8::from(tracer.forward));
                 let sides = u8::from(view.has(view.before)) | u8::from(view.has(view.after)) << 1;
                 let exits = Exits(u8::from(view.has(view.onward)) << heading.0 | sides << (2 * (AXIS ^ 1)));
-                return Some(Halt { steps: walker.steps, spot: walker.spot, exits, back: heading.back() });
+                return Some(Halt { steps: tracer.steps, spot: tracer.spot, exits, back: heading.back() });
             }
         }
-        walker.forward = view.has(view.after);
+        tracer.forward = view.has(view.after);
         None
     }
 
     /// Walks as far as is plain corridor in a window of 64 cells, which begins `reach` bytes back.
     #[inline(always)]
-    fn advance<const AXIS: usize>(&self, walker: &mut Walker, reach: usize, pieces: &[Spot; 2]) -> View {
-        let (byte, bit) = (walker.spot[AXIS] / 8 - reach, 8 * reach + walker.spot[AXIS] % 8);
+    fn advance<const AXIS: usize>(&self, tracer: &mut Tracer, reach: usize, pieces: &[Spot; 2]) -> View {
+        let (byte, bit) = (tracer.spot[AXIS] / 8 - reach, 8 * reach + tracer.spot[AXIS] % 8);
         let [before, line, after] = self.windows(byte, 8 * self.pitch[AXIS] as u32 as usize);
         let mut on_piece = 0;
         for offset in pieces.iter().map(|piece| piece[AXIS].wrapping_sub(8 * byte)) {
@@ -193,13 +193,13 @@ impl Corridors {
         // The walk also pauses at the last bits whose neighbours are in the window.
         let ends = before | after | (on_piece | 1 << 62 | 1 << 1) | !(line << 1 & line >> 1);
         let (ahead, behind) = (ends & !1 << bit, ends & !(!0 << bit));
-        let at = select_unpredictable(walker.forward, ahead.trailing_zeros(), (behind | 1).ilog2());
+        let at = select_unpredictable(tracer.forward, ahead.trailing_zeros(), (behind | 1).ilog2());
         let shift = at as isize - bit as isize;
         let across = shift * (64 * self.pitch[AXIS ^ 1]) as isize;
-        walker.steps += shift.unsigned_abs() as u64;
-        walker.spot[AXIS] = 8 * byte + at as usize;
-        walker.spot[AXIS ^ 1] = walker.spot[AXIS ^ 1].wrapping_add_signed(across);
-        View { before, after, onward: select_unpredictable(walker.forward, line >> 1, line << 1), on_piece, at }
+        tracer.steps += shift.unsigned_abs() as u64;
+        tracer.spot[AXIS] = 8 * byte + at as usize;
+        tracer.spot[AXIS ^ 1] = tracer.spot[AXIS ^ 1].wrapping_add_signed(across);
+        View { before, after, onward: select_unpredictable(tracer.forward, line >> 1, line << 1), on_piece, at }
     }
 
     /// The 64 bits from bit `8 * byte` on, between those of the lines `pitch` bytes before and after.

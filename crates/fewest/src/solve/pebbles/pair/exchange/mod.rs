@@ -17,21 +17,21 @@ use corridors::Corridors;
 use heading::{Exits, Heading, Point};
 use query::{Arm, Ending, Query, Shortest};
 
-use super::outcome::Outcome;
+use super::figures::Figures;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Grid;
 
-pub(super) fn outcome(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<Outcome, Stop> {
+pub(super) fn figures(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<Figures, Stop> {
     let [a, b] = cells.map(|cell| Point::from(grid.coordinates(cell)));
     let mut maze = Maze { grid, budget, corridors: None };
-    let solved = |distance, extra, at_junction| Outcome::Solved { distances: [distance; 2], extra, at_junction };
+    let solved = |distance, extra, at_junction| Figures::Solved { distances: [distance; 2], extra, at_junction };
     let past_junction = |route: Shortest| solved(route.length, if route.is_unique { 2 } else { 0 }, false);
 
     let mut a_arms = maze.arms(a, b, &[])?;
     let mut b_arms = maze.arms(b, a, &a_arms)?;
     let Some(distance) = take_direct(&mut a_arms).and(take_direct(&mut b_arms)) else {
         let route = maze.shortest(a, &a_arms, b, &b_arms, u64::MAX)?;
-        return Ok(route.map_or(Outcome::Apart { piece: 0 }, past_junction));
+        return Ok(route.map_or(Figures::Apart { piece: 0 }, past_junction));
     };
 
     let to_junction = |arms: &[Arm]| match arms {
@@ -47,7 +47,7 @@ pub(super) fn outcome(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<O
         (None, Some(extra)) => solved(distance, extra, true),
         (None, None) => {
             let beyond: u64 = a_arms.iter().chain(&b_arms).map(|arm| arm.length).sum();
-            Outcome::Corridor { distances: [distance; 2], cells: distance + 1 + beyond }
+            Figures::Corridor { distances: [distance; 2], cells: distance + 1 + beyond }
         }
     })
 }

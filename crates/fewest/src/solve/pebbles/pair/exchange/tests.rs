@@ -82,13 +82,13 @@ fn equals_the_general_method_on_larger_grids() {
         let (a, b) = two_cells(&mut rng, &grid);
         let puzzle = exchange(&grid, a, b);
         assert_eq!(optimum(&puzzle, false), optimum(&puzzle, true), "{puzzle:?}");
-        kinds[match outcome(&grid, [a, b].map(|[x, y]| grid.index(x, y)), &Budget::unlimited()).unwrap() {
-            Outcome::Solved { at_junction: true, .. } => 0,
-            Outcome::Solved { extra: 0, .. } => 1,
-            Outcome::Solved { extra: 2, .. } => 2,
-            Outcome::Solved { .. } => 3,
-            Outcome::Apart { .. } => 4,
-            Outcome::Corridor { .. } => 5,
+        kinds[match figures(&grid, [a, b].map(|[x, y]| grid.index(x, y)), &Budget::unlimited()).unwrap() {
+            Figures::Solved { at_junction: true, .. } => 0,
+            Figures::Solved { extra: 0, .. } => 1,
+            Figures::Solved { extra: 2, .. } => 2,
+            Figures::Solved { .. } => 3,
+            Figures::Apart { .. } => 4,
+            Figures::Corridor { .. } => 5,
         }] += 1;
     }
     assert!(kinds.iter().all(|&count| count >= 20), "{kinds:?}");

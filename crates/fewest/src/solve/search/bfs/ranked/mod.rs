@@ -13,7 +13,7 @@ use ranking::{Ranking, Reader};
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::machine::{bits, in_parallel, prefetch, zeroed};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::work::Meter;
 
 /// Words in a chunk, which is what a thread takes at a time and what is skipped if nothing in it is marked.
@@ -27,7 +27,7 @@ const MARK: usize = 2;
 /// The three bits of 64 positions, side by side so that one cache miss gets them all.
 type Planes = [AtomicU64; 3];
 
-pub(crate) struct Dense<'a> {
+pub(crate) struct RankedBfs<'a> {
     ranking: Ranking<'a>,
     planes: Box<[Planes]>,
     /// By chunk: whether it holds part of the next layer.
@@ -47,21 +47,21 @@ fn seen(planes: &Planes) -> u64 {
     planes[0].load(Relaxed) | planes[1].load(Relaxed)
 }
 
-impl<'a> Dense<'a> {
+impl<'a> RankedBfs<'a> {
     /// The bytes that it takes, if it applies.
-    pub(crate) fn bytes(game: &Game) -> Option<usize> {
-        let (numbers, tables) = Ranking::size(game).filter(|_| game.moves.is_reversible())?;
+    pub(crate) fn bytes(space: &StateSpace) -> Option<usize> {
+        let (numbers, tables) = Ranking::size(space).filter(|_| space.moves.is_reversible())?;
         Some((numbers * 0.376 + tables) as usize)
     }
 
     /// The start is the first layer.
-    pub(crate) fn new(game: &'a Game, threads: usize, budget: &'a Budget) -> Result<Dense<'a>, Stop> {
-        let memory = budget.reserve(Dense::bytes(game).ok_or(Stop::Memory)?)?;
-        let ranking = Ranking::new(game);
+    pub(crate) fn new(space: &'a StateSpace, threads: usize, budget: &'a Budget) -> Result<RankedBfs<'a>, Stop> {
+        let memory = budget.reserve(RankedBfs::bytes(space).ok_or(Stop::Memory)?)?;
+        let ranking = Ranking::new(space);
         let words = ranking.len().div_ceil(64);
         let (planes, is_touched) = (zeroed(words)?, zeroed(words.div_ceil(CHUNK))?);
         let start = ranking.start();
-        let mut dense = Dense {
+        let mut ranked = RankedBfs {
             ranking,
             planes,
             is_touched,
@@ -72,9 +72,9 @@ impl<'a> Dense<'a> {
             budget,
             _memory: memory,
         };
-        dense.mark(&mut vec![(start / 64, 1 << (start % 64))]);
-        dense.settle()?;
-        Ok(dense)
+        ranked.mark(&mut vec![(start / 64, 1 << (start % 64))]);
+        ranked.settle()?;
+        Ok(ranked)
     }
 
     /// Makes the next layer. With `seek_goal`, returns the goals in the layer that it leaves.
@@ -217,16 +217,20 @@ impl<'a> Dense<'a> {
         words.flat_map(|word| bits(self.planes[word][MARK].load(Relaxed)).map(move |bit| word * 64 + bit))
     }
 
-    pub(crate) fn walker(&self) -> Result<Walker<'_>, Stop> {
-        Ok(Walker { dense: self, reader: Reader::new(&self.ranking, self.budget)?, meter: Meter::new(self.budget) })
+    pub(crate) fn neighbours(&self) -> Result<Neighbours<'_>, Stop> {
+        Ok(Neighbours {
+            ranked: self,
+            reader: Reader::new(&self.ranking, self.budget)?,
+            meter: Meter::new(self.budget),
+        })
     }
 
     /// The moves from the start to a position at `depth`.
     pub(super) fn plan_to(&self, mut number: usize, depth: u64) -> Result<Vec<(u32, u32)>, Stop> {
-        let (mut walker, mut moves) = (self.walker()?, Vec::new());
+        let (mut neighbours, mut moves) = (self.neighbours()?, Vec::new());
         for depth in (1..=depth).rev() {
             let mut back = None;
-            walker.for_each_nearer(number, depth, |nearer, from, to| back = Some((nearer, to, from)))?;
+            neighbours.for_each_nearer(number, depth, |nearer, from, to| back = Some((nearer, to, from)))?;
             let (nearer, from, to) = back.expect("a position has a nearer neighbour");
             moves.push((from, to));
             number = nearer;
@@ -237,13 +241,13 @@ impl<'a> Dense<'a> {
 }
 
 /// Reads single positions that the search has seen.
-pub(crate) struct Walker<'a> {
-    dense: &'a Dense<'a>,
+pub(crate) struct Neighbours<'a> {
+    ranked: &'a RankedBfs<'a>,
     reader: Reader<'a>,
     meter: Meter<'a>,
 }
 
-impl Walker<'_> {
+impl Neighbours<'_> {
     /// The class and the cell of each piece.
     pub(crate) fn pieces(&mut self, number: usize) -> Result<Vec<(usize, u32)>, Stop> {
         self.reader.seek(number, &mut self.meter)?;
@@ -261,7 +265,7 @@ impl Walker<'_> {
         let Reader { keeping, rotating, word, cells, .. } = &self.reader;
         for edge in keeping.iter().chain(rotating) {
             let other = edge.base + word.moved(edge.from_slot, edge.to_slot);
-            let bit = |plane: usize| self.dense.planes[other / 64][plane].load(Relaxed) >> (other % 64) & 1;
+            let bit = |plane: usize| self.ranked.planes[other / 64][plane].load(Relaxed) >> (other % 64) & 1;
             if bit(0) + 2 * bit(1) == (depth - 1) % 3 + 1 {
                 visit(other, cells[edge.from_slot], edge.to);
             }

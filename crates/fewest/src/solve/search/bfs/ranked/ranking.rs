@@ -5,22 +5,22 @@
 
 use super::words::{Cursor, MOST_CLASSES, Words};
 use crate::budget::{Budget, Stop};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::{NOWHERE, Phase, Way};
 use crate::solve::search::space::position::Position;
 use crate::solve::search::space::subsets::{Subsets, binomial};
 use crate::work::Meter;
 
 pub(super) struct Ranking<'a> {
-    pub(super) game: &'a Game,
+    pub(super) space: &'a StateSpace,
     subsets: Subsets,
     words: Words,
     /// The numbers that one set takes up. If it is large it is a multiple of 64.
     pub(super) stride: usize,
 }
 
-fn counts(game: &Game) -> Vec<usize> {
-    game.classes.iter().map(|class| class.pieces.len()).collect()
+fn counts(space: &StateSpace) -> Vec<usize> {
+    space.classes.iter().map(|class| class.pieces.len()).collect()
 }
 
 fn stride(words: usize) -> usize {
@@ -28,23 +28,23 @@ fn stride(words: usize) -> usize {
 }
 
 impl<'a> Ranking<'a> {
-    /// At least how many numbers the game takes and the bytes of the tables, if it can be ranked.
-    pub(super) fn size(game: &Game) -> Option<(f64, f64)> {
-        let is_uniform = game.moves.rule_count() == 1 && game.is_unconditional() && !game.moves.minds_sides();
+    /// At least how many numbers the state space takes and the bytes of the tables, if it can be ranked.
+    pub(super) fn size(space: &StateSpace) -> Option<(f64, f64)> {
+        let is_uniform = space.moves.rule_count() == 1 && space.is_unconditional() && !space.moves.minds_sides();
         let (mut words, mut placed) = (1.0, 0);
-        for count in counts(game) {
+        for count in counts(space) {
             placed += count;
             words *= binomial(placed, count);
         }
-        let numbers = (words + if words > 256.0 { 64.0 } else { 0.0 }) * binomial(game.len(), placed);
-        let fits = (1..=MOST_CLASSES).contains(&game.classes.len()) && numbers < (usize::MAX >> 2) as f64;
-        let bytes = Words::bytes(&counts(game)) + 8.0 * placed as f64 * (game.hole_count() + 1) as f64;
+        let numbers = (words + if words > 256.0 { 64.0 } else { 0.0 }) * binomial(space.len(), placed);
+        let fits = (1..=MOST_CLASSES).contains(&space.classes.len()) && numbers < (usize::MAX >> 2) as f64;
+        let bytes = Words::bytes(&counts(space)) + 8.0 * placed as f64 * (space.hole_count() + 1) as f64;
         (is_uniform && fits).then_some((numbers, bytes))
     }
 
-    pub(super) fn new(game: &'a Game) -> Ranking<'a> {
-        let words = Words::new(&counts(game));
-        Ranking { game, subsets: Subsets::new(game.len(), game.piece_count()), stride: stride(words.count), words }
+    pub(super) fn new(space: &'a StateSpace) -> Ranking<'a> {
+        let words = Words::new(&counts(space));
+        Ranking { space, subsets: Subsets::new(space.len(), space.piece_count()), stride: stride(words.count), words }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -53,7 +53,7 @@ impl<'a> Ranking<'a> {
 
     pub(super) fn start(&self) -> usize {
         let mut pieces: Vec<(u32, u32)> =
-            self.game.start.iter().copied().zip(self.game.class_of.iter().copied()).collect();
+            self.space.start.iter().copied().zip(self.space.class_of.iter().copied()).collect();
         pieces.sort_unstable();
         let cells: Vec<u32> = pieces.iter().map(|piece| piece.0).collect();
         self.subsets.rank(&cells) * self.stride + self.words.rank(pieces.iter().map(|piece| piece.1 as usize))
@@ -89,9 +89,9 @@ impl<'a> Reader<'a> {
     pub(super) fn new(ranking: &'a Ranking<'a>, budget: &Budget) -> Result<Reader<'a>, Stop> {
         Ok(Reader {
             ranking,
-            position: Position::start(ranking.game, budget)?,
+            position: Position::start(ranking.space, budget)?,
             base: ranking.len(),
-            cells: vec![0; ranking.game.piece_count()],
+            cells: vec![0; ranking.space.piece_count()],
             keeping: Vec::new(),
             rotating: Vec::new(),
             wanted: Vec::new(),
@@ -117,25 +117,25 @@ impl<'a> Reader<'a> {
     }
 
     fn read_set(&mut self, set: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let Ranking { game, subsets, stride, .. } = self.ranking;
+        let Ranking { space, subsets, stride, .. } = self.ranking;
         self.base = set * stride;
         subsets.unrank(set, &mut self.cells);
         // Piece i stands in slot i, whatever its class.
-        game.unpack(&game.pack(&self.cells, Phase::FIRST), &mut self.position);
+        space.unpack(&space.pack(&self.cells, Phase::FIRST), &mut self.position);
         self.keeping.clear();
         self.rotating.clear();
-        self.position.for_each_move(game, Way::Forward, meter, |_, step| {
+        self.position.for_each_move(space, Way::Forward, meter, |_, step| {
             let (target, to_slot) = subsets.moved(&self.cells, set, step.piece, step.to);
-            let keeps = to_slot == step.piece || game.classes.len() == 1;
+            let keeps = to_slot == step.piece || space.classes.len() == 1;
             let edges = if keeps { &mut self.keeping } else { &mut self.rotating };
             edges.push(Edge { base: target * stride, from_slot: step.piece, to_slot, to: step.to });
         })?;
         self.wanted.clear();
-        let owned = self.cells.iter().filter(|&&cell| game.owner[cell as usize] != NOWHERE).count();
-        if owned == game.classes.iter().map(|class| class.fixed.len()).sum::<usize>() {
+        let owned = self.cells.iter().filter(|&&cell| space.owner[cell as usize] != NOWHERE).count();
+        if owned == space.classes.iter().map(|class| class.fixed.len()).sum::<usize>() {
             let admitted = |&cell: &u32| {
-                (0..game.classes.len() as u32)
-                    .fold(0, |bits, class| bits | u16::from(game.admits(class, cell)) << class)
+                (0..space.classes.len() as u32)
+                    .fold(0, |bits, class| bits | u16::from(space.admits(class, cell)) << class)
             };
             self.wanted.extend(self.cells.iter().map(admitted));
         }

@@ -9,7 +9,7 @@ use super::orders::{LARGEST_GROUP, Orders, factorial};
 use super::spec::Spec;
 use crate::budget::{Budget, Stop};
 use crate::machine::{bits, prefetch, zeroed};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::subsets::{Subsets, binomial, next_subset};
 use crate::work::{Meter, Work};
 
@@ -17,13 +17,13 @@ use crate::work::{Meter, Work};
 pub(super) const MOST_CELLS: usize = 256;
 
 /// About how much work building takes, and how many bytes besides the table.
-pub(super) fn forecast(game: &Game, spec: &Spec) -> (Work, usize) {
+pub(super) fn forecast(space: &StateSpace, spec: &Spec) -> (Work, usize) {
     let (size, orders) = (spec.size() as f64, factorial(spec.size()) as f64);
-    let sets = binomial(game.len(), spec.size());
+    let sets = binomial(space.len(), spec.size());
     let mut sources = 0;
     for member in &spec.members {
-        for cell in 0..game.len() as u32 {
-            game.moves.relaxed_sources(
+        for cell in 0..space.len() as u32 {
+            space.moves.relaxed_sources(
                 member.rule,
                 cell,
                 |_| true,
@@ -34,13 +34,13 @@ pub(super) fn forecast(game: &Game, spec: &Spec) -> (Work, usize) {
             );
         }
     }
-    let moves = if game.runs { size * game.len() as f64 } else { sources as f64 / game.len() as f64 };
+    let moves = if space.runs { size * space.len() as f64 } else { sources as f64 / space.len() as f64 };
     let work = sets * (orders.min(12.0) * (60.0 + 25.0 * moves) + orders * (12.0 + 1.5 * moves));
     (work as Work + 20_000, (sets * (24.0 * (orders / 64.0).ceil() + 24.0)) as usize)
 }
 
 struct Builder<'a> {
-    game: &'a Game,
+    space: &'a StateSpace,
     orders: Orders,
     subsets: Subsets,
     sets: Vec<[u8; LARGEST_GROUP]>,
@@ -61,26 +61,26 @@ struct Builder<'a> {
 }
 
 /// The entries of a table. The caller accounts for their memory.
-pub(super) fn build(game: &Game, spec: &Spec, budget: &Budget) -> Result<Box<[u8]>, Stop> {
-    let _memory = budget.reserve(forecast(game, spec).1)?;
+pub(super) fn build(space: &StateSpace, spec: &Spec, budget: &Budget) -> Result<Box<[u8]>, Stop> {
+    let _memory = budget.reserve(forecast(space, spec).1)?;
     let mut meter = Meter::new(budget);
-    let (orders, subsets) = (Orders::new(spec.size()), Subsets::new(game.len(), spec.size()));
+    let (orders, subsets) = (Orders::new(spec.size()), Subsets::new(space.len(), spec.size()));
     let (row, count) = (orders.pieces.len().div_ceil(64), subsets.count);
     let (mut sets, mut cells) = (Vec::with_capacity(count), (0..spec.size() as u32).collect::<Vec<_>>());
     for _ in 0..count {
         meter.spend(20)?;
         sets.push(std::array::from_fn(|slot| cells.get(slot).map_or(0, |&cell| cell as u8)));
-        next_subset(&mut cells, game.len());
+        next_subset(&mut cells, space.len());
     }
     let rules = spec.members.iter().flat_map(|member| std::iter::repeat_n(member.rule, member.count)).collect();
     let (seen, layer, next) = (zeroed(row * count)?, zeroed(row * count)?, zeroed(row * count)?);
     let (touched, is_touched) = (Vec::new(), vec![false; count]);
-    let place = |piece: u8| if usize::from(piece) < spec.size() { (game.len() as u32).pow(piece.into()) } else { 0 };
+    let place = |piece: u8| if usize::from(piece) < spec.size() { (space.len() as u32).pow(piece.into()) } else { 0 };
     let places = orders.pieces.iter().map(|pieces| pieces.map(place)).collect();
     let mut builder =
-        Builder { game, orders, subsets, sets, rules, places, row, seen, layer, next, touched, is_touched, meter };
+        Builder { space, orders, subsets, sets, rules, places, row, seen, layer, next, touched, is_touched, meter };
 
-    let mut entries: Box<[u8]> = zeroed(game.len().pow(spec.size() as u32))?;
+    let mut entries: Box<[u8]> = zeroed(space.len().pow(spec.size() as u32))?;
     for part in entries.chunks_mut(1 << 22) {
         budget.check()?;
         part.fill(DEAD);
@@ -142,7 +142,7 @@ impl Builder<'_> {
     }
 
     fn expand(&mut self, active: &[u32]) -> Result<(), Stop> {
-        let (game, row, size) = (self.game, self.row, self.rules.len());
+        let (space, row, size) = (self.space, self.row, self.rules.len());
         let mut rules = self.rules.clone();
         rules.sort_unstable();
         rules.dedup();
@@ -167,7 +167,7 @@ impl Builder<'_> {
                         );
                     }
                     let orders = if rules.len() > 1 { &of_rule } else { &all };
-                    list_sources(game, rule, cell, &is_blocked, &mut sources);
+                    list_sources(space, rule, cell, &is_blocked, &mut sources);
                     for &source in sources.iter().filter(|_| !orders.is_empty()) {
                         let (target, new_slot) = self.subsets.moved(cells, set, slot, source);
                         let next = &mut self.next[target * row..][..row];
@@ -194,20 +194,20 @@ impl Builder<'_> {
 
 /// The cells from which one relaxed move, or one run of them, leads to `cell`.
 #[inline]
-fn list_sources(game: &Game, rule: u32, cell: u32, is_blocked: &[bool; MOST_CELLS], sources: &mut Vec<u32>) {
+fn list_sources(space: &StateSpace, rule: u32, cell: u32, is_blocked: &[bool; MOST_CELLS], sources: &mut Vec<u32>) {
     let is_empty = |other: u32| other == cell || !is_blocked[other as usize];
     let mut listed = [0u64; MOST_CELLS / 64];
     listed[cell as usize / 64] = 1 << (cell % 64);
     sources.clear();
     let (mut to, mut done) = (Some(cell), 0);
     while let Some(reached) = to {
-        game.moves.relaxed_sources(rule, reached, is_empty, |source| {
+        space.moves.relaxed_sources(rule, reached, is_empty, |source| {
             if listed[source as usize / 64] >> (source % 64) & 1 == 0 {
                 listed[source as usize / 64] |= 1 << (source % 64);
                 sources.push(source);
             }
             true
         });
-        (to, done) = (sources.get(done).copied().filter(|_| game.runs), done + 1);
+        (to, done) = (sources.get(done).copied().filter(|_| space.runs), done + 1);
     }
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::orders::{LARGEST_GROUP, Orders, factorial};
 use crate::budget::{Budget, Stop};
 use crate::machine::{bits, bits_for, zeroed};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::{NOWHERE, Way, flood};
 use crate::solve::search::space::subsets::{Subsets, binomial, next_subset};
 use crate::work::Meter;
@@ -36,35 +36,35 @@ pub(crate) struct Links {
     regions: Vec<u64>,
 }
 
-pub(crate) fn degree(game: &Game) -> usize {
-    game.moves.masks(0, Way::Forward).iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0).max(1)
+pub(crate) fn degree(space: &StateSpace) -> usize {
+    space.moves.masks(0, Way::Forward).iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0).max(1)
 }
 
 /// The regions that are left between these cells.
-fn regions<'a>(game: &'a Game, cells: &[u32]) -> impl Iterator<Item = u64> + use<'a> {
-    let mut open = cells.iter().fold(u64::MAX >> (64 - game.len()), |open, cell| open ^ 1 << cell);
+fn regions<'a>(space: &'a StateSpace, cells: &[u32]) -> impl Iterator<Item = u64> + use<'a> {
+    let mut open = cells.iter().fold(u64::MAX >> (64 - space.len()), |open, cell| open ^ 1 << cell);
     std::iter::from_fn(move || {
-        let region = flood(game.moves.masks(0, Way::Forward), open & open.wrapping_neg(), open);
+        let region = flood(space.moves.masks(0, Way::Forward), open & open.wrapping_neg(), open);
         open ^= region;
         (region != 0).then_some(region)
     })
 }
 
 /// About how many nodes a group of this size has, from a sample of its sets, and the bytes of their links.
-pub(crate) fn forecast(game: &Game, size: usize) -> (f64, f64) {
+pub(crate) fn forecast(space: &StateSpace, size: usize) -> (f64, f64) {
     const SAMPLES: usize = 64;
-    let (mut rng, mut cells) = (Rng::with_seed(0), (0..game.len() as u32).collect::<Vec<_>>());
+    let (mut rng, mut cells) = (Rng::with_seed(0), (0..space.len() as u32).collect::<Vec<_>>());
     let sample = |_| {
-        (0..size).for_each(|slot| cells.swap(slot, rng.usize(slot..game.len())));
-        regions(game, &cells[..size]).count()
+        (0..size).for_each(|slot| cells.swap(slot, rng.usize(slot..space.len())));
+        regions(space, &cells[..size]).count()
     };
-    let nodes = binomial(game.len(), size) * (0..SAMPLES).map(sample).sum::<usize>() as f64 / SAMPLES as f64;
-    (nodes, nodes * (4 * size * degree(game) + 12) as f64 + (4 * size * size * factorial(size)) as f64)
+    let nodes = binomial(space.len(), size) * (0..SAMPLES).map(sample).sum::<usize>() as f64 / SAMPLES as f64;
+    (nodes, nodes * (4 * size * degree(space) + 12) as f64 + (4 * size * size * factorial(size)) as f64)
 }
 
 impl Links {
     /// The caller accounts for their memory.
-    pub(crate) fn new(game: &Game, size: usize, budget: &Budget) -> Result<Links, Stop> {
+    pub(crate) fn new(space: &StateSpace, size: usize, budget: &Budget) -> Result<Links, Stop> {
         let (orders, order_bits, mut meter) = (Orders::new(size), bits_for(factorial(size)), Meter::new(budget));
         let mut rotated = vec![0; (size * size) << order_bits];
         for (row, after) in rotated.chunks_mut(1 << order_bits).zip(&orders.rotated) {
@@ -77,31 +77,31 @@ impl Links {
         };
         let mut links = Links {
             size,
-            degree: degree(game),
+            degree: degree(space),
             order_bits,
             links: Box::default(),
             rotated,
             slots: orders.pieces.iter().map(slots).collect(),
-            subsets: Subsets::new(game.len(), size),
+            subsets: Subsets::new(space.len(), size),
             first: vec![0],
             regions: Vec::new(),
         };
         let mut cells: Vec<u32> = (0..size as u32).collect();
         for _ in 0..links.subsets.count {
             meter.spend(100)?;
-            links.regions.extend(regions(game, &cells));
+            links.regions.extend(regions(space, &cells));
             links.first.push(links.regions.len() as u32);
-            next_subset(&mut cells, game.len());
+            next_subset(&mut cells, space.len());
         }
         if links.nodes() >> (31 - order_bits.max(ROTATION_BITS)) > 1 {
             return Err(Stop::Memory);
         }
-        links.links = links.connect(game, &mut meter)?;
+        links.links = links.connect(space, &mut meter)?;
         Ok(links)
     }
 
-    fn connect(&self, game: &Game, meter: &mut Meter<'_>) -> Result<Box<[u32]>, Stop> {
-        let (neighbours, mut links) = (game.moves.masks(0, Way::Forward), zeroed(self.nodes() * self.fan())?);
+    fn connect(&self, space: &StateSpace, meter: &mut Meter<'_>) -> Result<Box<[u32]>, Stop> {
+        let (neighbours, mut links) = (space.moves.masks(0, Way::Forward), zeroed(self.nodes() * self.fan())?);
         let mut cells: Vec<u32> = (0..self.size as u32).collect();
         for set in 0..self.subsets.count {
             meter.spend(20 * self.fan())?;
@@ -115,7 +115,7 @@ impl Links {
                     links[node * self.fan() + slot * self.degree + rank] = link as u32;
                 }
             }
-            next_subset(&mut cells, game.len());
+            next_subset(&mut cells, space.len());
         }
         Ok(links)
     }

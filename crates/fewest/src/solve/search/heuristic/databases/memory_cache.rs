@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Patterns, Table};
+use super::{Databases, Table};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::work::Work;
 
@@ -18,7 +18,7 @@ pub(super) struct Record {
     /// How many times its forecast a build has been seen to need, if one ran out of time.
     pub(super) slowness: f64,
     /// The strongest so far.
-    pub(super) patterns: Arc<Patterns>,
+    pub(super) databases: Arc<Databases>,
 }
 
 struct Entry {
@@ -28,22 +28,22 @@ struct Entry {
 
 /// The most recently used entry is last.
 #[derive(Default)]
-pub(crate) struct Tables(Mutex<Vec<Entry>>);
+pub(crate) struct DatabaseCache(Mutex<Vec<Entry>>);
 
-impl fmt::Debug for Tables {
+impl fmt::Debug for DatabaseCache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tables").field("bytes", &bytes(&self.entries())).finish()
     }
 }
 
 fn bytes(entries: &[Entry]) -> usize {
-    let mut tables: Vec<_> = entries.iter().flat_map(|entry| entry.record.patterns.tables()).collect();
+    let mut tables: Vec<_> = entries.iter().flat_map(|entry| entry.record.databases.tables()).collect();
     tables.sort_unstable_by_key(|table| Arc::as_ptr(table));
     tables.dedup_by_key(|table| Arc::as_ptr(table));
     tables.iter().map(|table| table.bytes()).sum()
 }
 
-impl Tables {
+impl DatabaseCache {
     fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -73,6 +73,6 @@ impl Tables {
     }
 
     pub(super) fn find(&self, key: &[u32]) -> Option<Arc<Table>> {
-        self.entries().iter().flat_map(|entry| entry.record.patterns.tables()).find(|table| table.key == key).cloned()
+        self.entries().iter().flat_map(|entry| entry.record.databases.tables()).find(|table| table.key == key).cloned()
     }
 }

@@ -22,9 +22,9 @@ mod tiers;
 use std::sync::Arc;
 
 use links::Links;
-pub(crate) use memory_cache::Tables;
+pub(crate) use memory_cache::DatabaseCache;
 pub(crate) use orders::LARGEST_GROUP;
-pub(crate) use tiers::Ladder;
+pub(crate) use tiers::Tiers;
 
 use crate::solve::search::space::moves::NOWHERE;
 
@@ -50,7 +50,7 @@ pub(crate) struct View {
     pub(crate) tables: Vec<Arc<Table>>,
     /// By piece, or [`NOWHERE`]. All views leave out the same pieces.
     pub(crate) group_of: Vec<u32>,
-    /// By group: its pieces in the table's order, and the table's cell for each of the game's.
+    /// By group: its pieces in the table's order, and the table's cell for each of the state space's.
     pub(crate) groups: Vec<(Vec<usize>, Vec<u32>)>,
     /// By piece: what each cell adds to the index into a table of bytes.
     weights: Vec<Vec<u32>>,
@@ -76,13 +76,13 @@ impl View {
 
 /// No view, one or two.
 #[derive(Default)]
-pub(crate) struct Patterns {
+pub(crate) struct Databases {
     /// The most pieces in a group.
     size: usize,
     pub(crate) views: Vec<View>,
 }
 
-impl Patterns {
+impl Databases {
     #[inline(always)]
     pub(crate) fn covers(&self, piece: usize) -> bool {
         self.views.first().is_some_and(|view| view.group_of[piece] != NOWHERE)

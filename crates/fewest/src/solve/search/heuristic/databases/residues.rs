@@ -14,7 +14,7 @@ use super::orders::factorial;
 use super::spec::Spec;
 use crate::budget::{Budget, Stop};
 use crate::machine::{bits, in_parallel, prefetch, zeroed};
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::work::{MILLISECOND, Meter, Work};
 
 /// Nodes whose lists are held together.
@@ -53,9 +53,9 @@ pub(crate) fn distance(links: &Links, entries: &[u8], mut state: (usize, usize))
 }
 
 /// About the bytes of a table with its links, the work of building it, and the bytes that that takes besides.
-pub(crate) fn forecast(game: &Game, size: usize) -> (usize, (Work, usize)) {
-    let ((nodes, link_bytes), orders) = (links::forecast(game, size), factorial(size) as f64);
-    let fan = (size * links::degree(game)) as f64;
+pub(crate) fn forecast(space: &StateSpace, size: usize) -> (usize, (Work, usize)) {
+    let ((nodes, link_bytes), orders) = (links::forecast(space, size), factorial(size) as f64);
+    let fan = (size * links::degree(space)) as f64;
     let work = nodes * (fan * 150.0 + orders * (4.0 + fan / 5.0));
     (
         (link_bytes + nodes * row(size) as f64) as usize,
@@ -104,13 +104,13 @@ impl Scratch {
 
 /// The caller accounts for the entries' memory.
 pub(crate) fn build(
-    game: &Game,
+    space: &StateSpace,
     spec: &Spec,
     links: &Links,
     threads: usize,
     budget: &Budget,
 ) -> Result<Box<[u8]>, Stop> {
-    let (builder, row, (work, bytes)) = (Builder::new(links), row(links.size), forecast(game, links.size).1);
+    let (builder, row, (work, bytes)) = (Builder::new(links), row(links.size), forecast(space, links.size).1);
     let (mut memory, mut entries) = (budget.reserve(bytes)?, zeroed::<u8>(links.nodes() * row)?);
     spec.for_each_goal(&mut Meter::new(budget), |placement| {
         for (node, order) in links.locate(placement, spec.hole.unwrap_or(u64::MAX)) {

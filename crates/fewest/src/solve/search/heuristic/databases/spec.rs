@@ -1,7 +1,7 @@
 //! What a table holds, in a form that is equal for groups that are mirror images of each other.
 
 use crate::budget::Stop;
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::{NOWHERE, Way, flood};
 use crate::work::Meter;
 
@@ -27,14 +27,14 @@ pub(super) struct Group {
     pub(super) spec: Spec,
     /// In the order of the members.
     pub(super) classes: Vec<usize>,
-    /// The table's cell for each of the game's.
+    /// The table's cell for each of the state space's.
     pub(super) symmetry: Vec<u32>,
 }
 
 impl Group {
     /// `symmetries` are those of the moves, the identity among them.
-    pub(super) fn new(game: &Game, classes: &[usize], symmetries: &[Vec<u32>], follows_hole: bool) -> Group {
-        let hole = follows_hole.then(|| hole_goals(game, classes));
+    pub(super) fn new(space: &StateSpace, classes: &[usize], symmetries: &[Vec<u32>], follows_hole: bool) -> Group {
+        let hole = follows_hole.then(|| hole_goals(space, classes));
         let image = |symmetry: &Vec<u32>| {
             let mapped = |cells: &[u32]| {
                 let mut cells: Vec<u32> = cells.iter().map(|&cell| symmetry[cell as usize]).collect();
@@ -42,8 +42,8 @@ impl Group {
                 cells
             };
             let member = |&number: &usize| {
-                let class = &game.classes[number];
-                let (fixed, loose_cells) = (mapped(&class.fixed), mapped(&game.loose_cells(class)));
+                let class = &space.classes[number];
+                let (fixed, loose_cells) = (mapped(&class.fixed), mapped(&space.loose_cells(class)));
                 (Member { fixed, loose_cells, count: class.pieces.len(), rule: class.rule }, number)
             };
             let mut members: Vec<_> = classes.iter().map(member).collect();
@@ -58,15 +58,15 @@ impl Group {
 }
 
 /// Where the hole may end, widened by the moves that the group does not pay for.
-fn hole_goals(game: &Game, classes: &[usize]) -> u64 {
+fn hole_goals(space: &StateSpace, classes: &[usize]) -> u64 {
     let cells_where = |test: &dyn Fn(u32) -> bool| {
-        (0..).zip(&game.owner).fold(0, |mask, (cell, &owner)| mask | u64::from(test(owner)) << cell)
+        (0..).zip(&space.owner).fold(0, |mask, (cell, &owner)| mask | u64::from(test(owner)) << cell)
     };
     let unowned = cells_where(&|owner| owner == NOWHERE);
-    if classes.iter().any(|&class| game.classes[class].loose() > 0) {
+    if classes.iter().any(|&class| space.classes[class].loose() > 0) {
         return unowned;
     }
-    flood(game.moves.masks(0, Way::Forward), unowned, cells_where(&|owner| !classes.contains(&(owner as usize))))
+    flood(space.moves.masks(0, Way::Forward), unowned, cells_where(&|owner| !classes.contains(&(owner as usize))))
 }
 
 impl Spec {
@@ -108,10 +108,10 @@ impl Spec {
     }
 
     /// Numbers that are equal only for equal tables.
-    pub(super) fn key(&self, game: &Game) -> Vec<u32> {
-        let mut key = game.moves.signature();
+    pub(super) fn key(&self, space: &StateSpace) -> Vec<u32> {
+        let mut key = space.moves.signature();
         let hole = self.hole.unwrap_or(0);
-        key.extend([game.runs.into(), self.hole.is_some().into(), hole as u32, (hole >> 32) as u32]);
+        key.extend([space.runs.into(), self.hole.is_some().into(), hole as u32, (hole >> 32) as u32]);
         for Member { fixed, loose_cells, count, rule } in &self.members {
             key.extend([*rule, *count as u32, fixed.len() as u32, loose_cells.len() as u32]);
             key.extend(fixed.iter().chain(loose_cells));

@@ -6,37 +6,37 @@
 use fastrand::Rng;
 
 use crate::solve::search::heuristic::distances::Distances;
-use crate::solve::search::space::Game;
+use crate::solve::search::space::StateSpace;
 use crate::solve::search::space::moves::NOWHERE;
 
 /// Lists of classes, each sorted, in sorted order.
 pub(super) type Split = Vec<Vec<usize>>;
 
 /// One or two different splits into groups of up to `size` pieces, or none if no two pieces can share a group.
-pub(super) fn splits(game: &Game, distances: &Distances, symmetries: &[Vec<u32>], size: usize) -> Vec<Split> {
-    let fits = |&class: &usize| !game.classes[class].is_free() && game.classes[class].pieces.len() <= size;
-    let classes: Vec<usize> = (0..game.classes.len()).filter(fits).collect();
+pub(super) fn splits(space: &StateSpace, distances: &Distances, symmetries: &[Vec<u32>], size: usize) -> Vec<Split> {
+    let fits = |&class: &usize| !space.classes[class].is_free() && space.classes[class].pieces.len() <= size;
+    let classes: Vec<usize> = (0..space.classes.len()).filter(fits).collect();
     let pull = |a: usize, b: usize| {
-        let own = &game.classes[b];
+        let own = &space.classes[b];
         let cells = own.fixed.iter().chain(own.within.iter().flat_map(|cells| cells.iter()));
         let distance = cells.map(|&cell| distances.nearest[a][cell as usize]).min().unwrap_or(NOWHERE);
         3600 / i64::from(distance.clamp(1, 1000)).pow(2) + 1
     };
-    let mut affinity = vec![vec![0; game.classes.len()]; game.classes.len()];
+    let mut affinity = vec![vec![0; space.classes.len()]; space.classes.len()];
     for &a in &classes {
         classes.iter().filter(|&&b| b != a).for_each(|&b| affinity[a][b] = pull(a, b) + pull(b, a));
     }
-    let first = compact(game, &classes, &affinity, size);
-    if first.iter().all(|group| group.len() == 1 && game.classes[group[0]].pieces.len() == 1) {
+    let first = compact(space, &classes, &affinity, size);
+    if first.iter().all(|group| group.len() == 1 && space.classes[group[0]].pieces.len() == 1) {
         return Vec::new();
     }
 
     for group in &first {
         group.iter().for_each(|&a| group.iter().for_each(|&b| affinity[a][b] /= 2));
     }
-    let images = symmetries.iter().filter_map(|symmetry| mirrored(game, &first, symmetry));
+    let images = symmetries.iter().filter_map(|symmetry| mirrored(space, &first, symmetry));
     let image = images.filter(|image| *image != first).max_by_key(|image| worth(image, &affinity));
-    let second = image.unwrap_or_else(|| compact(game, &classes, &affinity, size));
+    let second = image.unwrap_or_else(|| compact(space, &classes, &affinity, size));
     if second == first { vec![first] } else { vec![first, second] }
 }
 
@@ -52,18 +52,18 @@ fn tidy(mut split: Split) -> Split {
 }
 
 /// The split whose groups have the images of these groups' goals, if the symmetry maps such goals to such goals.
-fn mirrored(game: &Game, split: &Split, symmetry: &[u32]) -> Option<Split> {
-    let goal = |class: usize| game.classes.get(class).filter(|class| class.pieces.len() == 1)?.fixed.first();
+fn mirrored(space: &StateSpace, split: &Split, symmetry: &[u32]) -> Option<Split> {
+    let goal = |class: usize| space.classes.get(class).filter(|class| class.pieces.len() == 1)?.fixed.first();
     let image = |&class: &usize| {
-        let owner = game.owner[symmetry[*goal(class)? as usize] as usize] as usize;
+        let owner = space.owner[symmetry[*goal(class)? as usize] as usize] as usize;
         goal(owner).map(|_| owner)
     };
     split.iter().map(|group| group.iter().map(image).collect()).collect::<Option<Split>>().map(tidy)
 }
 
 /// The best of several descents, each from a random packing, by moving or exchanging classes.
-fn compact(game: &Game, classes: &[usize], affinity: &[Vec<i64>], size: usize) -> Split {
-    let count = |class: usize| game.classes[class].pieces.len();
+fn compact(space: &StateSpace, classes: &[usize], affinity: &[Vec<i64>], size: usize) -> Split {
+    let count = |class: usize| space.classes[class].pieces.len();
     let (mut rng, mut order) = (Rng::with_seed(0), classes.to_vec());
     let descend = |_| {
         rng.shuffle(&mut order);

@@ -11,10 +11,10 @@ use crate::puzzle::{Finite, Named};
 use crate::solve::Options;
 use crate::solve::search::heuristic::distances::Distances;
 use crate::solve::search::heuristic::{Estimate, HOPELESS, Heuristic};
-use crate::solve::search::ida::one_hole::Tiles;
+use crate::solve::search::ida::one_hole::OneHole;
 use crate::solve::search::ida::tree::Tree;
-use crate::solve::search::space::Game;
-use crate::solve::search::space::class::Sameness;
+use crate::solve::search::space::StateSpace;
+use crate::solve::search::space::class::Merging;
 use crate::solve::search::space::position::Position;
 use crate::solve::search::tests::shuffled;
 use crate::testing::{brute_force, random_puzzle};
@@ -22,20 +22,20 @@ use crate::work::{MILLISECOND, Meter};
 
 /// The estimate of the start with groups of `size`, and the tables behind it. `None` means that no plan exists.
 fn estimate(puzzle: &Finite, follows_hole: bool, size: usize, options: &Options) -> (Option<u64>, Vec<Arc<Table>>) {
-    let (budget, tables) = (Budget::unlimited(), Tables::default());
-    let game = &Game::new(puzzle, Sameness::Role, &budget).unwrap();
-    let distances = &Distances::new(game, &budget).unwrap();
-    let mut ladder = Ladder::new(game, follows_hole, &tables, options, &budget).unwrap();
-    ladder.force(distances, size, 1, &budget);
-    let heuristic = Heuristic { game, distances, patterns: ladder.patterns() };
-    let estimate = if heuristic.patterns.follows_hole() {
-        Some(Tiles::<16, 4>::new(heuristic).estimate()).filter(|&estimate| estimate != u64::MAX)
+    let (budget, tables) = (Budget::unlimited(), DatabaseCache::default());
+    let space = &StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
+    let distances = &Distances::new(space, &budget).unwrap();
+    let mut tiers = Tiers::new(space, follows_hole, &tables, options, &budget).unwrap();
+    tiers.force(distances, size, 1, &budget);
+    let heuristic = Heuristic { space, distances, databases: tiers.databases() };
+    let estimate = if heuristic.databases.follows_hole() {
+        Some(OneHole::<16, 4>::new(heuristic).estimate()).filter(|&estimate| estimate != u64::MAX)
     } else {
-        let position = Position::start(game, &budget).unwrap();
-        let estimate = Estimate::new(game).of(heuristic, &position, &mut Meter::new(&budget)).unwrap();
+        let position = Position::start(space, &budget).unwrap();
+        let estimate = Estimate::new(space).of(heuristic, &position, &mut Meter::new(&budget)).unwrap();
         (estimate < HOPELESS).then_some(estimate as u64)
     };
-    (estimate, ladder.patterns().tables().cloned().collect())
+    (estimate, tiers.databases().tables().cloned().collect())
 }
 
 #[test]
@@ -44,10 +44,11 @@ fn a_table_of_all_pieces_holds_the_optimum_and_smaller_ones_no_more() {
     for seed in 0..4000 {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
         let (optimum, pieces) = (brute_force(&*puzzle), puzzle.pieces.len());
-        let game = Game::new(&puzzle, Sameness::Role, &Budget::unlimited()).unwrap();
-        let is_whole =
-            game.is_unconditional() && game.moves.has_only_leaps() && !game.classes.iter().any(|class| class.is_free());
-        let may_follow = crate::solve::search::ida::applies(&game) && game.hole_count() == 1;
+        let space = StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap();
+        let is_whole = space.is_unconditional()
+            && space.moves.has_only_leaps()
+            && !space.classes.iter().any(|class| class.is_free());
+        let may_follow = crate::solve::search::ida::applies(&space) && space.hole_count() == 1;
         for follows_hole in [false, true].into_iter().filter(|&follows| may_follow || !follows) {
             let part = estimate(&puzzle, follows_hole, 2 + 2 * usize::from(follows_hole), &options).0;
             assert!(part.unwrap_or(u64::MAX) <= optimum.unwrap_or(u64::MAX), "{puzzle:?}");
@@ -176,13 +177,13 @@ fn the_files_used_longest_ago_make_room() {
 }
 
 /// The tables after one puzzle's search has done `effort`.
-fn climbed(seed: u64, effort: u64, tables: &Tables, budget: &Budget) -> Vec<Arc<Table>> {
+fn climbed(seed: u64, effort: u64, tables: &DatabaseCache, budget: &Budget) -> Vec<Arc<Table>> {
     let (options, unlimited) = (Options::default(), Budget::unlimited());
-    let game = &Game::new(&eleven_puzzle(seed), Sameness::Role, &unlimited).unwrap();
-    let mut ladder = Ladder::new(game, true, tables, &options, budget).unwrap();
-    ladder.note(effort);
-    ladder.climb(&Distances::new(game, &unlimited).unwrap(), 1.0, budget).unwrap();
-    ladder.patterns().tables().cloned().collect()
+    let space = &StateSpace::new(&eleven_puzzle(seed), Merging::Role, &unlimited).unwrap();
+    let mut tiers = Tiers::new(space, true, tables, &options, budget).unwrap();
+    tiers.note(effort);
+    tiers.climb(&Distances::new(space, &unlimited).unwrap(), 1.0, budget).unwrap();
+    tiers.databases().tables().cloned().collect()
 }
 
 fn bytes(tables: &[Arc<Table>]) -> usize {
@@ -191,7 +192,7 @@ fn bytes(tables: &[Arc<Table>]) -> usize {
 
 #[test]
 fn tables_grow_with_the_effort_and_pass_to_the_next_puzzle() {
-    let (tables, budget) = (Tables::default(), Budget::unlimited());
+    let (tables, budget) = (DatabaseCache::default(), Budget::unlimited());
     assert!(climbed(0, MILLISECOND / 10, &tables, &budget).is_empty());
     let small = climbed(1, 10 * MILLISECOND, &tables, &budget);
     let large = climbed(2, 100 * MILLISECOND, &tables, &budget);
@@ -202,13 +203,13 @@ fn tables_grow_with_the_effort_and_pass_to_the_next_puzzle() {
 #[test]
 fn tables_keep_within_the_memory_limit() {
     let budget = Budget::unlimited().memory_limit(1 << 20);
-    assert!((1..1 << 20).contains(&bytes(&climbed(0, 10_000 * MILLISECOND, &Tables::default(), &budget))));
+    assert!((1..1 << 20).contains(&bytes(&climbed(0, 10_000 * MILLISECOND, &DatabaseCache::default(), &budget))));
 }
 
 #[test]
 fn a_build_that_ran_out_of_time_is_not_tried_again() {
-    let (tables, hour) = (Tables::default(), || Budget::unlimited().time_limit(Duration::from_secs(3600)));
+    let (tables, hour) = (DatabaseCache::default(), || Budget::unlimited().time_limit(Duration::from_secs(3600)));
     assert!(climbed(0, 1000 * MILLISECOND, &tables, &hour().stop_when(|| Some(Stop::Time))).is_empty());
     let later = bytes(&climbed(1, 1, &tables, &hour()));
-    assert!(0 < later && later < bytes(&climbed(1, 1000 * MILLISECOND, &Tables::default(), &hour())));
+    assert!(0 < later && later < bytes(&climbed(1, 1000 * MILLISECOND, &DatabaseCache::default(), &hour())));
 }

@@ -1,7 +1,7 @@
 //! The answer in numbers, for one assignment of goals.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Figures {
     /// The optimum is `extra` above the sum of the distances.
     Solved { distances: [u64; 2], extra: u64, at_junction: bool },
     /// This piece cannot reach its goal.
