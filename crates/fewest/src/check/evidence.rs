@@ -2,7 +2,7 @@
 
 use super::finding::{Doubt, Proof, require};
 use super::numbered::finite;
-use super::{fetch, fleet, lone, mirror, order, pair, search, verdict};
+use super::{fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::answer::evidence::lone::Lone;
@@ -12,33 +12,39 @@ use crate::int::Int;
 use crate::plain::Position;
 use crate::puzzle::{Layout, Puzzle};
 
+/// A kind's test gets the puzzle only if that lies within the kind's scope.
 pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> Result<Proof, Doubt> {
-    let finite = || finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()));
-    match (evidence, &puzzle.0) {
-        (Evidence::Basic(Basic::Misplaced { pieces }), _) => {
+    let admit = |features| scope::of(evidence).map_or(Ok(()), |scope| scope::require(features, scope));
+    let finite = || {
+        let finite = finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()))?;
+        admit(finite.features()).map(|()| finite)
+    };
+    let open = || match &puzzle.0 {
+        Layout::Open(open) => admit(open.features()).map(|()| open),
+        Layout::Finite(_) => Err(Doubt::Unchecked("its evidence is about a board without walls".to_owned())),
+    };
+    match evidence {
+        Evidence::Basic(Basic::Misplaced { pieces }) => {
+            admit(puzzle.features())?;
             let found = misplaced(puzzle);
             require(found >= *pieces, || format!("only {found} pieces are out of place, not {pieces}"))?;
             Ok(Proof::Bound(found.into()))
         }
-        (Evidence::Basic(Basic::Unread | Basic::Fault { .. }), _) => Ok(Proof::Bound(Int::ZERO)),
-        (Evidence::Basic(Basic::Malformed { detail }), _) => {
+        Evidence::Basic(Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
+        Evidence::Basic(Basic::Malformed { detail }) => {
             Err(Doubt::False(format!("its evidence is incomplete: {detail}")))
         }
-        (Evidence::Basic(Basic::Unstated { .. }), _) => {
-            Err(Doubt::Unchecked("the answer brings no evidence".to_owned()))
+        Evidence::Basic(Basic::Unstated { .. }) => Err(Doubt::Unchecked("the answer brings no evidence".to_owned())),
+        Evidence::Lone(evidence @ (Lone::Flood { .. } | Lone::Enclosed { .. })) => {
+            lone::confirm_finite(&*finite()?, evidence, budget)
         }
-        (Evidence::Lone(evidence @ (Lone::Flood { .. } | Lone::Enclosed { .. })), _)
-        | (Evidence::Lone(evidence), Layout::Finite(_)) => lone::confirm_finite(&*finite()?, evidence, budget),
-        (Evidence::Lone(evidence), Layout::Open(open)) => lone::confirm_open(open, evidence, budget),
-        (Evidence::Mirror(evidence), Layout::Open(open)) => mirror::confirm(open, Some(evidence), budget),
-        (Evidence::Mirror(_), _) => {
-            Err(Doubt::False("its evidence is about three `mirror` pieces on the line".to_owned()))
-        }
-        (Evidence::Pair(evidence), _) => pair::confirm(&*finite()?, evidence, budget),
-        (Evidence::Verdict(evidence), _) => verdict::confirm(&*finite()?, evidence, budget),
-        (Evidence::Fetch(evidence), _) => fetch::confirm(&*finite()?, evidence, budget),
-        (Evidence::Fleet(evidence), _) => fleet::confirm(&*finite()?, evidence, budget),
-        (Evidence::Search(evidence), _) => match finite() {
+        Evidence::Lone(evidence) => lone::confirm_open(open()?, evidence, budget),
+        Evidence::Mirror(evidence) => mirror::confirm(open()?, Some(evidence), budget),
+        Evidence::Pair(evidence) => pair::confirm(&*finite()?, evidence, budget),
+        Evidence::Verdict(evidence) => verdict::confirm(&*finite()?, evidence, budget),
+        Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
+        Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
+        Evidence::Search(evidence) => match finite() {
             Ok(finite) => search::confirm(&finite, evidence, budget),
             Err(_) => Err(Doubt::Unchecked("only a search confirms a search".to_owned())),
         },
@@ -55,14 +61,18 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, budget: &Budget) -> O
     };
     let on_open = || match &puzzle.0 {
         Layout::Open(open) if mirror::applies(open) => mirror::confirm(open, None, budget).ok(),
-        Layout::Open(open) => order::derive(open, budget).or_else(|| lone::sum_of_distances(open, budget).ok()),
-        Layout::Finite(_) => None,
+        Layout::Open(open) if open.features().are_within(scope::ARITHMETIC) => {
+            order::derive(open, budget).or_else(|| lone::sum_of_distances(open, budget).ok())
+        }
+        _ => None,
     };
     let on_finite = || match finite(puzzle)? {
-        finite if finite.pieces.len() == 1 => lone::derive_finite(&finite, budget).ok(),
+        finite if finite.pieces.len() == 1 && finite.features().are_within(scope::FLOOD) => {
+            lone::derive_finite(&finite, budget).ok()
+        }
         finite => search::confirm(&finite, &Searched::Search { bound: bound?.to_u64()? }, budget).ok(),
     };
-    let at_a_glance = Some(Proof::Bound(misplaced(puzzle).into()));
+    let at_a_glance = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));
     at_a_glance.filter(suffices).or_else(|| on_open().filter(suffices)).or_else(|| on_finite().filter(suffices))
 }
 

@@ -9,21 +9,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::finding::{Doubt, Proof, require};
+use super::move_graph::MoveGraph;
 use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, Graph, distances};
-use crate::puzzle::{Count, Finite, Piece};
+use crate::puzzle::{Finite, Piece};
 use crate::words::counted;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Result<Proof, Doubt> {
-    let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
-        Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
-    })?;
     let cell = evidence.piece();
     let start = puzzle.board.find(cell).map_err(Doubt::False)?;
     let number = puzzle.pieces.iter().position(|piece| piece.start == start);
     let number = number.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;
-    let board = pebbles.compact(budget)?;
+    let board = MoveGraph::new(puzzle, budget)?;
     let _memory = budget.reserve(32 * board.graph.len())?;
     let (graph, piece) = (&board.graph, &board.pieces[number]);
     let goals = Piece::goals_of(&board.pieces[puzzle.setting.labels[piece.label as usize].pieces.clone()]);

@@ -6,7 +6,7 @@ use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::Budget;
 use crate::int::Int;
 use crate::plain::{self, Outcome};
-use crate::puzzle::{Count, Finite, FiniteBoard, Gait, Named, Open, Piece, Point, Setting, Space, Target};
+use crate::puzzle::{Count, Finite, FiniteBoard, Named, Open, Piece, Point, Setting, Space, Target};
 
 pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> Result<Proof, Doubt> {
     match evidence {
@@ -50,7 +50,7 @@ pub(super) fn derive_finite(puzzle: &Finite, budget: &Budget) -> Result<Proof, D
 
 fn proof(setting: &Setting, moves: Option<Int>) -> Proof {
     moves.map_or(Proof::Impossible, |moves| {
-        Proof::Bound(if setting.count == Count::Moves { moves } else { moves.min(Int::ONE) })
+        Proof::Bound(if setting.count.is_per_move() { moves } else { moves.min(Int::ONE) })
     })
 }
 
@@ -58,7 +58,7 @@ fn proof(setting: &Setting, moves: Option<Int>) -> Proof {
 fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> {
     let (piece, slots) = (&puzzle.pieces[0], puzzle.board.slots());
     let motions = puzzle.setting.rule(0).motions();
-    let slides = motions.iter().filter(|motion| matches!(motion.gait, Gait::Ride | Gait::Glide)).count();
+    let slides = motions.iter().filter(|motion| motion.gait.slides()).count();
     let _memory = budget.reserve(slots * (1 + slides))?;
     // A slide that enters a cell where it has been before would only find what it found then.
     let (mut seen, mut slid) = (vec![false; slots], vec![vec![false; slots]; slides]);
@@ -78,15 +78,13 @@ fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> 
                     continue;
                 }
             };
-            let leaps = motions.iter().filter(|motion| motion.gait == Gait::Leap);
+            let leaps = motions.iter().filter(|motion| motion.gait.leaps());
             leaps.filter_map(|motion| grid.shift(from, motion.dx, motion.dy)).for_each(&mut land);
-            for (motion, slid) in
-                motions.iter().filter(|motion| matches!(motion.gait, Gait::Ride | Gait::Glide)).zip(&mut slid)
-            {
+            for (motion, slid) in motions.iter().filter(|motion| motion.gait.slides()).zip(&mut slid) {
                 let mut cell = from;
                 while let Some(next) = grid.shift(cell, motion.dx, motion.dy).filter(|&next| !slid[next as usize]) {
                     (cell, slid[next as usize]) = (next, true);
-                    if motion.gait == Gait::Ride || grid.shift(cell, motion.dx, motion.dy).is_none() {
+                    if motion.gait.rides() || grid.shift(cell, motion.dx, motion.dy).is_none() {
                         land(cell);
                     }
                 }
@@ -204,7 +202,7 @@ fn confirm_invariant(puzzle: &Open, Invariant { piece, a, b, modulus }: &Invaria
     for motion in
         puzzle.setting.rule(label).motions().iter().filter(|motion| puzzle.space != Space::Line || motion.dy == 0)
     {
-        let length = if matches!(motion.gait, Gait::Jump | Gait::JumpOther | Gait::Mirror) { 2 } else { 1 };
+        let length = if motion.gait.hurdles() { 2 } else { 1 };
         require(is_kept(Point::new(motion.dx, motion.dy).times(&length.into())), || {
             "a move changes the invariant".to_owned()
         })?;

@@ -4,10 +4,11 @@
 //! has no ancestor of the other before its run of jumps ends, and can make the whole run.
 
 use super::finding::{Doubt, Proof, require};
+use super::scope;
 use crate::answer::evidence::lone::Mirror;
 use crate::budget::Budget;
 use crate::int::Int;
-use crate::puzzle::{Count, Named, Open, Space};
+use crate::puzzle::{Named, Open, Space};
 
 /// Cells from left to right, each with its label.
 #[derive(Clone, PartialEq)]
@@ -53,7 +54,7 @@ fn checkers(puzzle: &Open) -> Option<[Checkers; 2]> {
 }
 
 pub(super) fn applies(puzzle: &Open) -> bool {
-    puzzle.setting.count == Count::Moves && checkers(puzzle).is_some()
+    puzzle.features().are_within(scope::CHECKERS) && checkers(puzzle).is_some()
 }
 
 /// Without `evidence`, derives what there is to prove.

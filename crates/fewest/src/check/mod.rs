@@ -7,11 +7,13 @@ mod finding;
 pub(crate) mod fleet;
 mod lone;
 mod mirror;
+mod move_graph;
 mod numbered;
 mod order;
 mod pair;
 mod plan;
 mod report;
+mod scope;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -123,7 +125,7 @@ impl Checker<'_> {
         match evidence {
             Evidence::Lone(Lone::Formula { rule, .. }) => is_alone && rule.has_formula(),
             Evidence::Lone(Lone::Flood { .. }) => true,
-            Evidence::Mirror(_) => setting.is_unconditional(),
+            Evidence::Mirror(_) => setting.alternate.is_empty() && !setting.no_attack,
             _ => false,
         }
     }

@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::{Finite, Puzzle};
+use super::scope;
+use crate::puzzle::{Finite, Puzzle, Target};
 
-/// The puzzle on numbered cells, as the methods for finite boards are given it.
+/// The puzzle on numbered cells. Where any piece may take any goal, evidence calls them all `piece`.
 pub(super) fn finite(puzzle: &Puzzle) -> Option<Arc<Finite>> {
-    puzzle.finite().map(|finite| finite.pooled().map_or(finite, Arc::new))
+    let finite = puzzle.finite()?;
+    let Target::Within(cells) = &finite.pieces[0].goal else { return Some(finite) };
+    let is_shared = |own: &[u32]| std::ptr::eq(own, &**cells) || own == &**cells;
+    let are_alike = finite.features().are_within(scope::POOLING)
+        && finite.pieces.iter().all(|piece| piece.goal.fixed().is_none() && piece.goal.cells().is_some_and(is_shared));
+    let is_pooled = are_alike && finite.setting.labels.len() > 1 && cells.len() >= finite.pieces.len();
+    Some(if is_pooled { finite.with_one_label(cells).into() } else { finite })
 }
 
 pub(super) fn arrangements(puzzle: &Finite) -> f64 {

@@ -11,7 +11,7 @@ use super::markup::{clipped, emphasised, escaped};
 use super::scene::{Scene, Trip};
 use super::stage::Stage;
 use crate::error::Error;
-use crate::puzzle::{Gait, Rule};
+use crate::puzzle::Rule;
 use crate::words::brief;
 
 const SCRIPT: &str = concat!(
@@ -153,7 +153,7 @@ fn board(stage: &Stage, backdrop: &Backdrop<'_>) -> Value {
 
 fn offsets(rule: &Rule) -> Value {
     let offsets = rule.motions().iter().map(|motion| {
-        matches!(motion.gait, Gait::Leap | Gait::Ride).then_some((motion.dx, motion.dy, motion.gait == Gait::Ride))
+        (motion.gait.leaps() || motion.gait.rides()).then_some((motion.dx, motion.dy, motion.gait.rides()))
     });
     json!(offsets.collect::<Option<Vec<_>>>())
 }

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::figures::Figure;
 use super::markup::clipped;
 use super::stage::{Naming, Stage};
-use crate::puzzle::{Gait, Named, Piece, Setting};
+use crate::puzzle::{Named, Piece, Setting};
 
 const WHITE: Colour = Colour([0xfd, 0xfb, 0xf5]);
 const BLACK: Colour = Colour([0x30, 0x33, 0x3c]);
@@ -110,7 +110,7 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
         let body = figure(label).map_or(plain, Body::Figure);
         let is_evident = body != plain && (sides.is_some() || setting.labels.len() == 1);
         let text = if is_evident { String::new() } else { clipped(setting.name(label), LONGEST_TEXT) };
-        let leaps = setting.rule(label).motions().iter().all(|motion| !matches!(motion.gait, Gait::Ride | Gait::Glide));
+        let leaps = setting.rule(label).motions().iter().all(|motion| !motion.gait.slides());
         Look { body, colour, text, leaps }
     };
     (0..setting.labels.len() as u32).map(look).collect()

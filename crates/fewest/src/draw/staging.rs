@@ -11,7 +11,7 @@ use crate::answer::{Entry, Move, Moves, Plan, Repeat};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::format::squares;
-use crate::puzzle::{Finite, FiniteBoard, Gait, Layout, Puzzle, Space, Step, renumber};
+use crate::puzzle::{Finite, FiniteBoard, Layout, Puzzle, Space, Step, renumber};
 use crate::schedule::schedule;
 
 const MOST_PIECES: usize = 1_000_000;
@@ -78,7 +78,9 @@ impl Scene {
         };
         // Any other move depends on more cells than the two that the schedule keeps in order.
         let mut motions = puzzle.setting.rules.iter().flat_map(|rule| rule.motions());
-        let may_overlap = puzzle.setting.is_unconditional() && motions.all(|motion| motion.gait == Gait::Leap);
+        let may_overlap = puzzle.setting.alternate.is_empty()
+            && !puzzle.setting.no_attack
+            && motions.all(|motion| motion.gait.leaps());
         let saves_time = slots.iter().all(|slot| (slot.time as usize) < steps.len()) && !steps.is_empty();
         let film = Film {
             hops: steps.iter().enumerate().map(hop).collect(),

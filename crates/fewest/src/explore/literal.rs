@@ -11,7 +11,7 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
 use crate::int::Int;
 use crate::plain::{Position, World};
-use crate::puzzle::{Count, misplaced};
+use crate::puzzle::misplaced;
 use crate::solve::{Census, SAMPLES};
 
 /// Many small tables, so that growing one never stalls the search.
@@ -133,7 +133,7 @@ impl<W: World> Atlas<'_, W> {
                     ticker.spend(world.pieces().len())?;
                     if reached.insert(next.cells()[piece].clone()) {
                         found.push(self.canonical(next));
-                        running.extend((world.setting().count == Count::Runs).then(|| next.clone()));
+                        running.extend((world.setting().count.joins_runs()).then(|| next.clone()));
                     }
                     if found.len() % 256 == 255 {
                         memory = Some(self.budget.reserve(found.len() * bytes)?);

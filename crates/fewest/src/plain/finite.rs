@@ -48,7 +48,7 @@ impl World for Finite {
             FiniteBoard::Network(network) => network.graph.adjacent(from).binary_search(to).is_ok(),
             FiniteBoard::Grid(grid) => {
                 let motions = self.setting.rule(self.pieces[piece].label).motions();
-                motions.iter().any(|motion| motion.gait == Gait::Leap && grid.is_shift(from, motion.dx, motion.dy, *to))
+                motions.iter().any(|motion| motion.gait.leaps() && grid.is_shift(from, motion.dx, motion.dy, *to))
                     || can_reach(self, position, piece, *to)
             }
         }
@@ -78,7 +78,7 @@ fn follow(
         Gait::Leap => ray.next().into_iter().for_each(visit),
         Gait::Ride | Gait::Glide => {
             for cell in ray {
-                if motion.gait == Gait::Ride || !next(&cell).as_ref().is_some_and(is_empty) {
+                if motion.gait.rides() || !next(&cell).as_ref().is_some_and(is_empty) {
                     visit(cell);
                 }
                 if !is_empty(&cell) {
@@ -88,7 +88,7 @@ fn follow(
         }
         Gait::Jump | Gait::JumpOther => {
             let hurdle = ray.next().and_then(|cell| position.occupant(&cell));
-            if hurdle.is_some_and(|other| motion.gait == Gait::Jump || puzzle.side_of(other) != puzzle.side_of(piece)) {
+            if hurdle.is_some_and(|other| !motion.gait.sees_sides() || puzzle.side_of(other) != puzzle.side_of(piece)) {
                 ray.next().into_iter().for_each(visit);
             }
         }

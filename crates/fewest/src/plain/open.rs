@@ -31,16 +31,16 @@ impl World for Open {
         for &motion in self.setting.rule(self.pieces[piece].label).motions() {
             let ray = Ray::new(self, position, piece, motion);
             let mut land = |steps: Int| visit(ray.at(&steps));
-            match (motion.gait, ray.longest_ride()) {
-                (Gait::Ride, Some(longest)) if longest <= LISTED_RIDE => {
+            match (motion.gait.rides(), ray.longest_ride()) {
+                (true, Some(longest)) if longest <= LISTED_RIDE => {
                     (1..).map(Int::from).take_while(|steps| *steps <= longest).for_each(land);
                 }
-                (Gait::Ride, longest) => {
+                (true, longest) => {
                     complete = false;
                     let stops = ray.notable_stops().into_iter().chain(longest.clone());
                     stops.filter(|steps| ray.rides(steps)).for_each(land);
                 }
-                _ => ray.landings().into_iter().flatten().for_each(&mut land),
+                (false, _) => ray.landings().into_iter().flatten().for_each(&mut land),
             }
         }
         complete
@@ -49,7 +49,7 @@ impl World for Open {
     fn threats(&self, position: &Position<Point>, piece: usize, mut visit: impl FnMut(Point)) {
         for &motion in self.setting.rule(self.pieces[piece].label).motions() {
             let ray = Ray::new(self, position, piece, motion);
-            let steps = if motion.gait == Gait::Ride { [ray.longest_ride(), None] } else { ray.landings() };
+            let steps = if motion.gait.rides() { [ray.longest_ride(), None] } else { ray.landings() };
             steps.iter().flatten().filter(|steps| ray.on_board(steps)).for_each(|steps| visit(ray.at(steps)));
         }
     }
@@ -63,7 +63,7 @@ impl World for Open {
         self.setting.rule(self.pieces[piece].label).motions().iter().any(|&motion| {
             offset.multiple_of(&Point::new(motion.dx, motion.dy)).is_some_and(|steps| {
                 let ray = Ray::new(self, position, piece, motion);
-                if motion.gait == Gait::Ride { ray.rides(&steps) } else { ray.landings().contains(&Some(steps)) }
+                if motion.gait.rides() { ray.rides(&steps) } else { ray.landings().contains(&Some(steps)) }
             })
         })
     }
@@ -88,9 +88,9 @@ impl<'a> Ray<'a> {
         let ahead = |(cell, other): (&Point, usize)| {
             Some((cell.minus(from).multiple_of(&unit).filter(|steps| *steps > 0)?, other))
         };
-        let mut hurdles: Vec<_> = match motion.gait {
-            Gait::Leap => Vec::new(),
-            _ => position.cells().iter().zip(0..).filter_map(ahead).collect(),
+        let mut hurdles: Vec<_> = match motion.gait.leaps() {
+            true => Vec::new(),
+            false => position.cells().iter().zip(0..).filter_map(ahead).collect(),
         };
         hurdles.sort_unstable();
         let room = |at: &Int, size: &Int, step: &Int| match step.signum() {
@@ -136,14 +136,14 @@ impl<'a> Ray<'a> {
                 let is_last = !self.on_board(&beyond) || second == Some(&beyond);
                 [Some(steps - 1), is_last.then(|| steps.clone())]
             }
-            (Gait::Jump | Gait::JumpOther, Some((steps, other))) if *steps == 1 => {
+            (Gait::Jump | Gait::JumpOther, Some((steps, other))) => {
                 let is_foe = self.puzzle.side_of(*other) != self.puzzle.side_of(self.piece);
-                [(self.gait == Gait::Jump || is_foe).then(|| 2.into()), None]
+                [(*steps == 1 && (!self.gait.sees_sides() || is_foe)).then(|| 2.into()), None]
             }
             (Gait::Mirror, Some((steps, _))) => {
                 [Some(steps * 2).filter(|landing| second.is_none_or(|next| landing <= next)), None]
             }
-            _ => [None, None],
+            (Gait::Ride, _) | (Gait::Jump | Gait::JumpOther | Gait::Mirror, None) => [None, None],
         };
         landings.map(|steps| steps.filter(|steps| self.on_board(steps)))
     }

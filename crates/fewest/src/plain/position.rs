@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::World;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Count, misplaced};
+use crate::puzzle::misplaced;
 
 /// Up to this many pieces, looking at each is faster than hashing.
 const SCANNED: usize = 32;
@@ -79,7 +79,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         if self.runner != Some(piece) && !setting.alternate.is_empty() {
             self.turn = (self.turn + 1) % setting.alternate.len();
         }
-        self.runner = (setting.count == Count::Runs).then_some(piece);
+        self.runner = (setting.count.joins_runs()).then_some(piece);
         self.put(piece, to)
     }
 

@@ -12,7 +12,7 @@ use num_integer::Integer;
 use super::{Replay, World};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Gait, Open, OpenEntry, Point, Space, Step};
+use crate::puzzle::{Open, OpenEntry, Point, Space, Step};
 use crate::words::brief;
 
 /// Why a plan was not accepted.
@@ -124,9 +124,9 @@ impl Replayer<'_> {
     fn period(&self) -> Option<Int> {
         let setting = &self.puzzle.setting;
         let mut period = setting.alternate.len().max(1) as i64;
-        for motion in setting.rules.iter().flat_map(|rule| rule.motions()).filter(|motion| motion.gait != Gait::Leap) {
+        for motion in setting.rules.iter().flat_map(|rule| rule.motions()).filter(|motion| !motion.gait.leaps()) {
             // A mirror attack depends on where three pieces stand, which the critical rounds do not cover.
-            if setting.no_attack && motion.gait == Gait::Mirror {
+            if setting.no_attack && motion.gait.mirrors() {
                 return None;
             }
             // An offset such as [0, 2] meets only every other cell of its line.

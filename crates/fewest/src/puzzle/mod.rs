@@ -2,6 +2,7 @@
 
 mod board;
 mod cell;
+mod features;
 mod finite;
 mod grid;
 mod network;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 pub use board::Board;
 pub(crate) use board::Shape;
 pub use cell::Cell;
+pub(crate) use features::{Feature, Features, features};
 pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use grid::{Grid, GridWriter};
 pub(crate) use network::Network;

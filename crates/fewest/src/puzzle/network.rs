@@ -11,7 +11,7 @@ use crate::graph::Graph;
 pub(crate) struct Network {
     pub(crate) graph: Graph,
     pub(crate) names: Vec<Arc<str>>,
-    numbers: FxHashMap<Arc<str>, u32>,
+    pub(super) numbers: FxHashMap<Arc<str>, u32>,
 }
 
 impl Network {

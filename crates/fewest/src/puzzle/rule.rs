@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Features;
 use crate::error::Error;
 use crate::words::{listed, quoted, suggestion};
 
@@ -18,6 +19,69 @@ pub(crate) enum Gait {
     /// A jump over a piece of another side only.
     JumpOther,
     Mirror,
+}
+
+/// Code asks these, or matches every gait, so that a new gait does not compile until each question has its answer.
+impl Gait {
+    /// Whether it goes by exactly one offset, whatever lies between.
+    #[inline]
+    pub(crate) fn leaps(self) -> bool {
+        match self {
+            Gait::Leap => true,
+            Gait::Ride | Gait::Glide | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
+        }
+    }
+
+    /// Whether it passes through empty cells only.
+    #[inline]
+    pub(crate) fn slides(self) -> bool {
+        match self {
+            Gait::Ride | Gait::Glide => true,
+            Gait::Leap | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
+        }
+    }
+
+    /// Whether it slides, and may stop on any cell of its way.
+    #[inline]
+    pub(crate) fn rides(self) -> bool {
+        match self {
+            Gait::Ride => true,
+            Gait::Leap | Gait::Glide | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
+        }
+    }
+
+    /// Whether it slides, and stops only where it can go no further.
+    #[inline]
+    pub(crate) fn glides(self) -> bool {
+        self.slides() && !self.rides()
+    }
+
+    /// Whether it goes over a piece, and so by an even number of offsets.
+    #[inline]
+    pub(crate) fn hurdles(self) -> bool {
+        match self {
+            Gait::Jump | Gait::JumpOther | Gait::Mirror => true,
+            Gait::Leap | Gait::Ride | Gait::Glide => false,
+        }
+    }
+
+    /// Whether it asks for the side of the piece that it goes over.
+    #[inline]
+    pub(crate) fn sees_sides(self) -> bool {
+        match self {
+            Gait::JumpOther => true,
+            Gait::Leap | Gait::Ride | Gait::Glide | Gait::Jump | Gait::Mirror => false,
+        }
+    }
+
+    /// Whether it goes over a piece at any distance.
+    #[inline]
+    pub(crate) fn mirrors(self) -> bool {
+        match self {
+            Gait::Mirror => true,
+            Gait::Leap | Gait::Ride | Gait::Glide | Gait::Jump | Gait::JumpOther => false,
+        }
+    }
 }
 
 /// One gait in one direction. y grows downwards.
@@ -106,6 +170,7 @@ pub enum Direction {
 pub struct Rule {
     motions: Vec<Motion>,
     name: Option<Named>,
+    features: Features,
 }
 
 impl Rule {
@@ -199,7 +264,7 @@ impl Rule {
         let motions = normalised(motions);
         let name =
             Named::ALL.into_iter().find(|name| name.definition().1 == motions[0].gait && name.motions() == motions);
-        Rule { motions, name }
+        Rule { features: Features::of_motions(&motions), motions, name }
     }
 
     /// Sorted, distinct and never empty. Two of them may still reach the same cell.
@@ -214,29 +279,22 @@ impl Rule {
         self.name
     }
 
-    /// Whether the sides of other pieces matter to it.
-    pub(crate) fn sees_sides(&self) -> bool {
-        self.motions.iter().any(|motion| motion.gait == Gait::JumpOther)
-    }
-
-    /// Whether it has only leaps, and each with its reverse.
-    pub(crate) fn is_symmetric_leaps(&self) -> bool {
-        let has_reverse =
-            |motion: &Motion| self.motions.binary_search(&Motion { dx: -motion.dx, dy: -motion.dy, ..*motion }).is_ok();
-        self.motions.iter().all(|motion| motion.gait == Gait::Leap && has_reverse(motion))
+    #[inline]
+    pub(super) fn features(&self) -> Features {
+        self.features
     }
 
     /// The same rule with leaps for its rides.
     pub(super) fn stepwise(&self) -> Rule {
-        let cut =
-            |motion: &Motion| if motion.gait == Gait::Ride { Motion { gait: Gait::Leap, ..*motion } } else { *motion };
+        let cut = |motion: &Motion| if motion.gait.rides() { Motion { gait: Gait::Leap, ..*motion } } else { *motion };
         Rule::new(self.motions.iter().map(cut).collect())
     }
 }
 
 impl From<Named> for Rule {
     fn from(name: Named) -> Rule {
-        Rule { motions: name.motions(), name: Some(name) }
+        let motions = name.motions();
+        Rule { features: Features::of_motions(&motions), motions, name: Some(name) }
     }
 }
 
@@ -253,7 +311,7 @@ fn normalised(mut motions: Vec<Motion>) -> Vec<Motion> {
         let wider = match motion.gait {
             Gait::Leap | Gait::Glide => Gait::Ride,
             Gait::JumpOther => Gait::Jump,
-            _ => return true,
+            Gait::Ride | Gait::Jump | Gait::Mirror => return true,
         };
         all.binary_search(&Motion { gait: wider, ..*motion }).is_err()
     });

@@ -21,6 +21,24 @@ pub enum Count {
 }
 
 impl Count {
+    /// Whether consecutive moves of one piece count as one. Code asks this, or matches every count.
+    #[inline]
+    pub(crate) fn joins_runs(self) -> bool {
+        match self {
+            Count::Moves => false,
+            Count::Runs => true,
+        }
+    }
+
+    /// Whether a plan's cost is the number of its moves.
+    #[inline]
+    pub(crate) fn is_per_move(self) -> bool {
+        match self {
+            Count::Moves => true,
+            Count::Runs => false,
+        }
+    }
+
     /// The unit's name, in the singular.
     pub(crate) fn unit(self) -> &'static str {
         match self {
@@ -76,11 +94,5 @@ impl Setting {
 
     pub(crate) fn find_label(&self, name: &str) -> Option<u32> {
         self.label_numbers.get(name).copied()
-    }
-
-    /// Whether any piece may move whenever its rule lets it.
-    #[inline]
-    pub(crate) fn is_unconditional(&self) -> bool {
-        self.alternate.is_empty() && !self.no_attack
     }
 }

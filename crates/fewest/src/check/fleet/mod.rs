@@ -14,18 +14,16 @@ pub(crate) mod tests;
 use rustc_hash::FxHashMap;
 
 use super::finding::{Doubt, Proof, require};
+use super::move_graph::MoveGraph;
 use crate::answer::evidence::fleet::Fleet;
 use crate::budget::Budget;
-use crate::puzzle::{Count, Finite};
+use crate::puzzle::Finite;
 use distances::Goals;
 use names::Names;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
     let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = evidence;
-    let pebbles = puzzle.pebbles().filter(|_| puzzle.setting.count == Count::Moves).ok_or_else(|| {
-        Doubt::False("this reason holds only where all pieces make the same leaps, and each move counts".to_owned())
-    })?;
-    let board = Names { puzzle, compact: pebbles.compact(budget)? };
+    let board = Names { puzzle, compact: MoveGraph::new(puzzle, budget)? };
     let goals = Goals::new(&board, prices, budget)?;
     let total = goals.total(budget)?;
     require(

@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::evidence::fleet::Group;
 use crate::check::finding::{Doubt, require};
-use crate::puzzle::{Cell, Compact, Finite};
+use crate::check::move_graph::MoveGraph;
+use crate::puzzle::{Cell, Finite};
 use crate::words::quoted;
 
 pub(super) struct Names<'a> {
     pub(super) puzzle: &'a Finite,
-    pub(super) compact: Compact,
+    pub(super) compact: MoveGraph,
 }
 
 impl Names<'_> {

@@ -14,7 +14,7 @@ use moves::{FAR, Moves};
 use super::finding::{Doubt, Proof, require};
 use crate::answer::evidence::pair::{Pair, Trip};
 use crate::budget::Budget;
-use crate::puzzle::{Cell, Count, Finite};
+use crate::puzzle::{Cell, Finite};
 use crate::words::{brief, counted, quoted};
 
 /// A trip whose numbers were found true.
@@ -26,10 +26,7 @@ struct TrueTrip {
 }
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Pair, budget: &Budget) -> Result<Proof, Doubt> {
-    require(puzzle.pebbles().is_some() && puzzle.pieces.len() == 2, || {
-        "the puzzle is not one of two pieces that share a symmetric rule of steps or leaps".to_owned()
-    })?;
-    require(puzzle.pieces.iter().all(|piece| piece.goal.fixed().is_some()), || "a piece has no fixed goal".to_owned())?;
+    require(puzzle.pieces.len() == 2, || "the puzzle is not one of two pieces".to_owned())?;
     // At most four tables of distances, a queue, and the branches of `detours` live at once.
     let _memory = budget.reserve(32 * puzzle.board.slots())?;
     let moves = Moves::new(puzzle, budget);
@@ -84,7 +81,6 @@ fn are_interchangeable(puzzle: &Finite) -> bool {
 
 /// Extends a bound that holds for these trips to the puzzle.
 fn bound(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [TrueTrip; 2], extra: u64) -> Result<Proof, Doubt> {
-    require(puzzle.setting.count == Count::Moves, || "the puzzle counts runs, not moves".to_owned())?;
     let bound = a.distance + b.distance + extra;
     if are_interchangeable(puzzle) {
         let a_crossed = moves.distances(a.from, None)?[b.to as usize];

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Finite, FiniteBoard};
+use crate::check::move_graph::beside;
+use crate::puzzle::Finite;
 
 /// The distance of a cell that cannot be reached. It is above the cost of any shortest plan for two pebbles.
 pub(super) const FAR: u32 = u32::MAX;
@@ -26,19 +27,11 @@ impl<'a> Moves<'a> {
     /// Visits each cell that is one move from `cell`.
     #[inline]
     pub(super) fn around(&self, cell: u32, visit: impl FnMut(u32)) {
-        match &self.puzzle.board {
-            FiniteBoard::Network(network) => network.graph.adjacent(cell).iter().copied().for_each(visit),
-            FiniteBoard::Grid(grid) => {
-                let motions = self.puzzle.setting.rules[0].motions();
-                motions.iter().filter_map(|motion| grid.shift(cell, motion.dx, motion.dy)).for_each(visit);
-            }
-        }
+        beside(self.puzzle, cell).for_each(visit);
     }
 
     pub(super) fn degree(&self, cell: u32) -> usize {
-        let mut degree = 0;
-        self.around(cell, |_| degree += 1);
-        degree
+        beside(self.puzzle, cell).count()
     }
 
     /// The distance of every slot from `from`, by routes that do not touch `avoided`.

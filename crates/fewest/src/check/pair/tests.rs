@@ -5,12 +5,14 @@ use fastrand::Rng;
 
 use super::*;
 use crate::answer::evidence::Evidence;
+use crate::puzzle::Count;
 use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
 use crate::testing::{brute_force, on_graph};
 use crate::{Options, Solver};
 
 fn test(puzzle: &Finite, evidence: &Pair) -> Result<Proof, Doubt> {
-    confirm(puzzle, evidence, &Budget::unlimited())
+    let puzzle = crate::Puzzle(crate::puzzle::Layout::Finite(puzzle.clone().into()));
+    crate::check::evidence::confirm(&puzzle, &evidence.clone().into(), &Budget::unlimited())
 }
 
 /// The solver's evidence, after a trip through JSON, if it is of this family.

@@ -3,7 +3,8 @@
 use super::ending::Ending;
 use super::relaxed::Relaxed;
 use crate::budget::{Budget, Stop, Ticker};
-use crate::puzzle::{Count, Finite};
+use crate::check::scope;
+use crate::puzzle::Finite;
 
 /// The positions that are worth trying: some ten seconds.
 pub(super) const MOST: u64 = 500_000_000;
@@ -13,7 +14,7 @@ const NOBODY: usize = usize::MAX;
 
 pub(super) fn applies(puzzle: &Finite) -> bool {
     let cells = puzzle.board.cell_count();
-    puzzle.pebbles().is_some() && puzzle.setting.count == Count::Moves && cells <= 64.min(puzzle.pieces.len() + 2)
+    puzzle.features().are_within(scope::DESCENT) && cells <= 64.min(puzzle.pieces.len() + 2)
 }
 
 struct Descent<'a> {

@@ -11,8 +11,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::ending::Ending;
 use super::relaxed::{FAR, Relaxed};
 use crate::budget::{Budget, Stop, Ticker};
+use crate::check::scope;
 use crate::plain::{Position, World};
-use crate::puzzle::{Count, Finite, Gait, Motion};
+use crate::puzzle::{Feature, Finite};
 
 /// The positions that are worth storing: some ten seconds, and under 1 GiB.
 pub(super) const MOST: u64 = 20_000_000;
@@ -29,14 +30,7 @@ fn cell_bits(puzzle: &Finite) -> usize {
 }
 
 pub(super) fn applies(puzzle: &Finite) -> bool {
-    puzzle.setting.is_unconditional() && puzzle.pieces.len() * cell_bits(puzzle) <= Key::BITS as usize
-}
-
-fn is_reversible(puzzle: &Finite) -> bool {
-    puzzle.setting.rules.iter().map(|rule| rule.motions()).all(|motions| {
-        let has_opposite = |motion: &Motion| motions.contains(&Motion { dx: -motion.dx, dy: -motion.dy, ..*motion });
-        motions.iter().all(|motion| motion.gait != Gait::Glide && has_opposite(motion))
-    })
+    puzzle.features().are_within(scope::LAYERS) && puzzle.pieces.len() * cell_bits(puzzle) <= Key::BITS as usize
 }
 
 struct End {
@@ -101,7 +95,7 @@ impl Unpacked<'_> {
         reached.clear();
         reached.push(self.at[piece]);
         let mut done = 0;
-        while done < reached.len() && (done == 0 || puzzle.setting.count == Count::Runs) {
+        while done < reached.len() && (done == 0 || puzzle.setting.count.joins_runs()) {
             let from = reached[done] as usize;
             let mut visit = |to: u32| {
                 if !std::mem::replace(&mut self.is_taken[to as usize], true) {
@@ -125,17 +119,18 @@ impl Unpacked<'_> {
 }
 
 pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budget) -> Result<Ending, Stop> {
-    let (puzzle, at) = (relaxed.puzzle, relaxed.start());
+    let (puzzle, at, features) = (relaxed.puzzle, relaxed.start(), relaxed.puzzle.features());
     if !applies(puzzle) {
         return Ok(Ending::TooLarge);
     } else if relaxed.is_goal(&at) {
         return Ok(if bound > 0 { Ending::Found(0) } else { Ending::Cleared(0) });
     }
     let (is_taken, plain) =
-        (vec![false; relaxed.cells.len()], puzzle.pebbles().is_none().then(|| Position::start(puzzle)));
+        (vec![false; relaxed.cells.len()], (!features.are_within(scope::ONE_GRAPH)).then(|| Position::start(puzzle)));
     let mut position = Unpacked { relaxed, bits: cell_bits(puzzle), at, is_taken, plain, scratch: Vec::new() };
     let goal = puzzle.pieces.iter().map(|piece| Some(relaxed.numbers[*piece.goal.fixed()? as usize]));
-    let goal = goal.collect::<Option<Vec<u32>>>().filter(|_| is_reversible(puzzle));
+    let goal =
+        goal.collect::<Option<Vec<u32>>>().filter(|_| !features.has(Feature::Glides) && !features.has(Feature::Toward));
     let mut forward = End::new(position.pack(&mut relaxed.start()));
     let mut backward = goal.map(|mut goal| End::new(position.pack(&mut goal)));
     let (mut positions, mut memory, mut ticker) = (0, budget.reserve(0)?, budget.ticker());

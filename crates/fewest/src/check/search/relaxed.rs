@@ -7,7 +7,8 @@
 use std::rc::Rc;
 
 use crate::budget::{Budget, Reservation, Stop};
-use crate::puzzle::{Count, Finite, FiniteBoard, Gait, Piece};
+use crate::check::scope;
+use crate::puzzle::{Finite, FiniteBoard, Gait, Piece};
 
 /// The entry of a placement with no way home.
 pub(super) const FAR: u32 = u32::MAX;
@@ -30,7 +31,7 @@ pub(super) struct Relaxed<'a> {
 }
 
 impl<'a> Relaxed<'a> {
-    /// Each piece is a group. `None` if that is already too much work.
+    /// Each piece is a group. `None` if that is already too much work, or the puzzle is out of scope.
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Relaxed<'a>>, Stop> {
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
         let moves = match &puzzle.board {
@@ -38,12 +39,15 @@ impl<'a> Relaxed<'a> {
                 puzzle.board.cells().map(|cell| network.graph.adjacent(cell).len() + 1).sum::<usize>() as f64
             }
             FiniteBoard::Grid(grid) => {
-                let longest = |gait| if gait == Gait::Leap { 1 } else { grid.width().max(grid.height()) };
+                let longest = |gait: Gait| if gait.leaps() { 1 } else { grid.width().max(grid.height()) };
                 let motions = setting.rules.iter().flat_map(|rule| rule.motions());
                 len as f64 * motions.map(|motion| f64::from(longest(motion.gait))).sum::<f64>()
             }
         };
-        if moves > MOST_MOVES.0 || moves * setting.labels.len() as f64 > MOST_MOVES.1 {
+        if !puzzle.features().are_within(scope::RELAXED)
+            || moves > MOST_MOVES.0
+            || moves * setting.labels.len() as f64 > MOST_MOVES.1
+        {
             return Ok(None);
         }
         let for_cell = 12 + 48 * setting.rules.len() + 4 * setting.labels.len();
@@ -105,7 +109,7 @@ impl<'a> Relaxed<'a> {
         while let Some(&index) = queue.get(done) {
             at.iter_mut().zip(&weights).for_each(|(cell, &weight)| *cell = index as u32 / weight as u32 % len as u32);
             // Runs are only counted for single pieces, which need one at most.
-            let cost = if self.puzzle.setting.count == Count::Runs { 1 } else { costs[index] + 1 };
+            let cost = if self.puzzle.setting.count.joins_runs() { 1 } else { costs[index] + 1 };
             for ((&cell, &rule), &weight) in at.iter().zip(rules).zip(&weights) {
                 let sources = &self.sources[rule as usize][cell as usize];
                 ticker.spend(1 + sources.len())?;
@@ -125,7 +129,7 @@ impl<'a> Relaxed<'a> {
     /// Puts pieces with fixed goals that are near each other into larger groups. Call it once.
     pub(super) fn join_pieces(&mut self, budget: &Budget) -> Result<(), Stop> {
         let (Finite { setting, pieces, .. }, len) = (self.puzzle, self.cells.len());
-        let size = if setting.count == Count::Moves { LARGEST_TABLE.ilog(len.max(2)) as usize } else { 0 };
+        let size = if setting.count.is_per_move() { LARGEST_TABLE.ilog(len.max(2)) as usize } else { 0 };
         let alone = setting.labels.iter().filter(|label| label.pieces.len() == 1).map(|label| label.pieces.start);
         let with_goal = |piece: usize| Some((piece, self.numbers[*pieces[piece].goal.fixed()? as usize] as usize));
         let mut left: Vec<(usize, usize)> = alone.filter_map(with_goal).collect();

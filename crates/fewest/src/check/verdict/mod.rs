@@ -8,6 +8,7 @@ mod region;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use region::Region;
@@ -15,13 +16,18 @@ use region::Region;
 use super::finding::{Doubt, Proof, require};
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::Budget;
-use crate::puzzle::{Cell, Finite};
+use crate::puzzle::{Cell, Finite, Rule};
 use crate::words::{counted, quoted};
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Obstacle, budget: &Budget) -> Result<Proof, Doubt> {
-    let stepwise = puzzle.pebbles().is_none().then(|| puzzle.stepwise()).flatten();
-    let puzzle = stepwise.as_ref().unwrap_or(puzzle);
-    require(puzzle.pebbles().is_some(), || "the pieces do not all leap or ride the same ways, at any time".to_owned())?;
+    // A ride is a row of leaps through empty cells, so only the offsets matter.
+    let offsets = |rule: &Rule, sign: i32| -> BTreeSet<_> {
+        rule.motions().iter().map(|motion| (sign * motion.dx, sign * motion.dy)).collect()
+    };
+    let backwards = offsets(&puzzle.setting.rules[0], -1);
+    require(puzzle.setting.rules.iter().all(|rule| offsets(rule, 1) == backwards), || {
+        "the pieces do not all leap or ride the same ways, there and back".to_owned()
+    })?;
     let around = |cell: &Cell| Region::around(puzzle, cell, budget);
     let around_first =
         |cells: &[Cell]| around(cells.first().ok_or_else(|| Doubt::False("it names no cell".to_owned()))?);

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::answer::evidence::verdict::Standing;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};
-use crate::puzzle::{Cell, Finite, FiniteBoard, Target};
+use crate::check::move_graph::beside;
+use crate::puzzle::{Cell, Finite, Target};
 
 /// Its vertices are indexes into `cells`.
 pub(super) struct Region<'a> {
@@ -21,15 +22,6 @@ pub(super) struct Region<'a> {
     _memory: Reservation,
 }
 
-fn cells_beside(puzzle: &Finite, cell: u32) -> impl Iterator<Item = u32> {
-    let (edges, grid) = match &puzzle.board {
-        FiniteBoard::Network(network) => (network.graph.adjacent(cell), None),
-        FiniteBoard::Grid(grid) => (&[][..], Some(grid)),
-    };
-    let motions = puzzle.setting.rules[0].motions().iter();
-    edges.iter().copied().chain(motions.filter_map(move |motion| grid?.shift(cell, motion.dx, motion.dy)))
-}
-
 impl<'a> Region<'a> {
     pub(super) fn around(puzzle: &'a Finite, cell: &Cell, budget: &'a Budget) -> Result<Region<'a>, Doubt> {
         let mut cells = vec![puzzle.board.find(cell).map_err(Doubt::False)?];
@@ -40,7 +32,7 @@ impl<'a> Region<'a> {
         while let Some(&cell) = cells.get(done) {
             ticker.tick()?;
             done += 1;
-            for next in cells_beside(puzzle, cell) {
+            for next in beside(puzzle, cell) {
                 vertex_of[next as usize].get_or_insert_with(|| {
                     cells.push(next);
                     cells.len() as u32 - 1
@@ -65,7 +57,7 @@ impl<'a> Region<'a> {
     }
 
     pub(super) fn beside(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        cells_beside(self.puzzle, self.cells[vertex]).filter_map(|cell| Some(self.vertex_of[cell as usize]? as usize))
+        beside(self.puzzle, self.cells[vertex]).filter_map(|cell| Some(self.vertex_of[cell as usize]? as usize))
     }
 
     pub(super) fn vertex(&self, cell: &Cell) -> Result<usize, Doubt> {

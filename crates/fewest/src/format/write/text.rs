@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::buffer::{Buffer, Names, Short, Style};
 use crate::answer::{Answer, Entry, Move, Moves, Status};
 use crate::int::Int;
-use crate::puzzle::{Cell, Count, Finite, FiniteBoard, Layout, Puzzle, Space, Step};
+use crate::puzzle::{Cell, Finite, FiniteBoard, Layout, Puzzle, Space, Step};
 use crate::words::{counted, printable};
 
 /// Boards up to this size have their cells written as squares, such as `e4`.
@@ -99,7 +99,7 @@ fn write_steps(buffer: &mut Buffer<'_>, puzzle: &Finite, steps: &[Step], squares
     let mut names = Names::new(puzzle, style);
     let blank = " ".repeat(steps.len().to_string().len() + 1);
     let mut number = Short::new(&blank).expect("a plan in memory has under 10^15 moves");
-    let (in_runs, mut last_end) = (puzzle.setting.count == Count::Runs, None);
+    let (in_runs, mut last_end) = (puzzle.setting.count.joins_runs(), None);
     let longest = names.longest_move() + blank.len() + "\n.    -> ".len();
     buffer.push_each(steps, longest, |cursor, step| {
         if !(in_runs && last_end == Some(step.from)) {

@@ -3,6 +3,7 @@
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Graph};
 use crate::puzzle::{Count, Finite, FiniteBoard, Grid, Motion, Named, Piece, Setting, Step, piece};
+use crate::puzzle::{Features, features};
 
 /// A puzzle in which any piece may move along any edge to an empty cell, at any time.
 #[derive(Clone, Copy)]
@@ -44,10 +45,10 @@ pub(crate) struct Compact {
 impl Finite {
     /// The puzzle as pebbles, if it is that. Either count is allowed.
     pub(crate) fn pebbles(&self) -> Option<Pebbles<'_>> {
-        let [rule] = self.setting.rules.as_slice() else { return None };
-        if !self.setting.is_unconditional() || !rule.is_symmetric_leaps() {
+        if !self.features().are_within(Pebbles::TAKES) {
             return None;
         }
+        let rule = &self.setting.rules[0];
         let graph = match &self.board {
             FiniteBoard::Network(network) => MoveGraph::Edges(&network.graph),
             FiniteBoard::Grid(grid) if rule.name() == Some(Named::Step) => MoveGraph::Steps(Steps(grid)),
@@ -56,13 +57,13 @@ impl Finite {
         Some(Pebbles { puzzle: self, graph })
     }
 
-    /// The puzzle with leaps for its rides, counted in runs, if that makes pebbles of its pieces.
+    /// The puzzle with leaps for its rides, counted in runs, if all its pieces then have one rule.
     ///
     /// A ride is a row of leaps through empty cells, and a leap is a short ride. So both puzzles reach the same positions.
     pub(crate) fn stepwise(&self) -> Option<Finite> {
         let rule = self.setting.rules.first()?.stepwise();
         let is_shared = self.setting.rules.iter().all(|other| other.stepwise() == rule);
-        (is_shared && rule.is_symmetric_leaps() && self.setting.is_unconditional()).then(|| {
+        (is_shared && self.features().are_within(Pebbles::RIDERS)).then(|| {
             let mut setting = Setting { rules: vec![rule], count: Count::Runs, ..(*self.setting).clone() };
             setting.labels.iter_mut().for_each(|label| label.rule = 0);
             Finite { setting: setting.into(), ..self.clone() }
@@ -71,6 +72,9 @@ impl Finite {
 }
 
 impl Pebbles<'_> {
+    pub(crate) const TAKES: Features = features![Grid, Graph, Leaps, Runs, SharedLabels, Zones, FreePieces];
+    /// What [`Finite::stepwise`] takes.
+    pub(crate) const RIDERS: Features = features![..Pebbles::TAKES, Rides, Toward, MixedRules];
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact, Stop> {
         match &self.graph {
             MoveGraph::Steps(steps) => self.expand(steps, budget),

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::{Finite, Label, Piece, Setting, Target};
+use crate::puzzle::{Features, Finite, Label, Piece, Setting, Target, features};
 
 impl Finite {
-    /// The same puzzle with one label, if its labels differ in nothing but their names. Pieces keep their order.
+    /// The same puzzle with one label, if its labels differ in nothing but their names.
     pub(crate) fn pooled(&self) -> Option<Finite> {
-        let setting = &*self.setting;
+        const TAKES: Features =
+            features![Grid, Graph, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
         let Target::Within(cells) = &self.pieces[0].goal else { return None };
         let shares =
             |piece: &Piece<u32>| matches!(&piece.goal, Target::Within(own) if Arc::ptr_eq(own, cells) || own == cells);
-        let alike = setting.labels.len() > 1 && setting.rules.len() == 1 && setting.is_unconditional();
-        if !alike || setting.rules[0].sees_sides() || cells.len() < self.pieces.len() || !self.pieces.iter().all(shares)
-        {
-            return None;
-        }
+        let has_room = self.setting.labels.len() > 1 && cells.len() >= self.pieces.len();
+        (has_room && self.features().are_within(TAKES) && self.pieces.iter().all(shares))
+            .then(|| self.with_one_label(cells))
+    }
+
+    /// Another puzzle, whose pieces are all labelled `piece` and end on these cells. They keep their order.
+    pub(crate) fn with_one_label(&self, cells: &Arc<[u32]>) -> Finite {
         let goal = |index: usize| {
             if cells.len() == self.pieces.len() { Target::At(cells[index]) } else { Target::Within(cells.clone()) }
         };
@@ -28,8 +31,8 @@ impl Finite {
         let setting = Setting {
             labels: vec![Label { name: name.clone(), rule: 0, side: 0, pieces: 0..self.pieces.len() }],
             label_numbers: [(name, 0)].into_iter().collect(),
-            ..setting.clone()
+            ..(*self.setting).clone()
         };
-        Some(Finite { setting: setting.into(), board: self.board.clone(), pieces: pieces.collect() })
+        Finite { setting: setting.into(), board: self.board.clone(), pieces: pieces.collect() }
     }
 }

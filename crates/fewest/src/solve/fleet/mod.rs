@@ -21,7 +21,7 @@ use super::Options;
 use super::portfolio::incumbent::Best;
 use crate::answer::evidence::fleet::Fleet as Evidence;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Compact, Count, Finite, Pebbles};
+use crate::puzzle::{Compact, Finite, Pebbles};
 use bound::evidence;
 use effort::NANOSECONDS_PER_WORK;
 use kinds::Kinds;
@@ -87,7 +87,7 @@ impl<'a> Fleet<'a> {
     }
 
     fn counts_moves(&self) -> bool {
-        self.pebbles.puzzle.setting.count == Count::Moves
+        self.pebbles.puzzle.setting.count.is_per_move()
     }
 
     /// Finds each piece's distance, and with them the first bound.
@@ -162,7 +162,7 @@ fn solve_by_flow(
     best: &mut Best,
 ) -> Result<(), Stop> {
     let Some(flow) = kinds.flow(&kinds.list[0], board, budget)? else { return Ok(()) };
-    if puzzle.setting.count == Count::Moves {
+    if puzzle.setting.count.is_per_move() {
         let prices = evidence::prices(puzzle, board, &kinds.list[0], &flow.prices).into_iter().collect();
         best.offer_bound("flow", flow.cost(), Evidence::Distances { distances: flow.cost(), prices });
     }

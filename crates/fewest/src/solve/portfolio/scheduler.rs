@@ -4,7 +4,7 @@
 //! each has lately shortened the plan. All of it is in work counted, never in time.
 
 use super::incumbent::Best;
-use crate::puzzle::{Count, Finite};
+use crate::puzzle::Finite;
 use crate::work::{MILLISECOND, Work};
 
 /// The part that the slower of `fleet` and the shortener gets of what they share.
@@ -50,7 +50,7 @@ impl Shares {
         let (bits, is_sliding) = (position_bits(puzzle), cells <= 64 && cells <= pieces + 3);
         let (head_start, search) = match bits {
             _ if bits <= 20.0 || (is_sliding && (cells <= 32 || bits <= 64.0)) => (150, 0.9),
-            ..=100.0 if puzzle.setting.count == Count::Runs => (50, 0.9),
+            ..=100.0 if puzzle.setting.count.joins_runs() => (50, 0.9),
             ..=40.0 => (0, 0.7),
             ..=100.0 => (0, 0.3),
             _ if is_sliding => (0, 0.3),

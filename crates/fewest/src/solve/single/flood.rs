@@ -6,14 +6,14 @@
 use crate::answer::evidence::lone::Lone;
 use crate::budget::{Budget, Stop};
 use crate::machine;
-use crate::puzzle::{Count, Finite, FiniteBoard, Gait, Grid, Motion, Step};
+use crate::puzzle::{Finite, FiniteBoard, Gait, Grid, Motion, Step};
 use crate::solve::portfolio::incumbent::Best;
 
 /// Settles a puzzle of one piece that does not start on its goal.
 pub(crate) fn flood(puzzle: &Finite, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
     let (piece, slots) = (&puzzle.pieces[0], puzzle.board.slots());
     let motions = puzzle.setting.rule(0).motions();
-    let glides = motions.iter().filter(|motion| motion.gait == Gait::Glide).count();
+    let glides = motions.iter().filter(|motion| motion.gait.glides()).count();
     let mut memory = budget.reserve(4 * slots + (2 + glides) * slots / 8)?;
     let mut flood = Flood { parents: machine::zeroed(slots)?, reached: Bits::new(slots), next: Vec::new() };
     let (mut settled, mut crossed) = (Bits::new(slots), vec![Bits::new(slots); glides]);
@@ -44,7 +44,7 @@ pub(crate) fn flood(puzzle: &Finite, budget: &Budget, best: &mut Best) -> Result
 
     let parent = |cell: &u32| (*cell != piece.start).then(|| flood.parents[*cell as usize]);
     let distance = std::iter::successors(Some(goal), parent).count() - 1;
-    if puzzle.setting.count == Count::Moves {
+    if puzzle.setting.count.is_per_move() {
         best.offer_bound("lone", distance as u64, Lone::Flood { distance: distance as u64 });
     }
     best.plan_exists = true;

@@ -69,7 +69,7 @@ pub(super) fn one_by_one(puzzle: &Open, budget: &Budget, known: &mut Known<OpenP
             }
         }
     }
-    if puzzle.setting.count == Count::Moves {
+    if puzzle.setting.count.is_per_move() {
         let sidesteps = order::sidesteps(&steppers);
         known.offer_bound("lone", sum + Int::from(2 * sidesteps), Lone::FormulaSum { sidesteps });
     }

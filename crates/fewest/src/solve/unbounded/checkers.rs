@@ -7,7 +7,7 @@
 use crate::answer::evidence::lone::Mirror;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::int::Int;
-use crate::puzzle::{Count, Named, Open, OpenPlan, Point, Space, Step};
+use crate::puzzle::{Named, Open, OpenPlan, Point, Space, Step};
 use crate::solve::portfolio::known::Known;
 
 /// Cells from left to right, with their labels.
@@ -68,7 +68,7 @@ fn positions(puzzle: &Open) -> Option<[Position; 2]> {
         matches!(&puzzle.space, Space::Rectangle { height, .. } if *height == 1) || puzzle.space == Space::Line;
     let is_mirror = matches!(&setting.rules[..], [rule] if rule.name() == Some(Named::Mirror));
     let [a, b, c] = &puzzle.pieces[..] else { return None };
-    if !(is_row && is_mirror && setting.is_unconditional() && setting.count == Count::Moves) {
+    if !(is_row && is_mirror && setting.alternate.is_empty() && !setting.no_attack && setting.count.is_per_move()) {
         return None;
     }
     let position = |cells: [&Point; 3]| {

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Gait, Open, OpenPlan, Piece, Point, Rule, Space};
+use crate::puzzle::{Open, OpenPlan, Piece, Point, Rule, Space};
 use crate::solve::portfolio::known::Known;
 
 pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
@@ -41,7 +41,7 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>
 fn forms(rule: &Rule, on_line: bool) -> [[i128; 3]; 2] {
     let (mut a, mut b, mut c) = (0i128, 0i128, 0i128);
     for motion in rule.motions().iter().filter(|motion| !on_line || motion.dy == 0) {
-        let length = if matches!(motion.gait, Gait::Leap | Gait::Ride | Gait::Glide) { 1 } else { 2 };
+        let length = if motion.gait.hurdles() { 2 } else { 1 };
         let (mut x, mut y) = (length * i128::from(motion.dx), length * i128::from(motion.dy));
         while y != 0 {
             let quotient = c / y;

@@ -2,7 +2,7 @@
 
 use crate::answer::evidence::lone::Lone;
 use crate::int::Int;
-use crate::puzzle::{Gait, Motion, Open, OpenPlan, Point, Rule, Space};
+use crate::puzzle::{Motion, Open, OpenPlan, Point, Rule, Space};
 use crate::solve::portfolio::known::Known;
 
 /// By piece: its goal, where the board is a single row or column and the order within its label leaves no choice.
@@ -31,7 +31,7 @@ fn stays_in_file(space: &Space, rule: &Rule) -> bool {
     };
     rule.motions().iter().all(|motion| {
         let (along, across) = along_and_across(motion);
-        across != 0 || (along.abs() == 1 && matches!(motion.gait, Gait::Leap | Gait::Ride | Gait::Glide))
+        across != 0 || (along.abs() == 1 && !motion.gait.hurdles())
     })
 }
 

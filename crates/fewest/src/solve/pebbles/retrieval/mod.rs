@@ -15,7 +15,7 @@ use route::{Advance, Breadth, Router};
 use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Flood, UNREACHED, distances};
-use crate::puzzle::{Cell, Compact, Count, Finite, Pebbles, Piece, Step, Target};
+use crate::puzzle::{Cell, Compact, Finite, Pebbles, Piece, Step, Target};
 use crate::solve::portfolio::incumbent::Best;
 
 const METHOD: &str = "fetch";
@@ -55,7 +55,7 @@ impl<'a> Store<'a> {
     fn new(pebbles: &Pebbles<'_>, budget: &'a Budget) -> Result<Option<Store<'a>>, Stop> {
         let puzzle = pebbles.puzzle;
         let is_crowded = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
-        let Some(number) = only_load(puzzle).filter(|_| is_crowded && puzzle.setting.count == Count::Moves) else {
+        let Some(number) = only_load(puzzle).filter(|_| is_crowded && puzzle.setting.count.is_per_move()) else {
             return Ok(None);
         };
         let board = pebbles.compact(budget)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::budget::Stop;
-use crate::puzzle::{Finite, Gait, Target};
+use crate::puzzle::{Feature, Finite, Target};
 use crate::work::Meter;
 
 /// Pieces that nothing tells apart.
@@ -50,9 +50,9 @@ pub(crate) fn classes(
     meter: &mut Meter<'_>,
 ) -> Result<(Vec<Class>, Vec<u32>), Stop> {
     let setting = &puzzle.setting;
-    let jumps_others =
-        setting.rules.iter().flat_map(|rule| rule.motions()).any(|motion| motion.gait == Gait::JumpOther);
-    let sides_matter = jumps_others || !setting.is_unconditional();
+    let features = puzzle.features();
+    let sides_matter =
+        [Feature::SidedJumps, Feature::Turns, Feature::NoAttack].into_iter().any(|own| features.has(own));
     let mut taken: Vec<u32> = puzzle.pieces.iter().filter_map(|piece| piece.goal.fixed().copied()).collect();
     taken.sort_unstable();
     let number = |cell: &u32| number_of[*cell as usize];

@@ -9,7 +9,7 @@ pub(crate) mod position;
 pub(crate) mod subsets;
 
 use crate::budget::{Budget, Reservation, Stop};
-use crate::puzzle::{Count, Finite};
+use crate::puzzle::Finite;
 use crate::work::{Meter, Work};
 use class::{Class, Merging, classes};
 use moves::{Moves, NOWHERE, Transition};
@@ -66,7 +66,7 @@ impl StateSpace {
             turns.truncate(1);
         }
         // With one hole a run can only go back and forth, which helps nobody who has no turn to pass.
-        let runs = setting.count == Count::Runs && (len > start.len() + 1 || turns.len() > 1);
+        let runs = setting.count.joins_runs() && (len > start.len() + 1 || turns.len() > 1);
         let bars = runs && turns.len() > 1 && (0..turns.len()).any(|at| turns[at] == turns[(at + 1) % turns.len()]);
         let packing = Packing::new(len, &classes, turns.len(), bars);
         let (no_attack, work) = (setting.no_attack, meter.total);

@@ -129,7 +129,7 @@ impl Moves {
         let mut directions = Vec::new();
         for rule in &puzzle.setting.rules {
             let motions = rule.motions();
-            let offsets: Vec<_> = motions.iter().filter(|m| m.gait == Gait::Leap).map(|m| (m.dx, m.dy)).collect();
+            let offsets: Vec<_> = motions.iter().filter(|m| m.gait.leaps()).map(|m| (m.dx, m.dy)).collect();
             u32::try_from(cells.len().saturating_mul(offsets.len())).map_err(|_| Stop::Memory)?;
             memory.grow(cells.len() * (16 + 8 * offsets.len()))?;
             let mut leaps = [Lists::default(), Lists::default()];
@@ -139,7 +139,7 @@ impl Moves {
                 leaps[1].push(offsets.iter().filter_map(|&(dx, dy)| shift(cell, (-dx, -dy))));
             }
             let mut rays = Vec::new();
-            for motion in motions.iter().filter(|motion| motion.gait != Gait::Leap) {
+            for motion in motions.iter().filter(|motion| !motion.gait.leaps()) {
                 let offset = (motion.dx, motion.dy);
                 if !directions.contains(&offset) {
                     directions.extend([offset, (-offset.0, -offset.1)]);
@@ -147,8 +147,7 @@ impl Moves {
                 rays.extend(directions.iter().position(|&known| known == offset).map(|found| (motion.gait, found)));
             }
             let is_reversible = motions.iter().all(|m| {
-                m.gait != Gait::Glide
-                    && motions.iter().any(|back| (back.gait, back.dx, back.dy) == (m.gait, -m.dx, -m.dy))
+                !m.gait.glides() && motions.iter().any(|back| (back.gait, back.dx, back.dy) == (m.gait, -m.dx, -m.dy))
             });
             moves.most = moves.most.max(offsets.len() + rays.len() * grid.width().max(grid.height()) as usize);
             moves.rules.push(Rule::new(leaps, rays, is_reversible));
@@ -180,7 +179,7 @@ impl Moves {
 
     /// Whether some rule asks for the side of the piece that it jumps.
     pub(crate) fn minds_sides(&self) -> bool {
-        self.rules.iter().flat_map(|rule| &rule.rays).any(|ray| ray.0 == Gait::JumpOther)
+        self.rules.iter().flat_map(|rule| &rule.rays).any(|ray| ray.0.sees_sides())
     }
 
     #[inline]
@@ -234,7 +233,7 @@ impl Moves {
                     }
                 }
                 Gait::Jump | Gait::JumpOther => {
-                    let may_jump = cell != NOWHERE && !is_empty(cell) && (gait == Gait::Jump || is_foe(cell));
+                    let may_jump = cell != NOWHERE && !is_empty(cell) && (!gait.sees_sides() || is_foe(cell));
                     cell = if may_jump { next(cell) } else { NOWHERE };
                 }
                 Gait::Mirror => {
@@ -276,9 +275,9 @@ impl Moves {
             let next = |cell: u32| table.get(cell as usize).copied().unwrap_or(NOWHERE);
             let mut cell = to;
             loop {
-                cell = if matches!(gait, Gait::Ride | Gait::Glide) { next(cell) } else { next(next(cell)) };
-                let goes_on = cell != NOWHERE && if is_empty(cell) { visit(cell) } else { gait == Gait::Mirror };
-                if !goes_on || matches!(gait, Gait::Jump | Gait::JumpOther) {
+                cell = if gait.slides() { next(cell) } else { next(next(cell)) };
+                let goes_on = cell != NOWHERE && if is_empty(cell) { visit(cell) } else { gait.mirrors() };
+                if !goes_on || !(gait.slides() || gait.mirrors()) {
                     break;
                 }
             }

@@ -1,0 +1,59 @@
+//! The features of a puzzle for which each kind of evidence is a proof. These lists are the checker's own.
+//!
+//! A feature joins a list only once the argument beside that kind's test has been read again with it in mind.
+
+use super::finding::Doubt;
+use crate::answer::evidence::Evidence;
+use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::lone::Lone;
+use crate::answer::evidence::pair::Pair;
+use crate::puzzle::{Features, features};
+
+const GAITS: Features = features![Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, MixedRules];
+/// For arguments that hold whatever the other pieces and the turns forbid.
+const ONE_AT_A_TIME: Features = features![..GAITS, Runs, Turns, NoAttack, SharedLabels, Zones, FreePieces];
+const PEBBLES: Features = features![Grid, Graph, Leaps, SharedLabels, Zones, FreePieces];
+
+pub(super) const MISPLACED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OpenBoard];
+pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard];
+pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Runs, Zones, FreePieces];
+pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
+const PAIR_BOUND: Features = features![Grid, Graph, Leaps, SharedLabels];
+const OBSTACLE: Features = features![..PEBBLES, Rides, Toward, MixedRules, Runs];
+
+/// A sum of distances in which other pieces only ever help.
+pub(super) const RELAXED: Features = features![..ONE_AT_A_TIME, Grid, Graph];
+/// Breadth-first search on packed positions.
+pub(super) const LAYERS: Features = features![..GAITS, Grid, Graph, Runs, SharedLabels, Zones, FreePieces];
+/// Searches that take a piece's moves from one undirected graph.
+pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
+pub(super) const DESCENT: Features = PEBBLES;
+/// Labels with the same goals are one label.
+pub(super) const POOLING: Features =
+    features![Grid, Graph, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
+
+/// `None` for kinds that prove nothing by themselves.
+pub(super) fn of(evidence: &Evidence) -> Option<Features> {
+    Some(match evidence {
+        Evidence::Basic(Basic::Misplaced { .. }) => MISPLACED,
+        Evidence::Basic(Basic::Unread | Basic::Fault { .. } | Basic::Unstated { .. } | Basic::Malformed { .. })
+        | Evidence::Search(_) => return None,
+        Evidence::Lone(Lone::Formula { .. } | Lone::FormulaSum { .. } | Lone::Order { .. } | Lone::Invariant(_)) => {
+            ARITHMETIC
+        }
+        Evidence::Lone(Lone::Flood { .. } | Lone::Enclosed { .. }) => FLOOD,
+        Evidence::Mirror(_) => CHECKERS,
+        Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
+        Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
+        Evidence::Verdict(_) => OBSTACLE,
+        Evidence::Fetch(_) | Evidence::Fleet(_) => PEBBLES,
+    })
+}
+
+/// Refutes evidence that is given for a puzzle outside its scope.
+pub(super) fn require(features: Features, scope: Features) -> Result<(), Doubt> {
+    let outside = features.beyond(scope).next();
+    outside.map_or(Ok(()), |feature| {
+        Err(Doubt::False(format!("its reason is none for a puzzle with {}", feature.phrase())))
+    })
+}

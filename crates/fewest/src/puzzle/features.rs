@@ -1,0 +1,155 @@
+//! What a puzzle makes use of. Methods, views and kinds of evidence each list the features that they take.
+//!
+//! [`of`] takes the model apart with no `..` and no `_` arm, so a new field or variant does not compile until it is
+//! named here. Whatever has not listed the new feature then declines every puzzle that has it.
+
+use super::{
+    Count, Finite, FiniteBoard, Gait, Label, Layout, Motion, Network, Open, Piece, Puzzle, Setting, Space, Target,
+};
+
+macro_rules! declare {
+    ($($feature:ident: $phrase:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Feature {
+            $(#[doc = $phrase] $feature),*
+        }
+
+        impl Feature {
+            pub(crate) const ALL: &[Feature] = &[$(Feature::$feature),*];
+
+            /// It completes "a puzzle with".
+            pub(crate) fn phrase(self) -> &'static str {
+                [$($phrase),*][self as usize]
+            }
+        }
+    };
+}
+
+declare! {
+    Grid: "a bounded grid",
+    Graph: "a graph",
+    OpenBoard: "an open board",
+    Leaps: "leaps",
+    Rides: "rides",
+    Glides: "glides",
+    Jumps: "jumps",
+    SidedJumps: "jumps over another side",
+    Mirrors: "mirror jumps",
+    Toward: "a rule that goes one way",
+    MixedRules: "several rules",
+    Runs: "runs for its count",
+    Turns: "turns",
+    NoAttack: "`no_attack`",
+    SharedLabels: "several pieces of one label",
+    Zones: "a choice of cells for a piece to end on",
+    FreePieces: "pieces that may end anywhere",
+}
+
+/// A set of features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Features(pub(crate) u64);
+
+/// `features![Grid, Leaps]` is that set, and `features![..OTHERS, Runs]` widens one.
+macro_rules! features {
+    (..$others:expr $(, $feature:ident)* $(,)?) => {
+        $crate::puzzle::Features($others.0 $(| 1 << $crate::puzzle::Feature::$feature as u32)*)
+    };
+    ($($feature:ident),* $(,)?) => { $crate::puzzle::features![..$crate::puzzle::Features(0) $(, $feature)*] };
+}
+pub(crate) use features;
+
+impl Features {
+    #[inline]
+    pub(crate) fn has(self, feature: Feature) -> bool {
+        self.0 >> feature as u32 & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn are_within(self, scope: Features) -> bool {
+        self.0 & !scope.0 == 0
+    }
+
+    pub(crate) fn beyond(self, scope: Features) -> impl Iterator<Item = Feature> {
+        Feature::ALL.iter().copied().filter(move |&feature| self.has(feature) && !scope.has(feature))
+    }
+
+    #[inline]
+    fn add_if(&mut self, holds: bool, feature: Feature) {
+        self.0 |= u64::from(holds) << feature as u32;
+    }
+
+    /// A rule keeps these, so that a tiny puzzle's features cost a few instructions.
+    pub(super) fn of_motions(motions: &[Motion]) -> Features {
+        let mut found = Features::default();
+        for &Motion { gait, dx, dy } in motions {
+            let feature = match gait {
+                Gait::Leap => Feature::Leaps,
+                Gait::Ride => Feature::Rides,
+                Gait::Glide => Feature::Glides,
+                Gait::Jump => Feature::Jumps,
+                Gait::JumpOther => Feature::SidedJumps,
+                Gait::Mirror => Feature::Mirrors,
+            };
+            found.add_if(true, feature);
+            found.add_if(motions.binary_search(&Motion { gait, dx: -dx, dy: -dy }).is_err(), Feature::Toward);
+        }
+        found
+    }
+}
+
+impl Puzzle {
+    pub(crate) fn features(&self) -> Features {
+        match &self.0 {
+            Layout::Finite(finite) => finite.features(),
+            Layout::Open(open) => open.features(),
+        }
+    }
+}
+
+impl Finite {
+    pub(crate) fn features(&self) -> Features {
+        let Finite { setting, board, pieces } = self;
+        let board = match board {
+            FiniteBoard::Grid(_) => features![Grid],
+            FiniteBoard::Network(Network { graph: _, names: _, numbers: _ }) => features![Graph],
+        };
+        of(board, setting, pieces)
+    }
+}
+
+impl Open {
+    #[inline]
+    pub(crate) fn features(&self) -> Features {
+        let Open { setting, space: Space::Rectangle { width: _, height: _ } | Space::Line | Space::Plane, pieces } =
+            self;
+        of(features![OpenBoard], setting, pieces)
+    }
+}
+
+/// Time O(pieces).
+#[inline]
+fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>]) -> Features {
+    // Without a goal, every piece is free.
+    let Setting { title: _, map_name: _, labels, label_numbers: _, rules, count, alternate, no_attack, has_goal: _ } =
+        setting;
+    let mut found = Features(rules.iter().fold(board.0, |found, rule| found | rule.features().0));
+    found.add_if(rules.len() > 1, Feature::MixedRules);
+    found.add_if(!alternate.is_empty(), Feature::Turns);
+    found.add_if(*no_attack, Feature::NoAttack);
+    match count {
+        Count::Moves => {}
+        Count::Runs => found.add_if(true, Feature::Runs),
+    }
+    // Sides matter only through turns, attacks and sided jumps.
+    for Label { name: _, rule: _, side: _, pieces } in labels {
+        found.add_if(pieces.len() > 1, Feature::SharedLabels);
+    }
+    for Piece { label: _, start: _, goal } in pieces {
+        match goal {
+            Target::At(_) => {}
+            Target::Within(_) => found.add_if(true, Feature::Zones),
+            Target::Anywhere => found.add_if(true, Feature::FreePieces),
+        }
+    }
+    found
+}
