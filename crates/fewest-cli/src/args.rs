@@ -43,7 +43,7 @@ Examples:
 Examples:
   fewest explore guarini.toml
   fewest explore checkers.toml --distance 8 --json")]
-    Explore(crate::explore::Explore),
+    Explore(Explore),
 
     /// Verify an answer, without the solvers
     #[command(after_help = "\
@@ -57,7 +57,7 @@ Examples:
 Examples:
   fewest show guarini.toml -o guarini.svg
   fewest show warehouse.scen answer.json --agents 100 -o warehouse.html")]
-    Show(crate::show::Show),
+    Show(Show),
 
     /// Answer a contest problem, from standard input to standard output
     #[command(after_help = "Example:\n  echo 1 2 3  0 3 5 | fewest judge checkers")]
@@ -121,6 +121,43 @@ pub struct Check {
     /// Write the report as JSON
     #[arg(long)]
     pub json: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Explore {
+    /// A puzzle, which needs no goal; - is standard input
+    pub file: PathBuf,
+
+    /// Write one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    /// Go no further than this from the start
+    #[arg(long, value_name = "N")]
+    pub distance: Option<u64>,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The puzzle; - is standard input
+    pub file: PathBuf,
+
+    /// An answer to draw, which is checked first [default: solve the puzzle]
+    pub answer: Option<PathBuf>,
+
+    /// The picture: .html for a player, .svg for an animated image
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+
+    /// Seed of the solver's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
 
     #[command(flatten)]
     pub common: Common,

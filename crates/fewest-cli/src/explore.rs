@@ -1,31 +1,11 @@
 //! `fewest explore`.
 
-use std::path::PathBuf;
-
-use clap::Args;
 use fewest::Solver;
 
-use crate::args::Common;
+use crate::args::Explore;
 use crate::exit::{Exit, Failure, print};
 use crate::input;
 use crate::limits::Limits;
-
-#[derive(Args)]
-pub struct Explore {
-    /// A puzzle, which needs no goal; - is standard input
-    file: PathBuf,
-
-    /// Write one JSON object
-    #[arg(long)]
-    json: bool,
-
-    /// Go no further than this from the start
-    #[arg(long, value_name = "N")]
-    distance: Option<u64>,
-
-    #[command(flatten)]
-    common: Common,
-}
 
 pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);

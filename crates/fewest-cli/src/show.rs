@@ -5,33 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
 use fewest::{Picture, Solver};
 
-use crate::args::Common;
+use crate::args::Show;
 use crate::exit::{Exit, Failure, print};
 use crate::input;
 use crate::limits::Limits;
-
-#[derive(Args)]
-pub struct Show {
-    /// The puzzle; - is standard input
-    file: PathBuf,
-
-    /// An answer to draw, which is checked first [default: solve the puzzle]
-    answer: Option<PathBuf>,
-
-    /// The picture: .html for a player, .svg for an animated image
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-
-    /// Seed of the solver's random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-
-    #[command(flatten)]
-    common: Common,
-}
 
 pub fn run(arguments: &Show) -> Result<Exit, Failure> {
     let Show { file, output, common, .. } = arguments;

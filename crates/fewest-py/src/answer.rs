@@ -1,12 +1,13 @@
 //! An answer. Its parts become Python's values only when they are asked for.
 
-use fewest::{Entry, Move};
+use fewest::{Entry, Move, Picture};
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::convert::{cell, integer, optional, written};
-use crate::puzzle::Puzzle;
+use crate::convert::{cell, exception, integer, optional, unplaced, written};
+use crate::limits::{Interrupted, Limits};
+use crate::puzzle::{Puzzle, drawn};
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Answer(pub fewest::Answer);
@@ -20,6 +21,24 @@ macro_rules! word {
 
 #[pymethods]
 impl Answer {
+    /// `is_users` says whether the caller wrote the text, so that a place in it means something.
+    #[staticmethod]
+    fn read(py: Python<'_>, puzzle: &Puzzle, text: &[u8], file: Option<&str>, is_users: bool) -> PyResult<Answer> {
+        let answer = Limits::default().finish(py, |budget| fewest::Answer::read(text, &puzzle.0, budget))?;
+        let answer = answer.map_err(|error| file.into_iter().fold(error, fewest::Error::in_file));
+        answer.map(Answer).map_err(if is_users { exception } else { unplaced })
+    }
+
+    /// The report as JSON and as text.
+    fn check(&self, py: Python<'_>, puzzle: &Puzzle, limits: Limits) -> PyResult<Interrupted<(String, String)>> {
+        let (report, raised) = limits.run(py, |budget| fewest::check(&puzzle.0, &self.0, budget))?;
+        Ok(((written(|out| report.write_json(out))?, report.to_string()), raised))
+    }
+
+    /// The answer is a solver's, for this puzzle.
+    fn draw(&self, py: Python<'_>, puzzle: &Puzzle, as_html: bool) -> PyResult<String> {
+        drawn(py, as_html, |budget| Picture::solved(&puzzle.0, &self.0, budget))
+    }
     #[getter]
     fn status(&self) -> Option<String> {
         word!(self.0.status)

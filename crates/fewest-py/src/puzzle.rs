@@ -1,14 +1,13 @@
-//! A puzzle: reading, pickling and drawing it, and checking answers to it.
+//! A puzzle: reading, pickling and drawing it.
 
 use std::path::PathBuf;
 
-use fewest::{Budget, Picture, Reader};
+use fewest::{Budget, Error, Picture, Reader};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::answer::Answer;
-use crate::convert::{exception, unplaced, written};
-use crate::limits::{Interrupted, Limits};
+use crate::convert::{exception, unplaced};
+use crate::limits::Limits;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Puzzle(pub fewest::Puzzle);
@@ -71,27 +70,17 @@ impl Puzzle {
         self.0.has_goal()
     }
 
-    fn read_answer(&self, py: Python<'_>, text: &[u8], file: Option<&str>, is_users: bool) -> PyResult<Answer> {
-        let answer = Limits::default().finish(py, |budget| fewest::Answer::read(text, &self.0, budget))?;
-        let answer = answer.map_err(|error| file.into_iter().fold(error, fewest::Error::in_file));
-        answer.map(Answer).map_err(if is_users { exception } else { unplaced })
+    fn draw(&self, py: Python<'_>, as_html: bool) -> PyResult<String> {
+        drawn(py, as_html, |budget| Picture::new(&self.0, budget))
     }
+}
 
-    /// The report as JSON and as text.
-    fn check(&self, py: Python<'_>, answer: &Answer, limits: Limits) -> PyResult<Interrupted<(String, String)>> {
-        let (report, raised) = limits.run(py, |budget| fewest::check(&self.0, &answer.0, budget))?;
-        Ok(((written(|out| report.write_json(out))?, report.to_string()), raised))
-    }
-
-    /// `answer` is a solver's, for this puzzle.
-    fn draw(&self, py: Python<'_>, answer: Option<&Answer>, as_html: bool) -> PyResult<String> {
-        let draw = |budget: &Budget| {
-            let picture = match answer {
-                Some(answer) => Picture::solved(&self.0, &answer.0, budget),
-                None => Picture::new(&self.0, budget),
-            }?;
-            if as_html { picture.html() } else { picture.svg() }
-        };
-        Limits::default().finish(py, draw)?.map_err(exception)
-    }
+pub fn drawn(
+    py: Python<'_>,
+    as_html: bool,
+    picture: impl FnOnce(&Budget) -> Result<Picture, Error> + Send,
+) -> PyResult<String> {
+    let draw =
+        |budget: &Budget| picture(budget).and_then(|picture| if as_html { picture.html() } else { picture.svg() });
+    Limits::default().finish(py, draw)?.map_err(exception)
 }

@@ -120,7 +120,7 @@ class Answer(Drawable):
         return self._native.to_json()
 
     def _draw(self, *, as_html: bool) -> str:
-        return self._puzzle._native.draw(self._native, as_html)
+        return self._native.draw(self._puzzle._native, as_html)
 
     def _has_motion(self) -> bool:
         return self._native.has_plan and self.cost != 0
@@ -142,4 +142,4 @@ class Answer(Drawable):
 
     def __setstate__(self, state: tuple[Puzzle, str]) -> None:
         self._puzzle = state[0]
-        self._native = self._puzzle._native.read_answer(state[1].encode(), None, is_users=False)
+        self._native = _native.Answer.read(self._puzzle._native, state[1].encode(), None, is_users=False)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 from . import _native
@@ -66,13 +67,13 @@ def check(puzzle: Puzzle, answer: Claimed, *, time_limit: float | None = 30, mem
     Report(plan='verified', bound=None, impossible=None)
     """
     native, within = native_of(puzzle, needs_goal=True), limits(time_limit, memory_limit)
-    (line, text), raised = native.check(_read(puzzle, answer), within)
+    (line, text), raised = _read(puzzle, answer).check(native, within)
     keys = json.loads(line)
     return unless_raised(Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text), raised)
 
 
 def _read(puzzle: Puzzle, answer: Claimed) -> _native.Answer:
-    read = puzzle._native.read_answer
+    read = partial(_native.Answer.read, puzzle._native)
     if isinstance(answer, Answer):
         return answer._native
     if isinstance(answer, str):

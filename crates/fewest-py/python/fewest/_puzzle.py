@@ -93,7 +93,7 @@ class Puzzle(Drawable):
         return _foreign.name_of(cell, self._names) if self._names else cell
 
     def _draw(self, *, as_html: bool) -> str:
-        return self._native.draw(None, as_html)
+        return self._native.draw(as_html)
 
     def __repr__(self) -> str:
         return "<fewest.Puzzle>" if self.title is None else f"<fewest.Puzzle {self.title!r}>"

@@ -51,6 +51,11 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
     }
 }
 
+#[cfg(test)]
+pub(crate) fn confirm_on(puzzle: &crate::puzzle::Finite, evidence: impl Into<Evidence>) -> Result<Proof, Doubt> {
+    confirm(&Puzzle(Layout::Finite(puzzle.clone().into())), &evidence.into(), &Budget::unlimited())
+}
+
 /// What the checker can prove at little cost with no evidence at all, such as of an answer in text.
 ///
 /// `bound` is what the answer claims, if it is not an impossibility.

@@ -5,7 +5,7 @@ use crate::int::Int;
 
 /// What evidence proves about the puzzle. The driver compares that with what the answer claims.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Proof {
+pub(crate) enum Proof {
     /// No plan costs less, in the puzzle's own count.
     Bound(Int),
     Impossible,
@@ -13,7 +13,7 @@ pub(super) enum Proof {
 
 /// Why evidence proves nothing, as a clause for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(crate) enum Doubt {
     /// It does not hold for this puzzle.
     False(String),
     /// It was not refuted, but could not be confirmed. The driver then tries a plain search.

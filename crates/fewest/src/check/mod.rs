@@ -17,10 +17,12 @@ mod scope;
 mod search;
 #[cfg(test)]
 mod tests;
-pub(crate) mod verdict;
+mod verdict;
 
 use std::cell::OnceCell;
 
+#[cfg(test)]
+pub(crate) use evidence::confirm_on;
 use finding::{Doubt, Proof};
 pub(crate) use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};

@@ -17,7 +17,7 @@ pub(super) fn destination<'a>(puzzle: &'a Open, piece: &Piece<Point>) -> Option<
     let may_pass = motions.any(|motion| {
         let is_along = if is_row { motion.dy == 0 } else { motion.dx == 0 };
         let is_short = (motion.dx + motion.dy).abs() == 1;
-        is_along && !(is_short && !motion.gait.hurdles())
+        is_along && (!is_short || motion.gait.hurdles())
     });
     let own = &puzzle.pieces[puzzle.setting.labels[piece.label as usize].pieces.clone()];
     if may_pass || own.iter().any(|other| other.goal.fixed().is_none()) {

@@ -43,7 +43,10 @@ impl Solver {
             (finite, _) => {
                 let finite = &*finite.expect("a board that is not open is finite");
                 let mut census = Census::new(finite);
-                let stopped = census.take(finite, distance, self.options.threads, budget).err();
+                let stopped = match finite.features().are_within(Census::TAKES) {
+                    true => census.take(finite, distance, self.options.threads, budget).err(),
+                    false => literal::explore(finite, distance, budget, &mut census)?,
+                };
                 Ok(Exploration::new(puzzle, finite, census, stopped))
             }
         }

@@ -1,4 +1,4 @@
-//! The bicomponents of a connected graph, by one depth-first search, in time linear in the edges.
+//! Biconnected components, or *bicomponents* (Hopcroft and Tarjan, 1973), in time linear in the edges.
 //!
 //! A bicomponent is a bridge, or a largest set of edges of which any two lie on a cycle. In the search tree each bicomponent
 //! hangs from one vertex, its *top*, by one child, its *head*. Every vertex but the root lies below the top of

@@ -1,4 +1,4 @@
-//! Whether two colours are enough, so that every cycle has an even length.
+//! A test of bipartiteness, which says whether every cycle has an even length, in linear time.
 
 use super::Graph;
 

@@ -17,14 +17,14 @@ pub(crate) struct Flood<'a> {
     /// The vertices of the last search, in the order in which it met them.
     pub(crate) queue: Vec<u32>,
     /// How many vertices all searches have met.
-    pub(crate) work: u64,
+    pub(crate) visited: u64,
     ticker: Ticker<'a>,
 }
 
 impl<'a> Flood<'a> {
     pub(crate) fn new(graph: &'a Graph, budget: &'a Budget) -> Flood<'a> {
         let visits = vec![Visit::default(); graph.len()];
-        Flood { graph, visits, round: 1, queue: Vec::new(), work: 0, ticker: budget.ticker() }
+        Flood { graph, visits, round: 1, queue: Vec::new(), visited: 0, ticker: budget.ticker() }
     }
 
     /// The first vertex that `stop_at` accepts, given with its depth, on paths from `sources` through open vertices.
@@ -64,7 +64,7 @@ impl<'a> Flood<'a> {
                 }
             }
         }
-        self.work += self.queue.len() as u64 + 2;
+        self.visited += self.queue.len() as u64 + 2;
         Ok(found)
     }
 

@@ -1,4 +1,4 @@
-//! The cheapest way to bring one unit from each source to a sink of its own, where each edge costs 1.
+//! Minimum-cost flow: the cheapest way to bring one unit from each source to a sink of its own, where each edge costs 1.
 //!
 //! Successive shortest paths in phases: one search sets potentials, and then every path that they make
 //! tight is used. Reduced costs are 0, 1 or 2, so a phase takes linear time. There are seldom more phases

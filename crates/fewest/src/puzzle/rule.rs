@@ -280,7 +280,7 @@ impl Rule {
     }
 
     #[inline]
-    pub(super) fn features(&self) -> Features {
+    pub(crate) fn features(&self) -> Features {
         self.features
     }
 

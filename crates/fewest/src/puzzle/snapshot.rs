@@ -5,8 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Cell, Count, Direction, FiniteBoard, Gait, Goal, Layout, Motion, Piece, Puzzle, Rule, Setting};
-use super::{Setup, Space, Target};
+use super::{
+    Board, Cell, Count, Direction, FiniteBoard, Gait, Goal, Layout, Motion, Piece, Puzzle, Rule, Setting, Setup, Space,
+    Target,
+};
 use crate::error::Error;
 use crate::int::Int;
 

@@ -1,10 +1,10 @@
-//! Looks at a puzzle's structure and takes the strongest method that applies.
+//! The methods, and the portfolio in which they work on a puzzle together.
 
 mod fleet;
+mod methods;
 mod options;
 mod pebbles;
 mod portfolio;
-mod publish;
 mod riders;
 mod search;
 mod single;
@@ -12,15 +12,13 @@ mod single;
 mod soak;
 mod unbounded;
 
-use std::sync::Arc;
-
 pub use options::Options;
-use portfolio::incumbent::Best;
+use portfolio::{Task, publish};
 pub(crate) use search::{Census, SAMPLES, Sample};
 
 use crate::answer::Answer;
-use crate::budget::{Budget, Stop};
-use crate::puzzle::{Finite, Layout, Open, Puzzle};
+use crate::budget::Budget;
+use crate::puzzle::Puzzle;
 
 /// Solves puzzles, and keeps the tables that it builds for the next one.
 ///
@@ -46,45 +44,35 @@ impl Solver {
 
     /// The fewest moves, or the best plan and the best proved bound if a limit comes first.
     pub fn solve(&self, puzzle: &Puzzle, budget: &Budget) -> Answer {
-        match &puzzle.0 {
-            Layout::Finite(finite) => self.solve_finite(finite.clone(), budget),
-            Layout::Open(open) => match unbounded::lone(open, self.options.plan) {
-                Some(known) => publish::open(open, known, None, self.options.plan, budget),
-                None => self.solve_open(open, budget),
-            },
+        let task = self.task(puzzle, budget);
+        // A formula takes less time than starting a portfolio does.
+        if let Some(incumbent) = single::by_formula(puzzle, self.options.plan) {
+            return publish(&task, incumbent, None);
+        }
+        let mut incumbent = task.at_a_glance();
+        let stopped = self.tables.hold(budget).and_then(|_tables| task.run(&mut incumbent)).err();
+        publish(&task, incumbent, stopped)
+    }
+
+    #[inline]
+    fn task<'a>(&'a self, puzzle: &'a Puzzle, budget: &'a Budget) -> Task<'a> {
+        Task {
+            puzzle,
+            methods: methods::METHODS,
+            options: &self.options,
+            caches: [&self.tables],
+            budget,
+            numbered: Default::default(),
         }
     }
+}
 
-    fn solve_open(&self, puzzle: &Open, budget: &Budget) -> Answer {
-        let mut known = unbounded::at_a_glance(puzzle);
-        let mut result = unbounded::by_arithmetic(puzzle, self.options.plan, budget, &mut known);
-        if result.is_ok() && !known.is_settled() {
-            if let Some(finite) = puzzle.laid_out() {
-                return self.solve_finite(finite.into(), budget);
-            }
-            result = unbounded::by_search(
-                puzzle,
-                |window, budget| self.improve_finite(window, budget).0,
-                budget,
-                &mut known,
-            );
-        }
-        publish::open(puzzle, known, result.err(), self.options.plan, budget)
-    }
-
-    fn solve_finite(&self, puzzle: Arc<Finite>, budget: &Budget) -> Answer {
-        let pooled = puzzle.pooled();
-        let (best, stopped) = self.improve_finite(pooled.as_ref().unwrap_or(&puzzle), budget);
-        publish::finite(puzzle, best, stopped, self.options.plan)
-    }
-
-    fn improve_finite(&self, puzzle: &Finite, budget: &Budget) -> (Best, Option<Stop>) {
-        let mut best = Best::new(puzzle);
-        let result = match puzzle.pieces.len() {
-            _ if best.is_settled() => Ok(()),
-            1 => single::flood(puzzle, budget, &mut best),
-            _ => portfolio::run(puzzle, &self.options, &self.tables, budget, &mut best),
-        };
-        (best, result.err())
-    }
+/// The answer that `work` alone gives, for the tests of one method.
+#[cfg(test)]
+fn alone(puzzle: &Puzzle, work: impl FnOnce(&mut portfolio::Incumbent)) -> Answer {
+    let (solver, budget) = (Solver::default(), Budget::unlimited());
+    let task = solver.task(puzzle, &budget);
+    let mut incumbent = task.at_a_glance();
+    work(&mut incumbent);
+    publish(&task, incumbent, None)
 }

@@ -1,33 +1,46 @@
-//! A plan for riders, from one in which they move as [pebbles](crate::puzzle::Finite::stepwise).
+//! Riders as [pebbles](crate::puzzle::Finite::stepwise): a plan of single leaps, cut short where one or two rides do.
 
 use rustc_hash::FxHashSet;
 
 use super::Options;
 use super::fleet::Fleet;
 use super::pebbles::construct;
-use super::portfolio::incumbent::Best;
 use crate::budget::{Budget, Stop, Ticker};
 use crate::plain::{Position, World};
 use crate::puzzle::{Finite, Pebbles, Step};
+use crate::solve::portfolio::{Entry, Incumbent, Method, Start, once};
 use crate::work::{MILLISECOND, Work};
 
+/// Enough for a first plan of a few hundred pieces. The search that follows may need the rest.
 const FLEET_WORK: Work = 200 * MILLISECOND;
 
-pub(crate) fn plan(
+pub(super) const RIDERS: Entry = Entry {
+    name: "riders",
+    takes: Pebbles::RIDERS,
+    start: Start::Finite(|puzzle, task| {
+        let stepwise = puzzle.pebbles().is_none().then(|| puzzle.stepwise())??;
+        once(true, move |budget, incumbent| {
+            stepwise.pebbles().map_or(Ok(()), |pebbles| plan(puzzle, &pebbles, task.options, budget, incumbent))
+        })
+    }),
+};
+
+fn plan(
     puzzle: &Finite,
     pebbles: &Pebbles<'_>,
     options: &Options,
     budget: &Budget,
-    best: &mut Best,
+    incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
-    let mut as_pebbles = Best::new(pebbles.puzzle);
+    let mut as_pebbles = Incumbent::new(&pebbles.puzzle.setting, &puzzle.pieces);
     let ended = Fleet::new(pebbles, options).advance(FLEET_WORK, &budget.clone().silent(), &mut as_pebbles);
-    let steps = as_pebbles.plan.map_or_else(|| construct::plan(pebbles, budget), |steps| Ok(Some(steps)))?;
+    let steps =
+        as_pebbles.steps().map_or_else(|| construct::plan(pebbles, budget), |steps| Ok(Some(steps.to_vec())))?;
     if let Some(steps) = steps {
         let joined = joined(puzzle, &steps, budget);
-        best.offer_plan("fleet", steps);
-        best.offer_plan("fleet", joined?);
-        budget.report(best.progress());
+        incumbent.offer_plan("fleet", steps);
+        incumbent.offer_plan("fleet", joined?);
+        budget.report(incumbent.progress());
     }
     ended.map(drop)
 }
@@ -101,10 +114,10 @@ mod tests {
             let optimum = brute_force(&*riders);
             assert_eq!(optimum.is_some(), brute_force(&stepwise).is_some(), "{riders:?}");
             cases += 1;
-            let mut best = Best::new(&riders);
+            let mut incumbent = Incumbent::new(&riders.setting, &riders.pieces);
             if optimum > Some(0) {
-                plan(&riders, &stepwise.pebbles().unwrap(), &Options::default(), &budget, &mut best).unwrap();
-                assert_eq!(replay(&*riders, &best.plan.unwrap()).ok(), best.cost, "{riders:?}");
+                plan(&riders, &stepwise.pebbles().unwrap(), &Options::default(), &budget, &mut incumbent).unwrap();
+                assert_eq!(replay(&*riders, incumbent.steps().unwrap()).ok(), incumbent.cost(), "{riders:?}");
                 planned += 1;
             }
         }

@@ -62,7 +62,8 @@ const _VARIANTS: fn() = || {
     _ = [Stop::Time, Stop::Memory, Stop::Interrupt];
     _ = [Cell::Point(Int::from(0), Int::from(0)), Cell::Integer(Int::from(0)), Cell::Name(Arc::<str>::from("a"))];
     _ = [Goal::At(Cell::from(0)), Goal::OneFree, Goal::AllFree, Goal::AnyOf(vec![Cell::from(0)])];
-    let _: (fn(Move) -> Entry, fn(Repeat) -> Entry) = (Entry::Move, Entry::Repeat);
+    let _: fn(Move) -> Entry = Entry::Move;
+    let _: fn(Repeat) -> Entry = Entry::Repeat;
 };
 
 /// Compiles only if the type has these public fields.
@@ -102,8 +103,8 @@ fn pocket() -> Result<Puzzle, Error> {
 
 #[test]
 fn puzzles_are_built() -> Outcome {
-    let with_offset: [fn(i64, i64) -> Result<Rule, Error>; 6] =
-        [Rule::leap, Rule::ride, Rule::glide, Rule::jump, Rule::jump_other, Rule::mirror];
+    type Gait = fn(i64, i64) -> Result<Rule, Error>;
+    let with_offset: [Gait; 6] = [Rule::leap, Rule::ride, Rule::glide, Rule::jump, Rule::jump_other, Rule::mirror];
     let rule: Rule = with_offset[0](0, 1)?.or(&Rule::named("king")?).toward(&[Direction::Right])?;
     let boards: [Board; 3] = [Board::line(), Board::plane(), Board::graph([("a", "b")], ["c"])];
     assert!(boards.into_iter().all(|board| Setup::new(board).build().is_err()));

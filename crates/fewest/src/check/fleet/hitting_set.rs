@@ -1,4 +1,4 @@
-//! The least sum of extras that gives, in every group, some member the extra that it needs.
+//! Minimum-cost hitting set: the least sum of extras that gives, in every group, some member the extra that it needs.
 //!
 //! Take a smallest group and its first member. Either that piece gets what it needs, or it never gets that much.
 //! Groups without a common piece are summed apart.

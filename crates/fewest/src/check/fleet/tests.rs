@@ -5,12 +5,15 @@ use fastrand::Rng;
 use super::{Doubt, Proof, confirm, hitting_set};
 use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices};
 use crate::budget::Budget;
+use crate::check::scope;
 use crate::puzzle::{Board, Cell, Count, Finite, Goal, Rule, Setup};
 use crate::testing::brute_force;
 
 /// The bound that the evidence proves, or why it is false.
 pub(crate) fn proved(puzzle: &Finite, evidence: &Fleet) -> Result<u64, String> {
-    match confirm(puzzle, evidence, &Budget::unlimited()) {
+    match scope::require(puzzle.features(), scope::of(&evidence.clone().into()).unwrap())
+        .and_then(|()| confirm(puzzle, evidence, &Budget::unlimited()))
+    {
         Ok(Proof::Bound(bound)) => Ok(bound.to_i64().unwrap() as u64),
         Err(Doubt::False(why)) => Err(why),
         other => panic!("{other:?}"),

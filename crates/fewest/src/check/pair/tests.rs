@@ -5,14 +5,12 @@ use fastrand::Rng;
 
 use super::*;
 use crate::answer::evidence::Evidence;
-use crate::puzzle::Count;
-use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
+use crate::puzzle::{Board, Count, Layout, Named, Puzzle, Setup};
 use crate::testing::{brute_force, on_graph};
 use crate::{Options, Solver};
 
 fn test(puzzle: &Finite, evidence: &Pair) -> Result<Proof, Doubt> {
-    let puzzle = crate::Puzzle(crate::puzzle::Layout::Finite(puzzle.clone().into()));
-    crate::check::evidence::confirm(&puzzle, &evidence.clone().into(), &Budget::unlimited())
+    crate::check::evidence::confirm_on(puzzle, evidence.clone())
 }
 
 /// The solver's evidence, after a trip through JSON, if it is of this family.

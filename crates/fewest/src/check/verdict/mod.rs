@@ -71,12 +71,6 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Obstacle, budget: &Budget) -> 
     Ok(Proof::Impossible)
 }
 
-/// Why the evidence is not accepted, for the tests of the solver that makes it.
-#[cfg(test)]
-pub(crate) fn doubt(puzzle: &Finite, evidence: &Obstacle) -> Option<String> {
-    confirm(puzzle, evidence, &Budget::unlimited()).err().map(|doubt| format!("{doubt:?}"))
-}
-
 fn find_label(puzzle: &Finite, name: &str) -> Result<u32, Doubt> {
     puzzle.setting.find_label(name).ok_or_else(|| Doubt::False(format!("there is no piece {}", quoted(name))))
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::confirm;
 use super::region::Region;
-use super::{confirm, doubt};
 use crate::answer::evidence::verdict::{Corridor, Obstacle, Standing};
 use crate::budget::Budget;
 use crate::check::Ruling;
+use crate::check::confirm_on;
 use crate::testing::{brute_force, check_text, json_of, puzzle, random_puzzle, solve_checked};
 
 const HEXAGON: &str = "board = { edges = [[1,2], [2,3], [3,4], [4,5], [5,6], [6,1], [1,7], [7,4]] }
@@ -125,7 +126,7 @@ impl Case {
 #[track_caller]
 fn assert_refused(text: &str, answer: &Value) {
     let (puzzle, evidence) = (puzzle(text), serde_json::from_value(answer["reason"].clone()).unwrap());
-    assert!(doubt(&puzzle.finite().unwrap(), &evidence).is_some(), "{text}\n{answer}");
+    assert!(confirm_on(&puzzle.finite().unwrap(), evidence).is_err(), "{text}\n{answer}");
     assert_eq!(check_text(&puzzle, &answer.to_string()).ruling(), Ruling::False, "{text}\n{answer}");
 }
 

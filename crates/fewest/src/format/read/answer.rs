@@ -9,10 +9,9 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::text;
 use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
-use super::typed_moves;
+use super::{text, typed_moves};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::answer::{Answer, Entry, Move, PlanBuilder, Reason, Repeat, Status};

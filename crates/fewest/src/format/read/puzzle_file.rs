@@ -84,7 +84,7 @@ fn drawn_on(board: &Board) -> Result<Grid, Error> {
     match &board.0 {
         Shape::Finite(FiniteBoard::Grid(grid)) => Ok(grid.clone()),
         Shape::Open(Space::Rectangle { width, height }) => {
-            let side = |length: &crate::Int| length.to_u64().map_or(usize::MAX, |length| length as usize);
+            let side = |length: &crate::int::Int| length.to_u64().map_or(usize::MAX, |length| length as usize);
             Board::check_size(side(width), side(height))?;
             Ok(Grid::from_fn(side(width), side(height), |_, _| true))
         }

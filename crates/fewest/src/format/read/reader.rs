@@ -6,9 +6,8 @@ use std::str::FromStr;
 
 use serde::de::IgnoredAny;
 
-use super::text;
 use super::text::{Context, filled_lines, offset_in};
-use super::{puzzle_file, scenario, tree};
+use super::{puzzle_file, scenario, text, tree};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::Puzzle;

@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::map;
-use super::text;
-use super::text::Context;
-use super::text::{filled_lines, offset_in};
+use super::text::{Context, filled_lines, offset_in};
+use super::{map, text};
 use crate::error::Error;
 use crate::puzzle::{Cell, Grid, Puzzle, Setup};
 use crate::words::{counted, quoted};

@@ -2,8 +2,7 @@
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Graph};
-use crate::puzzle::{Count, Finite, FiniteBoard, Grid, Motion, Named, Piece, Setting, Step, piece};
-use crate::puzzle::{Features, features};
+use crate::puzzle::{Count, Features, Finite, FiniteBoard, Grid, Motion, Named, Piece, Setting, Step, features, piece};
 
 /// A puzzle in which any piece may move along any edge to an empty cell, at any time.
 #[derive(Clone, Copy)]
@@ -57,12 +56,13 @@ impl Finite {
         Some(Pebbles { puzzle: self, graph })
     }
 
-    /// The puzzle with leaps for its rides, counted in runs, if all its pieces then have one rule.
+    /// The puzzle with leaps for its rides, counted in runs, if that makes pebbles of its pieces.
     ///
     /// A ride is a row of leaps through empty cells, and a leap is a short ride. So both puzzles reach the same positions.
     pub(crate) fn stepwise(&self) -> Option<Finite> {
         let rule = self.setting.rules.first()?.stepwise();
-        let is_shared = self.setting.rules.iter().all(|other| other.stepwise() == rule);
+        let is_shared = self.setting.rules.iter().all(|other| other.stepwise() == rule)
+            && rule.features().are_within(Pebbles::TAKES);
         (is_shared && self.features().are_within(Pebbles::RIDERS)).then(|| {
             let mut setting = Setting { rules: vec![rule], count: Count::Runs, ..(*self.setting).clone() };
             setting.labels.iter_mut().for_each(|label| label.rule = 0);
@@ -75,6 +75,14 @@ impl Pebbles<'_> {
     pub(crate) const TAKES: Features = features![Grid, Graph, Leaps, Runs, SharedLabels, Zones, FreePieces];
     /// What [`Finite::stepwise`] takes.
     pub(crate) const RIDERS: Features = features![..Pebbles::TAKES, Rides, Toward, MixedRules];
+    /// Whether a fifth of the cells or fewer are empty, so that pieces can hardly be routed one by one.
+    ///
+    /// Pieces that are all alike never are: they need only a flow.
+    pub(crate) fn is_crowded(&self) -> bool {
+        let (cells, pieces) = (self.puzzle.board.cell_count(), self.puzzle.pieces.len());
+        5 * (cells - pieces) <= cells && self.puzzle.setting.labels.len() > 1
+    }
+
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact, Stop> {
         match &self.graph {
             MoveGraph::Steps(steps) => self.expand(steps, budget),

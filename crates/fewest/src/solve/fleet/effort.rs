@@ -3,30 +3,31 @@
 use fastrand::Rng;
 
 use crate::budget::{Budget, Stop};
+use crate::work::Work;
 
-/// About how long a unit of work takes.
-pub(super) const NANOSECONDS_PER_WORK: u64 = 100;
+/// About what it takes to expand one node of a search, in which all of `fleet` counts its effort.
+pub(super) const NODE: Work = 100;
 
 pub(super) struct Effort<'a> {
     pub(super) rng: Rng,
     pub(super) budget: &'a Budget,
-    pub(super) work: u64,
-    next_poll: u64,
+    pub(super) work: Work,
+    next_poll: Work,
 }
 
 impl<'a> Effort<'a> {
-    pub(super) fn new(rng: Rng, work: u64, budget: &'a Budget) -> Effort<'a> {
+    pub(super) fn new(rng: Rng, work: Work, budget: &'a Budget) -> Effort<'a> {
         Effort { rng, budget, work, next_poll: 0 }
     }
 
     /// Counts work, and now and then looks at the limits.
     #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stop> {
-        self.work += work as u64;
+    pub(super) fn spend(&mut self, nodes: usize) -> Result<(), Stop> {
+        self.work += nodes as Work * NODE;
         if self.work < self.next_poll {
             return Ok(());
         }
-        self.next_poll = self.work + 4096;
+        self.next_poll = self.work + 4096 * NODE;
         self.budget.check()
     }
 }

@@ -1,4 +1,4 @@
-//! Potential: lower bounds on the way to a goal that differ by at most 1 along an edge.
+//! Potentials, or consistent heuristics: lower bounds on the way to a goal that differ by at most 1 along an edge.
 //!
 //! A step wastes 0, 1 or 2 moves as it goes down, along or up. Only that difference is ever needed, so a table
 //! holds potentials modulo 256, in one byte for each cell. Where even those do not fit, the distances from a few

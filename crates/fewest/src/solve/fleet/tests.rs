@@ -3,33 +3,35 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::{Best, Fleet, Kinds, Model, Options};
+use super::{Fleet, Kinds, Model, Options};
 use crate::answer::evidence::Evidence;
 use crate::budget::{Budget, Stop};
 use crate::check::fleet::tests::{crowded, diagram, proved};
 use crate::plain;
 use crate::puzzle::{Board, Count, Finite, Setup, Step};
+use crate::solve::portfolio::{Incumbent, Method};
 use crate::testing::brute_force;
 
 pub(super) const MILLISECOND: u64 = 1_000_000;
 
 /// The plan must replay, and `check` must confirm the bound.
-fn audit(puzzle: &Finite, best: &Best) {
-    assert_eq!(best.plan.as_ref().map(|steps| plain::replay(puzzle, steps).unwrap()), best.cost);
-    if let Evidence::Fleet(evidence) = &best.evidence {
-        assert_eq!(proved(puzzle, evidence), Ok(best.bound));
+fn audit(puzzle: &Finite, incumbent: &Incumbent) {
+    assert_eq!(incumbent.steps().map(|steps| plain::replay(puzzle, steps).unwrap()), incumbent.cost());
+    if let Evidence::Fleet(evidence) = &incumbent.evidence {
+        assert_eq!(proved(puzzle, evidence), Ok(incumbent.bound()));
     }
 }
 
-fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Best {
-    let (mut fleet, mut best) = (Fleet::new(&puzzle.pebbles().unwrap(), &Options::default()), Best::new(puzzle));
+fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
+    let (mut fleet, mut incumbent) =
+        (Fleet::new(&puzzle.pebbles().unwrap(), &Options::default()), Incumbent::new(&puzzle.setting, &puzzle.pieces));
     change(&mut fleet);
-    fleet.advance(work, &Budget::unlimited(), &mut best).unwrap();
-    audit(puzzle, &best);
-    best
+    fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
+    audit(puzzle, &incumbent);
+    incumbent
 }
 
-pub(super) fn solve(puzzle: &Finite, work: u64) -> Best {
+pub(super) fn solve(puzzle: &Finite, work: u64) -> Incumbent {
     solve_with(puzzle, work, |_| ())
 }
 
@@ -62,12 +64,12 @@ fn compare_with_brute_force(seeds: std::ops::Range<u64>, work: u64) -> [usize; 3
     for seed in seeds {
         let puzzle = crowded(&mut Rng::with_seed(seed), 4);
         let optimum = brute_force(&*puzzle);
-        let best = solve_with(&puzzle, if optimum.is_some() { work } else { work / 100 }, |fleet| {
+        let incumbent = solve_with(&puzzle, if optimum.is_some() { work } else { work / 100 }, |fleet| {
             fleet.most_entries = if seed % 4 == 0 { 0 } else { fleet.most_entries };
         });
         let Some(optimum) = optimum else { continue };
-        assert!(best.bound <= optimum, "seed {seed}: bound {} above {optimum}", best.bound);
-        for (count, holds) in counts.iter_mut().zip([true, best.cost == Some(optimum), best.is_settled()]) {
+        assert!(incumbent.bound() <= optimum, "seed {seed}: bound {} above {optimum}", incumbent.bound());
+        for (count, holds) in counts.iter_mut().zip([true, incumbent.cost() == Some(optimum), incumbent.is_settled()]) {
             *count += usize::from(holds);
         }
     }
@@ -95,10 +97,10 @@ fn interchangeable_pieces_get_the_optimum_from_a_flow() {
     let mut possible = 0;
     for seed in 0..2000 {
         let puzzle = crowded(&mut Rng::with_seed(seed), 1);
-        let best = solve(&puzzle, 0);
-        assert_eq!(best.cost, brute_force(&*puzzle), "seed {seed}");
-        assert_eq!(best.is_settled(), best.cost.is_some(), "seed {seed}");
-        possible += usize::from(best.cost.is_some());
+        let incumbent = solve(&puzzle, 0);
+        assert_eq!(incumbent.cost(), brute_force(&*puzzle), "seed {seed}");
+        assert_eq!(incumbent.is_settled(), incumbent.cost().is_some(), "seed {seed}");
+        possible += usize::from(incumbent.cost().is_some());
     }
     assert!(possible > 1500);
     assert!(solve(&built(hall(40, 600, 1, 0)), 0).is_settled());
@@ -106,23 +108,23 @@ fn interchangeable_pieces_get_the_optimum_from_a_flow() {
 
 #[test]
 fn a_free_piece_may_make_an_odd_detour() {
-    let best = solve(&diagram("Xo./#.#", "??X/#?#"), 100 * MILLISECOND);
-    assert_eq!((best.cost, best.bound), (Some(3), 3));
+    let incumbent = solve(&diagram("Xo./#.#", "??X/#?#"), 100 * MILLISECOND);
+    assert_eq!((incumbent.cost(), incumbent.bound()), (Some(3), 3));
 }
 
 #[test]
 fn a_repeated_label_is_not_tied_to_one_matching() {
-    let best = solve(&diagram("ab/.a", "ba/a."), 100 * MILLISECOND);
-    assert_eq!((best.cost, best.bound), (Some(3), 3));
+    let incumbent = solve(&diagram("ab/.a", "ba/a."), 100 * MILLISECOND);
+    assert_eq!((incumbent.cost(), incumbent.bound()), (Some(3), 3));
 }
 
 #[test]
 fn proves_fleets_that_need_groups_larger_than_pairs() {
     let mut largest = 0;
     for seed in 0..6 {
-        let best = solve(&built(hall(12, 40, 40, seed)), 2000 * MILLISECOND);
-        assert!(best.is_settled(), "seed {seed}: {:?} above {}", best.cost, best.bound);
-        if let Evidence::Fleet(super::Evidence::Groups { groups, .. }) = &best.evidence {
+        let incumbent = solve(&built(hall(12, 40, 40, seed)), 2000 * MILLISECOND);
+        assert!(incumbent.is_settled(), "seed {seed}: {:?} above {}", incumbent.cost(), incumbent.bound());
+        if let Evidence::Fleet(super::Evidence::Groups { groups, .. }) = &incumbent.evidence {
             largest = groups.iter().map(|group| group.members.len()).fold(largest, usize::max);
         }
     }
@@ -137,20 +139,25 @@ fn threads_and_landmarks_reach_the_same_optimum() {
         assert!(alone.is_settled());
         let threads = solve_with(&puzzle, 5000 * MILLISECOND, |fleet| fleet.threads = 3);
         let landmarks = solve_with(&puzzle, 5000 * MILLISECOND, |fleet| fleet.most_entries = 0);
-        assert_eq!([threads.cost, landmarks.cost, Some(threads.bound), Some(landmarks.bound)], [alone.cost; 4]);
+        assert_eq!(
+            [threads.cost(), landmarks.cost(), Some(threads.bound()), Some(landmarks.bound())],
+            [alone.cost(); 4]
+        );
     }
 }
 
 #[test]
 fn threads_keep_a_crowded_plan_legal() {
-    let best = solve_with(&built(hall(12, 80, 70, 2)), 200 * MILLISECOND, |fleet| fleet.threads = 4);
-    assert!(best.cost.is_some());
+    let incumbent = solve_with(&built(hall(12, 80, 70, 2)), 200 * MILLISECOND, |fleet| fleet.threads = 4);
+    assert!(incumbent.cost().is_some());
 }
 
 #[test]
 fn one_seed_gives_one_plan() {
     let puzzle = built(hall(12, 60, 60, 3));
-    let plan = |seed| solve_with(&puzzle, 50 * MILLISECOND, |fleet| fleet.rng = Rng::with_seed(seed)).plan.unwrap();
+    let plan = |seed| {
+        solve_with(&puzzle, 50 * MILLISECOND, |fleet| fleet.rng = Rng::with_seed(seed)).steps().unwrap().to_vec()
+    };
     assert_eq!(plan(1), plan(1));
     assert_ne!(plan(1), plan(2));
 }
@@ -158,7 +165,7 @@ fn one_seed_gives_one_plan() {
 #[test]
 fn shortens_a_plan_that_it_is_given() {
     let puzzle = built(hall(9, 30, 30, 4));
-    let short = solve(&puzzle, 20 * MILLISECOND).plan.unwrap();
+    let short = solve(&puzzle, 20 * MILLISECOND).steps().unwrap().to_vec();
     let back = short.iter().rev().map(|step| Step { from: step.to, to: step.from, ..*step });
     let long: Vec<Step> = short.iter().copied().chain(back).chain(short.iter().copied()).collect();
 
@@ -171,8 +178,8 @@ fn shortens_a_plan_that_it_is_given() {
 fn gives_a_plan_but_no_bound_where_runs_are_counted() {
     let mut setup = hall(12, 12, 12, 5);
     setup.count(Count::Runs);
-    let best = solve(&built(setup), u64::MAX);
-    assert!(best.cost.is_some_and(|runs| runs <= 30) && best.bound <= 12, "{:?}", best.cost);
+    let incumbent = solve(&built(setup), u64::MAX);
+    assert!(incumbent.cost().is_some_and(|runs| runs <= 30) && incumbent.bound() <= 12, "{:?}", incumbent.cost());
 }
 
 #[test]
@@ -180,10 +187,11 @@ fn every_limit_leaves_a_true_answer() {
     let puzzle = built(hall(15, 120, 100, 6));
     let run = |budget: Budget, threads| {
         let options = Options { threads, ..Options::default() };
-        let mut best = Best::new(&puzzle);
-        let result = Fleet::new(&puzzle.pebbles().unwrap(), &options).advance(100 * MILLISECOND, &budget, &mut best);
-        audit(&puzzle, &best);
-        (result, best.cost.is_some())
+        let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+        let result =
+            Fleet::new(&puzzle.pebbles().unwrap(), &options).advance(100 * MILLISECOND, &budget, &mut incumbent);
+        audit(&puzzle, &incumbent);
+        (result, incumbent.cost().is_some())
     };
     let mut plans = 0;
     for polls in [0, 50, 110, 150, 200, 250] {
@@ -195,5 +203,5 @@ fn every_limit_leaves_a_true_answer() {
     }
     assert!((1..6).contains(&plans));
     let results = [10, 14, 16, 17, 18, 19, 24].map(|bits| run(Budget::unlimited().memory_limit(1 << bits), 1).0);
-    assert_eq!((results[0], results[6]), (Err(Stop::Memory), Ok(true)));
+    assert_eq!((results[0], results[6].err()), (Err(Stop::Memory), None));
 }

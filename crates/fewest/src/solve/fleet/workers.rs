@@ -1,4 +1,4 @@
-//! Threads that shorten one plan together, one of which also raises the bound.
+//! Parallel large-neighbourhood search: workers shorten one shared plan, and one of them also raises the bound.
 //!
 //! Each thread works on its own reservation table, and most of its tries fail and concern nobody. A change that succeeds is
 //! published as a few new routes. If another thread has published meanwhile, the change is kept only if it still fits.
@@ -7,21 +7,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bound::{BoundSearch, HittingSet};
+use super::effort::NODE;
 use super::model::Model;
-use super::plan::lns::{Replaced, shorten, undo};
-use super::plan::reservations::ReservationTable;
 use super::plan::route::{Route, Routes, same};
-use super::plan::router::Router;
+use super::plan::{Replaced, ReservationTable, Router, shorten, undo};
 use crate::budget::{Budget, Progress, Stop};
+use crate::solve::portfolio::suffices;
+use crate::work::{MILLISECOND, Work};
 
-/// The work after which more threads are worth starting: a millisecond or two.
-const WORK_ALONE: u64 = 20_000;
-
+/// The work after which more threads are worth starting.
+const WORK_ALONE: Work = 2 * MILLISECOND;
 /// The work before the bound search starts, so that a tiny puzzle does not wait for it.
-const WORK_BEFORE_PROVING: u64 = 1_000;
-
-/// The plan is shuffled after this much work for each of its moves.
-const WORK_BETWEEN_SHUFFLES: u64 = 10;
+const WORK_BEFORE_PROVING: Work = MILLISECOND / 10;
+/// The plan is shuffled after this much work for each of its moves, which keeps shuffles to a tenth of all.
+const WORK_BETWEEN_SHUFFLES: Work = 10 * NODE;
 
 /// With a gap of at most this many moves, a proof is in sight.
 const NARROW_GAP: u64 = 24;
@@ -75,7 +74,7 @@ impl Workers {
             work_at_last_gain: 0,
         };
         let next_proof = if counts_moves {
-            router.effort.work + WORK_BEFORE_PROVING + (16 * plan.moves).min(1 << 20)
+            router.effort.work + WORK_BEFORE_PROVING + (16 * plan.moves).min(1 << 20) * NODE
         } else {
             u64::MAX
         };
@@ -137,7 +136,7 @@ impl Workers {
 
 impl SharedPlan {
     pub(super) fn is_settled(&self) -> bool {
-        self.moves <= self.bound
+        suffices(self.moves, self.bound)
     }
 
     /// Whether the plan has not got shorter for a good part of all the work.

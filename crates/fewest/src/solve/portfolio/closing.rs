@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::incumbent::Best;
+use super::incumbent::Incumbent;
 use crate::budget::{Budget, Stop};
-use crate::solve::Options;
+use crate::solve::options::Options;
 
 /// About how long one move takes to be replayed, and to be written.
 const TO_REPLAY: Duration = Duration::from_nanos(20);
@@ -12,21 +12,21 @@ const TO_WRITE: Duration = Duration::from_nanos(80);
 /// How far replaying and writing a plan may pass the time limit.
 const GRACE: Duration = Duration::from_millis(100);
 
-fn time_needed(best: &Best, options: &Options) -> Duration {
-    let moves = best.plan.as_ref().map_or(0, Vec::len).try_into().unwrap_or(u32::MAX);
+fn time_needed(incumbent: &Incumbent, options: &Options) -> Duration {
+    let moves = incumbent.steps().map_or(0, <[_]>::len).try_into().unwrap_or(u32::MAX);
     (if options.plan { TO_REPLAY + TO_WRITE } else { TO_REPLAY }) * moves
 }
 
 /// The part of the budget that the methods may still use.
-pub(super) fn slice(best: &Best, options: &Options, budget: &Budget) -> Budget {
-    let needed = time_needed(best, options).saturating_sub(GRACE);
+pub(super) fn slice(incumbent: &Incumbent, options: &Options, budget: &Budget) -> Budget {
+    let needed = time_needed(incumbent, options).saturating_sub(GRACE);
     budget.slice(budget.time_left().map_or(Duration::MAX, |left| left.saturating_sub(needed)))
 }
 
 /// Withdraws a plan that came too late.
-pub(super) fn close(best: &mut Best, options: &Options, budget: &Budget) -> Result<(), Stop> {
-    if budget.time_left().is_some_and(|left| time_needed(best, options) > left + 3 * GRACE) {
-        best.withdraw_plan();
+pub(super) fn close(incumbent: &mut Incumbent, options: &Options, budget: &Budget) -> Result<(), Stop> {
+    if budget.time_left().is_some_and(|left| time_needed(incumbent, options) > left + 3 * GRACE) {
+        incumbent.withdraw_plan();
         return Err(Stop::Time);
     }
     Ok(())

@@ -1,56 +1,91 @@
-//! The best that is known so far about a puzzle on a finite board. Each stage improves it.
+//! The incumbent: the cheapest plan and the highest bound so far. Every method improves this one value.
 
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::budget::Progress;
-use crate::puzzle::{Count, Finite, Step, misplaced};
+use crate::int::Int;
+use crate::puzzle::{Count, OpenPlan, Piece, Setting, Step, misplaced};
 
-pub(crate) struct Best {
+/// A plan in the form that its method built.
+pub(crate) enum Draft {
+    /// On the cells of a finite board, or of a rectangle that was laid out.
+    Steps(Vec<Step>),
+    Open(OpenPlan),
+}
+
+pub(crate) struct Incumbent {
     count: Count,
-    pub(crate) cost: Option<u64>,
-    pub(crate) plan: Option<Vec<Step>>,
-    pub(crate) bound: u64,
+    pub(super) cost: Option<Int>,
+    pub(super) plan: Option<Draft>,
+    pub(super) bound: Int,
     pub(crate) impossible: bool,
     pub(crate) evidence: Evidence,
     /// Set once a plan is known to exist, so that an answer without one can say so.
     pub(crate) plan_exists: bool,
+    /// Set once it is plain that no method's plan fits into memory.
+    pub(crate) lacks_room: bool,
     /// The method that last improved anything.
     pub(crate) method: &'static str,
 }
 
-impl Best {
+/// The one stopping rule: whether a plan of this cost needs no more work.
+#[inline]
+pub(crate) fn suffices<N: Ord>(cost: N, bound: N) -> bool {
+    cost <= bound
+}
+
+impl Incumbent {
     /// What is known at a glance: each piece that is out of place must move.
-    pub(crate) fn new(puzzle: &Finite) -> Best {
-        let bound = misplaced(&puzzle.setting, &puzzle.pieces, |piece| &puzzle.pieces[piece].start) as u64;
-        Best {
-            count: puzzle.setting.count,
-            cost: (bound == 0).then_some(0),
-            plan: (bound == 0).then(Vec::new),
-            bound,
-            impossible: false,
-            evidence: Basic::Misplaced { pieces: bound }.into(),
-            plan_exists: false,
-            method: "none",
+    pub(crate) fn new<C: Ord>(setting: &Setting, pieces: &[Piece<C>]) -> Incumbent {
+        let pieces = misplaced(setting, pieces, |piece| &pieces[piece].start) as u64;
+        let mut incumbent = Incumbent::with_bound("none", setting.count, pieces.into(), Basic::Misplaced { pieces });
+        if pieces == 0 {
+            (incumbent.cost, incumbent.plan) = (Some(Int::ZERO), Some(Draft::Steps(Vec::new())));
         }
+        incumbent
+    }
+
+    #[inline]
+    pub(crate) fn with_bound(method: &'static str, count: Count, bound: Int, evidence: impl Into<Evidence>) -> Self {
+        let (evidence, plan_exists, lacks_room) = (evidence.into(), false, false);
+        Incumbent { count, cost: None, plan: None, bound, impossible: false, evidence, plan_exists, lacks_room, method }
+    }
+
+    /// Any cost on a finite board fits. A greater one is given as `u64::MAX`.
+    pub(crate) fn cost(&self) -> Option<u64> {
+        self.cost.as_ref().map(|cost| cost.to_u64().unwrap_or(u64::MAX))
+    }
+
+    pub(crate) fn bound(&self) -> u64 {
+        self.bound.to_u64().unwrap_or(u64::MAX)
+    }
+
+    /// The plan, if it is on numbered cells.
+    pub(crate) fn steps(&self) -> Option<&[Step]> {
+        if let Some(Draft::Steps(steps)) = &self.plan { Some(steps) } else { None }
     }
 
     /// Keeps the plan, which is on the board's cells, if it is the cheapest so far.
     pub(crate) fn offer_plan(&mut self, method: &'static str, steps: Vec<Step>) {
-        let cost = cost_of(self.count, &steps);
-        if self.cost.is_none_or(|known| cost < known || (cost == known && self.plan.is_none())) {
-            (self.cost, self.plan, self.method) = (Some(cost), Some(steps), method);
-        }
+        // A move continues a run exactly when it starts where the last one ended.
+        let cost = match self.count {
+            Count::Moves => steps.len(),
+            Count::Runs => steps.chunk_by(|last, next| last.to == next.from).count(),
+        };
+        self.offer(method, cost.into(), Some(Draft::Steps(steps)));
     }
 
-    /// Notes that a plan of this cost exists, when no plan was asked for.
-    pub(crate) fn offer_cost(&mut self, method: &'static str, cost: u64) {
-        if self.cost.is_none_or(|known| cost < known) {
-            (self.cost, self.plan, self.method) = (Some(cost), None, method);
+    /// Keeps the cost if it is the least so far. A method that is asked for no plan need not build one.
+    #[inline]
+    pub(crate) fn offer(&mut self, method: &'static str, cost: Int, plan: Option<Draft>) {
+        if self.cost.as_ref().is_none_or(|known| cost < *known || (cost == *known && self.plan.is_none())) {
+            (self.cost, self.plan, self.method) = (Some(cost), plan, method);
         }
     }
 
     /// Keeps the bound, which is in the puzzle's own count, if it is the highest so far.
-    pub(crate) fn offer_bound(&mut self, method: &'static str, bound: u64, evidence: impl Into<Evidence>) {
+    pub(crate) fn offer_bound(&mut self, method: &'static str, bound: impl Into<Int>, evidence: impl Into<Evidence>) {
+        let bound = bound.into();
         if bound > self.bound && !self.impossible {
             (self.bound, self.evidence, self.method) = (bound, evidence.into(), method);
         }
@@ -60,24 +95,17 @@ impl Best {
         (self.impossible, self.evidence, self.method) = (true, evidence.into(), method);
     }
 
-    /// A plan that there is no time left to replay and to write is not claimed.
-    pub(crate) fn withdraw_plan(&mut self) {
+    /// A plan that the limits leave no time to replay and to write is not claimed.
+    pub(super) fn withdraw_plan(&mut self) {
         (self.cost, self.plan, self.plan_exists) = (None, None, true);
     }
 
+    #[inline]
     pub(crate) fn is_settled(&self) -> bool {
-        self.impossible || self.cost.is_some_and(|cost| cost <= self.bound)
+        self.impossible || self.cost.as_ref().is_some_and(|cost| suffices(cost, &self.bound))
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        Progress { cost: self.cost, lower_bound: self.bound, positions: None }
-    }
-}
-
-/// A legal plan's cost. A move continues a run exactly when it starts where the last one ended.
-pub(crate) fn cost_of(count: Count, steps: &[Step]) -> u64 {
-    match count {
-        Count::Moves => steps.len() as u64,
-        Count::Runs => steps.chunk_by(|last, next| last.to == next.from).count() as u64,
+        Progress { cost: self.cost(), lower_bound: self.bound(), positions: None }
     }
 }

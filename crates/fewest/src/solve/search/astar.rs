@@ -1,4 +1,4 @@
-//! A* with partial expansion, a batch of positions at a time.
+//! A* with partial expansion (Yoshizumi, Miura and Ishida, 2000): the optimum, in exponential time and memory.
 //!
 //! A position is expanded at a threshold. Only the successors within the threshold are stored, and the
 //! position waits for the least threshold that admits another. Among equals the deepest go first, one by one
@@ -10,9 +10,7 @@ use std::collections::BTreeMap;
 use super::closed_set::{ClosedSet, Tag, append};
 use super::finding::Finding;
 use super::heuristic::{Estimate, HOPELESS, Heuristic};
-use super::space::StateSpace;
-use super::space::moves::Way;
-use super::space::position::Position;
+use super::space::{Position, StateSpace, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::work::Work;
 

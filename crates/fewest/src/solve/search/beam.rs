@@ -9,9 +9,7 @@ use fastrand::Rng;
 
 use super::closed_set::{ClosedSet, Tag, append};
 use super::heuristic::{Estimate, HOPELESS, Heuristic};
-use super::space::StateSpace;
-use super::space::moves::{Phase, Way};
-use super::space::position::Position;
+use super::space::{Phase, Position, StateSpace, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::work::{Meter, Work};
 

@@ -1,13 +1,10 @@
-//! The positions that a search has seen, in hash tables that many threads fill without locks.
+//! The closed set: the positions that a search has seen, in hash tables that many threads fill without locks.
 //!
 //! A round has two halves. First each thread expands its share of the positions and sorts their successors
 //! by shard. Then each thread inserts into shards of its own, prefetching ahead. Shards also grow one at a
 //! time, so growth never doubles the memory in use.
 
-use super::space::StateSpace;
-use super::space::moves::{Transition, Way};
-use super::space::packing::UNTAGGED;
-use super::space::position::Position;
+use super::space::{Position, StateSpace, Transition, UNTAGGED, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::machine::{in_parallel, prefetch, zeroed};
 use crate::work::{MILLISECOND, Meter, Work};

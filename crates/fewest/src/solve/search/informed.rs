@@ -1,4 +1,4 @@
-//! The search that a heuristic guides: A* or iterative deepening, with tables that grow as it goes.
+//! Informed search: A* or IDA*, with pattern databases that grow as it goes.
 
 use super::astar::AStar;
 use super::beam::Beam;

@@ -1,10 +1,17 @@
 use fastrand::Rng;
 
-use super::space::class::Merging;
+use super::bfs::Bfs;
+use super::informed::Informed;
+use super::space::{Merging, StateSpace};
+use super::turns::{Search, Stage, spell};
 use super::*;
+use crate::budget::{Budget, Stop};
 use crate::plain;
-use crate::puzzle::{Board, Cell, Goal, Named, Setup};
+use crate::puzzle::{Board, Cell, Finite, Goal, Named, Setup};
+use crate::solve::Options;
+use crate::solve::portfolio::Incumbent;
 use crate::testing::{brute_force, random_puzzle};
+use crate::work::{MILLISECOND, Work};
 
 /// A method to force: the uninformed search, or an informed one with databases of this size and number of views.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +42,12 @@ const ALL: [Forced; 12] = {
 };
 
 /// What one method alone makes of a puzzle, if it applies.
-fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Best> {
+fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Incumbent> {
     let (options, tables, budget) =
         (Options { threads, ..Options::default() }, DatabaseCache::default(), Budget::unlimited());
     let space = StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
-    let (mut search, mut best) = (Search::new(puzzle, &space, &options, &tables, &budget), Best::new(puzzle));
+    let (mut search, mut incumbent) =
+        (Search::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(&puzzle.setting, &puzzle.pieces));
     match method {
         Forced::Mixed => {}
         Forced::Bfs => search.informed = Stage::OutOfMemory,
@@ -56,11 +64,11 @@ fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Be
             (search.bfs, search.informed) = (Stage::OutOfMemory, Stage::Running(informed));
         }
     }
-    match search.advance(work, &budget, &mut best) {
+    match search.advance(work, &budget, &mut incumbent) {
         Err(_) if matches!(method, Forced::Ida(..)) => {}
         ended => ended.unwrap(),
     }
-    Some(best)
+    Some(incumbent)
 }
 
 /// Compares every method with the optimum, and counts those that settled the puzzle.
@@ -68,12 +76,12 @@ fn compare(puzzle: &Finite, optimum: Option<u64>, settled: &mut [usize; 12]) {
     for (method, settled) in ALL.into_iter().zip(settled) {
         // Iterative deepening need not end where no plan exists, and may be slow where many paths meet.
         let work = if matches!(method, Forced::Ida(..)) { MILLISECOND } else { Work::MAX };
-        let Some(best) = run(puzzle, method, 1, work) else { continue };
-        assert!(best.bound <= optimum.unwrap_or(u64::MAX), "{method:?} on {puzzle:?}");
-        if best.is_settled() {
-            assert_eq!(best.cost, optimum, "{method:?} on {puzzle:?}");
+        let Some(incumbent) = run(puzzle, method, 1, work) else { continue };
+        assert!(incumbent.bound() <= optimum.unwrap_or(u64::MAX), "{method:?} on {puzzle:?}");
+        if incumbent.is_settled() {
+            assert_eq!(incumbent.cost(), optimum, "{method:?} on {puzzle:?}");
             assert_eq!(
-                best.plan.map(|plan| plain::replay(puzzle, &plan).unwrap()),
+                incumbent.steps().map(|plan| plain::replay(puzzle, plan).unwrap()),
                 optimum,
                 "{method:?} on {puzzle:?}"
             );
@@ -171,9 +179,9 @@ fn methods_and_threads_agree_on_larger_boards() {
     for (size, holes, labels, walk) in cases.into_iter().cycle().take(12) {
         let puzzle = shuffled(&mut rng, size, Named::Step, holes, labels, walk);
         let cost = |(method, threads)| {
-            let best = run(&puzzle, method, threads, Work::MAX).unwrap();
-            assert_eq!(plain::replay(&*puzzle, best.plan.as_ref().unwrap()), Ok(best.bound));
-            best.bound
+            let incumbent = run(&puzzle, method, threads, Work::MAX).unwrap();
+            assert_eq!(plain::replay(&*puzzle, incumbent.steps().unwrap()), Ok(incumbent.bound()));
+            incumbent.bound()
         };
         let costs = [
             (Forced::Bfs, 3),
@@ -218,7 +226,7 @@ fn a_limit_at_any_moment_leaves_a_true_bound() {
         [((4, 3), Named::Step, 1, 99), ((4, 3), Named::Rook, 2, 99), ((4, 4), Named::Step, 1, 3)]
     {
         let puzzle = shuffled(&mut rng, size, rule, holes, labels, 400);
-        let optimum = run(&puzzle, Forced::Mixed, 1, Work::MAX).unwrap().cost.unwrap();
+        let optimum = run(&puzzle, Forced::Mixed, 1, Work::MAX).unwrap().cost().unwrap();
         for round in 0..24 {
             let (polls, unlimited) = (AtomicUsize::new(0), Budget::unlimited());
             let budget = match round % 2 {
@@ -228,13 +236,19 @@ fn a_limit_at_any_moment_leaves_a_true_bound() {
             };
             let (options, tables) =
                 (Options { threads: 1 + round % 3, ..Options::default() }, DatabaseCache::default());
-            let (space, mut best) =
-                (StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(), Best::new(&puzzle));
+            let (space, mut incumbent) = (
+                StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(),
+                Incumbent::new(&puzzle.setting, &puzzle.pieces),
+            );
             let free = budget.memory_left();
             // Without tables, iterative deepening could take very long.
             let work = 100 * MILLISECOND;
-            let ended = Search::new(&puzzle, &space, &options, &tables, &budget).advance(work, &budget, &mut best);
-            assert!(best.bound <= optimum && !best.impossible && best.cost.is_none_or(|cost| cost >= optimum));
+            let ended = Search::new(&puzzle, &space, &options, &tables, &budget).advance(work, &budget, &mut incumbent);
+            assert!(
+                incumbent.bound() <= optimum
+                    && !incumbent.impossible
+                    && incumbent.cost().is_none_or(|cost| cost >= optimum)
+            );
             assert_eq!(budget.memory_left(), free);
             stopped[round % 2] += usize::from(ended.is_err());
         }

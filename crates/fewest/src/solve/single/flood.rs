@@ -1,4 +1,4 @@
-//! One piece on a finite board, by a breadth-first flood that is linear in the cells for each offset.
+//! Breadth-first search for one piece on a finite board: the optimum, in time linear in the cells for each offset.
 //!
 //! A ride stops at a cell that an earlier layer reached, because that cell rides on by itself; so each cell
 //! is crossed once in each direction. A glide stops at a cell that the same glide has crossed before.
@@ -6,11 +6,19 @@
 use crate::answer::evidence::lone::Lone;
 use crate::budget::{Budget, Stop};
 use crate::machine;
-use crate::puzzle::{Finite, FiniteBoard, Gait, Grid, Motion, Step};
-use crate::solve::portfolio::incumbent::Best;
+use crate::puzzle::{Finite, FiniteBoard, Gait, Grid, Motion, Step, features};
+use crate::solve::portfolio::{Entry, Incumbent, Start, once};
+
+pub(crate) const FLOOD: Entry = Entry {
+    name: "flood",
+    takes: features![Grid, Graph, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
+    start: Start::Finite(|puzzle, _| {
+        once(true, |budget, incumbent| flood(puzzle, budget, incumbent)).filter(|_| puzzle.pieces.len() == 1)
+    }),
+};
 
 /// Settles a puzzle of one piece that does not start on its goal.
-pub(crate) fn flood(puzzle: &Finite, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
+fn flood(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let (piece, slots) = (&puzzle.pieces[0], puzzle.board.slots());
     let motions = puzzle.setting.rule(0).motions();
     let glides = motions.iter().filter(|motion| motion.gait.glides()).count();
@@ -25,7 +33,7 @@ pub(crate) fn flood(puzzle: &Finite, budget: &Budget, best: &mut Best) -> Result
             break goal;
         }
         if layer.is_empty() {
-            best.prove_impossible("lone", Lone::Enclosed { piece: puzzle.board.name(piece.start).into(), cells });
+            incumbent.prove_impossible("lone", Lone::Enclosed { piece: puzzle.board.name(piece.start).into(), cells });
             return Ok(());
         }
         cells += layer.len() as u64;
@@ -45,14 +53,14 @@ pub(crate) fn flood(puzzle: &Finite, budget: &Budget, best: &mut Best) -> Result
     let parent = |cell: &u32| (*cell != piece.start).then(|| flood.parents[*cell as usize]);
     let distance = std::iter::successors(Some(goal), parent).count() - 1;
     if puzzle.setting.count.is_per_move() {
-        best.offer_bound("lone", distance as u64, Lone::Flood { distance: distance as u64 });
+        incumbent.offer_bound("lone", distance as u64, Lone::Flood { distance: distance as u64 });
     }
-    best.plan_exists = true;
+    incumbent.plan_exists = true;
     memory.grow(distance * size_of::<Step>())?;
     let step = |to: u32| Some(Step { label: 0, from: parent(&to)?, to });
     let mut steps: Vec<Step> = std::iter::successors(step(goal), |last| step(last.from)).collect();
     steps.reverse();
-    best.offer_plan("lone", steps);
+    incumbent.offer_plan("lone", steps);
     Ok(())
 }
 

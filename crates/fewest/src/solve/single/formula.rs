@@ -2,8 +2,37 @@
 
 use super::frame::{Frame, Pen};
 use super::{bishop, knight};
+use crate::answer::evidence::Evidence;
+use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::lone::Lone;
 use crate::int::Int;
-use crate::puzzle::{Named, OpenPlan, Point, Rule, Space};
+use crate::puzzle::{Count, Features, Layout, Named, OpenPlan, Point, Puzzle, Rule, Space, features};
+use crate::solve::portfolio::{Draft, Incumbent};
+
+/// Settles a puzzle of one piece that has a formula and a goal.
+#[inline]
+pub(crate) fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> {
+    const TAKES: Features = features![OpenBoard, Leaps, Rides, Runs, Zones];
+    let Layout::Open(puzzle) = &puzzle.0 else { return None };
+    let ([piece], count) = (&puzzle.pieces[..], puzzle.setting.count) else { return None };
+    let formula = Formula::of(&puzzle.setting.rules[0]).filter(|_| puzzle.features().are_within(TAKES))?;
+    let Some((distance, goal)) = formula.nearest(&puzzle.space, &piece.start, piece.goal.cells()?.iter()) else {
+        let evidence = Lone::Formula { rule: formula.0, reachable: false };
+        let mut incumbent = Incumbent::with_bound("lone", count, Int::ZERO, evidence);
+        incumbent.impossible = true;
+        return Some(incumbent);
+    };
+    let (cost, evidence): (Int, Evidence) = match count {
+        _ if distance == 0 => (distance, Basic::Misplaced { pieces: 0 }.into()),
+        Count::Moves => (distance, Lone::Formula { rule: formula.0, reachable: true }.into()),
+        Count::Runs => (Int::ONE, Basic::Misplaced { pieces: 1 }.into()),
+    };
+    let mut plan = with_plan.then(OpenPlan::default);
+    plan.iter_mut().for_each(|plan| formula.plan(&puzzle.space, 0, &piece.start, goal, plan));
+    let mut incumbent = Incumbent::with_bound("lone", count, cost.clone(), evidence);
+    incumbent.offer("lone", cost, plan.map(Draft::Open));
+    Some(incumbent)
+}
 
 /// A rule whose distances on an empty board are known.
 #[derive(Clone, Copy)]
@@ -23,6 +52,17 @@ impl Formula {
     #[inline]
     pub(crate) fn distance(self, space: &Space, start: &Point, goal: &Point) -> Option<Int> {
         self.trip(&Frame::new(space, start, goal), None)
+    }
+
+    /// The nearest of the goals that can be reached, with its distance.
+    #[inline]
+    pub(crate) fn nearest<'a>(
+        self,
+        space: &Space,
+        start: &Point,
+        goals: impl Iterator<Item = &'a Point>,
+    ) -> Option<(Int, &'a Point)> {
+        goals.filter_map(|goal| Some((self.distance(space, start, goal)?, goal))).min()
     }
 
     /// Appends a shortest plan for a goal that can be reached.

@@ -8,5 +8,5 @@ mod knight;
 #[cfg(test)]
 mod tests;
 
-pub(super) use flood::flood;
-pub(super) use formula::Formula;
+pub(super) use flood::FLOOD;
+pub(super) use formula::{Formula, by_formula};

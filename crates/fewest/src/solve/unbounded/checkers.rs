@@ -8,7 +8,7 @@ use crate::answer::evidence::lone::Mirror;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::int::Int;
 use crate::puzzle::{Named, Open, OpenPlan, Point, Space, Step};
-use crate::solve::portfolio::known::Known;
+use crate::solve::portfolio::{Draft, Incumbent};
 
 /// Cells from left to right, with their labels.
 #[derive(Clone)]
@@ -23,19 +23,19 @@ struct Run {
     jumps: Int,
 }
 
-/// Settles `known` if the puzzle is three such pieces with fixed goals, on the line or on a single row.
-pub(crate) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
+/// Settles `incumbent` if the puzzle is three such pieces with fixed goals, on the line or on a single row.
+pub(crate) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let Some([start, goal]) = positions(puzzle) else { return Ok(()) };
     let mut memory = budget.reserve(0)?;
     let (mut up, start_root) = start.way_to_root(budget)?;
     let (mut down, goal_root) = goal.way_to_root(budget)?;
     if start_root.cells != goal_root.cells {
-        *known =
-            Known::new("mirror", None, Mirror::Roots { start: start_root.cells.into(), goal: goal_root.cells.into() });
+        incumbent
+            .prove_impossible("mirror", Mirror::Roots { start: start_root.cells.into(), goal: goal_root.cells.into() });
         return Ok(());
     }
     if start_root.labels != goal_root.labels {
-        *known = Known::new("mirror", None, Mirror::Labels);
+        incumbent.prove_impossible("mirror", Mirror::Labels);
         return Ok(());
     }
     // The runs that both ways share, from the root on, are not walked.
@@ -51,13 +51,15 @@ pub(crate) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, known: &mut
         }
     }
     let distance = up.iter().chain(&down).fold(Int::ZERO, |sum, run| sum + &run.jumps);
-    *known = Known { plan_exists: true, ..Known::new("mirror", Some(distance.clone()), Mirror::Path) };
+    *incumbent = Incumbent::with_bound("mirror", puzzle.setting.count, distance.clone(), Mirror::Path);
+    incumbent.plan_exists = true;
+    let mut plan = None;
     if with_plan {
         let mut route = start.route(&up, budget, &mut memory)?;
         route.undo(goal.route(&down, budget, &mut memory)?);
-        known.plan = Some(route);
+        plan = Some(Draft::Open(route));
     }
-    known.cost = Some(distance);
+    incumbent.offer("mirror", distance, plan);
     Ok(())
 }
 
@@ -68,7 +70,7 @@ fn positions(puzzle: &Open) -> Option<[Position; 2]> {
         matches!(&puzzle.space, Space::Rectangle { height, .. } if *height == 1) || puzzle.space == Space::Line;
     let is_mirror = matches!(&setting.rules[..], [rule] if rule.name() == Some(Named::Mirror));
     let [a, b, c] = &puzzle.pieces[..] else { return None };
-    if !(is_row && is_mirror && setting.alternate.is_empty() && !setting.no_attack && setting.count.is_per_move()) {
+    if !(is_row && is_mirror) {
         return None;
     }
     let position = |cells: [&Point; 3]| {
@@ -114,7 +116,7 @@ impl Position {
     fn route(mut self, runs: &[Run], budget: &Budget, memory: &mut Reservation) -> Result<OpenPlan, Stop> {
         let (mut route, mut ticker) = (OpenPlan::default(), budget.ticker());
         for Run { is_left, jumps } in runs {
-            let (outer, known) = (if *is_left { 0 } else { 2 }, route.entries.len());
+            let (outer, incumbent) = (if *is_left { 0 } else { 2 }, route.entries.len());
             let gap = &self.cells[1] - &self.cells[outer];
             let shift = Point::new(&gap * 2, 0);
             let jump = |index: usize| {
@@ -130,7 +132,7 @@ impl Position {
             }
             self.cells[outer] = &self.cells[outer] + &gap * jumps;
             self.cells[1] = &self.cells[outer] + gap;
-            let bytes = (route.entries.len() - known + 1) * (250 + 3 * self.cells[1].heap_bytes());
+            let bytes = (route.entries.len() - incumbent + 1) * (250 + 3 * self.cells[1].heap_bytes());
             memory.grow(bytes)?;
             ticker.spend(bytes / 64)?;
         }

@@ -1,4 +1,4 @@
-//! A piece whose moves can never add up to the offset of a goal. No search of an endless board could show that.
+//! A lattice invariant: a piece's moves can never add up to the offset of a goal. No search could show that.
 //!
 //! Sums of a piece's offsets form a lattice. Euclid's algorithm on the offsets gives it a basis (a, 0), (b, c), and
 //! a point lies in it exactly when c divides y and a·c divides c·x - b·y.
@@ -8,10 +8,10 @@ use num_integer::Integer;
 use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::puzzle::{Open, OpenPlan, Piece, Point, Rule, Space};
-use crate::solve::portfolio::known::Known;
+use crate::puzzle::{Open, Piece, Point, Rule, Space};
+use crate::solve::portfolio::Incumbent;
 
-pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
+pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let forms: Vec<_> = puzzle.setting.rules.iter().map(|rule| forms(rule, puzzle.space == Space::Line)).collect();
     let mut ticker = budget.ticker();
     for label in &puzzle.setting.labels {
@@ -29,7 +29,7 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>
             };
             if goals.iter().all(differs) {
                 let invariant = Invariant { piece: puzzle.space.name(&piece.start), a, b, modulus };
-                *known = Known::new("lone", None, Lone::Invariant(invariant.into()));
+                incumbent.prove_impossible("lone", Lone::Invariant(invariant.into()));
                 return Ok(());
             }
         }

@@ -1,4 +1,4 @@
-//! The order in which methods take a puzzle on the line, the plane or an open rectangle.
+//! The line, the plane and open rectangles: methods whose work does not grow with the board.
 
 mod apart;
 mod checkers;
@@ -9,99 +9,104 @@ mod shunt;
 mod tests;
 mod window;
 
-use super::portfolio::incumbent::Best;
-use super::portfolio::known::Known;
-use crate::answer::evidence::Evidence;
-use crate::answer::evidence::basic::Basic;
+use super::portfolio::{Draft, Entry, Incumbent, Start, once};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
-use crate::int::Int;
 use crate::plain::{Outcome, Search};
-use crate::puzzle::{Finite, Open, OpenEntry, OpenPlan, misplaced};
+use crate::puzzle::{Features, Open, OpenEntry, OpenPlan, features};
 
-pub(super) use apart::lone;
+/// What the arguments about one piece at a time allow for: other pieces and turns only take moves away.
+const TAKES: Features = features![
+    OpenBoard,
+    Leaps,
+    Rides,
+    Glides,
+    Jumps,
+    SidedJumps,
+    Mirrors,
+    Toward,
+    MixedRules,
+    Runs,
+    Turns,
+    NoAttack,
+    SharedLabels,
+    Zones,
+    FreePieces
+];
 
-/// What is known at a glance: each piece that is out of place must move.
-pub(super) fn at_a_glance(puzzle: &Open) -> Known<OpenPlan> {
-    let pieces = misplaced(&puzzle.setting, &puzzle.pieces, |piece| &puzzle.pieces[piece].start) as u64;
-    let mut known = Known::new("none", Some(pieces.into()), Basic::Misplaced { pieces });
-    if pieces == 0 {
-        (known.cost, known.plan) = (Some(Int::ZERO), Some(OpenPlan::default()));
-    }
-    known
+pub(super) const CHECKERS: Entry = Entry {
+    name: "checkers",
+    takes: features![OpenBoard, Mirrors, SharedLabels],
+    start: Start::Open(|puzzle, task| {
+        once(true, |budget, incumbent| checkers::solve(puzzle, task.options.plan, budget, incumbent))
+    }),
+};
+
+pub(super) const INVARIANT: Entry = Entry {
+    name: "invariant",
+    takes: TAKES,
+    start: Start::Open(|puzzle, _| {
+        once(has_room(puzzle), |budget, incumbent| invariant::refute(puzzle, budget, incumbent))
+    }),
+};
+
+pub(super) const ORDER: Entry = Entry {
+    name: "order",
+    takes: TAKES,
+    start: Start::Open(|puzzle, _| {
+        once(has_room(puzzle), |_, incumbent| {
+            order::refute(puzzle, incumbent);
+            Ok(())
+        })
+    }),
+};
+
+pub(super) const APART: Entry = Entry {
+    name: "apart",
+    takes: TAKES,
+    start: Start::Open(|puzzle, _| {
+        once(has_room(puzzle), |budget, incumbent| apart::one_by_one(puzzle, budget, incumbent))
+    }),
+};
+
+pub(super) const WINDOW: Entry = Entry {
+    name: "window",
+    takes: TAKES,
+    start: Start::Open(|puzzle, task| {
+        once(is_vast(puzzle), |budget, incumbent| window::plan(puzzle, task, budget, incumbent))
+    }),
+};
+
+pub(super) const PLAIN_SEARCH: Entry = Entry {
+    name: "plain search",
+    takes: TAKES,
+    start: Start::Open(|puzzle, _| once(is_vast(puzzle), |budget, incumbent| search(puzzle, budget, incumbent))),
+};
+
+fn is_vast(puzzle: &Open) -> bool {
+    puzzle.cells_to_lay_out().is_none()
 }
 
-/// The methods whose work does not grow with the board.
-pub(super) fn by_arithmetic(
-    puzzle: &Open,
-    with_plan: bool,
-    budget: &Budget,
-    known: &mut Known<OpenPlan>,
-) -> Result<(), Stop> {
-    if !known.is_settled() {
-        checkers::solve(puzzle, with_plan, budget, known)?;
-    }
-    // The methods for finite boards do better, unless a few pieces have a large board to themselves.
-    if puzzle.cells_to_lay_out().is_some_and(|cells| cells < 1 << 16 || puzzle.pieces.len() > 16) {
-        return Ok(());
-    }
-    with_room(puzzle, budget, known)
+/// The methods for finite boards do better, unless a few pieces have a board of 256 by 256 or more to themselves.
+fn has_room(puzzle: &Open) -> bool {
+    puzzle.cells_to_lay_out().is_none_or(|cells| cells >= 1 << 16 && puzzle.pieces.len() <= 16)
 }
 
-/// Holds on any board, but pays only where the pieces have room.
-pub(super) fn with_room(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
-    if !known.is_settled() {
-        invariant::refute(puzzle, budget, known)?;
-    }
-    if !known.is_settled() {
-        order::refute(puzzle, known);
-    }
-    if known.is_settled() { Ok(()) } else { apart::one_by_one(puzzle, budget, known) }
-}
-
-/// Improves `known` until it is settled or a limit comes. `on_finite` solves a window of the board.
-pub(super) fn by_search(
-    puzzle: &Open,
-    on_finite: impl FnOnce(&Finite, &Budget) -> Best,
-    budget: &Budget,
-    known: &mut Known<OpenPlan>,
-) -> Result<(), Stop> {
-    window::plan(puzzle, on_finite, budget, known)?;
-    if known.is_settled() { Ok(()) } else { search(puzzle, budget, known) }
-}
-
-impl Known<OpenPlan> {
-    fn offer_plan(&mut self, method: &'static str, cost: Int, route: OpenPlan) {
-        if self.cost.as_ref().is_none_or(|known| cost < *known) {
-            (self.method, self.cost, self.plan) = (method, Some(cost), Some(route));
-        }
-    }
-
-    fn offer_bound(&mut self, method: &'static str, bound: Int, evidence: impl Into<Evidence>) {
-        if self.bound.as_ref().is_some_and(|known| bound > *known) {
-            (self.method, self.bound, self.evidence) = (method, Some(bound), evidence.into());
-        }
-    }
-}
-
-/// The plain search. Where a ride is too long to list it tries some stops only, which gives plans but no bound.
-fn search(puzzle: &Open, budget: &Budget, known: &mut Known<OpenPlan>) -> Result<(), Stop> {
+/// Where a ride is too long to list it tries some stops only, which gives plans but no bound.
+fn search(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let mut search = Search::new(puzzle, budget)?;
-    let (bound, stop) = match search.run(known.cost.as_ref().and_then(Int::to_u64).unwrap_or(u64::MAX)) {
+    let (bound, stop) = match search.run(incumbent.cost().unwrap_or(u64::MAX)) {
         Outcome::Found { cost, steps } => {
-            known.offer_plan(
-                "search",
-                cost.into(),
-                OpenPlan { entries: steps.into_iter().map(OpenEntry::Step).collect() },
-            );
+            let entries = steps.into_iter().map(OpenEntry::Step).collect();
+            incumbent.offer("search", cost.into(), Some(Draft::Open(OpenPlan { entries })));
             (search.proved(cost), None)
         }
         Outcome::Exhausted { positions } => {
-            *known = Known::new("search", None, Searched::Exhausted { positions });
+            incumbent.prove_impossible("search", Searched::Exhausted { positions });
             return Ok(());
         }
         Outcome::Unfinished { bound, stop } => (bound, stop),
     };
-    known.offer_bound("search", bound.into(), Searched::Search { bound });
+    incumbent.offer_bound("search", bound, Searched::Search { bound });
     stop.map_or(Ok(()), Err)
 }

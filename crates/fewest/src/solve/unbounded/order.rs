@@ -2,8 +2,8 @@
 
 use crate::answer::evidence::lone::Lone;
 use crate::int::Int;
-use crate::puzzle::{Motion, Open, OpenPlan, Point, Rule, Space};
-use crate::solve::portfolio::known::Known;
+use crate::puzzle::{Motion, Open, Point, Rule, Space};
+use crate::solve::portfolio::Incumbent;
 
 /// By piece: its goal, where the board is a single row or column and the order within its label leaves no choice.
 pub(super) fn destinations(puzzle: &Open) -> Vec<Option<&Point>> {
@@ -36,13 +36,13 @@ fn stays_in_file(space: &Space, rule: &Rule) -> bool {
 }
 
 /// Proves the puzzle impossible if two pieces with destinations would have to pass.
-pub(super) fn refute(puzzle: &Open, known: &mut Known<OpenPlan>) {
+pub(super) fn refute(puzzle: &Open, incumbent: &mut Incumbent) {
     let trips = puzzle.pieces.iter().zip(destinations(puzzle));
     let mut trips: Vec<_> = trips.filter_map(|(piece, goal)| Some((&piece.start, goal?))).collect();
     trips.sort_unstable();
     if let Some(pair) = trips.windows(2).find(|pair| pair[0].1 > pair[1].1) {
         let pieces = [pair[0].0, pair[1].0].map(|start| puzzle.space.name(start));
-        *known = Known::new("lone", None, Lone::Order { pieces: pieces.into() });
+        incumbent.prove_impossible("lone", Lone::Order { pieces: pieces.into() });
     }
 }
 

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::plain::{Refusal, replay_entries};
 use crate::puzzle::{Open, OpenPlan, Piece, Point, Setting, Step, Target};
-use crate::solve::portfolio::known::Known;
+use crate::solve::portfolio::{Draft, Incumbent};
 use crate::solve::single::Formula;
 
 /// The orders that are tried for a few pieces, on a board too large for the methods of finite boards to be quick.
@@ -32,7 +32,7 @@ pub(super) fn plan(
     puzzle: &Open,
     mut trips: Vec<Trip<'_>>,
     budget: &Budget,
-    known: &mut Known<OpenPlan>,
+    incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     let mut rng = Rng::with_seed(0);
     let is_vast = puzzle.cells_to_lay_out().is_none_or(|cells| cells > QUICK_CELLS);
@@ -41,9 +41,9 @@ pub(super) fn plan(
         if yard.clear(trips.clone(), &mut rng)?
             && let Some(cost) = cost_of(puzzle, &yard.route, budget)?
         {
-            known.offer_plan("lone", cost, yard.route);
+            incumbent.offer("lone", cost, Some(Draft::Open(yard.route)));
         }
-        if known.is_settled() {
+        if incumbent.is_settled() {
             break;
         }
         rng.shuffle(&mut trips);

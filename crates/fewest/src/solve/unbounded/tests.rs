@@ -3,7 +3,6 @@ use std::collections::{HashMap, VecDeque};
 use fastrand::Rng;
 
 use crate::puzzle::{Board, Layout, Named, Puzzle, Setup};
-use crate::solve::publish;
 use crate::testing::{
     brute_force, check_text, encloses, json_of, on_a_strip, optimum, puzzle, random_rule, solve_checked,
 };
@@ -189,12 +188,12 @@ fn order_sidesteps_and_shunting_agree_with_brute_force() {
         let rule = |rng: &mut Rng| if case % 2 == 0 { Named::Step.into() } else { random_rule(rng) };
         let puzzle = on_a_strip(&mut rng, rule);
         let Layout::Open(open) = &puzzle.0 else { panic!("a rectangle is open") };
-        let mut known = super::at_a_glance(open);
-        super::order::refute(open, &mut known);
-        if !known.is_settled() {
-            super::apart::one_by_one(open, &budget, &mut known).unwrap();
-        }
-        let answer = publish::open(open, known, None, true, &budget);
+        let answer = crate::solve::alone(&puzzle, |incumbent| {
+            super::order::refute(open, incumbent);
+            if !incumbent.is_settled() {
+                super::apart::one_by_one(open, &budget, incumbent).unwrap();
+            }
+        });
         let json = json_of(&answer);
         assert!(encloses(&answer, brute_force(open)), "{json}\n{puzzle:?}");
         assert_eq!(check_text(&puzzle, &json).ruling(), Ruling::Verified, "{json}\n{puzzle:?}");

@@ -2,24 +2,20 @@
 //!
 //! A shorter plan might leave the window, so nothing that is proved inside it is kept.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::plain::{Refusal, replay_entries};
-use crate::puzzle::{Finite, FiniteBoard, Open, OpenEntry, OpenPlan, Point, Space, Step};
-use crate::solve::portfolio::incumbent::Best;
-use crate::solve::portfolio::known::Known;
+use crate::puzzle::{FiniteBoard, Layout, Open, OpenEntry, OpenPlan, Point, Puzzle, Space, Step};
+use crate::solve::portfolio::{Draft, Incumbent, Task};
 
 const MARGIN: i64 = 4;
 const MOST_CELLS: u64 = 1 << 24;
 
-pub(super) fn plan(
-    puzzle: &Open,
-    on_finite: impl FnOnce(&Finite, &Budget) -> Best,
-    budget: &Budget,
-    known: &mut Known<OpenPlan>,
-) -> Result<(), Stop> {
+pub(super) fn plan(puzzle: &Open, task: &Task<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let ends =
         || puzzle.pieces.iter().flat_map(|piece| piece.goal.cells().unwrap_or_default().iter().chain([&piece.start]));
     let extent = |coordinate: fn(&Point) -> &Int, size: Option<&Int>| {
@@ -45,8 +41,13 @@ pub(super) fn plan(
 
     // The plain search, which can prove what this cannot, keeps most of the time.
     let share = budget.time_left().map_or(Duration::from_secs(5), |left| left / 3);
-    let best = on_finite(&window, &budget.slice(share).silent());
-    let (Some(steps), FiniteBoard::Grid(grid)) = (best.plan, &window.board) else { return Ok(()) };
+    let (window, slice) = (Arc::new(window), budget.slice(share).silent());
+    let part =
+        Task { puzzle: &Puzzle(Layout::Finite(window.clone())), budget: &slice, numbered: OnceCell::new(), ..*task };
+    let mut inside = part.at_a_glance();
+    // Its limits are not the caller's.
+    _ = part.run(&mut inside);
+    let (Some(steps), FiniteBoard::Grid(grid)) = (inside.steps(), &window.board) else { return Ok(()) };
     let _memory = budget.reserve(steps.len() * 2 * size_of::<OpenEntry>())?;
     let point = |cell: u32| {
         let (x, y) = grid.coordinates(cell);
@@ -57,7 +58,7 @@ pub(super) fn plan(
         .map(|step| OpenEntry::Step(Step { label: step.label, from: point(step.from), to: point(step.to) }))
         .collect();
     match replay_entries(puzzle, &entries, budget) {
-        Ok(cost) => known.offer_plan(best.method, cost, OpenPlan { entries }),
+        Ok(cost) => incumbent.offer(inside.method, cost, Some(Draft::Open(OpenPlan { entries }))),
         Err(Refusal::Stopped(stop)) => return Err(stop),
         // A glide that the window's edge stopped goes on beyond it.
         Err(Refusal::Illegal(_)) => {}

@@ -1,6 +1,6 @@
-//! Turns a suspicion that some pieces are in conflict into a small group with a proof.
+//! Core extraction: shrinks a set of suspects, by deletion, to a small *conflict core* with its proof.
 //!
-//! Prioritized is quick to show that a group is not in conflict, so it does the sifting: it finds the few suspects that
+//! Insertion is quick to show that a group is not in conflict, so it does the sifting: it finds the few suspects that
 //! matter, and how far their allowances can rise. The exact search then only meets groups that are likely in conflict.
 
 use super::joint;
@@ -8,9 +8,7 @@ use super::joint::{MOST_MEMBERS, Passage};
 use super::region::{Region, spread};
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::plan::repair::{Penalty, Repair};
-use crate::solve::fleet::plan::reservations::ReservationTable;
-use crate::solve::fleet::plan::router::Router;
+use crate::solve::fleet::plan::{Penalty, Repair, ReservationTable, Router};
 
 /// How far an allowance is raised at once. A piece that is only an obstacle could be raised for ever.
 const MOST_RAISE: u32 = 6;
@@ -18,7 +16,7 @@ const MOST_RAISE: u32 = 6;
 /// The positions of one proof, which `check` must search again.
 const MOST_POSITIONS: usize = 1 << 17;
 
-/// Sipp routes, with a penalty for each piece, are what singles out the suspects.
+/// Exact routes, with a penalty for each piece, are what singles out the suspects.
 pub(super) const PENALTY: Penalty = Penalty { penalty: 2, quick_tries: 2 };
 
 /// A piece and its allowance.

@@ -1,4 +1,4 @@
-//! The least total extra that gets past every known conflict core, and one way to share it out among the pieces.
+//! Minimum-cost hitting set: the least total extra that gets past every known core, and a way to share it out.
 //!
 //! Each conflict core needs one member above its allowance. That is a hitting-set problem, solved exactly by branch and
 //! bound. Jams that have no piece in common are solved apart, at every level of the search.

@@ -1,4 +1,4 @@
-//! Sipp search of a small group's joint positions, where only the cells of a *window* hold one piece at a time.
+//! Depth-first search of a small group's joint positions, where only the cells of a *window* hold one piece at a time.
 //!
 //! Letting pieces share the other cells only makes the task easier, so a conflict core here is a conflict core on the real board. It
 //! also removes most interleavings. Outside the window a piece waits on the first cell that it reaches, and next

@@ -1,4 +1,4 @@
-//! Raises the bound by finding cores where the plan makes its detours.
+//! The implicit hitting set method (Davies and Bacchus, 2011): a lower bound from conflict cores, in exponential time.
 //!
 //! The cores so far give a least total extra, and a share of it for each piece. The bound search tries to bring the plan
 //! within those shares, one piece at a time. If all fit, the plan is optimal. If one does not, the pieces that kept
@@ -14,10 +14,8 @@ use cores::{CoreFinder, Member, PENALTY};
 pub(super) use hitting_set::HittingSet;
 
 use super::model::Model;
-use super::plan::repair::Repair;
-use super::plan::reservations::ReservationTable;
 use super::plan::route::Routes;
-use super::plan::router::Router;
+use super::plan::{Repair, ReservationTable, Router};
 use crate::budget::Stop;
 
 const MOST_PATIENCE: usize = 64;

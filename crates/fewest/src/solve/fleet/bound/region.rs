@@ -1,4 +1,4 @@
-//! The cells and steps that one piece can use without exceeding its allowance.
+//! A multi-valued decision diagram without time: the cells and moves that one piece can use within its allowance.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,4 @@
-//! One step of large-neighbourhood search: a chain of pieces that are taken out and put back.
+//! Large-neighbourhood search (Shaw, 1998) by ejection chains. A try costs up to twenty route searches, and never harms.
 //!
 //! A piece that makes a detour takes a shorter route through a few others. Those are put back with the moves that
 //! it saved to spend, and may in turn go through others. The change is kept if the plan is no longer than before.

@@ -1,13 +1,19 @@
 //! A fleet's plan: prioritized planning with repair, and then large-neighbourhood search.
 
-pub(crate) mod bit_sipp;
-pub(crate) mod lns;
-pub(crate) mod measure;
-pub(crate) mod prioritized;
-pub(crate) mod repair;
-pub(crate) mod reservations;
+mod bit_sipp;
+mod lns;
+mod measure;
+mod prioritized;
+mod repair;
+mod reservations;
 pub(crate) mod route;
-pub(crate) mod router;
-pub(crate) mod shuffle;
-pub(crate) mod sipp;
-pub(crate) mod slots;
+mod router;
+mod shuffle;
+mod sipp;
+mod slots;
+
+pub(crate) use lns::{Replaced, shorten, undo};
+pub(crate) use prioritized::Prioritized;
+pub(crate) use repair::{Penalty, Repair};
+pub(crate) use reservations::ReservationTable;
+pub(crate) use router::Router;

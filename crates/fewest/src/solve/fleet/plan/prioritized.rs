@@ -1,4 +1,5 @@
-//! A first plan: by insertion where that succeeds, and else from the complete planner.
+//! Prioritized planning (Erdmann and Lozano-Pérez, 1987): a first plan, one piece at a time. It is incomplete, so where
+//! it stalls the complete planner stands in.
 
 use super::repair::{Penalty, Repair};
 use super::reservations::ReservationTable;
@@ -7,12 +8,14 @@ use super::route::MOST_MOVES;
 use super::router::Router;
 use crate::budget::Stop;
 use crate::puzzle::Pebbles;
+use crate::solve::fleet::effort::NODE;
 use crate::solve::fleet::model::Model;
 use crate::solve::pebbles::construct;
-use crate::solve::portfolio::incumbent::Best;
+use crate::solve::portfolio::Incumbent;
+use crate::work::{MILLISECOND, Work};
 
-/// Prioritized works this long, about a fifth of a second, before the complete planner provides a plan to fall back on.
-const WORK_WITHOUT_PLAN: u64 = 2_000_000;
+/// It works this long before the complete planner provides a plan to fall back on.
+const WORK_WITHOUT_PLAN: Work = 200 * MILLISECOND;
 
 /// High penalties give a longer plan far sooner, and shortening it is quicker than being thrifty here.
 const PENALTY: Penalty = Penalty { penalty: 8, quick_tries: 32 };
@@ -42,15 +45,16 @@ impl Prioritized {
         model: &Model,
         router: &mut Router<'_>,
         until: u64,
-        best: &mut Best,
+        incumbent: &mut Incumbent,
     ) -> Result<bool, Stop> {
         while !self.repair.waiting.is_empty() {
             let has_stalled = self.repair.insertions >= self.stalls_at;
-            let is_late = router.effort.work > WORK_WITHOUT_PLAN + 16 * model.distances;
-            if best.plan.is_none() && (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true) {
-                ask_planner(pebbles, router, best)?;
+            let is_late = router.effort.work > WORK_WITHOUT_PLAN + 16 * NODE * model.distances;
+            if incumbent.steps().is_none() && (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true)
+            {
+                ask_planner(pebbles, router, incumbent)?;
             }
-            if let Some(steps) = best.plan.as_ref().filter(|steps| has_stalled && steps.len() <= MOST_MOVES) {
+            if let Some(steps) = incumbent.steps().filter(|steps| has_stalled && steps.len() <= MOST_MOVES) {
                 self.table.follow(
                     model,
                     &route::from_steps(model, steps, router.effort.budget)?,
@@ -71,13 +75,13 @@ impl Prioritized {
     }
 }
 
-fn ask_planner(pebbles: &Pebbles<'_>, router: &Router<'_>, best: &mut Best) -> Result<(), Stop> {
+fn ask_planner(pebbles: &Pebbles<'_>, router: &Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
     match construct::plan(pebbles, router.effort.budget) {
         Ok(Some(steps)) => {
-            best.offer_plan("verdict", steps);
-            router.effort.budget.report(best.progress());
+            incumbent.offer_plan("verdict", steps);
+            router.effort.budget.report(incumbent.progress());
         }
-        // Prioritized may yet find a plan that is short enough to fit.
+        // Insertion may yet find a plan that is short enough to fit.
         Ok(None) | Err(Stop::Memory) => {}
         Err(stop) => return Err(stop),
     }

@@ -1,4 +1,4 @@
-//! Puts absent pieces into a reservation table, each within its allowance, by taking out whoever is in the way.
+//! Rip-up and reroute: puts absent pieces in, each within its allowance, by taking out whoever is in the way.
 //!
 //! Penalties rise each time that a piece is taken out, so the search does not go round in circles. When it fails, the
 //! pieces that were taken out most often are the likeliest to be in conflict for good.
@@ -7,10 +7,12 @@ use super::bit_sipp::Terms;
 use super::reservations::ReservationTable;
 use super::router::Router;
 use crate::budget::Stop;
+use crate::solve::fleet::effort::NODE;
 use crate::solve::fleet::model::Model;
+use crate::work::Work;
 
 /// The reservation table is shuffled after this much work for each of its moves.
-const WORK_BETWEEN_SHUFFLES: u64 = 4;
+const WORK_BETWEEN_SHUFFLES: Work = 4 * NODE;
 
 /// How a repair weighs detours against taking others out.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! A plan as each cell's visits in order of time, so that one route is added or removed in time about its length.
+//! The reservation table (Silver, 2005): each cell's visits in order. A route goes in or out in time about its length.
 //!
 //! A cell is free in the *safe interval* before each of its visits, and before the sentinel that ends its list.
 

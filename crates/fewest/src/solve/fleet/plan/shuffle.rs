@@ -1,4 +1,4 @@
-//! Reorders the moves of a plan at random where they commute, in linear time.
+//! A random topological order of a plan's moves, in linear time.
 //!
 //! Each piece keeps its route and each cell its order of visitors. What changes is which safe intervals overlap, and so which
 //! routes an insertion can find. The moves come in *rounds*, and a cell changes hands only from one round to a later

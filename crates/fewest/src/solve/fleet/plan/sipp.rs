@@ -1,4 +1,7 @@
-//! Threads one piece into a reservation table: A* over (cell, safe interval), with wasted moves as the cost.
+//! Safe-interval path planning, or SIPP (Phillips and Likhachev, 2011), over an order of moves.
+//!
+//! Finds one piece's shortest route among the others' fixed moves, by A* over (cell, safe interval) with wasted moves
+//! as the cost. At worst each interval is expanded once for each cost.
 //!
 //! Waiting is free, and a piece makes any number of moves at one time, so reaching a safe interval earlier is never worse.
 //! A safe interval is therefore expanded again only if it is reached strictly earlier than before. Within one cost the search
@@ -9,7 +12,7 @@
 use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::solve::fleet::effort::Effort;
+use crate::solve::fleet::effort::{Effort, NODE};
 use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::potential::waste;
@@ -32,7 +35,7 @@ struct Label {
 const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
 
-/// What a straight search may take, for each move of an average route.
+/// A search for a route without a detour gives up after this many labels for each move of an average route.
 const LABELS_PER_MOVE: usize = 16;
 
 /// The price of running through a visit of each piece.
@@ -295,7 +298,7 @@ impl Sipp {
             self.arrivals.push(Arrival { cell: label.cell, time });
         }
         self.arrivals.reverse();
-        effort.work += 2 * self.arrivals.len() as u64;
+        effort.work += 2 * NODE * self.arrivals.len() as u64;
         Route::new(model, piece, &self.arrivals)
     }
 }

@@ -1,4 +1,4 @@
-//! Builds a graph up from a root by leaves and by ears, which are paths between two vertices that are already there.
+//! Ear decomposition: builds a graph up from a root by leaves, and by paths between two vertices that are there.
 //!
 //! Taken away again, each after those that hang on it, they leave every bicomponent without a cut vertex. A bicomponent's first
 //! cycle is split into two leaves on its top and an ear between them, so that the top stays a junction to the last.

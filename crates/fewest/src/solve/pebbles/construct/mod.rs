@@ -1,4 +1,5 @@
-//! A plan for every region whose verdict is "possible", with one hole or many.
+//! A complete planner for pebble motion (after Kornhauser, Miller and Spirakis, 1984): a plan wherever one exists, of
+//! polynomial length and far from the shortest.
 
 mod ears;
 mod line;
@@ -25,7 +26,7 @@ use peel::Peeler;
 use recorder::{Halt, Recorder};
 use route::Router;
 use steps::BareSteps;
-pub(crate) use whole::plan;
+pub(crate) use whole::{CONSTRUCT, plan};
 
 /// The ears, the classes and the router's tables. Boards and moves are counted by themselves.
 const BYTES_FOR_VERTEX: usize = 200;
@@ -33,7 +34,7 @@ const BYTES_FOR_VERTEX: usize = 200;
 pub(crate) struct Planner<'a> {
     budget: &'a Budget,
     /// How many vertices its searches have met.
-    pub(crate) work: u64,
+    pub(crate) visited: u64,
 }
 
 fn unless_stuck<T>(result: Result<T, Halt>) -> Result<Option<T>, Stop> {
@@ -46,7 +47,7 @@ fn unless_stuck<T>(result: Result<T, Halt>) -> Result<Option<T>, Stop> {
 
 impl<'a> Planner<'a> {
     pub(crate) fn new(budget: &'a Budget) -> Planner<'a> {
-        Planner { budget, work: 0 }
+        Planner { budget, visited: 0 }
     }
 
     /// Moves on a connected graph from `start` to `goal`, which give the kind on each vertex. `None` if there are none.
@@ -84,7 +85,7 @@ impl<'a> Planner<'a> {
             router.board.set_closed(&[target], true);
             Ok(())
         });
-        self.work += router.field.work + router.board.probe.work;
+        self.visited += router.field.visited + router.board.probe.visited;
         unless_stuck(done.map(|()| router.board.hops))
     }
 
@@ -102,13 +103,13 @@ impl<'a> Planner<'a> {
 
     /// The vertex toward which a graph is peeled.
     fn root(&mut self, graph: &Graph) -> Result<u32, Stop> {
-        self.work += 16 * graph.len() as u64;
+        self.visited += 16 * graph.len() as u64;
         ears::central_junction(graph, self.budget)
     }
 
     fn collect(&mut self, peeler: Peeler<'_>) -> Result<BareSteps<'a>, Stop> {
         let (hops, work) = peeler.into_plan()?;
-        self.work += work;
+        self.visited += work;
         Ok(hops.under(self.budget))
     }
 }

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ears;
 use super::ears::{Ear, Part};
 use super::peel::Peeler;
 use super::recorder::{Halt, Recorder, must};
 use super::steps::{BareStep, BareSteps, of_hole, renumbered};
-use super::{Planner, destinations, line, three_cycles, twins};
+use super::{Planner, destinations, ears, line, three_cycles, twins};
 use crate::graph::{Biconnected, Flood, Graph};
 use crate::solve::pebbles::feasibility::region::NONE;
 use crate::solve::pebbles::feasibility::wilson::within;

@@ -100,7 +100,7 @@ impl<'a> Peeler<'a> {
 
     /// The whole plan once the two boards agree, and the work that its searches took.
     pub(super) fn into_plan(self) -> Result<(BareSteps<'a>, u64), Stop> {
-        let work = self.now.field.work + self.now.board.probe.work + self.goal.probe.work;
+        let work = self.now.field.visited + self.now.board.probe.visited + self.goal.probe.visited;
         let mut hops = self.now.board.hops;
         hops.extend(undone(&self.goal.hops))?;
         Ok((hops, work))

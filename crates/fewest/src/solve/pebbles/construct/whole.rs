@@ -7,6 +7,36 @@ use crate::graph::distances;
 use crate::puzzle::{Pebbles, Step};
 use crate::solve::pebbles::feasibility::region::{NONE, Region};
 use crate::solve::pebbles::feasibility::{Feasibility, survey};
+use crate::solve::portfolio::{Demand, Entry, Incumbent, Method, Pace, Start};
+use crate::work::Work;
+
+pub(crate) const CONSTRUCT: Entry = Entry {
+    name: "construct",
+    takes: Pebbles::TAKES,
+    start: Start::Pebbles(|pebbles, _| Some(Box::new(Construct(pebbles)))),
+};
+
+struct Construct<'a>(Pebbles<'a>);
+
+impl Method for Construct<'_> {
+    fn demand(&self, incumbent: &Incumbent, _: Pace) -> Demand {
+        match incumbent.cost() {
+            None if incumbent.plan_exists && self.0.is_crowded() => Demand::Now(Work::MAX),
+            // `fleet` gives a far shorter plan, unless it runs out of memory.
+            None if incumbent.plan_exists => Demand::Weight(0.0),
+            _ => Demand::Idle,
+        }
+    }
+
+    fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+        let steps = plan(&self.0, budget);
+        // On a crowded board the other methods need more memory than this one.
+        incumbent.lacks_room = matches!(steps, Err(Stop::Memory)) && self.0.is_crowded();
+        steps?.into_iter().for_each(|steps| incumbent.offer_plan("verdict", steps));
+        budget.report(incumbent.progress());
+        Ok(None)
+    }
+}
 
 /// A legal plan on the board's cells, however crowded the board is. `None` unless the verdict is "possible".
 pub(crate) fn plan(pebbles: &Pebbles<'_>, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {

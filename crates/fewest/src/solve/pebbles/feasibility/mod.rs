@@ -1,4 +1,6 @@
-//! Whether any number of pebbles can reach their goal, a plan whenever they can, and shorter ones.
+//! Feasibility of pebble motion (Kornhauser, Miller and Spirakis, 1984; Wilson, 1974), in near-linear time.
+//!
+//! It is exact for fixed goals, and sound for loose ones.
 
 pub(super) mod classes;
 mod corridor;
@@ -17,13 +19,24 @@ use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::{Budget, Stop};
 use crate::graph::Adjacency;
 use crate::puzzle::{Finite, MoveGraph, Pebbles};
-use crate::solve::portfolio::incumbent::Best;
+use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 
-/// Proves `best` impossible, or sets its `plan_exists`, or leaves it alone where the theory has no answer.
-pub(crate) fn decide(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
+pub(crate) const FEASIBILITY: Entry = Entry {
+    name: "feasibility",
+    takes: Pebbles::RIDERS,
+    start: Start::Finite(|puzzle, _| {
+        once(true, |budget, incumbent| {
+            let stepwise = puzzle.pebbles().is_none().then(|| puzzle.stepwise()).flatten();
+            stepwise.as_ref().unwrap_or(puzzle).pebbles().map_or(Ok(()), |pebbles| decide(&pebbles, budget, incumbent))
+        })
+    }),
+};
+
+/// Proves `incumbent` impossible, or sets its `plan_exists`, or leaves it alone where the theory has no answer.
+fn decide(pebbles: &Pebbles<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     match survey(pebbles, budget, &mut |_, _| Ok(()))? {
-        Feasibility::Possible => best.plan_exists = true,
-        Feasibility::Impossible(obstacle) => best.prove_impossible("verdict", obstacle),
+        Feasibility::Possible => incumbent.plan_exists = true,
+        Feasibility::Impossible(obstacle) => incumbent.prove_impossible("verdict", obstacle),
         Feasibility::Open => {}
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Gives loose pieces vertices of their zones to end on, by augmenting paths between teams of pieces.
+//! Bipartite matching by augmenting paths: gives loose pieces vertices of their zones to end on.
 //!
 //! Pieces stay where they are if they may, and else take the nearest free vertices, since that makes plans short.
 

@@ -1,4 +1,4 @@
-//! Shortest plans for one hole on at most nine vertices, by breadth-first search from both ends.
+//! Bidirectional breadth-first search: shortest plans for one hole on at most nine vertices.
 
 use std::collections::hash_map::Entry;
 

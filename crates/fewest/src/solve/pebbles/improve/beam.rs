@@ -66,7 +66,7 @@ pub(super) struct Beam<'a> {
     /// The heat under the holes, but for a constant that all positions of a layer share.
     heat_here: i64,
     /// How many moves have been tried or made.
-    pub(super) work: u64,
+    pub(super) visited: u64,
 }
 
 impl<'a> Beam<'a> {
@@ -86,7 +86,7 @@ impl<'a> Beam<'a> {
             seen: Vec::new(),
             heat: vec![0; start.len()],
             heat_here: 0,
-            work: 0,
+            visited: 0,
         }
     }
 
@@ -169,7 +169,7 @@ impl<'a> Beam<'a> {
                 break;
             }
         }
-        self.work += work as u64;
+        self.visited += work as u64;
         work
     }
 
@@ -194,7 +194,7 @@ impl<'a> Beam<'a> {
                 down = self.nodes[down as usize].parent;
             }
         }
-        self.work += self.trail.len() as u64 / 2;
+        self.visited += self.trail.len() as u64 / 2;
         while let Some(node) = self.trail.pop() {
             let Node { from, to, .. } = self.nodes[node as usize];
             self.play(from, to);

@@ -1,4 +1,4 @@
-//! Shortens a plan on a crowded board, where no piece can be rerouted alone.
+//! Plan improvement by beam search and by replanning stretches, for crowded boards where no piece can be rerouted alone.
 //!
 //! A round plans the whole way afresh by beam search, and the complete planner supplies what the beam leaves undone.
 //! Once that gains little, short stretches are planned again too, each between the positions at its two ends. Each
@@ -12,12 +12,12 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::construct::Planner;
 use super::construct::steps::{BareStep, BareSteps, undone};
-use super::construct::tidy;
+use super::construct::{Planner, tidy};
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Pebbles, Step};
-use crate::solve::portfolio::incumbent::Best;
+use crate::solve::portfolio::{Demand, Entry, Incumbent, Method, Pace, Start};
+use crate::work::{MILLISECOND, Work};
 use beam::{Beam, Effort};
 use costs::Costs;
 use patch::{Cutter, Patch};
@@ -31,8 +31,18 @@ const MOST_VERTICES: usize = 1 << 14;
 /// Stretches between these lengths are the ones in which a beam often finds a shorter way.
 const SHORTEST_STRETCH: usize = 24;
 const LONGEST_STRETCH: usize = 240;
-/// About how long a unit of work takes.
-const NANOSECONDS_PER_WORK: u64 = 25;
+/// About what it takes to look at one vertex or one move, in the beam and in the planner.
+const VISIT: Work = 25;
+/// Against `fleet`'s weight of 1, this leaves the slower of the two 15% of their work: enough to notice a change.
+const SLOWER: f64 = 0.15 / 0.85;
+/// At one hundredth of the cost in a second, the other methods are getting nowhere.
+const CRAWL: f64 = 0.01 / (1000 * MILLISECOND) as f64;
+
+pub(crate) const IMPROVE: Entry = Entry {
+    name: "improve",
+    takes: Pebbles::TAKES,
+    start: Start::Pebbles(|pebbles, task| Some(Box::new(Shortener::new(&pebbles, task.options.seed)))),
+};
 
 /// The work on one puzzle, which is done a round at a time.
 pub(crate) struct Shortener<'a> {
@@ -42,23 +52,39 @@ pub(crate) struct Shortener<'a> {
     widest: usize,
     /// The length of the shortest plan before any stretch of it was planned again.
     shortest_draft: usize,
-    /// That of the present round.
-    work: u64,
+    is_crowded: bool,
+    /// In the present round.
+    visited: u64,
 }
 
 impl<'a> Shortener<'a> {
     pub(crate) fn new(pebbles: &Pebbles<'a>, seed: u64) -> Shortener<'a> {
         let rng = Rng::with_seed(seed);
-        Shortener { pebbles: *pebbles, rng, width: NARROWEST, widest: WIDEST, shortest_draft: usize::MAX, work: 0 }
+        let (pebbles, is_crowded, shortest_draft) = (*pebbles, pebbles.is_crowded(), usize::MAX);
+        Shortener { pebbles, rng, width: NARROWEST, widest: WIDEST, shortest_draft, is_crowded, visited: 0 }
+    }
+}
+
+impl Method for Shortener<'_> {
+    fn demand(&self, incumbent: &Incumbent, pace: Pace) -> Demand {
+        let Some(cost) = incumbent.steps().and(incumbent.cost()) else { return Demand::Idle };
+        Demand::Weight(match self.is_crowded {
+            // Here it gains in leaps, so a round without one says little.
+            true if pace.own > pace.rival || pace.rival <= CRAWL * cost as f64 => 1.0 / SLOWER,
+            // Where there is room, it only helps with a plan of over twice the bound.
+            false if cost / 2 <= incumbent.bound() => 0.0,
+            // `fleet` too gains in leaps while it is inserting pieces.
+            false if pace.own > pace.rival => 1.0,
+            _ => SLOWER,
+        })
     }
 
-    /// Works on the plan in `best`, which keeps what was gained when a limit comes. Returns the work done, roughly in
-    /// nanoseconds, unless no further round is worth while.
-    pub(crate) fn round(&mut self, budget: &Budget, best: &mut Best) -> Result<Option<u64>, Stop> {
-        let (cost, time_before) = (best.cost, budget.time_left());
-        self.work = 0;
-        match self.improve(budget, best) {
-            Ok(()) if self.width == WIDEST && best.cost == cost => return Ok(None),
+    /// One round, whatever its work.
+    fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+        let (cost, time_before) = (incumbent.cost(), budget.time_left());
+        self.visited = 0;
+        match self.improve(budget, incumbent) {
+            Ok(()) if self.width == WIDEST && incumbent.cost() == cost => return Ok(None),
             Ok(()) => {}
             Err(Stop::Memory) if self.width > NARROWEST => self.widest = self.width / 2,
             Err(stop) => return Err(stop),
@@ -70,13 +96,15 @@ impl<'a> Shortener<'a> {
         };
         let fitting = [4, 2, 1].into_iter().find(|&halves| taken * halves * 3 / 4 <= left).unwrap_or(1);
         self.width = (self.width * fitting as usize / 2).clamp(NARROWEST, self.widest);
-        Ok(Some(self.work * NANOSECONDS_PER_WORK))
+        Ok(Some(self.visited * VISIT))
     }
+}
 
-    fn improve(&mut self, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
-        let Some(plan) = &best.plan else { return Ok(()) };
-        let _memory = budget.reserve(size_of_val(plan.as_slice()) * 5 / 4)?;
-        let (mut draft, known) = (plan.clone(), plan.len());
+impl Shortener<'_> {
+    fn improve(&mut self, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+        let Some(plan) = incumbent.steps() else { return Ok(()) };
+        let _memory = budget.reserve(size_of_val(plan) * 5 / 4)?;
+        let (mut draft, known) = (plan.to_vec(), plan.len());
         let record = self.shortest_draft.min(known + known / 4);
         let fresh = match self.redraft(&mut draft, record + record / 32, budget) {
             // Stretches need far less memory than the whole.
@@ -87,9 +115,9 @@ impl<'a> Shortener<'a> {
         self.shortest_draft = if fresh { record.min(draft.len()) } else { record };
         // On a long plan, a narrow beam gains less from all the stretches than a wider one from a draft.
         let is_early = self.width < (known / 32).min(WORTH_POLISHING).min(self.widest);
-        let result = if is_leap || is_early { Ok(()) } else { self.polish(&mut draft, best.bound, budget) };
-        best.offer_plan(METHOD, draft);
-        budget.report(best.progress());
+        let result = if is_leap || is_early { Ok(()) } else { self.polish(&mut draft, incumbent.bound(), budget) };
+        incumbent.offer_plan(METHOD, draft);
+        budget.report(incumbent.progress());
         result
     }
 
@@ -105,7 +133,7 @@ impl<'a> Shortener<'a> {
                 (patch.hops, is_fresh) = (hops, true);
             }
         }
-        self.work += plan.len() as u64;
+        self.visited += plan.len() as u64;
         plan.clear();
         plan.reserve_exact(patches.iter().map(|patch| patch.hops.len()).sum());
         patches.iter().for_each(|patch| plan.extend(patch.hops.iter().map(|&hop| cutter.play_in(patch, hop))));
@@ -136,7 +164,7 @@ impl<'a> Shortener<'a> {
     fn sweep(&mut self, plan: &mut Vec<Step>, first: usize, stretch: usize, budget: &Budget) -> Result<(), Stop> {
         let mut cutter = Cutter::new(&self.pebbles, budget)?;
         plan[..first].iter().for_each(|step| _ = cutter.play(step.from, step.to));
-        self.work += first as u64 / 8;
+        self.visited += first as u64 / 8;
         // The moves before `written` are new, and those from `read` on are old.
         let (mut written, mut read) = (first, first);
         let mut rewrite = || {
@@ -170,7 +198,7 @@ impl<'a> Shortener<'a> {
     ) -> Result<Option<BareSteps<'b>>, Stop> {
         budget.check()?;
         let graph = &patch.graph;
-        self.work += 8 * graph.len() as u64;
+        self.visited += 8 * graph.len() as u64;
         if graph.len() > MOST_VERTICES {
             return Ok(None);
         }
@@ -191,14 +219,14 @@ impl<'a> Shortener<'a> {
         let mut beam = Beam::new(graph, &costs, &start);
         let mut hops = BareSteps::new(budget)?;
         hops.extend(beam.descend(effort, self.rng.u64(..), budget)?)?;
-        self.work += beam.work + costs.size() as u64 / 2;
+        self.visited += beam.visited + costs.size() as u64 / 2;
         drop(costs);
 
         let reached = after(&start, &hops);
         if reached != goal {
             let mut planner = Planner::new(budget);
             let rest = planner.plan(graph, &reached, &goal)?;
-            self.work += planner.work + 200 * graph.len() as u64;
+            self.visited += planner.visited + 200 * graph.len() as u64;
             let Some(rest) = rest else { return Ok(None) };
             hops.extend(rest.iter().copied())?;
         }

@@ -1,4 +1,4 @@
-//! Two pebbles with fixed goals on any graph, in near-linear time.
+//! Two-pebble motion: the optimum for two pebbles with fixed goals on any graph, in near-linear time.
 //!
 //! Some shortest plan has one of two shapes: one piece waits somewhere while the other goes home, or
 //! both go to a junction and pass there. `docs/methods/pair.md` has the proof.
@@ -19,26 +19,34 @@ use shapes::Shape;
 use crate::answer::evidence::pair::{Pair, Trip};
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, UNREACHED};
-use crate::puzzle::{Count, Finite, MoveGraph, Pebbles, Step};
+use crate::puzzle::{Finite, MoveGraph, Pebbles, Step, features};
 use crate::solve::Options;
-use crate::solve::portfolio::incumbent::Best;
+use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 
 const METHOD: &str = "pair";
 
-/// Settles `best` if the puzzle is one that this method takes, and leaves it alone otherwise.
-pub(crate) fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
+pub(crate) const PAIR: Entry = Entry {
+    name: "pair",
+    takes: features![Grid, Graph, Leaps, SharedLabels],
+    start: Start::Pebbles(|pebbles, task| {
+        once(true, move |budget, incumbent| solve(&pebbles, task.options, budget, incumbent))
+    }),
+};
+
+/// Settles `incumbent` if there are two pieces, and leaves it alone otherwise.
+fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let puzzle = pebbles.puzzle;
-    let ([a, b], Count::Moves) = (puzzle.pieces.as_slice(), puzzle.setting.count) else { return Ok(()) };
+    let [a, b] = puzzle.pieces.as_slice() else { return Ok(()) };
     let (Some(&a_goal), Some(&b_goal)) = (a.goal.fixed(), b.goal.fixed()) else { return Ok(()) };
     let (starts, goals) = ([a.start, b.start], [a_goal, b_goal]);
     match &pebbles.graph {
         MoveGraph::Steps(steps) if !options.plan && a.label != b.label && starts == [b_goal, a_goal] => {
-            record(puzzle, goals, exchange::figures(steps.0, starts, budget)?, best);
+            record(puzzle, goals, exchange::figures(steps.0, starts, budget)?, incumbent);
             Ok(())
         }
-        MoveGraph::Steps(steps) => on_graph(steps, puzzle, goals, options, budget, best),
-        MoveGraph::Leaps(leaps) => on_graph(leaps, puzzle, goals, options, budget, best),
-        MoveGraph::Edges(graph) => on_graph(*graph, puzzle, goals, options, budget, best),
+        MoveGraph::Steps(steps) => on_graph(steps, puzzle, goals, options, budget, incumbent),
+        MoveGraph::Leaps(leaps) => on_graph(leaps, puzzle, goals, options, budget, incumbent),
+        MoveGraph::Edges(graph) => on_graph(*graph, puzzle, goals, options, budget, incumbent),
     }
 }
 
@@ -48,7 +56,7 @@ fn on_graph(
     mut goals: [u32; 2],
     options: &Options,
     budget: &Budget,
-    best: &mut Best,
+    incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     let labels = [0, 1].map(|piece| puzzle.pieces[piece].label);
     let starts = Ends::new(graph, [0, 1].map(|piece| puzzle.pieces[piece].start), options.threads, budget)?;
@@ -65,10 +73,10 @@ fn on_graph(
     }
     let distances_now = distances(goals);
     if let Some(piece) = distances_now.iter().position(|&distance| distance == u64::from(UNREACHED)) {
-        record(puzzle, goals, Figures::Apart { piece }, best);
+        record(puzzle, goals, Figures::Apart { piece }, incumbent);
         return Ok(());
     }
-    best.offer_bound(METHOD, total(goals), Pair::Distances { trips: trips(puzzle, goals, distances_now) });
+    incumbent.offer_bound(METHOD, total(goals), Pair::Distances { trips: trips(puzzle, goals, distances_now) });
 
     let own_ends = if goals.iter().all(|&goal| starts.holds(goal)) {
         None
@@ -83,7 +91,12 @@ fn on_graph(
         cheapest = cheapest.into_iter().chain(found).min_by_key(|(cost, ..)| *cost);
     }
     let Some((cost, shape, journeys)) = cheapest else {
-        record(puzzle, goals, Figures::Corridor { distances: distances_now, cells: starts.field(0).reach() }, best);
+        record(
+            puzzle,
+            goals,
+            Figures::Corridor { distances: distances_now, cells: starts.field(0).reach() },
+            incumbent,
+        );
         return Ok(());
     };
 
@@ -91,25 +104,25 @@ fn on_graph(
     let at_junction = matches!(shape, Shape::Pass { .. });
     let figures = Figures::Solved { distances: distances(goals), extra: cost - total(goals), at_junction };
     if !options.plan {
-        record(puzzle, goals, figures, best);
+        record(puzzle, goals, figures, incumbent);
         return Ok(());
     }
     // The bound stands even if a limit comes while the plan is built.
-    record_bound(puzzle, goals, figures, best);
+    record_bound(puzzle, goals, figures, incumbent);
     let _memory = budget.reserve(cost as usize * size_of::<Step>())?;
-    best.offer_plan(METHOD, plan::steps(graph, journeys, labels, shape, cost, budget)?);
+    incumbent.offer_plan(METHOD, plan::steps(graph, journeys, labels, shape, cost, budget)?);
     Ok(())
 }
 
-/// Settles `best` without a plan.
-fn record(puzzle: &Finite, goals: [u32; 2], figures: Figures, best: &mut Best) {
-    record_bound(puzzle, goals, figures, best);
+/// Settles `incumbent` without a plan.
+fn record(puzzle: &Finite, goals: [u32; 2], figures: Figures, incumbent: &mut Incumbent) {
+    record_bound(puzzle, goals, figures, incumbent);
     if let Figures::Solved { distances: [first, second], extra, .. } = figures {
-        best.offer_cost(METHOD, first + second + extra);
+        incumbent.offer(METHOD, (first + second + extra).into(), None);
     }
 }
 
-fn record_bound(puzzle: &Finite, goals: [u32; 2], figures: Figures, best: &mut Best) {
+fn record_bound(puzzle: &Finite, goals: [u32; 2], figures: Figures, incumbent: &mut Incumbent) {
     match figures {
         Figures::Solved { distances, extra, at_junction } => {
             let trips = trips(puzzle, goals, distances);
@@ -118,16 +131,16 @@ fn record_bound(puzzle: &Finite, goals: [u32; 2], figures: Figures, best: &mut B
                 _ if at_junction => Pair::Junction { trips, extra },
                 _ => Pair::Wait { trips, extra },
             };
-            best.plan_exists = true;
-            best.offer_bound(METHOD, distances[0] + distances[1] + extra, evidence);
+            incumbent.plan_exists = true;
+            incumbent.offer_bound(METHOD, distances[0] + distances[1] + extra, evidence);
         }
         Figures::Apart { piece } => {
             let piece = &puzzle.pieces[piece];
             let (piece, from) = (puzzle.setting.name(piece.label).clone(), puzzle.board.name(piece.start));
-            best.prove_impossible(METHOD, Pair::Apart { piece, from });
+            incumbent.prove_impossible(METHOD, Pair::Apart { piece, from });
         }
         Figures::Corridor { distances, cells } => {
-            best.prove_impossible(METHOD, Pair::Corridor { trips: trips(puzzle, goals, distances), cells });
+            incumbent.prove_impossible(METHOD, Pair::Corridor { trips: trips(puzzle, goals, distances), cells });
         }
     }
 }

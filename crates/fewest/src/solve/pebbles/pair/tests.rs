@@ -2,27 +2,30 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::fields::Journey;
-use super::fields::{Ends, distances_avoiding};
+use super::fields::{Ends, Journey, distances_avoiding};
 use super::*;
 use crate::graph::Graph;
-use crate::plain;
 use crate::puzzle::{Board, Named, Setup};
-use crate::testing;
 use crate::testing::brute_force;
+use crate::{plain, testing};
 
 /// What `pair` alone makes of the puzzle. It must settle it, and its plan must replay.
 pub(super) fn optimum(puzzle: &Finite, plan: bool) -> Option<u64> {
-    let mut best = Best::new(puzzle);
-    if !best.is_settled() {
-        solve(&puzzle.pebbles().unwrap(), &Options { plan, ..Options::default() }, &Budget::unlimited(), &mut best)
-            .unwrap();
+    let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+    if !incumbent.is_settled() {
+        solve(
+            &puzzle.pebbles().unwrap(),
+            &Options { plan, ..Options::default() },
+            &Budget::unlimited(),
+            &mut incumbent,
+        )
+        .unwrap();
     }
-    assert!(best.impossible || best.cost == Some(best.bound), "not settled: {puzzle:?}");
-    if plan && !best.impossible {
-        assert_eq!(plain::replay(puzzle, best.plan.as_ref().unwrap()).ok(), best.cost, "{puzzle:?}");
+    assert!(incumbent.impossible || incumbent.cost() == Some(incumbent.bound()), "not settled: {puzzle:?}");
+    if plan && !incumbent.impossible {
+        assert_eq!(plain::replay(puzzle, incumbent.steps().unwrap()).ok(), incumbent.cost(), "{puzzle:?}");
     }
-    best.cost
+    incumbent.cost()
 }
 
 fn assert_equals_brute_force(puzzle: &Finite) {
@@ -171,10 +174,13 @@ fn limits_leave_only_true_claims() {
     setup.piece("A", (0, 199), (198, 199)).piece("B", (198, 199), (0, 199));
     let puzzle = setup.build().unwrap().finite().unwrap();
     let run = |plan: bool, budget: Budget| {
-        let mut best = Best::new(&puzzle);
-        let stop = solve(&puzzle.pebbles().unwrap(), &Options { plan, ..Options::default() }, &budget, &mut best).err();
-        assert!(!best.impossible && best.bound <= 1194 && best.cost == stop.is_none().then_some(1194));
-        (stop, best.bound)
+        let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+        let stop =
+            solve(&puzzle.pebbles().unwrap(), &Options { plan, ..Options::default() }, &budget, &mut incumbent).err();
+        assert!(
+            !incumbent.impossible && incumbent.bound() <= 1194 && incumbent.cost() == stop.is_none().then_some(1194)
+        );
+        (stop, incumbent.bound())
     };
     assert_eq!(run(true, Budget::unlimited().memory_limit(1000)), (Some(Stop::Memory), 2));
     assert_eq!(run(false, Budget::unlimited().memory_limit(1000)), (Some(Stop::Memory), 2));

@@ -1,4 +1,4 @@
-//! One load among pebbles that may end anywhere, as in a full store.
+//! Retrieval in puzzle-based storage (Gue and Kim, 2007): one load, among pebbles that may end anywhere.
 //!
 //! Every move takes one hole along one edge. The load comes nearer to a goal than ever before once for each unit of its
 //! distance, and leaves a hole behind it. That hole takes two moves or more to be in front of it again. So all those
@@ -15,27 +15,34 @@ use route::{Advance, Breadth, Router};
 use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Adjacency, Flood, UNREACHED, distances};
-use crate::puzzle::{Cell, Compact, Finite, Pebbles, Piece, Step, Target};
-use crate::solve::portfolio::incumbent::Best;
+use crate::puzzle::{Cell, Compact, Finite, Pebbles, Piece, Step, Target, features};
+use crate::solve::portfolio::{Entry, Incumbent, Start, once};
+use crate::work::{MILLISECOND, Work};
 
 const METHOD: &str = "fetch";
 
 /// The positions that are kept for each cell of the load, round by round, where there are several holes.
 const WIDTHS: [usize; 5] = [2, 8, 32, 128, 512];
-/// No round begins that is likely to take the work beyond this, which is about a third of a second.
-const MOST_WORK: u64 = 30_000_000;
+/// No round begins that is likely to take the work beyond this, since `fleet` and the search are waiting.
+const MOST_WORK: Work = 300 * MILLISECOND;
 /// The positions of one exact search, which `check` must repeat.
 const MOST_POSITIONS: usize = 1 << 21;
 
+pub(crate) const RETRIEVAL: Entry = Entry {
+    name: "retrieval",
+    takes: features![Grid, Graph, Leaps, SharedLabels, Zones, FreePieces],
+    start: Start::Pebbles(|pebbles, _| once(true, move |budget, incumbent| improve(&pebbles, budget, incumbent))),
+};
+
 /// Settles a store with one hole, and often one with a few. Else it gives a bound and mostly a plan.
-pub(crate) fn improve(pebbles: &Pebbles<'_>, budget: &Budget, best: &mut Best) -> Result<(), Stop> {
+fn improve(pebbles: &Pebbles<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let Some(store) = Store::new(pebbles, budget)? else { return Ok(()) };
     if store.holes.len() == 1 {
-        return store.settle(best);
+        return store.settle(incumbent);
     }
-    store.count_returns(best)?;
-    store.plan(best)?;
-    store.search(best)
+    store.count_returns(incumbent)?;
+    store.plan(incumbent)?;
+    store.search(incumbent)
 }
 
 struct Store<'a> {
@@ -55,7 +62,7 @@ impl<'a> Store<'a> {
     fn new(pebbles: &Pebbles<'_>, budget: &'a Budget) -> Result<Option<Store<'a>>, Stop> {
         let puzzle = pebbles.puzzle;
         let is_crowded = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
-        let Some(number) = only_load(puzzle).filter(|_| is_crowded && puzzle.setting.count.is_per_move()) else {
+        let Some(number) = only_load(puzzle).filter(|_| is_crowded) else {
             return Ok(None);
         };
         let board = pebbles.compact(budget)?;
@@ -71,7 +78,7 @@ impl<'a> Store<'a> {
     }
 
     /// For one hole.
-    fn settle(&self, best: &mut Best) -> Result<(), Stop> {
+    fn settle(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
         let advances = router.route(self.load, &self.holes, Breadth::Direct, u64::MAX)?;
         let steps = advances.map(|advances| self.spell(&advances)).transpose()?;
@@ -79,61 +86,63 @@ impl<'a> Store<'a> {
         let evidence = Box::new(Fetch::OneHole { piece: self.piece.clone(), moves });
         match steps {
             Some(steps) => {
-                best.offer_bound(METHOD, steps.len() as u64, evidence);
-                best.offer_plan(METHOD, steps);
+                incumbent.offer_bound(METHOD, steps.len() as u64, evidence);
+                incumbent.offer_plan(METHOD, steps);
             }
-            None => best.prove_impossible(METHOD, evidence),
+            None => incumbent.prove_impossible(METHOD, evidence),
         }
         Ok(())
     }
 
-    fn count_returns(&self, best: &mut Best) -> Result<(), Stop> {
+    fn count_returns(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let to_hole = distances(&self.board.graph, self.holes.iter().copied(), self.budget)?[self.load as usize];
         let (distance, holes) = (u64::from(self.to_goal[self.load as usize]), self.holes.len() as u64);
         // The verdict has the better reason where no hole can come.
         if to_hole != UNREACHED {
             let approach = u64::from(to_hole) - 1;
             let evidence = Box::new(Fetch::FewHoles { piece: self.piece.clone(), distance, holes, approach });
-            best.offer_bound(METHOD, approach + distance + 2 * distance.saturating_sub(holes), evidence);
+            incumbent.offer_bound(METHOD, approach + distance + 2 * distance.saturating_sub(holes), evidence);
         }
         Ok(())
     }
 
-    fn plan(&self, best: &mut Best) -> Result<(), Stop> {
+    fn plan(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut router = Router::new(&self.board.graph, &self.to_goal, self.budget);
-        let per_width = self.board.graph.len() as u64 * (40 + self.holes.len() as u64 / 8);
+        let per_width = self.board.graph.len() as Work * (400 + self.holes.len() as Work * 5 / 4);
         for breadth in [Breadth::Direct].into_iter().chain(WIDTHS.map(Breadth::Kept)) {
             let forecast = if let Breadth::Kept(width) = breadth { width as u64 * per_width } else { 0 };
-            if best.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
+            if incumbent.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
                 break;
             }
-            if let Some(advances) = router.route(self.load, &self.holes, breadth, best.cost.unwrap_or(u64::MAX))? {
-                best.offer_plan(METHOD, self.spell(&advances)?);
-                self.budget.report(best.progress());
+            if let Some(advances) =
+                router.route(self.load, &self.holes, breadth, incumbent.cost().unwrap_or(u64::MAX))?
+            {
+                incumbent.offer_plan(METHOD, self.spell(&advances)?);
+                self.budget.report(incumbent.progress());
             }
         }
         Ok(())
     }
 
     /// Raises the bound until it meets the plan, or the search grows too large.
-    fn search(&self, best: &mut Best) -> Result<(), Stop> {
+    fn search(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let graph = &self.board.graph;
-        if best.cost.is_none() || self.holes.len() > exact::MOST_HOLES || graph.len() > exact::MOST_CELLS {
+        if incumbent.cost().is_none() || self.holes.len() > exact::MOST_HOLES || graph.len() > exact::MOST_CELLS {
             return Ok(());
         }
         let mut exact = Exact::new(graph, &self.to_goal, self.load, &self.holes, self.budget)?;
         let evidence = |bound| Box::new(Fetch::HoleSearch { piece: self.piece.clone(), bound });
         let mut spent = 0;
-        while !best.is_settled() && spent < MOST_POSITIONS {
-            match exact.search(best.bound + 1, MOST_POSITIONS)? {
-                Ending::Found(moves) => best.offer_plan(METHOD, self.labelled(moves)),
+        while !incumbent.is_settled() && spent < MOST_POSITIONS {
+            match exact.search(incumbent.bound() + 1, MOST_POSITIONS)? {
+                Ending::Found(moves) => incumbent.offer_plan(METHOD, self.labelled(moves)),
                 Ending::Cleared { positions, bound } => {
-                    best.offer_bound(METHOD, bound, evidence(bound));
+                    incumbent.offer_bound(METHOD, bound, evidence(bound));
                     spent += positions;
                 }
                 Ending::TooLarge => break,
             }
-            self.budget.report(best.progress());
+            self.budget.report(incumbent.progress());
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::budget::{Budget, Stop};
 use crate::graph::{Flood, Graph};
+use crate::work::Work;
 
 /// The most holes that are tried for one move, and how much further than the nearest they may be.
 const MOST_CHOICES: usize = 3;
@@ -58,9 +59,8 @@ impl<'a> Router<'a> {
         Router { graph, to_goal, budget, flood, is_hole }
     }
 
-    /// The vertices that all searches for holes have visited.
-    pub(super) fn work(&self) -> u64 {
-        self.flood.work
+    pub(super) fn work(&self) -> Work {
+        10 * self.flood.visited
     }
 
     /// A route to a goal in fewer than `enough` moves. After an error the router is of no more use.

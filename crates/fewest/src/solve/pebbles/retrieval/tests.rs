@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::*;
 use crate::check::Ruling;
 use crate::puzzle::{Board, Cell, Goal, Named, Puzzle, Setup};
-use crate::solve::publish;
 use crate::testing::{brute_force, check_text, encloses, json_of, optimum, puzzle, solve_checked};
 use crate::{Answer, Status};
 
@@ -23,24 +22,25 @@ fn grid(width: usize, height: usize, is_cell: impl Fn(usize) -> bool) -> (Board,
     (Board::grid(width, height, |x, y| is_cell(y * width + x)).unwrap(), cells)
 }
 
-type Stage = fn(&Store<'_>, &mut Best) -> Result<(), Stop>;
+type Stage = fn(&Store<'_>, &mut Incumbent) -> Result<(), Stop>;
 
-const COUNT: Stage = |store, best| store.count_returns(best);
-const PLAN: Stage = |store, best| store.plan(best);
-const SETTLE: Stage = |store, best| store.settle(best);
-const SEARCH: Stage = |store, best| store.search(best);
+const COUNT: Stage = |store, incumbent| store.count_returns(incumbent);
+const PLAN: Stage = |store, incumbent| store.plan(incumbent);
+const SETTLE: Stage = |store, incumbent| store.settle(incumbent);
+const SEARCH: Stage = |store, incumbent| store.search(incumbent);
 /// Lets the search find the plan itself.
-const CLAIM_A_LONG_PLAN: Stage = |_, best| {
-    best.offer_cost(METHOD, 1000);
+const CLAIM_A_LONG_PLAN: Stage = |_, incumbent| {
+    incumbent.offer(METHOD, 1000.into(), None);
     Ok(())
 };
 
 fn fetched(finite: &Arc<Finite>, stages: &[Stage]) -> Answer {
-    let (mut best, budget) = (Best::new(finite), Budget::unlimited());
-    if let Some(store) = Store::new(&finite.pebbles().unwrap(), &budget).unwrap() {
-        stages.iter().for_each(|stage| stage(&store, &mut best).unwrap());
-    }
-    publish::finite(finite.clone(), best, None, true)
+    let budget = Budget::unlimited();
+    crate::solve::alone(&Puzzle(crate::puzzle::Layout::Finite(finite.clone())), |incumbent| {
+        if let Some(store) = Store::new(&finite.pebbles().unwrap(), &budget).unwrap() {
+            stages.iter().for_each(|stage| stage(&store, incumbent).unwrap());
+        }
+    })
 }
 
 /// Returns the optimum, and whether these stages found a plan of that cost.
@@ -75,7 +75,7 @@ fn one_hole_equals_brute_force_on_every_part_of_the_3x3_grid() {
 }
 
 #[test]
-fn with_several_holes_the_count_holds_the_route_is_nearly_always_the_best_and_the_search_is_exact() {
+fn with_several_holes_the_count_holds_the_route_is_nearly_always_the_incumbent_and_the_search_is_exact() {
     let (mut rng, mut possible, mut reached) = (Rng::with_seed(1), 0, 0);
     for _ in 0..400 {
         let (width, height) = rng.choice([(4, 4), (5, 3), (7, 2), (5, 4)]).unwrap();

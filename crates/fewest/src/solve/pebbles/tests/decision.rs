@@ -11,7 +11,7 @@ use crate::solve::pebbles::feasibility::{Feasibility, survey};
 
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::Budget;
-use crate::check::verdict::doubt;
+use crate::check::confirm_on;
 use crate::puzzle::Finite;
 use crate::testing::{brute_force, random_puzzle};
 
@@ -34,7 +34,7 @@ impl Tally {
             Feasibility::Open => (format!("open, {}", if is_possible { "possible" } else { "impossible" }), None),
             Feasibility::Impossible(obstacle) => {
                 assert!(!is_possible, "{obstacle:?} {puzzle:?}");
-                assert_eq!(doubt(puzzle, &obstacle), None, "{obstacle:?} {puzzle:?}");
+                assert_eq!(confirm_on(&puzzle, obstacle.clone()).err(), None, "{obstacle:?} {puzzle:?}");
                 let json = serde_json::to_value(&obstacle).unwrap();
 
                 (json["kind"].as_str().unwrap().to_owned(), Some(obstacle))
@@ -75,7 +75,7 @@ fn every_arrangement(rng: &mut Rng, edges: &Edges, items: Position, tally: &mut 
         rearrange(&mut puzzle, start, goal);
         if let Some(obstacle) = tally.judge(&puzzle, orbit[start] == orbit[goal]) {
             rearrange(&mut puzzle, start, reachable[rng.usize(..reachable.len())]);
-            assert!(doubt(&puzzle, &obstacle).is_some(), "{obstacle:?} {puzzle:?}");
+            assert!(confirm_on(&puzzle, obstacle.clone()).err().is_some(), "{obstacle:?} {puzzle:?}");
         }
     }
 }
@@ -174,7 +174,7 @@ fn loose_goals_get_sound_verdicts_and_few_stay_open() {
         }
         let puzzle = loose_puzzle(rng, &edges, &start, &goal, seed % 2 == 0);
         if let Some(obstacle) = tally.judge(&puzzle, brute_force(&*puzzle).is_some()) {
-            assert!(doubt(&solvable, &obstacle).is_some(), "{obstacle:?} {solvable:?}");
+            assert!(confirm_on(&solvable, obstacle.clone()).err().is_some(), "{obstacle:?} {solvable:?}");
         }
     }
     assert!(tally.total() == 4000 && tally.open() < 120, "{tally:?}");

@@ -7,14 +7,18 @@ use fastrand::Rng;
 use super::planning::{shuffled_square, sum_of_distances};
 use crate::budget::{Budget, Stop};
 use crate::plain;
-use crate::puzzle::Finite;
-use crate::solve::{Best, Solver};
+use crate::puzzle::{Finite, Layout, Puzzle};
+use crate::solve::Solver;
+use crate::solve::portfolio::Incumbent;
 
-fn solve(puzzle: &Finite, budget: &Budget) -> (Best, Option<Stop>) {
-    let (best, stopped) = Solver::default().improve_finite(puzzle, budget);
-    assert!(!best.impossible);
-    assert_eq!(best.plan.as_ref().map(|steps| plain::replay(puzzle, steps).unwrap()), best.cost);
-    (best, stopped)
+fn solve(puzzle: &Finite, budget: &Budget) -> (Incumbent, Option<Stop>) {
+    let (solver, whole) = (Solver::default(), Puzzle(Layout::Finite(puzzle.clone().into())));
+    let task = solver.task(&whole, budget);
+    let mut incumbent = task.at_a_glance();
+    let stopped = task.run(&mut incumbent).err();
+    assert!(!incumbent.impossible);
+    assert_eq!(incumbent.steps().map(|steps| plain::replay(puzzle, steps).unwrap()), incumbent.cost());
+    (incumbent, stopped)
 }
 
 fn interrupted_after(checks: usize) -> Budget {
@@ -26,24 +30,24 @@ fn interrupted_after(checks: usize) -> Budget {
 fn a_plan_too_large_for_the_memory_limit_is_said_to_exist() {
     let puzzle = shuffled_square(&mut Rng::with_seed(7), 50, 2499, "step");
     let budget = Budget::unlimited().memory_limit(2 << 20);
-    let answer = Solver::default().solve_finite(puzzle, &budget);
+    let answer = Solver::default().solve(&Puzzle(Layout::Finite(puzzle)), &budget);
     assert_eq!((answer.status, answer.stopped), (crate::Status::Unknown, Some(Stop::Memory)));
     assert!(answer.reason.to_string().starts_with("A plan exists"), "{}", answer.reason);
     assert_eq!(budget.memory_left(), 2 << 20);
 }
 
 #[test]
-fn an_interrupt_in_any_phase_leaves_the_best_plan_so_far() {
+fn an_interrupt_in_any_phase_leaves_the_incumbent_plan_so_far() {
     let puzzle = shuffled_square(&mut Rng::with_seed(9), 9, 80, "step");
-    let ends: Vec<Best> = [0, 2, 5, 30, 100, 300, 1000, 3000, 10_000]
+    let ends: Vec<Incumbent> = [0, 2, 5, 30, 100, 300, 1000, 3000, 10_000]
         .into_iter()
         .map(|checks| solve(&puzzle, &interrupted_after(checks)))
-        .map(|(best, stopped)| stopped.filter(|&stop| stop == Stop::Interrupt).map(|_| best).unwrap())
+        .map(|(incumbent, stopped)| stopped.filter(|&stop| stop == Stop::Interrupt).map(|_| incumbent).unwrap())
         .collect();
-    let costs: Vec<u64> = ends.iter().filter_map(|best| best.cost).collect();
-    assert!(ends[0].cost.is_none() && costs.len() >= 5, "{costs:?}");
+    let costs: Vec<u64> = ends.iter().filter_map(|incumbent| incumbent.cost()).collect();
+    assert!(ends[0].cost().is_none() && costs.len() >= 5, "{costs:?}");
     assert!(costs.is_sorted_by(|earlier, later| earlier >= later) && costs[costs.len() - 1] < costs[0], "{costs:?}");
-    assert!(ends[ends.len() - 1].bound >= sum_of_distances(&puzzle) as u64);
+    assert!(ends[ends.len() - 1].bound() >= sum_of_distances(&puzzle) as u64);
 }
 
 #[test]
@@ -51,9 +55,9 @@ fn any_memory_limit_leaves_a_true_answer() {
     let puzzle = shuffled_square(&mut Rng::with_seed(10), 9, 79, "step");
     let has_plan = [1, 16, 32, 64, 128, 256, 1024].map(|kibibytes| {
         let budget = interrupted_after(2000).memory_limit(kibibytes << 10);
-        let (best, _) = solve(&puzzle, &budget);
+        let (incumbent, _) = solve(&puzzle, &budget);
         assert_eq!(budget.memory_left(), kibibytes << 10);
-        best.plan.is_some()
+        incumbent.steps().is_some()
     });
     assert!(has_plan.is_sorted() && !has_plan[0] && has_plan[6], "{has_plan:?}");
 }

@@ -7,22 +7,23 @@ use super::planning::{far_goal, shuffled_square, sum_of_distances};
 use crate::budget::Budget;
 use crate::plain;
 use crate::puzzle::Finite;
-use crate::solve::Best;
 use crate::solve::pebbles::construct::plan;
 use crate::solve::pebbles::improve::Shortener;
+use crate::solve::portfolio::{Incumbent, Method};
 use crate::testing::{brute_force, random_puzzle};
 
 /// The cost of the planner's plan, and its cost after so many rounds. Each round's plan is replayed.
 fn shortened(puzzle: &Finite, rounds: usize) -> Option<(u64, u64)> {
-    let (pebbles, budget, mut best) = (puzzle.pebbles()?, Budget::unlimited(), Best::new(puzzle));
-    best.offer_plan("verdict", plan(&pebbles, &budget).unwrap()?);
-    let (first, mut shortener) = (best.cost?, Shortener::new(&pebbles, 0));
+    let (pebbles, budget, mut incumbent) =
+        (puzzle.pebbles()?, Budget::unlimited(), Incumbent::new(&puzzle.setting, &puzzle.pieces));
+    incumbent.offer_plan("verdict", plan(&pebbles, &budget).unwrap()?);
+    let (first, mut shortener) = (incumbent.cost()?, Shortener::new(&pebbles, 0));
     for _ in 0..rounds {
-        shortener.round(&budget, &mut best).unwrap();
-        assert_eq!(plain::replay(puzzle, best.plan.as_ref()?), Ok(best.cost?), "{puzzle:?}");
+        shortener.advance(0, &budget, &mut incumbent).unwrap();
+        assert_eq!(plain::replay(puzzle, incumbent.steps()?), Ok(incumbent.cost()?), "{puzzle:?}");
     }
     assert_eq!(budget.memory_left(), usize::MAX);
-    Some((first, best.cost?))
+    Some((first, incumbent.cost()?))
 }
 
 #[test]

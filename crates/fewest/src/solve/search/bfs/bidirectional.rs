@@ -1,4 +1,4 @@
-//! Breadth-first search from both ends, always at the end with the smaller layer.
+//! Bidirectional breadth-first search (Pohl, 1971): the optimum, from about the square root of the positions.
 //!
 //! While the ends have not met, every plan is longer than the sum of their depths, so the first meeting is
 //! a shortest plan. A goal with free pieces becomes an end only once the forward layer is as large as it.
@@ -7,9 +7,7 @@ use super::frontier::{Frontier, Shared};
 use crate::budget::{Budget, Stop};
 use crate::solve::search::closed_set::Tag;
 use crate::solve::search::finding::Finding;
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::goals;
-use crate::solve::search::space::moves::{Phase, Way};
+use crate::solve::search::space::{Phase, StateSpace, Way, goals};
 use crate::work::Work;
 
 pub(super) struct Bidirectional<'a> {

@@ -1,10 +1,8 @@
-//! One end of a breadth-first search: the layer being expanded, and the next.
+//! The frontier of a breadth-first search from one end: the layer being expanded, and the next.
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::solve::search::closed_set::{ClosedSet, Tag};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::Way;
-use crate::solve::search::space::position::Position;
+use crate::solve::search::space::{Position, StateSpace, Way};
 use crate::work::Work;
 
 /// A thread's scratch, aligned so that threads share no cache line.

@@ -1,4 +1,4 @@
-//! Explores a finite board on the search's positions.
+//! Complete breadth-first search, for a [`Census`]. Time and memory are linear in the positions.
 //!
 //! It begins with hash tables, which take some 40 bytes for each position reached. If the positions can be
 //! numbered and enough of them turn out to be reachable, it begins again with three bits for each number.
@@ -9,12 +9,10 @@ use super::frontier::{Frontier, Shared};
 use super::ranked::RankedBfs;
 use super::solutions;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::Finite;
+use crate::puzzle::{Features, Finite};
 use crate::solve::search::census::{Census, SAMPLES, Sample};
 use crate::solve::search::closed_set::{ClosedSet, Tag};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::class::Merging;
-use crate::solve::search::space::moves::{Phase, Way};
+use crate::solve::search::space::{Merging, Phase, StateSpace, Way};
 use crate::work::{Meter, Work};
 
 /// Hashing gives way once it has found one position for this many bytes of the numbering.
@@ -29,6 +27,8 @@ struct Explorer<'a> {
 }
 
 impl Census<u32> {
+    pub(crate) const TAKES: Features = StateSpace::TAKES;
+
     /// Counts the layers up to `distance`. When a limit comes, it keeps the whole ones.
     pub(crate) fn take(&mut self, puzzle: &Finite, distance: u64, threads: usize, budget: &Budget) -> Result<(), Stop> {
         let space = &StateSpace::new(puzzle, Merging::Label, budget)?;

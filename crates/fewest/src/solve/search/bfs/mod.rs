@@ -1,4 +1,4 @@
-//! The search without a heuristic: from both ends in hash tables, and over a numbering once those do not fit.
+//! Uninformed search: bidirectional in hash tables, and over a ranking of all positions once those do not fit.
 
 mod bidirectional;
 mod frontier;

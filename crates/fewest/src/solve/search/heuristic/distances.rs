@@ -1,4 +1,4 @@
-//! How far each piece is from its goal if the other pieces only ever help.
+//! The sum-of-distances heuristic: how far each piece is from its goal if the other pieces only ever help.
 //!
 //! A real move is always a relaxed move, and each move or run belongs to one piece. So the sum of these
 //! distances, under the best matching of a class's pieces to its targets, is a lower bound.

@@ -6,9 +6,7 @@
 pub(crate) mod databases;
 pub(crate) mod distances;
 
-use super::space::StateSpace;
-use super::space::moves::Transition;
-use super::space::position::Position;
+use super::space::{Position, StateSpace, Transition};
 use crate::budget::Stop;
 use crate::graph::{Assignment, UNREACHED};
 use crate::work::Meter;

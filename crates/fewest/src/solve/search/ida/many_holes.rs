@@ -1,4 +1,4 @@
-//! The tree of [iterative deepening](super::deepening) over tables of bytes, for any number of holes.
+//! The tree of [IDA*](super) over tables of bytes, for any number of holes.
 //!
 //! Two moves that share no cell are only made in rising order of the cells entered, and no move undoes the
 //! last. The least shortest plan in that order keeps both rules.
@@ -8,8 +8,7 @@
 use super::tree::{HOLE, Tree, is_goal};
 use crate::machine::{bits_for, prefetch};
 use crate::solve::search::heuristic::Heuristic;
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::Way;
+use crate::solve::search::space::{StateSpace, Way};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize, const W: usize> {

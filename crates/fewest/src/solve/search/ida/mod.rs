@@ -1,4 +1,4 @@
-//! Iterative-deepening A* for pebbles on up to 64 cells with few holes: sliding puzzles and their kin.
+//! IDA* (Korf, 1985): the optimum for pebbles on up to 64 cells with few holes, in exponential time.
 //!
 //! It needs no memory but its tables, and those are too large for the processor's caches. So the depth-first
 //! stack is worked off in batches: all successors' entries are prefetched before any is read, and they are

@@ -1,4 +1,4 @@
-//! The tree of [iterative deepening](super::deepening) with one hole, over tables that follow the hole.
+//! The tree of [IDA*](super) with one hole, over tables that follow the hole.
 //!
 //! A move changes the state of one group in each view, which its table's links give. No move undoes the last.
 //! `N` is the most cells, and `G` the most groups.
@@ -6,11 +6,9 @@
 use super::tree::{HOLE, Tree, is_goal};
 use crate::machine::{bits, bits_for, prefetch};
 use crate::solve::search::heuristic::Heuristic;
-use crate::solve::search::heuristic::databases::links;
 use crate::solve::search::heuristic::databases::links::ROTATION_BITS;
-use crate::solve::search::heuristic::databases::{LARGEST_GROUP, residues};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::Way;
+use crate::solve::search::heuristic::databases::{LARGEST_GROUP, links, residues};
+use crate::solve::search::space::{StateSpace, Way};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<const N: usize, const G: usize> {

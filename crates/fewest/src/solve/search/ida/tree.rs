@@ -1,4 +1,4 @@
-//! The tree of nodes that [iterative deepening](super::deepening) walks, a batch at a time.
+//! The tree of nodes that [IDA*](super) walks, a batch at a time.
 
 use crate::solve::search::space::StateSpace;
 

@@ -1,19 +1,23 @@
-//! A puzzle compiled for search: cells numbered from 0, and interchangeable pieces in classes.
+//! The state space: a puzzle with its cells numbered from 0, and interchangeable pieces in classes.
 
-pub(crate) mod class;
+mod class;
 pub(crate) mod goals;
-pub(crate) mod keys;
-pub(crate) mod moves;
-pub(crate) mod packing;
-pub(crate) mod position;
-pub(crate) mod subsets;
+mod keys;
+mod moves;
+mod packing;
+mod position;
+mod subsets;
 
 use crate::budget::{Budget, Reservation, Stop};
-use crate::puzzle::Finite;
+use crate::puzzle::{Features, Finite, features};
 use crate::work::{Meter, Work};
-use class::{Class, Merging, classes};
-use moves::{Moves, NOWHERE, Transition};
+use class::classes;
+pub(crate) use class::{Class, Merging};
+pub(crate) use moves::{Moves, NOWHERE, Phase, Transition, Way, flood};
 use packing::Packing;
+pub(crate) use packing::UNTAGGED;
+pub(crate) use position::Position;
+pub(crate) use subsets::{Subsets, binomial, next_subset};
 
 pub(crate) struct StateSpace {
     /// The board's cell for each of ours.
@@ -41,7 +45,28 @@ pub(crate) struct StateSpace {
 }
 
 impl StateSpace {
+    pub(crate) const TAKES: Features = features![
+        Grid,
+        Graph,
+        Leaps,
+        Rides,
+        Glides,
+        Jumps,
+        SidedJumps,
+        Mirrors,
+        Toward,
+        MixedRules,
+        Runs,
+        Turns,
+        NoAttack,
+        SharedLabels,
+        Zones,
+        FreePieces
+    ];
+
+    /// Panics unless the puzzle has only features that it [takes](Self::TAKES).
     pub(crate) fn new(puzzle: &Finite, merging: Merging, budget: &Budget) -> Result<StateSpace, Stop> {
+        assert!(puzzle.features().are_within(StateSpace::TAKES));
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
         let mut memory = budget.reserve(24 * len + 200 * puzzle.pieces.len())?;
         let _scratch = budget.reserve(4 * puzzle.board.slots())?;

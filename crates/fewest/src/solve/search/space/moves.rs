@@ -1,4 +1,4 @@
-//! Transition tables: where each rule takes a piece, forwards and backwards in time.
+//! Move tables: where each rule takes a piece, forwards and backwards in time.
 //!
 //! Leaps are lists. Every other gait walks a table of the next cell in its direction, so the tables stay
 //! linear in the cells even for riders.

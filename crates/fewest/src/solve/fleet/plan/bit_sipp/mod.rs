@@ -1,4 +1,4 @@
-//! Threads one piece into a crowded reservation table, for all slots of time at once.
+//! Bit-parallel safe-interval search: one piece's route through a crowd, for 64 slots of time in each operation.
 //!
 //! The slots in which the piece can be on a cell are a row of bits. A step is an `or` of rows, and waiting is an
 //! addition, whose carry runs on to the end of a free stretch. There is a *sheet* of such rows for each cost. Steps

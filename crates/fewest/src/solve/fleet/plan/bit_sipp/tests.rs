@@ -18,7 +18,7 @@ fn on_crowded_timetables(mut test: impl FnMut(&Finite, &Model, &mut ReservationT
         let mut setup = hall(12, 70, labels, seed);
         setup.rule(Rule::named(rule).unwrap());
         let puzzle = built(setup);
-        let (model, steps) = (model_of(&puzzle), solve(&puzzle, 100 * MILLISECOND).plan.unwrap());
+        let (model, steps) = (model_of(&puzzle), solve(&puzzle, 100 * MILLISECOND).steps().unwrap().to_vec());
         let mut table = ReservationTable::new(&model, &budget).unwrap();
         table.follow(&model, &from_steps(&model, &steps, &budget).unwrap(), &budget).unwrap();
         let mut router = Router::new(Rng::with_seed(seed), 0, &budget).unwrap();

@@ -2,7 +2,7 @@
 
 use super::sheets::{Place, Sheets};
 use super::task::Task;
-use crate::solve::fleet::effort::Effort;
+use crate::solve::fleet::effort::{Effort, NODE};
 use crate::solve::fleet::plan::route::{Arrival, Route};
 use crate::solve::fleet::plan::slots::{is_set, last_set};
 
@@ -55,6 +55,6 @@ pub(super) fn route(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Ef
     };
     let start = Arrival { cell: model.start(task.piece), time: 0 };
     let arrivals: Vec<Arrival> = std::iter::once(start).chain(moves.iter().rev().enumerate().map(arrive)).collect();
-    effort.work += 2 * arrivals.len() as u64;
+    effort.work += 2 * NODE * arrivals.len() as u64;
     Route::new(model, task.piece, &arrivals)
 }

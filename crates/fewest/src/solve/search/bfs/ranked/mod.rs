@@ -1,4 +1,4 @@
-//! Breadth-first search over a numbering of all positions, in three bits for each.
+//! Two-bit breadth-first search (Cooperman and Finkelstein, 1992) over a ranking of all positions, with a third bit.
 //!
 //! Two bits hold the depth modulo 3, or that the position is unseen. Where moves can be taken back, a
 //! neighbour's depth differs by one at most, so that is enough to walk back along every shortest path. The

@@ -1,14 +1,11 @@
-//! Numbers every position by the set of occupied cells, and then by the order of the classes on them.
+//! A perfect hash: ranks every position by the set of occupied cells, and then by the order of the classes on them.
 //!
 //! If all pieces have one rule and there are no conditions, the moves depend on the set alone. They are found
 //! once for a set, and serve all its orders.
 
 use super::words::{Cursor, MOST_CLASSES, Words};
 use crate::budget::{Budget, Stop};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::{NOWHERE, Phase, Way};
-use crate::solve::search::space::position::Position;
-use crate::solve::search::space::subsets::{Subsets, binomial};
+use crate::solve::search::space::{NOWHERE, Phase, Position, StateSpace, Subsets, Way, binomial};
 use crate::work::Meter;
 
 pub(super) struct Ranking<'a> {

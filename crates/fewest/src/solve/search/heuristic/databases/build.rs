@@ -9,8 +9,7 @@ use super::orders::{LARGEST_GROUP, Orders, factorial};
 use super::spec::Spec;
 use crate::budget::{Budget, Stop};
 use crate::machine::{bits, prefetch, zeroed};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::subsets::{Subsets, binomial, next_subset};
+use crate::solve::search::space::{StateSpace, Subsets, binomial, next_subset};
 use crate::work::{Meter, Work};
 
 /// A set's cells are held in bytes.

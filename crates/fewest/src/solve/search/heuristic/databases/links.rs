@@ -9,9 +9,7 @@ use fastrand::Rng;
 use super::orders::{LARGEST_GROUP, Orders, factorial};
 use crate::budget::{Budget, Stop};
 use crate::machine::{bits, bits_for, zeroed};
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::{NOWHERE, Way, flood};
-use crate::solve::search::space::subsets::{Subsets, binomial, next_subset};
+use crate::solve::search::space::{NOWHERE, StateSpace, Subsets, Way, binomial, flood, next_subset};
 use crate::work::Meter;
 
 /// The low bits of a link hold its rotation, `from * size + to` in slots, and the others its node.

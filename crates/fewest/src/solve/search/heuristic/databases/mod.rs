@@ -26,7 +26,7 @@ pub(crate) use memory_cache::DatabaseCache;
 pub(crate) use orders::LARGEST_GROUP;
 pub(crate) use tiers::Tiers;
 
-use crate::solve::search::space::moves::NOWHERE;
+use crate::solve::search::space::NOWHERE;
 
 /// The entry of a placement from which the group cannot get home.
 pub(crate) const DEAD: u8 = u8::MAX;

@@ -1,8 +1,7 @@
 //! What a table holds, in a form that is equal for groups that are mirror images of each other.
 
 use crate::budget::Stop;
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::{NOWHERE, Way, flood};
+use crate::solve::search::space::{NOWHERE, StateSpace, Way, flood};
 use crate::work::Meter;
 
 /// A class in a group.

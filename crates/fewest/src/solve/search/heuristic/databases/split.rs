@@ -6,8 +6,7 @@
 use fastrand::Rng;
 
 use crate::solve::search::heuristic::distances::Distances;
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::NOWHERE;
+use crate::solve::search::space::{NOWHERE, StateSpace};
 
 /// Lists of classes, each sorted, in sorted order.
 pub(super) type Split = Vec<Vec<usize>>;

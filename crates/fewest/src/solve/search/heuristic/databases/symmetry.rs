@@ -2,8 +2,7 @@
 //!
 //! They only save work: any few of them will do, and the search gives up on a graph that hides them well.
 
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::Way;
+use crate::solve::search::space::{StateSpace, Way};
 
 const MOST_SYMMETRIES: usize = 16;
 const MOST_STEPS: usize = 20_000;

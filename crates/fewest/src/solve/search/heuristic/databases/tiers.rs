@@ -1,4 +1,4 @@
-//! Takes up larger tables as the work proves hard.
+//! Tiers of pattern databases: larger ones are taken up as the work proves hard.
 //!
 //! A tier is a size of group. It is climbed once the search has spent a set share of what its tables cost, so
 //! an easy puzzle never waits for one and a hard one wastes little before it. The effort of earlier puzzles
@@ -7,7 +7,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::build;
 use super::build::MOST_CELLS;
 use super::links::Links;
 use super::memory_cache::Record;
@@ -15,13 +14,12 @@ use super::orders::LARGEST_GROUP;
 use super::spec::{Group, Spec};
 use super::split::splits;
 use super::symmetry::symmetries;
-use super::{DatabaseCache, Databases, Table, View, disk_cache, residues};
+use super::{DatabaseCache, Databases, Table, View, build, disk_cache, residues};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::machine::in_parallel;
 use crate::solve::Options;
 use crate::solve::search::heuristic::distances::Distances;
-use crate::solve::search::space::StateSpace;
-use crate::solve::search::space::moves::NOWHERE;
+use crate::solve::search::space::{NOWHERE, StateSpace};
 use crate::work::Work;
 
 const LARGEST_TABLE: usize = 1 << 28;

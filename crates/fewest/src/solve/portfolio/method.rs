@@ -1,0 +1,123 @@
+//! What a method is: the features that it takes, the view that it works on, and work that can be done in turns.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::incumbent::Incumbent;
+use crate::budget::{Budget, Stop};
+use crate::puzzle::{Features, Finite, Layout, Open, Pebbles, Puzzle};
+use crate::solve::options::Options;
+use crate::work::Work;
+
+/// One method's work on one puzzle.
+pub(crate) trait Method {
+    /// What it asks of the scheduler now.
+    fn demand(&self, incumbent: &Incumbent, pace: Pace) -> Demand;
+
+    /// Works for about `work`. Returns the work to charge, or `None` once it can do no more.
+    ///
+    /// What it found stays in `incumbent` when a limit comes. After [`Stop::Memory`] the others go on without it.
+    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Demand {
+    /// A turn of this length, before any that are shared out.
+    Now(Work),
+    /// This part of all work. With 0 it runs only when nothing else does.
+    Part(f64),
+    /// Of what the parts leave, a share in proportion to this. With 0 it runs once no other has a weight.
+    Weight(f64),
+    /// Nothing, as things stand.
+    Idle,
+}
+
+/// How fast plans have lately got cheaper, in cost for each unit of work.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pace {
+    pub(crate) own: f64,
+    /// The fastest among the other methods that have a weight.
+    pub(crate) rival: f64,
+}
+
+/// A method that does all its work in one turn, which it asks for if it `pays`.
+pub(crate) fn once<'a>(pays: bool, work: impl FnMut(&Budget, &mut Incumbent) -> Result<(), Stop> + 'a) -> Started<'a> {
+    struct Once<F>(bool, F);
+    impl<F: FnMut(&Budget, &mut Incumbent) -> Result<(), Stop>> Method for Once<F> {
+        fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
+            if self.0 { Demand::Now(Work::MAX) } else { Demand::Idle }
+        }
+
+        fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+            self.1(budget, incumbent).map(|()| None)
+        }
+    }
+    Some(Box::new(Once(pays, work)))
+}
+
+/// `None` where the puzzle has the features, but not the shape, that the method needs.
+pub(crate) type Started<'a> = Option<Box<dyn Method + 'a>>;
+
+/// A line in the list of methods.
+pub(crate) struct Entry {
+    /// For the soak. Answers have names of their own, which do not change.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) name: &'static str,
+    pub(crate) takes: Features,
+    pub(crate) start: Start,
+}
+
+/// The view that a method works on. Starting does no work yet.
+pub(crate) enum Start {
+    Open(for<'a> fn(&'a Open, &'a Task<'a>) -> Started<'a>),
+    Finite(for<'a> fn(&'a Finite, &'a Task<'a>) -> Started<'a>),
+    Pebbles(for<'a> fn(Pebbles<'a>, &'a Task<'a>) -> Started<'a>),
+}
+
+/// One call of the solver.
+pub(crate) struct Task<'a> {
+    pub(crate) puzzle: &'a Puzzle,
+    pub(crate) methods: &'a [Entry],
+    pub(crate) options: &'a Options,
+    /// What the solver keeps from one puzzle to the next. Each method knows the type of its own.
+    pub(crate) caches: [&'a dyn Any; 1],
+    pub(crate) budget: &'a Budget,
+    /// A rectangle is laid out only once a method for finite boards is reached.
+    pub(crate) numbered: OnceCell<Option<Numbered>>,
+}
+
+/// A puzzle on numbered cells.
+pub(crate) struct Numbered {
+    pub(super) stated: Arc<Finite>,
+    pooled: Option<Finite>,
+    features: Features,
+}
+
+impl<'a> Task<'a> {
+    pub(crate) fn cache<T: Any>(&self) -> &'a T {
+        self.caches.iter().find_map(|cache| cache.downcast_ref()).expect("the solver has each method's cache")
+    }
+
+    pub(super) fn numbered(&self) -> Option<&Numbered> {
+        let number = |stated: Arc<Finite>| {
+            let pooled = stated.pooled();
+            Numbered { features: pooled.as_ref().unwrap_or(&stated).features(), stated, pooled }
+        };
+        self.numbered.get_or_init(|| self.puzzle.finite().map(number)).as_ref()
+    }
+
+    /// The only way to a method: it never sees a puzzle with a feature that it has not listed.
+    pub(crate) fn start(&'a self, entry: &Entry) -> Started<'a> {
+        let finite = || {
+            let numbered = self.numbered().filter(|numbered| numbered.features.are_within(entry.takes))?;
+            Some(numbered.pooled.as_ref().unwrap_or(&numbered.stated))
+        };
+        match (&entry.start, &self.puzzle.0) {
+            (Start::Open(start), Layout::Open(open)) if open.features().are_within(entry.takes) => start(open, self),
+            (Start::Open(_), _) => None,
+            (Start::Finite(start), _) => start(finite()?, self),
+            (Start::Pebbles(start), _) => start(finite()?.pebbles()?, self),
+        }
+    }
+}
