@@ -84,7 +84,7 @@ impl Failure {
 
 /// Writes a line to standard error. If that fails too, there is nobody left to tell.
 pub fn note(line: &str) {
-    _ = writeln!(io::stderr(), "{line}");
+    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 /// Writes to standard output, and says whether it is still being read.
@@ -101,8 +101,16 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<boo
 /// `Stdout` scans all that it is given for line ends, which is a tenth of the time that a long plan takes to write.
 fn raw_stdout() -> Box<dyn Write> {
     #[cfg(unix)]
-    if let Ok(handle) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-        return Box::new(std::fs::File::from(handle));
+    {
+        use std::fs::File;
+        use std::os::fd::AsFd;
+        use std::sync::LazyLock;
+
+        static RAW: LazyLock<Option<File>> =
+            LazyLock::new(|| io::stdout().as_fd().try_clone_to_owned().ok().map(File::from));
+        if let Some(file) = &*RAW {
+            return Box::new(file);
+        }
     }
     Box::new(io::stdout().lock())
 }

@@ -3,17 +3,17 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fewest::{Answer, Budget, Error, Puzzle, Reader, Source};
+use fewest::{Answer, Budget, Error, Puzzle, Reader, Stop};
 
 use crate::args::Common;
 
 /// What messages call standard input.
 pub const STDIN_NAME: &str = "<stdin>";
 
-/// A file up to this size is parsed too quickly to matter to a limit.
 const SMALL_FILE: u64 = 1 << 20;
 
 pub fn is_stdin(path: &Path) -> bool {
@@ -26,26 +26,41 @@ pub fn reader(flags: &Common) -> Reader {
     reader
 }
 
-/// Opens a file and hands its text to `parse`, within the budget.
-pub fn open<T: Send + 'static>(
-    path: &Path,
-    reader: &Reader,
-    budget: &Budget,
-    parse: fn(Source, &Budget) -> Result<T, Error>,
-) -> Result<T, Error> {
+/// Whether the file is read, or refused, too quickly to matter to a limit.
+pub fn is_small(path: &Path) -> bool {
+    !is_stdin(path) && fs::metadata(path).map_or(true, |file| file.is_file() && file.len() <= SMALL_FILE)
+}
+
+/// The one puzzle in a file.
+pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, Error> {
     let (reader, own_path) = (reader.clone(), path.to_owned());
     within(path, budget, move |budget| {
         let source = match is_stdin(&own_path) {
             true => reader.read(io::stdin().lock(), STDIN_NAME, budget),
             false => reader.open(&own_path, budget),
         };
-        parse(source?, budget)
+        source?.only_puzzle(budget)
     })
 }
 
-/// The one puzzle in a file.
-pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, Error> {
-    open(path, reader, budget, Source::only_puzzle)
+/// Starts a thread to read on. Without one, no limit could be kept.
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
+    let refusal = |error| io::Error::other(format!("the system has no thread to read it on: {error}"));
+    Ok(std::thread::Builder::new().spawn(work).map_err(refusal)?)
+}
+
+/// What the thread sends next, unless the budget runs out first. `None` once it has ended.
+pub fn receive<T>(receiver: &Receiver<T>, budget: &Budget) -> Result<Option<T>, Stop> {
+    const POLL: Duration = Duration::from_millis(10);
+    const GRACE: Duration = Duration::from_millis(150);
+    loop {
+        match (receiver.recv_timeout(POLL), budget.check()) {
+            (Ok(sent), _) => return Ok(Some(sent)),
+            (Err(RecvTimeoutError::Disconnected), _) => return Ok(None),
+            (_, Err(stop)) => return receiver.recv_timeout(GRACE).map(Some).map_err(|_| stop),
+            (_, Ok(())) => {}
+        }
+    }
 }
 
 pub fn answer(path: &Path, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
@@ -65,22 +80,11 @@ fn within<T: Send + 'static>(
     budget: &Budget,
     work: impl FnOnce(&Budget) -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
-    const POLL: Duration = Duration::from_millis(10);
-    const GRACE: Duration = Duration::from_millis(150);
-    if !is_stdin(path) && fs::metadata(path).map_or(true, |file| file.is_file() && file.len() <= SMALL_FILE) {
+    if is_small(path) {
         return work(budget);
     }
-    let (sender, receiver) = mpsc::channel();
-    let own_budget = budget.clone();
-    let worker = std::thread::spawn(move || _ = sender.send(work(&own_budget)));
-    loop {
-        match (receiver.recv_timeout(POLL), budget.check()) {
-            (Ok(result), _) => return result,
-            (Err(RecvTimeoutError::Disconnected), _) => {
-                std::panic::resume_unwind(worker.join().expect_err("it sent nothing"))
-            }
-            (_, Err(stop)) => return receiver.recv_timeout(GRACE).unwrap_or_else(|_| Err(stop.into())),
-            (_, Ok(())) => {}
-        }
-    }
+    let ((sender, receiver), own_budget) = (mpsc::channel(), budget.clone());
+    let worker = spawn(move || _ = sender.send(work(&own_budget)))?;
+    receive(&receiver, budget)?
+        .unwrap_or_else(|| std::panic::resume_unwind(worker.join().expect_err("it sent nothing")))
 }

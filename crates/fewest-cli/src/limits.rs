@@ -1,6 +1,5 @@
 //! The flags and the machine's limits, as a budget for each puzzle.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,36 +7,26 @@ use fewest::{Budget, Options, Stop};
 
 use crate::args::Common;
 use crate::progress::ProgressLine;
+use crate::system;
 
-/// How often the memory that the process really holds is looked up.
+/// How often what the process really uses is looked up.
 const WATCH_INTERVAL: Duration = Duration::from_millis(3);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
+#[derive(Clone)]
 pub struct Limits {
     time: Duration,
     memory: usize,
     threads: usize,
+    watch: Arc<Watch>,
     pub progress: Arc<ProgressLine>,
 }
 
 impl Limits {
-    /// From here on the first Ctrl-C acts as a limit, and the second ends the program.
     pub fn new(flags: &Common) -> Limits {
-        // Without a handler Ctrl-C ends the program, which is the best that is left.
-        _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Relaxed) {
-                std::process::exit(130);
-            }
-        });
-        Limits {
-            time: flags.time_limit,
-            memory: flags
-                .memory_limit
-                .map_or_else(fewest_host::memory_limit, |mebibytes| mebibytes.saturating_mul(1 << 20)),
-            threads: flags.threads.unwrap_or_else(fewest_host::cores),
-            progress: Arc::new(ProgressLine::new()),
-        }
+        system::catch_interrupts();
+        let memory = fewest_host::memory_limit(flags.memory_limit.map(|mebibytes| mebibytes.saturating_mul(1 << 20)));
+        let (threads, watch) = (fewest_host::threads(flags.threads), Watch::new(memory).into());
+        Limits { time: flags.time_limit, memory, threads, watch, progress: Arc::new(ProgressLine::new()) }
     }
 
     pub fn options(&self) -> Options {
@@ -48,41 +37,51 @@ impl Limits {
 
     /// A budget whose clock starts now.
     pub fn budget(&self) -> Budget {
-        let (progress, started) = (self.progress.clone(), Instant::now());
-        let watch = MemoryWatch::new(self.memory, started);
+        self.budget_after(Duration::ZERO)
+    }
+
+    /// The budget of a puzzle that took so long to read.
+    pub fn budget_after(&self, spent: Duration) -> Budget {
+        let (progress, watch, started) = (self.progress.clone(), self.watch.clone(), Instant::now());
         Budget::unlimited()
-            .time_limit(self.time)
+            .time_limit(self.time.saturating_sub(spent))
             .memory_limit(self.memory)
-            .stop_when(move || {
-                if INTERRUPTED.load(Relaxed) { Some(Stop::Interrupt) } else { watch.is_over().then_some(Stop::Memory) }
-            })
+            .stop_when(move || if system::is_interrupted() { Some(Stop::Interrupt) } else { watch.look() })
             .on_progress(move |state| progress.show(state, started))
+    }
+
+    /// For a row that is read while another puzzle is being solved, whose memory is not the row's concern.
+    pub fn budget_aside(&self) -> Budget {
+        self.budget().stop_when(|| system::is_interrupted().then_some(Stop::Interrupt))
     }
 }
 
 /// The library accounts for its large allocations. This catches what the accounts leave out.
-struct MemoryWatch {
-    most: usize,
+struct Watch {
+    most_resident: u64,
+    most_mapped: u64,
     /// When to look next, and what was seen last.
-    state: Mutex<(Instant, bool)>,
+    state: Mutex<(Instant, Option<Stop>)>,
 }
 
-impl MemoryWatch {
-    fn new(limit: usize, now: Instant) -> MemoryWatch {
+impl Watch {
+    fn new(limit: usize) -> Watch {
         /// The program itself needs this much, however low the limit.
-        const FLOOR: usize = 8 << 20;
-        MemoryWatch {
-            most: limit.saturating_add(limit / 12).max(FLOOR),
-            state: Mutex::new((now + WATCH_INTERVAL, false)),
+        const FLOOR: u64 = 10 << 20;
+        Watch {
+            most_resident: (limit.saturating_add(limit / 12) as u64).max(FLOOR),
+            most_mapped: fewest_host::address_space().map_or(u64::MAX, |most| most / 4 * 3),
+            state: Mutex::new((Instant::now() + WATCH_INTERVAL, None)),
         }
     }
 
-    fn is_over(&self) -> bool {
-        let Ok(mut state) = self.state.try_lock() else { return false };
-        let now = Instant::now();
-        // While it is over, every call looks, so that work goes on as soon as a stage has let go of its memory.
-        if now >= state.0 || state.1 {
-            *state = (now + WATCH_INTERVAL, fewest_host::resident().is_some_and(|bytes| bytes > self.most));
+    fn look(&self) -> Option<Stop> {
+        let (mut state, now) = (self.state.try_lock().ok()?, Instant::now());
+        // While it is over, every call looks, so that work goes on as soon as a method has let go of its memory.
+        if now >= state.0 || state.1.is_some() {
+            let (resident, mapped) = fewest_host::memory_in_use().unwrap_or_default();
+            let memory = (resident > self.most_resident || mapped > self.most_mapped).then_some(Stop::Memory);
+            *state = (now + WATCH_INTERVAL, fewest_host::is_out_of_processor_time().then_some(Stop::Time).or(memory));
         }
         state.1
     }

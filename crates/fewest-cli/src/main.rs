@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod exit;
 mod explore;
+mod feed;
 mod input;
 mod judge;
 mod limits;
@@ -11,6 +12,7 @@ mod manual;
 mod progress;
 mod show;
 mod solve;
+mod system;
 mod terminal;
 
 use std::process::ExitCode;
@@ -20,6 +22,7 @@ use clap::Parser;
 use args::{Arguments, Command};
 
 fn main() -> ExitCode {
+    system::heed_resource_limits();
     let result = match Arguments::parse().command {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),

@@ -1,44 +1,34 @@
 //! One line on the terminal that says how far a long call has come.
 
-use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use fewest::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// Quick calls show nothing.
 const DELAY: Duration = Duration::from_millis(250);
-const INTERVAL: Duration = Duration::from_millis(100);
-const ERASE_LINE: &str = "\r\x1b[K";
 
-pub struct ProgressLine {
-    enabled: bool,
-    /// When the line that is on the screen was drawn.
-    drawn: Mutex<Option<Instant>>,
-}
+pub struct ProgressLine(Mutex<Option<ProgressBar>>);
 
 impl ProgressLine {
     pub fn new() -> ProgressLine {
-        let enabled = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        ProgressLine { enabled, drawn: Mutex::new(None) }
+        ProgressLine(Mutex::new(None))
     }
 
     pub fn show(&self, progress: &Progress, started: Instant) {
-        if self.enabled
-            && started.elapsed() >= DELAY
-            && let Ok(mut drawn) = self.drawn.try_lock()
-            && drawn.is_none_or(|then| then.elapsed() >= INTERVAL)
+        if started.elapsed() >= DELAY
+            && let Ok(mut line) = self.0.try_lock()
         {
-            *drawn = Some(Instant::now());
-            _ = io::stderr().write_all(format!("{ERASE_LINE}{}", describe(progress, started.elapsed())).as_bytes());
+            let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+            let line = line.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
+            line.set_message(describe(progress, started.elapsed()));
         }
     }
 
     /// Call this before anything else is written.
     pub fn clear(&self) {
-        if self.drawn.lock().is_ok_and(|mut drawn| drawn.take().is_some()) {
-            _ = io::stderr().write_all(ERASE_LINE.as_bytes());
-        }
+        self.0.lock().ok().and_then(|mut line| line.take()).inspect(ProgressBar::finish_and_clear);
     }
 }
 

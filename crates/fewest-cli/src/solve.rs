@@ -1,23 +1,29 @@
 //! `fewest solve`.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use fewest::{Answer, Budget, Error, Puzzle, Solver, Timed};
+use fewest::{Answer, Error, Puzzle, Reader, Solver, Timed};
 
 use crate::args::{Format, Solve};
 use crate::exit::{Exit, Failure, note, print};
+use crate::feed::{AHEAD, Feed};
 use crate::input;
 use crate::limits::Limits;
 
-struct Run {
+/// Writes the answers, and keeps their exit.
+struct Output {
     format: Format,
     steps: bool,
+    interchangeable: bool,
     limits: Limits,
-    solver: Solver,
     /// The exit so far; `None` before the first puzzle.
     exit: Option<Exit>,
 }
+
+/// Puzzles that were quick to read, and are solved together.
+type Batch<'a> = Vec<(&'a Path, Result<Puzzle, Error>)>;
 
 pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     let format = if arguments.json { Format::Json } else { arguments.format };
@@ -30,36 +36,72 @@ pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
     let mut options = limits.options();
     (options.seed, options.plan) = (arguments.seed, !arguments.no_plan);
-    let mut run = Run { format, steps: arguments.steps, limits, solver: Solver::new(options), exit: None };
-    let reader = input::reader(&arguments.common);
-
-    'files: for path in &arguments.files {
-        let mut budget = run.limits.budget();
-        let opened = input::open(path, &reader, &budget, |mut source, budget| Ok((source.next_puzzle(budget), source)));
-        let (mut next, mut source) =
-            opened.map_or_else(|error| (Some(Err(error)), None), |(first, rest)| (first, Some(rest)));
-        while let Some(puzzle) = next {
-            if !run.answer(path, puzzle, &budget)? {
-                break 'files;
-            }
-            budget = run.limits.budget();
-            next = source.as_mut().and_then(|source| source.next_puzzle(&budget));
-        }
-    }
-    Ok(run.exit.unwrap_or(Exit::Success))
+    let (solver, reader) = (Solver::new(options), input::reader(&arguments.common));
+    let (steps, interchangeable) = (arguments.steps, arguments.common.interchangeable);
+    let mut output = Output { format, steps, interchangeable, limits, exit: None };
+    answer_all(&arguments.files, &reader, &solver, &mut output)?;
+    Ok(output.exit.unwrap_or(Exit::Success))
 }
 
-impl Run {
-    /// Answers one puzzle, and says whether anybody still reads the answers.
-    fn answer(&mut self, path: &Path, puzzle: Result<Puzzle, Error>, budget: &Budget) -> Result<bool, Failure> {
+/// Ends early once nobody reads the answers.
+fn answer_all(files: &[PathBuf], reader: &Reader, solver: &Solver, output: &mut Output) -> Result<bool, Failure> {
+    let (limits, mut batch, mut reading) = (output.limits.clone(), Batch::new(), Duration::ZERO);
+    let flush = |batch: &mut Batch<'_>, output: &mut Output| {
+        let puzzles: Vec<Puzzle> = batch.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok().cloned()).collect();
+        let mut answers = solver.solve_many(puzzles, || limits.budget());
+        for (path, puzzle) in batch.drain(..) {
+            if !output.write(path, puzzle.map(|puzzle| (puzzle, answers.next().expect("each puzzle has an answer"))))? {
+                return Ok(false);
+            }
+        }
+        Ok::<_, Failure>(true)
+    };
+    for path in files {
+        // A file that may take long to read has the limits to itself.
+        if !input::is_small(path) && !flush(&mut batch, output)? {
+            return Ok(false);
+        }
+        let mut feed = Feed::new(path, reader, &limits);
+        loop {
+            let arrival = match (feed.ready(), &mut feed) {
+                (None, Feed::Piped(_)) if !flush(&mut batch, output)? => return Ok(false),
+                (None, Feed::Piped(pipe)) => pipe.wait(),
+                (arrival, _) => arrival,
+            };
+            let Some((puzzle, spent)) = arrival else { break };
+            let puzzle = puzzle.and_then(|puzzle| output.admit(path, puzzle));
+            reading = if batch.is_empty() { spent } else { reading + spent };
+            let is_read = if spent > AHEAD {
+                let solved = |puzzle: Puzzle| (puzzle.clone(), solver.solve(&puzzle, &limits.budget_after(spent)));
+                flush(&mut batch, output)? && output.write(path, puzzle.map(solved))?
+            } else {
+                batch.push((path, puzzle));
+                reading <= AHEAD || flush(&mut batch, output)?
+            };
+            if !is_read {
+                return Ok(false);
+            }
+        }
+    }
+    flush(&mut batch, output)
+}
+
+impl Output {
+    fn is_timed(&self) -> bool {
+        matches!(self.format, Format::Visualizer | Format::Tracker)
+    }
+
+    /// Refuses a puzzle whose plan the format cannot hold, before any time is spent on it.
+    fn admit(&self, path: &Path, puzzle: Puzzle) -> Result<Puzzle, Error> {
+        let fits = if self.is_timed() { Timed::applies_to(&puzzle) } else { Ok(()) };
+        fits.map(|()| puzzle).map_err(|error| error.in_file(&path.to_string_lossy()))
+    }
+
+    /// Writes one answer, and says whether anybody still reads them.
+    fn write(&mut self, path: &Path, solved: Result<(Puzzle, Answer), Error>) -> Result<bool, Failure> {
         let file = path.to_string_lossy();
-        let is_timed = matches!(self.format, Format::Visualizer | Format::Tracker);
-        let puzzle = puzzle.and_then(|puzzle| match is_timed {
-            true => Timed::applies_to(&puzzle).map(|()| puzzle).map_err(|error| error.in_file(&file)),
-            false => Ok(puzzle),
-        });
-        let (answer, puzzle) = match puzzle {
-            Ok(puzzle) => (self.solver.solve(&puzzle, budget), Some(puzzle)),
+        let (answer, puzzle) = match solved {
+            Ok((puzzle, answer)) => (answer, Some(puzzle)),
             Err(error) => match error.stopped() {
                 Some(stop) => (Answer::unread(stop), None),
                 None => return self.refuse(&file, error),
@@ -68,7 +110,7 @@ impl Run {
         self.limits.progress.clear();
         let is_first = self.exit.is_none();
         self.exit = self.exit.max(Some(answer.status.into()));
-        if is_timed {
+        if self.is_timed() {
             return self.print_timed(&file, &answer, puzzle.as_ref());
         }
         let is_read = print(|out| match self.format {
@@ -89,6 +131,11 @@ impl Run {
             note(&format!("Reason: {}", answer.reason));
             return Ok(true);
         };
+        if self.format == Format::Tracker && self.interchangeable {
+            note(
+                "warning: the tracker rejects this plan, since with --interchangeable agents end on each other's goals",
+            );
+        }
         let timed = Timed::new(puzzle, plan)?;
         print(
             |out| {

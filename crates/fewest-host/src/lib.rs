@@ -1,29 +1,49 @@
 //! What the machine offers: cores, memory and a cache folder. The program and the Python package take their defaults
 //! from here, since the library itself asks the system nothing.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+mod cgroup;
+mod resources;
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
+pub use resources::{address_space, is_out_of_processor_time};
+use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-/// Assumed where the system does not say how much memory it has.
-const USUAL_MEMORY: usize = 1 << 33;
+/// Half of what the machine has, or of what this process's cgroup lets it use without being killed or throttled.
+static USUAL_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    let group = of_this_process(Process::cgroup_limits).flatten().map(|limits| limits.total_memory);
+    group
+        .into_iter()
+        .chain(cgroup::memory_high())
+        .chain(system.ok().map(|system| system.total_memory()))
+        .min()
+        .unwrap_or(u64::MAX)
+        / 2
+});
 
-/// The threads that can run at once.
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+/// The threads to use: those asked for, or one for each core. Their stacks get an eighth of a limited address space.
+pub fn threads(asked: Option<usize>) -> usize {
+    const STACK: u64 = 2 << 20;
+    let most = room().map_or(usize::MAX, |room| fitted(room / 8 / STACK));
+    asked.unwrap_or_else(|| *CORES).min(most).max(1)
 }
 
-/// The default memory limit: half of what the machine has, or this process's cgroup if that is less.
-pub fn memory_limit() -> usize {
-    let physical = kibibytes("/proc/meminfo", "MemTotal:").unwrap_or(USUAL_MEMORY);
-    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(Path::new("/sys/fs/cgroup"), &membership).map_or(physical, |limit| limit.min(physical)) / 2
+/// The memory limit in bytes: the one asked for, or the usual one.
+///
+/// Under a resource limit it is at most a third of the room, since a table that doubles is mapped thrice for a moment.
+pub fn memory_limit(asked: Option<usize>) -> usize {
+    asked.unwrap_or_else(|| fitted(*USUAL_MEMORY)).min(room().map_or(usize::MAX, |room| fitted(room / 3)))
 }
 
-/// The memory that this process holds now, where the system says.
-pub fn resident() -> Option<usize> {
-    kibibytes("/proc/self/status", "VmRSS:")
+/// The bytes that this process holds now, and those that it has mapped.
+pub fn memory_in_use() -> Option<(u64, u64)> {
+    of_this_process(|process| (process.memory(), process.virtual_memory()))
 }
 
 /// Where large tables are kept between runs.
@@ -31,42 +51,18 @@ pub fn cache_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fewest"))
 }
 
-fn kibibytes(file: &str, key: &str) -> Option<usize> {
-    let text = fs::read_to_string(file).ok()?;
-    text.split_once(key)?.1.split_whitespace().next()?.parse::<usize>().ok()?.checked_mul(1024)
+/// The address space that a resource limit leaves.
+fn room() -> Option<u64> {
+    address_space().map(|most| most.saturating_sub(memory_in_use().map_or(0, |(_, mapped)| mapped)))
 }
 
-/// The lowest memory limit of the groups in `membership` and of those above them, in cgroup v2 or v1.
-fn cgroup_limit(root: &Path, membership: &str) -> Option<usize> {
-    let limits = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, file) = match controllers {
-            "" => (root.to_owned(), "memory.max"),
-            _ if controllers.split(',').any(|name| name == "memory") => (root.join("memory"), "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let limit = |group: &Path| fs::read_to_string(mount.join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
-    };
-    membership.lines().filter_map(limits).min()
+fn fitted(number: u64) -> usize {
+    number.try_into().unwrap_or(usize::MAX)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_lowest_limit_above_the_group_counts() {
-        let root = tempfile::tempdir().unwrap();
-        for (file, limit) in
-            [("a/b/memory.max", "max\n"), ("a/memory.max", "5000\n"), ("memory/memory.limit_in_bytes", "700\n")]
-        {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, limit).unwrap();
-        }
-        assert_eq!(cgroup_limit(root.path(), "0::/a/b\n"), Some(5000));
-        assert_eq!(cgroup_limit(root.path(), "5:cpu:/a\n4:memory:/hidden/by/the/container\n"), Some(700));
-        assert_eq!(cgroup_limit(root.path(), "0::/\n"), None);
-    }
+fn of_this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
+    let (mut system, pid) = (System::new().ok()?, Pid::from_u32(std::process::id()));
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    system.process(pid).map(read)
 }

@@ -1,7 +1,7 @@
 //! Runs work without the GIL, within a time and a memory limit, until Ctrl-C or another signal's handler raises.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -14,8 +14,6 @@ use crate::sigint;
 /// How often the GIL is taken to run the handlers of signals. Taking it may mean a wait of 5 ms.
 const POLL_MILLISECONDS: u64 = 100;
 
-static USUAL_MEMORY: LazyLock<usize> = LazyLock::new(fewest_host::memory_limit);
-
 /// Seconds and bytes. By default there is no time limit, and the memory limit is half of the machine's.
 #[derive(Clone, Copy, Default, FromPyObject)]
 pub struct Limits(Option<f64>, Option<usize>);
@@ -26,7 +24,7 @@ pub type Interrupted<T> = (T, Option<PyErr>);
 impl Limits {
     pub fn run<T: Send>(self, py: Python<'_>, work: impl FnOnce(&Budget) -> T + Send) -> PyResult<Interrupted<T>> {
         let time = self.0.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(Duration::MAX);
-        let budget = Budget::unlimited().time_limit(time).memory_limit(self.1.unwrap_or_else(|| *USUAL_MEMORY));
+        let budget = Budget::unlimited().time_limit(time).memory_limit(fewest_host::memory_limit(self.1));
         if !is_main_thread(py)? {
             return Ok((py.detach(|| work(&budget)), None));
         }

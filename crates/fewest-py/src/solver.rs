@@ -1,7 +1,5 @@
 //! A solver with the command line's defaults, which keeps its tables from call to call.
 
-use std::sync::LazyLock;
-
 use fewest::Options;
 use pyo3::prelude::*;
 
@@ -9,8 +7,6 @@ use crate::answer::Answer;
 use crate::convert::{cell, exception, optional, written};
 use crate::limits::{Interrupted, Limits};
 use crate::puzzle::Puzzle;
-
-static CORES: LazyLock<usize> = LazyLock::new(fewest_host::cores);
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Solver(fewest::Solver);
@@ -24,7 +20,7 @@ impl Solver {
     #[new]
     fn new(threads: Option<usize>, seed: u64, plan: bool) -> Solver {
         let mut options = Options::default();
-        (options.threads, options.cache) = (threads.unwrap_or_else(|| *CORES), fewest_host::cache_folder());
+        (options.threads, options.cache) = (fewest_host::threads(threads), fewest_host::cache_folder());
         (options.seed, options.plan) = (seed, plan);
         Solver(fewest::Solver::new(options))
     }

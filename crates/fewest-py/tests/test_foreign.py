@@ -1,5 +1,6 @@
 """NumPy, NetworkX and Jupyter."""
 
+import base64
 import html
 import pickle
 import random
@@ -95,7 +96,9 @@ def test_puzzles_and_answers_draw_themselves():
     puzzle = Puzzle(**GUARINI, title='"><script>')
     answer = fewest.solve(puzzle)
     still, moving = (DisplayFormatter().format(shown)[0] for shown in (puzzle, answer))
-    assert still["image/svg+xml"] == still["text/html"] == puzzle.to_svg()
+    assert still["image/svg+xml"] == puzzle.to_svg()
+    for shown, thing in ((still, puzzle), (moving, answer)):
+        assert base64.b64encode(thing.to_svg().encode()).decode() in shown["text/html"]
     assert ElementTree.fromstring(moving["image/svg+xml"]).findall(".//{*}animateTransform")
     assert html.unescape(re.fullmatch(r'<iframe [^>]* srcdoc="([^"<]*)"></iframe>', moving["text/html"])[1]) == (
         answer.to_html()
@@ -110,3 +113,21 @@ def test_what_is_too_large_falls_back():
         row(3000).to_svg()
     assert DisplayFormatter().format(row(3000))[0].keys() == {"text/plain", "text/html"}
     assert DisplayFormatter().format(row(30_000))[0].keys() == {"text/plain"}
+
+
+def test_masked_cells_are_walls():
+    wall = [[False, True, False], [False, False, False]]
+    ends = {"start": {"A": (0, 0)}, "goal": {"A": (2, 0)}}
+    assert fewest.solve(Puzzle(board=np.ma.array(np.ones((2, 3)), mask=wall), **ends)).cost == 4
+    assert fewest.solve(Puzzle(board=np.ma.masked_invalid([[1, np.nan, 1], [1, 1, 1]]), **ends)).cost == 4
+    start, goal = (np.ma.array([row, [0, 0, 0]], mask=wall) for row in ([1, 7, 0], [0, 7, 1]))
+    assert fewest.solve(Puzzle(start=start, goal=goal)).cost == 4
+
+
+def test_views_of_a_graph_are_lists():
+    for graph in (nx.path_graph(5), nx.MultiGraph(nx.path_graph(5))):
+        board = {"edges": graph.edges, "cells": graph.nodes}
+        assert fewest.solve(Puzzle(board=board, start={"a": 0}, goal={"a": {"any_of": graph[4]}})).cost == 3
+        assert fewest.solve(Puzzle(board=graph, start={"a": graph[1]}, goal={"a": graph[3]})).cost == 4
+    both_ways = nx.path_graph(5).to_directed()
+    assert fewest.solve(Puzzle(board=both_ways, start={"a": 4}, goal={"a": 0})).cost == 4

@@ -247,3 +247,13 @@ def test_the_svg_moves_its_pieces_to_their_goals(show):
     }"""
     a, b = page.evaluate(spots, 0)
     assert a < b and page.evaluate(spots, 0.95) == [b, a]
+
+
+def test_a_notebook_that_runs_no_script_shows_the_image(show):
+    page = show(GUARINI)
+    for thing in (fewest.Puzzle(**GUARINI), fewest.solve(fewest.Puzzle(**GUARINI))):
+        page.goto("about:blank")
+        # Scripts that come by `innerHTML` do not run.
+        page.evaluate("html => { document.body.innerHTML = html }", thing._repr_html_())
+        page.wait_for_function("document.querySelector('img').naturalWidth > 100")
+        assert page.locator("iframe").count() == 0

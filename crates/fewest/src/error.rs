@@ -76,6 +76,14 @@ impl Error {
         self
     }
 
+    /// For an error that was located in one row of a file, below so many lines.
+    pub(crate) fn below(mut self, lines: usize) -> Error {
+        if let (None, Some((line, _))) = (&self.0.file, &mut self.0.place) {
+            *line += lines;
+        }
+        self
+    }
+
     /// Names the file that the error is in, unless it names one already.
     #[must_use]
     pub fn in_file(mut self, name: &str) -> Error {

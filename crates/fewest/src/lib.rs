@@ -40,6 +40,7 @@
 mod answer;
 mod budget;
 mod check;
+mod decimal;
 mod draw;
 mod error;
 mod explore;
@@ -63,7 +64,7 @@ pub use check::{Claim, Report, Ruling, check};
 pub use draw::{Picture, Terminal};
 pub use error::Error;
 pub use explore::Exploration;
-pub use format::{Reader, Source, Timed};
+pub use format::{Reader, Source, Stream, Timed};
 pub use int::Int;
 pub use judge::{Contest, judge};
 pub use puzzle::{Board, Cell, Count, Direction, Goal, Puzzle, Rule, Setup};

@@ -1,5 +1,8 @@
 //! What the solvers ask of the machine: large pages, prefetching, bits and threads.
 
+use std::sync::Mutex;
+use std::thread::Builder;
+
 use bytemuck::Zeroable;
 
 use crate::budget::Stop;
@@ -65,18 +68,24 @@ pub(crate) fn bits_for(count: usize) -> u32 {
 }
 
 /// Does each job on a thread of its own, the first on this one, and returns the results in order.
+///
+/// A job for which the system has no thread is done here afterwards, so no job may wait for another to begin.
 pub(crate) fn in_parallel<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
     let mut jobs = jobs.into_iter().peekable();
     let Some(first) = jobs.next() else { return Vec::new() };
     if jobs.peek().is_none() {
         return vec![work(first)];
     }
+    let others: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
+    let take =
+        |job: &Mutex<Option<J>>| work(job.lock().ok().and_then(|mut job| job.take()).expect("a job is done once"));
     std::thread::scope(|scope| {
-        let work = &work;
-        let others: Vec<_> = jobs.map(|job| scope.spawn(move || work(job))).collect();
+        let threads: Vec<_> = others.iter().map(|job| Builder::new().spawn_scoped(scope, || take(job))).collect();
         let mut results = vec![work(first)];
-        let joined = others.into_iter().map(|thread| thread.join());
-        results.extend(joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        results.extend(threads.into_iter().zip(&others).map(|(thread, job)| match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => take(job),
+        }));
         results
     })
 }

@@ -36,10 +36,18 @@ class Drawable(ABC):
         return self._for_notebook(as_html=False)
 
     def _repr_html_(self) -> str | None:
+        """An image, which a script replaces by the player. So a viewer that runs no script still shows the image."""
+        import base64
         import html
+        import json
 
-        image = None if self._has_motion() else self._repr_svg_()
-        if image is not None:
-            return image
-        page = self._for_notebook(as_html=True)
-        return page and f'<iframe {_FRAME} srcdoc="{html.escape(page)}"></iframe>'
+        svg, image = self._repr_svg_(), ""
+        if svg is not None:
+            source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+            image = f'<img alt="{html.escape(repr(self))}" src="{source}" style="max-width: 100%">'
+        page = self._for_notebook(as_html=True) if self._has_motion() or svg is None else None
+        if page is None:
+            return image or None
+        frame = json.dumps(f'<iframe {_FRAME} srcdoc="{html.escape(page)}"></iframe>').replace("</", "<\\/")
+        script = f"(box => box && (box.innerHTML = {frame}))(document.currentScript?.previousElementSibling)"
+        return f"<div>{image or html.escape(repr(self))}</div><script>{script}</script>"

@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Mapping
 from json.encoder import encode_basestring_ascii as _string
 
+from ._foreign import is_view, listed
+
 _DEEPEST = 32
 
 
@@ -20,6 +22,8 @@ def encode(value: object, depth: int = 0) -> str:
         raise ValueError(f"lists and tables may nest at most {_DEEPEST} deep")
     if isinstance(value, (list, tuple, range)):
         return _list(value, depth)
+    if not isinstance(value, dict) and is_view(value):
+        return _list(listed(value), depth)
     if isinstance(value, (dict, Mapping)):
         return "{" + ",".join([f"{_key(key)}:{encode(item, depth + 1)}" for key, item in value.items()]) + "}"
     if isinstance(value, float) and math.isfinite(value):

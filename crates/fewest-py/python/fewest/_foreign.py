@@ -14,10 +14,23 @@ def is_graph(value: object) -> bool:
     return "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph)
 
 
+def is_view(value: object) -> bool:
+    """`G.nodes`, `G.edges` and `G[v]` are mappings too, but stand for the lists that they yield."""
+    return type(value).__module__ in ("networkx.classes.reportviews", "networkx.classes.coreviews")
+
+
+def listed(view: Any) -> list[Any]:
+    # A multigraph's edges come with their keys, which are no lengths.
+    has_keys = type(view).__name__.endswith("MultiEdgeView")
+    return [item[:2] if has_keys else item for item in view]
+
+
 def mask_diagram(mask: Any) -> str:
-    """The board whose cell (x, y) exists where `mask[y, x]` is true."""
+    """The board whose cell (x, y) exists where `mask[y, x]` is true, and not masked."""
     numpy = sys.modules["numpy"]
-    mask = _table(mask, "a board's mask")
+    mask, is_masked = _table(mask, "a board's mask")
+    if mask.dtype.kind in "biuf":
+        mask = numpy.where(is_masked, 0, mask)
     if mask.dtype.kind not in "biuf" or not ((mask == 0) | (mask == 1)).all():
         raise ValueError("a board's mask holds only True or 1, for a cell, and False or 0, for a wall")
     marks = numpy.full((mask.shape[0], mask.shape[1] + 1), ord("/"), dtype=numpy.uint8)
@@ -26,11 +39,12 @@ def mask_diagram(mask: Any) -> str:
 
 
 def array_diagram(array: Any) -> str:
-    """The diagram whose marks are the array's items."""
-    array = _table(array, "a diagram")
+    """The diagram whose marks are the array's items, with walls where it is masked."""
+    array, is_masked = _table(array, "a diagram")
     if array.dtype.kind not in "iuUO":
         raise ValueError(f"a diagram holds integers or texts, and this array holds {array.dtype}")
-    rows = [[str(mark) for mark in row] for row in array.tolist()]
+    both = zip(array.tolist(), is_masked.tolist())
+    rows = [["#" if is_wall else str(mark) for mark, is_wall in zip(*row)] for row in both]
     for mark in (mark for row in rows for mark in row):
         # A single column has no separators, so a longer mark would be read as several.
         if mark.split() != [mark] or not set(mark).isdisjoint(",|/") or (len(mark) > 1 and array.shape[1] == 1):
@@ -38,10 +52,12 @@ def array_diagram(array: Any) -> str:
     return "\n".join(" ".join(row) for row in rows)
 
 
-def _table(array: Any, name: str) -> Any:
+def _table(array: Any, name: str) -> tuple[Any, Any]:
+    """The plain array, and which of its items are masked."""
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"{name} needs rows and columns, and this array has the shape {array.shape}")
-    return sys.modules["numpy"].asarray(array)
+    numpy = sys.modules["numpy"]
+    return numpy.asarray(array), numpy.ma.getmaskarray(array)
 
 
 def node_names(graph: Any) -> dict[Hashable, str]:
@@ -59,7 +75,7 @@ def node_names(graph: Any) -> dict[Hashable, str]:
 
 def graph_board(graph: Any, names: Mapping[Hashable, str]) -> dict[str, object]:
     # The reader refuses these two keys, in the words that it has for a file.
-    if graph.is_directed():
+    if graph.is_directed() and not all(graph.has_edge(b, a) for a, b in graph.edges()):
         return {"directed": True}
     if any(weight != 1 for _, _, weight in graph.edges(data="weight", default=1)):
         return {"weighted": True}
@@ -84,6 +100,8 @@ def on_graph(placement: object, names: Mapping[Hashable, str]) -> object:
         return "?" if is_free else name_of(value, names)
 
     def cells(value: object) -> object:
+        if is_view(value):
+            value = listed(value)
         if isinstance(value, Mapping):
             return {key: cells(item) for key, item in value.items()}
         if _is_node(value, names) or isinstance(value, str) or not isinstance(value, Iterable):

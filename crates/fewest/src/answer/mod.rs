@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builder::PlanBuilder;
 pub(crate) use plan::Moves;
 pub use plan::{Entry, Move, Plan, Repeat};
+pub(crate) use reason::PLAN_EXISTS;
 pub use reason::Reason;
 
 use crate::budget::Stop;

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::exact_cost::is_reached;
 use super::numbered::{arrangements, finite};
 use crate::budget::{Budget, Stop};
+use crate::int::Int;
 use crate::plain::{Outcome, Search, World};
-use crate::puzzle::{Layout, Puzzle};
+use crate::puzzle::{Finite, Layout, Open, Puzzle};
 
 /// A puzzle with no more arrangements than this gets the whole budget.
 const SMALL: f64 = 5e7;
@@ -25,14 +27,39 @@ pub(super) struct Found {
 
 /// Looks for a plan that costs less than `enough`.
 pub(super) fn search(puzzle: &Puzzle, enough: u64, budget: &Budget) -> Found {
-    let glance = budget.clone().memory_limit(GLANCE.0).time_limit(GLANCE.1);
-    let found = match (finite(puzzle), &puzzle.0) {
-        (Some(finite), _) => run(&*finite, enough, if arrangements(&finite) <= SMALL { budget } else { &glance }),
-        (None, Layout::Open(open)) => run(open, enough, &glance),
-        (None, Layout::Finite(_)) => unreachable!("a finite puzzle has numbered cells"),
-    };
+    let found = on_either(
+        puzzle,
+        budget,
+        |finite, budget| run(finite, enough, budget),
+        |open, budget| run(open, enough, budget),
+    );
     // The end of a glance is no limit of the caller's.
     Found { stop: found.stop.and(budget.check().err()), ..found }
+}
+
+/// Whether a plan has exactly this cost, if that is found out.
+pub(super) fn has_plan_of(puzzle: &Puzzle, cost: &Int, budget: &Budget) -> Option<bool> {
+    let found = on_either(
+        puzzle,
+        budget,
+        |finite, budget| is_reached(finite, cost, budget),
+        |open, budget| is_reached(open, cost, budget),
+    );
+    found.ok().flatten()
+}
+
+fn on_either<T>(
+    puzzle: &Puzzle,
+    budget: &Budget,
+    on_finite: impl FnOnce(&Finite, &Budget) -> T,
+    on_open: impl FnOnce(&Open, &Budget) -> T,
+) -> T {
+    let glance = budget.clone().memory_limit(GLANCE.0).time_limit(GLANCE.1);
+    match (finite(puzzle), &puzzle.0) {
+        (Some(finite), _) => on_finite(&finite, if arrangements(&finite) <= SMALL { budget } else { &glance }),
+        (None, Layout::Open(open)) => on_open(open, &glance),
+        (None, Layout::Finite(_)) => unreachable!("a finite puzzle has numbered cells"),
+    }
 }
 
 fn run(world: &impl World, enough: u64, budget: &Budget) -> Found {

@@ -32,14 +32,18 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
         }
         Evidence::Basic(Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
         Evidence::Basic(Basic::Malformed { detail }) => {
-            Err(Doubt::False(format!("its evidence is incomplete: {detail}")))
+            Err(Doubt::False(format!("its evidence cannot be read: {detail}")))
         }
-        Evidence::Basic(Basic::Unstated { .. }) => Err(Doubt::Unchecked("the answer brings no evidence".to_owned())),
+        Evidence::Basic(Basic::Unstated { .. }) => {
+            Err(Doubt::Unchecked("the answer brings no whole evidence".to_owned()))
+        }
         Evidence::Lone(evidence @ (Lone::Flood { .. } | Lone::Enclosed { .. })) => {
             lone::confirm_finite(&*finite()?, evidence, budget)
         }
         Evidence::Lone(evidence) => lone::confirm_open(open()?, evidence, budget),
-        Evidence::Mirror(evidence) => mirror::confirm(open()?, Some(evidence), budget),
+        Evidence::Mirror(evidence) => {
+            mirror::confirm(admit(puzzle.features()).and_then(|()| open())?, Some(evidence), budget)
+        }
         Evidence::Pair(evidence) => pair::confirm(&*finite()?, evidence, budget),
         Evidence::Verdict(evidence) => verdict::confirm(&*finite()?, evidence, budget),
         Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
@@ -54,6 +58,18 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
 #[cfg(test)]
 pub(crate) fn confirm_on(puzzle: &crate::puzzle::Finite, evidence: impl Into<Evidence>) -> Result<Proof, Doubt> {
     confirm(&Puzzle(Layout::Finite(puzzle.clone().into())), &evidence.into(), &Budget::unlimited())
+}
+
+/// Whether the checker's own derivation of this evidence's bound also shows that a plan reaches it.
+pub(super) fn is_exact(puzzle: &Puzzle, evidence: &Evidence) -> bool {
+    let setting = puzzle.setting();
+    let is_alone = setting.labels.len() == 1 && setting.labels[0].pieces.len() == 1;
+    match evidence {
+        Evidence::Lone(Lone::Formula { rule, .. }) => is_alone && rule.has_formula(),
+        Evidence::Lone(Lone::Flood { .. }) => true,
+        Evidence::Mirror(_) => setting.alternate.is_empty() && !setting.no_attack,
+        _ => false,
+    }
 }
 
 /// What the checker can prove at little cost with no evidence at all, such as of an answer in text.

@@ -2,6 +2,7 @@
 
 mod again;
 mod evidence;
+mod exact_cost;
 mod fetch;
 mod finding;
 pub(crate) mod fleet;
@@ -28,7 +29,6 @@ pub(crate) use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};
 
 use crate::answer::evidence::Evidence;
-use crate::answer::evidence::lone::Lone;
 use crate::answer::{Answer, Status};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
@@ -56,7 +56,11 @@ pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
         bound: bound.map(|bound| checker.lower_bound(Some(bound), real_cost)),
         impossible: (answer.status == Status::Impossible).then(|| checker.lower_bound(None, real_cost)),
         // Last, since the search for a plan that was left out may use up the limits.
-        plan: replayed.as_ref().map_or_else(|| checker.bare_cost(), |cost| Some(checker.plan(cost))),
+        plan: match (&replayed, &answer.cost) {
+            (Some(replayed), _) => Some(checker.plan(replayed)),
+            (None, Some(cost)) => Some(checker.absent_plan(Some(cost))),
+            (None, None) => answer.reason.plan_exists.then(|| checker.absent_plan(None)),
+        },
     };
     let is_amount = |amount: Option<&Int>| amount.is_some_and(|amount| *amount != 0);
     if answer.count != puzzle.count() && (is_amount(answer.cost.as_ref()) || is_amount(bound)) {
@@ -68,6 +72,11 @@ pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
             .for_each(|claim| *claim = Ruling::False.because(&detail));
     }
     report
+}
+
+/// A stated cost as the depth of a search.
+fn depth(cost: &Int) -> u64 {
+    cost.to_u64().unwrap_or(if *cost < 0 { 0 } else { u64::MAX })
 }
 
 struct Checker<'a> {
@@ -102,34 +111,31 @@ impl Checker<'_> {
         }
     }
 
-    /// A cost without its plan still says that there is such a plan. Where the checker finds one, no claim is left.
-    fn bare_cost(&self) -> Option<Claim> {
-        let cost = self.answer.cost.as_ref()?;
-        let too_low = || Some(Ruling::False.because(format!("no plan takes {} or fewer", self.amount(cost))));
+    /// Rules on "a plan has exactly this cost", or with `None` on "a plan exists", where the answer has no plan.
+    fn absent_plan(&self, cost: Option<&Int>) -> Claim {
+        let plan = cost.map_or("plan".to_owned(), |cost| format!("plan of {}", self.amount(cost)));
+        let ruling = |exists: bool| match exists {
+            true => Ruling::Verified.because(format!("the checker found that there is a {plan}")),
+            false => Ruling::False.because(format!("there is no {plan}")),
+        };
+        let is_exact = evidence::is_exact(self.puzzle, &self.answer.reason.evidence);
         match self.proof() {
-            Ok(Proof::Impossible) => return too_low(),
-            Ok(Proof::Bound(bound)) if bound > cost => return too_low(),
-            Ok(Proof::Bound(_)) if self.is_exact(&self.answer.reason.evidence) => return None,
+            Ok(Proof::Impossible) => return ruling(false),
+            Ok(Proof::Bound(bound)) if cost.is_some_and(|cost| cost < bound) => return ruling(false),
+            Ok(Proof::Bound(bound)) if is_exact && cost.is_none_or(|cost| cost == bound) => return ruling(true),
             _ => {}
         }
-        let enough = cost.to_u64().map_or(if *cost < 0 { 0 } else { u64::MAX }, |cost| cost + 1);
-        match again::search(self.puzzle, enough, self.budget) {
-            found if found.cost.is_some_and(|found| Int::from(found) <= *cost) => None,
-            found if found.bound >= enough => too_low(),
-            _ => Some(Ruling::NotChecked.because("the answer gives a cost without its plan")),
-        }
-    }
-
-    /// Whether the checker's own derivation of this bound also shows that a plan reaches it.
-    fn is_exact(&self, evidence: &Evidence) -> bool {
-        let setting = self.puzzle.setting();
-        let is_alone = setting.labels.len() == 1 && setting.labels[0].pieces.len() == 1;
-        match evidence {
-            Evidence::Lone(Lone::Formula { rule, .. }) => is_alone && rule.has_formula(),
-            Evidence::Lone(Lone::Flood { .. }) => true,
-            Evidence::Mirror(_) => setting.alternate.is_empty() && !setting.no_attack,
-            _ => false,
-        }
+        let enough = cost.map_or(u64::MAX, |cost| depth(&(cost + 1)));
+        let found = again::search(self.puzzle, enough, self.budget);
+        let exists = match (found.cost.map(Int::from), cost) {
+            (Some(least), Some(cost)) if least < *cost => again::has_plan_of(self.puzzle, cost, self.budget),
+            (Some(least), _) if cost.is_none_or(|cost| least == *cost) => Some(true),
+            _ => (found.bound >= enough).then_some(false),
+        };
+        exists.map_or_else(
+            || Ruling::NotChecked.because(format!("the answer claims a {plan}, and does not give it")),
+            ruling,
+        )
     }
 
     /// Rules on "nothing costs less than `bound`", or with `None` on "no plan exists".
@@ -147,26 +153,28 @@ impl Checker<'_> {
         let evidence = &self.answer.reason.evidence;
         let unsettled = match self.proof() {
             Err(Doubt::False(why)) => return Ruling::False.because(why),
-            Ok(Proof::Bound(proved)) if is_below(proved) => Ruling::False
-                .because(format!("its evidence shows only that a plan takes at least {}", self.amount(proved))),
+            Ok(Proof::Bound(proved)) if is_below(proved) && evidence::is_exact(self.puzzle, evidence) => {
+                return Ruling::False.because(format!("its own evidence shows a plan of {}", self.amount(proved)));
+            }
+            Ok(Proof::Bound(proved)) if is_below(proved) => {
+                format!("its evidence shows only that a plan takes at least {}", self.amount(proved))
+            }
             Ok(_) => return verified("its evidence holds"),
-            Err(Doubt::Unchecked(why)) => Ruling::NotChecked.because(why),
+            Err(Doubt::Unchecked(why)) => why.clone(),
         };
-        if !matches!(evidence, Evidence::Search(_)) && evidence::derive(self.puzzle, bound, self.budget).is_some() {
+        let has_searched = matches!(evidence, Evidence::Search(_)) && self.proof().is_err();
+        if !has_searched && evidence::derive(self.puzzle, bound, self.budget).is_some() {
             return verified("the checker proved it itself");
         }
-        let enough = bound.map_or(u64::MAX, |bound| bound.to_u64().unwrap_or(if *bound < 0 { 0 } else { u64::MAX }));
+        let enough = bound.map_or(u64::MAX, depth);
         let found = again::search(self.puzzle, enough, self.budget);
         match (found.cost.map(Int::from).filter(is_below), found.stop) {
             (Some(cost), _) => Ruling::False.because(format!("a search finds a plan of {}", self.amount(&cost))),
             _ if found.bound >= enough => verified("a search confirms it"),
-            _ if unsettled.ruling == Ruling::False => unsettled,
             (_, Some(stop @ (Stop::Time | Stop::Interrupt))) => {
-                Ruling::NotChecked.because(format!("{}, and {stop} during a search", unsettled.detail))
+                Ruling::NotChecked.because(format!("{unsettled}, and {stop} during a search"))
             }
-            _ => {
-                Ruling::NotChecked.because(format!("{}, and the puzzle is too large to search again", unsettled.detail))
-            }
+            _ => Ruling::NotChecked.because(format!("{unsettled}, and the puzzle is too large to search again")),
         }
     }
 }

@@ -53,7 +53,7 @@ impl Ruling {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The plan is legal, reaches the goal, and has the stated cost.
+    /// The plan is legal, reaches the goal, and has the stated cost. If it was left out: there is such a plan.
     pub plan: Option<Claim>,
     /// Nothing is shorter than the stated bound.
     pub bound: Option<Claim>,
@@ -92,6 +92,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.ruling() {
+            Ruling::Verified if *self == Report::default() => "Verified: the answer claims nothing",
             Ruling::Verified => "Verified: every claim of the answer holds",
             Ruling::NotChecked => "Not settled: nothing was found false, but a claim was not checked",
             Ruling::False => "False: the answer does not hold",

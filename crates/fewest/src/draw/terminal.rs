@@ -1,5 +1,6 @@
 //! Positions as diagrams of text. Every line starts with `│`, so that `check` skips it in an answer.
 
+use anstyle::Style;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -15,6 +16,8 @@ use crate::error::Error;
 use crate::puzzle::{FiniteBoard, Layout, Puzzle, Target};
 use crate::words::brief;
 
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
 /// The most columns and rows of a board whose start and goal are drawn unasked, and of any board.
 const SMALL: (u32, u32) = (40, 16);
 const LARGE: (u32, u32) = (100, 64);
@@ -100,14 +103,14 @@ impl Terminal {
         let cell = |place: u32, size: usize| match position.get(&place) {
             Some(&Wanted::Piece(own)) => {
                 let colour = scene.looks[own as usize].colour;
-                self.painted(&label(own), size, &format!("1;38;5;{};48;5;{}", indexed(colour.ink()), indexed(colour)))
+                self.painted(&label(own), size, BOLD.fg_color(indexed(colour.ink())).bg_color(indexed(colour)))
             }
-            None if left.contains(&place) => self.painted("∘", size, "1"),
-            None if !is_free => self.painted("·", size, "2"),
-            _ => self.painted("?", size, "2"),
+            None if left.contains(&place) => self.painted("∘", size, BOLD),
+            None if !is_free => self.painted("·", size, DIM),
+            _ => self.painted("?", size, DIM),
         };
         let size = (0..scene.looks.len() as u32).map(|own| label(own).width()).max().unwrap_or(1).max(1);
-        let mut lines = vec![(self.styled(heading, "1"), heading.width())];
+        let mut lines = vec![(self.styled(heading, BOLD), heading.width())];
         match &scene.stage {
             Stage::Lattice(lattice) => lines.extend(self.rows(lattice, size, cell)),
             Stage::Graph(network) => {
@@ -117,7 +120,7 @@ impl Terminal {
                     names
                         .iter()
                         .zip(0..)
-                        .map(|(name, place)| (self.painted(name, room, "2") + &cell(place, size), room + size + 4)),
+                        .map(|(name, place)| (self.painted(name, room, DIM) + &cell(place, size), room + size + 4)),
                 );
             }
         }
@@ -133,8 +136,8 @@ impl Terminal {
             let mut columns: Vec<_> = lattice.columns.iter().zip(0..).collect();
             columns.dedup_by(|a, b| a.0.is_none() && b.0.is_none());
             let line = |(own, x): (&Option<String>, u32)| {
-                let content = if own.is_some() { cell(x, size) } else { self.painted("⋮", size, "2") };
-                (self.painted(&name(own), room, "2") + &content, room + size + 4)
+                let content = if own.is_some() { cell(x, size) } else { self.painted("⋮", size, DIM) };
+                (self.painted(&name(own), room, DIM) + &content, room + size + 4)
             };
             return columns.into_iter().map(line).collect();
         }
@@ -143,25 +146,25 @@ impl Terminal {
         let width = room + lattice.columns.len() * (size + 2);
         let row = |(own, y): (&Option<String>, u32)| {
             let content = |x: u32| match (lattice.is_wall(x, y), lattice.is_fold(x, y)) {
-                (true, _) => self.painted("#", size, "2"),
-                (_, true) => self.painted("~", size, "2"),
+                (true, _) => self.painted("#", size, DIM),
+                (_, true) => self.painted("~", size, DIM),
                 _ => cell(y * lattice.width() + x, size),
             };
             let ruler = if room == 0 { String::new() } else { format!("{:>1$} ", name(own), room - 1) };
-            (self.styled(&ruler, "2") + &(0..lattice.width()).map(content).collect::<String>(), width)
+            (self.styled(&ruler, DIM) + &(0..lattice.width()).map(content).collect::<String>(), width)
         };
         let ruler: String = lattice.columns.iter().map(|own| format!("{:>1$} ", name(own), size + 1)).collect();
-        let ruler = (self.styled(&(" ".repeat(room) + &ruler), "2"), width);
+        let ruler = (self.styled(&(" ".repeat(room) + &ruler), DIM), width);
         lattice.rows.iter().zip(0..).map(row).chain([ruler]).collect()
     }
 
     /// `text` at the right of `size` columns, with a space on each side.
-    fn painted(&self, text: &str, size: usize, style: &str) -> String {
+    fn painted(&self, text: &str, size: usize, style: Style) -> String {
         self.styled(&format!(" {}{text} ", " ".repeat(size.saturating_sub(text.width()))), style)
     }
 
-    fn styled(&self, text: &str, style: &str) -> String {
-        if self.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+    fn styled(&self, text: &str, style: Style) -> String {
+        if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 
     /// Sets as many diagrams side by side as fit. They all have the same height.
@@ -217,11 +220,6 @@ fn fitting(puzzle: &Puzzle, plan: Option<&Plan>, (columns, rows): (u32, u32)) ->
 }
 
 /// The nearest of the 256 colours that nearly every terminal has.
-fn indexed(Colour(parts): Colour) -> u8 {
-    let (least, most) = (parts.into_iter().min().unwrap_or(0), parts.into_iter().max().unwrap_or(0));
-    if most - least < 24 {
-        return 232 + (parts[1].saturating_sub(3) / 10).min(23);
-    }
-    let [red, green, blue] = parts.map(|part| if part < 48 { 0 } else { ((part - 35) / 40).max(1) });
-    16 + 36 * red + 6 * green + blue
+fn indexed(Colour([red, green, blue]): Colour) -> Option<anstyle::Color> {
+    Some(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(red, green, blue)).into())
 }

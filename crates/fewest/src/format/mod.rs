@@ -5,6 +5,6 @@ pub(crate) mod read;
 mod tests;
 mod write;
 
-pub use read::{Reader, Source};
+pub use read::{Reader, Source, Stream};
 pub use write::Timed;
 pub(crate) use write::squares;

@@ -22,7 +22,23 @@ pub(crate) struct Position<C> {
     pub(crate) runner: Option<usize>,
 }
 
+/// A position with its cells sorted within each label, and its turn and runner: equal where play goes on alike.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct State<C>(Vec<C>, usize, Option<usize>);
+
+impl<C: Clone + Ord + Hash> From<State<C>> for Position<C> {
+    fn from(State(cells, turn, runner): State<C>) -> Position<C> {
+        Position { turn, runner, ..Position::new(cells) }
+    }
+}
+
 impl<C: Clone + Ord + Hash> Position<C> {
+    pub(crate) fn state(&self, world: &impl World<Cell = C>) -> State<C> {
+        let mut cells = self.cells.clone();
+        world.setting().labels.iter().for_each(|label| cells[label.pieces.clone()].sort_unstable());
+        let runner = self.runner.and_then(|piece| cells.iter().position(|cell| *cell == self.cells[piece]));
+        State(cells, self.turn, runner)
+    }
     pub(crate) fn start(world: &impl World<Cell = C>) -> Position<C> {
         Position::new(world.pieces().iter().map(|piece| piece.start.clone()).collect())
     }
@@ -88,7 +104,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         misplaced(world.setting(), world.pieces(), |piece| &self.cells[piece])
     }
 
-    /// Visits the position after each legal move of `piece`, with the cell that it left.
+    /// Visits the position after each legal move of `piece`, with what the move costs.
     ///
     /// Returns false if the piece has too many moves and some were left out.
     pub(crate) fn for_each_move<E: From<Stop>>(
@@ -96,11 +112,9 @@ impl<C: Clone + Ord + Hash> Position<C> {
         world: &impl World<Cell = C>,
         piece: usize,
         budget: &Budget,
-        mut visit: impl FnMut(&Position<C>, &C) -> Result<(), E>,
+        mut visit: impl FnMut(&Position<C>, u64) -> Result<(), E>,
     ) -> Result<bool, E> {
-        if self.price(world, piece).is_none() {
-            return Ok(true);
-        }
+        let Some(price) = self.price(world, piece) else { return Ok(true) };
         let mut targets = smallvec::SmallVec::<[C; 16]>::new();
         let complete = world.reach(self, piece, |cell| {
             if self.occupant(&cell).is_none() {
@@ -113,7 +127,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         for to in targets {
             let from = self.play(world, piece, to);
             let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, budget)) {
-                None | Some(Ok(true)) => visit(self, &from),
+                None | Some(Ok(true)) => visit(self, price),
                 Some(Ok(false)) => Ok(()),
                 Some(Err(stop)) => Err(stop.into()),
             };

@@ -129,8 +129,8 @@ impl<'a, W: World> Search<'a, W> {
                         continue;
                     }
                     ticker.spend(world.threat_work())?;
-                    let complete = position.for_each_move(world, piece, budget, |next, from| {
-                        ticker.spend(world.pieces().len() + W::heap_bytes(from) / 8)?;
+                    let complete = position.for_each_move(world, piece, budget, |next, _| {
+                        ticker.spend(world.pieces().len() + W::heap_bytes(&next.cells()[piece]) / 8)?;
                         let is_wanted = self.insert(next, number as u32)? && wanted(self.cells(self.nodes.len() - 1));
                         if is_wanted { Err(Halt::Wanted) } else { Ok(()) }
                     });

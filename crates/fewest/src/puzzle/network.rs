@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Cell;
+use super::names::look;
 use crate::graph::Graph;
 
 #[derive(Clone, Debug)]
@@ -34,12 +35,21 @@ impl Network {
             number(cell);
         }
         let edges: Vec<_> = edges.into_iter().map(|(a, b)| (number(a), number(b))).collect();
+        for (name, number) in names.iter().zip(0..).filter(|(name, _)| look(name) != ***name) {
+            numbers.entry(look(name).into()).or_insert(number);
+        }
         Network { graph: Graph::from_edges(names.len(), edges), names, numbers }
     }
 
+    /// Whether a cell has exactly this name.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.numbers.get(name).is_some_and(|&number| *self.names[number as usize] == *name)
+    }
+
+    /// A name that no cell has stands for the cell whose name looks the same.
     pub(crate) fn find(&self, cell: &Cell) -> Option<u32> {
         match cell {
-            Cell::Name(name) => self.numbers.get(name).copied(),
+            Cell::Name(name) => self.numbers.get(name).or_else(|| self.numbers.get(&*look(name))).copied(),
             Cell::Integer(number) => self.numbers.get(number.to_string().as_str()).copied(),
             Cell::Point(..) => None,
         }

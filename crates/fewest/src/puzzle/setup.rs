@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::names::clash;
 use super::{Board, Cell, Count, Rule};
-use crate::error::Origin;
+use crate::error::{Error, Origin};
 
 /// Where pieces of one label must end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -138,6 +139,18 @@ impl Setup {
     pub fn no_attack(&mut self, no_attack: bool) -> &mut Setup {
         self.no_attack = no_attack;
         self
+    }
+
+    /// Refuses labels that look the same, since pieces of one label are interchangeable and those of two are not.
+    pub(crate) fn refuse_look_alikes(&self) -> Result<(), Error> {
+        let Some((name, clash)) = clash(self.names.iter().map(|name| &**name), |name| self.numbers.contains_key(name))
+        else {
+            return Ok(());
+        };
+        let (starts, goals) =
+            (self.starts.iter().map(|own| (own.0.0, own.1)), self.goals.iter().map(|own| (own.0.0, own.1)));
+        let origin = starts.chain(goals).find(|(label, _)| *label == self.numbers[name]).and_then(|found| found.1);
+        Err(Error::at(origin, format!("the labels {clash}")))
     }
 
     /// Makes room for so many pieces, each with a label of its own.

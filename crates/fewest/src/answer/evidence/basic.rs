@@ -15,9 +15,9 @@ pub(crate) enum Basic {
     Unread,
     /// The bound is 0: a solver's plan failed its replay, so nothing that it said is trusted.
     Fault { detail: String },
-    /// An answer that was read gave only words, or a kind that this release does not know.
+    /// An answer that was read gave only words, a kind that this release does not know, or one without all its evidence.
     Unstated { said: String },
-    /// An answer that was read gave a known kind without its evidence.
+    /// An answer that was read gave a known kind with evidence that cannot be its own.
     Malformed { detail: String },
 }
 

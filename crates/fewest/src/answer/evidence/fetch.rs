@@ -10,7 +10,11 @@ use crate::words::counted;
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(crate) enum Fetch {
     /// With the only hole, it takes `moves` in all to bring the piece on `piece` to a goal. `None` if nothing does.
-    OneHole { piece: Cell, moves: Option<u64> },
+    OneHole {
+        piece: Cell,
+        #[serde(deserialize_with = "Option::deserialize")]
+        moves: Option<u64>,
+    },
     /// The piece is `distance` from a goal, and the nearest of the `holes` takes `approach` moves to come beside it.
     FewHoles { piece: Cell, distance: u64, holes: u64, approach: u64 },
     /// No fewer than `bound` moves bring the piece to a goal, by a search of where it and the holes can stand.

@@ -7,6 +7,7 @@ pub(crate) mod basic;
 mod explain;
 pub(crate) mod fetch;
 pub(crate) mod fleet;
+mod json;
 pub(crate) mod lone;
 pub(crate) mod pair;
 pub(crate) mod search;
@@ -15,6 +16,8 @@ pub(crate) mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use explain::{Explain, Marks};
+pub(crate) use json::Flaw;
+use json::Json;
 
 macro_rules! families {
     ($($family:ident($type:ty)),* $(,)?) => {
@@ -39,10 +42,10 @@ macro_rules! families {
             }
 
             /// Reads a `reason`. `Ok(None)` is a kind that this release does not know.
-            pub(crate) fn from_json(reason: &serde_json::Value) -> Result<Option<Evidence>, serde_json::Error> {
-                let bare = serde_json::json!({ "kind": reason["kind"] });
-                $(if !<$type>::deserialize(&bare).is_err_and(|error| error.to_string().starts_with("unknown variant")) {
-                    return <$type>::deserialize(reason).map(|evidence| Some(evidence.into()));
+            pub(crate) fn from_json(reason: &serde_json::Value) -> Result<Option<Evidence>, Flaw> {
+                $(match <$type>::deserialize(Json(reason)) {
+                    Err(Flaw::Unknown(word)) if reason["kind"] == *word => {}
+                    read => return read.map(|evidence| Some(evidence.into())),
                 })*
                 Ok(None)
             }

@@ -26,6 +26,11 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     let board = Names { puzzle, compact: MoveGraph::new(puzzle, budget)? };
     let goals = Goals::new(&board, prices, budget)?;
     let total = goals.total(budget)?;
+    let has_choices = puzzle.pieces.len() > puzzle.setting.labels.len()
+        || puzzle.pieces.iter().any(|piece| piece.goal.fixed().is_none());
+    if prices.is_empty() && has_choices && total < i128::from(*distances) {
+        return Err(Doubt::Unchecked("its evidence has no prices for the goals".to_owned()));
+    }
     require(
         total == i128::from(*distances)
             || (total > i128::from(*distances) && matches!(evidence, Fleet::Distances { .. })),

@@ -15,7 +15,7 @@ pub(crate) fn proved(puzzle: &Finite, evidence: &Fleet) -> Result<u64, String> {
         .and_then(|()| confirm(puzzle, evidence, &Budget::unlimited()))
     {
         Ok(Proof::Bound(bound)) => Ok(bound.to_i64().unwrap() as u64),
-        Err(Doubt::False(why)) => Err(why),
+        Err(Doubt::False(why) | Doubt::Unchecked(why)) => Err(why),
         other => panic!("{other:?}"),
     }
 }

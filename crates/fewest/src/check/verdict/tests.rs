@@ -125,7 +125,7 @@ impl Case {
 /// The evidence itself must be refused: the search that the checker falls back on does not count.
 #[track_caller]
 fn assert_refused(text: &str, answer: &Value) {
-    let (puzzle, evidence) = (puzzle(text), serde_json::from_value(answer["reason"].clone()).unwrap());
+    let (puzzle, evidence): (_, Obstacle) = (puzzle(text), serde_json::from_value(answer["reason"].clone()).unwrap());
     assert!(confirm_on(&puzzle.finite().unwrap(), evidence).is_err(), "{text}\n{answer}");
     assert_eq!(check_text(&puzzle, &answer.to_string()).ruling(), Ruling::False, "{text}\n{answer}");
 }

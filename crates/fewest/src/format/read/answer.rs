@@ -12,16 +12,18 @@ use serde_json::value::RawValue;
 use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
 use super::{text, typed_moves};
-use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::{Evidence, Flaw};
 use crate::answer::{Answer, Entry, Move, PlanBuilder, Reason, Repeat, Status};
 use crate::budget::Budget;
+use crate::decimal;
 use crate::error::Error;
 use crate::int::Int;
 use crate::puzzle::{Cell, Puzzle};
 use crate::words::{quoted, suggestion};
 
-const KEYS: [&str; 9] = ["format", "status", "count", "cost", "lower_bound", "stopped", "method", "plan", "reason"];
+const KEYS: [&str; 10] =
+    ["format", "status", "count", "cost", "lower_bound", "stopped", "method", "plan", "reason", "plan_exists"];
 
 impl Answer {
     /// Reads an answer to `puzzle`: its JSON, its text, or bare moves such as `a1-b3 c1-a2`.
@@ -46,23 +48,27 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
         }
         _ => error,
     })?;
-    let mut values: [Option<&str>; KEYS.len()] = Default::default();
+    let (mut values, mut others): ([Option<&str>; KEYS.len()], Vec<_>) = Default::default();
     for (key, value) in object.0 {
         let (name, at) = (parse_json::<String>(text, key.get())?.to_lowercase(), offset_in(text, key.get()));
         match KEYS.iter().position(|known| *known == name) {
             Some(index) if values[index].replace(value.get()).is_none() => {}
             Some(_) => return Err(Error::at(at, format!("the key {} is given twice", quoted(&name)))),
-            // Later releases may add keys, but a slip in a known one would silently drop a claim.
-            None => match suggestion(&name, KEYS) {
-                near if near.is_empty() => {}
-                near => return Err(Error::at(at, format!("unknown key {}{near}", quoted(&name)))),
-            },
+            None => others.push((name, at, value.get())),
         }
     }
-    let [format, status, count, cost, lower_bound, stopped, method, plan, reason] =
+    // Other solvers have keys of their own, but a slip in one of ours would silently drop a claim.
+    for (name, at, value) in others {
+        let is_missing = |key: &&str| KEYS.iter().zip(values).any(|(known, value)| known == key && value.is_none());
+        let near = suggestion(&name, claims_like(value).iter().copied().filter(is_missing));
+        if !near.is_empty() {
+            return Err(Error::at(at, format!("unknown key {}{near}", quoted(&name))));
+        }
+    }
+    let [format, status, count, cost, lower_bound, stopped, method, plan, reason, plan_exists] =
         values.map(|raw| raw.filter(|raw| *raw != "null"));
     let refuse = |raw: Option<&str>, message: &str| Err(Error::at(raw.map_or(0, |raw| offset_in(text, raw)), message));
-    if format.is_some_and(|raw| raw != "1") {
+    if format.is_some_and(|raw| integer(text, raw).ok().is_none_or(|version| version != 1)) {
         return refuse(format, "this release reads answers of `format` 1 only");
     }
     if status == Some("\"error\"") {
@@ -71,23 +77,46 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     if status.is_none() && plan.is_none() {
         return refuse(None, "an answer needs a `status` or a `plan`");
     }
-    let answer = Answer {
+    let mut answer = Answer {
         status: word(text, status)?.unwrap_or(Status::Feasible),
         count: word(text, count)?.unwrap_or(puzzle.count()),
         cost: cost.map(|raw| integer(text, raw)).transpose()?,
         lower_bound: lower_bound.map(|raw| integer(text, raw)).transpose()?,
-        stopped: word(text, stopped)?,
-        method: method.map(|raw| parse_json::<String>(text, raw)).transpose()?.unwrap_or_default().into(),
+        // These two claim nothing, so another solver may mean what it likes by them.
+        stopped: word(text, stopped).unwrap_or_default(),
+        method: method.and_then(|raw| parse_json::<String>(text, raw).ok()).unwrap_or_default().into(),
         plan: plan
             .map(|raw| read_plan(text, raw, PlanBuilder::new(puzzle, budget)?))
             .transpose()?
             .map(PlanBuilder::finish),
         reason: read_reason(&reason.map(|raw| parse_json(text, raw)).transpose()?.unwrap_or_default(), puzzle),
     };
+    let stated = reason.and_then(|raw| parse_json::<Existence<'_>>(text, raw).ok()?.plan_exists).map(RawValue::get);
+    for raw in stated.into_iter().chain(plan_exists) {
+        answer.reason.plan_exists |= parse_json::<bool>(text, raw)?;
+    }
     if matches!(answer.status, Status::Optimal | Status::Feasible) && answer.cost.is_none() && answer.plan.is_none() {
         return refuse(status, "an answer with this status needs a `cost` or a `plan`");
     }
     Ok(answer)
+}
+
+/// The keys under which a value of this form would claim something.
+fn claims_like(raw: &str) -> &'static [&'static str] {
+    let is_status = Status::deserialize(serde_json::Value::from(raw.trim_matches('"').to_lowercase())).is_ok();
+    match raw.as_bytes()[0] {
+        _ if is_status => &["status"],
+        _ if decimal::scaled(raw.trim_matches('"'), 0).is_some() => &["cost", "lower_bound"],
+        b'[' => &["plan"],
+        b't' => &["plan_exists"],
+        _ => &[],
+    }
+}
+
+#[derive(Deserialize)]
+struct Existence<'a> {
+    #[serde(borrow)]
+    plan_exists: Option<&'a RawValue>,
 }
 
 /// One of an enum's names, in any case.
@@ -100,24 +129,29 @@ fn word<T: for<'a> Deserialize<'a>>(text: &str, raw: Option<&str>) -> Result<Opt
 }
 
 fn integer(text: &str, raw: &str) -> Result<Int, Error> {
-    raw.trim_matches('"').parse().map_err(|error: Error| error.or_at(offset_in(text, raw)))
+    let digits = raw.trim_matches('"');
+    digits.parse().or_else(|error: Error| match decimal::scaled(digits, 0) {
+        // Past 2^53, the program that wrote a float may have rounded it.
+        Some((whole, true)) if whole.to_json_number().is_some() => Ok(whole),
+        _ => Err(error.or_at(offset_in(text, raw))),
+    })
 }
 
 fn read_reason(reason: &serde_json::Value, puzzle: &Puzzle) -> Reason {
     let said = reason["text"].as_str().or(reason.as_str()).unwrap_or_default().to_owned();
-    let (evidence, plan_exists) = match reason["kind"].is_string().then(|| Evidence::from_json(reason)) {
-        Some(Ok(Some(evidence))) => (evidence, reason["plan_exists"] == true),
-        Some(Err(error)) => (Basic::Malformed { detail: error.to_string() }.into(), false),
-        None | Some(Ok(None)) => (Basic::Unstated { said }.into(), false),
+    let evidence = match reason["kind"].is_string().then(|| Evidence::from_json(reason)) {
+        Some(Ok(Some(evidence))) => evidence,
+        None | Some(Ok(None) | Err(Flaw::Missing(_))) => Basic::Unstated { said }.into(),
+        Some(Err(flaw)) => Basic::Malformed { detail: flaw.to_string() }.into(),
     };
-    Reason { evidence, count: puzzle.count(), plan_exists }
+    Reason::new(evidence, puzzle.count())
 }
 
 /// A plan's entry, of either kind. Integers are raw, since they may be too long for JSON readers.
 #[derive(Deserialize)]
 struct RawEntry<'a> {
-    piece: Option<Cell>,
     #[serde(borrow)]
+    piece: Option<&'a RawValue>,
     from: Option<&'a RawValue>,
     to: Option<&'a RawValue>,
     repeat: Option<&'a RawValue>,
@@ -129,7 +163,7 @@ impl RawEntry<'_> {
     fn entry(self, text: &str) -> Result<Entry, Error> {
         match self {
             RawEntry { piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None } => {
-                let piece = match piece {
+                let piece = match piece.map(|raw| cell(text, raw.get())).transpose()? {
                     Some(Cell::Name(name)) => name,
                     other => other.map_or_else(Arc::default, |number| number.to_string().into()),
                 };

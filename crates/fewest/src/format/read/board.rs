@@ -8,11 +8,11 @@ use super::tree::{Node, Value};
 use super::{edge_list, map, text};
 use crate::error::Error;
 use crate::int::{Int, is_integer};
-use crate::puzzle::Board;
+use crate::puzzle::{Board, FiniteBoard, Shape, clash};
 use crate::words::{quoted, suggestion};
 
 /// The board, and the name of the map that it came from.
-pub(super) fn read(node: &Node<'_>, context: &Context<'_>) -> Result<(Board, Option<String>), Error> {
+pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> Result<(Board, Option<String>), Error> {
     if let Some(text) = node.text() {
         return Ok((from_text(node, text, context)?, None));
     }
@@ -30,7 +30,7 @@ pub(super) fn read(node: &Node<'_>, context: &Context<'_>) -> Result<(Board, Opt
             let grid = from_file(name, context, |text| map::read(text, context.budget))?;
             Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())))
         }
-        [None, Some(edges), cells] => Ok((graph(edges, cells, context)?, None)),
+        [None, Some(edges), cells] => Ok((graph(edges, cells, start, context)?, None)),
         _ => Err(node.error("a board's table has either `map`, or `edges` and perhaps `cells`")),
     }
 }
@@ -83,16 +83,24 @@ fn from_file<T>(
     parse(&text).map_err(|error| error.locate(&text).in_file(&path.to_string_lossy()))
 }
 
-fn graph(edges: &Node<'_>, cells: Option<&Node<'_>>, context: &Context<'_>) -> Result<Board, Error> {
+fn graph(edges: &Node<'_>, cells: Option<&Node<'_>>, start: &Node<'_>, context: &Context<'_>) -> Result<Board, Error> {
     let cells = cells
         .map_or(&[][..], Node::items)
         .iter()
         .map(|cell| cell.name("a cell's name"))
         .collect::<Result<Vec<_>, _>>()?;
     if edges.text().is_some() {
-        let cells = cells.iter().map(AsRef::as_ref);
         return from_file(edges, context, |text| {
-            Ok(Board::graph(edge_list::read(text, context.budget)?, cells.map(|cell: &str| cell)))
+            let starts = start.fields("").into_iter().flatten().flat_map(|field| field.node.items());
+            let starts: Vec<_> = starts.filter_map(|cell| cell.name("").ok()).collect();
+            let rows = edge_list::read(text, &starts, context.budget)?;
+            let is_one = |length: &String| crate::decimal::scaled(length, 0) == Some((Int::ONE, true));
+            if let Some(row) = rows.iter().find(|row| !row.lengths.iter().flatten().all(is_one)) {
+                return Err(Error::at(row.at, WEIGHTED));
+            }
+            let board =
+                Board::graph(rows.iter().map(|row| (&*row.ends[0], &*row.ends[1])), cells.iter().map(AsRef::as_ref));
+            distinct(board, |name| rows.iter().find(|row| row.ends.iter().any(|end| end == name)).map(|row| row.at))
         });
     }
     let Value::List(edges) = &edges.value else {
@@ -107,9 +115,22 @@ fn graph(edges: &Node<'_>, cells: Option<&Node<'_>>, context: &Context<'_>) -> R
                 return Err(edge.error("an edge is [\"a\", \"b\"]; weighted or directed edges are not supported"));
             }
             (_, [a, b]) => (a.name("a cell's name")?, b.name("a cell's name")?),
-            (_, [_, _, extra, ..]) => return Err(extra.error(edge_list::WEIGHTED)),
+            (_, [_, _, extra, ..]) => return Err(extra.error(WEIGHTED)),
             _ => return Err(edge.unexpected("an edge of two cells, such as [\"a\", \"b\"]")),
         });
     }
-    Ok(Board::graph(pairs, cells))
+    let place = |name: &str| edges.iter().flat_map(Node::items).find(|end| end.text() == Some(name)).map(|end| end.at);
+    distinct(Board::graph(pairs, cells), place)
+}
+
+const WEIGHTED: &str = "an edge has two cells and nothing more: weighted or directed edges are not supported";
+
+/// Refuses a graph in which two cells look the same, since they are likely meant as one.
+fn distinct(board: Board, place: impl Fn(&str) -> Option<usize>) -> Result<Board, Error> {
+    if let Shape::Finite(FiniteBoard::Network(network)) = &board.0
+        && let Some((name, clash)) = clash(network.names.iter().map(|name| &**name), |name| network.has_name(name))
+    {
+        return Err(Error::at(place(name), format!("the cells {clash}")));
+    }
+    Ok(board)
 }

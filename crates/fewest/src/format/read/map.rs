@@ -1,4 +1,4 @@
-//! MovingAI `.map` files.
+//! MovingAI `.map` files, with the League of Robot Runners' `E` and `S` for free cells where tasks lie.
 
 use super::text::{filled_lines, offset_in};
 use crate::budget::Budget;
@@ -51,11 +51,12 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Grid, Error> {
         if rows.len() == height {
             return Err(error(row, format!("the header promises {}, and the file has more", counted(height, "row"))));
         }
-        if let Some((at, c)) =
-            row.char_indices().find(|(_, c)| !matches!(c.to_ascii_uppercase(), '.' | 'G' | 'S' | '@' | 'O' | 'T' | 'W'))
+        if let Some((at, c)) = row
+            .char_indices()
+            .find(|(_, c)| !matches!(c.to_ascii_uppercase(), '.' | 'G' | 'S' | 'E' | '@' | 'O' | 'T' | 'W'))
         {
             let found = quoted(&c.to_string());
-            return Err(error(&row[at..], format!("{found} is no terrain: . G S are free, and @ O T W are blocked")));
+            return Err(error(&row[at..], format!("{found} is no terrain: . G S E are free, and @ O T W are blocked")));
         }
         if row.len() != width {
             let (number, cells) = (rows.len() + 1, counted(row.len(), "cell"));
@@ -72,5 +73,5 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Grid, Error> {
         return Err(Error::at(text.trim_end().len(), message));
     }
     Board::check_size(width, height).map_err(|error| error.or_at(0))?;
-    Ok(Grid::from_fn(width, height, |x, y| matches!(rows[y][x], b'.' | b'G' | b'S' | b'g' | b's')))
+    Ok(Grid::from_fn(width, height, |x, y| matches!(rows[y][x].to_ascii_uppercase(), b'.' | b'G' | b'S' | b'E')))
 }

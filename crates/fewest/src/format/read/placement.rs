@@ -127,7 +127,9 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
         for item in cell_nodes(node, has_pairs) {
             setup.at(item.at);
             match (end, item.is_word("?")) {
-                (End::Start, true) => return Err(item.error("`?` belongs in the goal, not in the start")),
+                (End::Start, true) => {
+                    return Err(item.error("`?` frees a piece in the goal, so it is no cell to start on"));
+                }
                 (End::Start, false) => setup.start(label, read_cell(item)?),
                 (End::Goal, true) => setup.goal(label, Goal::OneFree),
                 (End::Goal, false) => setup.goal(label, Goal::At(read_cell(item)?)),

@@ -28,7 +28,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         return Err(root.error("the key `goal` is missing; only `explore` does without one"));
     }
 
-    let (board, map_name) = board.map(|node| board::read(node, context)).transpose()?.unzip();
+    let (board, map_name) = board.map(|node| board::read(node, start_node, context)).transpose()?.unzip();
     let mut empty_mark = None;
     let start = Placement::read(start_node, &mut empty_mark, || board.as_ref().map(drawn_on).transpose(), context)?;
     empty_mark.get_or_insert(".");
@@ -42,6 +42,14 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     let _memory = context
         .budget
         .reserve(BYTES_PER_PIECE * (start.piece_count() + goal.as_ref().map_or(0, Placement::piece_count)))?;
+    if let (Shape::Finite(FiniteBoard::Network(network)), Some(Placement::Table(fields))) = (&board.0, &goal)
+        && network.find(&"?".into()).is_some()
+        && let Some(mark) = fields.iter().flat_map(|field| field.node.items()).find(|item| item.is_word("?"))
+    {
+        return Err(mark.error(
+            "`?` frees a piece, and is also a cell's name here; rename the cell, or write { any_of = [\"?\"] } for it",
+        ));
+    }
     let has_pairs = !matches!(board.0, Shape::Open(Space::Line) | Shape::Finite(FiniteBoard::Network(_)));
     let mut setup = Setup::new(board);
     if let Placement::Table(labels) = &start {
@@ -75,7 +83,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         setup.title(&node.name("a text")?);
     }
     setup.count(count.map_or(Ok(Count::Moves), read_count)?).no_attack(no_attack.map_or(Ok(false), read_switch)?);
-    setup.at(start_node.at);
+    setup.at(start_node.at).refuse_look_alikes()?;
     setup.build_within(context.budget)
 }
 

@@ -38,6 +38,8 @@ pub struct Source {
     syntax: Syntax,
     /// Where the next puzzle begins, unless all were read.
     next: Option<usize>,
+    /// The lines of the file above that place.
+    lines_above: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,18 +67,34 @@ impl Reader {
     }
 
     fn source(&self, text: String, path: Option<&Path>) -> Result<Source, Error> {
+        self.part(text, path, None)
+    }
+
+    /// Whether it is set up for anything but scenarios.
+    pub(super) fn takes_rows(&self) -> bool {
+        self.agents.is_none() && self.map.is_none() && !self.interchangeable
+    }
+
+    /// A whole file's text, or one row of JSON Lines below so many lines.
+    pub(super) fn part(&self, text: String, path: Option<&Path>, row: Option<usize>) -> Result<Source, Error> {
         let name = path.map(|path| path.to_string_lossy().into_owned());
         let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        let ending = path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
-        let mut source = Source { reader: self.clone(), name, folder, text, syntax: Syntax::Toml, next: Some(0) };
-        source.syntax = syntax(&source.text, &ending).map_err(|error| source.placed(error))?;
-        if source.syntax != Syntax::Scenario && (self.agents.is_some() || self.map.is_some() || self.interchangeable) {
+        let (reader, lines_above) = (self.clone(), row.unwrap_or(0));
+        let mut source = Source { reader, name, folder, text, syntax: Syntax::JsonLines, next: Some(0), lines_above };
+        if row.is_none() {
+            source.syntax = syntax(&source.text, &ending(path)).map_err(|error| source.placed(error, &source.text))?;
+        }
+        if source.syntax != Syntax::Scenario && !self.takes_rows() {
             return Err(
-                source.placed(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"))
+                source.placed(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"), "")
             );
         }
         Ok(source)
     }
+}
+
+pub(super) fn ending(path: Option<&Path>) -> String {
+    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
@@ -93,7 +111,7 @@ fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
             Syntax::JsonLines
         }
         _ if first.starts_with('{') || ending == "json" => Syntax::Json,
-        _ if scenario::has_header(text) => Syntax::Scenario,
+        _ if scenario::is_scenario(text) => Syntax::Scenario,
         _ if first.to_lowercase().starts_with("type octile") => {
             return Err(Error::at(
                 0,
@@ -108,10 +126,14 @@ impl Source {
     /// Reads the next puzzle. After a line of JSON Lines that is refused, the next call goes on with the next line.
     pub fn next_puzzle(&mut self, budget: &Budget) -> Option<Result<Puzzle, Error>> {
         let rest = &self.text[self.next.take()?..];
-        let part = if self.syntax == Syntax::JsonLines { filled_lines(rest).next()? } else { rest };
+        let mut part = rest;
+        if self.syntax == Syntax::JsonLines {
+            let (blank, row) = rest.lines().enumerate().find(|(_, line)| !line.trim().is_empty())?;
+            (self.lines_above, part) = (self.lines_above + blank, row.trim_end());
+        }
         let end = offset_in(&self.text, part) + part.len();
         self.next = (!self.text[end..].trim_start().is_empty()).then_some(end);
-        Some(self.parse(part, budget).map_err(|error| self.placed(error)))
+        Some(self.parse(part, budget).map_err(|error| self.placed(error, part)))
     }
 
     /// Reads the puzzle of a source that must hold exactly one.
@@ -119,8 +141,11 @@ impl Source {
         let first = self.next_puzzle(budget).unwrap_or_else(|| Err(Error::new("no puzzle is left to read")))?;
         match self.next {
             Some(end) => {
-                let at = offset_in(&self.text, self.text[end..].trim_start());
-                Err(self.placed(Error::at(at, "one puzzle is needed here, and this is a second")))
+                let rest = &self.text[end..];
+                Err(self.placed(
+                    Error::at(offset_in(rest, rest.trim_start()), "one puzzle is needed here, and this is a second"),
+                    rest,
+                ))
             }
             None => Ok(first),
         }
@@ -128,18 +153,19 @@ impl Source {
 
     fn parse(&self, part: &str, budget: &Budget) -> Result<Puzzle, Error> {
         let _text = budget.reserve(self.text.len())?;
-        let context = Context { source: &self.text, folder: &self.folder, budget };
+        let context = Context { source: part, folder: &self.folder, budget };
         let Reader { agents, map, interchangeable, goal_optional } = &self.reader;
         let (root, _tree) = match self.syntax {
             Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),
             Syntax::Toml => tree::from_toml(part, budget)?,
-            Syntax::Json | Syntax::JsonLines => tree::from_json(&self.text, part, budget)?,
+            Syntax::Json | Syntax::JsonLines => tree::from_json(part, budget)?,
         };
         puzzle_file::read(&root, *goal_optional, &context)
     }
 
-    fn placed(&self, error: Error) -> Error {
-        self.name.iter().fold(error.locate(&self.text), |error, name| error.in_file(name))
+    /// For an error in `part`, which begins on the line after those above.
+    fn placed(&self, error: Error, part: &str) -> Error {
+        self.name.iter().fold(error.locate(part).below(self.lines_above), |error, name| error.in_file(name))
     }
 }
 

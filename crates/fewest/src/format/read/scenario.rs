@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::text::{Context, filled_lines, offset_in};
 use super::{map, text};
 use crate::error::Error;
+use crate::int::is_integer;
 use crate::puzzle::{Cell, Grid, Puzzle, Setup};
 use crate::words::{counted, quoted};
 
@@ -16,8 +17,9 @@ struct Row<'a> {
     /// From 1, not counting the header.
     number: usize,
     map: &'a str,
-    /// In the order of [`COLUMNS`], each with its offset.
+    /// In the order of [`COLUMNS`], each with its offset. Version 0 has no width and height.
     values: [(i64, usize); 6],
+    has_size: bool,
 }
 
 impl Row<'_> {
@@ -34,8 +36,13 @@ fn row_error(at: usize, number: usize, message: &str) -> Error {
     Error::at(at, format!("row {number} (agent {}): {message}", number - 1))
 }
 
-/// Whether the text begins as a scenario does.
-pub(super) fn has_header(text: &str) -> bool {
+/// Whether the text begins as a scenario does: with its header, or with a bucket and a map.
+pub(super) fn is_scenario(text: &str) -> bool {
+    let mut words = filled_lines(text).next().unwrap_or("").split_whitespace();
+    has_header(text) || (words.next().is_some_and(is_integer) && words.next().is_some_and(|map| map.ends_with(".map")))
+}
+
+fn has_header(text: &str) -> bool {
     let mut words = filled_lines(text).next().unwrap_or("").split_whitespace();
     words.next().is_some_and(|word| word.eq_ignore_ascii_case("version"))
         && !words.next().unwrap_or("=").starts_with('=')
@@ -74,17 +81,21 @@ pub(super) fn read(
 fn rows<'a>(agents: Option<usize>, context: &Context<'a>) -> Result<Vec<Row<'a>>, Error> {
     let text = context.source;
     let mut lines = filled_lines(text);
-    if has_header(text) {
-        let header = lines.next().unwrap_or(text);
-        if !matches!(header["version".len()..].trim(), "1" | "1.0") {
-            return Err(Error::at(offset_in(text, header), "only `version 1` of the scenario format is known"));
+    let header = has_header(text).then(|| lines.next()).flatten();
+    let numbers = |row: &str| row.split_whitespace().rev().take_while(|field| is_number(field)).count();
+    let has_size = match header.map(|header| (header, header["version".len()..].trim())) {
+        Some((_, "1" | "1.0")) => true,
+        Some((_, "0" | "0.0")) => false,
+        Some((header, _)) => {
+            return Err(Error::at(offset_in(text, header), "only versions 0 and 1 of the scenario format are known"));
         }
-    }
+        None => lines.clone().next().is_none_or(|first| numbers(first) != 5),
+    };
     let mut ticker = context.budget.ticker();
     let mut rows = Vec::new();
     for (line, number) in lines.take(agents.unwrap_or(usize::MAX)).zip(1..) {
         ticker.tick()?;
-        rows.push(row(text, line, number)?);
+        rows.push(row(text, line, number, has_size)?);
     }
     match agents {
         Some(0) => Err(Error::new("the number of agents must be at least 1")),
@@ -101,39 +112,36 @@ fn rows<'a>(agents: Option<usize>, context: &Context<'a>) -> Result<Vec<Row<'a>>
     }
 }
 
-fn row<'a>(text: &'a str, line: &'a str, number: usize) -> Result<Row<'a>, Error> {
+fn is_number(field: &str) -> bool {
+    field.replace(',', ".").parse::<f64>().is_ok()
+}
+
+fn row<'a>(text: &'a str, line: &'a str, number: usize, has_size: bool) -> Result<Row<'a>, Error> {
     let error = |part: &str, message: String| row_error(offset_in(text, part), number, &message);
-    let fields: Vec<&str> = line.split_whitespace().collect();
+    let (fields, skipped) = (line.split_whitespace().collect::<Vec<_>>(), if has_size { 0 } else { 2 });
+    let columns = &COLUMNS[skipped..];
+    let wrong_count = || {
+        let (wanted, names, found) = (columns.len() + 3, columns.join(", "), fields.len());
+        error(line, format!("expected {wanted} fields (bucket, map, {names}, length), and found {found}"))
+    };
     // A map's name may have spaces, so the numbers are counted from the end.
-    let [bucket, name @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..] else {
-        return Err(error(line, wrong_count(fields.len())));
-    };
-    let (Some(first), Some(last)) = (name.first(), name.last()) else {
-        return Err(error(line, wrong_count(fields.len())));
-    };
+    let (head, numbers) = fields.split_at(fields.len().saturating_sub(columns.len() + 1));
+    let ([bucket, name @ ..], [numbers @ .., length]) = (head, numbers) else { return Err(wrong_count()) };
+    let (first, last) = name.first().zip(name.last()).ok_or_else(wrong_count)?;
     let map = &text[offset_in(text, first)..offset_in(text, last) + last.len()];
     if name.len() > 1 && (map.contains('\t') || last.parse::<f64>().is_ok()) {
-        return Err(error(line, wrong_count(fields.len())));
+        return Err(wrong_count());
     }
-    for (field, column) in [(bucket, "bucket"), (length, "length")] {
-        field
-            .replace(',', ".")
-            .parse::<f64>()
-            .map_err(|_| error(field, format!("the {column} {} is not a number", quoted(field))))?;
+    if let Some((field, column)) = [(bucket, "bucket"), (length, "length")].into_iter().find(|own| !is_number(own.0)) {
+        return Err(error(field, format!("the {column} {} is not a number", quoted(field))));
     }
     let mut values = [(0, 0); 6];
-    for ((value, field), column) in
-        values.iter_mut().zip([width, height, start_x, start_y, goal_x, goal_y]).zip(COLUMNS)
-    {
+    for ((value, field), column) in values[skipped..].iter_mut().zip(numbers).zip(columns) {
         let parsed = field.strip_suffix(".0").unwrap_or(field).parse();
         let parsed = parsed.map_err(|_| error(field, format!("the {column} {} is not an integer", quoted(field))))?;
         *value = (parsed, offset_in(text, field));
     }
-    Ok(Row { number, map: map.trim_matches('"'), values })
-}
-
-fn wrong_count(found: usize) -> String {
-    format!("expected 9 fields (bucket, map, {}, length), and found {found}", COLUMNS.join(", "))
+    Ok(Row { number, map: map.trim_matches('"'), values, has_size })
 }
 
 /// The map that the rows name, by its path or its base name, beside the scenario.
@@ -156,7 +164,7 @@ fn check_rows(rows: &[Row<'_>], grid: &Grid) -> Result<(), Error> {
     let is_mended = |(x, y): (i64, i64)| grid.cell_at(y, x).is_some();
     for row in rows {
         let (w, h) = row.pair(0);
-        if (w, h) != (width, height) {
+        if row.has_size && (w, h) != (width, height) {
             let hint = if (h, w) == (width, height) { "; exchanging width and height would mend it" } else { "" };
             return Err(
                 row.error(0, format!("its size {w}x{h} disagrees with the map, which is {width}x{height}{hint}"))

@@ -1,14 +1,16 @@
 //! Bytes, as people's editors save them, to text with `\n` line ends.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::budget::{Budget, Stop};
 use crate::error::Error;
 
 /// The largest input that is read.
-const MOST_BYTES: u64 = 1 << 30;
+pub(super) const MOST_BYTES: u64 = 1 << 30;
 
 /// The text that is being read.
 pub(super) struct Context<'a> {
@@ -27,44 +29,67 @@ pub(crate) fn read_file(path: &Path, budget: &Budget) -> Result<String, Error> {
 }
 
 /// Reads to the end. `size` is what the input is known to hold at least.
-pub(crate) fn read(mut input: impl Read, size: u64, budget: &Budget) -> Result<String, Error> {
+pub(crate) fn read(input: impl Read, size: u64, budget: &Budget) -> Result<String, Error> {
+    let (input, is_transcoded) = as_utf8(input)?;
+    decode(read_bytes(input, Vec::new(), size, budget)?, is_transcoded)
+}
+
+pub(super) fn too_large() -> Error {
+    Error::new("the input is larger than 1 GiB, which is the most that is read")
+}
+
+/// Adds the rest of the input to `bytes`.
+pub(super) fn read_bytes(
+    mut input: impl Read,
+    mut bytes: Vec<u8>,
+    size: u64,
+    budget: &Budget,
+) -> Result<Vec<u8>, Error> {
     const CHUNK: u64 = 1 << 22;
-    let mut bytes = Vec::new();
     loop {
         let size = size.max(bytes.len() as u64);
         if size > MOST_BYTES {
-            return Err(Error::new("the input is larger than 1 GiB, which is the most that is read"));
+            return Err(too_large());
         }
         if size > budget.memory_left() as u64 {
             return Err(Stop::Memory.into());
         }
         bytes.reserve((size as usize - bytes.len()).max(1 << 12));
         if (&mut input).take(CHUNK).read_to_end(&mut bytes)? < CHUNK as usize {
-            return decode(bytes);
+            return Ok(bytes);
         }
         budget.check()?;
     }
 }
 
-/// Takes UTF-8 or UTF-16, with or without a byte-order mark, and any line ends.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => from_utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => from_utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            Error::at(valid.len(), "this is neither UTF-8 nor UTF-16 text; save the file as UTF-8").locate(&valid)
-        })?,
+/// UTF-8 or UTF-16 as UTF-8, without a byte-order mark, and whether it was UTF-16.
+pub(crate) fn as_utf8<R: Read>(mut input: R) -> io::Result<(impl Read + use<R>, bool)> {
+    let mut head = Vec::new();
+    (&mut input).take(2).read_to_end(&mut head)?;
+    // The library knows UTF-16 by its byte-order mark alone, and some programs write none.
+    let unmarked = match head[..] {
+        [1..=255, 0] => Some(encoding_rs::UTF_16LE),
+        [0, 1..=255] => Some(encoding_rs::UTF_16BE),
+        _ => None,
     };
-    Ok(normalised(text))
+    let is_transcoded = unmarked.is_some() || encoding_rs::Encoding::for_bom(&head).is_some();
+    let mut builder = DecodeReaderBytesBuilder::new();
+    Ok((
+        builder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(io::Cursor::new(head).chain(input)),
+        is_transcoded,
+    ))
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    let mut chars = char::decode_utf16(pairs.iter().copied().map(unit));
-    let whole = chars.try_for_each(|c| c.map(|c| text.push(c))).is_ok() && odd.is_empty();
-    if whole { Ok(text) } else { Err(Error::at(text.len(), "the UTF-16 text is broken here").locate(&text)) }
+/// Takes what [`as_utf8`] gave, with any line ends.
+pub(super) fn decode(bytes: Vec<u8>, is_transcoded: bool) -> Result<String, Error> {
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        Error::at(valid.len(), "this is neither UTF-8 nor UTF-16 text; save the file as UTF-8").locate(&valid)
+    })?;
+    match is_transcoded.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+        Some(at) => Err(Error::at(at, "the UTF-16 text is broken here").locate(&text)),
+        None => Ok(normalised(text)),
+    }
 }
 
 /// Without byte-order marks at the start of lines, which joined files have, and with `\n` alone ending lines.

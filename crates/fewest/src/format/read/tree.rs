@@ -239,10 +239,8 @@ pub(super) fn from_toml<'a>(source: &'a str, budget: &Budget) -> Result<(Node<'a
     Ok((convert(0, DeValue::Table(table.into_inner()), 0, &mut budget.ticker())?, memory))
 }
 
-/// Reads `json`, which is a slice of `source`.
-///
 /// Each level is read as raw text first, which keeps both the offsets and the digits of long integers.
-pub(super) fn from_json<'a>(source: &'a str, json: &'a str, budget: &Budget) -> Result<(Node<'a>, Reservation), Error> {
+pub(super) fn from_json<'a>(source: &'a str, budget: &Budget) -> Result<(Node<'a>, Reservation), Error> {
     fn convert<'a>(source: &'a str, raw: &'a str, depth: usize, ticker: &mut Ticker<'_>) -> Result<Node<'a>, Error> {
         ticker.spend(1 + raw.len() / 64)?;
         let at = offset_in(source, raw);
@@ -270,8 +268,8 @@ pub(super) fn from_json<'a>(source: &'a str, json: &'a str, budget: &Budget) -> 
         };
         Ok(Node { at, value })
     }
-    let memory = reserve(json, 56, budget)?;
-    Ok((convert(source, parse_json::<&RawValue>(source, json)?.get(), 0, &mut budget.ticker())?, memory))
+    let memory = reserve(source, 56, budget)?;
+    Ok((convert(source, parse_json::<&RawValue>(source, source)?.get(), 0, &mut budget.ticker())?, memory))
 }
 
 /// Reads `json`, which is a slice of `source`, with errors that point into `source`.

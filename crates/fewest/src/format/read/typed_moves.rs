@@ -2,16 +2,23 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::de::value::Error as Fault;
+
+use super::headline;
 use super::text::{filled_lines, offset_in};
 use super::tree::parse_json;
 use crate::answer::evidence::basic::Basic;
-use crate::answer::{Answer, Entry, Move, PlanBuilder, Reason, Repeat, Status};
+use crate::answer::{Answer, Entry, Move, PLAN_EXISTS, PlanBuilder, Reason, Repeat, Status};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::int::{Int, is_integer};
-use crate::puzzle::{Cell, Count, FiniteBoard, Layout, Puzzle, Space};
+use crate::puzzle::{Cell, FiniteBoard, Layout, Puzzle, Space};
 use crate::words::quoted;
 
+/// Within one cell's name. Without a limit, reading a chain of moves would take quadratic time.
+const MOST_HYPHENS: usize = 15;
 const ARROWS: [&str; 4] = ["->", "→", "–", "—"];
 
 pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
@@ -33,17 +40,23 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
     for line in filled_lines(text).filter(|line| !line.starts_with(['#', '│'])) {
         let error = |message: &str| Error::at(offset_in(text, line), message);
         let heading = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic));
-        let heading = heading.map(|(head, rest)| (head.split(" (").next().unwrap_or(head).to_lowercase(), rest.trim()));
+        let name =
+            |head: &str| if head.starts_with("Moves (") { "moves".to_owned() } else { head.trim().to_lowercase() };
+        let heading = heading.map(|(head, rest)| (name(head), rest.trim()));
         match heading.as_ref().map(|(head, rest)| (head.as_str(), *rest)) {
             Some((head @ ("optimal" | "feasible" | "impossible" | "unknown"), rest)) => {
                 if std::mem::replace(&mut has_headline, true) {
                     return Err(error("one answer is needed here, and this is a second"));
                 }
-                headline(head, rest, &mut answer)
-                    .ok_or_else(|| error("this line does not state its number of moves or runs"))?;
+                let status =
+                    Status::deserialize(head.into_deserializer()).map_err(|fault: Fault| error(&fault.to_string()))?;
+                headline::read(status, rest, &mut answer).map_err(|why| error(&why))?;
                 continue;
             }
-            Some(("reason", said)) => answer.reason = reason(said),
+            Some(("reason", said)) => {
+                let plan_exists = answer.reason.plan_exists || said.starts_with(PLAN_EXISTS);
+                answer.reason = Reason { plan_exists, ..reason(said) };
+            }
             Some(("puzzle", _)) => {}
             Some(("moves", rest)) if rest.is_empty() || rest == "none" => has_moves = true,
             heading => {
@@ -66,24 +79,6 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
         (_, false) => Err(Error::at(0, "the answer is empty")),
         _ => Ok(Answer { plan: has_moves.then(|| builder.finish()), ..answer }),
     }
-}
-
-/// Reads what [`Answer::headline`] writes.
-fn headline(status: &str, rest: &str, answer: &mut Answer) -> Option<()> {
-    let words: Vec<&str> = rest.split_whitespace().collect();
-    let mut amounts = words.windows(2).filter_map(|pair| Some((pair[0].parse::<Int>().ok()?, pair[1].to_lowercase())));
-    let mut amount = || {
-        let (number, unit) = amounts.next()?;
-        answer.count = [Count::Moves, Count::Runs].into_iter().find(|count| unit.starts_with(count.unit()))?;
-        Some(number)
-    };
-    (answer.status, answer.cost, answer.lower_bound) = match status {
-        "optimal" => amount().map(|cost| (Status::Optimal, Some(cost.clone()), Some(cost)))?,
-        "feasible" => (Status::Feasible, Some(amount()?), amount()),
-        "unknown" => (Status::Unknown, None, amount()),
-        _ => (Status::Impossible, None, None),
-    };
-    Some(())
 }
 
 /// A line's words and arrows, without its numbering. Brackets and quotes keep a word together.
@@ -189,13 +184,14 @@ impl Typed<'_> {
         [false, true].into_iter().find_map(|foreign| {
             let (mut cells, mut rest) = (Vec::new(), word);
             loop {
-                if let Some(last) = self.cell(rest, foreign && !rest.contains('-')).filter(|_| !cells.is_empty()) {
+                let may_be_last = !cells.is_empty() && rest.match_indices('-').nth(MOST_HYPHENS).is_none();
+                if may_be_last && let Some(last) = self.cell(rest, foreign && !rest.contains('-')) {
                     cells.push(last);
                     return Some(cells);
                 }
                 let (cell, at) = rest
                     .match_indices('-')
-                    .take(16)
+                    .take(MOST_HYPHENS + 1)
                     .find_map(|(at, _)| Some((self.cell(&rest[..at], foreign)?, at)))?;
                 cells.push(cell);
                 rest = &rest[at + 1..];

@@ -1,4 +1,5 @@
 mod bad_input;
+mod graphs;
 mod judges;
 mod movingai;
 mod spellings;

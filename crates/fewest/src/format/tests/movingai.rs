@@ -96,10 +96,11 @@ fn read_visualizer(text: &str) -> Frames {
     text.lines().zip(0..).map(frame).collect()
 }
 
+/// The server exchanges `u` and `d` once for `flip_up_down` and once always, and then takes `d` for y + 1.
 fn read_tracker(text: &str, starts: &[(i64, i64)]) -> Frames {
     let json: serde_json::Value = serde_json::from_str(text).unwrap();
     let head = [&json["map_name"], &json["scen_type"], &json["type_id"], &json["agents"], &json["flip_up_down"]];
-    assert_eq!(serde_json::json!(head), serde_json::json!(["room-4", "even", 7, starts.len(), false]));
+    assert_eq!(serde_json::json!(head), serde_json::json!(["room-4", "even", 7, starts.len(), true]));
     let paths: Vec<&str> =
         json["solution_plan"].as_array().unwrap().iter().map(|path| path.as_str().unwrap()).collect();
     assert!(paths.iter().all(|path| !path.ends_with('w') && path.chars().all(|c| "udlrw".contains(c))));

@@ -70,7 +70,8 @@ impl Timed {
         buffer.push(&format!(
             r#"{{"map_name":{map_name},"scen_type":{scen_type},"type_id":{type_id},"agents":{agents},"#
         ));
-        buffer.push(r#""flip_up_down":false,"solution_plan":["#);
+        // The tracker's server exchanges `u` and `d` before it validates, and this key exchanges them once more.
+        buffer.push(r#""flip_up_down":true,"solution_plan":["#);
         let mut by_piece = self.moves.clone();
         by_piece.sort_by_key(|(slot, _)| slot.piece);
         let mut moves = by_piece.iter().peekable();

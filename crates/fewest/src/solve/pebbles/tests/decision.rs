@@ -34,7 +34,7 @@ impl Tally {
             Feasibility::Open => (format!("open, {}", if is_possible { "possible" } else { "impossible" }), None),
             Feasibility::Impossible(obstacle) => {
                 assert!(!is_possible, "{obstacle:?} {puzzle:?}");
-                assert_eq!(confirm_on(&puzzle, obstacle.clone()).err(), None, "{obstacle:?} {puzzle:?}");
+                assert_eq!(confirm_on(puzzle, obstacle.clone()).err(), None, "{obstacle:?} {puzzle:?}");
                 let json = serde_json::to_value(&obstacle).unwrap();
 
                 (json["kind"].as_str().unwrap().to_owned(), Some(obstacle))

@@ -9,7 +9,7 @@ pub(super) mod one_hole;
 pub(super) mod tree;
 
 use std::any::Any;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex};
 
 use super::finding::Finding;
@@ -130,7 +130,7 @@ fn iterate<T: Tree>(
         let is_young = tally.work - tally.work_before < ALONE || until - tally.work < ALONE;
         let (threads, quota) =
             if is_young { (1, ALONE.min(until - tally.work)) } else { (threads, until - tally.work) };
-        let pool = Pool::new(std::mem::take(stacks), threads);
+        let pool = Pool::new(std::mem::take(stacks));
         let shifts = in_parallel(0..threads, |_| pool.work(tree, tally.bound, quota / threads as Work, budget));
         *stacks = pool.state.into_inner().expect("no thread panicked").0;
         let mut stopped = Ok(());
@@ -154,7 +154,7 @@ fn iterate<T: Tree>(
 fn retrace<T: Tree>(tree: &T, bound: u64, mut goal: T::Node, budget: &Budget) -> Result<Vec<(u32, u32)>, Stop> {
     let (mut node, mut plan) = (tree.root(bound), Vec::new());
     while !tree.follow(&mut node, &goal, &mut plan) {
-        let (_, _, found) = Pool::new(vec![vec![node]], 1).work(tree, bound - plan.len() as u64, Work::MAX, budget);
+        let (_, _, found) = Pool::new(vec![vec![node]]).work(tree, bound - plan.len() as u64, Work::MAX, budget);
         goal = found?.expect("a goal lies below this node");
     }
     Ok(plan)
@@ -167,17 +167,18 @@ struct Pool<T: Tree> {
     changed: Condvar,
     is_wanted: AtomicBool,
     is_over: AtomicBool,
-    threads: usize,
+    /// The threads that have begun. The system may refuse some.
+    threads: AtomicUsize,
 }
 
 impl<T: Tree> Pool<T> {
-    fn new(stacks: Vec<Vec<T::Node>>, threads: usize) -> Self {
+    fn new(stacks: Vec<Vec<T::Node>>) -> Self {
         Pool {
             state: Mutex::new((stacks, 0)),
             changed: Condvar::new(),
             is_wanted: false.into(),
             is_over: false.into(),
-            threads,
+            threads: 0.into(),
         }
     }
 
@@ -189,6 +190,7 @@ impl<T: Tree> Pool<T> {
         quota: Work,
         budget: &Budget,
     ) -> (Batch<T>, Work, Result<Option<T::Node>, Stop>) {
+        self.threads.fetch_add(1, Relaxed);
         let mut batch = Batch::new(tree);
         let (mut meter, mut stack) = (Meter::new(budget), Vec::new());
         let mut ended = Ok(None);
@@ -222,7 +224,7 @@ impl<T: Tree> Pool<T> {
 
     fn take(&self) -> Option<Vec<T::Node>> {
         let mut state = self.state.lock().expect("no thread panicked");
-        while state.0.is_empty() && state.1 + 1 < self.threads && !self.is_over.load(Relaxed) {
+        while state.0.is_empty() && state.1 + 1 < self.threads.load(Relaxed) && !self.is_over.load(Relaxed) {
             state.1 += 1;
             self.is_wanted.store(true, Relaxed);
             state = self.changed.wait(state).expect("no thread panicked");

@@ -1,8 +1,7 @@
 //! Input through one small buffer, with the line and the column of the next byte.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
-use crate::budget::Budget;
 use crate::error::Error;
 use crate::format::read::text;
 use crate::puzzle::GridWriter;
@@ -37,17 +36,8 @@ pub(super) struct Stream<'a> {
 impl<'a> Stream<'a> {
     /// Drops a byte-order mark, and turns UTF-16 into UTF-8.
     pub(super) fn new(input: &'a mut dyn Read) -> Result<Stream<'a>, Error> {
-        let mut head = Vec::new();
-        input.take(3).read_to_end(&mut head)?;
-        let is_utf16 = matches!(head[..], [0xfe | 0xff, ..] | [0, ..] | [_, 0, ..]);
-        let ended = is_utf16 || head.len() < 3;
-        if is_utf16 {
-            head = text::read(head.as_slice().chain(&mut *input), 0, &Budget::unlimited())?.into_bytes();
-        }
-        let mut head = Cursor::new(head);
-        head.set_position(if head.get_ref().starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
         Ok(Stream {
-            input: if ended { Box::new(head) } else { Box::new(head.chain(input)) },
+            input: Box::new(text::as_utf8(input)?.0),
             buffer: vec![0; CAPACITY + BLOCK],
             start: 0,
             end: 0,

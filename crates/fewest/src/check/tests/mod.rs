@@ -1,3 +1,5 @@
+mod claims;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -128,9 +130,12 @@ fn a_cost_without_its_plan_is_still_a_claim() {
         let puzzle = puzzle(text);
         let mut answer =
             Solver::new(Options { plan: false, ..Options::default() }).solve(&puzzle, &Budget::unlimited());
-        assert_eq!(rulings(&check_text(&puzzle, &json_of(&answer))), [None, Some(Ruling::Verified), None]);
+        assert_eq!(
+            rulings(&check_text(&puzzle, &json_of(&answer))),
+            [Some(Ruling::Verified), Some(Ruling::Verified), None]
+        );
         (answer.cost, answer.lower_bound) = (Some(3.into()), Some(3.into()));
-        assert_false(check_text(&puzzle, &json_of(&answer)).plan, "no plan takes 3 moves or fewer");
+        assert_false(check_text(&puzzle, &json_of(&answer)).plan, "there is no plan of 3 moves");
     }
 }
 

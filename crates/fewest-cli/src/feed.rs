@@ -1,0 +1,141 @@
+//! The puzzles of one file as they arrive. Unless it is small they are read on a thread, a little ahead of the solver.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use fewest::{Budget, Error, Puzzle, Reader, Source, Stop};
+
+use crate::input::{self, STDIN_NAME};
+use crate::limits::Limits;
+use crate::system;
+
+/// How much reading may wait to be solved. What a puzzle holds grows with the time that it takes to read.
+pub const AHEAD: Duration = Duration::from_millis(4);
+
+/// A puzzle, or why there is none, and the time that reading it took.
+pub type Arrival = (Result<Puzzle, Error>, Duration);
+
+pub enum Feed {
+    Small(Result<Source, Option<Error>>, Limits),
+    Piped(Pipe),
+}
+
+pub struct Pipe {
+    /// `None` says that the first puzzle has begun to arrive.
+    arrivals: Receiver<Option<Arrival>>,
+    taken: Sender<Duration>,
+    thread: Option<JoinHandle<()>>,
+    limits: Limits,
+    is_file: bool,
+    has_begun: bool,
+    /// The time that the last puzzle took to read, until the thread is told.
+    owed: Duration,
+}
+
+impl Feed {
+    pub fn new(path: &Path, reader: &Reader, limits: &Limits) -> Feed {
+        let limits = limits.clone();
+        if input::is_small(path) {
+            return Feed::Small(reader.open(path, &limits.budget()).map_err(Some), limits);
+        }
+        let ((send, arrivals), (taken, credit)) = (mpsc::channel(), mpsc::channel());
+        let own = (path.to_owned(), reader.clone(), limits.clone());
+        let read = move || {
+            if let Err(error) = read_all(&own.0, &own.1, &own.2, &send, &credit) {
+                _ = send.send(Some((Err(error), Duration::ZERO)));
+            }
+        };
+        let (is_file, owed) = (!input::is_stdin(path) && path.is_file(), Duration::ZERO);
+        match input::spawn(read) {
+            Ok(thread) => {
+                Feed::Piped(Pipe { arrivals, taken, thread: Some(thread), limits, is_file, has_begun: false, owed })
+            }
+            Err(error) => Feed::Small(Err(Some(error.in_file(&path.to_string_lossy()))), limits),
+        }
+    }
+
+    /// The next puzzle, if it is there already.
+    pub fn ready(&mut self) -> Option<Arrival> {
+        match self {
+            Feed::Small(Err(error), _) => Some((Err(error.take()?), Duration::ZERO)),
+            Feed::Small(Ok(source), limits) => {
+                let started = Instant::now();
+                Some((source.next_puzzle(&limits.budget())?, started.elapsed()))
+            }
+            Feed::Piped(pipe) => {
+                _ = pipe.taken.send(std::mem::take(&mut pipe.owed));
+                let arrival = pipe.has_begun.then(|| pipe.arrivals.try_recv().ok()?)??;
+                pipe.owed = arrival.1;
+                Some(arrival)
+            }
+        }
+    }
+}
+
+impl Pipe {
+    /// Waits for the next puzzle. No limit runs between two, so a program may keep the pipe open.
+    pub fn wait(&mut self) -> Option<Arrival> {
+        self.thread.as_ref()?;
+        let is_file = self.is_file;
+        let idle =
+            Budget::unlimited().stop_when(move || (system::is_interrupted() && !is_file).then_some(Stop::Interrupt));
+        let mut received = input::receive(&self.arrivals, &idle);
+        if let Ok(Some(None)) = received {
+            // Neither a read from a pipe nor the TOML parser can be interrupted, so the thread may be left behind.
+            received = input::receive(&self.arrivals, &self.limits.budget());
+        }
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        match received {
+            Ok(Some(arrival)) => arrival.inspect(|arrival| self.owed = arrival.1),
+            Ok(None) => self.thread.take()?.join().map_or_else(|panic| std::panic::resume_unwind(panic), |()| None),
+            Err(stop) => {
+                (self.thread, self.has_begun) = (None, false);
+                is_first.then(|| (Err(stop.into()), Duration::ZERO))
+            }
+        }
+    }
+}
+
+/// Sends each puzzle, and waits for `credit` while too many are not yet taken.
+fn read_all(
+    path: &Path,
+    reader: &Reader,
+    limits: &Limits,
+    send: &Sender<Option<Arrival>>,
+    credit: &Receiver<Duration>,
+) -> Result<(), Error> {
+    let name = if input::is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() };
+    let input: Box<dyn Read> = match input::is_stdin(path) {
+        true => Box::new(io::stdin().lock()),
+        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name))?),
+    };
+    let (mut stream, mut ahead) = (reader.stream(input, &name)?, Duration::ZERO);
+    _ = send.send(None);
+    let mut first = Some((Instant::now(), limits.budget()));
+    while let Some(source) =
+        stream.next_source(&first.as_ref().map_or_else(|| limits.budget_aside(), |first| first.1.clone()))
+    {
+        let (started, budget) = first.take().unwrap_or_else(|| (Instant::now(), limits.budget_aside()));
+        let mut source = source.map_err(Some);
+        while let Some(puzzle) =
+            source.as_mut().map_or_else(|error| error.take().map(Err), |source| source.next_puzzle(&budget))
+        {
+            let spent = started.elapsed();
+            _ = send.send(Some((puzzle, spent)));
+            ahead = (ahead + spent).saturating_sub(credit.try_iter().sum());
+            while ahead > AHEAD {
+                let Ok(taken) = credit.recv() else { return Ok(()) };
+                ahead = ahead.saturating_sub(taken);
+            }
+        }
+        // After Ctrl-C a file's rows are still answered, as unknown. A pipe might never end.
+        if system::is_interrupted() && !path.is_file() {
+            break;
+        }
+    }
+    Ok(())
+}

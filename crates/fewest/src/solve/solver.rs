@@ -1,0 +1,70 @@
+//! The one door to all methods.
+
+use super::options::Options;
+use super::portfolio::{Task, publish};
+use super::{methods, search, single};
+use crate::answer::Answer;
+use crate::budget::Budget;
+use crate::puzzle::Puzzle;
+
+/// Solves puzzles, and keeps the tables that it builds for the next one.
+///
+/// ```
+/// use fewest::{Budget, Puzzle, Solver, Status};
+/// let puzzle: Puzzle = r#"{"moves": "knight", "start": "B.B/.../W.W", "goal": "W.W/.../B.B"}"#.parse()?;
+/// let answer = Solver::default().solve(&puzzle, &Budget::unlimited());
+/// assert_eq!((answer.status, answer.cost), (Status::Optimal, Some(16.into())));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Solver {
+    pub(crate) options: Options,
+    pub(crate) tables: search::DatabaseCache,
+}
+
+impl Solver {
+    /// A solver with these settings. It starts no thread and builds no table until a puzzle needs one.
+    pub fn new(mut options: Options) -> Solver {
+        options.threads = options.threads.max(1);
+        Solver { options, tables: search::DatabaseCache::default() }
+    }
+
+    /// The fewest moves, or the best plan and the best proved bound if a limit comes first.
+    pub fn solve(&self, puzzle: &Puzzle, budget: &Budget) -> Answer {
+        self.solve_with(puzzle, &self.options, budget)
+    }
+
+    #[inline]
+    pub(super) fn solve_with(&self, puzzle: &Puzzle, options: &Options, budget: &Budget) -> Answer {
+        let task = Task { options, ..self.task(puzzle, budget) };
+        // A formula takes less time than starting a portfolio does.
+        if let Some(incumbent) = single::by_formula(puzzle, self.options.plan) {
+            return publish(&task, incumbent, None);
+        }
+        let mut incumbent = task.at_a_glance();
+        let stopped = self.tables.hold(budget).and_then(|_tables| task.run(&mut incumbent)).err();
+        publish(&task, incumbent, stopped)
+    }
+
+    #[inline]
+    pub(super) fn task<'a>(&'a self, puzzle: &'a Puzzle, budget: &'a Budget) -> Task<'a> {
+        Task {
+            puzzle,
+            methods: methods::METHODS,
+            options: &self.options,
+            caches: [&self.tables],
+            budget,
+            numbered: Default::default(),
+        }
+    }
+}
+
+/// The answer that `work` alone gives, for the tests of one method.
+#[cfg(test)]
+pub(super) fn alone(puzzle: &Puzzle, work: impl FnOnce(&mut super::portfolio::Incumbent)) -> Answer {
+    let (solver, budget) = (Solver::default(), Budget::unlimited());
+    let task = solver.task(puzzle, &budget);
+    let mut incumbent = task.at_a_glance();
+    work(&mut incumbent);
+    publish(&task, incumbent, None)
+}
