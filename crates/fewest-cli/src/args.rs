@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use fewest::Gap;
 
 /// The fewest moves from a start to a goal, with the plan, or the reason that no plan exists.
 #[derive(Parser)]
@@ -35,6 +36,7 @@ Examples:
   fewest solve guarini.toml
   fewest solve puzzles/*.toml --json --no-plan
   fewest solve warehouse.scen --agents 200 --time-limit 10 --format tracker
+  fewest solve depot.toml --gap 2 --format csv > moves.csv
   echo '{\"start\": \"A.B/#.#\", \"goal\": \"B.A/#.#\"}' | fewest solve -")]
     Solve(Solve),
 
@@ -102,6 +104,15 @@ pub struct Solve {
     #[arg(long, conflicts_with_all = ["json", "no_plan"])]
     pub steps: bool,
 
+    /// Accept any plan within this share above the proved bound
+    #[arg(long, value_name = "PERCENT", value_parser = gap, allow_negative_numbers = true)]
+    pub gap: Option<Gap>,
+    /// Among plans of no greater cost, find one that is over soon when the pieces move at once
+    #[arg(long)]
+    pub schedule: bool,
+    /// Schedule so that a move waits until the move that frees its target has ended
+    #[arg(long)]
+    pub no_follow: bool,
     /// Seed of the random choices; with --threads 1 a run that no limit ends is repeatable
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -173,6 +184,8 @@ pub enum Format {
     Visualizer,
     /// A timed schedule for the MAPF tracker
     Tracker,
+    /// A timed schedule, with a row for each move
+    Csv,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -188,9 +201,9 @@ pub enum Problem {
 /// The flags of every command that reads a puzzle.
 #[derive(Args)]
 pub struct Common {
-    /// Time for each puzzle, everything included
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Limits")]
-    pub time_limit: Duration,
+    /// Time for each puzzle, everything included [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
+    time_limit: Option<Duration>,
 
     /// Memory in MiB [default: half of what the machine or its cgroup has]
     #[arg(long, value_name = "MIB", value_parser = at_least_one(), help_heading = "Limits")]
@@ -211,6 +224,21 @@ pub struct Common {
     /// Let any agent take any goal
     #[arg(long, help_heading = "MovingAI scenarios")]
     pub interchangeable: bool,
+}
+
+impl Common {
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit.unwrap_or(Duration::from_secs(30))
+    }
+
+    /// What a schedule may take that a format implies, and nobody asked for.
+    pub fn time_for_implied_schedule(&self) -> Option<Duration> {
+        self.time_limit.is_none().then_some(Duration::from_secs(1))
+    }
+}
+
+fn gap(text: &str) -> Result<Gap, String> {
+    Gap::percent(text.trim().trim_end_matches('%').parse().unwrap_or(f64::NAN)).map_err(|error| error.to_string())
 }
 
 fn at_least_one() -> RangedU64ValueParser<usize> {

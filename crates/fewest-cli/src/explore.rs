@@ -1,6 +1,6 @@
 //! `fewest explore`.
 
-use fewest::Solver;
+use fewest::{Count, Solver};
 
 use crate::args::Explore;
 use crate::exit::{Exit, Failure, print};
@@ -13,8 +13,10 @@ pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let mut reader = input::reader(&arguments.common);
     reader.goal_optional = true;
     let (solver, distance) = (Solver::new(limits.options()), arguments.distance.unwrap_or(u64::MAX));
-    let map = input::puzzle(&arguments.file, &reader, &budget)
-        .and_then(|puzzle| solver.explore_within(&puzzle, distance, &budget).map_err(|error| error.in_file(&file)));
+    let map = input::puzzle(&arguments.file, &reader, &budget).and_then(|puzzle| {
+        let distance = distance.saturating_mul(if puzzle.count() == Count::Length { 1000 } else { 1 });
+        solver.explore_within(&puzzle, distance, &budget).map_err(|error| error.in_file(&file))
+    });
     limits.progress.clear();
     let map = match map {
         Err(error) if arguments.json && error.stopped().is_none() => {

@@ -26,7 +26,7 @@ impl Limits {
         system::catch_interrupts();
         let memory = fewest_host::memory_limit(flags.memory_limit.map(|mebibytes| mebibytes.saturating_mul(1 << 20)));
         let (threads, watch) = (fewest_host::threads(flags.threads), Watch::new(memory).into());
-        Limits { time: flags.time_limit, memory, threads, watch, progress: Arc::new(ProgressLine::new()) }
+        Limits { time: flags.time_limit(), memory, threads, watch, progress: Arc::new(ProgressLine::new()) }
     }
 
     pub fn options(&self) -> Options {

@@ -33,12 +33,13 @@ impl ProgressLine {
 }
 
 fn describe(progress: &Progress, elapsed: Duration) -> String {
-    let bound = progress.lower_bound;
+    let written = |amount: u64| amount as f64 / 10f64.powi(progress.decimals as i32);
+    let bound = written(progress.lower_bound);
     let mut line = format!("{:5.1} s  ", elapsed.as_secs_f64());
     line += &match (progress.cost, progress.positions) {
         (Some(cost), _) => {
-            let gap = cost.saturating_sub(bound);
-            format!("plan {cost}  bound {bound}  gap {gap} ({:.2}%)", 100.0 * gap as f64 / bound.max(1) as f64)
+            let [cost, gap] = [cost, cost.saturating_sub(progress.lower_bound)].map(written);
+            format!("plan {cost}  bound {bound}  gap {gap} ({:.2}%)", 100.0 * gap / bound.max(written(1)))
         }
         (None, Some(_)) => format!("depth {bound}"),
         (None, None) => format!("no plan yet  bound {bound}"),

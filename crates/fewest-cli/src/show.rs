@@ -23,14 +23,15 @@ pub fn run(arguments: &Show) -> Result<Exit, Failure> {
 
     let limits = Limits::new(common);
     // The time limit includes drawing, which takes up to a second for the longest plans.
-    let drawing = (common.time_limit / 10).min(Duration::from_secs(1));
-    let budget = limits.budget().time_limit(common.time_limit - drawing);
+    let drawing = (common.time_limit() / 10).min(Duration::from_secs(1));
+    let budget = limits.budget().time_limit(common.time_limit() - drawing);
     let puzzle = input::puzzle(file, &input::reader(common), &budget)?;
     let picture = match &arguments.answer {
         Some(path) => Picture::checked(&puzzle, &input::answer(path, &puzzle, &budget)?, &budget),
         None => {
             let mut options = limits.options();
-            options.seed = arguments.seed;
+            (options.seed, options.schedule_time) = (arguments.seed, common.time_for_implied_schedule());
+            options.schedule = true;
             let answer = Solver::new(options).solve(&puzzle, &budget);
             Picture::solved(&puzzle, &answer, &budget)
         }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fewest::{Answer, Error, Puzzle, Reader, Solver, Timed};
+use fewest::{Answer, Error, Puzzle, Reader, Schedule, Solver, Timed};
 
 use crate::args::{Format, Solve};
 use crate::exit::{Exit, Failure, note, print};
@@ -17,6 +17,8 @@ struct Output {
     format: Format,
     steps: bool,
     interchangeable: bool,
+    /// Whether a puzzle to which no schedule applies is refused.
+    needs_schedule: bool,
     limits: Limits,
     /// The exit so far; `None` before the first puzzle.
     exit: Option<Exit>,
@@ -27,7 +29,8 @@ type Batch<'a> = Vec<(&'a Path, Result<Puzzle, Error>)>;
 
 pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     let format = if arguments.json { Format::Json } else { arguments.format };
-    if arguments.no_plan && matches!(format, Format::Visualizer | Format::Tracker) {
+    let is_timed = matches!(format, Format::Visualizer | Format::Tracker | Format::Csv);
+    if arguments.no_plan && is_timed {
         return Err(Failure::Usage("a timed format is the plan, so it cannot go with --no-plan".to_owned()));
     }
     if arguments.steps && format != Format::Text {
@@ -36,9 +39,13 @@ pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
     let mut options = limits.options();
     (options.seed, options.plan) = (arguments.seed, !arguments.no_plan);
+    (options.gap, options.no_follow) = (arguments.gap.unwrap_or_default(), arguments.no_follow);
+    options.schedule = arguments.schedule || arguments.no_follow || is_timed;
+    options.schedule_time = arguments.common.time_for_implied_schedule().filter(|_| !arguments.schedule);
+    let needs_schedule = arguments.schedule || arguments.no_follow || format == Format::Csv;
     let (solver, reader) = (Solver::new(options), input::reader(&arguments.common));
     let (steps, interchangeable) = (arguments.steps, arguments.common.interchangeable);
-    let mut output = Output { format, steps, interchangeable, limits, exit: None };
+    let mut output = Output { format, steps, interchangeable, needs_schedule, limits, exit: None };
     answer_all(&arguments.files, &reader, &solver, &mut output)?;
     Ok(output.exit.unwrap_or(Exit::Success))
 }
@@ -87,13 +94,14 @@ fn answer_all(files: &[PathBuf], reader: &Reader, solver: &Solver, output: &mut 
 }
 
 impl Output {
-    fn is_timed(&self) -> bool {
-        matches!(self.format, Format::Visualizer | Format::Tracker)
-    }
-
     /// Refuses a puzzle whose plan the format cannot hold, before any time is spent on it.
     fn admit(&self, path: &Path, puzzle: Puzzle) -> Result<Puzzle, Error> {
-        let fits = if self.is_timed() { Timed::applies_to(&puzzle) } else { Ok(()) };
+        let fits = if matches!(self.format, Format::Visualizer | Format::Tracker) {
+            Timed::applies_to(&puzzle)
+        } else {
+            Ok(())
+        };
+        let fits = fits.and_then(|()| if self.needs_schedule { Schedule::applies_to(&puzzle) } else { Ok(()) });
         fits.map(|()| puzzle).map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
@@ -110,7 +118,7 @@ impl Output {
         self.limits.progress.clear();
         let is_first = self.exit.is_none();
         self.exit = self.exit.max(Some(answer.status.into()));
-        if self.is_timed() {
+        if !matches!(self.format, Format::Text | Format::Json) {
             return self.print_timed(&file, &answer, puzzle.as_ref());
         }
         let is_read = print(|out| match self.format {
@@ -136,7 +144,11 @@ impl Output {
                 "warning: the tracker rejects this plan, since with --interchangeable agents end on each other's goals",
             );
         }
-        let timed = Timed::new(puzzle, plan)?;
+        if self.format == Format::Csv {
+            return print(|out| answer.write_csv(puzzle, out));
+        }
+        let no_follow = answer.schedule.as_ref().is_some_and(|schedule| schedule.no_follow);
+        let timed = if no_follow { Timed::without_following(puzzle, plan) } else { Timed::new(puzzle, plan) }?;
         print(
             |out| {
                 if self.format == Format::Tracker {

@@ -18,6 +18,8 @@ pub enum Stop {
     Memory,
     /// The caller asked to stop.
     Interrupt,
+    /// The plan was within the [gap](crate::Options::gap) that the caller accepts.
+    Gap,
 }
 
 impl fmt::Display for Stop {
@@ -26,6 +28,7 @@ impl fmt::Display for Stop {
             Stop::Time => "the time limit came",
             Stop::Memory => "the memory limit came",
             Stop::Interrupt => "the work was interrupted",
+            Stop::Gap => "the gap was accepted",
         })
     }
 }
@@ -40,6 +43,8 @@ pub struct Progress {
     pub lower_bound: u64,
     /// Positions visited, where the work is a search.
     pub positions: Option<u64>,
+    /// The digits of `cost` and `lower_bound` that stand after the decimal point: 3 for a length, and else 0.
+    pub decimals: u32,
 }
 
 type StopHook = Arc<dyn Fn() -> Option<Stop> + Send + Sync>;

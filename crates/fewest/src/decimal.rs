@@ -19,6 +19,14 @@ pub(crate) fn scaled(text: &str, places: u32) -> Option<(Int, bool)> {
     Some((if mantissa.starts_with('-') { -size } else { size }, tail.bytes().all(|byte| byte == b'0')))
 }
 
+/// The number divided by 10^`places`, exactly, and without zeros at the end of its fraction.
+pub(crate) fn written(number: &Int, places: u32) -> String {
+    let digits = format!("{:0>width$}", number.abs().to_string(), width = places as usize + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places as usize);
+    let (sign, fraction) = (if *number < 0 { "-" } else { "" }, fraction.trim_end_matches('0'));
+    format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -28,6 +36,7 @@ mod tests {
             [("4", 4000), ("4.0", 4000), ("+.5", 500), ("-12.750", -12750), ("1E-3", 1), ("2.e2", 200_000)]
         {
             assert_eq!(read(text, 3), Some((thousandths, true)), "{text}");
+            assert_eq!(super::written(&thousandths.into(), 3), text.parse::<f64>().unwrap().to_string());
         }
         for (text, thousandths) in [("0.0004", 0), ("0.0005", 1), ("2.9999", 3000), ("9e-9", 0), ("1.00049", 1000)] {
             assert_eq!(read(text, 3), Some((thousandths, false)), "{text}");

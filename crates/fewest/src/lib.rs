@@ -58,7 +58,7 @@ mod testing;
 mod words;
 mod work;
 
-pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Status};
+pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 pub use budget::{Budget, Progress, Stop};
 pub use check::{Claim, Report, Ruling, check};
 pub use draw::{Picture, Terminal};
@@ -67,5 +67,5 @@ pub use explore::Exploration;
 pub use format::{Reader, Source, Stream, Timed};
 pub use int::Int;
 pub use judge::{Contest, judge};
-pub use puzzle::{Board, Cell, Count, Direction, Goal, Puzzle, Rule, Setup};
-pub use solve::{Options, Solver};
+pub use puzzle::{Board, Cell, Count, Direction, Goal, Lanes, Puzzle, Rule, Setup};
+pub use solve::{Gap, Options, Solver};

@@ -1,31 +1,59 @@
 //! A plan's moves side by side in time, each as early as the order of moves on its cells allows.
 //!
-//! A piece may enter a cell in the step in which another leaves it. Moves that share a step depend only on
+//! A piece may set out for a cell as soon as another sets out from it. Moves that start together depend only on
 //! earlier moves of the plan, so no two pieces exchange cells and no full cycle turns.
 
 use rustc_hash::FxHashMap;
 
-use crate::puzzle::{Finite, Step};
+use crate::answer::{Schedule, Timing};
+use crate::error::Error;
+use crate::int::Int;
+use crate::puzzle::{DECIMALS, Finite, Layout, Leapers, Puzzle, Step, features};
 
-/// A move's piece, as an index into the puzzle's pieces, and its time step, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
-    pub(crate) piece: u32,
-    pub(crate) time: u32,
+impl Schedule {
+    /// Fails, saying why, unless the pieces leap on a grid or go along a graph, whenever they like.
+    pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
+        let is_bounded = !matches!(&puzzle.0, Layout::Open(open) if open.cells_to_lay_out().is_none());
+        let hindrance = puzzle.features().beyond(features![..Leapers::TAKES, OpenBoard]).next();
+        match hindrance.map(|feature| feature.phrase()).or((!is_bounded).then_some("an endless or vast board")) {
+            Some(phrase) => Err(Error::new(format!(
+                "a schedule applies to leapers on a grid and to pieces on a graph, and not to a puzzle with {phrase}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The earliest times for a legal plan, with bounds of 0.
+    pub(crate) fn earliest(puzzle: &Finite, steps: &[Step], no_follow: bool) -> Option<Schedule> {
+        let (movers, mut times) = (movers(puzzle, steps)?, Vec::<Timing>::with_capacity(steps.len()));
+        let (mut arrivals, mut last_out) = (vec![0; puzzle.pieces.len()], FxHashMap::<u32, usize>::default());
+        for (index, (step, &piece)) in steps.iter().zip(&movers).enumerate() {
+            let after = last_out.get(&step.to).copied();
+            let freed = after.map_or(0, |after| if no_follow { times[after].end } else { times[after].start });
+            let start = freed.max(arrivals[piece as usize]);
+            arrivals[piece as usize] = start.checked_add_unsigned(puzzle.board.length(step.from, step.to))?;
+            times.push(Timing { start, end: arrivals[piece as usize], after });
+            last_out.insert(step.from, index);
+        }
+        Some(Schedule {
+            makespan: arrivals.iter().copied().max().unwrap_or(0).into(),
+            arrivals: arrivals.into_iter().map(i128::from).sum::<i128>().into(),
+            makespan_bound: Int::ZERO,
+            arrivals_bound: Int::ZERO,
+            no_follow,
+            decimals: if puzzle.board.has_lengths() { DECIMALS } else { 0 },
+            times,
+        })
+    }
 }
 
-/// A slot for each move of a legal plan of leaps, in the plan's order. `None` if a move starts on an empty cell.
-pub(crate) fn schedule(puzzle: &Finite, steps: &[Step]) -> Option<Vec<Slot>> {
-    // For an occupied cell, its piece and when that came; for any other that was used, when it was left.
-    let mut occupied: FxHashMap<u32, Slot> =
-        puzzle.pieces.iter().zip(0..).map(|(own, piece)| (own.start, Slot { piece, time: 0 })).collect();
-    let mut left = FxHashMap::<u32, u32>::default();
-    let place = |step: &Step| {
-        let came = occupied.remove(&step.from)?;
-        let slot = Slot { piece: came.piece, time: (came.time + 1).max(left.get(&step.to).copied().unwrap_or(0)) };
-        left.insert(step.from, slot.time);
-        occupied.insert(step.to, slot);
-        Some(slot)
+/// The piece that makes each move, as an index into the puzzle's pieces. `None` if a move starts on an empty cell.
+pub(crate) fn movers(puzzle: &Finite, steps: &[Step]) -> Option<Vec<u32>> {
+    let mut piece_on: FxHashMap<u32, u32> = puzzle.pieces.iter().map(|piece| piece.start).zip(0..).collect();
+    let mover = |step: &Step| {
+        let piece = piece_on.remove(&step.from)?;
+        piece_on.insert(step.to, piece);
+        Some(piece)
     };
-    steps.iter().map(place).collect()
+    steps.iter().map(mover).collect()
 }

@@ -9,7 +9,9 @@ use crate::budget::Budget;
 use crate::check::{Report, Ruling, check};
 use crate::int::Int;
 use crate::plain::{self, Outcome, World};
-use crate::puzzle::{Board, Cell, Count, Direction, Finite, Gait, Goal, Named, Puzzle, Rule, Setup};
+use crate::puzzle::{
+    Board, Cell, Count, Direction, Finite, FiniteBoard, Gait, Goal, Lanes, Named, Puzzle, Rule, Setup, Shape,
+};
 use crate::solve::Solver;
 
 /// A puzzle from TOML or JSON that is known to be valid.
@@ -57,7 +59,53 @@ pub(crate) fn random_rule(rng: &mut Rng) -> Rule {
 
 /// A small puzzle with a random mix of boards, rules, conditions and free goals, which brute force settles at once.
 pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
-    let (board, mut cells, on_graph) = random_board(rng);
+    let (board, cells, on_graph) = random_board(rng);
+    let board = if on_graph && rng.u8(..3) > 0 { with_lanes(&board, rng) } else { board };
+    mixed(
+        board,
+        cells,
+        on_graph,
+        rng.choice([Count::Runs, Count::Moves, Count::Moves, Count::Moves, Count::Moves]).unwrap(),
+        rng,
+    )
+}
+
+/// Any random puzzle, whatever its features.
+pub(crate) fn random_mix(rng: &mut Rng) -> Puzzle {
+    if rng.u8(..6) == 0 { random_site(rng) } else { random_puzzle(rng) }
+}
+
+/// The same on a graph with directions, lengths or both. Only here are lengths counted.
+pub(crate) fn random_site(rng: &mut Rng) -> Puzzle {
+    let (board, cells, _) = std::iter::repeat_with(|| random_board(rng)).find(|board| board.2).unwrap();
+    let board = with_lanes(&board, rng);
+    let counts_length = matches!(&board.0, Shape::Finite(board) if board.has_lengths()) && rng.u8(..4) > 0;
+    mixed(board, cells, true, if counts_length { Count::Length } else { Count::ALL[rng.usize(..2)] }, rng)
+}
+
+/// Makes some edges of a graph one-way, mostly adds a ring through all cells, and perhaps gives lengths.
+fn with_lanes(board: &Board, rng: &mut Rng) -> Board {
+    let Shape::Finite(FiniteBoard::Network(network)) = &board.0 else { panic!("the board is a graph") };
+    let (mut lanes, mut ring) = (Lanes::default(), network.names.clone());
+    ring.iter().for_each(|name| _ = lanes.cell(name));
+    rng.shuffle(&mut ring);
+    let (one_way, longest) = (rng.choice([0, 30, 70]).unwrap(), rng.choice([0, 3, 3, 5000]).unwrap());
+    let around =
+        ring.iter().zip(ring.iter().cycle().skip(1)).take(if one_way > 0 && rng.u8(..4) > 0 { ring.len() } else { 0 });
+    let edges =
+        network.graph.edges().map(|ends| ends.map(|end| &network.names[end as usize])).map(|[a, b]| (a, b, false));
+    for (from, to, is_arc) in edges.chain(around.map(|(from, to)| (from, to, true))) {
+        let length = (longest > 0).then(|| f64::from(rng.u32(1..=longest)) / if longest > 3 { 1000.0 } else { 2.0 });
+        if is_arc || rng.u8(..100) < one_way {
+            lanes.arc(from, to, length)
+        } else {
+            lanes.edge(from, to, length)
+        };
+    }
+    lanes.build().unwrap()
+}
+
+fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: &mut Rng) -> Puzzle {
     let most = if cells.len() <= 7 {
         cells.len()
     } else if cells.len() <= 10 {
@@ -75,6 +123,10 @@ pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
     rng.shuffle(&mut cells);
     for (name, cell) in names.iter().zip(&cells) {
         setup.start(name, cell.clone());
+    }
+    for &label in distinct.iter().take(if rng.u8(..6) == 0 { 2 } else { 0 }) {
+        let others = (0..cells.len()).filter(|&place| names.get(place) != Some(&label) && rng.u8(..6) == 0);
+        setup.keep_out(label, others.map(|place| cells[place].clone()));
     }
     rng.shuffle(&mut cells);
     let loose = rng.u8(..3) == 0;
@@ -98,14 +150,14 @@ pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
     }
     let mut sides = distinct.clone();
     if sides.len() > 2 && rng.bool() {
-        setup.side(sides[0], sides.pop().unwrap());
+        setup.side("both", std::mem::replace(&mut sides[0], "both")).side("both", sides.pop().unwrap());
     }
     if rng.u8(..6) == 0 {
         sides.extend(rng.choice(sides.clone()).filter(|_| rng.u8(..4) == 0));
         rng.shuffle(&mut sides);
         setup.alternate(sides.into_iter().skip(usize::from(rng.u8(..8) == 0)));
     }
-    setup.count(if rng.u8(..5) == 0 { Count::Runs } else { Count::Moves }).no_attack(rng.u8(..8) == 0);
+    setup.count(count).no_attack(rng.u8(..8) == 0);
     setup.build().unwrap()
 }
 

@@ -4,6 +4,7 @@ mod builder;
 pub(crate) mod evidence;
 mod plan;
 mod reason;
+mod schedule;
 
 use std::borrow::Cow;
 
@@ -14,6 +15,7 @@ pub(crate) use plan::Moves;
 pub use plan::{Entry, Move, Plan, Repeat};
 pub(crate) use reason::PLAN_EXISTS;
 pub use reason::Reason;
+pub use schedule::{Schedule, Timing};
 
 use crate::budget::Stop;
 use crate::int::Int;
@@ -40,7 +42,7 @@ pub enum Status {
 pub struct Answer {
     /// How much is settled.
     pub status: Status,
-    /// The unit of `cost` and `lower_bound`.
+    /// The unit of `cost` and `lower_bound`. A length is in thousandths.
     pub count: Count,
     /// The cost of the best plan, if one was found.
     pub cost: Option<Int>,
@@ -54,6 +56,8 @@ pub struct Answer {
     pub plan: Option<Plan>,
     /// Why the bound holds, or why no plan exists.
     pub reason: Reason,
+    /// The plan in time, if that was [asked for](crate::Options::schedule).
+    pub schedule: Option<Box<Schedule>>,
 }
 
 impl Answer {
@@ -68,6 +72,7 @@ impl Answer {
             method: "none".into(),
             plan: None,
             reason: Reason::new(evidence::basic::Basic::Unread.into(), Count::Moves),
+            schedule: None,
         }
     }
 }

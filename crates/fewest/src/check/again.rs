@@ -6,7 +6,7 @@ use super::exact_cost::is_reached;
 use super::numbered::{arrangements, finite};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
-use crate::plain::{Outcome, Search, World};
+use crate::plain::{self, Outcome, World};
 use crate::puzzle::{Finite, Layout, Open, Puzzle};
 
 /// A puzzle with no more arrangements than this gets the whole budget.
@@ -63,12 +63,8 @@ fn on_either<T>(
 }
 
 fn run(world: &impl World, enough: u64, budget: &Budget) -> Found {
-    let mut search = match Search::new(world, budget) {
-        Ok(search) => search,
-        Err(stop) => return Found { stop: Some(stop), ..Found::default() },
-    };
-    match search.run(enough) {
-        Outcome::Found { cost, .. } => Found { bound: search.proved(cost), cost: Some(cost), stop: None },
+    match plain::shortest(world, enough, budget) {
+        Outcome::Found { cost, bound, .. } => Found { bound, cost: Some(cost), stop: None },
         Outcome::Exhausted { .. } => Found { bound: u64::MAX, ..Found::default() },
         Outcome::Unfinished { bound, stop } => Found { bound, cost: None, stop },
     }

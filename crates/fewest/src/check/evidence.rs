@@ -48,6 +48,7 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
         Evidence::Verdict(evidence) => verdict::confirm(&*finite()?, evidence, budget),
         Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
+        Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
         Evidence::Search(evidence) => match finite() {
             Ok(finite) => search::confirm(&finite, evidence, budget),
             Err(_) => Err(Doubt::Unchecked("only a search confirms a search".to_owned())),
@@ -91,7 +92,12 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, budget: &Budget) -> O
         finite if finite.pieces.len() == 1 && finite.features().are_within(scope::FLOOD) => {
             lone::derive_finite(&finite, budget).ok()
         }
-        finite => search::confirm(&finite, &Searched::Search { bound: bound?.to_u64()? }, budget).ok(),
+        finite => {
+            let claim = bound.map_or(Some(Searched::Exhausted { positions: u64::MAX }), |bound| {
+                Some(Searched::Search { bound: bound.to_u64()? })
+            });
+            search::confirm(&finite, &claim?, budget).ok()
+        }
     };
     let at_a_glance = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));
     at_a_glance.filter(suffices).or_else(|| on_open().filter(suffices)).or_else(|| on_finite().filter(suffices))

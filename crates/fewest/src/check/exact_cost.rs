@@ -21,6 +21,7 @@ pub(super) fn is_reached<W: World>(world: &W, cost: &Int, budget: &Budget) -> Re
         (left, pending) =
             (left - Int::from(gap), pending.into_iter().map(|(more, state)| (more - gap, state)).collect());
         memory.grow(pending.len() * bytes)?;
+        ticker.spend(pending.len())?;
         if let Some(before) = seen.insert(pending.clone(), left.clone()) {
             left = left.div_mod(&(before - &left)).1;
             seen.clear();

@@ -14,6 +14,7 @@ mod order;
 mod pair;
 mod plan;
 mod report;
+mod schedule;
 mod scope;
 mod search;
 #[cfg(test)]
@@ -29,11 +30,10 @@ pub(crate) use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};
 
 use crate::answer::evidence::Evidence;
-use crate::answer::{Answer, Status};
+use crate::answer::{Answer, Schedule, Status};
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::puzzle::Puzzle;
-use crate::words::{brief, counted};
 
 /// Verifies an answer without the solvers: it replays the plan, tests the reason's evidence against the puzzle,
 /// and searches again where that is cheap.
@@ -53,6 +53,7 @@ pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
     let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal);
     let bound = answer.lower_bound.as_ref().into_iter().chain(optimum).max();
     let mut report = Report {
+        schedule: answer.schedule.as_ref().map(|schedule| checker.schedule(schedule, replayed.as_ref())),
         bound: bound.map(|bound| checker.lower_bound(Some(bound), real_cost)),
         impossible: (answer.status == Status::Impossible).then(|| checker.lower_bound(None, real_cost)),
         // Last, since the search for a plan that was left out may use up the limits.
@@ -65,7 +66,7 @@ pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
     let is_amount = |amount: Option<&Int>| amount.is_some_and(|amount| *amount != 0);
     if answer.count != puzzle.count() && (is_amount(answer.cost.as_ref()) || is_amount(bound)) {
         let detail =
-            format!("the answer counts {}s, and the puzzle counts {}s", answer.count.unit(), puzzle.count().unit());
+            format!("the answer counts {}, and the puzzle counts {}", answer.count.word(), puzzle.count().word());
         [&mut report.plan, &mut report.bound]
             .into_iter()
             .flatten()
@@ -93,7 +94,23 @@ impl Checker<'_> {
     }
 
     fn amount(&self, number: &Int) -> String {
-        counted(brief(&number.to_string()), self.puzzle.count().unit())
+        self.puzzle.count().brief_amount(number)
+    }
+
+    fn schedule(&self, schedule: &Schedule, replayed: Option<&Result<Int, Doubt>>) -> Claim {
+        let finding = match replayed {
+            Some(Err(Doubt::False(_))) => Err(Doubt::False("its plan is false".to_owned())),
+            Some(Err(unchecked)) => Err(unchecked.clone()),
+            _ => schedule::confirm(self.puzzle, schedule, self.answer.plan.as_ref(), self.budget),
+        };
+        match finding {
+            Ok(()) => Ruling::Verified.because(format!(
+                "no two pieces meet, and it is over at {}",
+                schedule.written(schedule.makespan.clone())
+            )),
+            Err(Doubt::False(why)) => Ruling::False.because(why),
+            Err(Doubt::Unchecked(why)) => Ruling::NotChecked.because(why),
+        }
     }
 
     fn plan(&self, replayed: &Result<Int, Doubt>) -> Claim {

@@ -1,7 +1,9 @@
-//! The checker's own move graph, for pieces that all have the same offsets.
+//! The checker's own move graphs: one for pieces that all have the same offsets, or one for each kind of leaper.
 
+use super::scope;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::graph::Graph;
+use crate::graph::{Digraph, Graph};
+use crate::plain::{Position, World};
 use crate::puzzle::{Finite, FiniteBoard, Piece, renumber};
 
 /// The cells that are one edge, or one offset of the first rule, from `cell`.
@@ -15,26 +17,147 @@ pub(super) fn beside(puzzle: &Finite, cell: u32) -> impl Iterator<Item = u32> {
 }
 
 /// Its vertices are indices into `cells`.
-pub(super) struct MoveGraph {
-    pub(super) graph: Graph,
+pub(super) struct MoveGraph<G = Graph> {
+    pub(super) graph: G,
     pub(super) cells: Vec<u32>,
     pub(super) pieces: Vec<Piece<u32>>,
     _memory: Reservation,
 }
 
-impl MoveGraph {
-    pub(super) fn new(puzzle: &Finite, budget: &Budget) -> Result<MoveGraph, Stop> {
+/// The moves of each label, with their costs.
+pub(super) enum Lanes {
+    /// All have these, there and back, at a cost of 1.
+    Shared(Graph),
+    /// Graphs, and each label's index among them.
+    Own(Vec<Digraph>, Vec<u32>),
+}
+
+/// One label's moves, forwards or backwards in time.
+#[derive(Clone, Copy)]
+pub(super) enum Steps<'a> {
+    Shared(&'a Graph),
+    Ahead(&'a Digraph),
+    Behind(&'a Digraph),
+}
+
+impl<G> MoveGraph<G> {
+    fn build(
+        puzzle: &Finite,
+        budget: &Budget,
+        graph: impl FnOnce(&[u32], &[u32], &mut Reservation) -> Result<G, Stop>,
+    ) -> Result<MoveGraph<G>, Stop> {
         let len = puzzle.board.cell_count();
         let mut memory = budget.reserve(8 * len + 4 * puzzle.board.slots() + size_of_val(&puzzle.pieces[..]))?;
         let (cells, mut vertex_of) = (puzzle.board.cells().collect::<Vec<u32>>(), vec![0; puzzle.board.slots()]);
         (0..).zip(&cells).for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
-        let mut graph = Graph::with_capacity(len, 0);
-        for some in cells.chunks(4096) {
-            budget.check()?;
-            memory.grow(8 * some.iter().map(|&cell| beside(puzzle, cell).count()).sum::<usize>())?;
-            some.iter().for_each(|&cell| graph.push_vertex(beside(puzzle, cell).map(|next| vertex_of[next as usize])));
-        }
+        let graph = graph(&cells, &vertex_of, &mut memory)?;
         let pieces = renumber(&puzzle.pieces, |&cell| Some(vertex_of[cell as usize])).expect("every cell has a vertex");
         Ok(MoveGraph { graph, cells, pieces, _memory: memory })
+    }
+}
+
+impl MoveGraph {
+    pub(super) fn new(puzzle: &Finite, budget: &Budget) -> Result<MoveGraph, Stop> {
+        MoveGraph::build(puzzle, budget, |cells, vertex_of, memory| shared(puzzle, cells, vertex_of, memory, budget))
+    }
+}
+
+impl MoveGraph<Lanes> {
+    /// Every rule must be of leaps alone.
+    pub(super) fn of_leapers(puzzle: &Finite, budget: &Budget) -> Result<MoveGraph<Lanes>, Stop> {
+        MoveGraph::build(puzzle, budget, |cells, vertex_of, memory| {
+            if puzzle.features().are_within(scope::ONE_GRAPH) {
+                return shared(puzzle, cells, vertex_of, memory, budget).map(Lanes::Shared);
+            }
+            let mobilities = puzzle.setting.mobilities();
+            let graphs = mobilities.firsts.iter().map(|&label| own(puzzle, label, cells, vertex_of, memory, budget));
+            Ok(Lanes::Own(graphs.collect::<Result<_, _>>()?, mobilities.of_label))
+        })
+    }
+}
+
+fn shared(
+    puzzle: &Finite,
+    cells: &[u32],
+    vertex_of: &[u32],
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Graph, Stop> {
+    let mut graph = Graph::with_capacity(cells.len(), 0);
+    for some in cells.chunks(4096) {
+        budget.check()?;
+        memory.grow(8 * some.iter().map(|&cell| beside(puzzle, cell).count()).sum::<usize>())?;
+        some.iter().for_each(|&cell| graph.push_vertex(beside(puzzle, cell).map(|next| vertex_of[next as usize])));
+    }
+    Ok(graph)
+}
+
+/// The plain rules give a leaper's moves, wherever the others stand.
+fn own(
+    puzzle: &Finite,
+    label: u32,
+    cells: &[u32],
+    vertex_of: &[u32],
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Digraph, Stop> {
+    let label = &puzzle.setting.labels[label as usize];
+    let (piece, mut position) = (label.pieces.start, Position::start(puzzle));
+    let (mut arcs, mut ticker) = (Vec::new(), budget.ticker());
+    for &from in cells.iter().filter(|&&cell| label.may_enter(cell)) {
+        let known = arcs.len();
+        position.put(piece, from);
+        puzzle.reach(&position, piece, |to| {
+            let cost = if puzzle.setting.count.adds_lengths() { puzzle.length(&from, &to) } else { 1 };
+            arcs.push((vertex_of[from as usize], vertex_of[to as usize], cost));
+        });
+        ticker.spend(1 + arcs.len() - known)?;
+        memory.grow(8 + Digraph::BYTES_PER_ARC * (arcs.len() - known))?;
+    }
+    Ok(Digraph::from_arcs(cells.len(), arcs))
+}
+
+impl Lanes {
+    /// Equal for labels that have the same moves.
+    pub(super) fn number(&self, label: u32) -> u32 {
+        match self {
+            Lanes::Shared(_) => 0,
+            Lanes::Own(_, numbers) => numbers[label as usize],
+        }
+    }
+
+    pub(super) fn ahead(&self, label: u32) -> Steps<'_> {
+        match self {
+            Lanes::Shared(graph) => Steps::Shared(graph),
+            Lanes::Own(graphs, numbers) => Steps::Ahead(&graphs[numbers[label as usize] as usize]),
+        }
+    }
+}
+
+impl<'a> Steps<'a> {
+    pub(super) fn reversed(self) -> Steps<'a> {
+        match self {
+            Steps::Shared(_) => self,
+            Steps::Ahead(graph) => Steps::Behind(graph),
+            Steps::Behind(graph) => Steps::Ahead(graph),
+        }
+    }
+
+    pub(super) fn len(self) -> usize {
+        match self {
+            Steps::Shared(graph) => graph.len(),
+            Steps::Ahead(graph) | Steps::Behind(graph) => graph.len(),
+        }
+    }
+
+    /// Where each step from the vertex leads, and what it costs.
+    #[inline]
+    pub(super) fn from(self, vertex: u32) -> impl Iterator<Item = (u32, i64)> {
+        let (ends, costs) = match self {
+            Steps::Shared(graph) => (graph.adjacent(vertex), &[][..]),
+            Steps::Ahead(graph) => graph.successors(vertex),
+            Steps::Behind(graph) => graph.predecessors(vertex),
+        };
+        ends.iter().enumerate().map(move |(index, &end)| (end, costs.get(index).map_or(1, |&cost| cost as i64)))
     }
 }

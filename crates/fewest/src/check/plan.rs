@@ -29,7 +29,7 @@ fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, S
     Ok(Step { label, from: find(&one.from)?, to: find(&one.to)? })
 }
 
-fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u64, Doubt> {
+fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u128, Doubt> {
     let steps: Box<dyn Iterator<Item = Result<Step, String>>> = match &plan.0 {
         Moves::Numbered { puzzle: own, steps } if Arc::ptr_eq(own, puzzle) => Box::new(steps.iter().copied().map(Ok)),
         _ => Box::new(plan.entries().map(|entry| match entry {

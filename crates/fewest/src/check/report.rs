@@ -1,4 +1,4 @@
-//! What the checker says of an answer's three claims.
+//! What the checker says of an answer's claims.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -59,22 +59,27 @@ pub struct Report {
     pub bound: Option<Claim>,
     /// No plan exists.
     pub impossible: Option<Claim>,
+    /// The times keep the rules of a schedule, its figures are those of the times, and its bounds hold.
+    pub schedule: Option<Claim>,
 }
 
 impl Report {
     /// All that can be said when a limit comes before the puzzle and its answer are read: no claim was checked.
     pub fn unread(stop: Stop) -> Report {
         let claim = Some(Ruling::NotChecked.because(format!("{stop} before the input was read")));
-        Report { plan: claim.clone(), bound: claim.clone(), impossible: claim }
+        Report { plan: claim.clone(), bound: claim.clone(), impossible: claim, schedule: None }
     }
 
-    fn claims(&self) -> [(&'static str, Option<&Claim>); 3] {
-        [("plan", self.plan.as_ref()), ("bound", self.bound.as_ref()), ("impossible", self.impossible.as_ref())]
+    /// The first three are always listed.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = (&'static str, Option<&Claim>)> {
+        let always =
+            [("plan", self.plan.as_ref()), ("bound", self.bound.as_ref()), ("impossible", self.impossible.as_ref())];
+        always.into_iter().chain(self.schedule.as_ref().map(|claim| ("schedule", Some(claim))))
     }
 
     /// The worst of the rulings.
     pub fn ruling(&self) -> Ruling {
-        self.claims().into_iter().filter_map(|(_, claim)| Some(claim?.ruling)).max().unwrap_or(Ruling::Verified)
+        self.claims().filter_map(|(_, claim)| Some(claim?.ruling)).max().unwrap_or(Ruling::Verified)
     }
 
     /// Writes one object and a newline: each claim's ruling under its name, and the reasons under `details`.

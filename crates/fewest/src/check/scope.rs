@@ -14,23 +14,33 @@ const GAITS: Features = features![Leaps, Rides, Glides, Jumps, SidedJumps, Mirro
 const ONE_AT_A_TIME: Features = features![..GAITS, Runs, Turns, NoAttack, SharedLabels, Zones, FreePieces];
 const PEBBLES: Features = features![Grid, Graph, Leaps, SharedLabels, Zones, FreePieces];
 
-pub(super) const MISPLACED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OpenBoard];
+/// Pieces that each have a move graph of their own.
+pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Length, Toward, MixedRules];
+
+/// No move costs less than 1, which for a length is a thousandth.
+pub(super) const MISPLACED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OpenBoard, OneWay, KeepOut, Length];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard];
 pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Runs, Zones, FreePieces];
 pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
 const PAIR_BOUND: Features = features![Grid, Graph, Leaps, SharedLabels];
-const OBSTACLE: Features = features![..PEBBLES, Rides, Toward, MixedRules, Runs];
+/// It is tested with directions and `keep_out` dropped, which only adds moves.
+const OBSTACLE: Features = features![..LEAPERS, Rides, Runs];
+/// A* with each piece's distance, by the plain rules.
+pub(super) const CHEAPEST: Features = features![..LEAPERS, Turns, NoAttack];
 
 /// A sum of distances in which other pieces only ever help.
-pub(super) const RELAXED: Features = features![..ONE_AT_A_TIME, Grid, Graph];
+pub(super) const RELAXED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OneWay, KeepOut];
 /// Breadth-first search on packed positions.
-pub(super) const LAYERS: Features = features![..GAITS, Grid, Graph, Runs, SharedLabels, Zones, FreePieces];
+pub(super) const LAYERS: Features =
+    features![..GAITS, Grid, Graph, OneWay, KeepOut, Runs, SharedLabels, Zones, FreePieces];
 /// Searches that take a piece's moves from one undirected graph.
 pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
+/// Any other move depends on more cells than the two that a schedule keeps in order.
+pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs];
 /// Labels with the same goals are one label.
 pub(super) const POOLING: Features =
-    features![Grid, Graph, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
+    features![Grid, Graph, OneWay, Length, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
 
 /// `None` for kinds that prove nothing by themselves.
 pub(super) fn of(evidence: &Evidence) -> Option<Features> {
@@ -46,7 +56,9 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
         Evidence::Verdict(_) => OBSTACLE,
-        Evidence::Fetch(_) | Evidence::Fleet(_) => PEBBLES,
+        Evidence::Fetch(_) => PEBBLES,
+        Evidence::Fleet(_) => LEAPERS,
+        Evidence::Unreachable(_) => features![..LEAPERS, Runs, Turns, NoAttack],
     })
 }
 

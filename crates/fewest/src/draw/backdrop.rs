@@ -8,7 +8,7 @@ use super::figures::FOOT;
 use super::geometry::Geometry;
 use super::ground::{self, MOST_NAMED, MOST_SQUARES};
 use super::looks::{Body, Colour, Look};
-use super::markup::{put, ring, square, text};
+use super::markup::{cross, put, ring, square, text};
 use super::scene::{Scene, Wanted};
 use super::stage::Stage;
 use crate::error::Error;
@@ -28,6 +28,7 @@ impl<'a> Backdrop<'a> {
     pub(super) fn new(scene: &'a Scene) -> Result<Backdrop<'a>, Error> {
         let geometry = Geometry::new(&scene.stage)?;
         let mut board = ground::board(scene, &geometry)?;
+        board += &barred(scene, &geometry);
         if !scene.marked_places.is_empty() {
             let is_graph = matches!(scene.stage, Stage::Graph(_));
             let shape = |centre| if is_graph { ring(centre, 56) } else { square(centre, 49) };
@@ -46,6 +47,7 @@ impl<'a> Backdrop<'a> {
     pub(super) fn is_sparse(&self) -> bool {
         let cells = self.scene.stage.cell_count();
         self.scene.setting.map_name.is_some()
+            || matches!(&self.scene.stage, Stage::Graph(network) if !network.xy.is_empty() && cells > 16)
             || (cells > 64 && cells > 3 * self.scene.pieces.len())
             || self.geometry.has_arcs && cells > 16
     }
@@ -110,6 +112,25 @@ impl<'a> Backdrop<'a> {
         };
         places.iter().map(halo).collect()
     }
+}
+
+/// A cross on each place that some pieces keep out of, in the colour of the first. Several stand side by side.
+fn barred(scene: &Scene, geometry: &Geometry) -> String {
+    const MOST_ON_A_PLACE: i64 = 3;
+    let (mut totals, mut drawn) = (BTreeMap::<u32, i64>::new(), BTreeMap::<u32, i64>::new());
+    scene.barred.iter().flat_map(|(places, _)| places).for_each(|&place| *totals.entry(place).or_default() += 1);
+    let mut svg = String::new();
+    for (places, labels) in scene.barred.iter().filter(|_| totals.len() <= MOST_RINGS) {
+        let mark = |place: &u32| {
+            let (total, before, [x, y]) =
+                (totals[place].min(MOST_ON_A_PLACE), drawn.entry(*place).or_default(), geometry.centre(*place));
+            *before += 1;
+            (*before <= total).then(|| cross([x + (2 * *before - total - 1) * 14, y], if total == 1 { 18 } else { 9 }))
+        };
+        let path: String = places.iter().filter_map(mark).collect();
+        put!(svg, r#"<path class="barred" stroke="{}" d="{path}"/>"#, scene.looks[labels[0] as usize].colour);
+    }
+    svg
 }
 
 /// A piece around the origin. `pieces.js` paints the same.

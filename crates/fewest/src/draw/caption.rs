@@ -4,8 +4,9 @@ use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::answer::{Answer, Status};
 use crate::check::{Claim, Report, Ruling};
+use crate::decimal;
 use crate::int::Int;
-use crate::words::{brief, counted};
+use crate::words::brief;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Caption {
@@ -36,7 +37,8 @@ impl Caption {
             None => Status::Unknown,
         };
 
-        let amount = |number: &Int| counted(brief(&number.to_string()), answer.count.unit());
+        let amount = |number: &Int| answer.count.brief_amount(number);
+        let written = |number: &Int| brief(&decimal::written(number, answer.count.decimals()));
         let headline = match (&cost, bound, claimed_bound) {
             (Some(cost), None, None) => format!("Legal plan: {}", amount(cost)),
             (Some(cost), None, Some(claimed)) => {
@@ -50,7 +52,7 @@ impl Caption {
             _ => {
                 let (lower_bound, cost) = (bound.cloned(), cost.clone());
                 let (reason, method) = (answer.reason.clone(), answer.method.clone());
-                Answer { status, cost, lower_bound, plan: None, reason, method, ..*answer }.headline()
+                Answer { status, cost, lower_bound, plan: None, schedule: None, reason, method, ..*answer }.headline()
             }
         };
 
@@ -65,9 +67,11 @@ impl Caption {
             _ => answer.reason.to_string(),
         };
         let mut facts = Vec::new();
-        facts.extend(cost.as_ref().map(|cost| ("Plan", brief(&cost.to_string()))));
-        facts.extend(bound.map(|bound| ("Bound", brief(&bound.to_string()))));
-        facts.extend(cost.as_ref().zip(bound).map(|(cost, bound)| ("Gap", gap(cost, bound))));
+        facts.extend(cost.as_ref().map(|cost| ("Plan", written(cost))));
+        facts.extend(bound.map(|bound| ("Bound", written(bound))));
+        facts.extend(
+            cost.as_ref().zip(bound).map(|(cost, bound)| ("Gap", written(&(cost - bound)) + &share(cost, bound))),
+        );
         Caption { status: Some(status), headline, reason, facts }
     }
 
@@ -82,10 +86,10 @@ impl Caption {
     }
 }
 
-fn gap(cost: &Int, bound: &Int) -> String {
-    let gap = cost - bound;
-    match gap.to_i64().zip(bound.to_i64()) {
-        Some((gap @ 1.., bound @ 1..)) => format!("{gap} ({:.2}%)", 100.0 * gap as f64 / bound as f64),
-        _ => brief(&gap.to_string()),
+/// The gap as a share of the bound, in brackets, if there is one.
+fn share(cost: &Int, bound: &Int) -> String {
+    match (cost - bound).to_i64().zip(bound.to_i64()) {
+        Some((gap @ 1.., bound @ 1..)) => format!(" ({:.2}%)", 100.0 * gap as f64 / bound as f64),
+        _ => String::new(),
     }
 }

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::layout;
 use super::stage::{Lattice, Naming, Stage, too_large};
 use crate::error::Error;
+use crate::puzzle::Network;
 
 pub(super) const CELL: i64 = 100;
 /// The length of a graph's edge.
@@ -40,8 +41,8 @@ impl Geometry {
         if network.names.len() > MOST_VERTICES || network.graph.edges().nth(MOST_EDGES).is_some() {
             return Err(too_large(format!("a picture holds a graph of {MOST_VERTICES} cells and {MOST_EDGES} edges")));
         }
-        let centres: Vec<_> =
-            layout(&network.graph).into_iter().map(|spot| spot.map(|part| (part * EDGE).round() as i64)).collect();
+        let spots = to_scale(network).unwrap_or_else(|| layout(&network.graph));
+        let centres: Vec<_> = spots.into_iter().map(|spot| spot.map(|part| (part * EDGE).round() as i64)).collect();
         let [right, bottom] = [0, 1].map(|axis| centres.iter().map(|centre| centre[axis]).max().unwrap_or(0));
         let longest = network.names.iter().map(|name| name.width().min(LONGEST_NAME)).max().unwrap_or(0);
         let (side, end) = (75 + text_width(longest, NAME_SIZE), 95);
@@ -78,6 +79,55 @@ impl Geometry {
     pub(super) fn view_box(&self) -> String {
         self.view.map(|part| part.to_string()).join(" ")
     }
+}
+
+/// The places that `xy` gives, with y downwards, in a unit that leaves room on most lanes. `None` if they say nothing.
+///
+/// A cell without a place goes between its neighbours.
+fn to_scale(network: &Network) -> Option<Vec<[f64; 2]>> {
+    /// A picture that is wider than this, in lanes, would blur.
+    const WIDEST: f64 = 5000.0;
+    let mut places: Vec<_> = network.xy.iter().map(|place| place.map(|[x, y]| [x / 4.0, -y / 4.0])).collect();
+    let extent = |places: &[Option<[f64; 2]>], axis: usize| {
+        places
+            .iter()
+            .flatten()
+            .fold([f64::MAX, f64::MIN], |[low, high], place| [low.min(place[axis]), high.max(place[axis])])
+    };
+    let size = [0, 1].map(|axis| extent(&places, axis)).into_iter().map(|[low, high]| high - low).fold(0.0, f64::max);
+    if places.is_empty() || size <= 0.0 {
+        return None;
+    }
+    let ends = network.graph.edges().filter_map(|ends| places[ends[0] as usize].zip(places[ends[1] as usize]));
+    let mut lengths: Vec<f64> =
+        ends.map(|([x, y], [to_x, to_y])| (to_x - x).hypot(to_y - y)).filter(|&length| length > 0.0).collect();
+    lengths.sort_by(f64::total_cmp);
+    let unit =
+        lengths.get(lengths.len() / 5).copied().unwrap_or(size / (places.len() as f64).sqrt()).max(size / WIDEST);
+
+    let mut placed: Vec<u32> = (0..places.len() as u32).filter(|&cell| places[cell as usize].is_some()).collect();
+    for index in 0.. {
+        let Some(&cell) = placed.get(index) else { break };
+        for &next in network.graph.adjacent(cell) {
+            if places[next as usize].is_none() {
+                let around: Vec<_> =
+                    network.graph.adjacent(next).iter().filter_map(|&other| places[other as usize]).collect();
+                let (sin, cos) = (2.4 * placed.len() as f64).sin_cos();
+                let middle = |axis: usize| around.iter().map(|place| place[axis] / around.len() as f64).sum::<f64>();
+                places[next as usize] = Some([middle(0) + unit * cos, middle(1) + unit * sin]);
+                placed.push(next);
+            }
+        }
+    }
+    let ([left, _], [top, bottom], mut apart) = (extent(&places, 0), extent(&places, 1), -1f64);
+    let spot = |place: Option<[f64; 2]>| match place {
+        Some([x, y]) => [(x - left) / unit, (y - top) / unit],
+        None => {
+            apart += 1.0;
+            [apart % 32.0, (bottom - top) / unit + 1.0 + (apart / 32.0).floor()]
+        }
+    };
+    Some(places.into_iter().map(spot).collect())
 }
 
 fn longest(names: &[Option<String>]) -> usize {

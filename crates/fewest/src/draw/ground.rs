@@ -1,14 +1,14 @@
-//! The empty board as SVG: its cells or its graph, their names, its folds, and the trail of a plan with repeats.
+//! The empty board as SVG: its cells, their names, its folds, and the trail of a plan with repeats.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::geometry::{CELL, Geometry, LONGEST_NAME, NAME_SIZE, SKIP_HEIGHT, ruler_size, text_width};
+use super::geometry::{CELL, Geometry, SKIP_HEIGHT, ruler_size, text_width};
+use super::lanes;
 use super::looks::Body;
-use super::markup::{clipped, escaped, put, ring, square, text};
+use super::markup::{put, square, text};
 use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
 use crate::error::Error;
-use crate::puzzle::Network;
 
 /// The most stretches of cells between walls. Each takes about 20 bytes.
 const MOST_STRETCHES: usize = 1_500_000;
@@ -20,7 +20,7 @@ pub(super) const MOST_NAMED: usize = 500;
 pub(super) fn board(scene: &Scene, geometry: &Geometry) -> Result<String, Error> {
     Ok(match &scene.stage {
         Stage::Lattice(lattice) => cells(scene, lattice)? + &rulers(scene, lattice, geometry),
-        Stage::Graph(network) => graph(network, geometry),
+        Stage::Graph(network) => lanes::graph(network, geometry, network.names.len() <= MOST_NAMED),
     })
 }
 
@@ -157,42 +157,4 @@ fn rulers(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> String {
         }
     }
     svg + "</g>" + &if is_crowded { format!(r#"<path class="fold" d="{ticks}"/>"#) } else { ticks }
-}
-
-fn graph(network: &Network, geometry: &Geometry) -> String {
-    let mut svg = r#"<path class="link" d=""#.to_owned();
-    for [[x, y], [to_x, to_y]] in network.graph.edges().map(|ends| ends.map(|end| geometry.centre(end))) {
-        put!(svg, "M{x} {y}L{to_x} {to_y}");
-    }
-    let nodes: String = geometry.centres.iter().map(|&centre| ring(centre, 47)).collect();
-    put!(svg, r#""/><path class="cell node" d="{nodes}"/><g class="ruler" font-size="{NAME_SIZE}">"#);
-    for (name, vertex) in network.names.iter().zip(0..).filter(|_| network.names.len() <= MOST_NAMED) {
-        let [x, y] = geometry.centre(vertex);
-        let (sin, cos) = free_direction(network, geometry, vertex).sin_cos();
-        let anchor = if cos.abs() < 0.35 {
-            "middle"
-        } else if cos > 0.0 {
-            "start"
-        } else {
-            "end"
-        };
-        let (x, y) = (x + (64.0 * cos) as i64, y + (74.0 * sin) as i64 + 10);
-        put!(svg, r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{}</text>"#, escaped(&clipped(name, LONGEST_NAME)));
-    }
-    svg + "</g>"
-}
-
-/// The middle of the widest angle between a vertex's edges, where its name is in nobody's way.
-fn free_direction(network: &Network, geometry: &Geometry, vertex: u32) -> f64 {
-    use std::f64::consts::{FRAC_PI_2, TAU};
-    let [x, y] = geometry.centre(vertex);
-    let towards = |&other: &u32| {
-        let [to_x, to_y] = geometry.centre(other);
-        ((to_y - y) as f64).atan2((to_x - x) as f64)
-    };
-    let mut angles: Vec<f64> = network.graph.adjacent(vertex).iter().map(towards).collect();
-    angles.sort_by(f64::total_cmp);
-    angles.extend(angles.first().map(|first| first + TAU));
-    let widest = angles.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
-    widest.map_or(FRAC_PI_2, |pair| (pair[0] + pair[1]) / 2.0)
 }

@@ -10,6 +10,7 @@ use super::looks::{Body, Colour};
 use super::markup::{clipped, emphasised, escaped};
 use super::scene::{Scene, Trip};
 use super::stage::Stage;
+use super::together::Together;
 use crate::error::Error;
 use crate::puzzle::Rule;
 use crate::words::brief;
@@ -83,7 +84,9 @@ struct Data<'a> {
     targets: Vec<u32>,
     /// Left out where each hop has a frame of its own.
     frames: Option<Vec<u32>>,
-    times: Option<&'a [u32]>,
+    together: Option<&'a Together>,
+    /// Each list of places that some pieces keep out of, with their labels.
+    barred: &'a [(Vec<u32>, Vec<u32>)],
     prefers_times: bool,
     skips: &'a [u32],
     captions: &'a [String],
@@ -109,7 +112,7 @@ impl<'a> Data<'a> {
         });
         let is_unique = |label: u32| setting.labels[label as usize].pieces.len() == 1;
         Data {
-            board: board(&scene.stage, backdrop),
+            board: board(scene, backdrop),
             figures: json!({ "foot": FOOT, "all": FIGURES }),
             rules: setting.rules.iter().map(offsets).collect(),
             labels: labels.collect(),
@@ -119,7 +122,8 @@ impl<'a> Data<'a> {
             movers: film.hops.iter().map(|hop| hop.piece).collect(),
             targets: film.hops.iter().map(|hop| hop.to).collect(),
             frames: (!film.skips.is_empty()).then(|| film.hops.iter().map(|hop| hop.frame).collect()),
-            times: film.times.as_deref(),
+            together: film.together.as_ref(),
+            barred: &scene.barred,
             prefers_times: film.preferred_times().is_some(),
             skips: &film.skips,
             captions: &film.captions,
@@ -129,14 +133,19 @@ impl<'a> Data<'a> {
     }
 }
 
-fn board(stage: &Stage, backdrop: &Backdrop<'_>) -> Value {
+fn board(scene: &Scene, backdrop: &Backdrop<'_>) -> Value {
     let geometry = &backdrop.geometry;
-    let mut board = match stage {
-        Stage::Graph(network) => json!({
+    let mut board = match &scene.stage {
+        Stage::Graph(network) => {
+            let leaving = |from: u32| network.successors(from).iter().map(move |&to| [from, to]);
+            let lengths = network.lanes.as_ref().filter(|_| scene.setting.count.adds_lengths());
+            json!({
             "names": network.names.iter().map(|name| brief(name)).collect::<Vec<_>>(),
             "centres": geometry.centres,
-            "edges": network.graph.edges().flatten().collect::<Vec<_>>(),
-        }),
+            "lanes": (0..network.names.len() as u32).flat_map(leaving).flatten().collect::<Vec<_>>(),
+            "lengths": lengths.map(|lanes| lanes.arcs().map(|lane| lane.2).collect::<Vec<_>>()),
+            })
+        }
         Stage::Lattice(lattice) => {
             // Six places to a character, from `0` upwards, lowest bit first.
             let walls = lattice.walls.as_ref().map(|grid| {

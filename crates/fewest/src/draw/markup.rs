@@ -89,6 +89,11 @@ pub(super) fn ring([x, y]: [i64; 2], r: i64) -> String {
     format!("M{} {y}a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0z", x - r, d = 2 * r)
 }
 
+/// An upright `X`, as part of a path.
+pub(super) fn cross([x, y]: [i64; 2], r: i64) -> String {
+    format!("M{} {}l{d} {d}m0-{d}l-{d} {d}", x - r, y - r, d = 2 * r)
+}
+
 /// A square with round corners, as part of a path.
 pub(super) fn square([x, y]: [i64; 2], r: i64) -> String {
     format!("M{} {}h{s}q9 0 9 9v{s}q0 9-9 9h-{s}q-9 0-9-9v-{s}q0-9 9-9z", x - r + 9, y - r, s = 2 * r - 18)

@@ -9,6 +9,7 @@ mod fold;
 mod geometry;
 mod ground;
 mod html;
+mod lanes;
 mod layout;
 mod looks;
 mod markup;
@@ -19,6 +20,7 @@ mod svg;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod together;
 
 use caption::Caption;
 use scene::Scene;
@@ -69,7 +71,12 @@ impl Picture {
     pub fn checked(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Result<Picture, Error> {
         Scene::admit(answer.plan.as_ref())?;
         let report = check(puzzle, answer, budget);
-        let claims = [("plan", &report.plan), ("bound", &report.bound), ("claim of impossibility", &report.impossible)];
+        let claims = [
+            ("plan", &report.plan),
+            ("bound", &report.bound),
+            ("claim of impossibility", &report.impossible),
+            ("schedule", &report.schedule),
+        ];
         for (name, claim) in claims {
             if let Some(claim) = claim.as_ref().filter(|claim| claim.ruling == Ruling::False) {
                 return Err(untrue(name, &claim.detail));
@@ -83,7 +90,13 @@ impl Picture {
         let replayed = answer.plan.as_ref().map(|plan| plan_cost(puzzle, plan).map_err(|why| untrue("plan", &why)));
         let caption = Caption::new(answer, replayed.transpose()?, report);
         let marks = (caption.status == Some(Status::Impossible)).then(|| answer.reason.evidence.explain().marks());
-        let scene = Scene::marked(puzzle, answer.plan.as_ref(), &marks.unwrap_or_default(), budget)?;
+        let scene = Scene::marked(
+            puzzle,
+            answer.plan.as_ref(),
+            answer.schedule.as_deref(),
+            &marks.unwrap_or_default(),
+            budget,
+        )?;
         Ok(Picture::of(puzzle, caption, scene))
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::looks::{Look, looks};
 use super::stage::Stage;
+use super::together::Together;
 use crate::error::Error;
 use crate::puzzle::{Piece, Setting, Target};
 
@@ -21,6 +22,8 @@ pub(super) struct Scene {
     /// By label.
     pub(super) looks: Vec<Look>,
     pub(super) film: Film,
+    /// Each list of places that some pieces keep out of, with their labels.
+    pub(super) barred: Vec<(Vec<u32>, Vec<u32>)>,
     /// The places on which the pieces of the evidence start, and the places of its cells.
     pub(super) marked_pieces: Vec<u32>,
     pub(super) marked_places: Vec<u32>,
@@ -30,8 +33,8 @@ pub(super) struct Scene {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Film {
     pub(super) hops: Vec<Hop>,
-    /// The frame of each hop when pieces move side by side, if they may and it saves time.
-    pub(super) times: Option<Vec<u32>>,
+    /// The hops side by side, if they may be and it saves time.
+    pub(super) together: Option<Together>,
     /// The frames that skip rounds, in rising order.
     pub(super) skips: Vec<u32>,
     /// What each of those skips, such as `7 more rounds`.
@@ -75,7 +78,7 @@ impl Scene {
         [marked_pieces, marked_places]: [Vec<u32>; 2],
     ) -> Scene {
         let looks = looks(setting, &pieces, &stage);
-        Scene { stage, setting: setting.clone(), pieces, looks, film, marked_pieces, marked_places }
+        Scene { stage, setting: setting.clone(), pieces, looks, film, barred: Vec::new(), marked_pieces, marked_places }
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {
@@ -107,10 +110,11 @@ impl Scene {
     /// The kinds of mark that the picture has, and what each means.
     pub(super) fn legend(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let kinds = [
-            (&self.marked_pieces, ("pieces", "Pieces in the reason")),
-            (&self.marked_places, ("cells", "Cells in the reason")),
+            (self.marked_pieces.len(), ("pieces", "Pieces in the reason")),
+            (self.marked_places.len(), ("cells", "Cells in the reason")),
+            (self.barred.len(), ("barred", "Closed to that colour")),
         ];
-        kinds.into_iter().filter_map(|(places, entry)| (!places.is_empty()).then_some(entry))
+        kinds.into_iter().filter_map(|(places, entry)| (places > 0).then_some(entry))
     }
 
     /// The goals of the marked pieces that have their label to themselves.
@@ -131,11 +135,11 @@ impl Film {
         self.captions.get(frame as usize - 1).cloned().unwrap_or_else(|| format!("Move {frame} of {}", self.frames()))
     }
 
-    /// The schedule, if the plan is long and much shorter side by side.
-    pub(super) fn preferred_times(&self) -> Option<&[u32]> {
+    /// The hops side by side, if they have lengths, or the plan is long and much shorter so.
+    pub(super) fn preferred_times(&self) -> Option<&Together> {
         const WATCHABLE: usize = 100;
-        let is_much_shorter = |times: &&[u32]| times.iter().all(|&time| 3 * time <= self.frames());
-        self.times.as_deref().filter(|_| self.hops.len() > WATCHABLE).filter(is_much_shorter)
+        let is_much_shorter = |own: &Together| self.hops.len() > WATCHABLE && 3 * own.frames() <= self.frames();
+        self.together.as_ref().filter(|own| !own.spans.is_empty() || is_much_shorter(own))
     }
 }
 

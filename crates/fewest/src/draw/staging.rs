@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::fold;
 use super::scene::{Film, Hop, Scene, check_length, foreign};
 use super::stage::{Lattice, Stage, too_large};
+use super::together::Together;
 use crate::answer::evidence::Marks;
-use crate::answer::{Entry, Move, Moves, Plan, Repeat};
+use crate::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::format::squares;
 use crate::puzzle::{Finite, FiniteBoard, Layout, Puzzle, Space, Step, renumber};
-use crate::schedule::schedule;
+use crate::schedule::movers;
 
 const MOST_PIECES: usize = 1_000_000;
 /// An open rectangle is drawn whole if no side has more cells than this for each piece.
@@ -30,10 +31,16 @@ impl Scene {
 
     /// The plan must be legal.
     pub(super) fn new(puzzle: &Puzzle, plan: Option<&Plan>, budget: &Budget) -> Result<Scene, Error> {
-        Scene::marked(puzzle, plan, &Marks::default(), budget)
+        Scene::marked(puzzle, plan, None, &Marks::default(), budget)
     }
 
-    pub(super) fn marked(puzzle: &Puzzle, plan: Option<&Plan>, marks: &Marks, budget: &Budget) -> Result<Scene, Error> {
+    pub(super) fn marked(
+        puzzle: &Puzzle,
+        plan: Option<&Plan>,
+        schedule: Option<&Schedule>,
+        marks: &Marks,
+        budget: &Budget,
+    ) -> Result<Scene, Error> {
         let pieces = piece_count(puzzle);
         if pieces > MOST_PIECES {
             return Err(too_large(format!("it has {pieces} pieces, and a picture holds {MOST_PIECES}")));
@@ -51,13 +58,24 @@ impl Scene {
         // A reason names cells as `[x, y]`, so the board under it does too.
         let has_squares = squares(puzzle).is_some() && *marks == Marks::default();
         match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
-            (Some(steps), _) => Scene::on_finite(&finite, has_squares, &steps, marks),
+            (Some(steps), _) => {
+                let earliest =
+                    || Schedule::applies_to(puzzle).ok().and_then(|()| Schedule::earliest(&finite, &steps, false));
+                let schedule = schedule.filter(|own| own.times.len() == steps.len()).cloned().or_else(earliest);
+                Scene::on_finite(&finite, has_squares, &steps, schedule, marks)
+            }
             (None, Layout::Open(open)) => fold::scene(open, plan, marks),
             (None, Layout::Finite(_)) => Err(foreign()),
         }
     }
 
-    fn on_finite(puzzle: &Finite, has_squares: bool, steps: &[Step], marks: &Marks) -> Result<Scene, Error> {
+    fn on_finite(
+        puzzle: &Finite,
+        has_squares: bool,
+        steps: &[Step],
+        schedule: Option<Schedule>,
+        marks: &Marks,
+    ) -> Result<Scene, Error> {
         check_length(steps.len())?;
         let stage = match &puzzle.board {
             FiniteBoard::Grid(grid) => Stage::Lattice(Lattice::of_grid(grid, has_squares)?),
@@ -70,27 +88,27 @@ impl Scene {
             }
             FiniteBoard::Network(_) => cell,
         };
-        let slots = schedule(puzzle, steps).ok_or_else(foreign)?;
-        let hop = |(index, step): (usize, &Step)| Hop {
-            piece: slots[index].piece,
-            to: place(step.to),
-            frame: index as u32 + 1,
-        };
-        // Any other move depends on more cells than the two that the schedule keeps in order.
-        let mut motions = puzzle.setting.rules.iter().flat_map(|rule| rule.motions());
-        let may_overlap = puzzle.setting.alternate.is_empty()
-            && !puzzle.setting.no_attack
-            && motions.all(|motion| motion.gait.leaps());
-        let saves_time = slots.iter().all(|slot| (slot.time as usize) < steps.len()) && !steps.is_empty();
+        let movers = movers(puzzle, steps).ok_or_else(foreign)?;
+        let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
         let film = Film {
-            hops: steps.iter().enumerate().map(hop).collect(),
-            times: (may_overlap && saves_time).then(|| slots.iter().map(|slot| slot.time).collect()),
+            hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
+            together: schedule.and_then(|schedule| Together::new(&schedule, &movers)),
             ..Film::default()
         };
         let pieces = renumber(&puzzle.pieces, |&cell| Some(place(cell))).ok_or_else(foreign)?;
         let marked = [&marks.pieces, &marks.cells]
             .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
-        Ok(Scene::staged(stage, &puzzle.setting, pieces, film, marked))
+        let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), rustc_hash::FxHashMap::default());
+        for (label, cells) in
+            (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((label, own.keep_out.as_ref()?)))
+        {
+            let number = *numbers.entry(cells.as_ptr()).or_insert_with(|| {
+                barred.push((cells.iter().copied().map(place).collect(), Vec::new()));
+                barred.len() - 1
+            });
+            barred[number].1.push(label);
+        }
+        Ok(Scene { barred, ..Scene::staged(stage, &puzzle.setting, pieces, film, marked) })
     }
 }
 

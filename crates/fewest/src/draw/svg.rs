@@ -1,10 +1,13 @@
 //! An animated image. It moves by SMIL, which works where scripts do not, as in a README.
 
+use std::ops::Range;
+
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
 use super::geometry::CELL;
-use super::markup::{emphasised, escaped, put, wrapped};
+use super::markup::{cross, emphasised, escaped, put, wrapped};
 use super::scene::Scene;
+use super::together::Together;
 use crate::error::Error;
 
 const MOST_MOVES: usize = 20_000;
@@ -58,8 +61,8 @@ pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Re
 
 /// One loop of the animation: a look at the start, the frames, and a longer look at the goal.
 struct Clock<'a> {
-    /// The frame of each hop, if pieces move side by side.
-    times: Option<&'a [u32]>,
+    /// If pieces move side by side.
+    times: Option<&'a Together>,
     frames: u32,
     frame_seconds: f64,
 }
@@ -70,8 +73,8 @@ impl<'a> Clock<'a> {
 
     fn new(scene: &'a Scene) -> Result<Clock<'a>, Error> {
         let film = &scene.film;
-        let times = if film.frames() > MOST_FRAMES { film.times.as_deref() } else { film.preferred_times() };
-        let frames = times.and_then(|times| times.iter().copied().max()).unwrap_or(film.frames());
+        let times = if film.frames() > MOST_FRAMES { film.together.as_ref() } else { film.preferred_times() };
+        let frames = times.map_or(film.frames(), Together::frames);
         if film.hops.len() > MOST_MOVES || frames > MOST_FRAMES {
             return Err(Error::new(format!(
                 "a plan of {} moves is too long for .svg, which holds {MOST_MOVES} moves in {MOST_FRAMES} steps \
@@ -80,7 +83,8 @@ impl<'a> Clock<'a> {
             )));
         }
         let slowest = match times {
-            Some(_) => 0.3,
+            Some(together) if together.spans.is_empty() => 0.3,
+            Some(_) => 0.06,
             None if film.captions.is_empty() => 0.6,
             None => 1.0,
         };
@@ -106,9 +110,11 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     let mut routes = vec![Vec::new(); scene.pieces.len()];
     let hops = &scene.film.hops;
     for (index, hop) in hops.iter().enumerate() {
-        let frame = clock.times.map_or(hop.frame, |times| times[index]);
+        let frames = clock
+            .times
+            .map_or(hop.frame - 1..hop.frame, |times| times.ends[index] - times.span(index)..times.ends[index]);
         let is_skip = scene.film.skips.binary_search(&hop.frame).is_ok();
-        routes[hop.piece as usize].push((frame, backdrop.geometry.centre(hop.to), is_skip));
+        routes[hop.piece as usize].push((frames, backdrop.geometry.centre(hop.to), is_skip));
     }
     let mut svg = backdrop.board.clone();
     if clock.frames > 0 || !backdrop.has_goal_board() {
@@ -125,19 +131,21 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     svg + &backdrop.halos(&scene.marked_pieces)
 }
 
-/// A route has the frame and the end of each hop, and whether it skips rounds.
-fn motion(start: [i64; 2], route: &[(u32, [i64; 2], bool)], arcs: bool, clock: &Clock<'_>) -> String {
+/// A route has the frames and the end of each hop, and whether it skips rounds.
+fn motion(start: [i64; 2], route: &[(Range<u32>, [i64; 2], bool)], arcs: bool, clock: &Clock<'_>) -> String {
     const ARC_POINTS: u32 = 8;
     // One at a time, a piece rests for the end of its frame, so that the eye can tell the moves apart.
     let (busy, is_eased) = if clock.times.is_some() { (1.0, false) } else { (0.85, !arcs) };
     let mut keys: Vec<(f64, [i64; 2])> = Vec::new();
     let mut from = start;
-    for &(frame, to, is_skip) in route {
-        let begin = f64::from(frame - 1);
+    for &(ref frames, to, is_skip) in route {
+        let (begin, busy) = (f64::from(frames.start), busy * frames.len() as f64);
         match keys.as_slice() {
             [.., (then, before), (last, _)] if *last == begin => {
-                let goes_straight_on =
-                    |axis: usize| (from[axis] - before[axis]) as f64 == (to[axis] - from[axis]) as f64 * (last - then);
+                let goes_straight_on = |axis: usize| {
+                    (from[axis] - before[axis]) as f64 * frames.len() as f64
+                        == (to[axis] - from[axis]) as f64 * (last - then)
+                };
                 if goes_straight_on(0) && goes_straight_on(1) {
                     keys.pop();
                 }
@@ -230,9 +238,13 @@ impl Page {
         for (place, (kind, meaning)) in scene.legend().enumerate() {
             self.y += if place == 0 { 28.0 } else { 0.0 };
             let (x, y) = (MARGIN + 190.0 * place as f64, self.y - 8.5);
-            let class = if kind == "cells" { "marked-cell" } else { "marked-piece" };
+            let mark = match kind {
+                "barred" => format!(r#"<path class="barred" stroke="gray" d="{}"/>"#, cross([0, 0], 13)),
+                "cells" => r#"<circle class="marked-cell" r="15" stroke-width="6"/>"#.to_owned(),
+                _ => r#"<circle class="marked-piece" r="15" stroke-width="6"/>"#.to_owned(),
+            };
             put!(self.svg, r#"<g transform="translate({} {y:.1}) scale(.4)">"#, x + 7.0);
-            put!(self.svg, r#"<circle class="{class}" r="15" stroke-width="6"/></g>"#);
+            put!(self.svg, "{mark}</g>");
             self.text(x + 20.0, "note", 13.0, meaning);
         }
     }
@@ -245,8 +257,10 @@ impl Page {
         put!(self.svg, r#"<animate attributeName="width" values="0;0;{INNER};{INNER}" keyTimes="0;{begin};{end};1" "#);
         put!(self.svg, "{looping}/></rect>\n");
         self.y += 26.0;
-        if clock.times.is_some() {
-            let text = format!("{} moves, side by side in {} steps of time", scene.film.hops.len(), clock.frames);
+        if let Some(together) = clock.times {
+            let time =
+                if together.spans.is_empty() { format!(" in {} steps of time", clock.frames) } else { String::new() };
+            let text = format!("{} moves, side by side{time}", scene.film.hops.len());
             return self.text(MARGIN, "note", 13.0, &text);
         }
         if clock.frames > MOST_COUNTED {

@@ -7,7 +7,7 @@ use super::*;
 use crate::graph::Graph;
 use crate::puzzle::misplaced;
 use crate::solve::Solver;
-use crate::testing::{puzzle, random_puzzle};
+use crate::testing::{puzzle, random_mix};
 
 const POCKET: &str = "start = '#.#/A.B' \n goal = '#.#/B.A'";
 const FAR_CHECKERS: &str = "board = 'line' \n moves = 'mirror'
@@ -41,7 +41,13 @@ fn assert_reaches_goal(picture: &Picture) {
     let scene = &picture.scene;
     let ends = played(scene, &scene.film.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
     assert_eq!(misplaced(&scene.setting, &scene.pieces, |piece| &ends[piece]), 0);
-    scene.film.times.iter().for_each(|times| assert_eq!(played(scene, times), ends));
+    // On a long lane a piece is still under way when its follower arrives.
+    scene
+        .film
+        .together
+        .iter()
+        .filter(|together| together.spans.is_empty())
+        .for_each(|together| assert_eq!(played(scene, &together.ends), ends));
 
     let (svg, geometry) = (picture.svg().unwrap(), Geometry::new(&scene.stage).unwrap());
     let document = Document::parse(&svg).unwrap();
@@ -61,7 +67,7 @@ fn assert_reaches_goal(picture: &Picture) {
 fn random_puzzles_are_drawn_with_plans_that_reach_their_goals() {
     let (mut rng, mut plans, mut side_by_side) = (Rng::with_seed(6), 0, 0);
     for _ in 0..600 {
-        let puzzle = random_puzzle(&mut rng);
+        let puzzle = random_mix(&mut rng);
         let (answer, picture) = solved(&puzzle);
         assert_eq!((picture.status(), picture.headline()), (Some(answer.status), &*answer.headline()));
         assert!(picture.html().is_ok() && Document::parse(&picture.svg().unwrap()).is_ok());
@@ -70,7 +76,7 @@ fn random_puzzles_are_drawn_with_plans_that_reach_their_goals() {
             let steps = Terminal::default().steps(&puzzle, plan).unwrap();
             assert!(steps.lines().all(|line| line.starts_with('│')));
             plans += 1;
-            side_by_side += usize::from(picture.scene.film.times.is_some());
+            side_by_side += usize::from(picture.scene.film.together.is_some());
         }
     }
     assert!(plans >= 100 && side_by_side >= 5, "{plans} {side_by_side}");
@@ -139,7 +145,7 @@ fn typed_moves_on_an_open_rectangle_play_side_by_side() {
     let puzzle = puzzle("board = '2x2' \n start = { A = 'a1', B = 'a2' } \n goal = { A = 'b1', B = 'b2' }");
     let picture = checked(&puzzle, "a1-b1 a2-b2", &Budget::unlimited()).unwrap();
     assert_reaches_goal(&picture);
-    assert_eq!(picture.scene.film.times, Some(vec![1, 1]));
+    assert_eq!(picture.scene.film.together.map(|together| together.ends), Some(vec![1, 1]));
 }
 
 #[test]

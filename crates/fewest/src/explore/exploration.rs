@@ -18,10 +18,12 @@ pub(super) type Placement = Vec<(Arc<str>, Vec<Cell>)>;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Exploration {
-    /// The unit of distance.
+    /// The unit of distance. A length is in thousandths.
     pub count: Count,
     /// How many positions lie at each distance from the start, from 0. Only whole layers are listed.
     pub layers: Vec<u64>,
+    /// Under [`Count::Length`], the distance of each layer. Only distances that occur have a layer.
+    pub distances: Option<Vec<u64>>,
     /// Whether the layers hold every position that the start can reach.
     pub complete: bool,
     /// Up to ten positions of the last layer, each as its labels with their cells.
@@ -44,14 +46,32 @@ impl Exploration {
 
     /// The greatest distance from the start, if all positions were seen.
     pub fn farthest(&self) -> Option<u64> {
-        self.complete.then(|| self.layers.len() as u64 - 1)
+        self.complete.then(|| self.last_distance())
+    }
+
+    pub(super) fn distance_of(&self, layer: usize) -> u64 {
+        self.distances.as_ref().and_then(|distances| distances.get(layer)).copied().unwrap_or(layer as u64)
+    }
+
+    pub(super) fn last_distance(&self) -> u64 {
+        self.distance_of(self.layers.len().saturating_sub(1))
     }
 
     pub(super) fn new<W: World>(puzzle: &Puzzle, world: &W, census: Census<W::Cell>, stopped: Option<Stop>) -> Self {
-        let Census { layers, complete, samples, goal_distance, optimal_solutions, .. } = census;
+        let Census { layers, distances, complete, samples, goal_distance, optimal_solutions, .. } = census;
         let farthest_positions = samples.into_iter().map(|sample| placement(world, sample)).collect();
         let (count, puzzle) = (puzzle.count(), puzzle.clone());
-        Exploration { count, layers, complete, farthest_positions, goal_distance, optimal_solutions, stopped, puzzle }
+        Exploration {
+            count,
+            layers,
+            distances,
+            complete,
+            farthest_positions,
+            goal_distance,
+            optimal_solutions,
+            stopped,
+            puzzle,
+        }
     }
 }
 

@@ -1,7 +1,8 @@
-//! Explores by the plain rules, for boards that cannot be laid out. The tests compare the fast way with it.
+//! Explores by the plain rules, for lengths and for boards that cannot be laid out. The tests compare the fast way with it.
 //!
 //! The number of shortest sequences to each position is carried forward from layer to layer.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
@@ -36,8 +37,9 @@ impl From<Stop> for Halt {
 
 struct State {
     phase: Phase,
-    /// Whether its arrangement had not been seen in any phase.
-    is_first: bool,
+    /// The least so far.
+    distance: u64,
+    is_settled: bool,
     ways: Int,
 }
 
@@ -49,6 +51,8 @@ struct Atlas<'a, W: World> {
     states: Vec<State>,
     /// The hash of a state's cells, and its number.
     seen: Vec<HashTable<(u64, usize)>>,
+    /// The states that are not settled, by distance. One that was found nearer since is listed again.
+    pending: BTreeMap<u64, Vec<usize>>,
     memory: Reservation,
 }
 
@@ -61,7 +65,8 @@ pub(super) fn explore<W: World>(
 ) -> Result<Option<Stop>, Error> {
     let mut run = || {
         let (seen, memory) = (vec![HashTable::new(); SHARDS], budget.reserve(0)?);
-        Atlas { world, budget, cells: Vec::new(), states: Vec::new(), seen, memory }.run(distance, map)
+        Atlas { world, budget, cells: Vec::new(), states: Vec::new(), seen, pending: BTreeMap::new(), memory }
+            .run(distance, map)
     };
     match run() {
         Ok(()) => Ok(None),
@@ -82,10 +87,13 @@ impl<W: World> Atlas<'_, W> {
         let (world, mut ticker) = (self.world, self.budget.ticker());
         let (cells, phase) = self.canonical(&Position::start(world));
         self.add(cells, phase, &Int::ONE, 0)?;
-        let mut layer = 0..1;
-        for depth in 0.. {
+        while let Some((depth, mut layer)) = self.pending.pop_first() {
+            layer.retain(|&number| self.states[number].distance == depth);
+            if depth > distance && !layer.is_empty() {
+                return Ok(());
+            }
             let mut solutions = Int::ZERO;
-            for number in layer.clone().filter(|_| map.seeks_goal()) {
+            for &number in layer.iter().filter(|_| map.seeks_goal()) {
                 ticker.spend(world.pieces().len())?;
                 if misplaced(world.setting(), world.pieces(), |piece| &self.cells(number)[piece]) == 0 {
                     solutions = &solutions + &self.states[number].ways;
@@ -94,32 +102,37 @@ impl<W: World> Atlas<'_, W> {
             if solutions != 0 {
                 (map.goal_distance, map.optimal_solutions) = (Some(depth), Some(solutions));
             }
-            let firsts = || layer.clone().filter(|&number| self.states[number].is_first);
+            let mut firsts = Vec::new();
+            for &number in &layer {
+                ticker.spend(world.pieces().len())?;
+                firsts.extend(
+                    (!self.alike(self.cells(number)).any(|other| self.states[other].is_settled)).then_some(number),
+                );
+                self.states[number].is_settled = true;
+            }
             let labels = || world.pieces().iter().map(|piece| piece.label);
             let samples =
-                firsts().take(SAMPLES).map(|number| labels().zip(self.cells(number).iter().cloned()).collect());
-            map.add_layer(depth, firsts().count() as u64, samples.collect(), self.budget);
-            if layer.is_empty() {
-                map.finish();
+                firsts.iter().take(SAMPLES).map(|&number| labels().zip(self.cells(number).iter().cloned()).collect());
+            map.add_layer(depth, firsts.len() as u64, samples.collect(), self.budget);
+            if depth == distance {
+                return Ok(());
             }
-            if layer.is_empty() || depth == distance {
-                break;
-            }
-            for number in layer.clone() {
+
+            for number in layer {
                 let ways = std::mem::replace(&mut self.states[number].ways, Int::ZERO);
                 let ways = if map.seeks_goal() { ways } else { Int::ZERO };
-                for (cells, phase) in self.successors(number)? {
+                for ((cells, phase), cost) in self.successors(number)? {
                     ticker.spend(cells.len() + cells.iter().map(W::heap_bytes).sum::<usize>() / 8)?;
-                    self.add(cells, phase, &ways, layer.end)?;
+                    self.add(cells, phase, &ways, depth.checked_add(cost).ok_or(Stop::Memory)?)?;
                 }
             }
-            layer = layer.end..self.states.len();
         }
+        map.finish();
         Ok(())
     }
 
-    /// The states after one move, or one whole run, each once.
-    fn successors(&self, number: usize) -> Result<Vec<Key<W>>, Halt> {
+    /// The states after one move, or one whole run, each once, with what that costs.
+    fn successors(&self, number: usize) -> Result<Vec<(Key<W>, u64)>, Halt> {
         let (world, (turn, barred)) = (self.world, self.states[number].phase);
         let (mut found, mut ticker, mut memory) = (Vec::new(), self.budget.ticker(), None);
         let mut first = Position::new(self.cells(number).to_vec());
@@ -129,10 +142,11 @@ impl<W: World> Atlas<'_, W> {
             let (mut running, mut reached) = (vec![first.clone()], FxHashSet::default());
             while let Some(mut position) = running.pop() {
                 ticker.spend(world.threat_work())?;
-                let is_listed = position.for_each_move(world, piece, self.budget, |next, _| {
+                let is_listed = position.for_each_move(world, piece, self.budget, |next, price| {
                     ticker.spend(world.pieces().len())?;
                     if reached.insert(next.cells()[piece].clone()) {
-                        found.push(self.canonical(next));
+                        // A run's first move pays for all of it.
+                        found.push((self.canonical(next), price.max(1)));
                         running.extend((world.setting().count.joins_runs()).then(|| next.clone()));
                     }
                     if found.len() % 256 == 255 {
@@ -163,25 +177,39 @@ impl<W: World> Atlas<'_, W> {
         (cells, (position.turn, barred))
     }
 
-    /// Adds `ways` to a state if it is new or in the layer that begins at `next_layer`.
-    fn add(&mut self, cells: Vec<W::Cell>, phase: Phase, ways: &Int, next_layer: usize) -> Result<(), Stop> {
-        let hash = FxBuildHasher.hash_one(&cells);
-        let shard = (hash >> 32) as usize % SHARDS;
-        let alike = || self.seen[shard].iter_hash(hash).filter(|entry| entry.0 == hash && self.cells(entry.1) == cells);
-        let (is_first, known) =
-            (alike().next().is_none(), alike().find(|entry| self.states[entry.1].phase == phase).copied());
-        match known {
-            Some((_, number)) if number >= next_layer => self.states[number].ways = &self.states[number].ways + ways,
-            Some(_) => {}
+    /// The states with these cells, in any phase.
+    fn alike(&self, cells: &[W::Cell]) -> impl Iterator<Item = usize> {
+        let hash = FxBuildHasher.hash_one(cells);
+        let entries = self.seen[(hash >> 32) as usize % SHARDS].iter_hash(hash);
+        entries.filter(move |entry| entry.0 == hash && self.cells(entry.1) == cells).map(|entry| entry.1)
+    }
+
+    /// Counts so many ways to a state, unless a nearer one is known.
+    fn add(&mut self, cells: Vec<W::Cell>, phase: Phase, ways: &Int, distance: u64) -> Result<(), Stop> {
+        let known = self.alike(&cells).find(|&number| self.states[number].phase == phase);
+        let (number, state) =
+            (known.unwrap_or(self.states.len()), State { phase, distance, is_settled: false, ways: ways.clone() });
+        match self.states.get_mut(number) {
+            Some(own) if own.distance <= distance => {
+                if own.distance == distance {
+                    own.ways = &own.ways + ways;
+                }
+                return Ok(());
+            }
+            Some(own) => *own = state,
             None => {
-                let heap = cells.iter().map(W::heap_bytes).sum::<usize>() + ways.heap_bytes();
+                let (hash, heap) = (
+                    FxBuildHasher.hash_one(&cells),
+                    cells.iter().map(W::heap_bytes).sum::<usize>() + ways.heap_bytes(),
+                );
                 // A table's 17-byte slots are at worst 7/16 full.
-                self.memory.grow(size_of_val(cells.as_slice()) + heap + size_of::<State>() + 39)?;
-                self.seen[shard].insert_unique(hash, (hash, self.states.len()), |entry| entry.0);
-                self.states.push(State { phase, is_first, ways: ways.clone() });
+                self.memory.grow(size_of_val(cells.as_slice()) + heap + size_of::<State>() + 55)?;
+                self.seen[(hash >> 32) as usize % SHARDS].insert_unique(hash, (hash, number), |entry| entry.0);
+                self.states.push(state);
                 self.cells.extend(cells);
             }
         }
+        self.pending.entry(distance).or_default().push(number);
         Ok(())
     }
 }

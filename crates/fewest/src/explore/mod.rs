@@ -31,7 +31,7 @@ impl Solver {
         self.explore_within(puzzle, u64::MAX, budget)
     }
 
-    /// Like [`explore`](Solver::explore), but goes no further than `distance` from the start.
+    /// Like [`explore`](Solver::explore), but goes no further than `distance` from the start. A length is in thousandths.
     pub fn explore_within(&self, puzzle: &Puzzle, distance: u64, budget: &Budget) -> Result<Exploration, Error> {
         let _tables = self.tables.hold(budget);
         match (puzzle.finite(), &puzzle.0) {

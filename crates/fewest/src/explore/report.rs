@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::exploration::{Exploration, Placement};
 use crate::budget::Stop;
+use crate::decimal;
 use crate::int::Int;
 use crate::puzzle::{Cell, Count, FiniteBoard, Layout, Puzzle, Space};
 use crate::words::{counted, printable};
@@ -26,9 +28,11 @@ struct Json<'a> {
     stopped: Option<Stop>,
     reachable: Option<u64>,
     layers: &'a [u64],
-    farthest: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distances: Option<Vec<Box<RawValue>>>,
+    farthest: Option<Box<RawValue>>,
     farthest_positions: Vec<Table<'a>>,
-    goal_distance: Option<u64>,
+    goal_distance: Option<Box<RawValue>>,
     optimal_solutions: &'a Option<Int>,
 }
 
@@ -43,6 +47,7 @@ impl Serialize for Table<'_> {
 impl Exploration {
     /// Writes one object and a newline, with `file` as the name of the puzzle's file.
     pub fn write_json(&self, file: Option<&str>, mut out: impl Write) -> io::Result<()> {
+        let number = |distance: u64| RawValue::from_string(self.written(distance)).expect("a decimal is a JSON number");
         let json = Json {
             format: 1,
             file,
@@ -51,19 +56,24 @@ impl Exploration {
             stopped: self.stopped,
             reachable: self.reachable(),
             layers: &self.layers,
-            farthest: self.farthest(),
+            distances: self.distances.as_ref().map(|distances| distances.iter().copied().map(number).collect()),
+            farthest: self.farthest().map(number),
             farthest_positions: self.farthest_positions.iter().map(Table).collect(),
-            goal_distance: self.goal_distance,
+            goal_distance: self.goal_distance.map(number),
             optimal_solutions: &self.optimal_solutions,
         };
         serde_json::to_writer(&mut out, &json)?;
         writeln!(out)
     }
 
+    fn written(&self, distance: u64) -> String {
+        decimal::written(&distance.into(), self.count.decimals())
+    }
+
     /// The result in one line, such as `Reachable: 280 positions, the farthest 16 moves away`.
     pub fn headline(&self) -> String {
         let positions = counted(grouped(self.layers.iter().sum::<u64>()), "position");
-        let distance = counted(self.layers.len().saturating_sub(1), self.count.unit());
+        let distance = self.count.amount(self.last_distance());
         match self.stopped {
             _ if self.complete => format!("Reachable: {positions}, the farthest {distance} away"),
             Some(stop) => format!("Within {distance}: {positions} ({stop})"),
@@ -77,7 +87,7 @@ impl Exploration {
         if let Some(title) = self.puzzle.title() {
             writeln!(out, "Puzzle: {}", printable(title))?;
         }
-        let away = |distance: u64| counted(distance, self.count.unit());
+        let away = |distance: u64| self.count.amount(distance);
         match (self.goal_distance.map(away), &self.optimal_solutions) {
             (Some(away), Some(count)) if *count == 1 => {
                 writeln!(out, "Goal: {away} away, and the optimal solution is unique")?
@@ -92,7 +102,7 @@ impl Exploration {
         let (last, shown) = (self.layers.last().copied().unwrap_or(0), self.farthest_positions.len() as u64);
         let some = if shown < last { format!(" ({shown} of {})", grouped(last)) } else { String::new() };
         let kind = if self.complete { "Farthest" } else { "Farthest so far" };
-        writeln!(out, "\n{kind}, {} away{some}:", away(self.layers.len().saturating_sub(1) as u64))?;
+        writeln!(out, "\n{kind}, {} away{some}:", away(self.last_distance()))?;
         for placement in &self.farthest_positions {
             writeln!(out, "\n{}", diagram(&self.puzzle, placement).unwrap_or_else(|| table(placement)))?;
         }
@@ -103,12 +113,14 @@ impl Exploration {
         let span = self.layers.len().div_ceil(MOST_ROWS).max(1);
         let sizes: Vec<u64> = self.layers.chunks(span).map(|layers| layers.iter().sum()).collect();
         let largest = sizes.iter().copied().max().unwrap_or(0).max(1);
-        let left = (2 * self.layers.len().to_string().len() + 1).max("Distance".len());
+        let left = (2 * (self.last_distance() + 1).to_string().len() + 1 + self.distances.as_ref().map_or(0, |_| 2))
+            .max("Distance".len());
         let right = grouped(largest).len().max("Positions".len());
         writeln!(out, "\n{:>left$}  {:>right$}", "Distance", "Positions")?;
         for (row, size) in sizes.into_iter().enumerate() {
             let (first, last) = (row * span, self.layers.len().min((row + 1) * span) - 1);
-            let distance = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            let [first, last] = [first, last].map(|layer| self.written(self.distance_of(layer)));
+            let distance = if first == last { first } else { format!("{first}-{last}") };
             let bar = "*".repeat((size * BAR_WIDTH / largest) as usize);
             writeln!(out, "{}", format!("{distance:>left$}  {:>right$}  {bar}", grouped(size)).trim_end())?;
         }

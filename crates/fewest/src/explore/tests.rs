@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::budget::Stop;
-use crate::testing::{brute_force, random_puzzle};
+use crate::testing::{brute_force, random_puzzle, random_site};
 
 fn puzzle(text: &str) -> Puzzle {
     let (reader, budget) = (crate::Reader { goal_optional: true, ..Default::default() }, Budget::unlimited());
@@ -53,6 +53,26 @@ fn every_way_agrees_on_random_mixes() {
         assert!(maps[0].layers.starts_with(&near[0].layers) && near[0].layers.len() <= 3);
     }
     assert!(numbered > 800 && several > 300, "{numbered} {several}");
+}
+
+#[test]
+fn lengths_give_a_layer_for_each_distance() {
+    let map = explore(
+        "board.edges = [['a', 'b', 0.5], ['b', 'c', 1], ['a', 'c', 1.5], ['c', 'd', 0.25], ['a', 'd', 9]]\nstart.x = 'a'\ngoal.x = 'd'",
+    );
+    assert_eq!(
+        (map.distances.as_deref(), map.farthest(), &map.optimal_solutions),
+        (Some(&[0, 500, 1500, 1750][..]), Some(1750), &Some(2.into()))
+    );
+    assert!(text(&map).contains("Goal: 1.75 units of length away"));
+    let sites = (0..).map(|seed| random_site(&mut Rng::with_seed(seed))).filter(|site| site.count().adds_lengths());
+    for site in sites.take(300) {
+        let (map, finite) = (Solver::default().explore(&site, &Budget::unlimited()).unwrap(), site.finite().unwrap());
+        let setting = crate::puzzle::Setting { count: crate::Count::Moves, ..(*finite.setting).clone() }.into();
+        let by_moves =
+            Census::each_way(&crate::puzzle::Finite { setting, ..(*finite).clone() }, u64::MAX, 1).swap_remove(0);
+        assert_eq!((map.goal_distance, map.reachable()), (brute_force(&*finite), Some(by_moves.layers.iter().sum())));
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! Minimum-cost flow: the cheapest way to bring one unit from each source to a sink of its own, where each edge costs 1.
+//! Minimum-cost flow: the cheapest way to bring one unit from each source to a sink of its own.
 //!
 //! Successive shortest paths in phases: one search sets potentials, and then every path that they make
-//! tight is used. Reduced costs are 0, 1 or 2, so a phase takes linear time. There are seldom more phases
-//! than the longest path has edges.
+//! tight is used. Where each edge costs 1, reduced costs are 0, 1 or 2, so a phase takes linear time. There are then
+//! seldom more phases than the longest path has edges.
 
 use super::Graph;
+use super::queue::Queue;
 use crate::budget::{Budget, Stop};
 
 /// A minimum-cost flow, and the dual solution that shows it to be one.
@@ -16,29 +17,31 @@ pub(crate) struct Flow {
     /// With every other sink free of charge, each source's cheapest distance plus price, summed, less the sum
     /// of the prices, is the cost of the flow.
     pub(crate) prices: Vec<(u32, i64)>,
+    pub(crate) cost: u64,
 }
 
-impl Flow {
-    pub(crate) fn cost(&self) -> u64 {
-        self.inflow.iter().flatten().map(|&(_, units)| u64::from(units)).sum()
-    }
-}
+/// Why there is no flow: the sources from which, together, no further sink that is still open can be reached.
+pub(crate) struct Stranded(pub(crate) Vec<u32>);
 
 type Inflow = smallvec::SmallVec<[(u32, u32); 2]>;
 
-/// Every `required` sink gets a unit, and the other units go to `optional` sinks. `None` if they cannot.
+/// Every `required` sink gets a unit, and the other units go to `optional` sinks.
 ///
-/// No vertex is a source twice or a sink twice.
+/// `length` is that of an edge in one direction, or `None` if it is closed that way. No vertex is a source twice or a
+/// sink twice.
 pub(crate) fn cheapest_flow(
     graph: &Graph,
+    length: impl Fn(u32, u32) -> Option<u64>,
     sources: &[u32],
     required: &[u32],
     optional: &[u32],
     budget: &Budget,
-) -> Result<Option<Flow>, Stop> {
-    let _memory = budget.reserve(graph.len() * (size_of::<Inflow>() + 40))?;
+) -> Result<Result<Flow, Stranded>, Stop> {
+    let _memory = budget.reserve(graph.len() * (size_of::<Inflow>() + 56))?;
     let mut network = Network {
         graph,
+        is_unit: graph.edges().all(|[a, b]| length(a, b).max(length(b, a)) == Some(1)),
+        length,
         inflow: vec![Inflow::new(); graph.len()],
         potential: vec![0; graph.len()],
         distance: vec![0; graph.len()],
@@ -54,8 +57,8 @@ pub(crate) fn cheapest_flow(
     let mut open = required.to_vec();
     while !open.is_empty() {
         let farthest = network.search(budget)?;
-        if open.iter().any(|&sink| network.distance[sink as usize] == FAR) {
-            return Ok(None);
+        if open.iter().all(|&sink| network.distance[sink as usize] == FAR) {
+            return Ok(Err(network.stranded(sources)));
         }
         network.raise(farthest);
         network.serve(&mut open, |_| true, budget)?;
@@ -68,25 +71,30 @@ pub(crate) fn cheapest_flow(
         network.search(budget)?;
         let reached = open.iter().map(|&sink| sink as usize).filter(|&sink| network.distance[sink] != FAR);
         let Some(nearest) = reached.map(|sink| network.potential[sink] + network.distance[sink]).min() else {
-            return Ok(None);
+            return Ok(Err(network.stranded(sources)));
         };
         network.raise(nearest - level);
         level = nearest;
         network.serve(&mut open, |potential| potential == level, budget)?;
     }
 
-    let price = |&sink: &u32| (sink, i64::from(level) - i64::from(network.potential[sink as usize]));
-    Ok(Some(Flow { prices: network.filled.iter().map(price).collect(), inflow: network.inflow }))
+    let price = |&sink: &u32| (sink, level as i64 - network.potential[sink as usize] as i64);
+    // Each unit rises by what it costs.
+    let sum = |vertices: &[u32]| vertices.iter().map(|&at| u128::from(network.potential[at as usize])).sum::<u128>();
+    let cost = (sum(&network.filled) - sum(sources)).try_into().map_err(|_| Stop::Memory)?;
+    Ok(Ok(Flow { prices: network.filled.iter().map(price).collect(), cost, inflow: network.inflow }))
 }
 
-const FAR: u32 = u32::MAX;
+const FAR: u64 = u64::MAX;
 
-struct Network<'a> {
+struct Network<'a, L> {
     graph: &'a Graph,
+    length: L,
+    is_unit: bool,
     inflow: Vec<Inflow>,
-    /// Differs by at most 1 along an edge, rises by 1 wherever units flow, and is 0 at waiting sources.
-    potential: Vec<u32>,
-    distance: Vec<u32>,
+    /// Rises by at most its length along an edge, by just that wherever units flow, and is 0 at waiting sources.
+    potential: Vec<u64>,
+    distance: Vec<u64>,
     is_waiting: Vec<bool>,
     waiting: Vec<u32>,
     next_arc: Vec<u32>,
@@ -94,44 +102,53 @@ struct Network<'a> {
     filled: Vec<u32>,
 }
 
-impl Network<'_> {
+impl<L: Fn(u32, u32) -> Option<u64>> Network<'_, L> {
     /// The reduced cost of sending a unit, which is 0 if that cancels one that comes the other way.
     #[inline]
-    fn cost(&self, from: u32, to: u32) -> u32 {
-        let cost = 1 + self.potential[from as usize] - self.potential[to as usize];
-        if cost == 2 && self.inflow[from as usize].iter().any(|&(sender, _)| sender == to) { 0 } else { cost }
+    fn cost(&self, from: u32, to: u32) -> Option<u64> {
+        let (here, there) = (self.potential[from as usize], self.potential[to as usize]);
+        if here > there && self.inflow[from as usize].iter().any(|&(sender, _)| sender == to) {
+            return Some(0);
+        }
+        (self.length)(from, to).map(|length| length + here - there)
     }
 
-    /// Sets reduced distances from the waiting sources, and returns a number that no finite one exceeds.
-    fn search(&mut self, budget: &Budget) -> Result<u32, Stop> {
-        let mut ticker = budget.ticker();
+    /// Sets reduced distances from the waiting sources, and returns the greatest that is finite.
+    fn search(&mut self, budget: &Budget) -> Result<u64, Stop> {
+        let (mut queue, mut entries, mut ticker) = (Queue::default(), self.waiting.clone(), budget.ticker());
+        queue.reset(self.is_unit);
         self.distance.fill(FAR);
-        self.waiting.iter().for_each(|&source| self.distance[source as usize] = 0);
-        let mut buckets = [self.waiting.clone(), Vec::new(), Vec::new()];
-        let mut depth = 0;
-        while buckets.iter().any(|bucket| !bucket.is_empty()) {
-            while let Some(vertex) = buckets[0].pop() {
-                ticker.tick()?;
-                if self.distance[vertex as usize] < depth {
-                    continue;
-                }
-                for &next in self.graph.adjacent(vertex) {
-                    if self.distance[next as usize] > depth {
-                        let cost = self.cost(vertex, next);
-                        if depth + cost < self.distance[next as usize] {
-                            self.distance[next as usize] = depth + cost;
-                            buckets[cost as usize].push(next);
-                        }
-                    }
+        for &source in &self.waiting {
+            self.distance[source as usize] = 0;
+            queue.push(0);
+        }
+        let mut farthest = 0;
+        while let Some((depth, entry)) = queue.pop() {
+            ticker.tick()?;
+            let vertex = entries[entry];
+            if self.distance[vertex as usize] < depth {
+                continue;
+            }
+            farthest = depth;
+            for &next in self.graph.adjacent(vertex) {
+                if self.distance[next as usize] > depth
+                    && let Some(cost) = self.cost(vertex, next)
+                    && depth + cost < self.distance[next as usize]
+                {
+                    self.distance[next as usize] = depth + cost;
+                    entries.push(next);
+                    queue.push(depth + cost);
                 }
             }
-            buckets.rotate_left(1);
-            depth += 1;
         }
-        Ok(depth)
+        Ok(farthest)
     }
 
-    fn raise(&mut self, most: u32) {
+    fn stranded(&self, sources: &[u32]) -> Stranded {
+        Stranded(sources.iter().copied().filter(|&source| self.distance[source as usize] != FAR).collect())
+    }
+
+    fn raise(&mut self, most: u64) {
         self.potential
             .iter_mut()
             .zip(&self.distance)
@@ -139,7 +156,7 @@ impl Network<'_> {
     }
 
     /// Serves open sinks whose potential is `wanted` along tight paths, one at least, and takes them off the list.
-    fn serve(&mut self, open: &mut Vec<u32>, wanted: impl Fn(u32) -> bool, budget: &Budget) -> Result<(), Stop> {
+    fn serve(&mut self, open: &mut Vec<u32>, wanted: impl Fn(u64) -> bool, budget: &Budget) -> Result<(), Stop> {
         self.next_arc.fill(0);
         let mut ticker = budget.ticker();
         let mut path = Vec::new();
@@ -153,7 +170,7 @@ impl Network<'_> {
                 ticker.tick()?;
                 self.on_path[vertex as usize] = true;
                 match self.graph.adjacent(vertex).get(self.next_arc[vertex as usize] as usize) {
-                    Some(&from) if !self.is_spent(from) && self.cost(from, vertex) == 0 => path.push(from),
+                    Some(&from) if !self.is_spent(from) && self.cost(from, vertex) == Some(0) => path.push(from),
                     Some(_) => self.next_arc[vertex as usize] += 1,
                     None => self.on_path[path.pop().unwrap_or(vertex) as usize] = false,
                 }

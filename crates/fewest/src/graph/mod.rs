@@ -1,18 +1,22 @@
-//! Undirected graphs and their algorithms. Nothing here knows of puzzles.
+//! Graphs, undirected and directed, and their algorithms. Nothing here knows of puzzles.
 
 mod biconnected;
 mod colours;
+mod digraph;
 mod distances;
 mod flood;
 mod flow;
 mod matching;
+mod queue;
 
 pub(crate) use biconnected::Biconnected;
 pub(crate) use colours::is_bipartite;
+pub(crate) use digraph::{Digraph, Lane, NO_WAY};
 pub(crate) use distances::{UNREACHED, distances, priced_distances};
 pub(crate) use flood::Flood;
-pub(crate) use flow::{Flow, cheapest_flow};
+pub(crate) use flow::{Flow, Stranded, cheapest_flow};
 pub(crate) use matching::Assignment;
+pub(crate) use queue::Queue;
 
 /// An undirected graph without loops or parallel edges, whose vertices are numbers below `slots`.
 pub(crate) trait Adjacency: Sync {

@@ -23,7 +23,8 @@ impl World for Finite {
     fn reach(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) -> bool {
         match &self.board {
             FiniteBoard::Network(network) => {
-                network.graph.adjacent(position.cells()[piece]).iter().copied().for_each(visit)
+                let ahead = network.successors(position.cells()[piece]).iter().copied();
+                ahead.filter(|&cell| self.label_of(piece).may_enter(cell)).for_each(visit)
             }
             FiniteBoard::Grid(grid) => {
                 for &motion in self.setting.rule(self.pieces[piece].label).motions() {
@@ -32,6 +33,21 @@ impl World for Finite {
             }
         }
         true
+    }
+
+    #[inline]
+    fn length(&self, from: &u32, to: &u32) -> u64 {
+        self.board.length(*from, *to)
+    }
+
+    fn hindrance(&self, piece: usize, from: &u32, to: &u32) -> Option<&'static str> {
+        match &self.board {
+            _ if !self.label_of(piece).may_enter(*to) => Some("that cell is in its `keep_out`"),
+            FiniteBoard::Network(network) if network.successors(*to).contains(from) => {
+                Some("that lane goes the other way")
+            }
+            _ => None,
+        }
     }
 
     fn threat_work(&self) -> usize {
@@ -45,7 +61,8 @@ impl World for Finite {
     fn allows(&self, position: &Position<u32>, piece: usize, to: &u32) -> bool {
         let from = position.cells()[piece];
         match &self.board {
-            FiniteBoard::Network(network) => network.graph.adjacent(from).binary_search(to).is_ok(),
+            _ if !self.label_of(piece).may_enter(*to) => false,
+            FiniteBoard::Network(network) => network.successors(from).binary_search(to).is_ok(),
             FiniteBoard::Grid(grid) => {
                 let motions = self.setting.rule(self.pieces[piece].label).motions();
                 motions.iter().any(|motion| motion.gait.leaps() && grid.is_shift(from, motion.dx, motion.dy, *to))
@@ -71,7 +88,8 @@ fn follow(
     motion: Motion,
     visit: &mut impl FnMut(u32),
 ) {
-    let next = |cell: &u32| grid.shift(*cell, motion.dx, motion.dy);
+    let next =
+        |cell: &u32| grid.shift(*cell, motion.dx, motion.dy).filter(|&cell| puzzle.label_of(piece).may_enter(cell));
     let is_empty = |cell: &u32| position.occupant(cell).is_none();
     let mut ray = std::iter::successors(next(&position.cells()[piece]), next);
     match motion.gait {

@@ -1,10 +1,12 @@
-//! The rules taken literally: replay, and breadth-first search.
+//! The rules taken literally: replay, and breadth-first or uniform-cost search.
 //!
 //! This is the oracle that solvers are tested against, and all that the checker trusts. It is written
 //! to be obviously right, not fast.
 
+mod dijkstra;
 mod finite;
 mod open;
+mod outcome;
 mod position;
 mod repeat;
 mod replay;
@@ -15,14 +17,28 @@ mod tests;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+pub(crate) use outcome::Outcome;
 pub(crate) use position::Position;
 pub(crate) use repeat::{ANY_LABEL, Refusal, replay_entries};
 pub(crate) use replay::Replay;
 #[cfg(test)]
 pub(crate) use replay::replay;
-pub(crate) use search::{Outcome, Search, shortest};
+pub(crate) use search::Search;
+
+use crate::budget::Budget;
 
 use crate::puzzle::{Cell, Piece, Setting};
+
+/// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
+pub(crate) fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
+    if world.setting().count.adds_lengths() {
+        return dijkstra::search(world, enough, budget);
+    }
+    match Search::new(world, budget) {
+        Ok(mut search) => search.run(enough),
+        Err(stop) => Outcome::Unfinished { bound: 0, stop: Some(stop) },
+    }
+}
 
 /// A puzzle on either kind of board.
 pub(crate) trait World {
@@ -42,6 +58,16 @@ pub(crate) trait World {
 
     /// Whether the piece's rule takes it to the empty cell `to`.
     fn allows(&self, position: &Position<Self::Cell>, piece: usize, to: &Self::Cell) -> bool;
+
+    /// For a move that the rule does not allow: what a person may have overlooked.
+    fn hindrance(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Option<&'static str> {
+        None
+    }
+
+    /// The length of the lane between two cells, or 1 where none is given.
+    fn length(&self, _from: &Self::Cell, _to: &Self::Cell) -> u64 {
+        1
+    }
 
     /// Bytes that a cell holds outside itself.
     fn heap_bytes(_cell: &Self::Cell) -> usize {

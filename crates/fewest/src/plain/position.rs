@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::World;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::misplaced;
+use crate::puzzle::{Count, misplaced};
 
 /// Up to this many pieces, looking at each is faster than hashing.
 const SCANNED: usize = 32;
@@ -79,16 +79,24 @@ impl<C: Clone + Ord + Hash> Position<C> {
         *self = Position { turn, runner: self.runner, ..Position::new(cells) };
     }
 
-    /// What moving `piece` next would cost, or `None` if it is another side's turn.
+    /// Whether it is the turn of `piece`.
     #[inline]
-    pub(crate) fn price(&self, world: &impl World<Cell = C>, piece: usize) -> Option<u64> {
-        if self.runner == Some(piece) {
-            return Some(0);
-        }
-        world.setting().alternate.get(self.turn).is_none_or(|&side| side == world.side_of(piece)).then_some(1)
+    pub(crate) fn may_move(&self, world: &impl World<Cell = C>, piece: usize) -> bool {
+        self.runner == Some(piece)
+            || world.setting().alternate.get(self.turn).is_none_or(|&side| side == world.side_of(piece))
     }
 
-    /// Makes a move that has a [price](Position::price), and returns where the piece stood.
+    /// What moving `piece` to `to` next would cost.
+    #[inline]
+    pub(crate) fn price(&self, world: &impl World<Cell = C>, piece: usize, to: &C) -> u64 {
+        match world.setting().count {
+            Count::Moves => 1,
+            Count::Runs => u64::from(self.runner != Some(piece)),
+            Count::Length => world.length(&self.cells[piece], to),
+        }
+    }
+
+    /// Makes a move of a piece whose turn it is, and returns where the piece stood.
     #[inline]
     pub(crate) fn play(&mut self, world: &impl World<Cell = C>, piece: usize, to: C) -> C {
         let setting = world.setting();
@@ -114,7 +122,9 @@ impl<C: Clone + Ord + Hash> Position<C> {
         budget: &Budget,
         mut visit: impl FnMut(&Position<C>, u64) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let Some(price) = self.price(world, piece) else { return Ok(true) };
+        if !self.may_move(world, piece) {
+            return Ok(true);
+        }
         let mut targets = smallvec::SmallVec::<[C; 16]>::new();
         let complete = world.reach(self, piece, |cell| {
             if self.occupant(&cell).is_none() {
@@ -125,6 +135,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         targets.dedup();
         let (turn, runner) = (self.turn, self.runner);
         for to in targets {
+            let price = self.price(world, piece, &to);
             let from = self.play(world, piece, to);
             let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, budget)) {
                 None | Some(Ok(true)) => visit(self, price),

@@ -7,7 +7,7 @@ use crate::words::{brief, counted, quoted};
 pub(crate) struct Replay<'a, W: World> {
     world: &'a W,
     pub(crate) position: Position<W::Cell>,
-    pub(crate) cost: u64,
+    pub(crate) cost: u128,
 }
 
 /// Why a move is illegal.
@@ -45,7 +45,10 @@ impl<'a, W: World> Replay<'a, W> {
         if !world.allows(&self.position, piece, to) {
             return Err(Foul::AgainstRule(piece));
         }
-        self.cost += self.position.price(world, piece).ok_or(Foul::OutOfTurn(piece))?;
+        if !self.position.may_move(world, piece) {
+            return Err(Foul::OutOfTurn(piece));
+        }
+        self.cost += u128::from(self.position.price(world, piece, to));
         self.position.play(world, piece, to.clone());
         if world.setting().no_attack
             && let Some((attacker, victim)) =
@@ -62,6 +65,7 @@ impl<'a, W: World> Replay<'a, W> {
         let cell = |cell: &W::Cell| brief(&world.name(cell).to_string());
         let name = |piece: usize| quoted(world.setting().name(world.pieces()[piece].label));
         let at = |piece: usize| format!("{} on {}", name(piece), cell(&self.position.cells()[piece]));
+        let hindrance = |piece: usize| world.hindrance(piece, from, to);
         let (from, to) = (cell(from), cell(to));
         match foul {
             Foul::NoPiece => format!("no piece stands on {from}"),
@@ -69,7 +73,10 @@ impl<'a, W: World> Replay<'a, W> {
                 format!("{} stands on {from}, not {}", name(piece), quoted(world.setting().name(label)))
             }
             Foul::Occupied(other) => format!("{to} is not empty: {} stands there", name(other)),
-            Foul::AgainstRule(piece) => format!("the rule of {} does not take it from {from} to {to}", name(piece)),
+            Foul::AgainstRule(piece) => {
+                let why = hindrance(piece).map(|why| format!(": {why}")).unwrap_or_default();
+                format!("the rule of {} does not take it from {from} to {to}{why}", name(piece))
+            }
             Foul::OutOfTurn(piece) => format!("it is not the turn of {}", name(piece)),
             Foul::Attack { attacker, victim } => format!("afterwards {} attacks {}", at(attacker), at(victim)),
         }
@@ -91,5 +98,5 @@ pub(crate) fn replay<W: World>(world: &W, steps: &[crate::puzzle::Step<W::Cell>]
     for (step, number) in steps.iter().zip(1usize..) {
         replay.play(Some(step.label), &step.from, &step.to).map_err(|why| format!("move {number}: {why}"))?;
     }
-    replay.finish().map(|()| replay.cost)
+    replay.finish().map(|()| replay.cost as u64)
 }

@@ -8,29 +8,13 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::{Position, World};
+use super::{Outcome, Position, World};
 use crate::budget::{Budget, Progress, Reservation, Stop};
 use crate::puzzle::{Step, misplaced};
 
 /// Many small tables, so that growing one never stalls the search.
 const SHARDS: usize = 64;
 const NOBODY: u32 = u32::MAX;
-
-pub(crate) enum Outcome<C> {
-    Found {
-        cost: u64,
-        steps: Vec<Step<C>>,
-    },
-    /// Every position was seen, and none is the goal.
-    Exhausted {
-        positions: u64,
-    },
-    /// Nothing costs less than `bound`; the search ended at a limit, or at the depth that was asked for.
-    Unfinished {
-        bound: u64,
-        stop: Option<Stop>,
-    },
-}
 
 /// Why a layer ends early.
 enum Halt {
@@ -99,7 +83,7 @@ impl<'a, W: World> Search<'a, W> {
     }
 
     /// What no plan can cost less than, given that the search found none that costs less than `depth`.
-    pub(crate) fn proved(&self, depth: u64) -> u64 {
+    fn proved(&self, depth: u64) -> u64 {
         self.missed_after.map_or(depth, |complete| depth.min(complete + 1))
     }
 
@@ -154,16 +138,19 @@ impl<'a, W: World> Search<'a, W> {
         let world = self.world;
         let is_goal = |cells: &[W::Cell]| misplaced(world.setting(), world.pieces(), |piece| &cells[piece]) == 0;
         if is_goal(self.cells(0)) {
-            return Outcome::Found { cost: 0, steps: Vec::new() };
+            return Outcome::Found { cost: 0, bound: 0, steps: Vec::new() };
         }
         while !self.layer.is_empty() && self.depth + 1 < enough {
             match self.advance(is_goal) {
                 Ok(None) => {}
-                Ok(Some(goal)) => return Outcome::Found { cost: self.depth + 1, steps: self.steps_to(goal) },
+                Ok(Some(goal)) => {
+                    let cost = self.depth + 1;
+                    return Outcome::Found { cost, bound: self.proved(cost), steps: self.steps_to(goal) };
+                }
                 Err(stop) => return Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: Some(stop) },
             }
             let positions = Some(self.nodes.len() as u64);
-            self.budget.report(Progress { cost: None, lower_bound: self.proved(self.depth + 1), positions });
+            self.budget.report(Progress { lower_bound: self.proved(self.depth + 1), positions, ..Progress::default() });
         }
         if self.layer.is_empty() && self.is_complete() {
             return Outcome::Exhausted { positions: self.nodes.len() as u64 };
@@ -219,13 +206,5 @@ impl<'a, W: World> Search<'a, W> {
         }
         steps.reverse();
         steps
-    }
-}
-
-/// Searches a puzzle whose moves can all be listed. See [`Search::run`].
-pub(crate) fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
-    match Search::new(world, budget) {
-        Ok(mut search) => search.run(enough),
-        Err(stop) => Outcome::Unfinished { bound: 0, stop: Some(stop) },
     }
 }

@@ -122,7 +122,8 @@ fn a_repeat_is_legal_exactly_when_its_unrolling_is() {
         let Some((open, shift, steps)) = random_round(&mut rng) else { continue };
         let (mut replay, mut costs) = (Replay::new(&open), vec![0]);
         let mut play = |step: Step<Point>| {
-            (open.space.contains(&step.to) && replay.play(None, &step.from, &step.to).is_ok()).then_some(replay.cost)
+            (open.space.contains(&step.to) && replay.play(None, &step.from, &step.to).is_ok())
+                .then_some(replay.cost as u64)
         };
         for round in 0..70 {
             let cost = steps.iter().try_fold(0, |_, step| play(step.shifted(&shift.times(&round.into()))));

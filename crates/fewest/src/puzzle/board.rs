@@ -1,6 +1,7 @@
 //! A board of any kind, before pieces are put on it.
 
 use super::grid::MOST_CELLS;
+use super::network::Numbering;
 use super::{FiniteBoard, Grid, Network, Space};
 use crate::error::Error;
 use crate::int::Int;
@@ -42,8 +43,28 @@ impl Board {
     }
 
     /// An undirected graph. Its cells are the ends of `edges`, and `cells`, which may name isolated ones.
+    ///
+    /// [`Lanes`](crate::Lanes) builds one with directions or lengths.
     pub fn graph<N: AsRef<str>>(edges: impl IntoIterator<Item = (N, N)>, cells: impl IntoIterator<Item = N>) -> Board {
-        Board(Shape::Finite(FiniteBoard::Network(Network::new(cells, edges))))
+        let mut names = Numbering::default();
+        cells.into_iter().for_each(|cell| _ = names.number(cell.as_ref()));
+        let edges = edges.into_iter().map(|(a, b)| (names.number(a.as_ref()), names.number(b.as_ref()))).collect();
+        Board(Shape::Finite(FiniteBoard::Network(Network::new(names, edges))))
+    }
+
+    /// The same board with numbered cells. `what` is the key that needs them.
+    pub(crate) fn bounded(self, what: &str) -> Result<Board, Error> {
+        match &self.0 {
+            Shape::Finite(_) => Ok(self),
+            Shape::Open(Space::Rectangle { width, height }) => {
+                let side =
+                    |length: &Int| length.to_u64().and_then(|length| length.try_into().ok()).unwrap_or(usize::MAX);
+                Board::grid(side(width), side(height), |_, _| true)
+            }
+            Shape::Open(Space::Line | Space::Plane) => {
+                Err(Error::new(format!("{what} needs a bounded board, not the line or the plane")))
+            }
+        }
     }
 
     /// Refuses a grid with walls that is empty or too large, before anything is allocated for it.

@@ -29,7 +29,9 @@ declare! {
     Grid: "a bounded grid",
     Graph: "a graph",
     OpenBoard: "an open board",
-    Leaps: "leaps",
+    OneWay: "one-way lanes",
+KeepOut: "`keep_out`",
+Leaps: "leaps",
     Rides: "rides",
     Glides: "glides",
     Jumps: "jumps",
@@ -38,7 +40,8 @@ declare! {
     Toward: "a rule that goes one way",
     MixedRules: "several rules",
     Runs: "runs for its count",
-    Turns: "turns",
+    Length: "length for its count",
+Turns: "turns",
     NoAttack: "`no_attack`",
     SharedLabels: "several pieces of one label",
     Zones: "a choice of cells for a piece to end on",
@@ -111,7 +114,22 @@ impl Finite {
         let Finite { setting, board, pieces } = self;
         let board = match board {
             FiniteBoard::Grid(_) => features![Grid],
-            FiniteBoard::Network(Network { graph: _, names: _, numbers: _ }) => features![Graph],
+            // Lengths matter only through the count.
+            FiniteBoard::Network(Network {
+                graph: _,
+                lanes: _,
+                is_one_way,
+                has_lengths: _,
+                xy: _,
+                names: _,
+                numbers: _,
+            }) => {
+                if *is_one_way {
+                    features![Graph, OneWay]
+                } else {
+                    features![Graph]
+                }
+            }
         };
         of(board, setting, pieces)
     }
@@ -139,9 +157,11 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>]) -> Features {
     match count {
         Count::Moves => {}
         Count::Runs => found.add_if(true, Feature::Runs),
+        Count::Length => found.add_if(true, Feature::Length),
     }
     // Sides matter only through turns, attacks and sided jumps.
-    for Label { name: _, rule: _, side: _, pieces } in labels {
+    for Label { name: _, rule: _, side: _, keep_out, pieces } in labels {
+        found.add_if(keep_out.is_some(), Feature::KeepOut);
         found.add_if(pieces.len() > 1, Feature::SharedLabels);
     }
     for Piece { label: _, start: _, goal } in pieces {

@@ -5,6 +5,8 @@ mod cell;
 mod features;
 mod finite;
 mod grid;
+mod keep_out;
+mod lanes;
 mod names;
 mod network;
 mod open;
@@ -26,6 +28,8 @@ pub use cell::Cell;
 pub(crate) use features::{Feature, Features, features};
 pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use grid::{Grid, GridWriter};
+pub(crate) use lanes::DECIMALS;
+pub use lanes::Lanes;
 pub(crate) use names::clash;
 pub(crate) use network::Network;
 pub(crate) use open::Open;
@@ -34,10 +38,10 @@ pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
 pub use rule::{Direction, Rule};
 pub(crate) use rule::{Gait, Motion, Named};
 pub use setting::Count;
-pub(crate) use setting::{Label, Setting};
+pub(crate) use setting::{Label, Mobilities, Setting};
 pub use setup::{Goal, Setup};
 pub(crate) use space::{Point, Space};
-pub(crate) use views::{Compact, MoveGraph, Pebbles};
+pub(crate) use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
 
 /// A board, its pieces, the way they move, a start and a goal.
 ///

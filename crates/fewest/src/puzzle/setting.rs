@@ -1,4 +1,4 @@
-//! All of a puzzle that names no cell: labels, rules, sides and what is counted.
+//! All of a puzzle but its board and its pieces' places: labels, rules, sides and what is counted.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,7 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
+use super::{DECIMALS, Rule};
+use crate::decimal;
+use crate::int::Int;
+use crate::words::{brief, counted};
 
 /// The unit of cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,14 +21,17 @@ pub enum Count {
     Moves,
     /// Consecutive moves of one piece count one together.
     Runs,
+    /// Every move counts the length of its lane. Costs and bounds are then in thousandths.
+    Length,
 }
 
 impl Count {
+    pub(crate) const ALL: [Count; 3] = [Count::Moves, Count::Runs, Count::Length];
     /// Whether consecutive moves of one piece count as one. Code asks this, or matches every count.
     #[inline]
     pub(crate) fn joins_runs(self) -> bool {
         match self {
-            Count::Moves => false,
+            Count::Moves | Count::Length => false,
             Count::Runs => true,
         }
     }
@@ -35,7 +41,44 @@ impl Count {
     pub(crate) fn is_per_move(self) -> bool {
         match self {
             Count::Moves => true,
-            Count::Runs => false,
+            Count::Runs | Count::Length => false,
+        }
+    }
+
+    /// Whether a move costs the length of its lane.
+    #[inline]
+    pub(crate) fn adds_lengths(self) -> bool {
+        match self {
+            Count::Length => true,
+            Count::Moves | Count::Runs => false,
+        }
+    }
+
+    /// The digits of a cost that stand after the decimal point.
+    pub(crate) fn decimals(self) -> u32 {
+        if self.adds_lengths() { DECIMALS } else { 0 }
+    }
+
+    /// A cost in words, such as "16 moves" or "12.75 units of length".
+    pub(crate) fn amount(self, cost: impl Into<Int>) -> String {
+        self.named(decimal::written(&cost.into(), self.decimals()))
+    }
+
+    /// The same, with the middle of a long number left out.
+    pub(crate) fn brief_amount(self, cost: &Int) -> String {
+        self.named(brief(&decimal::written(cost, self.decimals())))
+    }
+
+    fn named(self, number: String) -> String {
+        counted(number, self.unit()) + if self.adds_lengths() { " of length" } else { "" }
+    }
+
+    /// As files write it.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Count::Moves => "moves",
+            Count::Runs => "runs",
+            Count::Length => "length",
         }
     }
 
@@ -44,6 +87,7 @@ impl Count {
         match self {
             Count::Moves => "move",
             Count::Runs => "run",
+            Count::Length => "unit",
         }
     }
 }
@@ -72,8 +116,31 @@ pub(crate) struct Label {
     pub(crate) rule: u32,
     /// Equal for labels that play together.
     pub(crate) side: u32,
+    /// The cells of a finite board that are walls to its pieces, sorted and not empty. Equal lists are one allocation.
+    pub(crate) keep_out: Option<Arc<[u32]>>,
     /// Where this label's pieces lie in the puzzle's list. Never empty.
     pub(crate) pieces: Range<usize>,
+}
+
+impl Label {
+    #[inline]
+    pub(crate) fn may_enter(&self, cell: u32) -> bool {
+        self.keep_out.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_err())
+    }
+
+    /// Equal for labels whose pieces have the same moves on an empty board.
+    fn mobility(&self) -> impl Eq + std::hash::Hash + use<> {
+        let Label { name: _, rule, side: _, keep_out, pieces: _ } = self;
+        (*rule, keep_out.as_ref().map(|cells| cells.as_ptr()))
+    }
+}
+
+/// Labels in sets whose pieces have the same moves on an empty board.
+pub(crate) struct Mobilities {
+    /// The first label of each set.
+    pub(crate) firsts: Vec<u32>,
+    /// By label: its set.
+    pub(crate) of_label: Vec<u32>,
 }
 
 impl Setting {
@@ -90,6 +157,18 @@ impl Setting {
     #[inline]
     pub(crate) fn name(&self, label: u32) -> &Arc<str> {
         &self.labels[label as usize].name
+    }
+
+    pub(crate) fn mobilities(&self) -> Mobilities {
+        let (mut firsts, mut numbers) = (Vec::new(), FxHashMap::default());
+        let number = |(index, label): (u32, &Label)| {
+            *numbers.entry(label.mobility()).or_insert_with(|| {
+                firsts.push(index);
+                firsts.len() as u32 - 1
+            })
+        };
+        let of_label = (0..).zip(&self.labels).map(number).collect();
+        Mobilities { firsts, of_label }
     }
 
     pub(crate) fn find_label(&self, name: &str) -> Option<u32> {

@@ -47,7 +47,8 @@ pub struct Setup {
     pub(super) label_rules: Vec<Stated<(u32, Rule)>>,
     pub(super) sides: Vec<Stated<(String, u32)>>,
     pub(super) alternate: Vec<Stated<String>>,
-    pub(super) count: Count,
+    pub(super) keep_out: Vec<Stated<(String, Vec<Stated<Cell>>)>>,
+    pub(super) count: Option<Stated<Count>>,
     pub(super) no_attack: bool,
     /// Where the part that is stated next stands in its file.
     pub(super) origin: Origin,
@@ -72,7 +73,8 @@ impl Setup {
             label_rules: Vec::new(),
             sides: Vec::new(),
             alternate: Vec::new(),
-            count: Count::Moves,
+            keep_out: Vec::new(),
+            count: None,
             no_attack: false,
             origin: None,
         }
@@ -129,9 +131,20 @@ impl Setup {
         self
     }
 
-    /// Sets the unit of cost.
+    /// Makes these cells walls to the pieces of a label, or of a side.
+    pub fn keep_out(&mut self, who: &str, cells: impl IntoIterator<Item = impl Into<Cell>>) -> &mut Setup {
+        let origin = self.origin;
+        self.keep_out_of(who, cells.into_iter().map(|cell| (cell.into(), origin)).collect())
+    }
+
+    pub(crate) fn keep_out_of(&mut self, who: &str, cells: Vec<Stated<Cell>>) -> &mut Setup {
+        self.keep_out.push(((who.to_owned(), cells), self.origin));
+        self
+    }
+
+    /// Sets the unit of cost. It is [`Count::Length`] where lanes have lengths, and else [`Count::Moves`].
     pub fn count(&mut self, count: Count) -> &mut Setup {
-        self.count = count;
+        self.count = Some((count, self.origin));
         self
     }
 

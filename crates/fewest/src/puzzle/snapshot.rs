@@ -6,10 +6,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Cell, Count, Direction, FiniteBoard, Gait, Goal, Layout, Motion, Piece, Puzzle, Rule, Setting, Setup, Space,
-    Target,
+    Board, Cell, Count, DECIMALS, Direction, Finite, FiniteBoard, Gait, Goal, Lanes, Layout, Motion, Piece, Puzzle,
+    Rule, Setting, Setup, Space, Target,
 };
+use crate::decimal;
 use crate::error::Error;
+use crate::graph::Lane;
 use crate::int::Int;
 
 const VERSION: u32 = 1;
@@ -24,7 +26,7 @@ struct Snapshot {
     board: SavedBoard,
     rules: Vec<Vec<(usize, i32, i32)>>,
     labels: Vec<SavedLabel>,
-    /// Lists of cells on which pieces may end. Many labels may share one.
+    /// Lists of cells on which pieces may end, or which they keep out of. Many labels may share one.
     lists: Vec<Vec<Cell>>,
     count: Count,
     alternate: Vec<u32>,
@@ -40,6 +42,13 @@ enum SavedBoard {
     /// Rows of `.` and `#`.
     Grid(Vec<String>),
     Graph(Vec<Arc<str>>, Vec<(u32, u32)>),
+    /// Coordinates are the bits of floats, which JSON would round.
+    Lanes {
+        names: Vec<Arc<str>>,
+        arcs: Vec<Lane>,
+        has_lengths: bool,
+        xy: Vec<Option<[u64; 2]>>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +60,8 @@ struct SavedLabel {
     goals: Vec<Cell>,
     /// The list on which the pieces without a fixed goal must end, unless they are free.
     list: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    keep_out: Option<usize>,
 }
 
 impl Puzzle {
@@ -66,6 +77,7 @@ impl Puzzle {
             Layout::Finite(finite) => {
                 let board = SavedBoard::of(&finite.board);
                 Snapshot::new(&finite.setting, board, &finite.pieces, |&cell| finite.board.name(cell))
+                    .with_keep_out(finite)
             }
             Layout::Open(open) => {
                 let board = match &open.space {
@@ -106,6 +118,7 @@ impl Snapshot {
                 starts: own.iter().map(|piece| name(&piece.start)).collect(),
                 goals: own.iter().filter_map(|piece| piece.goal.fixed()).map(&name).collect(),
                 list,
+                keep_out: None,
             });
         }
         let motion = |&Motion { gait, dx, dy }: &Motion| (GAITS.iter().take_while(|own| **own != gait).count(), dx, dy);
@@ -124,6 +137,19 @@ impl Snapshot {
         }
     }
 
+    fn with_keep_out(mut self, puzzle: &Finite) -> Snapshot {
+        let mut numbers = FxHashMap::default();
+        for (saved, label) in self.labels.iter_mut().zip(&puzzle.setting.labels) {
+            saved.keep_out = label.keep_out.as_ref().map(|cells| {
+                *numbers.entry(cells.as_ptr()).or_insert_with(|| {
+                    self.lists.push(cells.iter().map(|&cell| puzzle.board.name(cell)).collect());
+                    self.lists.len() - 1
+                })
+            });
+        }
+        self
+    }
+
     fn setup(self) -> Option<Setup> {
         let rules = self.rules.iter().map(|motions| rule(motions)).collect::<Option<Vec<Rule>>>()?;
         // Only the `?` cells of a goal are shared by several labels.
@@ -136,8 +162,14 @@ impl Snapshot {
         if let Some(list) = shared {
             setup.spare_cells = Some((self.lists.get(list)?.clone(), None));
         }
-        for SavedLabel { name, rule, side, starts, goals, list } in self.labels {
-            setup.rule_for(&name, rules.get(rule)?.clone()).side(&side.to_string(), &name);
+        // `keep_out` takes the name of a label or of a side, so no side has a label's.
+        let longest = self.labels.iter().filter(|label| label.keep_out.is_some()).map(|label| label.name.len()).max();
+        let side_name = |side: &u32| format!("{side:0>width$}", width = longest.map_or(0, |longest| longest + 1));
+        for SavedLabel { name, rule, side, starts, goals, list, keep_out } in self.labels {
+            setup.rule_for(&name, rules.get(rule)?.clone()).side(&side_name(&side), &name);
+            if let Some(list) = keep_out {
+                setup.keep_out(&name, self.lists.get(list)?.iter().cloned());
+            }
             starts.into_iter().for_each(|cell| _ = setup.start(&name, cell));
             goals.into_iter().for_each(|cell| _ = setup.goal(&name, Goal::At(cell)));
             match list {
@@ -146,7 +178,7 @@ impl Snapshot {
                 _ => {}
             }
         }
-        let turns: Vec<String> = self.alternate.iter().map(u32::to_string).collect();
+        let turns: Vec<String> = self.alternate.iter().map(side_name).collect();
         setup.alternate(turns.iter().map(String::as_str)).count(self.count).no_attack(self.no_attack);
         Some(setup)
     }
@@ -171,8 +203,17 @@ impl SavedBoard {
                 let mark = |x, y| if grid.contains(grid.index(x, y)) { '.' } else { '#' };
                 SavedBoard::Grid((0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect())
             }
-            FiniteBoard::Network(network) => {
+            FiniteBoard::Network(network) if network.lanes.is_none() && network.xy.is_empty() => {
                 SavedBoard::Graph(network.names.clone(), network.graph.edges().map(Into::into).collect())
+            }
+            FiniteBoard::Network(network) => {
+                let leaving = |from| network.successors(from).iter().map(move |&to| (from, to, board.length(from, to)));
+                SavedBoard::Lanes {
+                    names: network.names.clone(),
+                    arcs: board.cells().flat_map(leaving).collect(),
+                    has_lengths: network.has_lengths,
+                    xy: network.xy.iter().map(|place| place.map(|place| place.map(f64::to_bits))).collect(),
+                }
             }
         }
     }
@@ -191,6 +232,18 @@ impl SavedBoard {
                 let named = |&(a, b): &(u32, u32)| names.get(a as usize).zip(names.get(b as usize));
                 Some(Board::graph(edges.iter().map(named).collect::<Option<Vec<_>>>()?, &names))
             }
+            SavedBoard::Lanes { names, arcs, has_lengths, xy } => {
+                let mut lanes = Lanes::default();
+                names.iter().for_each(|name| _ = lanes.cell(name));
+                for (from, to, length) in arcs {
+                    let length = has_lengths.then(|| decimal::written(&length.into(), DECIMALS));
+                    lanes.add([names.get(from as usize)?, names.get(to as usize)?], length.as_deref(), false).ok()?;
+                }
+                for (name, place) in names.iter().zip(xy).filter_map(|(name, place)| Some((name, place?))) {
+                    lanes.place(name, place.map(f64::from_bits), None);
+                }
+                lanes.build().ok()
+            }
         }
     }
 }
@@ -200,7 +253,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::testing::random_puzzle;
+    use crate::testing::random_mix;
     use crate::{Budget, Reader};
 
     /// All of a puzzle but its hash maps, whose order may differ.
@@ -210,7 +263,10 @@ mod tests {
             Layout::Open(open) => format!("{:?}", (setting, &open.space, &open.pieces)),
             Layout::Finite(finite) => match &finite.board {
                 FiniteBoard::Grid(grid) => format!("{:?}", (setting, grid, &finite.pieces)),
-                FiniteBoard::Network(own) => format!("{:?}", (setting, &own.graph, &own.names, &finite.pieces)),
+                FiniteBoard::Network(own) => format!(
+                    "{:?}",
+                    (setting, &own.graph, &own.lanes, own.has_lengths, &own.xy, &own.names, &finite.pieces)
+                ),
             },
         }
     }
@@ -228,7 +284,7 @@ mod tests {
         let reader = Reader { goal_optional: true, ..Reader::default() };
         let mut puzzles = texts.map(|text| reader.parse(text, &Budget::unlimited()).unwrap()).to_vec();
         puzzles.push(Puzzle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/warehouse.scen")).unwrap());
-        puzzles.extend((0..3000).map(|_| random_puzzle(&mut rng)));
+        puzzles.extend((0..3000).map(|_| random_mix(&mut rng)));
         for puzzle in &puzzles {
             assert_eq!(described(&Puzzle::from_bytes(&puzzle.to_bytes()).unwrap()), described(puzzle));
         }
@@ -239,7 +295,7 @@ mod tests {
     fn damaged_bytes_are_refused_or_make_a_valid_puzzle() {
         let (mut rng, mut refused) = (Rng::with_seed(4), 0);
         for _ in 0..3000 {
-            let mut bytes = random_puzzle(&mut rng).to_bytes();
+            let mut bytes = random_mix(&mut rng).to_bytes();
             let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
             bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9');
             refused += usize::from(Puzzle::from_bytes(&bytes).is_err());

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::piece::sort_fixed_goals;
 use super::setup::Stated;
 use super::{
-    Board, Cell, Finite, FiniteBoard, Goal, Label, Layout, Named, Open, Piece, Puzzle, Rule, Setting, Setup, Shape,
-    Target,
+    Board, Cell, Count, Finite, FiniteBoard, Goal, Label, Layout, Named, Open, Piece, Puzzle, Rule, Setting, Setup,
+    Shape, Target, keep_out,
 };
 use crate::budget::Budget;
 use crate::error::{Error, Origin};
@@ -30,11 +30,16 @@ impl Setup {
 }
 
 fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
-    let shape = std::mem::replace(&mut setup.board, Board::line()).0;
-    let mut setting = setting(&setup, matches!(shape, Shape::Finite(FiniteBoard::Network(_))))?;
+    let mut board = std::mem::replace(&mut setup.board, Board::line());
+    if let Some((_, origin)) = setup.keep_out.first() {
+        board = board.bounded("`keep_out`").map_err(|error| error.or_at(*origin))?;
+    }
+    let shape = board.0;
+    let mut setting = setting(&setup, &shape)?;
     setting.label_numbers = std::mem::take(&mut setup.numbers);
     Ok(Puzzle(match shape {
         Shape::Finite(board) => {
+            keep_out::assign(&setup, &board, &mut setting, budget)?;
             let pieces = pieces(&setup, &setting, |cell| board.find(cell), Some(board.cell_count()), budget)?;
             Layout::Finite(Arc::new(Finite { setting: setting.into(), board, pieces }))
         }
@@ -45,7 +50,19 @@ fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
     }))
 }
 
-fn setting(setup: &Setup, on_graph: bool) -> Result<Setting, Error> {
+fn count(setup: &Setup, shape: &Shape) -> Result<Count, Error> {
+    let has_lengths = matches!(shape, Shape::Finite(board) if board.has_lengths());
+    match setup.count {
+        Some((count, origin)) if count.adds_lengths() && !has_lengths => {
+            Err(Error::at(origin, "`count = \"length\"` needs a graph whose lanes have lengths"))
+        }
+        Some((count, _)) => Ok(count),
+        None => Ok(if has_lengths { Count::Length } else { Count::Moves }),
+    }
+}
+
+fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
+    let on_graph = matches!(shape, Shape::Finite(FiniteBoard::Network(_)));
     let mut labels = labels(setup)?;
     let rules = assign_rules(setup, &mut labels, on_graph)?;
     let alternate = assign_sides(setup, &mut labels)?;
@@ -56,7 +73,7 @@ fn setting(setup: &Setup, on_graph: bool) -> Result<Setting, Error> {
         labels,
         label_numbers: FxHashMap::default(),
         rules,
-        count: setup.count,
+        count: count(setup, shape)?,
         // With a single side, turns and attacks forbid nothing.
         alternate: if one_side { Vec::new() } else { alternate },
         no_attack: setup.no_attack && !one_side,
@@ -93,7 +110,7 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
     let mut end = 0;
     let label = |(side, (name, size)): (u32, (&Arc<str>, usize))| {
         end += size;
-        Label { name: name.clone(), rule: 0, side, pieces: end - size..end }
+        Label { name: name.clone(), rule: 0, side, keep_out: None, pieces: end - size..end }
     };
     Ok((0..).zip(setup.names.iter().zip(sizes)).map(label).collect())
 }

@@ -76,7 +76,8 @@ impl Solver {
                 let share =
                     share.stop_when(move || whole.check().err().or(trial.check().err().map(|_| Stop::Interrupt)));
                 let answer = self.solve_with(puzzle, &alone, &share);
-                let is_hard = matches!(answer.stopped, Some(Stop::Interrupt | Stop::Memory));
+                let is_hard = matches!(answer.stopped, Some(Stop::Interrupt | Stop::Memory))
+                    || (alone.schedule && share.check().is_err());
                 is_over.fetch_or(is_hard || round.check().is_err(), Relaxed);
                 tried.push((index, if is_hard { Slot::Hard(puzzle.clone()) } else { Slot::Done(answer) }));
             }

@@ -7,14 +7,17 @@ mod options;
 mod pebbles;
 mod portfolio;
 mod riders;
+mod scheduling;
 mod search;
 mod single;
 #[cfg(test)]
 mod soak;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod unbounded;
 
-pub use options::Options;
+pub use options::{Gap, Options};
 pub(crate) use search::{Census, SAMPLES, Sample};
 pub use solver::Solver;
 #[cfg(test)]

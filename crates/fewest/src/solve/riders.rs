@@ -7,7 +7,7 @@ use super::fleet::Fleet;
 use super::pebbles::construct;
 use crate::budget::{Budget, Stop, Ticker};
 use crate::plain::{Position, World};
-use crate::puzzle::{Finite, Pebbles, Step};
+use crate::puzzle::{Finite, Leapers, Pebbles, Step};
 use crate::solve::portfolio::{Entry, Incumbent, Method, Start, once};
 use crate::work::{MILLISECOND, Work};
 
@@ -33,13 +33,17 @@ fn plan(
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     let mut as_pebbles = Incumbent::new(&pebbles.puzzle.setting, &puzzle.pieces);
-    let ended = Fleet::new(pebbles, options).advance(FLEET_WORK, &budget.clone().silent(), &mut as_pebbles);
+    let ended = Fleet::new(Leapers { puzzle: pebbles.puzzle }, options).advance(
+        FLEET_WORK,
+        &budget.clone().silent(),
+        &mut as_pebbles,
+    );
     let steps =
         as_pebbles.steps().map_or_else(|| construct::plan(pebbles, budget), |steps| Ok(Some(steps.to_vec())))?;
     if let Some(steps) = steps {
         let joined = joined(puzzle, &steps, budget);
-        incumbent.offer_plan("fleet", steps);
-        incumbent.offer_plan("fleet", joined?);
+        incumbent.offer_plan("fleet", puzzle, steps);
+        incumbent.offer_plan("fleet", puzzle, joined?);
         budget.report(incumbent.progress());
     }
     ended.map(drop)

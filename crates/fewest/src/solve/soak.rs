@@ -20,7 +20,7 @@ use crate::machine::in_parallel;
 use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Feature, Layout, Named, Puzzle, Setup};
 use crate::testing::{
-    brute_force, check_text, encloses, json_of, on_a_strip, random_puzzle, random_rule, random_store,
+    brute_force, check_text, encloses, json_of, on_a_strip, random_puzzle, random_rule, random_site, random_store,
 };
 use crate::work::MILLISECOND;
 
@@ -43,7 +43,9 @@ impl Case<'_> {
         assert!(encloses(answer, self.optimum), "{}", about());
         // To check a search, or a cost without its plan, is to do the plain search again.
         let is_searched = matches!(answer.reason.evidence, Evidence::Search(_)) || way == TOGETHER[1];
-        if answer.method != "none" && (!is_searched || self.seed.is_multiple_of(16)) {
+        // And the walks of one length above the least are too many to list.
+        let is_vague = answer.count.adds_lengths() && answer.plan.is_none() && answer.status == Status::Feasible;
+        if answer.method != "none" && !is_vague && (!is_searched || self.seed.is_multiple_of(16)) {
             let report = check_text(self.puzzle, &json_of(answer));
             assert_eq!(report.ruling(), Ruling::Verified, "{report}\n{}", about());
         }
@@ -113,6 +115,7 @@ fn one_case(seed: u64, tally: &mut Tally) {
         1 => solved(on_a_strip(rng, |_| Named::Step.into())),
         2 => solved(on_a_strip(rng, random_rule)),
         3 | 4 => solved(random_store(rng)),
+        5..=8 => solved(random_site(rng)),
         _ => solved(random_puzzle(rng)),
     };
     for feature in Feature::ALL {

@@ -2,8 +2,8 @@
 
 use super::options::Options;
 use super::portfolio::{Task, publish};
-use super::{methods, search, single};
-use crate::answer::Answer;
+use super::{methods, scheduling, search, single};
+use crate::answer::{Answer, Schedule};
 use crate::budget::Budget;
 use crate::puzzle::Puzzle;
 
@@ -36,9 +36,19 @@ impl Solver {
 
     #[inline]
     pub(super) fn solve_with(&self, puzzle: &Puzzle, options: &Options, budget: &Budget) -> Answer {
+        if !options.schedule {
+            return self.plan(puzzle, options, budget);
+        } else if Schedule::applies_to(puzzle).is_err() {
+            return self.plan(puzzle, &Options { schedule: false, ..options.clone() }, budget);
+        }
+        scheduling::add(puzzle, self.plan(puzzle, &scheduling::for_planning(options, budget), budget), options, budget)
+    }
+
+    #[inline]
+    fn plan(&self, puzzle: &Puzzle, options: &Options, budget: &Budget) -> Answer {
         let task = Task { options, ..self.task(puzzle, budget) };
         // A formula takes less time than starting a portfolio does.
-        if let Some(incumbent) = single::by_formula(puzzle, self.options.plan) {
+        if let Some(incumbent) = single::by_formula(puzzle, options.plan) {
             return publish(&task, incumbent, None);
         }
         let mut incumbent = task.at_a_glance();

@@ -5,19 +5,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::explain::{Explain, Marks};
+use super::verdict::Standing;
 use crate::puzzle::{Cell, Count};
 use crate::words::{counted, listed, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(crate) enum Fleet {
-    /// Even if they could pass through each other, the pieces would need this many moves.
+    /// Even if they could pass through each other, the pieces would cost this much.
     Distances {
         distances: u64,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         prices: Vec<Prices>,
     },
-    /// In each group some piece exceeds its allowance, and that takes `extra` moves in all beyond `distances`.
+    /// In each group some piece exceeds its allowance, and that costs `extra` in all beyond `distances`.
     Groups {
         distances: u64,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -27,13 +28,40 @@ pub(crate) enum Fleet {
     },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Unreachable {
+    /// Even if they could pass through each other, these pieces would reach fewer `goals` than there are of them.
+    Unreachable { pieces: Vec<Standing>, goals: u64 },
+}
+
+impl Explain for Unreachable {
+    fn text(&self, _: Count) -> String {
+        match self {
+            Unreachable::Unreachable { pieces, .. } if pieces.len() == 1 => {
+                format!("{} cannot reach its goal: no way that is open to it leads there.", pieces[0])
+            }
+            Unreachable::Unreachable { pieces, goals } => format!(
+                "The ways that are open to {} lead to only {} on which they may end.",
+                listed(pieces),
+                counted(goals, "cell")
+            ),
+        }
+    }
+
+    fn marks(&self) -> Marks {
+        let Unreachable::Unreachable { pieces, .. } = self;
+        Marks { pieces: pieces.iter().map(|piece| piece.cell.clone()).collect(), cells: Vec::new() }
+    }
+}
+
 /// The dual of a flow: what the pieces of these labels pay for ending on a cell. Other cells are free.
 ///
 /// No cell is paid for twice, so the pieces' cheapest distances plus prices, less all the prices, bound their moves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Prices {
     pub(crate) labels: Vec<Arc<str>>,
-    pub(crate) cells: Vec<(Cell, i32)>,
+    pub(crate) cells: Vec<(Cell, i64)>,
 }
 
 /// Pieces that cannot all finish within their allowances, even alone on the board.
@@ -50,14 +78,14 @@ pub(crate) struct Group {
 pub(crate) struct Member {
     pub(crate) piece: Arc<str>,
     pub(crate) start: Cell,
-    /// Moves beyond the piece's distance.
-    pub(crate) allowance: u32,
+    /// The cost beyond the piece's distance.
+    pub(crate) allowance: u64,
 }
 
 impl Explain for Fleet {
-    fn text(&self, _: Count) -> String {
+    fn text(&self, count: Count) -> String {
         let (Fleet::Distances { distances, prices } | Fleet::Groups { distances, prices, .. }) = self;
-        let moves = counted(distances, "move");
+        let moves = count.amount(*distances);
         let alone = if prices.is_empty() {
             format!("The pieces' distances to their goals add up to {moves}.")
         } else {
@@ -65,6 +93,7 @@ impl Explain for Fleet {
         };
         let Fleet::Groups { extra, groups, .. } = self else { return alone };
         let Some(first) = groups.first() else { return alone };
+        let extra = crate::decimal::written(&(*extra).into(), count.decimals());
         let names = listed(first.members.iter().map(|member| quoted(&member.piece)));
         match groups.len() {
             1 => format!("{alone} Pieces {names} are in each other's way, which takes {extra} more."),

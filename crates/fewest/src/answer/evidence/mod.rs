@@ -61,6 +61,7 @@ families! {
     Verdict(Box<verdict::Obstacle>),
     Fetch(Box<fetch::Fetch>),
     Fleet(fleet::Fleet),
+Unreachable(fleet::Unreachable),
     Search(search::Searched),
 }
 

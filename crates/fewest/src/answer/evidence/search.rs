@@ -19,7 +19,7 @@ impl Explain for Searched {
     fn text(&self, count: Count) -> String {
         match self {
             Searched::Search { bound } => {
-                format!("A search ruled out every plan of fewer than {}.", counted(bound, count.unit()))
+                format!("A search ruled out every plan of fewer than {}.", count.amount(*bound))
             }
             Searched::Exhausted { positions } => {
                 format!(

@@ -4,6 +4,9 @@
 //! the price of its last cell are at least the potential of its start. No two pieces end on one cell, so the pieces of
 //! one price list pay at most the sum of that list, provided that each cell with a negative price must be filled.
 
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
 use rustc_hash::FxHashMap;
 
 use super::names::Names;
@@ -11,14 +14,16 @@ use super::taxicab::TaxicabSearch;
 use crate::answer::evidence::fleet::Prices;
 use crate::budget::{Budget, Reservation};
 use crate::check::finding::{Doubt, require};
-use crate::graph::Graph;
+use crate::check::move_graph::Steps;
 use crate::puzzle::{Piece, Target};
 use crate::words::quoted;
 
 /// The potential of a cell that was not reached.
-pub(super) const NO_POTENTIAL: i64 = i64::MAX;
+pub(crate) const NO_POTENTIAL: i64 = i64::MAX;
+/// With a distance, which is below 2^62, a price of this size still fits.
+const HIGHEST_PRICE: u64 = 1 << 61;
 
-pub(super) struct Goals<'a> {
+pub(crate) struct Goals<'a> {
     board: &'a Names<'a>,
     lists: Vec<FxHashMap<u32, i64>>,
     /// Each label's price list, if it has one.
@@ -29,9 +34,9 @@ pub(super) struct Goals<'a> {
 }
 
 impl<'a> Goals<'a> {
-    pub(super) fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
+    pub(crate) fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
         let (setting, pieces) = (&board.puzzle.setting, &board.compact.pieces);
-        let _memory = budget.reserve(board.compact.graph.len() * 48 + pieces.len() * 64)?;
+        let _memory = budget.reserve(board.compact.cells.len() * 48 + pieces.len() * 64)?;
         let fixed: FxHashMap<u32, u32> =
             pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, piece.label))).collect();
         let mut list_of = vec![None; setting.labels.len()];
@@ -49,15 +54,16 @@ impl<'a> Goals<'a> {
                 let vertex = board.vertex(cell)?;
                 let must_be_filled = fixed.get(&vertex).is_some_and(|&label| list_of[label as usize] == Some(number));
                 require(*price >= 0 || must_be_filled, || format!("{cell} has a negative price, but may stay empty"))?;
-                require(by_vertex.insert(vertex, i64::from(*price)).is_none(), || format!("{cell} has two prices"))?;
+                require(price.unsigned_abs() <= HIGHEST_PRICE, || format!("{cell} has a price above any distance"))?;
+                require(by_vertex.insert(vertex, *price).is_none(), || format!("{cell} has two prices"))?;
             }
             lists.push(by_vertex);
         }
         Ok(Goals { board, lists, list_of, fixed, _memory })
     }
 
-    pub(super) fn graph(&self) -> &Graph {
-        &self.board.compact.graph
+    pub(super) fn steps(&self, label: u32) -> Steps<'a> {
+        self.board.compact.graph.ahead(label)
     }
 
     pub(super) fn piece(&self, piece: usize) -> &Piece<u32> {
@@ -75,83 +81,90 @@ impl<'a> Goals<'a> {
         let is_unclaimed = |cell: &u32| !self.fixed.contains_key(cell);
         match pieces.last().map(|piece| &piece.goal) {
             Some(Target::Within(list)) => cells.extend(list.iter().copied().filter(is_unclaimed)),
-            Some(Target::Anywhere) => cells.extend((0..self.graph().len() as u32).filter(is_unclaimed)),
+            Some(Target::Anywhere) => cells.extend((0..self.board.compact.cells.len() as u32).filter(is_unclaimed)),
             Some(Target::At(_)) | None => {}
         }
         let list = self.list_of[label as usize].map(|list| &self.lists[list]);
         cells.into_iter().map(|cell| (cell, list.and_then(|list| list.get(&cell)).copied().unwrap_or(0))).collect()
     }
 
-    /// The potentials of all starts, less all prices. If a piece can reach no goal, any number is a bound.
-    pub(super) fn total(&self, budget: &Budget) -> Result<i128, Doubt> {
-        let mut total: i128 = self.lists.iter().flat_map(|list| list.values()).map(|&price| -i128::from(price)).sum();
-        // Labels with the same free goal and the same prices need only one search.
+    /// Each cell's potential for a piece of this label.
+    pub(crate) fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
+        potential(self.steps(label).reversed(), self.of(label), &[], budget)
+    }
+
+    /// The potential of each start, in no order. `None` if a piece can reach no goal.
+    pub(crate) fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
+        // Labels with the same moves, the same free goal and the same prices need only one search.
         let mut alike: FxHashMap<_, (u32, Vec<u32>)> = FxHashMap::default();
         for (label, list) in (0..).zip(&self.list_of) {
-            let pieces = self.pieces_of(label);
+            let (pieces, moves) = (self.pieces_of(label), self.board.compact.graph.number(label));
             let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
-            alike.entry((goal, list)).or_insert((label, Vec::new())).1.extend(pieces.iter().map(|piece| piece.start));
+            alike
+                .entry((moves, goal, list))
+                .or_insert((label, Vec::new()))
+                .1
+                .extend(pieces.iter().map(|piece| piece.start));
         }
-        let mut search = TaxicabSearch::new(self.board);
+        let (mut search, mut found) = (TaxicabSearch::new(self.board), Vec::new());
         for (label, starts) in alike.into_values() {
             let goals = self.of(label);
             if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
-                let Some(distance) = search.distance(*start, *goal, budget)? else { return Ok(i128::MAX) };
-                total += i128::from(distance) + i128::from(*price);
-                continue;
-            }
-            let potential = potential(self.graph(), goals, &starts, budget)?;
-            for start in starts {
-                if potential[start as usize] == NO_POTENTIAL {
-                    return Ok(i128::MAX);
-                }
-                total += i128::from(potential[start as usize]);
+                found.push(
+                    search.distance(*start, *goal, budget)?.map_or(NO_POTENTIAL, |distance| distance as i64 + price),
+                );
+            } else {
+                let potential = potential(self.steps(label).reversed(), goals, &starts, budget)?;
+                found.extend(starts.iter().map(|&start| potential[start as usize]));
             }
         }
-        Ok(total)
+        Ok((!found.contains(&NO_POTENTIAL)).then_some(found))
+    }
+
+    /// The potentials of all starts, less all prices. If a piece can reach no goal, any number is a bound.
+    pub(super) fn total(&self, budget: &Budget) -> Result<i128, Doubt> {
+        let prices: i128 = self.lists.iter().flat_map(|list| list.values()).map(|&price| i128::from(price)).sum();
+        Ok(self.of_starts(budget)?.map_or(i128::MAX, |all| all.into_iter().map(i128::from).sum::<i128>() - prices))
     }
 }
 
-/// Each cell's least distance plus price over `sources`. If any cells are `wanted`, it stops once they have theirs.
+/// Each cell's least price plus distance from one of `sources`, by Dijkstra's algorithm.
+///
+/// If any cells are `wanted`, it stops once they have theirs. What comes in order waits in a plain queue, so where
+/// every step costs the same this is a breadth-first search.
 pub(super) fn potential(
-    graph: &Graph,
-    mut sources: Vec<(u32, i64)>,
+    steps: Steps<'_>,
+    sources: Vec<(u32, i64)>,
     wanted: &[u32],
     budget: &Budget,
 ) -> Result<Vec<i64>, Doubt> {
     budget.check()?;
-    sources.sort_unstable_by_key(|&(_, price)| -price);
-    let mut potential = vec![NO_POTENTIAL; graph.len()];
-    let mut missing = wanted;
-    let mut ticker = budget.ticker();
-    let (mut layer, mut next, mut level) = (Vec::new(), Vec::new(), 0);
-    while !(layer.is_empty() && sources.is_empty()) {
-        if layer.is_empty() {
-            level = sources[sources.len() - 1].1;
-        }
-        while let Some((cell, _)) = sources.pop_if(|source| source.1 == level) {
-            if potential[cell as usize] == NO_POTENTIAL {
-                potential[cell as usize] = level;
-                layer.push(cell);
-            }
-        }
-        while missing.first().is_some_and(|&cell| potential[cell as usize] != NO_POTENTIAL) {
+    let mut potential = vec![NO_POTENTIAL; steps.len()];
+    sources.iter().for_each(|&(cell, price)| potential[cell as usize] = price);
+    let mut others: BinaryHeap<_> = sources.into_iter().map(|(cell, price)| Reverse((price, cell))).collect();
+    let (mut in_order, mut missing, mut ticker) = (VecDeque::new(), wanted, budget.ticker());
+    loop {
+        let is_other = others.peek().is_some_and(|other| in_order.front().is_none_or(|first| other.0 < *first));
+        let Some((level, cell)) = (if is_other { others.pop().map(|other| other.0) } else { in_order.pop_front() })
+        else {
+            break;
+        };
+        ticker.tick()?;
+        while missing.first().is_some_and(|&cell| potential[cell as usize] <= level) {
             missing = &missing[1..];
         }
         if missing.is_empty() && !wanted.is_empty() {
             break;
         }
-        level += 1;
-        ticker.spend(layer.len())?;
-        for cell in layer.drain(..) {
-            for &neighbour in graph.adjacent(cell) {
-                if potential[neighbour as usize] == NO_POTENTIAL {
-                    potential[neighbour as usize] = level;
-                    next.push(neighbour);
+        for (next, cost) in steps.from(cell) {
+            if level + cost < potential[next as usize] {
+                potential[next as usize] = level + cost;
+                match in_order.back().is_none_or(|last| last.0 <= level + cost) {
+                    true => in_order.push_back((level + cost, next)),
+                    false => others.push(Reverse((level + cost, next))),
                 }
             }
         }
-        std::mem::swap(&mut layer, &mut next);
     }
     Ok(potential)
 }

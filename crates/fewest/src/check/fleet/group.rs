@@ -1,10 +1,11 @@
 //! Whether a group can finish within its allowances, by a search of all that its members can do together.
 //!
-//! A step wastes 1 plus the potential that it gains, and a piece's extra is the sum of that. The other pieces are
+//! A step wastes its cost plus the potential that it gains, and a piece's extra is the sum of that. The other pieces are
 //! taken away, and members may share any cell outside the window. Both only make finishing easier.
 //!
 //! Outside the window a piece is in nobody's way. So it may as well wait on its first cell there, and later go to
 //! a cell of the window in one turn, as cheaply as it can. If it can finish out there, it may as well do so at once.
+//! Nor need cells be searched again that were reached with no member having spent more.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,10 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::distances::{Goals, NO_POTENTIAL, potential};
 use crate::budget::{Budget, Stop};
 use crate::check::finding::Doubt;
-use crate::graph::Graph;
+use crate::check::move_graph::Steps;
 
 /// A cell, and the extra so far.
-type Spot = (u32, u32);
+type Spot = (u32, u64);
 
 /// The spot of a piece that has finished outside the window.
 const GONE: Spot = (u32::MAX, 0);
@@ -25,27 +26,28 @@ const GONE: Spot = (u32::MAX, 0);
 /// `members` are pieces with their allowances. `backward` plays the moves from the goal, which changes no extra.
 pub(super) fn is_in_conflict(
     goals: &Goals<'_>,
-    members: &[(usize, u32)],
+    members: &[(usize, u64)],
     window: &FxHashSet<u32>,
     backward: bool,
     budget: &Budget,
 ) -> Result<bool, Doubt> {
-    let graph = goals.graph();
-    let tables = members.len().saturating_mul(graph.len() * 32);
+    let tables = members.len().saturating_mul(goals.steps(0).len() * 32);
     let mut memory = budget.reserve(tables)?;
     let (mut states, mut first) = (Vec::new(), Vec::new());
     for &(piece, allowance) in members {
         let (mut from, mut ends) = (goals.piece(piece).start, goals.of(goals.piece(piece).label));
+        let mut moves = goals.steps(goals.piece(piece).label);
         if backward {
+            moves = moves.reversed();
             let [(goal, _)] = &mut ends[..] else {
                 return Err(Doubt::False("a group is searched from its goal, but a member has several".to_owned()));
             };
             std::mem::swap(&mut from, goal);
         }
         let (potential, ends) =
-            (potential(graph, ends.clone(), &[], budget)?, ends.into_iter().map(|end| end.0).collect());
+            (potential(moves.reversed(), ends.clone(), &[], budget)?, ends.into_iter().map(|end| end.0).collect());
         let mut own = MemberStates {
-            graph,
+            moves,
             window,
             potential,
             ends,
@@ -58,13 +60,14 @@ pub(super) fn is_in_conflict(
         states.push(own);
     }
 
-    // Least extra first, or a vast allowance would let a piece go back and forth for ever. Then latest first.
-    let (mut seen, mut queue) = (FxHashSet::from_iter([first.clone()]), BinaryHeap::from([(Reverse(0), 0, first)]));
+    // Least extra first, so that few positions are outdone later. Then latest first.
+    let (mut seen, mut count) = (FxHashMap::<Vec<u32>, Vec<u64>>::default(), 0usize);
+    let mut queue = BinaryHeap::from([(Reverse(0), 0, first)]);
     let mut ticker = budget.ticker();
     while let Some((_, _, position)) = queue.pop() {
         ticker.spend(position.len())?;
         let stored: usize = states.iter().map(|own| own.stored).sum();
-        memory.resize(tables + stored * 16 + seen.len() * (160 + 16 * position.len()))?;
+        memory.resize(tables + stored * 16 + count * (160 + 32 * position.len()))?;
         if states.iter().zip(&position).all(|(own, &spot)| spot == GONE || own.ends.contains(&spot.0)) {
             return Ok(false);
         }
@@ -79,8 +82,13 @@ pub(super) fn is_in_conflict(
             if !(window.contains(&spot.0) && position.iter().any(|other| other.0 == spot.0)) {
                 let mut next = position.clone();
                 next[member] = spot;
-                if seen.insert(next.clone()) {
-                    queue.push((Reverse(next.iter().map(|spot| u64::from(spot.1)).sum::<u64>()), seen.len(), next));
+                let extras = seen.entry(next.iter().map(|spot| spot.0).collect()).or_default();
+                ticker.spend(extras.len() / 16)?;
+                if !extras.chunks(next.len()).any(|known| known.iter().zip(&next).all(|(&known, spot)| known <= spot.1))
+                {
+                    extras.extend(next.iter().map(|spot| spot.1));
+                    count += 1;
+                    queue.push((Reverse(next.iter().map(|spot| u128::from(spot.1)).sum::<u128>()), count, next));
                 }
             }
         }
@@ -89,11 +97,11 @@ pub(super) fn is_in_conflict(
 }
 
 struct MemberStates<'a> {
-    graph: &'a Graph,
+    moves: Steps<'a>,
     window: &'a FxHashSet<u32>,
     potential: Vec<i64>,
     ends: FxHashSet<u32>,
-    allowance: u32,
+    allowance: u64,
     /// For spots outside the window: the spots in it that come next, or `None` if the piece can finish instead.
     entries: FxHashMap<Spot, Option<Vec<Spot>>>,
     /// The size of `entries`, in spots.
@@ -103,10 +111,11 @@ struct MemberStates<'a> {
 
 impl MemberStates<'_> {
     fn steps(&self, (cell, extra): Spot) -> impl Iterator<Item = Spot> {
-        self.graph.adjacent(cell).iter().filter_map(move |&next| {
+        self.moves.from(cell).filter_map(move |(next, cost)| {
             let (from, to) = (self.potential[cell as usize], self.potential[next as usize]);
-            let extra = (from != NO_POTENTIAL).then(|| i64::from(extra) + 1 + to - from)?;
-            (extra <= i64::from(self.allowance)).then_some((next, extra as u32))
+            let extra = (to != NO_POTENTIAL)
+                .then(|| i128::from(extra) + i128::from(cost) + i128::from(to) - i128::from(from))?;
+            (extra <= i128::from(self.allowance)).then_some((next, extra as u64))
         })
     }
 

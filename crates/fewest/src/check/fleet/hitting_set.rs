@@ -59,8 +59,10 @@ fn floor(groups: &[Needs]) -> u64 {
     for group in groups {
         let lacks = |(piece, need): &(usize, u64)| need.saturating_sub(charged.get(piece).copied().unwrap_or(0));
         let Some(charge) = group.iter().map(lacks).min() else { return u64::MAX };
-        group.iter().for_each(|&(piece, _)| *charged.entry(piece).or_default() += charge);
-        sum += charge;
+        group.iter().for_each(|&(piece, _)| {
+            *charged.entry(piece).or_default() = charge.saturating_add(charged.get(&piece).copied().unwrap_or(0))
+        });
+        sum = sum.saturating_add(charge);
     }
     sum
 }

@@ -5,6 +5,7 @@
 
 use super::names::Names;
 use crate::budget::{Budget, Stop};
+use crate::check::move_graph::Lanes;
 use crate::graph::Graph;
 use crate::puzzle::{FiniteBoard, Named};
 
@@ -18,12 +19,14 @@ pub(super) struct TaxicabSearch<'a> {
 
 impl<'a> TaxicabSearch<'a> {
     /// `None` for any other board or rule.
-    pub(super) fn new(Names { puzzle, compact }: &'a Names<'a>) -> Option<TaxicabSearch<'a>> {
-        let (FiniteBoard::Grid(grid), Some(Named::Step)) = (&puzzle.board, puzzle.setting.rules[0].name()) else {
+    pub(super) fn new(Names { puzzle, compact, .. }: &'a Names<'a>) -> Option<TaxicabSearch<'a>> {
+        let (FiniteBoard::Grid(grid), Some(Named::Step), Lanes::Shared(graph)) =
+            (&puzzle.board, puzzle.setting.rules[0].name(), &compact.graph)
+        else {
             return None;
         };
         let places = compact.cells.iter().map(|&cell| grid.coordinates(cell)).collect();
-        Some(TaxicabSearch { graph: &compact.graph, places, reached_in: vec![0; compact.graph.len()], searches: 0 })
+        Some(TaxicabSearch { graph, places, reached_in: vec![0; graph.len()], searches: 0 })
     }
 
     pub(super) fn distance(&mut self, from: u32, to: u32, budget: &Budget) -> Result<Option<u64>, Stop> {

@@ -110,10 +110,10 @@ fn confirms_a_group_and_refuses_each_tampering() {
     type Change = fn(&mut u64, &mut u64, &mut Group);
     let changes: [(Change, &str); 10] = [
         (|distances, _, _| *distances += 1, "add up to 8, not 9"),
-        (|_, extra, _| *extra += 1, "force 2 more moves, not 3"),
-        (|_, extra, _| *extra = u64::MAX, "force 2 more moves"),
+        (|_, extra, _| *extra += 1, "force 2 moves more, not 3"),
+        (|_, extra, _| *extra = u64::MAX, "force 2 moves more"),
         (|_, _, group| group.members[0].allowance = 2, "can finish"),
-        (|_, _, group| group.members[1].allowance = u32::MAX, "can finish"),
+        (|_, _, group| group.members[1].allowance = u64::MAX, "can finish"),
         (|_, _, group| group.members.clear(), "can finish"),
         (|_, _, group| drop(group.cells.remove(2)), "can finish"),
         (|_, _, group| group.members[1] = group.members[0].clone(), "one piece twice"),
@@ -141,7 +141,7 @@ fn refuses_true_evidence_for_another_puzzle() {
 
 #[test]
 fn confirms_prices_and_refuses_those_that_claim_too_much() {
-    let priced = |distances, label: &str, cells: &[(u32, i32)]| {
+    let priced = |distances, label: &str, cells: &[(u32, i64)]| {
         let cells = cells.iter().map(|&(x, price)| ((x, 0).into(), price)).collect();
         Fleet::Distances { distances, prices: vec![Prices { labels: vec![label.into()], cells }] }
     };
@@ -165,7 +165,7 @@ fn no_random_evidence_proves_more_than_the_optimum() {
         let cells: Vec<Cell> = puzzle.board.cells().map(|cell| puzzle.board.name(cell)).collect();
         for _ in 0..20 {
             let labels = puzzle.setting.labels.iter().filter(|_| rng.bool()).map(|label| label.name.clone()).collect();
-            let price = |cell: &Cell| if rng.u8(..6) == 0 { Some((cell.clone(), rng.i32(-1..4))) } else { None };
+            let price = |cell: &Cell| if rng.u8(..6) == 0 { Some((cell.clone(), rng.i64(-1..4))) } else { None };
             let priced = cells.iter().filter_map(price).collect();
             let prices = if rng.bool() { vec![Prices { labels, cells: priced }] } else { Vec::new() };
             let holds = |distances| proved(&puzzle, &Fleet::Distances { distances, prices: prices.clone() }).is_ok();
@@ -175,7 +175,7 @@ fn no_random_evidence_proves_more_than_the_optimum() {
 
             let member = |piece: &crate::puzzle::Piece<u32>| {
                 let (name, start) = (puzzle.setting.name(piece.label).clone(), puzzle.board.name(piece.start));
-                (rng.u8(..5) > 0).then(|| Member { piece: name, start, allowance: rng.u32(..4) })
+                (rng.u8(..5) > 0).then(|| Member { piece: name, start, allowance: rng.u64(..4) })
             };
             let members = puzzle.pieces.iter().filter_map(member).collect();
             let window = cells.iter().filter(|_| rng.u8(..6) > 0).cloned().collect();

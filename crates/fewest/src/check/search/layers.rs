@@ -128,9 +128,13 @@ pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budg
     let (is_taken, plain) =
         (vec![false; relaxed.cells.len()], (!features.are_within(scope::ONE_GRAPH)).then(|| Position::start(puzzle)));
     let mut position = Unpacked { relaxed, bits: cell_bits(puzzle), at, is_taken, plain, scratch: Vec::new() };
-    let goal = puzzle.pieces.iter().map(|piece| Some(relaxed.numbers[*piece.goal.fixed()? as usize]));
-    let goal =
-        goal.collect::<Option<Vec<u32>>>().filter(|_| !features.has(Feature::Glides) && !features.has(Feature::Toward));
+    // A move out of a cell that the piece may not enter is none that could be taken back.
+    let open_goal =
+        |piece: usize| puzzle.pieces[piece].goal.fixed().filter(|&&goal| puzzle.label_of(piece).may_enter(goal));
+    let goal = (0..puzzle.pieces.len()).map(|piece| Some(relaxed.numbers[*open_goal(piece)? as usize]));
+    let goal = goal
+        .collect::<Option<Vec<u32>>>()
+        .filter(|_| ![Feature::Glides, Feature::Toward, Feature::OneWay].into_iter().any(|own| features.has(own)));
     let mut forward = End::new(position.pack(&mut relaxed.start()));
     let mut backward = goal.map(|mut goal| End::new(position.pack(&mut goal)));
     let (mut positions, mut memory, mut ticker) = (0, budget.reserve(0)?, budget.ticker());

@@ -3,6 +3,7 @@
 //! First comes a sum of distances. Then a search for a cheaper plan, which need not find the optimum and so
 //! tries one threshold only. Searches for lower thresholds forecast its size, so a hopeless one is never begun.
 
+mod cheapest;
 mod descent;
 mod ending;
 mod layers;
@@ -15,10 +16,10 @@ use relaxed::Relaxed;
 
 use super::finding::{Doubt, Proof};
 use super::numbered::arrangements;
+use super::scope;
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::Finite;
-use crate::words::counted;
 
 /// The positions that are spent on a first look, and on a forecast.
 const GLANCE: u64 = 100_000;
@@ -31,8 +32,21 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, budget: &Budget) -> 
         Searched::Search { bound } => (bound, Proof::Bound(bound.into())),
         Searched::Exhausted { .. } => (u64::MAX, Proof::Impossible),
     };
-    let unchecked = || Doubt::Unchecked("only a search confirms a search".to_owned());
-    let mut relaxed = Relaxed::new(puzzle, budget)?.ok_or_else(unchecked)?;
+    let ending = match puzzle.setting.count.adds_lengths() {
+        true if puzzle.features().are_within(scope::CHEAPEST) => cheapest::search(puzzle, bound, budget)?,
+        _ => by_moves(puzzle, evidence, bound, budget)?,
+    };
+    match ending {
+        Ending::Cleared(_) => Ok(proof),
+        Ending::Found(cost) => {
+            Err(Doubt::False(format!("a search finds a plan of {}", puzzle.setting.count.amount(cost))))
+        }
+        Ending::TooLarge => Err(Doubt::Unchecked("only a search confirms a search".to_owned())),
+    }
+}
+
+fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, budget: &Budget) -> Result<Ending, Stop> {
+    let Some(mut relaxed) = Relaxed::new(puzzle, budget)? else { return Ok(Ending::TooLarge) };
     let mut ending = match relaxed.at_start() {
         sum if sum >= bound => Ending::Cleared(0),
         _ if !layers::applies(puzzle) && !descent::applies(puzzle) => Ending::TooLarge,
@@ -54,13 +68,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, budget: &Budget) -> 
             ending => ending,
         };
     }
-    match ending {
-        Ending::Cleared(_) => Ok(proof),
-        Ending::Found(cost) => {
-            Err(Doubt::False(format!("a search finds a plan of {}", counted(cost, puzzle.setting.count.unit()))))
-        }
-        Ending::TooLarge => Err(unchecked()),
-    }
+    Ok(ending)
 }
 
 /// Makes the attempt with up to `most` positions, unless it is forecast to need more than `margin` times that.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::check::scope;
-use crate::puzzle::{Finite, FiniteBoard, Gait, Piece};
+use crate::puzzle::{Finite, FiniteBoard, Gait, Mobilities, Piece};
 
 /// The entry of a placement with no way home.
 pub(super) const FAR: u32 = u32::MAX;
@@ -21,7 +21,9 @@ pub(super) struct Relaxed<'a> {
     /// The board's cell for each number, and the reverse.
     pub(super) cells: Vec<u32>,
     pub(super) numbers: Vec<u32>,
-    /// By rule and cell: where a piece can come from.
+    /// By label: its place in `sources`.
+    mobility_of: Vec<u32>,
+    /// For each way to move, and each cell: where a piece can come from.
     pub(super) sources: Vec<Vec<Vec<u32>>>,
     /// By group. An index has the cells of the group's pieces as its digits.
     pub(super) tables: Vec<Rc<[u32]>>,
@@ -34,13 +36,15 @@ impl<'a> Relaxed<'a> {
     /// Each piece is a group. `None` if that is already too much work, or the puzzle is out of scope.
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Relaxed<'a>>, Stop> {
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
+        let Mobilities { firsts, of_label: mobility_of } = setting.mobilities();
         let moves = match &puzzle.board {
             FiniteBoard::Network(network) => {
                 puzzle.board.cells().map(|cell| network.graph.adjacent(cell).len() + 1).sum::<usize>() as f64
+                    * firsts.len() as f64
             }
             FiniteBoard::Grid(grid) => {
                 let longest = |gait: Gait| if gait.leaps() { 1 } else { grid.width().max(grid.height()) };
-                let motions = setting.rules.iter().flat_map(|rule| rule.motions());
+                let motions = firsts.iter().flat_map(|&label| setting.rule(label).motions());
                 len as f64 * motions.map(|motion| f64::from(longest(motion.gait))).sum::<f64>()
             }
         };
@@ -50,21 +54,20 @@ impl<'a> Relaxed<'a> {
         {
             return Ok(None);
         }
-        let for_cell = 12 + 48 * setting.rules.len() + 4 * setting.labels.len();
+        let for_cell = 12 + 48 * firsts.len() + 4 * setting.labels.len();
         let memory = budget
             .reserve(8 * moves as usize + for_cell * len + 4 * puzzle.board.slots() + 32 * puzzle.pieces.len())?;
         let (cells, mut numbers) = (puzzle.board.cells().collect::<Vec<_>>(), vec![FAR; puzzle.board.slots()]);
         (0..).zip(&cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
         let (sources, tables, places) = (Vec::new(), Vec::new(), Vec::new());
-        let mut relaxed = Relaxed { puzzle, cells, numbers, sources, tables, places, memory };
-        relaxed.sources =
-            (0..setting.rules.len()).map(|rule| relaxed.list_sources(rule, budget)).collect::<Result<_, _>>()?;
-        for label in &setting.labels {
+        let mut relaxed = Relaxed { puzzle, cells, numbers, mobility_of, sources, tables, places, memory };
+        relaxed.sources = firsts.iter().map(|&label| relaxed.list_sources(label, budget)).collect::<Result<_, _>>()?;
+        for (number, label) in setting.labels.iter().enumerate() {
             let goals = match Piece::goals_of(&puzzle.pieces[label.pieces.clone()]) {
                 Some(goals) => goals.into_iter().map(|&goal| relaxed.numbers[goal as usize] as usize).collect(),
                 None => (0..len).collect(),
             };
-            let table = relaxed.table(&[label.rule], goals, budget)?;
+            let table = relaxed.table(&[relaxed.mobility_of[number]], goals, budget)?;
             for piece in label.pieces.clone() {
                 relaxed.tables.push(table.clone());
                 relaxed.places.push((piece, 1));
@@ -73,15 +76,19 @@ impl<'a> Relaxed<'a> {
         Ok(Some(relaxed))
     }
 
-    fn list_sources(&self, rule: usize, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
+    fn list_sources(&self, label: u32, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
+        let may_enter = |cell: &u32| self.puzzle.setting.labels[label as usize].may_enter(*cell);
         let (mut all, mut ticker) = (Vec::new(), budget.ticker());
         for &cell in &self.cells {
             let mut sources = Vec::new();
             match &self.puzzle.board {
-                FiniteBoard::Network(network) => sources.extend(network.graph.adjacent(cell)),
+                _ if !may_enter(&cell) => {}
+                FiniteBoard::Network(network) => {
+                    sources.extend(network.predecessors(cell).iter().copied().filter(may_enter))
+                }
                 FiniteBoard::Grid(grid) => {
-                    for motion in self.puzzle.setting.rules[rule].motions() {
-                        let back = |cell: &u32| grid.shift(*cell, -motion.dx, -motion.dy);
+                    for motion in self.puzzle.setting.rule(label).motions() {
+                        let back = |cell: &u32| grid.shift(*cell, -motion.dx, -motion.dy).filter(may_enter);
                         let mut ray = std::iter::successors(back(&cell), back);
                         match motion.gait {
                             Gait::Leap => sources.extend(ray.next()),
@@ -145,7 +152,7 @@ impl<'a> Relaxed<'a> {
             }
             self.memory.grow(4 * len.pow(group.len() as u32))?;
             let _scratch = budget.reserve(12 * len.pow(group.len() as u32))?;
-            let rules: Vec<u32> = group.iter().map(|own| setting.labels[pieces[own.0].label as usize].rule).collect();
+            let rules: Vec<u32> = group.iter().map(|own| self.mobility_of[pieces[own.0].label as usize]).collect();
             let home = group.iter().rfold(0, |index, own| index * len + own.1);
             for (digit, own) in (0..).zip(&group) {
                 (self.places[own.0], self.tables[own.0]) = ((last.0, len.pow(digit)), Rc::new([0]));

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Claim, Report, Ruling};
-use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, random_puzzle, solve_checked};
+use crate::testing::{brute_force, check_text, json_of, optimum, puzzle, random_mix, solve_checked};
 use crate::{Budget, Options, Puzzle, Solver};
 
 const POCKET: &str = "start = '#.#/A.B'\ngoal = '#.#/B.A'";
@@ -199,7 +199,7 @@ fn small_puzzles_are_always_settled_and_no_false_claim_passes() {
     let (mut rng, mut solved, mut impossible) = (Rng::with_seed(8), 0, 0);
     let mut other = Value::Null;
     for _ in 0..2500 {
-        let puzzle = random_puzzle(&mut rng);
+        let puzzle = random_mix(&mut rng);
         let (answer, expected) = (solve_checked(&puzzle), brute_force(&*puzzle.finite().unwrap()));
         assert_eq!(optimum(&answer), expected, "{puzzle:?}");
         assert_eq!(check_text(&puzzle, &text_of(&puzzle, &answer)).ruling(), Ruling::Verified, "{puzzle:?}");

@@ -215,7 +215,10 @@ fn forged(rng: &mut Rng, region: &Region<'_>) -> Option<Obstacle> {
 fn no_forgery_is_accepted_for_a_puzzle_that_can_be_solved() {
     let (rng, budget) = (&mut Rng::with_seed(1), Budget::unlimited());
     let (mut puzzles, mut refusals) = (0, BTreeSet::new());
-    while puzzles < 1500 {
+    // It goes on until the last test of each argument has been reached.
+    let lasts = ["does not need any piece to pass", "the same order", "is even", "may end where it starts"];
+    while puzzles < 1500 || !lasts.iter().all(|last| refusals.iter().any(|refusal: &String| refusal.contains(last))) {
+        assert!(puzzles < 30_000, "{refusals:?}");
         let is_fit = |puzzle: &std::sync::Arc<crate::puzzle::Finite>| {
             puzzle.pieces.len() > 1 && puzzle.pebbles().is_some() && brute_force(&**puzzle).is_some()
         };
@@ -226,9 +229,5 @@ fn no_forgery_is_accepted_for_a_puzzle_that_can_be_solved() {
             refusals.insert(format!("{:?}", refusal.unwrap_or_else(|| panic!("{evidence:?} {puzzle:?}"))));
         }
         puzzles += 1;
-    }
-    // The last test of each argument is reached.
-    for last in ["does not need any piece to pass", "the same order", "is even", "may end where it starts"] {
-        assert!(refusals.iter().any(|refusal| refusal.contains(last)), "{last}");
     }
 }

@@ -60,7 +60,7 @@ function useTimeline(timeline) {
   element("together").setAttribute("aria-pressed", timeline === together);
   // At first, a plan takes about half a minute or less. Side by side it may take longer, so that the eye can follow.
   const { length } = timeline;
-  const usual = timeline === single ? Math.max(2, length / 40) : Math.max(4, Math.min(length / 40, 15), length / 200);
+  const usual = timeline === single ? Math.max(2, length / 40) : Math.max(timeline.spans.length ? 15 : 4, Math.min(length / 40, 15), length / 200);
   const speeds = SPEEDS.filter((speed) => speed <= Math.max(30, length / 2));
   const unit = timeline === single ? "moves" : "steps";
   const first = speeds.find((speed) => speed >= usual);

@@ -15,15 +15,17 @@ function choose(piece) {
   }
   const [label, route, trip] = [labelOf(piece), routeOf(piece), scene.trips[piece]];
   // A folded board is not the real one, so there the detour comes with the scene.
-  const shortest = trip || hopCount === 0 ? null : shortestRoute(route[0], route.at(-1), label.offsets);
+  const shortest = trip || hopCount === 0 ? null : shortestRoute(route[0], route.at(-1), piece);
   state.chosen = { piece, route, shortest };
+  const unit = board.lengths ? 1000 : 1;
   const end = hopCount > 0 ? route.at(-1) : scene.goals[piece];
   const facts = [
     ["From", nameOf(route[0])],
     ["To", end === null ? "no single cell" : nameOf(end)],
     ["Moves", hopCount > 0 ? (trip?.moves ?? route.length - 1) : null],
-    ["Alone", shortest && shortest.length - 1],
-    ["Detour", trip ? trip.detour : shortest && route.length - shortest.length],
+    ["Length", hopCount > 0 && board.lengths ? costOf(route) / 1000 : null],
+    ["Alone", shortest && costOf(shortest) / unit],
+    ["Detour", trip ? trip.detour : shortest && (costOf(route) - costOf(shortest)) / unit],
   ].filter(([, value]) => value !== null);
   const swatch = node("i");
   swatch.style.background = label.colour;
@@ -62,9 +64,10 @@ function describe() {
   const frame = Math.ceil(state.time);
   if (described.timeline === timeline && described.frame === frame) return;
   Object.assign(described, { timeline, frame });
+  const time = (frame) => Number((frame * scene.together.tick).toFixed(3));
   const text = timeline === single
     ? scene.captions[frame - 1] ?? (scene.captions.length ? "Start" : `Move ${frame} of ${timeline.length}`)
-    : `Time ${frame} of ${timeline.length}, move ${timeline.hopsBy[frame]} of ${hopCount}`;
+    : `Time ${time(frame)} of ${time(timeline.length)}, move ${timeline.hopsBy[frame]} of ${hopCount}`;
   element("counter").textContent = text;
   Object.assign(element("scrub"), { max: timeline.length, value: frame }).setAttribute("aria-valuetext", text);
   element("plan").hidden = timeline !== single || hopCount === 0;

@@ -78,7 +78,7 @@ function spotOf(piece) {
   const [x, y] = centreOf(place);
   if (hop === null) return { x, y, isMoving: false };
   const [toX, toY] = centreOf(scene.targets[hop]);
-  const linear = state.time % 1;
+  const linear = state.timeline.share(hop, state.time);
   // Side by side, a piece that goes straight on should not halt in every cell.
   const share = state.timeline === single ? linear * linear * (3 - 2 * linear) : linear;
   const lift = isArc(piece, hop) ? 4 * 90 * share * (1 - share) : 0;

@@ -30,10 +30,11 @@ function partition(low, high, isPast) {
   return low;
 }
 
-/** An order of the hops in time. Hop h takes from `frames[h] - 1` to `frames[h]`. */
+/** An order of the hops in time. Hop h ends with `frames[h]`, and takes `spans[h]` frames, or one. */
 class Timeline {
-  constructor(frames) {
+  constructor(frames, spans = []) {
     this.frames = frames;
+    this.spans = spans;
     this.length = frames.reduce((a, b) => Math.max(a, b), 0);
     this.hopsBy = new Uint32Array(this.length + 1);
     for (const frame of frames) this.hopsBy[frame]++;
@@ -49,8 +50,13 @@ class Timeline {
   locate(piece, time) {
     const index = this.next(piece, time);
     const place = index > firstHop[piece] ? scene.targets[ownHops[index - 1]] : scene.starts[piece];
-    const isMoving = index < firstHop[piece + 1] && this.frames[ownHops[index]] - 1 < time;
+    const isMoving = index < firstHop[piece + 1] && this.share(ownHops[index], time) > 0;
     return { place, hop: isMoving ? ownHops[index] : null };
+  }
+
+  /** How much of the hop is over at `time`. */
+  share(hop, time) {
+    return 1 - (this.frames[hop] - time) / (this.spans[hop] ?? 1);
   }
 
   /** The time at which as many moves are over as at `time` in `other`. */
@@ -61,7 +67,7 @@ class Timeline {
 }
 
 const single = new Timeline(scene.frames ?? Uint32Array.from(scene.movers, (_, hop) => hop + 1));
-const together = scene.times && new Timeline(scene.times);
+const together = scene.together && new Timeline(scene.together.ends, scene.together.spans);
 const skips = new Set(scene.skips);
 
 /** The piece's start, and then the end of each of its hops. */

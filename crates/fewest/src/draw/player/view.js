@@ -96,7 +96,7 @@ function drawChosen({ piece, route, shortest }, size) {
   const [text, page] = darkScheme.matches ? ["#eceef2", "#14171d"] : ["#1c1f26", "#ffffff"];
   const thickness = Math.max(9, 3.5 / camera.scale);
   const arcs = (index) => isArc(piece, ownHops[firstHop[piece] + index]);
-  if (shortest && shortest.length < route.length) {
+  if (shortest && costOf(shortest) < costOf(route)) {
     pen.setLineDash([thickness / 2, 1.5 * thickness]);
     strokeRoute(shortest, text, 0.6 * thickness);
     pen.setLineDash([]);

@@ -9,12 +9,13 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::schedule::{Stated, thousandths};
 use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
 use super::{text, typed_moves};
 use crate::answer::evidence::basic::Basic;
 use crate::answer::evidence::{Evidence, Flaw};
-use crate::answer::{Answer, Entry, Move, PlanBuilder, Reason, Repeat, Status};
+use crate::answer::{Answer, Entry, Move, PlanBuilder, Reason, Repeat, Schedule, Status};
 use crate::budget::Budget;
 use crate::decimal;
 use crate::error::Error;
@@ -22,8 +23,19 @@ use crate::int::Int;
 use crate::puzzle::{Cell, Puzzle};
 use crate::words::{quoted, suggestion};
 
-const KEYS: [&str; 10] =
-    ["format", "status", "count", "cost", "lower_bound", "stopped", "method", "plan", "reason", "plan_exists"];
+const KEYS: [&str; 11] = [
+    "format",
+    "status",
+    "count",
+    "cost",
+    "lower_bound",
+    "stopped",
+    "method",
+    "plan",
+    "reason",
+    "plan_exists",
+    "schedule",
+];
 
 impl Answer {
     /// Reads an answer to `puzzle`: its JSON, its text, or bare moves such as `a1-b3 c1-a2`.
@@ -65,7 +77,7 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
             return Err(Error::at(at, format!("unknown key {}{near}", quoted(&name))));
         }
     }
-    let [format, status, count, cost, lower_bound, stopped, method, plan, reason, plan_exists] =
+    let [format, status, count, cost, lower_bound, stopped, method, plan, reason, plan_exists, schedule] =
         values.map(|raw| raw.filter(|raw| *raw != "null"));
     let refuse = |raw: Option<&str>, message: &str| Err(Error::at(raw.map_or(0, |raw| offset_in(text, raw)), message));
     if format.is_some_and(|raw| integer(text, raw).ok().is_none_or(|version| version != 1)) {
@@ -77,20 +89,24 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     if status.is_none() && plan.is_none() {
         return refuse(None, "an answer needs a `status` or a `plan`");
     }
+    let (count, mut timed) = (word(text, count)?.unwrap_or(puzzle.count()), read_figures(text, schedule)?);
+    let amount = |raw| if count.adds_lengths() { length(text, raw) } else { integer(text, raw) };
     let mut answer = Answer {
+        schedule: None,
         status: word(text, status)?.unwrap_or(Status::Feasible),
-        count: word(text, count)?.unwrap_or(puzzle.count()),
-        cost: cost.map(|raw| integer(text, raw)).transpose()?,
-        lower_bound: lower_bound.map(|raw| integer(text, raw)).transpose()?,
+        count,
+        cost: cost.map(amount).transpose()?,
+        lower_bound: lower_bound.map(amount).transpose()?,
         // These two claim nothing, so another solver may mean what it likes by them.
         stopped: word(text, stopped).unwrap_or_default(),
         method: method.and_then(|raw| parse_json::<String>(text, raw).ok()).unwrap_or_default().into(),
         plan: plan
-            .map(|raw| read_plan(text, raw, PlanBuilder::new(puzzle, budget)?))
+            .map(|raw| read_plan(text, raw, PlanBuilder::new(puzzle, budget)?, &mut timed))
             .transpose()?
             .map(PlanBuilder::finish),
         reason: read_reason(&reason.map(|raw| parse_json(text, raw)).transpose()?.unwrap_or_default(), puzzle),
     };
+    answer.schedule = timed.finish(puzzle, answer.plan.as_ref());
     let stated = reason.and_then(|raw| parse_json::<Existence<'_>>(text, raw).ok()?.plan_exists).map(RawValue::get);
     for raw in stated.into_iter().chain(plan_exists) {
         answer.reason.plan_exists |= parse_json::<bool>(text, raw)?;
@@ -108,6 +124,7 @@ fn claims_like(raw: &str) -> &'static [&'static str] {
         _ if is_status => &["status"],
         _ if decimal::scaled(raw.trim_matches('"'), 0).is_some() => &["cost", "lower_bound"],
         b'[' => &["plan"],
+        b'{' => &["schedule"],
         b't' => &["plan_exists"],
         _ => &[],
     }
@@ -137,6 +154,30 @@ fn integer(text: &str, raw: &str) -> Result<Int, Error> {
     })
 }
 
+fn length(text: &str, raw: &str) -> Result<Int, Error> {
+    thousandths(raw.trim_matches('"')).map_err(|why| Error::at(offset_in(text, raw), why))
+}
+
+/// Another solver may mean something else by `schedule`, and then it has none of our keys.
+fn read_figures(text: &str, raw: Option<&str>) -> Result<Stated, Error> {
+    let mut stated = Stated::default();
+    let fields =
+        raw.filter(|raw| raw.starts_with('{')).map(|raw| parse_json::<RawObject<'_>>(text, raw)).transpose()?;
+    for (key, value) in fields.into_iter().flat_map(|fields| fields.0).filter(|(_, value)| value.get() != "null") {
+        let (name, at) = (parse_json::<String>(text, key.get())?.to_lowercase(), offset_in(text, key.get()));
+        match Schedule::KEYS.iter().position(|known| *known == name) {
+            Some(index) if stated.figures[index].replace(length(text, value.get())?).is_none() => {}
+            Some(_) => return Err(Error::at(at, format!("the key {} is given twice", quoted(&name)))),
+            None if name == "no_follow" => stated.no_follow = parse_json(text, value.get())?,
+            None => match suggestion(&name, Schedule::KEYS.into_iter().chain(["no_follow"])) {
+                none if none.is_empty() => {}
+                near => return Err(Error::at(at, format!("unknown key {}{near}", quoted(&name)))),
+            },
+        }
+    }
+    Ok(stated)
+}
+
 fn read_reason(reason: &serde_json::Value, puzzle: &Puzzle) -> Reason {
     let said = reason["text"].as_str().or(reason.as_str()).unwrap_or_default().to_owned();
     let evidence = match reason["kind"].is_string().then(|| Evidence::from_json(reason)) {
@@ -157,12 +198,23 @@ struct RawEntry<'a> {
     repeat: Option<&'a RawValue>,
     shift: Option<&'a RawValue>,
     plan: Option<Vec<RawEntry<'a>>>,
+    start: Option<&'a RawValue>,
+    end: Option<&'a RawValue>,
+    after: Option<&'a RawValue>,
 }
 
 impl RawEntry<'_> {
+    /// Another solver may mean cells by `start` and `end`.
+    fn add_times(&self, text: &str, timed: &mut Stated) -> Result<(), Error> {
+        let is_number = |raw: &&RawValue| decimal::scaled(raw.get().trim_matches('"'), 0).is_some();
+        let Some((start, end)) = self.start.filter(is_number).zip(self.end.filter(is_number)) else { return Ok(()) };
+        let after = self.after.map(|raw| integer(text, raw.get())).transpose()?;
+        let pushed = timed.push([start, end].map(|raw| raw.get().trim_matches('"')), after);
+        pushed.map_err(|why| Error::at(offset_in(text, start.get()), why))
+    }
     fn entry(self, text: &str) -> Result<Entry, Error> {
         match self {
-            RawEntry { piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None } => {
+            RawEntry { piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None, .. } => {
                 let piece = match piece.map(|raw| cell(text, raw.get())).transpose()? {
                     Some(Cell::Name(name)) => name,
                     other => other.map_or_else(Arc::default, |number| number.to_string().into()),
@@ -191,8 +243,13 @@ fn cell(text: &str, raw: &str) -> Result<Cell, Error> {
 }
 
 /// Hands each entry to the builder as it is read, so that a long plan is never held twice.
-fn read_plan<'b>(text: &str, raw: &str, builder: PlanBuilder<'b>) -> Result<PlanBuilder<'b>, Error> {
-    struct Entries<'a, 'b>(&'a str, PlanBuilder<'b>, &'a RefCell<Option<Error>>);
+fn read_plan<'b>(
+    text: &str,
+    raw: &str,
+    builder: PlanBuilder<'b>,
+    timed: &mut Stated,
+) -> Result<PlanBuilder<'b>, Error> {
+    struct Entries<'a, 'b>(&'a str, PlanBuilder<'b>, &'a RefCell<Option<Error>>, &'a mut Stated);
     impl<'de, 'b> Visitor<'de> for Entries<'_, 'b> {
         type Value = PlanBuilder<'b>;
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -200,7 +257,8 @@ fn read_plan<'b>(text: &str, raw: &str, builder: PlanBuilder<'b>) -> Result<Plan
         }
         fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self::Value, A::Error> {
             while let Some(entry) = entries.next_element::<RawEntry<'de>>()? {
-                if let Err(error) = entry.entry(self.0).and_then(|entry| Ok(self.1.push(entry)?)) {
+                let entry = entry.add_times(self.0, self.3).and_then(|()| entry.entry(self.0));
+                if let Err(error) = entry.and_then(|entry| Ok(self.1.push(entry)?)) {
                     self.2.replace(Some(error));
                     return Err(de::Error::custom("refused"));
                 }
@@ -209,7 +267,7 @@ fn read_plan<'b>(text: &str, raw: &str, builder: PlanBuilder<'b>) -> Result<Plan
         }
     }
     let refusal = RefCell::new(None);
-    serde_json::Deserializer::from_str(raw).deserialize_seq(Entries(text, builder, &refusal)).map_err(|error| {
+    serde_json::Deserializer::from_str(raw).deserialize_seq(Entries(text, builder, &refusal, timed)).map_err(|error| {
         let error = json_error(text, raw, &error);
         refusal.take().map_or_else(|| error.clone(), |refusal| refusal.or_at(error.origin()))
     })

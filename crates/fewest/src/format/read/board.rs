@@ -1,14 +1,12 @@
 //! The `board` key.
 
-use std::path::Path;
-
 use super::diagram::Diagram;
 use super::text::Context;
-use super::tree::{Node, Value};
-use super::{edge_list, map, text};
+use super::tree::Node;
+use super::{lanes, map, site};
 use crate::error::Error;
 use crate::int::{Int, is_integer};
-use crate::puzzle::{Board, FiniteBoard, Shape, clash};
+use crate::puzzle::Board;
 use crate::words::{quoted, suggestion};
 
 /// The board, and the name of the map that it came from.
@@ -16,23 +14,32 @@ pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> 
     if let Some(text) = node.text() {
         return Ok((from_text(node, text, context)?, None));
     }
-    let wanted = "a board: \"8x8\", \"line\", \"plane\", a diagram, { map = ... } or { edges = ... }";
+    let wanted = "a board: \"8x8\", \"line\", \"plane\", a diagram, { map = ... }, { edges = ... } or { site = ... }";
     for field in node.fields(wanted)? {
-        if ["directed", "arcs", "weights", "weight", "weighted"].iter().any(|key| field.is(key)) {
+        if ["directed", "weights", "weight", "weighted"].iter().any(|key| field.is(key)) {
             return Err(Error::at(
                 field.at,
-                "weighted or directed edges are not supported: every edge is one move, either way",
+                "one-way lanes are listed under `arcs`, and a lane's length is its third item",
             ));
         }
     }
-    match node.keys(wanted, ["map", "edges", "cells"])? {
-        [Some(name), None, None] => {
-            let grid = from_file(name, context, |text| map::read(text, context.budget))?;
-            Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())))
-        }
-        [None, Some(edges), cells] => Ok((graph(edges, cells, start, context)?, None)),
-        _ => Err(node.error("a board's table has either `map`, or `edges` and perhaps `cells`")),
-    }
+    let open = |name: &Node<'_>| context.open(name.text().ok_or_else(|| name.unexpected("a file's name"))?, name.at);
+    match node.keys(wanted, ["map", "site", "vehicle", "edges", "arcs", "cells", "xy"])? {
+[Some(name), None, None, None, None, None, None] => {
+let file = open(name)?;
+let grid = map::read(&file.text, context.budget).map_err(|error| file.placed(error))?;
+Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())))
+}
+[None, Some(name), vehicle, None, None, None, xy] => {
+Ok((lanes::finish(site::read(&open(name)?, name, vehicle, context.budget)?, xy, |_| None)?, None))
+}
+[None, None, None, edges, arcs, cells, xy] if edges.or(arcs).is_some() => {
+Ok((lanes::read([edges, arcs], cells, xy, start, context)?, None))
+}
+_ => Err(node.error(
+"a board's table has either `map`; or `site`, and perhaps `vehicle`; or `edges` or `arcs`, and perhaps `cells` and `xy`",
+)),
+}
 }
 
 fn from_text(node: &Node<'_>, text: &str, context: &Context<'_>) -> Result<Board, Error> {
@@ -66,71 +73,4 @@ fn from_text(node: &Node<'_>, text: &str, context: &Context<'_>) -> Result<Board
         }
         None => Ok(picture.grid.into()),
     }
-}
-
-/// Reads the file that `node` names, which lies relative to the puzzle's own.
-fn from_file<T>(
-    node: &Node<'_>,
-    context: &Context<'_>,
-    parse: impl FnOnce(&str) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let name = node.text().ok_or_else(|| node.unexpected("a file's name"))?;
-    let path = [name.to_owned(), name.replace('\\', "/")].map(|name| context.folder.join(Path::new(&name)));
-    let Some(path) = path.iter().find(|path| path.exists()) else {
-        return Err(node.error(format!("there is no file `{}`", path[0].display())));
-    };
-    let text = text::read_file(path, context.budget)?;
-    parse(&text).map_err(|error| error.locate(&text).in_file(&path.to_string_lossy()))
-}
-
-fn graph(edges: &Node<'_>, cells: Option<&Node<'_>>, start: &Node<'_>, context: &Context<'_>) -> Result<Board, Error> {
-    let cells = cells
-        .map_or(&[][..], Node::items)
-        .iter()
-        .map(|cell| cell.name("a cell's name"))
-        .collect::<Result<Vec<_>, _>>()?;
-    if edges.text().is_some() {
-        return from_file(edges, context, |text| {
-            let starts = start.fields("").into_iter().flatten().flat_map(|field| field.node.items());
-            let starts: Vec<_> = starts.filter_map(|cell| cell.name("").ok()).collect();
-            let rows = edge_list::read(text, &starts, context.budget)?;
-            let is_one = |length: &String| crate::decimal::scaled(length, 0) == Some((Int::ONE, true));
-            if let Some(row) = rows.iter().find(|row| !row.lengths.iter().flatten().all(is_one)) {
-                return Err(Error::at(row.at, WEIGHTED));
-            }
-            let board =
-                Board::graph(rows.iter().map(|row| (&*row.ends[0], &*row.ends[1])), cells.iter().map(AsRef::as_ref));
-            distinct(board, |name| rows.iter().find(|row| row.ends.iter().any(|end| end == name)).map(|row| row.at))
-        });
-    }
-    let Value::List(edges) = &edges.value else {
-        return Err(edges.unexpected("a list of edges, or the name of an edge-list file"));
-    };
-    let mut ticker = context.budget.ticker();
-    let mut pairs = Vec::with_capacity(edges.len());
-    for edge in edges {
-        ticker.tick()?;
-        pairs.push(match (&edge.value, edge.items()) {
-            (Value::Table(_), _) => {
-                return Err(edge.error("an edge is [\"a\", \"b\"]; weighted or directed edges are not supported"));
-            }
-            (_, [a, b]) => (a.name("a cell's name")?, b.name("a cell's name")?),
-            (_, [_, _, extra, ..]) => return Err(extra.error(WEIGHTED)),
-            _ => return Err(edge.unexpected("an edge of two cells, such as [\"a\", \"b\"]")),
-        });
-    }
-    let place = |name: &str| edges.iter().flat_map(Node::items).find(|end| end.text() == Some(name)).map(|end| end.at);
-    distinct(Board::graph(pairs, cells), place)
-}
-
-const WEIGHTED: &str = "an edge has two cells and nothing more: weighted or directed edges are not supported";
-
-/// Refuses a graph in which two cells look the same, since they are likely meant as one.
-fn distinct(board: Board, place: impl Fn(&str) -> Option<usize>) -> Result<Board, Error> {
-    if let Shape::Finite(FiniteBoard::Network(network)) = &board.0
-        && let Some((name, clash)) = clash(network.names.iter().map(|name| &**name), |name| network.has_name(name))
-    {
-        return Err(Error::at(place(name), format!("the cells {clash}")));
-    }
-    Ok(board)
 }

@@ -6,7 +6,11 @@ use crate::int::Int;
 use crate::puzzle::Count;
 
 /// Words that claim nothing.
-const FILLERS: [&str; 19] = [
+const FILLERS: [&str; 23] = [
+    "of",
+    "length",
+    "gap",
+    "accepted",
     "every",
     "any",
     "plan",
@@ -40,7 +44,10 @@ pub(super) fn read(status: Status, rest: &str, answer: &mut Answer) -> Result<()
         let (is_bound, amount) = words.strip_prefix(&["at", "least"]).map_or((false, words), |rest| (true, rest));
         words = match amount {
             _ if status == Status::Impossible => break,
-            [digits, unit, rest @ ..] if let Some((number, unit)) = number(digits).zip(self::unit(unit)) => {
+            [digits, unit, rest @ ..]
+                if let Some(unit) = self::unit(unit)
+                    && let Some(number) = number(digits, unit) =>
+            {
                 let claim = if is_bound { &mut answer.lower_bound } else { &mut answer.cost };
                 if claim.replace(number).is_some() || *count.get_or_insert(unit) != unit {
                     return Err("this line states two costs, two bounds or two units".to_owned());
@@ -73,11 +80,13 @@ fn form(status: Status) -> &'static str {
 }
 
 /// Digits may be grouped in threes by commas.
-fn number(word: &str) -> Option<Int> {
-    let is_grouped = word.split(',').skip(1).all(|group| group.len() == 3);
-    decimal::scaled(&word.replace(',', ""), 0).filter(|&(_, is_whole)| is_whole && is_grouped).map(|(number, _)| number)
+fn number(word: &str, count: Count) -> Option<Int> {
+    let is_grouped = word.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    decimal::scaled(&word.replace(',', ""), count.decimals())
+        .filter(|&(_, is_whole)| is_whole && is_grouped)
+        .map(|(number, _)| number)
 }
 
 fn unit(word: &str) -> Option<Count> {
-    [Count::Moves, Count::Runs].into_iter().find(|count| word.strip_suffix('s').unwrap_or(word) == count.unit())
+    Count::ALL.into_iter().find(|count| word.strip_suffix('s').unwrap_or(word) == count.unit())
 }

@@ -139,9 +139,18 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
     Ok(())
 }
 
+/// The `keep_out` key: a table from a label or a side to cells.
+pub(super) fn read_keep_out(node: &Node<'_>, setup: &mut Setup, has_pairs: bool) -> Result<(), Error> {
+    for field in node.distinct_fields("a table from a label or a side to cells")? {
+        let cells = cell_nodes(&field.node, has_pairs).iter().map(|cell| Ok((read_cell(cell)?, Some(cell.at))));
+        setup.at(field.at).keep_out_of(&field.key, cells.collect::<Result<_, Error>>()?);
+    }
+    Ok(())
+}
+
 /// A list of cells, or one cell that stands without its list.
 fn cell_nodes<'a>(node: &'a Node<'a>, has_pairs: bool) -> &'a [Node<'a>] {
-    let is_number = |node: &Node<'_>| node.is_integer() || matches!(node.value, Value::Other(_));
+    let is_number = |node: &Node<'_>| node.is_integer() || matches!(node.value, Value::Decimal(_) | Value::Other(_));
     if has_pairs && node.items().first().is_some_and(is_number) { std::slice::from_ref(node) } else { node.items() }
 }
 

@@ -2,27 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::placement::{End, Placement};
+use super::placement::{End, Placement, read_keep_out};
 use super::text::Context;
 use super::tree::{Node, Value};
-use super::{board, fen, rules};
+use super::{board, fen, rules, site};
 use crate::error::Error;
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-const KEYS: [&str; 10] =
-    ["title", "format", "board", "start", "goal", "moves", "count", "sides", "alternate", "no_attack"];
+const KEYS: [&str; 11] =
+    ["title", "format", "board", "start", "goal", "moves", "count", "sides", "alternate", "no_attack", "keep_out"];
 
 /// What a setup and its puzzle take together, for each piece that a start or a goal places.
 const BYTES_PER_PIECE: usize = 150;
 
 pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) -> Result<Puzzle, Error> {
     let wanted = "a puzzle: one object (several go one to a line, as JSON Lines)";
+    if site::is_site(root) {
+        return Err(root.error("this is a site, which has no pieces; name it in a puzzle, as `board = { site = ... }`"));
+    }
     if let Some(field) = root.fields(wanted)?.iter().find(|field| field.is("format"))
         && field.node.integer().ok().is_none_or(|version| version != 1)
     {
         return Err(field.node.error("this release reads `format = 1` only"));
     }
-    let [title, _, board, start, goal, moves, count, sides, alternate, no_attack] = root.keys(wanted, KEYS)?;
+    let [title, _, board, start, goal, moves, count, sides, alternate, no_attack, keep_out] =
+        root.keys(wanted, KEYS)?;
     let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
     if goal.is_none() && !goal_optional {
         return Err(root.error("the key `goal` is missing; only `explore` does without one"));
@@ -82,7 +86,13 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     if let Some(node) = title {
         setup.title(&node.name("a text")?);
     }
-    setup.count(count.map_or(Ok(Count::Moves), read_count)?).no_attack(no_attack.map_or(Ok(false), read_switch)?);
+    if let Some(node) = keep_out {
+        read_keep_out(node, &mut setup, has_pairs)?;
+    }
+    if let Some(node) = count {
+        setup.at(node.at).count(read_count(node)?);
+    }
+    setup.no_attack(no_attack.map_or(Ok(false), read_switch)?);
     setup.at(start_node.at).refuse_look_alikes()?;
     setup.build_within(context.budget)
 }
@@ -91,11 +101,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
 fn drawn_on(board: &Board) -> Result<Grid, Error> {
     match &board.0 {
         Shape::Finite(FiniteBoard::Grid(grid)) => Ok(grid.clone()),
-        Shape::Open(Space::Rectangle { width, height }) => {
-            let side = |length: &crate::int::Int| length.to_u64().map_or(usize::MAX, |length| length as usize);
-            Board::check_size(side(width), side(height))?;
-            Ok(Grid::from_fn(side(width), side(height), |_, _| true))
-        }
+        Shape::Open(Space::Rectangle { .. }) => drawn_on(&board.clone().bounded("a diagram")?),
         _ => Err(Error::new("a diagram needs a bounded grid; on this board, give a table from label to cells")),
     }
 }
@@ -113,8 +119,8 @@ fn read_sides(node: &Node<'_>, setup: &mut Setup) -> Result<BTreeSet<String>, Er
 }
 
 fn read_count(node: &Node<'_>) -> Result<Count, Error> {
-    let known = [("moves", Count::Moves), ("runs", Count::Runs)].into_iter().find(|(word, _)| node.is_word(word));
-    known.map(|(_, count)| count).ok_or_else(|| node.unexpected("\"moves\" or \"runs\""))
+    let known = Count::ALL.into_iter().find(|count| node.is_word(count.word()));
+    known.ok_or_else(|| node.unexpected("\"moves\" or \"runs\", or \"length\" where lanes have lengths"))
 }
 
 fn read_switch(node: &Node<'_>) -> Result<bool, Error> {

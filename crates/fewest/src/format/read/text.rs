@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -19,6 +19,29 @@ pub(super) struct Context<'a> {
     /// Where the files that the puzzle names are looked for.
     pub(super) folder: &'a Path,
     pub(super) budget: &'a Budget,
+}
+
+/// A file that a puzzle names.
+pub(super) struct Named {
+    path: PathBuf,
+    pub(super) text: String,
+}
+
+impl Context<'_> {
+    /// `at` is where the name stands.
+    pub(super) fn open(&self, name: &str, at: usize) -> Result<Named, Error> {
+        let paths = [name.to_owned(), name.replace('\\', "/")].map(|name| self.folder.join(Path::new(&name)));
+        let missing = || Error::at(at, format!("there is no file `{}`", paths[0].display()));
+        let path = paths.iter().find(|path| path.exists()).ok_or_else(missing)?.clone();
+        Ok(Named { text: read_file(&path, self.budget)?, path })
+    }
+}
+
+impl Named {
+    /// For an error whose origin is in this file.
+    pub(super) fn placed(&self, error: Error) -> Error {
+        error.locate(&self.text).in_file(&self.path.to_string_lossy())
+    }
 }
 
 pub(crate) fn read_file(path: &Path, budget: &Budget) -> Result<String, Error> {

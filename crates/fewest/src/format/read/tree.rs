@@ -26,7 +26,9 @@ pub(super) enum Value<'a> {
     Null,
     Bool(bool),
     Integer(Int),
-    /// A fraction or a date, which nothing takes.
+    /// Any other number, as it is written.
+    Decimal(Box<str>),
+    /// A date, say, which nothing takes.
     Other(&'static str),
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
@@ -50,6 +52,7 @@ impl<'a> Node<'a> {
             Value::Null => "null".to_owned(),
             Value::Bool(value) => value.to_string(),
             Value::Integer(_) => "an integer".to_owned(),
+            Value::Decimal(_) => "a number that is not written as an integer".to_owned(),
             Value::Other(kind) => (*kind).to_owned(),
             Value::Text(text) => format!("the text {}", quoted(text)),
             Value::List(items) => format!("a list of {}", items.len()),
@@ -87,6 +90,39 @@ impl<'a> Node<'a> {
             Value::Text(text) => text.trim().parse().map_err(|error: Error| error.or_at(self.at)),
             _ => Err(self.unexpected("an integer")),
         }
+    }
+
+    /// The digits of any number, or a text that is to be read as one.
+    pub(super) fn digits(&self, wanted: &str) -> Result<Cow<'_, str>, Error> {
+        match &self.value {
+            Value::Decimal(digits) => Ok((&**digits).into()),
+            Value::Text(text) => Ok(text.trim().into()),
+            _ => self.name(wanted),
+        }
+    }
+
+    pub(super) fn coordinate(&self) -> Result<f64, Error> {
+        let wanted = "a coordinate, which is a finite number";
+        self.digits(wanted)?
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| self.unexpected(wanted))
+    }
+
+    /// The value of a key in a table of another program's, whose other keys are no concern of ours.
+    pub(super) fn get(&self, key: &str) -> Option<&Node<'a>> {
+        let field = self.fields("").ok()?.iter().rfind(|field| field.key == key)?;
+        Some(&field.node).filter(|node| !matches!(node.value, Value::Null))
+    }
+
+    pub(super) fn needed(&self, key: &str) -> Result<&Node<'a>, Error> {
+        self.fields("a table")?;
+        self.get(key).ok_or_else(|| self.error(format!("the key `{key}` is missing")))
+    }
+
+    pub(super) fn list(&self, wanted: &str) -> Result<&[Node<'a>], Error> {
+        if let Value::List(items) = &self.value { Ok(items) } else { Err(self.unexpected(wanted)) }
     }
 
     /// A list's items; any other value stands for a list of itself.
@@ -197,7 +233,7 @@ fn number(digits: &str, at: usize) -> Result<Value<'static>, Error> {
         _ => digits,
     };
     if !is_integer(whole) {
-        return Ok(Value::Other("a number that is not written as an integer"));
+        return Ok(Value::Decimal(digits.into()));
     }
     whole.parse().map(Value::Integer).map_err(|error| error.or_at(at))
 }

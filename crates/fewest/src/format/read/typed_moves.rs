@@ -7,6 +7,7 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error as Fault;
 
 use super::headline;
+use super::schedule::Stated;
 use super::text::{filled_lines, offset_in};
 use super::tree::parse_json;
 use crate::answer::evidence::basic::Basic;
@@ -33,10 +34,11 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
         method: "".into(),
         plan: None,
         reason: reason(""),
+        schedule: None,
     };
     let typed = Typed { text, puzzle };
     let (mut builder, mut repeat) = (PlanBuilder::new(puzzle, budget)?, None::<Repeat>);
-    let (mut has_headline, mut has_moves) = (false, false);
+    let (mut has_headline, mut has_moves, mut timed) = (false, false, Stated::default());
     for line in filled_lines(text).filter(|line| !line.starts_with(['#', '│'])) {
         let error = |message: &str| Error::at(offset_in(text, line), message);
         let heading = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic));
@@ -58,10 +60,12 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
                 answer.reason = Reason { plan_exists, ..reason(said) };
             }
             Some(("puzzle", _)) => {}
+            Some(("schedule", rest)) => timed.read_line(rest).map_err(|why| error(&why))?,
             Some(("moves", rest)) if rest.is_empty() || rest == "none" => has_moves = true,
             heading => {
                 has_moves = true;
-                let words = words(heading.filter(|(head, _)| *head == "moves").map_or(line, |(_, rest)| rest));
+                let moves = heading.filter(|(head, _)| *head == "moves").map_or(line, |(_, rest)| rest);
+                let words = words(timed.read_time(moves).map_err(|why| error(&why))?);
                 match (words.first().map(|word| word.to_lowercase()).as_deref(), &mut repeat) {
                     (Some("repeat"), None) => repeat = Some(typed.repeat(&words)?),
                     (Some("repeat"), Some(_)) => return Err(error("repeats do not nest")),
@@ -77,7 +81,10 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
     match (repeat, has_headline || has_moves) {
         (Some(_), _) => Err(Error::at(text.trim_end().len(), "the input ends early: a `repeat` needs its `end`")),
         (_, false) => Err(Error::at(0, "the answer is empty")),
-        _ => Ok(Answer { plan: has_moves.then(|| builder.finish()), ..answer }),
+        _ => {
+            let plan = has_moves.then(|| builder.finish());
+            Ok(Answer { schedule: timed.finish(puzzle, plan.as_ref()), plan, ..answer })
+        }
     }
 }
 

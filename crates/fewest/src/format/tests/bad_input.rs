@@ -4,7 +4,7 @@ use crate::Puzzle;
 
 /// `^` in the text marks where the error must point.
 #[track_caller]
-fn refused(marked: &str, cause: &str) {
+pub(super) fn refused(marked: &str, cause: &str) {
     let before = marked.split('^').next().unwrap();
     let place = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap().chars().count() + 1);
     let error = marked.replace('^', "").parse::<Puzzle>().expect_err(marked);
@@ -48,8 +48,7 @@ fn tables() {
     refused(&on("'line'", "^leap = 0", "leap = 1"), "cannot be a label");
     refused(&on("^'0x4'", "A = 0", "A = 1"), "at least one column");
     refused(&on("^'plain'", "A = 0", "A = 1"), "did you mean `plane`");
-    refused(&on("{ edges = [['a', 'b', ^3]] }", "A = 'a'", "A = 'b'"), "weighted");
-    refused(&on("{ edges = [['a', 'b']], ^directed = true }", "A = 'a'", "A = 'b'"), "directed");
+    refused(&on("{ edges = [['a', 'b']], ^directed = true }", "A = 'a'", "A = 'b'"), "under `arcs`");
     refused(&on("{ edges = [['hall', 'dock']] }", "A = ^'hal'", "A = 'dock'"), "did you mean `hall`");
     refused(&on("{ map = ^'nowhere.map' }", "A = 'a1'", "A = 'b1'"), "no file `nowhere.map`");
     refused(&(on("{ edges = [['a', 'b']] }", "A = 'a'", "A = 'b'") + "\nmoves = ^'rook'"), "only rule is \"step\"");

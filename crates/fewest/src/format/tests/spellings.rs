@@ -93,6 +93,6 @@ fn edge_lists_are_read_as_networkx_writes_them() {
     assert_eq!(load(b"(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}", "(0, 0)", "(1, 1)"), Ok(Some(2)));
     for weighted in ["a b\nb c {'weight': 2}", "a b\nb c 2.5", "a b\nb c {'length': 7}"] {
         let error = load(weighted.as_bytes(), "a", "c").unwrap_err().to_string();
-        assert!(error.contains("g.edgelist:2:1: ") && error.contains("weighted"), "{error}");
+        assert!(error.contains("g.edgelist:2:1: ") && error.contains("all lanes have one"), "{error}");
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::buffer::{Buffer, Names, Style};
-use crate::answer::{Answer, Entry, Move, Moves};
+use crate::answer::{Answer, Entry, Move, Moves, Plan, Schedule};
+use crate::decimal;
 
 impl Answer {
     /// Writes the answer as one object and a newline, with `file` as the name of the puzzle's file.
@@ -14,12 +15,25 @@ impl Answer {
         field(buffer, "{\"format\":1,\"file\":", &file)?;
         field(buffer, ",\"status\":", &self.status)?;
         field(buffer, ",\"count\":", &self.count)?;
-        field(buffer, ",\"cost\":", &self.cost)?;
-        field(buffer, ",\"lower_bound\":", &self.lower_bound)?;
+        for (key, amount) in [(",\"cost\":", &self.cost), (",\"lower_bound\":", &self.lower_bound)] {
+            match amount.as_ref().filter(|_| self.count.adds_lengths()) {
+                Some(length) => buffer.push(&format!("{key}{}", decimal::written(length, self.count.decimals()))),
+                None => field(buffer, key, amount)?,
+            }
+        }
         field(buffer, ",\"stopped\":", &self.stopped)?;
         field(buffer, ",\"method\":", &self.method)?;
+        if let Some(schedule) = &self.schedule {
+            let figures =
+                Schedule::KEYS.iter().zip(schedule.figures()).map(|(key, figure)| format!("\"{key}\":{figure}"));
+            let fields: Vec<_> = figures.chain(schedule.no_follow.then(|| "\"no_follow\":true".to_owned())).collect();
+            buffer.push(&format!(",\"schedule\":{{{}}}", fields.join(",")));
+        }
         buffer.push(",\"plan\":");
         match &self.plan {
+            Some(plan) if let Some(schedule) = self.schedule.as_ref().filter(|own| !own.times.is_empty()) => {
+                write_timed(buffer, plan, schedule)?
+            }
             Some(plan) => write_plan(buffer, &plan.0)?,
             None => buffer.push("null"),
         }
@@ -34,19 +48,36 @@ fn field(buffer: &mut Buffer<'_>, key: &str, value: &impl Serialize) -> io::Resu
     Ok(serde_json::to_writer(&mut buffer.bytes, value)?)
 }
 
+fn write_timed(buffer: &mut Buffer<'_>, plan: &Plan, schedule: &Schedule) -> io::Result<()> {
+    let mut times = schedule.times.iter();
+    list(buffer, plan.entries(), |buffer, entry| {
+        write_entry(buffer, &entry)?;
+        let Some(timing) = times.next() else { return Ok(()) };
+        buffer.bytes.pop();
+        let [start, end] = [timing.start, timing.end].map(|time| schedule.written(time));
+        field(buffer, &format!(",\"start\":{start},\"end\":{end},\"after\":"), &timing.after)?;
+        buffer.push("}");
+        Ok(())
+    })
+}
+
+fn write_entry(buffer: &mut Buffer<'_>, entry: &Entry) -> io::Result<()> {
+    match entry {
+        Entry::Move(one) => write_move(buffer, one),
+        Entry::Repeat(repeat) => {
+            field(buffer, "{\"repeat\":", &repeat.times)?;
+            field(buffer, ",\"shift\":", &repeat.shift)?;
+            buffer.push(",\"plan\":");
+            list(buffer, &repeat.moves, write_move)?;
+            buffer.push("}");
+            Ok(())
+        }
+    }
+}
+
 fn write_plan(buffer: &mut Buffer<'_>, moves: &Moves) -> io::Result<()> {
     match moves {
-        Moves::Listed(entries) => list(buffer, entries, |buffer, entry| match entry {
-            Entry::Move(one) => write_move(buffer, one),
-            Entry::Repeat(repeat) => {
-                field(buffer, "{\"repeat\":", &repeat.times)?;
-                field(buffer, ",\"shift\":", &repeat.shift)?;
-                buffer.push(",\"plan\":");
-                list(buffer, &repeat.moves, write_move)?;
-                buffer.push("}");
-                Ok(())
-            }
-        }),
+        Moves::Listed(entries) => list(buffer, entries, write_entry),
         Moves::Numbered { puzzle, steps } => {
             let name = &|name: &str| serde_json::Value::from(name).to_string();
             let mut names =
@@ -81,11 +112,11 @@ fn write_move(buffer: &mut Buffer<'_>, one: &Move) -> io::Result<()> {
 
 fn list<T>(
     buffer: &mut Buffer<'_>,
-    items: &[T],
-    mut write: impl FnMut(&mut Buffer<'_>, &T) -> io::Result<()>,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut Buffer<'_>, T) -> io::Result<()>,
 ) -> io::Result<()> {
     buffer.push("[");
-    for (index, item) in items.iter().enumerate() {
+    for (index, item) in items.into_iter().enumerate() {
         if index > 0 {
             buffer.push(",");
         }

@@ -1,6 +1,7 @@
 //! Answers as JSON, as text, and in other tools' formats.
 
 mod buffer;
+mod csv;
 mod json;
 mod text;
 mod timed;

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::buffer::{Buffer, Names, Short, Style};
-use crate::answer::{Answer, Entry, Move, Moves, Status};
+use crate::answer::{Answer, Entry, Move, Moves, Plan, Schedule, Status, Timing};
 use crate::int::Int;
 use crate::puzzle::{Cell, Finite, FiniteBoard, Layout, Puzzle, Space, Step};
-use crate::words::{counted, printable};
+use crate::words::printable;
 
 /// Boards up to this size have their cells written as squares, such as `e4`.
 const MOST_SQUARES: i64 = 26;
@@ -14,7 +14,7 @@ const MOST_SQUARES: i64 = 26;
 impl Answer {
     /// The answer in one line, such as `Optimal: 16 moves, the fewest possible`.
     pub fn headline(&self) -> String {
-        let amount = |number: &Option<Int>| counted(number.as_ref().unwrap_or(&Int::ZERO), self.count.unit());
+        let amount = |number: &Option<Int>| self.count.amount(number.clone().unwrap_or(Int::ZERO));
         let (cost, bound) = (amount(&self.cost), amount(&self.lower_bound));
         let line = match self.status {
             Status::Optimal => format!("Optimal: {cost}, the fewest possible"),
@@ -35,6 +35,13 @@ impl Answer {
             (None, None) => {}
         }
         buffer.push(&format!("Reason: {}\n", self.reason));
+        if let Some(schedule) = &self.schedule {
+            let [makespan, arrivals, least_makespan, least_arrivals] = schedule.figures();
+            let mode = if schedule.no_follow { ", no following" } else { "" };
+            buffer.push(&format!(
+"Schedule: makespan {makespan} (at least {least_makespan}), arrivals {arrivals} (at least {least_arrivals}){mode}\n"
+));
+        }
         if let Some(plan) = &self.plan {
             let squares = squares(puzzle);
             buffer.push(match (plan.entries().next(), squares) {
@@ -46,8 +53,10 @@ impl Answer {
                 _ => "Moves:\n",
             });
             match &plan.0 {
-                Moves::Numbered { puzzle, steps } => write_steps(buffer, puzzle, steps, squares)?,
-                Moves::Listed(entries) => write_entries(buffer, entries, squares)?,
+                Moves::Numbered { puzzle, steps } if self.schedule.is_none() => {
+                    write_steps(buffer, puzzle, steps, squares)?
+                }
+                _ => write_entries(buffer, plan, self.schedule.as_deref(), squares)?,
             }
         }
         buffer.finish()
@@ -132,7 +141,12 @@ fn count_up(digits: &mut [u8]) {
     }
 }
 
-fn write_entries(buffer: &mut Buffer<'_>, entries: &[Entry], squares: Option<u32>) -> io::Result<()> {
+fn write_entries(
+    buffer: &mut Buffer<'_>,
+    plan: &Plan,
+    schedule: Option<&Schedule>,
+    squares: Option<u32>,
+) -> io::Result<()> {
     let cell = |cell: &Cell| match (cell, squares) {
         (Cell::Point(x, y), Some(height)) if *x >= 0 && *x < MOST_SQUARES && *y >= 0 && *y < i64::from(height) => {
             let small = |part: &Int| part.to_u64().unwrap_or(0) as u32;
@@ -141,15 +155,20 @@ fn write_entries(buffer: &mut Buffer<'_>, entries: &[Entry], squares: Option<u32
         (Cell::Name(name), _) => word(name),
         _ => cell.to_string(),
     };
-    let line = |one: &Move| format!("{}  {} -> {}\n", word(&one.piece), cell(&one.from), cell(&one.to));
-    let width = entries.len().to_string().len() + 1;
-    for (entry, number) in entries.iter().zip(1..) {
+    let line = |one: &Move| format!("{}  {} -> {}", word(&one.piece), cell(&one.from), cell(&one.to));
+    let time = |index: usize| {
+        let (schedule, Timing { start, end, after }) = (schedule?, *schedule?.times.get(index)?);
+        let after = after.map(|after| format!(", after move {}", after.wrapping_add(1))).unwrap_or_default();
+        Some(format!("  (time {} to {}{after})", schedule.written(start), schedule.written(end)))
+    };
+    let width = plan.entries().len().to_string().len() + 1;
+    for (entry, number) in plan.entries().zip(1..) {
         buffer.push(&format!("{number:width$}. "));
         match entry {
-            Entry::Move(one) => buffer.push(&line(one)),
+            Entry::Move(one) => buffer.push(&format!("{}{}\n", line(&one), time(number - 1).unwrap_or_default())),
             Entry::Repeat(repeat) => {
                 buffer.push(&format!("repeat {} times, shifting by {}:\n", repeat.times, repeat.shift));
-                repeat.moves.iter().for_each(|one| buffer.push(&format!("{:width$}    {}", "", line(one))));
+                repeat.moves.iter().for_each(|one| buffer.push(&format!("{:width$}    {}\n", "", line(one))));
                 buffer.push(&format!("{:width$}  end\n", ""));
             }
         }

@@ -5,10 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::buffer::{Buffer, Names, Style};
-use crate::answer::Plan;
+use crate::answer::{Plan, Schedule, Timing};
 use crate::error::Error;
 use crate::puzzle::{Finite, FiniteBoard, Named, Puzzle, Step};
-use crate::schedule::{Slot, schedule};
+use crate::schedule::movers;
+
+/// A move's piece, as an index into the puzzle's pieces, and its time step, counted from 1.
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    piece: u32,
+    time: u32,
+}
 
 /// The same moves as a plan, run side by side as early as their order on each cell allows.
 #[derive(Clone, Debug)]
@@ -26,11 +33,22 @@ impl Timed {
 
     /// Schedules a legal plan for a puzzle that timed formats [apply to](Timed::applies_to).
     pub fn new(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
+        Timed::earliest(puzzle, plan, false)
+    }
+
+    /// The same, but no piece enters a cell in the step in which another leaves it.
+    pub fn without_following(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
+        Timed::earliest(puzzle, plan, true)
+    }
+
+    fn earliest(puzzle: &Puzzle, plan: &Plan, no_follow: bool) -> Result<Timed, Error> {
         let puzzle = steppers(puzzle)?;
         let foreign = || Error::new("the plan is not one for this puzzle");
         let steps = plan.steps_on(&puzzle).ok_or_else(foreign)?;
-        let mut moves: Vec<_> =
-            schedule(&puzzle, &steps).ok_or_else(foreign)?.into_iter().zip(steps.iter().copied()).collect();
+        let (schedule, movers) =
+            Schedule::earliest(&puzzle, &steps, no_follow).zip(movers(&puzzle, &steps)).ok_or_else(foreign)?;
+        let slot = |(timing, piece): (&Timing, u32)| Slot { piece, time: timing.end as u32 };
+        let mut moves: Vec<_> = schedule.times.iter().zip(movers).map(slot).zip(steps.iter().copied()).collect();
         moves.sort_unstable_by_key(|(slot, _)| slot.time);
         Ok(Timed { puzzle, moves })
     }

@@ -1,8 +1,9 @@
 //! Pieces that share one symmetric union of leaps, seen as pebbles on that rule's move graph.
 
-use crate::budget::{Budget, Reservation, Stop};
+use super::compact::{Compact, lists};
+use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, Graph};
-use crate::puzzle::{Count, Features, Finite, FiniteBoard, Grid, Motion, Named, Piece, Setting, Step, features, piece};
+use crate::puzzle::{Count, Features, Finite, FiniteBoard, Grid, Motion, Named, Setting, features};
 
 /// A puzzle in which any piece may move along any edge to an empty cell, at any time.
 #[derive(Clone, Copy)]
@@ -29,16 +30,6 @@ pub(crate) struct Steps<'a>(pub(crate) &'a Grid);
 pub(crate) struct Leaps<'a> {
     pub(crate) grid: &'a Grid,
     pub(crate) motions: &'a [Motion],
-}
-
-/// The move graph as lists, on vertices numbered from 0 in the order of [`FiniteBoard::cells`].
-pub(crate) struct Compact {
-    pub(crate) graph: Graph,
-    /// The board's cell for each vertex.
-    pub(crate) cells: Vec<u32>,
-    /// The puzzle's pieces, in the same order, on vertices.
-    pub(crate) pieces: Vec<Piece<u32>>,
-    _memory: Reservation,
 }
 
 impl Finite {
@@ -75,14 +66,6 @@ impl Pebbles<'_> {
     pub(crate) const TAKES: Features = features![Grid, Graph, Leaps, Runs, SharedLabels, Zones, FreePieces];
     /// What [`Finite::stepwise`] takes.
     pub(crate) const RIDERS: Features = features![..Pebbles::TAKES, Rides, Toward, MixedRules];
-    /// Whether a fifth of the cells or fewer are empty, so that pieces can hardly be routed one by one.
-    ///
-    /// Pieces that are all alike never are: they need only a flow.
-    pub(crate) fn is_crowded(&self) -> bool {
-        let (cells, pieces) = (self.puzzle.board.cell_count(), self.puzzle.pieces.len());
-        5 * (cells - pieces) <= cells && self.puzzle.setting.labels.len() > 1
-    }
-
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact, Stop> {
         match &self.graph {
             MoveGraph::Steps(steps) => self.expand(steps, budget),
@@ -92,50 +75,9 @@ impl Pebbles<'_> {
     }
 
     fn expand(&self, moves: &impl Adjacency, budget: &Budget) -> Result<Compact, Stop> {
-        let len = self.puzzle.board.cell_count();
-        let arcs = match self.graph {
-            MoveGraph::Edges(graph) => graph.vertices().map(|vertex| graph.adjacent(vertex).len()).sum(),
-            _ => len.saturating_mul(self.puzzle.setting.rules[0].motions().len()),
-        };
-        u32::try_from(arcs).map_err(|_| Stop::Memory)?;
-        let memory = budget.reserve(4 * (2 * len + arcs) + size_of_val(self.puzzle.pieces.as_slice()))?;
-        let _scratch = budget.reserve(4 * moves.slots())?;
-        let mut ticker = budget.ticker();
-        let mut cells = Vec::with_capacity(len);
-        let mut vertex_of = vec![0; moves.slots()];
-        for cell in moves.vertices() {
-            ticker.tick()?;
-            vertex_of[cell as usize] = cells.len() as u32;
-            cells.push(cell);
-        }
-        let mut graph = Graph::with_capacity(len, arcs);
-        for &cell in &cells {
-            ticker.tick()?;
-            graph.push_vertex(moves.neighbours(cell).map(|neighbour| vertex_of[neighbour as usize]));
-        }
-        let pieces = piece::renumber(&self.puzzle.pieces, |&cell| Some(vertex_of[cell as usize]));
-        Ok(Compact { graph, cells, pieces: pieces.expect("every cell has a vertex"), _memory: memory })
-    }
-}
-
-impl Compact {
-    /// Turns moves between vertices into moves between the board's cells.
-    pub(crate) fn on_board(&self, mut steps: Vec<Step>) -> Vec<Step> {
-        for step in &mut steps {
-            (step.from, step.to) = (self.cells[step.from as usize], self.cells[step.to as usize]);
-        }
-        steps
-    }
-
-    /// The same for legal moves whose labels are still to be filled in.
-    pub(crate) fn labelled_on_board(&self, mut steps: Vec<Step>) -> Vec<Step> {
-        let mut label_on = vec![0; self.graph.len()];
-        self.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
-        for step in &mut steps {
-            step.label = label_on[step.from as usize];
-            label_on[step.to as usize] = step.label;
-        }
-        self.on_board(steps)
+        Compact::new(self.puzzle, budget, |cells, vertex_of, memory| {
+            lists((cells, vertex_of), self.puzzle.most_leaps(0), |cell| moves.neighbours(cell), memory, budget)
+        })
     }
 }
 

@@ -7,8 +7,21 @@ use crate::puzzle::{Features, Finite, Label, Piece, Setting, Target, features};
 impl Finite {
     /// The same puzzle with one label, if its labels differ in nothing but their names.
     pub(crate) fn pooled(&self) -> Option<Finite> {
-        const TAKES: Features =
-            features![Grid, Graph, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
+        const TAKES: Features = features![
+            Grid,
+            Graph,
+            OneWay,
+            Length,
+            Leaps,
+            Rides,
+            Glides,
+            Jumps,
+            Mirrors,
+            Toward,
+            Runs,
+            SharedLabels,
+            Zones
+        ];
         let Target::Within(cells) = &self.pieces[0].goal else { return None };
         let shares =
             |piece: &Piece<u32>| matches!(&piece.goal, Target::Within(own) if Arc::ptr_eq(own, cells) || own == cells);
@@ -29,7 +42,7 @@ impl Finite {
         });
         let name: Arc<str> = "piece".into();
         let setting = Setting {
-            labels: vec![Label { name: name.clone(), rule: 0, side: 0, pieces: 0..self.pieces.len() }],
+            labels: vec![Label { name: name.clone(), rule: 0, side: 0, keep_out: None, pieces: 0..self.pieces.len() }],
             label_numbers: [(name, 0)].into_iter().collect(),
             ..(*self.setting).clone()
         };

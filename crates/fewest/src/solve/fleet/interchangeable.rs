@@ -6,18 +6,18 @@
 use super::kinds::NOBODY;
 use crate::budget::{Budget, Stop};
 use crate::graph::Flow;
-use crate::puzzle::{Compact, Step};
+use crate::puzzle::{Compact, Step, Ways};
 
 /// The flow's units as moves between vertices, in time linear in their number.
-pub(super) fn plan(board: &Compact, mut flow: Flow, budget: &Budget) -> Result<Vec<Step>, Stop> {
-    let cost = flow.cost() as usize;
-    let _memory = budget.reserve(cost * size_of::<Step>() + board.graph.len() * 5 + size_of_val(&*flow.inflow))?;
-    let mut label_on = vec![NOBODY; board.graph.len()];
+pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Result<Vec<Step>, Stop> {
+    let moves: usize = flow.inflow.iter().flatten().map(|&(_, units)| units as usize).sum();
+    let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 5 + size_of_val(&*flow.inflow))?;
+    let mut label_on = vec![NOBODY; board.len()];
     board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
     let mut to_fill: Vec<u32> = flow.prices.iter().map(|&(sink, _)| sink).collect();
-    let mut steps = Vec::with_capacity(cost);
+    let mut steps = Vec::with_capacity(moves);
     let mut ticker = budget.ticker();
-    let mut is_sink = vec![false; board.graph.len()];
+    let mut is_sink = vec![false; board.len()];
     to_fill.iter().for_each(|&sink| is_sink[sink as usize] = true);
     while let Some(mut cell) = to_fill.pop() {
         let first = steps.len();

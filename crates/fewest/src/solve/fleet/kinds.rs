@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Stop};
-use crate::graph::{Flow, cheapest_flow};
-use crate::puzzle::{Compact, Target};
+use crate::graph::{Flow, Stranded, cheapest_flow};
+use crate::puzzle::{Compact, Target, Way, Ways};
 
 pub(super) const NOBODY: u32 = u32::MAX;
 
-/// A label, or all the labels that have no fixed goal and the same free one.
+/// A label, or all the labels that have the same moves, no fixed goal, and the same free one.
 pub(super) struct Kind {
     pub(super) pieces: Vec<u32>,
     /// The cells on which one of the pieces must end.
@@ -32,18 +32,18 @@ impl Kind {
 }
 
 impl Kinds {
-    pub(super) fn new(board: &Compact) -> Kinds {
-        let mut kinds = Kinds { list: Vec::new(), of_piece: Vec::new(), owner: vec![NOBODY; board.graph.len()] };
+    pub(super) fn new(board: &Compact<Ways>) -> Kinds {
+        let mut kinds = Kinds { list: Vec::new(), of_piece: Vec::new(), owner: vec![NOBODY; board.len()] };
         // Keyed by address: labels from one diagram share their list, which may be long.
         let mut by_address = FxHashMap::default();
         let mut by_target = FxHashMap::default();
         for label in board.pieces.chunk_by(|a, b| a.label == b.label) {
-            let fresh = kinds.list.len();
+            let (fresh, way) = (kinds.list.len(), board.graph.of_label[label[0].label as usize]);
             let number = match &label[0].goal {
                 Target::At(_) => fresh,
                 target => *by_address
-                    .entry(target.cells().map(<[u32]>::as_ptr))
-                    .or_insert_with(|| *by_target.entry(target).or_insert(fresh)),
+                    .entry((way, target.cells().map(<[u32]>::as_ptr)))
+                    .or_insert_with(|| *by_target.entry((way, target)).or_insert(fresh)),
             };
             if number == fresh {
                 kinds.list.push(Kind { pieces: Vec::new(), required: Vec::new(), loose: None });
@@ -84,9 +84,25 @@ impl Kinds {
         }
     }
 
-    /// The kind's optimum when it is alone on the board. `None` if it has no plan even then.
-    pub(super) fn flow(&self, kind: &Kind, board: &Compact, budget: &Budget) -> Result<Option<Flow>, Stop> {
+    /// The kind's optimum when it is alone on the board, unless it has no plan even then.
+    pub(super) fn flow(
+        &self,
+        kind: &Kind,
+        board: &Compact<Ways>,
+        budget: &Budget,
+    ) -> Result<Result<Flow, Stranded>, Stop> {
         let starts: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].start).collect();
-        cheapest_flow(&board.graph, &starts, &kind.required, &self.optional(kind), budget)
+        let (required, optional) = (&kind.required, &self.optional(kind));
+        match board.way(kind.pieces[0]) {
+            Way::TwoWay(graph) => cheapest_flow(graph, |_, _| Some(1), &starts, required, optional, budget),
+            Way::Directed(lanes) => cheapest_flow(
+                &lanes.underlying(),
+                |from, to| lanes.length(from, to),
+                &starts,
+                required,
+                optional,
+                budget,
+            ),
+        }
     }
 }

@@ -11,6 +11,8 @@ mod kinds;
 mod model;
 mod plan;
 mod potential;
+mod reach;
+mod retime;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -21,13 +23,15 @@ use super::Options;
 use super::portfolio::{Demand, Method, Pace};
 use crate::answer::evidence::fleet::Fleet as Evidence;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Compact, Finite, Pebbles};
+use crate::puzzle::{Compact, Finite, Leapers, Step, Ways};
 use crate::solve::portfolio::{Entry, Incumbent, Start};
 use crate::work::Work;
 use bound::evidence;
 use kinds::Kinds;
 use model::Model;
 use plan::{Prioritized, Router, route};
+pub(super) use reach::REACH;
+pub(super) use retime::Retimer;
 use workers::Workers;
 
 const METHOD: &str = "fleet";
@@ -37,13 +41,13 @@ const WORK_FOR_RUNS: Work = 800;
 
 pub(super) const FLEET: Entry = Entry {
     name: "fleet",
-    takes: Pebbles::TAKES,
-    start: Start::Pebbles(|pebbles, task| Some(Box::new(Fleet::new(&pebbles, task.options)))),
+    takes: Leapers::TAKES,
+    start: Start::Leapers(|leapers, task| Some(Box::new(Fleet::new(leapers, task.options)))),
 };
 
 /// The work on one puzzle, which can be done in parts.
 pub(super) struct Fleet<'a> {
-    pebbles: Pebbles<'a>,
+    leapers: Leapers<'a>,
     threads: usize,
     most_entries: usize,
     rng: Rng,
@@ -59,9 +63,9 @@ enum Stage {
 }
 
 impl<'a> Fleet<'a> {
-    pub(super) fn new(pebbles: &Pebbles<'a>, options: &Options) -> Fleet<'a> {
+    pub(super) fn new(leapers: Leapers<'a>, options: &Options) -> Fleet<'a> {
         let (threads, rng) = (options.threads.max(1), Rng::with_seed(options.seed));
-        Fleet { pebbles: *pebbles, threads, most_entries: model::MOST_ENTRIES, rng, work: 0, stage: Stage::Fresh }
+        Fleet { leapers, threads, most_entries: model::MOST_ENTRIES, rng, work: 0, stage: Stage::Fresh }
     }
 }
 
@@ -78,10 +82,16 @@ impl Method for Fleet<'_> {
             self.stage = match std::mem::replace(&mut self.stage, Stage::Fresh) {
                 Stage::Fresh => self.prepare(&mut router, incumbent)?,
                 Stage::Inserting(model, mut insertion) => {
-                    match insertion.work(&self.pebbles, &model, &mut router, until, incumbent)? {
+                    match insertion.work(self.leapers.puzzle, &model, &mut router, until, incumbent)? {
                         false => Stage::Inserting(model, insertion),
                         true => {
-                            let workers = Workers::new(&model, insertion.table, self.counts_moves(), &router);
+                            let workers = Workers::new(
+                                &model,
+                                insertion.table,
+                                self.leapers.puzzle.setting.count,
+                                incumbent.gap,
+                                &router,
+                            );
                             self.shorten(model, Box::new(workers), &mut router, until, incumbent)?
                         }
                     }
@@ -96,14 +106,15 @@ impl Method for Fleet<'_> {
 }
 
 impl Fleet<'_> {
-    fn counts_moves(&self) -> bool {
-        self.pebbles.puzzle.setting.count.is_per_move()
+    /// Whether a plan costs what its routes do.
+    fn adds_up(&self) -> bool {
+        !self.leapers.puzzle.setting.count.joins_runs()
     }
 
     /// Finds each piece's distance, and with them the first bound.
     fn prepare(&self, router: &mut Router<'_>, incumbent: &mut Incumbent) -> Result<Stage, Stop> {
-        let (puzzle, budget) = (self.pebbles.puzzle, router.effort.budget);
-        let board = self.pebbles.compact(budget)?;
+        let (puzzle, budget) = (self.leapers.puzzle, router.effort.budget);
+        let board = self.leapers.compact(budget)?;
         let kinds = Kinds::new(&board);
         if kinds.list.len() == 1 {
             return solve_by_flow(puzzle, &board, &kinds, budget, incumbent).map(|()| Stage::Over);
@@ -112,7 +123,7 @@ impl Fleet<'_> {
             return Ok(Stage::Over);
         };
         let measured = model.measure(budget);
-        if self.counts_moves() {
+        if self.adds_up() {
             incumbent.offer_bound(METHOD, model.distances, evidence::distances(puzzle, &model));
             budget.report(incumbent.progress());
         }
@@ -131,29 +142,29 @@ impl Fleet<'_> {
         mut until: Work,
         incumbent: &mut Incumbent,
     ) -> Result<Stage, Stop> {
-        if let Some(steps) = incumbent.steps().filter(|steps| (steps.len() as u64) < workers.plan().moves) {
+        let (puzzle, adds_up) = (self.leapers.puzzle, self.adds_up());
+        let as_routes =
+            |incumbent: &Incumbent, steps: &[Step]| incumbent.cost().filter(|_| adds_up).unwrap_or(steps.len() as u64);
+        if let Some(steps) = incumbent.steps().filter(|steps| as_routes(incumbent, steps) < workers.plan().cost) {
             workers.adopt(route::from_steps(&model, steps, router.effort.budget)?);
         }
         let pieces = model.pieces().len() as u64;
-        let last = if self.counts_moves() {
-            u64::MAX
-        } else {
-            (model.distances + pieces).saturating_mul(WORK_FOR_RUNS * pieces)
-        };
+        let last =
+            if self.adds_up() { u64::MAX } else { (model.distances + pieces).saturating_mul(WORK_FOR_RUNS * pieces) };
         until = until.min(last);
         workers.plan().bound = workers.plan().bound.max(incumbent.bound());
         let result = workers.work(&model, router, until, self.threads);
 
         let plan = workers.plan();
-        if !self.counts_moves() {
-            incumbent.offer_plan(METHOD, route::in_long_runs(&model, &plan.routes));
-        } else if incumbent.steps().is_none_or(|steps| plan.moves < steps.len() as u64) {
-            incumbent.offer_plan(METHOD, route::to_steps(&model, &plan.routes));
+        if !self.adds_up() {
+            incumbent.offer_plan(METHOD, puzzle, route::in_long_runs(&model, &plan.routes));
+        } else if incumbent.steps().is_none_or(|steps| plan.cost < as_routes(incumbent, steps)) {
+            incumbent.offer_plan(METHOD, puzzle, route::to_steps(&model, &plan.routes));
         }
         let bound = model.distances + plan.hitting_set.total();
         if bound > incumbent.bound() && !plan.hitting_set.cores.is_empty() {
             plan.hitting_set.prune();
-            incumbent.offer_bound(METHOD, bound, evidence::groups(self.pebbles.puzzle, &model, &plan.hitting_set));
+            incumbent.offer_bound(METHOD, bound, evidence::groups(puzzle, &model, &plan.hitting_set));
         }
         result?;
         Ok(if plan.is_settled() || router.effort.work >= last {
@@ -166,16 +177,16 @@ impl Fleet<'_> {
 
 fn solve_by_flow(
     puzzle: &Finite,
-    board: &Compact,
+    board: &Compact<Ways>,
     kinds: &Kinds,
     budget: &Budget,
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
-    let Some(flow) = kinds.flow(&kinds.list[0], board, budget)? else { return Ok(()) };
-    if puzzle.setting.count.is_per_move() {
+    let Ok(flow) = kinds.flow(&kinds.list[0], board, budget)? else { return Ok(()) };
+    if !puzzle.setting.count.joins_runs() {
         let prices = evidence::prices(puzzle, board, &kinds.list[0], &flow.prices).into_iter().collect();
-        incumbent.offer_bound("flow", flow.cost(), Evidence::Distances { distances: flow.cost(), prices });
+        incumbent.offer_bound("flow", flow.cost, Evidence::Distances { distances: flow.cost, prices });
     }
-    incumbent.offer_plan("flow", board.on_board(interchangeable::plan(board, flow, budget)?));
+    incumbent.offer_plan("flow", puzzle, board.on_board(interchangeable::plan(board, flow, budget)?));
     Ok(())
 }

@@ -7,80 +7,124 @@
 use rustc_hash::FxHashMap;
 
 use super::kinds::{Kind, Kinds};
-use super::potential::{Landmarks, Potential, waste};
+use super::potential::{Landmarks, Potential, Slope};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::graph::{Graph, UNREACHED, distances, is_bipartite, priced_distances};
+use crate::graph::{NO_WAY, UNREACHED, distances, is_bipartite, priced_distances};
 use crate::machine;
-use crate::puzzle::Compact;
+use crate::puzzle::{Compact, Way, Ways};
 
 /// More table entries than this take longer to fill than landmarks lose in the searches.
 pub(super) const MOST_ENTRIES: usize = 1 << 27;
-
 /// Fewer entries than this are filled before a thread would start.
 const ENTRIES_PER_THREAD: usize = 1 << 18;
+/// Sums of costs below this never overflow.
+const MOST_COST: u64 = 1 << 61;
 
 pub(super) struct Model {
-    pub(super) board: Compact,
+    pub(super) board: Compact<Ways>,
     pub(super) kinds: Kinds,
     /// One for each kind.
     pub(super) guides: Vec<Guide>,
-    landmarks: Option<Landmarks>,
+    /// By way.
+    landmarks: Vec<Option<Landmarks>>,
+    is_bipartite: Vec<bool>,
     /// The least that each piece can waste. It is 0 where potentials are exact.
-    pub(super) floors: Vec<u32>,
-    /// A lower bound on any plan's moves.
+    pub(super) floors: Vec<u64>,
+    /// A lower bound on any plan's cost.
     pub(super) distances: u64,
-    is_bipartite: bool,
+    /// Half of a typical detour, and so 1 on a grid. Penalties are multiples of it.
+    pub(super) unit: u64,
     _memory: Reservation,
 }
 
 /// The way to one kind's goals.
 #[derive(Default)]
 pub(super) struct Guide {
-    /// Empty if landmarks stand in for it.
-    table: Vec<u8>,
+    table: Table,
     pub(super) prices: Vec<(u32, i64)>,
     /// What ending on an optional cell wastes, where that is anything.
-    surcharges: FxHashMap<u32, u32>,
-    distances: u64,
+    surcharges: FxHashMap<u32, u64>,
+    pub(super) distances: u64,
+}
+
+/// Each cell's potential.
+#[derive(Default)]
+enum Table {
+    #[default]
+    FromLandmarks,
+    Modulo(Vec<u8>),
+    Whole(Vec<i64>),
 }
 
 impl Model {
     /// `None` if some kind has no plan even alone. Tables for single goals are built if they have `most_entries`.
     pub(super) fn new(
-        board: Compact,
+        board: Compact<Ways>,
         kinds: Kinds,
         most_entries: usize,
         threads: usize,
         budget: &Budget,
     ) -> Result<Option<Model>, Stop> {
-        let cells = board.graph.len();
+        let (cells, ways) = (board.len(), &board.graph.list);
         let all_fit = kinds.list.len().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
-        let tables = kinds.list.iter().filter(|kind| all_fit || kind.only_goal().is_none()).count();
-        let per_cell = tables + if all_fit { 0 } else { Landmarks::BYTES_PER_CELL };
+        let mut seeds = vec![None; ways.len()];
+        let mut per_cell = 0;
+        for kind in &kinds.list {
+            let (first, is_estimated) = (kind.pieces[0], !all_fit && kind.only_goal().is_some());
+            match board.way(first) {
+                Way::TwoWay(graph) if is_estimated => {
+                    seeds[board.way_number(first)].get_or_insert((graph, board.pieces[first as usize].start));
+                }
+                Way::TwoWay(_) => per_cell += 1,
+                Way::Directed(_) => per_cell += size_of::<i64>(),
+            }
+        }
+        let threads = threads.min(per_cell * cells / ENTRIES_PER_THREAD).max(1);
+        per_cell += seeds.iter().flatten().count() * Landmarks::BYTES_PER_CELL;
         let memory = budget.reserve(per_cell.saturating_mul(cells) + board.pieces.len() * 256)?;
-        let landmarks = (!all_fit).then(|| Landmarks::new(&board.graph, board.pieces[0].start, budget)).transpose()?;
+        let landmarks =
+            seeds.into_iter().map(|seed| seed.map(|(graph, seed)| Landmarks::new(graph, seed, budget)).transpose());
+        let landmarks: Vec<_> = landmarks.collect::<Result<_, _>>()?;
 
         let guide = |kind: &Kind| {
-            let start = board.pieces[kind.pieces[0] as usize].start;
-            match (kind.only_goal(), &landmarks) {
+            let (first, start) = (kind.pieces[0], board.pieces[kind.pieces[0] as usize].start);
+            match (kind.only_goal(), &landmarks[board.way_number(first)]) {
                 (Some(goal), Some(landmarks)) => {
                     Ok(Some(Guide { distances: landmarks.estimate(start, goal).into(), ..Guide::default() }))
                 }
-                (Some(goal), None) => Guide::to_cell(&board.graph, start, goal, budget),
+                (Some(goal), None) => Guide::to_cell(board.way(first), cells, (start, goal), budget),
                 (None, _) => Guide::by_flow(&board, &kinds, kind, budget),
             }
         };
-        let threads = threads.min(tables * cells / ENTRIES_PER_THREAD).max(1);
         let Some(guides) = map_in_parallel(&kinds.list, threads, guide)? else { return Ok(None) };
-        let distances = guides.iter().map(|guide| guide.distances).sum();
+        let distances = guides.iter().fold(0, |sum: u64, guide| sum.saturating_add(guide.distances));
+        if distances > MOST_COST {
+            return Err(Stop::Memory);
+        }
         let floors = vec![0; board.pieces.len()];
-        let is_bipartite = is_bipartite(&board.graph);
-        Ok(Some(Model { board, kinds, guides, landmarks, floors, distances, is_bipartite, _memory: memory }))
+        let is_bipartite = ways.iter().map(|way| matches!(way, Way::TwoWay(graph) if is_bipartite(graph))).collect();
+        let model =
+            Model { board, kinds, guides, landmarks, is_bipartite, floors, distances, unit: 1, _memory: memory };
+        Ok(Some(Model { unit: (model.typical_detour() / 2).max(1), ..model }))
+    }
+
+    /// The mean waste of the steps that waste anything, over a sample of pieces and cells.
+    fn typical_detour(&self) -> u64 {
+        let (mut sum, mut count) = (0, 0);
+        for slope in self.pieces().take(8).map(|piece| self.slope(piece)) {
+            let Slope::Directed(_, potential) = slope else { continue };
+            for cell in (0..self.cells()).step_by(1 + self.cells() / 256).filter(|&cell| potential[cell] != NO_WAY) {
+                slope.for_each_step(cell as u32, 0, |_, _, waste| {
+                    (sum, count) = (sum + u128::from(waste), count + u128::from(waste > 0));
+                });
+            }
+        }
+        (sum / count.max(1)) as u64
     }
 
     #[inline]
-    pub(super) fn graph(&self) -> &Graph {
-        &self.board.graph
+    pub(super) fn cells(&self) -> usize {
+        self.board.len()
     }
 
     pub(super) fn pieces(&self) -> std::ops::Range<u32> {
@@ -99,21 +143,30 @@ impl Model {
 
     /// Whether landmarks stand in for the piece's table.
     pub(super) fn is_estimated(&self, piece: u32) -> bool {
-        self.guide(piece).table.is_empty()
+        matches!(self.guide(piece).table, Table::FromLandmarks)
     }
 
     #[inline]
-    pub(super) fn potential(&self, piece: u32) -> Potential<'_> {
-        let table = &self.guide(piece).table;
-        match &self.landmarks {
-            Some(landmarks) if table.is_empty() => landmarks.toward(self.kinds.of(piece).required[0]),
-            _ => Potential::Table(table),
+    pub(super) fn slope(&self, piece: u32) -> Slope<'_> {
+        let number = self.board.way_number(piece);
+        match (&self.board.graph.list[number], &self.guide(piece).table, &self.landmarks[number]) {
+            (Way::TwoWay(graph), Table::Modulo(table), _) => Slope::TwoWay(graph, Potential::Table(table)),
+            (Way::TwoWay(graph), Table::FromLandmarks, Some(landmarks)) => {
+                Slope::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
+            }
+            (Way::Directed(lanes), Table::Whole(table), _) => Slope::Directed(lanes, table),
+            _ => unreachable!("a guide is built for its own way"),
         }
+    }
+
+    #[inline]
+    pub(super) fn is_two_way(&self, piece: u32) -> bool {
+        matches!(self.board.way(piece), Way::TwoWay(_))
     }
 
     /// Whether each of the piece's steps wastes 0 or 2 moves, so that its extra is even.
     pub(super) fn is_even(&self, piece: u32) -> bool {
-        self.is_bipartite && self.kinds.of(piece).only_goal().is_some()
+        self.is_bipartite[self.board.way_number(piece)] && self.kinds.of(piece).only_goal().is_some()
     }
 
     /// Whether the cell is a goal that the piece's kind must fill.
@@ -127,49 +180,65 @@ impl Model {
         self.kinds.is_optional(self.kinds.of(piece), cell)
     }
 
-    pub(super) fn surcharge(&self, piece: u32, end: u32) -> u32 {
+    pub(super) fn surcharge(&self, piece: u32, end: u32) -> u64 {
         self.guide(piece).surcharges.get(&end).copied().unwrap_or(0)
     }
 
-    /// The extra of a piece that visits these cells, from its start to a goal.
-    pub(super) fn extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> u32 {
-        let potential = self.potential(piece);
-        let (mut last, mut wasted) = (self.start(piece), 0);
+    /// The cost and the extra of a piece that visits these cells, from its start to a goal.
+    pub(super) fn cost_and_extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> (u64, u64) {
+        let (way, slope) = (self.board.way(piece), self.slope(piece));
+        let (mut last, mut cost, mut wasted) = (self.start(piece), 0, 0);
         for cell in cells.skip(1) {
-            wasted += waste(potential.at(last), potential.at(cell));
+            cost += way.cost(last, cell);
+            wasted += slope.waste(last, cell).expect("a route ends on a goal");
             last = cell;
         }
-        wasted + self.surcharge(piece, last) - self.floors[piece as usize]
+        (cost, wasted + self.surcharge(piece, last) - self.floors[piece as usize])
     }
 }
 
 impl Guide {
-    fn to_cell(graph: &Graph, start: u32, goal: u32, budget: &Budget) -> Result<Option<Guide>, Stop> {
-        let _scratch = budget.reserve(graph.len() * 8)?;
+    fn to_cell(way: &Way, cells: usize, (start, goal): (u32, u32), budget: &Budget) -> Result<Option<Guide>, Stop> {
+        let _scratch = budget.reserve(cells * 8)?;
         budget.check()?;
-        let distance = distances(graph, [goal], budget)?;
-        Ok((distance[start as usize] != UNREACHED).then(|| Guide {
-            table: distance.iter().map(|&level| level as u8).collect(),
-            distances: distance[start as usize].into(),
-            ..Guide::default()
-        }))
+        let (distance, table) = match way {
+            Way::TwoWay(graph) => {
+                let all = distances(graph, [goal], budget)?;
+                let own = Some(all[start as usize]).filter(|&own| own != UNREACHED);
+                (own.map(u64::from), Table::Modulo(all.iter().map(|&level| level as u8).collect()))
+            }
+            Way::Directed(lanes) => {
+                let all = lanes.distances_to(&[(goal, 0)], budget)?;
+                ((all[start as usize] != NO_WAY).then_some(all[start as usize] as u64), Table::Whole(all))
+            }
+        };
+        Ok(distance.map(|distances| Guide { table, distances, ..Guide::default() }))
     }
 
-    fn by_flow(board: &Compact, kinds: &Kinds, kind: &Kind, budget: &Budget) -> Result<Option<Guide>, Stop> {
+    fn by_flow(board: &Compact<Ways>, kinds: &Kinds, kind: &Kind, budget: &Budget) -> Result<Option<Guide>, Stop> {
         budget.check()?;
-        let Some(prices) = kinds.flow(kind, board, budget)?.map(|flow| flow.prices) else { return Ok(None) };
-        let _scratch = budget.reserve(board.graph.len() * 48)?;
+        let Ok(prices) = kinds.flow(kind, board, budget)?.map(|flow| flow.prices) else { return Ok(None) };
+        let _scratch = budget.reserve(board.len() * 48)?;
         let priced: FxHashMap<u32, i64> = prices.iter().copied().collect();
         let unpriced: Vec<u32> = kinds.optional(kind).into_iter().filter(|cell| !priced.contains_key(cell)).collect();
-        let goals = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
-        let potential = priced_distances(&board.graph, goals, budget)?;
-        let level = |cell: u32| potential[cell as usize].unwrap_or(0);
-        let paid: i64 = kind.pieces.iter().map(|&piece| level(board.pieces[piece as usize].start)).sum();
-        let below_price = unpriced.into_iter().filter(|&cell| level(cell) < 0);
+        let goals: Vec<_> = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
+        let way = board.way(kind.pieces[0]);
+        let levels = match way {
+            Way::TwoWay(graph) => {
+                priced_distances(graph, goals, budget)?.into_iter().map(|level| level.unwrap_or(0)).collect()
+            }
+            Way::Directed(lanes) => lanes.distances_to(&goals, budget)?,
+        };
+        let paid: i128 =
+            kind.pieces.iter().map(|&piece| i128::from(levels[board.pieces[piece as usize].start as usize])).sum();
+        let below_price = unpriced.into_iter().filter(|&cell| levels[cell as usize] < 0);
         Ok(Some(Guide {
-            table: (0..board.graph.len() as u32).map(|cell| level(cell) as u8).collect(),
-            surcharges: below_price.map(|cell| (cell, level(cell).unsigned_abs() as u32)).collect(),
-            distances: (paid - prices.iter().map(|&(_, price)| price).sum::<i64>()) as u64,
+            surcharges: below_price.map(|cell| (cell, levels[cell as usize].unsigned_abs())).collect(),
+            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()) as u64,
+            table: match way {
+                Way::TwoWay(_) => Table::Modulo(levels.iter().map(|&level| level as u8).collect()),
+                Way::Directed(_) => Table::Whole(levels),
+            },
             prices,
         }))
     }

@@ -1,11 +1,11 @@
-//! Potentials, or consistent heuristics: lower bounds on the way to a goal that differ by at most 1 along an edge.
+//! Potentials, or consistent heuristics: lower bounds on the way to a goal that fall by at most a move's cost.
 //!
-//! A step wastes 0, 1 or 2 moves as it goes down, along or up. Only that difference is ever needed, so a table
-//! holds potentials modulo 256, in one byte for each cell. Where even those do not fit, the distances from a few
-//! landmarks stand in for all of them, by the triangle inequality.
+//! A step *wastes* its cost plus the potential that it gains. On a two-way graph that is 0, 1 or 2 moves. Only that
+//! difference is ever needed, so a table holds potentials modulo 256, in one byte for each cell. Where even those do
+//! not fit, the distances from a few landmarks stand in for all of them, by the triangle inequality.
 
 use crate::budget::{Budget, Stop};
-use crate::graph::{Graph, UNREACHED, distances};
+use crate::graph::{Digraph, Graph, NO_WAY, UNREACHED, distances};
 
 const LANDMARKS: usize = 8;
 
@@ -24,6 +24,54 @@ impl Potential<'_> {
         match self {
             Potential::Table(table) => table[cell as usize],
             Potential::Landmarks { bearings, goal } => apart(&bearings[cell as usize], goal) as u8,
+        }
+    }
+}
+
+/// One piece's moves, with its potentials.
+#[derive(Clone, Copy)]
+pub(super) enum Slope<'a> {
+    TwoWay(&'a Graph, Potential<'a>),
+    Directed(&'a Digraph, &'a [i64]),
+}
+
+impl Slope<'_> {
+    /// Visits each step from `cell` after which a goal is in reach, with its cost and its waste. `salt` turns their order.
+    #[inline(always)]
+    pub(super) fn for_each_step(self, cell: u32, salt: u32, mut visit: impl FnMut(u32, u64, u64)) {
+        let turn = |count: usize| ((u64::from((cell + 1).wrapping_mul(salt)) * count as u64) >> 32) as usize;
+        match self {
+            Slope::TwoWay(graph, potential) => {
+                let (neighbours, level) = (graph.adjacent(cell), potential.at(cell));
+                let (last, first) = neighbours.split_at(turn(neighbours.len()));
+                for &next in first.iter().chain(last) {
+                    visit(next, 1, waste(level, potential.at(next)).into());
+                }
+            }
+            Slope::Directed(lanes, potential) => {
+                let ((heads, lengths), level) = (lanes.successors(cell), potential[cell as usize]);
+                for arc in (turn(heads.len())..heads.len()).chain(0..turn(heads.len())) {
+                    let (next, length) = (heads[arc], lengths[arc]);
+                    if potential[next as usize] != NO_WAY {
+                        visit(next, length, length.wrapping_add_signed(potential[next as usize] - level));
+                    }
+                }
+            }
+        }
+    }
+
+    /// What one of the piece's moves wastes. `None` if it leads out of reach of every goal.
+    #[inline]
+    pub(super) fn waste(self, from: u32, to: u32) -> Option<u64> {
+        match self {
+            Slope::TwoWay(_, potential) => Some(waste(potential.at(from), potential.at(to)).into()),
+            Slope::Directed(lanes, potential) => {
+                let (here, there) = (potential[from as usize], potential[to as usize]);
+                lanes
+                    .length(from, to)
+                    .filter(|_| there != NO_WAY)
+                    .map(|length| length.wrapping_add_signed(there - here))
+            }
         }
     }
 }

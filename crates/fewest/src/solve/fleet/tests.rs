@@ -24,7 +24,7 @@ fn audit(puzzle: &Finite, incumbent: &Incumbent) {
 
 fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
     let (mut fleet, mut incumbent) =
-        (Fleet::new(&puzzle.pebbles().unwrap(), &Options::default()), Incumbent::new(&puzzle.setting, &puzzle.pieces));
+        (Fleet::new(puzzle.leapers().unwrap(), &Options::default()), Incumbent::new(&puzzle.setting, &puzzle.pieces));
     change(&mut fleet);
     fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
     audit(puzzle, &incumbent);
@@ -53,7 +53,7 @@ pub(super) fn built(setup: Setup) -> Arc<Finite> {
 
 pub(super) fn model_of(puzzle: &Finite) -> Model {
     let budget = Budget::unlimited();
-    let board = puzzle.pebbles().unwrap().compact(&budget).unwrap();
+    let board = puzzle.leapers().unwrap().compact(&budget).unwrap();
     let kinds = Kinds::new(&board);
     Model::new(board, kinds, usize::MAX, 1, &budget).unwrap().unwrap()
 }
@@ -189,7 +189,7 @@ fn every_limit_leaves_a_true_answer() {
         let options = Options { threads, ..Options::default() };
         let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
         let result =
-            Fleet::new(&puzzle.pebbles().unwrap(), &options).advance(100 * MILLISECOND, &budget, &mut incumbent);
+            Fleet::new(puzzle.leapers().unwrap(), &options).advance(100 * MILLISECOND, &budget, &mut incumbent);
         audit(&puzzle, &incumbent);
         (result, incumbent.cost().is_some())
     };

@@ -12,7 +12,9 @@ use super::model::Model;
 use super::plan::route::{Route, Routes, same};
 use super::plan::{Replaced, ReservationTable, Router, shorten, undo};
 use crate::budget::{Budget, Progress, Stop};
-use crate::solve::portfolio::suffices;
+use crate::int::Int;
+use crate::puzzle::Count;
+use crate::solve::options::Gap;
 use crate::work::{MILLISECOND, Work};
 
 /// The work after which more threads are worth starting.
@@ -22,21 +24,23 @@ const WORK_BEFORE_PROVING: Work = MILLISECOND / 10;
 /// The plan is shuffled after this much work for each of its moves, which keeps shuffles to a tenth of all.
 const WORK_BETWEEN_SHUFFLES: Work = 10 * NODE;
 
-/// With a gap of at most this many moves, a proof is in sight.
+/// With a gap of at most this many of the model's units, a proof is in sight.
 const NARROW_GAP: u64 = 24;
 
 /// The shared plan and bound, and what its leader keeps between turns.
 pub(super) struct Workers {
     plan: Mutex<SharedPlan>,
     state: WorkerState,
-    /// False if the puzzle counts runs, so that moves are neither its cost nor its bound.
-    counts_moves: bool,
+    /// Under runs, the routes' cost is neither the plan's cost nor its bound.
+    count: Count,
 }
 
 /// What the workers have found.
 pub(super) struct SharedPlan {
     pub(super) routes: Routes,
-    pub(super) moves: u64,
+    pub(super) cost: u64,
+    moves: u64,
+    gap: Gap,
     /// Counts the changes to `routes`.
     version: u64,
     /// The rounds of their last shuffle.
@@ -61,10 +65,12 @@ struct WorkerState {
 }
 
 impl Workers {
-    pub(super) fn new(model: &Model, first: ReservationTable, counts_moves: bool, router: &Router<'_>) -> Workers {
+    pub(super) fn new(model: &Model, first: ReservationTable, count: Count, gap: Gap, router: &Router<'_>) -> Workers {
         let plan = SharedPlan {
             routes: first.routes.clone(),
+            cost: first.cost(),
             moves: first.moves() as u64,
+            gap: if count.joins_runs() { Gap::default() } else { gap },
             version: 0,
             rounds: first.rounds,
             hitting_set: HittingSet::new(model.pieces().len()),
@@ -73,13 +79,13 @@ impl Workers {
             work_at_last_shuffle: 0,
             work_at_last_gain: 0,
         };
-        let next_proof = if counts_moves {
+        let next_proof = if !count.joins_runs() {
             router.effort.work + WORK_BEFORE_PROVING + (16 * plan.moves).min(1 << 20) * NODE
         } else {
             u64::MAX
         };
         let state = WorkerState { table: first, version: Some(0), bound_search: None, next_proof };
-        Workers { plan: Mutex::new(plan), state, counts_moves }
+        Workers { plan: Mutex::new(plan), state, count }
     }
 
     pub(super) fn plan(&mut self) -> &mut SharedPlan {
@@ -90,6 +96,7 @@ impl Workers {
     pub(super) fn adopt(&mut self, routes: Routes) {
         let plan = self.plan();
         plan.moves = routes.iter().flatten().map(|route| route.moves() as u64).sum();
+        plan.cost = routes.iter().flatten().map(|route| route.cost).sum();
         plan.routes = routes;
         plan.version += 1;
     }
@@ -102,7 +109,7 @@ impl Workers {
         until: u64,
         threads: usize,
     ) -> Result<(), Stop> {
-        let shared = Shared { model, counts_moves: self.counts_moves, plan: &self.plan };
+        let shared = Shared { model, count: self.count, plan: &self.plan };
         let alone = if threads > 1 { until.min(router.effort.work + WORK_ALONE) } else { until };
         Worker::new(&shared, &mut self.state, router, 1).work_until(alone)?;
         if router.effort.work >= until || shared.lock().is_settled() {
@@ -136,7 +143,7 @@ impl Workers {
 
 impl SharedPlan {
     pub(super) fn is_settled(&self) -> bool {
-        suffices(self.moves, self.bound)
+        Int::from(self.cost) <= self.gap.ceiling(&self.bound.into())
     }
 
     /// Whether the plan has not got shorter for a good part of all the work.
@@ -148,7 +155,7 @@ impl SharedPlan {
 /// What the threads share while they work.
 struct Shared<'a> {
     model: &'a Model,
-    counts_moves: bool,
+    count: Count,
     plan: &'a Mutex<SharedPlan>,
 }
 
@@ -158,8 +165,9 @@ impl Shared<'_> {
     }
 
     fn report(&self, plan: &SharedPlan, budget: &Budget) {
-        if self.counts_moves {
-            budget.report(Progress { cost: Some(plan.moves), lower_bound: plan.bound, positions: None });
+        if !self.count.joins_runs() {
+            let decimals = self.count.decimals();
+            budget.report(Progress { cost: Some(plan.cost), lower_bound: plan.bound, positions: None, decimals });
         }
     }
 
@@ -170,7 +178,8 @@ impl Shared<'_> {
         }
         plan.rounds = table.rounds;
         plan.version += 1;
-        if std::mem::replace(&mut plan.moves, table.moves() as u64) > plan.moves {
+        plan.moves = table.moves() as u64;
+        if std::mem::replace(&mut plan.cost, table.cost()) > plan.cost {
             plan.work_at_last_gain = plan.work;
             self.report(plan, budget);
         }
@@ -292,11 +301,11 @@ impl<'a, 'b> Worker<'a, 'b> {
             (plan.bound, plan.hitting_set) = (bound, bound_search.hitting_set.clone());
             shared.report(&plan, self.router.effort.budget);
         }
-        if (bound_search.table.moves() as u64) < plan.moves {
+        if bound_search.table.cost() < plan.cost {
             shared.publish(&mut plan, &bound_search.table, self.router.effort.budget);
         }
         // Far from the bound, the plan has more to gain. In tenths, the bound search's part of all the work:
-        let gap = plan.moves.saturating_sub(plan.bound);
+        let gap = plan.cost.saturating_sub(plan.bound) / shared.model.unit;
         let part = if gap <= NARROW_GAP || plan.is_stale() { 7 } else { 1 };
         let rest =
             (self.router.effort.work - before) * 10u64.saturating_sub(part * self.threads) / (part * self.threads);

@@ -1,4 +1,4 @@
-//! The time that must be left when the methods stop, since the limit includes replaying and writing the plan.
+//! The time that must be left when the methods stop, since the limit includes replaying, scheduling and writing.
 
 use std::time::Duration;
 
@@ -9,6 +9,8 @@ use crate::solve::options::Options;
 /// About how long one move takes to be replayed, and to be written.
 const TO_REPLAY: Duration = Duration::from_nanos(20);
 const TO_WRITE: Duration = Duration::from_nanos(80);
+/// More time than this for each move hardly shortens a schedule.
+const TO_SCHEDULE: Duration = Duration::from_millis(2);
 /// How far replaying and writing a plan may pass the time limit.
 const GRACE: Duration = Duration::from_millis(100);
 
@@ -20,6 +22,9 @@ fn time_needed(incumbent: &Incumbent, options: &Options) -> Duration {
 /// The part of the budget that the methods may still use.
 pub(super) fn slice(incumbent: &Incumbent, options: &Options, budget: &Budget) -> Budget {
     let needed = time_needed(incumbent, options).saturating_sub(GRACE);
+    let moves = incumbent.steps().map_or(0, <[_]>::len).try_into().unwrap_or(u32::MAX);
+    let needed =
+        needed + options.schedule_time.filter(|_| options.schedule).unwrap_or_default().min(TO_SCHEDULE * moves);
     budget.slice(budget.time_left().map_or(Duration::MAX, |left| left.saturating_sub(needed)))
 }
 

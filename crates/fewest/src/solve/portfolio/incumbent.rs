@@ -4,7 +4,8 @@ use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::budget::Progress;
 use crate::int::Int;
-use crate::puzzle::{Count, OpenPlan, Piece, Setting, Step, misplaced};
+use crate::puzzle::{Count, Finite, OpenPlan, Piece, Setting, Step, misplaced};
+use crate::solve::options::Gap;
 
 /// A plan in the form that its method built.
 pub(crate) enum Draft {
@@ -15,6 +16,7 @@ pub(crate) enum Draft {
 
 pub(crate) struct Incumbent {
     count: Count,
+    pub(crate) gap: Gap,
     pub(super) cost: Option<Int>,
     pub(super) plan: Option<Draft>,
     pub(super) bound: Int,
@@ -26,12 +28,6 @@ pub(crate) struct Incumbent {
     pub(crate) lacks_room: bool,
     /// The method that last improved anything.
     pub(crate) method: &'static str,
-}
-
-/// The one stopping rule: whether a plan of this cost needs no more work.
-#[inline]
-pub(crate) fn suffices<N: Ord>(cost: N, bound: N) -> bool {
-    cost <= bound
 }
 
 impl Incumbent {
@@ -48,7 +44,18 @@ impl Incumbent {
     #[inline]
     pub(crate) fn with_bound(method: &'static str, count: Count, bound: Int, evidence: impl Into<Evidence>) -> Self {
         let (evidence, plan_exists, lacks_room) = (evidence.into(), false, false);
-        Incumbent { count, cost: None, plan: None, bound, impossible: false, evidence, plan_exists, lacks_room, method }
+        Incumbent {
+            count,
+            gap: Gap::default(),
+            cost: None,
+            plan: None,
+            bound,
+            impossible: false,
+            evidence,
+            plan_exists,
+            lacks_room,
+            method,
+        }
     }
 
     /// Any cost on a finite board fits. A greater one is given as `u64::MAX`.
@@ -66,13 +73,8 @@ impl Incumbent {
     }
 
     /// Keeps the plan, which is on the board's cells, if it is the cheapest so far.
-    pub(crate) fn offer_plan(&mut self, method: &'static str, steps: Vec<Step>) {
-        // A move continues a run exactly when it starts where the last one ended.
-        let cost = match self.count {
-            Count::Moves => steps.len(),
-            Count::Runs => steps.chunk_by(|last, next| last.to == next.from).count(),
-        };
-        self.offer(method, cost.into(), Some(Draft::Steps(steps)));
+    pub(crate) fn offer_plan(&mut self, method: &'static str, puzzle: &Finite, steps: Vec<Step>) {
+        self.offer(method, puzzle.cost_of(&steps).into(), Some(Draft::Steps(steps)));
     }
 
     /// Keeps the cost if it is the least so far. A method that is asked for no plan need not build one.
@@ -102,10 +104,10 @@ impl Incumbent {
 
     #[inline]
     pub(crate) fn is_settled(&self) -> bool {
-        self.impossible || self.cost.as_ref().is_some_and(|cost| suffices(cost, &self.bound))
+        self.impossible || self.cost.as_ref().is_some_and(|cost| *cost <= self.gap.ceiling(&self.bound))
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        Progress { cost: self.cost(), lower_bound: self.bound(), positions: None }
+        Progress { cost: self.cost(), lower_bound: self.bound(), positions: None, decimals: self.count.decimals() }
     }
 }

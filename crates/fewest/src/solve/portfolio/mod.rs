@@ -9,7 +9,7 @@ mod method;
 mod publish;
 mod scheduler;
 
-pub(crate) use incumbent::{Draft, Incumbent, suffices};
+pub(crate) use incumbent::{Draft, Incumbent};
 pub(crate) use method::{Demand, Entry, Method, Pace, Start, Task, once};
 pub(crate) use publish::publish;
 use scheduler::{Scheduler, Turn};
@@ -19,10 +19,12 @@ use crate::puzzle::{Layout, Step};
 
 impl<'a> Task<'a> {
     pub(crate) fn at_a_glance(&self) -> Incumbent {
-        match &self.puzzle.0 {
+        let mut incumbent = match &self.puzzle.0 {
             Layout::Finite(finite) => Incumbent::new(&finite.setting, &finite.pieces),
             Layout::Open(open) => Incumbent::new(&open.setting, &open.pieces),
-        }
+        };
+        incumbent.gap = self.options.gap;
+        incumbent
     }
 
     /// Improves `incumbent` until it is settled or no method is left, or returns the limit that came first.
@@ -58,7 +60,8 @@ impl<'a> Task<'a> {
                 Err(stop) => return Err(stop),
             }
             // One shared turn has given a bound, and that is all that can be had.
-            let lacks_room = incumbent.lacks_room || incumbent.bound() > most_moves;
+            let lacks_room =
+                incumbent.lacks_room || (incumbent.bound() > most_moves && !self.puzzle.count().adds_lengths());
             if share.is_some() && lacks_room && incumbent.cost().is_none() && !incumbent.impossible {
                 return Err(Stop::Memory);
             }

@@ -33,6 +33,9 @@ pub(crate) fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Op
         (Some(cost), false) if *cost > incumbent.bound => Status::Feasible,
         _ => return fault(task, "it contradicts the bound".to_owned()),
     };
+    if incumbent.is_settled() {
+        stopped = Some(Stop::Gap);
+    }
     let (count, plan_exists) = (task.puzzle.count(), incumbent.plan_exists && status == Status::Unknown);
     Answer {
         status,
@@ -42,6 +45,7 @@ pub(crate) fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Op
         lower_bound: (!incumbent.impossible).then_some(incumbent.bound),
         method: incumbent.method.into(),
         plan,
+        schedule: None,
         reason: Reason { evidence: incumbent.evidence, count, plan_exists },
     }
 }
@@ -78,7 +82,7 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
 }
 
 /// Each move takes the label of the piece that makes it, which differs where labels were pooled.
-fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<u64, String> {
+fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<u128, String> {
     let mut replay = Replay::new(puzzle);
     for step in steps {
         step.label = puzzle.pieces[replay.play(None, &step.from, &step.to)?].label;

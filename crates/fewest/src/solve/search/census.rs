@@ -3,6 +3,7 @@
 use crate::budget::{Budget, Progress};
 use crate::int::Int;
 use crate::plain::World;
+use crate::puzzle::DECIMALS;
 
 /// The most positions that are kept of the farthest layer.
 pub(crate) const SAMPLES: usize = 10;
@@ -14,6 +15,7 @@ pub(crate) type Sample<C> = Vec<(u32, C)>;
 #[derive(Clone)]
 pub(crate) struct Census<C> {
     pub(crate) layers: Vec<u64>,
+    pub(crate) distances: Option<Vec<u64>>,
     pub(crate) complete: bool,
     pub(crate) samples: Vec<Sample<C>>,
     pub(crate) goal_distance: Option<u64>,
@@ -26,20 +28,33 @@ impl<C: Clone> Census<C> {
     pub(crate) fn new(world: &impl World<Cell = C>) -> Census<C> {
         let samples = vec![world.pieces().iter().map(|piece| (piece.label, piece.start.clone())).collect()];
         let has_goal = world.setting().has_goal;
-        Census { layers: vec![1], complete: false, samples, goal_distance: None, optimal_solutions: None, has_goal }
+        let distances = world.setting().count.adds_lengths().then(|| vec![0]);
+        Census {
+            layers: vec![1],
+            distances,
+            complete: false,
+            samples,
+            goal_distance: None,
+            optimal_solutions: None,
+            has_goal,
+        }
     }
 
     /// Notes a whole layer, unless an earlier search has already given it.
     pub(crate) fn add_layer(&mut self, distance: u64, size: u64, samples: Vec<Sample<C>>, budget: &Budget) {
-        if size > 0 && distance >= self.layers.len() as u64 {
+        match &mut self.distances {
+            _ if size == 0 => return,
+            Some(distances) if distance > 0 => distances.push(distance),
             // Where sides alternate, a layer may hold only arrangements that were seen on another turn.
-            self.layers.resize(distance as usize, 0);
-            self.layers.push(size);
-            self.samples = samples;
-            if distance < 1024 || distance.is_multiple_of(1024) {
-                let positions = Some(self.layers.iter().sum());
-                budget.report(Progress { cost: self.goal_distance, lower_bound: distance, positions });
-            }
+            None if distance >= self.layers.len() as u64 => self.layers.resize(distance as usize, 0),
+            _ => return,
+        }
+        self.layers.push(size);
+        self.samples = samples;
+        if self.layers.len() <= 1024 || self.layers.len().is_multiple_of(1024) {
+            let (positions, decimals) =
+                (Some(self.layers.iter().sum()), self.distances.as_ref().map_or(0, |_| DECIMALS));
+            budget.report(Progress { cost: self.goal_distance, lower_bound: distance, positions, decimals });
         }
     }
 

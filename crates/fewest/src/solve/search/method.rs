@@ -43,7 +43,7 @@ self_cell::self_cell! {
 /// The search's head starts and its part, by the bits that one position takes.
 fn allotment(puzzle: &Finite) -> (Vec<Work>, f64) {
     // Nothing else proves anything here. Most small puzzles of riders end in this, before they are planned as pebbles.
-    if puzzle.pebbles().is_none() {
+    if puzzle.leapers().is_none() {
         return (vec![50 * MILLISECOND], 1.0);
     }
     let (cells, pieces) = (puzzle.board.cell_count(), puzzle.pieces.len());
@@ -68,7 +68,7 @@ fn allotment(puzzle: &Finite) -> (Vec<Work>, f64) {
 }
 
 /// The logarithm of the number of positions, with all pieces that may end anywhere taken as alike.
-fn position_bits(puzzle: &Finite) -> f64 {
+pub(super) fn position_bits(puzzle: &Finite) -> f64 {
     let log_factorial = |n: usize| (2..=n).map(|factor| (factor as f64).log2()).sum::<f64>();
     let cells = puzzle.board.cell_count();
     let (mut bits, mut free) =

@@ -4,6 +4,7 @@ mod astar;
 mod beam;
 mod bfs;
 mod census;
+mod cheapest;
 mod closed_set;
 mod finding;
 mod heuristic;
@@ -16,5 +17,6 @@ mod tests;
 mod turns;
 
 pub(crate) use census::{Census, SAMPLES, Sample};
+pub(super) use cheapest::CHEAPEST;
 pub(crate) use heuristic::databases::DatabaseCache;
 pub(super) use method::SEARCH;

@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
                 Ok(None) => self.budget.report(Progress { positions: Some(positions), ..incumbent.progress() }),
                 Ok(Some(Finding::Exhausted)) => incumbent.prove_impossible(METHOD, Searched::Exhausted { positions }),
                 Ok(Some(Finding::Found(moves) | Finding::Improved(moves))) => {
-                    incumbent.offer_plan(METHOD, spell(self.puzzle, self.space, &moves)?);
+                    incumbent.offer_plan(METHOD, self.puzzle, spell(self.puzzle, self.space, &moves)?);
                 }
                 Err(Stop::Memory) if is_bfs.is_some() => self.bfs = Stage::OutOfMemory,
                 Err(Stop::Memory) => self.free_memory()?,

@@ -60,7 +60,7 @@ fn flood(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<
     let step = |to: u32| Some(Step { label: 0, from: parent(&to)?, to });
     let mut steps: Vec<Step> = std::iter::successors(step(goal), |last| step(last.from)).collect();
     steps.reverse();
-    incumbent.offer_plan("lone", steps);
+    incumbent.offer_plan("lone", puzzle, steps);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> 
     };
     let (cost, evidence): (Int, Evidence) = match count {
         _ if distance == 0 => (distance, Basic::Misplaced { pieces: 0 }.into()),
-        Count::Moves => (distance, Lone::Formula { rule: formula.0, reachable: true }.into()),
+        Count::Moves | Count::Length => (distance, Lone::Formula { rule: formula.0, reachable: true }.into()),
         Count::Runs => (Int::ONE, Basic::Misplaced { pieces: 1 }.into()),
     };
     let mut plan = with_plan.then(OpenPlan::default);

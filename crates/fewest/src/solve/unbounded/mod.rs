@@ -12,7 +12,7 @@ mod window;
 use super::portfolio::{Draft, Entry, Incumbent, Start, once};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
-use crate::plain::{Outcome, Search};
+use crate::plain::{self, Outcome};
 use crate::puzzle::{Features, Open, OpenEntry, OpenPlan, features};
 
 /// What the arguments about one piece at a time allow for: other pieces and turns only take moves away.
@@ -94,12 +94,11 @@ fn has_room(puzzle: &Open) -> bool {
 
 /// Where a ride is too long to list it tries some stops only, which gives plans but no bound.
 fn search(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
-    let mut search = Search::new(puzzle, budget)?;
-    let (bound, stop) = match search.run(incumbent.cost().unwrap_or(u64::MAX)) {
-        Outcome::Found { cost, steps } => {
+    let (bound, stop) = match plain::shortest(puzzle, incumbent.cost().unwrap_or(u64::MAX), budget) {
+        Outcome::Found { cost, bound, steps } => {
             let entries = steps.into_iter().map(OpenEntry::Step).collect();
             incumbent.offer("search", cost.into(), Some(Draft::Open(OpenPlan { entries })));
-            (search.proved(cost), None)
+            (bound, None)
         }
         Outcome::Exhausted { positions } => {
             incumbent.prove_impossible("search", Searched::Exhausted { positions });

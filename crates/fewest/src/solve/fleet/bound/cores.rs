@@ -11,7 +11,7 @@ use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::{Penalty, Repair, ReservationTable, Router};
 
 /// How far an allowance is raised at once. A piece that is only an obstacle could be raised for ever.
-const MOST_RAISE: u32 = 6;
+const MOST_RAISE: u64 = 6;
 
 /// The positions of one proof, which `check` must search again.
 const MOST_POSITIONS: usize = 1 << 17;
@@ -20,7 +20,7 @@ const MOST_POSITIONS: usize = 1 << 17;
 pub(super) const PENALTY: Penalty = Penalty { penalty: 2, quick_tries: 2 };
 
 /// A piece and its allowance.
-pub(super) type Member = (u32, u32);
+pub(super) type Member = (u32, u64);
 
 /// In every plan, some member's extra exceeds its allowance.
 #[derive(Clone)]
@@ -31,6 +31,23 @@ pub(crate) struct Core {
     pub(super) positions: usize,
 }
 
+impl Core {
+    /// Whether extras that get past this one get past the other too.
+    pub(super) fn implies(&self, other: &Core) -> bool {
+        let is_within =
+            |&(piece, allowance): &Member| other.members.iter().any(|own| own.0 == piece && own.1 <= allowance);
+        self.members.iter().all(is_within)
+    }
+}
+
+/// What became of a group.
+enum Trial {
+    Core(Core),
+    /// With these extras.
+    Fits(Vec<u64>),
+    Unknown,
+}
+
 pub(super) struct CoreFinder<'a, 'b> {
     pub(super) model: &'a Model,
     /// For groups alone.
@@ -38,6 +55,8 @@ pub(super) struct CoreFinder<'a, 'b> {
     pub(super) router: &'a mut Router<'b>,
     /// 1 at first, and more as the easy cores run out.
     pub(super) patience: usize,
+    /// No allowance need be greater: it is what the plan costs beyond the distances.
+    pub(super) ceiling: u64,
 }
 
 impl CoreFinder<'_, '_> {
@@ -59,13 +78,21 @@ impl CoreFinder<'_, '_> {
             }
         }
         match self.prove(&members, None)? {
-            Some(core) => self.widen(core).map(Some),
-            None => Ok(None),
+            Trial::Core(core) if members.iter().all(|member| self.model.is_two_way(member.0)) => {
+                self.widen(core).map(Some)
+            }
+            Trial::Core(core) => self.widen_by_leaps(core).map(Some),
+            Trial::Fits(_) | Trial::Unknown => Ok(None),
         }
     }
 
     /// Inserts the members in turn on an empty board, and returns the first that cannot be made to fit.
     fn first_failure(&mut self, members: &[Member]) -> Result<Option<usize>, Stop> {
+        Ok(self.fit(members)?.err())
+    }
+
+    /// The same, with each member's extra if all fit.
+    fn fit(&mut self, members: &[Member]) -> Result<Result<Vec<u64>, usize>, Stop> {
         let allowance = |piece| members.iter().find(|member| member.0 == piece).map_or(0, |member| member.1);
         let mut repair = Repair::new(self.model, Vec::new(), PENALTY, self.router);
         let mut failed = None;
@@ -77,13 +104,45 @@ impl CoreFinder<'_, '_> {
                 break;
             }
         }
-        members.iter().for_each(|&(piece, _)| drop(self.table.remove(self.model, piece)));
-        Ok(failed)
+        let extras =
+            members.iter().map(|&(piece, _)| self.table.remove(self.model, piece).map_or(0, |route| route.extra));
+        let extras = extras.collect();
+        Ok(failed.map_or(Ok(extras), Err))
+    }
+
+    /// Where detours come in any size, each allowance doubles until the group fits, and then falls to just below the
+    /// least extra with which it does.
+    fn widen_by_leaps(&mut self, mut core: Core) -> Result<Core, Stop> {
+        let mut rising: Vec<(usize, u64)> = (0..core.members.len()).map(|index| (index, 2 * self.model.unit)).collect();
+        self.router.effort.rng.shuffle(&mut rising);
+        while !rising.is_empty() {
+            let (index, step) = rising.remove(0);
+            let (mut members, known, mut is_last) = (core.members.clone(), core.members[index].1, false);
+            let mut raise = step.min(self.ceiling.saturating_sub(known));
+            while raise > 0 {
+                members[index].1 = known + raise;
+                raise = match self
+                    .fit(&members)?
+                    .map_or_else(|_| self.prove(&members, Some(&core)), |extras| Ok(Trial::Fits(extras)))?
+                {
+                    Trial::Core(wider) => {
+                        core = wider;
+                        rising.extend((!is_last).then_some((index, 2 * step)));
+                        break;
+                    }
+                    Trial::Fits(extras) => extras[index].saturating_sub(known + 1),
+                    Trial::Unknown if raise > self.model.unit / 8 => raise / 4,
+                    Trial::Unknown => 0,
+                };
+                is_last = true;
+            }
+        }
+        Ok(core)
     }
 
     /// Raises the allowances in turn for as long as the group stays in conflict.
     fn widen(&mut self, mut core: Core) -> Result<Core, Stop> {
-        let mut rising: Vec<(usize, u32)> =
+        let mut rising: Vec<(usize, u64)> =
             (0..core.members.len()).map(|index| (index, core.members[index].1)).collect();
         self.router.effort.rng.shuffle(&mut rising);
         while !rising.is_empty() {
@@ -92,7 +151,7 @@ impl CoreFinder<'_, '_> {
             members[index].1 += if self.model.is_even(members[index].0) { 2 } else { 1 };
             if members[index].1 <= first + MOST_RAISE
                 && self.first_failure(&members)?.is_some()
-                && let Some(wider) = self.prove(&members, Some(&core))?
+                && let Trial::Core(wider) = self.prove(&members, Some(&core))?
             {
                 core = wider;
                 rising.push((index, first));
@@ -100,7 +159,7 @@ impl CoreFinder<'_, '_> {
         }
         // An odd allowance buys such a piece nothing, so this claims more from the same search.
         for (piece, allowance) in &mut core.members {
-            *allowance |= u32::from(self.model.is_even(*piece));
+            *allowance |= u64::from(self.model.is_even(*piece));
         }
         Ok(core)
     }
@@ -108,14 +167,14 @@ impl CoreFinder<'_, '_> {
     /// Searches the whole of what the members share, and then windows around their starts and goals.
     ///
     /// Given a `narrower` conflict core of the same pieces, it looks only around that one, and not much longer than that took.
-    fn prove(&mut self, members: &[Member], narrower: Option<&Core>) -> Result<Option<Core>, Stop> {
+    fn prove(&mut self, members: &[Member], narrower: Option<&Core>) -> Result<Trial, Stop> {
         if members.len() > MOST_MEMBERS {
-            return Ok(None);
+            return Ok(Trial::Unknown);
         }
         let regions = members
             .iter()
             .map(|&(piece, allowance)| Region::new(self.model, piece, allowance, &mut self.router.effort));
-        let Some(regions) = regions.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(None) };
+        let Some(regions) = regions.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(Trial::Unknown) };
         let mut used: Vec<u32> = regions.iter().flat_map(|region| region.cells.iter().copied()).collect();
         used.sort_unstable();
         let shared: Vec<u32> = used.chunk_by(u32::eq).filter(|users| users.len() > 1).map(|users| users[0]).collect();
@@ -135,10 +194,8 @@ impl CoreFinder<'_, '_> {
             let mut next = 0;
             while let Some((window, backward)) = trials.get(next) {
                 match joint::search(&regions, window, *backward, limit, &mut self.router.effort)? {
-                    Passage::Passable if window.len() == shared.len() => {
-                        return Ok(None);
-                    }
-                    Passage::Passable => drop(trials.remove(next)),
+                    Passage::Passable(extras) if window.len() == shared.len() => return Ok(Trial::Fits(extras)),
+                    Passage::Passable(_) => drop(trials.remove(next)),
                     Passage::Unknown => next += 1,
                     Passage::Conflict(blocking, positions) => {
                         let (window, positions) =
@@ -146,7 +203,12 @@ impl CoreFinder<'_, '_> {
                                 Passage::Conflict(_, fewer) => (blocking, fewer),
                                 _ => (window.clone(), positions),
                             };
-                        return Ok(Some(Core { members: members.to_vec(), window, backward: *backward, positions }));
+                        return Ok(Trial::Core(Core {
+                            members: members.to_vec(),
+                            window,
+                            backward: *backward,
+                            positions,
+                        }));
                     }
                 }
                 if next == trials.len() && !std::mem::replace(&mut has_windows, true) {
@@ -155,7 +217,7 @@ impl CoreFinder<'_, '_> {
             }
             limit *= 8;
         }
-        Ok(None)
+        Ok(Trial::Unknown)
     }
 
     /// A conflict core near the starts shows soonest going forward, and one near the goals going backward.
@@ -182,12 +244,13 @@ impl CoreFinder<'_, '_> {
     }
 
     /// The shared cells near those centres that are shared themselves.
-    fn window(&mut self, centres: &[u32], radius: u32, shared: &[u32]) -> Result<Vec<u32>, Stop> {
+    fn window(&mut self, centres: &[u32], radius: u64, shared: &[u32]) -> Result<Vec<u32>, Stop> {
         let is_shared = |cell: &u32| shared.binary_search(cell).is_ok();
-        let ball =
-            spread(self.model, centres.iter().copied().filter(is_shared), radius, &mut self.router.effort, |_, _| {
-                Some(1)
-            })?;
+        let ways = &self.model.board.graph.list;
+        let around =
+            |cell: u32| ways.iter().flat_map(move |way| way.successors(cell).iter().chain(way.predecessors(cell)));
+        let steps = |cell: u32| around(cell).map(|&next| (next, 1));
+        let ball = spread(centres.iter().copied().filter(is_shared), radius, &mut self.router.effort, steps)?;
         let mut window: Vec<u32> = ball.into_iter().flatten().map(|(cell, _)| cell).filter(is_shared).collect();
         window.sort_unstable();
         Ok(window)

@@ -1,8 +1,9 @@
 //! Bounds, restated in the puzzle's own labels and cells.
 
 use super::HittingSet;
-use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices};
-use crate::puzzle::{Cell, Compact, Finite};
+use crate::answer::evidence::fleet::{Fleet, Group, Member, Prices, Unreachable};
+use crate::answer::evidence::verdict::Standing;
+use crate::puzzle::{Cell, Compact, Finite, Ways};
 use crate::solve::fleet::kinds::Kind;
 use crate::solve::fleet::model::Model;
 
@@ -11,7 +12,7 @@ pub(crate) fn distances(puzzle: &Finite, model: &Model) -> Fleet {
 }
 
 pub(crate) fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -> Fleet {
-    let member = |&(piece, allowance): &(u32, u32)| Member {
+    let member = |&(piece, allowance): &(u32, u64)| Member {
         piece: puzzle.setting.name(model.board.pieces[piece as usize].label).clone(),
         start: name(puzzle, &model.board, model.start(piece)),
         allowance,
@@ -25,13 +26,27 @@ pub(crate) fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -
     Fleet::Groups { distances, prices, extra: hitting_set.total(), groups: groups.collect() }
 }
 
+/// These pieces reach only so many cells on which to end.
+pub(crate) fn unreachable(
+    puzzle: &Finite,
+    board: &Compact<Ways>,
+    pieces: impl Iterator<Item = u32>,
+    goals: usize,
+) -> Unreachable {
+    let standing = |piece: u32| {
+        let own = &board.pieces[piece as usize];
+        Standing { label: puzzle.setting.name(own.label).clone(), cell: name(puzzle, board, own.start) }
+    };
+    Unreachable::Unreachable { pieces: pieces.map(standing).collect(), goals: goals as u64 }
+}
+
 fn all_prices(puzzle: &Finite, model: &Model) -> Vec<Prices> {
     let kinds = model.kinds.list.iter().zip(&model.guides);
     kinds.filter_map(|(kind, guide)| prices(puzzle, &model.board, kind, &guide.prices)).collect()
 }
 
 /// `None` if every goal is free of charge.
-pub(crate) fn prices(puzzle: &Finite, board: &Compact, kind: &Kind, prices: &[(u32, i64)]) -> Option<Prices> {
+pub(crate) fn prices(puzzle: &Finite, board: &Compact<Ways>, kind: &Kind, prices: &[(u32, i64)]) -> Option<Prices> {
     let mut charged: Vec<_> = prices.iter().filter(|&&(_, price)| price != 0).collect();
     charged.sort_unstable();
     (!charged.is_empty()).then(|| {
@@ -39,12 +54,11 @@ pub(crate) fn prices(puzzle: &Finite, board: &Compact, kind: &Kind, prices: &[(u
         labels.dedup();
         Prices {
             labels: labels.into_iter().map(|label| puzzle.setting.name(label).clone()).collect(),
-            // A price is at most a distance, and a board has fewer than 2^31 cells.
-            cells: charged.into_iter().map(|&(cell, price)| (name(puzzle, board, cell), price as i32)).collect(),
+            cells: charged.into_iter().map(|&(cell, price)| (name(puzzle, board, cell), price)).collect(),
         }
     })
 }
 
-fn name(puzzle: &Finite, board: &Compact, vertex: u32) -> Cell {
+fn name(puzzle: &Finite, board: &Compact<Ways>, vertex: u32) -> Cell {
     puzzle.board.name(board.cells[vertex as usize])
 }

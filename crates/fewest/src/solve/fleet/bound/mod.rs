@@ -73,8 +73,8 @@ impl BoundSearch {
         let mut suspects: Vec<u32> = model.pieces().filter(|&other| repair.evictions[other as usize] > 0).collect();
         suspects.sort_by_key(|&other| std::cmp::Reverse(repair.evictions[other as usize]));
         let suspects: Vec<Member> = suspects.into_iter().map(|other| (other, shares[other as usize])).collect();
-        let (table, patience) = (&mut self.alone, self.patience);
-        let Some(core) = CoreFinder { model, table, router, patience }.find(&suspects)? else {
+        let (table, patience, ceiling) = (&mut self.alone, self.patience, self.table.cost() - model.distances);
+        let Some(core) = CoreFinder { model, table, router, patience, ceiling }.find(&suspects)? else {
             return Ok(());
         };
         let mut work = 0;
@@ -99,7 +99,7 @@ impl BoundSearch {
         router.effort.spend(work)
     }
 
-    fn extras(&self, model: &Model) -> Vec<u32> {
+    fn extras(&self, model: &Model) -> Vec<u64> {
         model.pieces().map(|piece| self.table.extra(piece)).collect()
     }
 }

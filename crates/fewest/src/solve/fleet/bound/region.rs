@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use crate::budget::Stop;
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::potential::waste;
 
 /// A piece with more room than this is left out of groups.
 const MOST_CELLS: usize = 1 << 14;
@@ -16,7 +15,7 @@ const MOST_CELLS: usize = 1 << 14;
 /// Its *places* are indices into `cells`, and the start is place 0.
 pub(super) struct Region {
     pub(super) cells: Vec<u32>,
-    pub(super) allowance: u32,
+    pub(super) allowance: u64,
     pub(super) forward: Course,
     /// The same routes from their end, if the piece has only one goal.
     pub(super) backward: Option<Course>,
@@ -29,34 +28,33 @@ pub(super) struct Course {
     pub(super) steps: Vec<Steps>,
 }
 
-type Steps = smallvec::SmallVec<[(u32, u32); 4]>;
+type Steps = smallvec::SmallVec<[(u32, u64); 4]>;
 
 impl Region {
     pub(super) fn new(
         model: &Model,
         piece: u32,
-        allowance: u32,
+        allowance: u64,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Region>, Stop> {
-        let (potential, most) = (model.potential(piece), allowance + model.floors[piece as usize]);
-        let cost = |from: u32, to: u32| waste(potential.at(from), potential.at(to));
+        let (way, slope, most) = (model.board.way(piece), model.slope(piece), allowance + model.floors[piece as usize]);
+        let ahead = |from: u32| way.successors(from).iter().filter_map(move |&to| Some((to, slope.waste(from, to)?)));
         let is_goal = |cell: u32| model.is_required(piece, cell) || model.is_optional(piece, cell);
-
-        let Some(so_far) = spread(model, [model.start(piece)], most, effort, |from, to| Some(cost(from, to)))? else {
-            return Ok(None);
-        };
-        let before: FxHashMap<u32, u32> = so_far.iter().copied().collect();
+        let Some(so_far) = spread([model.start(piece)], most, effort, ahead)? else { return Ok(None) };
+        let before: FxHashMap<u32, u64> = so_far.iter().copied().collect();
         let goals = so_far.iter().map(|&(cell, _)| cell).filter(|&cell| is_goal(cell));
-        let back = |to: u32, from: u32| before.contains_key(&from).then(|| cost(from, to));
-        let Some(to_go) = spread(model, goals, most, effort, back)? else { return Ok(None) };
-        let after: FxHashMap<u32, u32> = to_go.into_iter().filter(|(cell, rest)| before[cell] + rest <= most).collect();
-
+        let behind = |to: u32| {
+            let sources = way.predecessors(to).iter().filter(|from| before.contains_key(from));
+            sources.filter_map(move |&from| Some((from, slope.waste(from, to)?)))
+        };
+        let Some(to_go) = spread(goals, most, effort, behind)? else { return Ok(None) };
+        let after: FxHashMap<u32, u64> = to_go.into_iter().filter(|(cell, rest)| before[cell] + rest <= most).collect();
         let cells: Vec<u32> = so_far.iter().map(|&(cell, _)| cell).filter(|cell| after.contains_key(cell)).collect();
         let place: FxHashMap<u32, u32> = cells.iter().copied().zip(0..).collect();
         let (mut forward, mut backward) = (vec![Steps::new(); cells.len()], vec![Steps::new(); cells.len()]);
         for &from in &cells {
-            for to in model.graph().adjacent(from).iter().filter(|to| after.contains_key(to)) {
-                let through = before[&from] + cost(from, *to) + after[to];
+            for (ref to, waste) in ahead(from).filter(|(to, _)| after.contains_key(to)) {
+                let through = before[&from] + waste + after[to];
                 if through <= most {
                     forward[place[&from] as usize].push((place[to], through - before[&from] - after[&from]));
                     backward[place[to] as usize].push((place[&from], through - before[to] - after[to]));
@@ -74,15 +72,14 @@ impl Region {
 }
 
 /// The cells that cost at most `most` to reach, cheapest first, with their costs. `None` if they are too many.
-pub(super) fn spread(
-    model: &Model,
+pub(super) fn spread<I: Iterator<Item = (u32, u64)>>(
     sources: impl IntoIterator<Item = u32>,
-    most: u32,
+    most: u64,
     effort: &mut Effort<'_>,
-    cost: impl Fn(u32, u32) -> Option<u32>,
-) -> Result<Option<Vec<(u32, u32)>>, Stop> {
+    steps: impl Fn(u32) -> I,
+) -> Result<Option<Vec<(u32, u64)>>, Stop> {
     let mut queue: BinaryHeap<_> = sources.into_iter().map(|cell| Reverse((0, cell))).collect();
-    let mut least: FxHashMap<u32, u32> = queue.iter().map(|&Reverse((_, cell))| (cell, 0)).collect();
+    let mut least: FxHashMap<u32, u64> = queue.iter().map(|&Reverse((_, cell))| (cell, 0)).collect();
     let mut reached = Vec::new();
     while let Some(Reverse((spent, cell))) = queue.pop() {
         if spent > least[&cell] {
@@ -92,11 +89,8 @@ pub(super) fn spread(
         }
         effort.spend(2)?;
         reached.push((cell, spent));
-        for &next in model.graph().adjacent(cell) {
-            let Some(spent) = cost(cell, next).map(|cost| spent + cost).filter(|&spent| spent <= most) else {
-                continue;
-            };
-            if least.get(&next).is_none_or(|&known| spent < known) {
+        for (next, spent) in steps(cell).map(|(next, cost)| (next, spent + cost)) {
+            if spent <= most && least.get(&next).is_none_or(|&known| spent < known) {
                 least.insert(next, spent);
                 queue.push(Reverse((spent, next)));
             }

@@ -9,6 +9,7 @@ use super::bit_sipp::Terms;
 use super::reservations::ReservationTable;
 use super::route::Route;
 use super::router::Router;
+use super::sipp::UNLIMITED;
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
 
@@ -34,15 +35,15 @@ pub(crate) fn shorten(
     let first = choose(model, table, rng);
     // No one setting suits every board, so each chain draws its own.
     let mut chain = Chain {
-        penalty: rng.u32(1..=6),
+        penalty: rng.u64(1..=6) * model.unit,
         beam: 8 << rng.u32(..4),
         is_exact: is_stale && rng.u8(..8) == 0,
         waiting: Vec::new(),
         placed: Vec::new(),
         replaced: Replaced::new(),
     };
-    let moves = table.moves();
-    if chain.run(model, table, router, first)? && table.moves() <= moves {
+    let cost = table.cost();
+    if chain.run(model, table, router, first)? && table.cost() <= cost {
         return Ok(Some(chain.replaced));
     }
     undo(model, table, chain.replaced)?;
@@ -67,11 +68,11 @@ fn choose(model: &Model, table: &ReservationTable, rng: &mut Rng) -> u32 {
 }
 
 struct Chain {
-    penalty: u32,
+    penalty: u64,
     beam: usize,
     is_exact: bool,
     /// The pieces that are out, each with the extra that it had.
-    waiting: Vec<(u32, u32)>,
+    waiting: Vec<(u32, u64)>,
     placed: Vec<u32>,
     replaced: Replaced,
 }
@@ -117,10 +118,10 @@ impl Chain {
         table: &mut ReservationTable,
         router: &mut Router<'_>,
         piece: u32,
-        allowance: u32,
+        allowance: u64,
     ) -> Result<bool, Stop> {
         let left = LENGTH.saturating_sub(self.placed.len() + self.waiting.len());
-        let (penalty, penalties) = (self.penalty, left.min(WIDTH.saturating_sub(self.waiting.len())) as u32);
+        let (penalty, penalties) = (self.penalty, left.min(WIDTH.saturating_sub(self.waiting.len())) as u64);
         let most = allowance + penalties * penalty;
         if !self.is_exact && table.suits_bit_sipp(model, piece) {
             let spared = &self.placed[self.placed.len().saturating_sub(3)..];
@@ -134,7 +135,7 @@ impl Chain {
             );
         }
         let penalty_of =
-            |other: u32| if penalties == 0 { u32::MAX } else { penalty << u32::from(self.placed.contains(&other)) };
+            |other: u32| if penalties == 0 { UNLIMITED } else { penalty << u32::from(self.placed.contains(&other)) };
         router.insert_exactly(model, table, piece, (allowance, most), &penalty_of)
     }
 }

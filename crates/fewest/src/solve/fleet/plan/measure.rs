@@ -1,11 +1,10 @@
 //! True distances for the pieces whose potentials come from landmarks, which only give a lower bound.
 
 use super::reservations::ReservationTable;
-use super::sipp::Sipp;
+use super::sipp::{Sipp, UNLIMITED};
 use crate::budget::{Budget, Stop};
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::potential::waste;
 
 impl Model {
     /// Raises what landmarks estimated to true distances, piece by piece. False if a goal is out of reach.
@@ -17,11 +16,11 @@ impl Model {
         let (mut sipp, mut effort) = (Sipp::new(budget)?, Effort::new(fastrand::Rng::with_seed(0), 0, budget));
         for piece in self.pieces() {
             if self.is_estimated(piece) && !self.is_downhill(piece, budget)? {
-                let Some(route) = sipp.route(self, &mut empty, piece, u32::MAX, &mut effort)? else {
+                let Some(route) = sipp.route(self, &mut empty, piece, UNLIMITED, &mut effort)? else {
                     return Ok(false);
                 };
                 self.floors[piece as usize] = route.extra;
-                self.distances += u64::from(route.extra);
+                self.distances += route.extra;
             }
         }
         Ok(true)
@@ -30,11 +29,8 @@ impl Model {
     /// Whether the first step down from each cell leads all the way to the piece's goal.
     fn is_downhill(&self, piece: u32, budget: &Budget) -> Result<bool, Stop> {
         budget.check()?;
-        let potential = self.potential(piece);
-        let down = |&cell: &u32| {
-            let level = potential.at(cell);
-            self.graph().adjacent(cell).iter().copied().find(|&next| waste(level, potential.at(next)) == 0)
-        };
+        let (way, slope) = (self.board.way(piece), self.slope(piece));
+        let down = |&cell: &u32| way.successors(cell).iter().copied().find(|&next| slope.waste(cell, next) == Some(0));
         Ok(std::iter::successors(Some(self.start(piece)), down).any(|cell| self.is_required(piece, cell)))
     }
 }

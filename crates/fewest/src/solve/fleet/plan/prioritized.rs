@@ -6,8 +6,9 @@ use super::reservations::ReservationTable;
 use super::route;
 use super::route::MOST_MOVES;
 use super::router::Router;
+use super::sipp::UNLIMITED;
 use crate::budget::Stop;
-use crate::puzzle::Pebbles;
+use crate::puzzle::Finite;
 use crate::solve::fleet::effort::NODE;
 use crate::solve::fleet::model::Model;
 use crate::solve::pebbles::construct;
@@ -41,7 +42,7 @@ impl Prioritized {
     /// Works until the reservation table holds a whole plan, and says so, or until the router's work reaches `until`.
     pub(crate) fn work(
         &mut self,
-        pebbles: &Pebbles<'_>,
+        puzzle: &Finite,
         model: &Model,
         router: &mut Router<'_>,
         until: u64,
@@ -49,10 +50,11 @@ impl Prioritized {
     ) -> Result<bool, Stop> {
         while !self.repair.waiting.is_empty() {
             let has_stalled = self.repair.insertions >= self.stalls_at;
-            let is_late = router.effort.work > WORK_WITHOUT_PLAN + 16 * NODE * model.distances;
+            let is_late = router.effort.work
+                > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
             if incumbent.steps().is_none() && (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true)
             {
-                ask_planner(pebbles, router, incumbent)?;
+                ask_planner(puzzle, router, incumbent)?;
             }
             if let Some(steps) = incumbent.steps().filter(|steps| has_stalled && steps.len() <= MOST_MOVES) {
                 self.table.follow(
@@ -65,7 +67,7 @@ impl Prioritized {
             if router.effort.work >= until {
                 return Ok(false);
             }
-            self.repair.insert_next(model, &mut self.table, router, |_| u32::MAX)?;
+            self.repair.insert_next(model, &mut self.table, router, |_| UNLIMITED)?;
             if self.repair.waiting.len() < self.fewest_waiting {
                 self.fewest_waiting = self.repair.waiting.len();
                 self.stalls_at = self.repair.insertions + 4 * model.pieces().len() as u64;
@@ -75,10 +77,10 @@ impl Prioritized {
     }
 }
 
-fn ask_planner(pebbles: &Pebbles<'_>, router: &Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
-    match construct::plan(pebbles, router.effort.budget) {
+fn ask_planner(puzzle: &Finite, router: &Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    match construct::plan_on_lanes(puzzle, router.effort.budget) {
         Ok(Some(steps)) => {
-            incumbent.offer_plan("verdict", steps);
+            incumbent.offer_plan("verdict", puzzle, steps);
             router.effort.budget.report(incumbent.progress());
         }
         // Insertion may yet find a plan that is short enough to fit.

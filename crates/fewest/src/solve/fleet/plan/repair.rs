@@ -6,6 +6,7 @@
 use super::bit_sipp::Terms;
 use super::reservations::ReservationTable;
 use super::router::Router;
+use super::sipp::UNLIMITED;
 use crate::budget::Stop;
 use crate::solve::fleet::effort::NODE;
 use crate::solve::fleet::model::Model;
@@ -17,7 +18,7 @@ const WORK_BETWEEN_SHUFFLES: Work = 4 * NODE;
 /// How a repair weighs detours against taking others out.
 #[derive(Clone, Copy)]
 pub(crate) struct Penalty {
-    /// The penalty of a piece that has never been taken out, in moves.
+    /// The penalty of a piece that has never been taken out, in the model's units.
     pub(crate) penalty: u32,
     /// A piece that has been taken out this often is routed exactly.
     pub(crate) quick_tries: u32,
@@ -48,7 +49,7 @@ impl Repair {
         table: &mut ReservationTable,
         router: &mut Router<'_>,
         insertions: usize,
-        allowance: impl Fn(u32) -> u32,
+        allowance: impl Fn(u32) -> u64,
     ) -> Result<bool, Stop> {
         for _ in 0..insertions {
             if self.waiting.is_empty() || !self.insert_next(model, table, router, &allowance)? {
@@ -64,7 +65,7 @@ impl Repair {
         model: &Model,
         table: &mut ReservationTable,
         router: &mut Router<'_>,
-        allowance: impl Fn(u32) -> u32,
+        allowance: impl Fn(u32) -> u64,
     ) -> Result<bool, Stop> {
         let Some(piece) = self.waiting.pop() else { return Ok(true) };
         self.insertions += 1;
@@ -75,8 +76,10 @@ impl Repair {
         }
         let allowance = allowance(piece);
         let is_in = self.insert_quickly(model, table, router, piece, allowance)?;
-        let penalties = |other: u32| self.policy.penalty.saturating_add(self.evictions[other as usize]);
-        let is_in = is_in || router.insert_exactly(model, table, piece, (allowance, u32::MAX / 2), &penalties)?;
+        let penalties = |other: u32| {
+            u64::from(self.policy.penalty.saturating_add(self.evictions[other as usize])).saturating_mul(model.unit)
+        };
+        let is_in = is_in || router.insert_exactly(model, table, piece, (allowance, UNLIMITED / 2), &penalties)?;
         for (blocker, _) in router.evicted.drain(..) {
             self.evictions[blocker as usize] = self.evictions[blocker as usize].saturating_add(1);
             self.waiting.push(blocker);
@@ -92,13 +95,13 @@ impl Repair {
         table: &mut ReservationTable,
         router: &mut Router<'_>,
         piece: u32,
-        allowance: u32,
+        allowance: u64,
     ) -> Result<bool, Stop> {
         let evictions = self.evictions[piece as usize];
         if evictions >= self.policy.quick_tries || !table.suits_bit_sipp(model, piece) {
             return Ok(false);
         }
-        let penalty = (self.policy.penalty + 2 * evictions).min(16);
+        let penalty = u64::from(self.policy.penalty + 2 * evictions).min(16);
         let terms =
             Terms { allowance, penalty, most: allowance.saturating_add(4 * penalty), spared: &self.recent, beam: 16 };
         let is_in = router.insert_quickly(model, table, piece, &terms)?;

@@ -44,10 +44,13 @@ pub(crate) struct ReservationTable {
     /// The rounds of the shuffle for which the slots were cut.
     pub(crate) rounds: u32,
     moves: usize,
+    cost: u64,
     /// For each kind, how many more of its pieces may end on optional cells.
     spare: Vec<u32>,
     memory: Reservation,
     slot_memory: Reservation,
+    /// Whether any piece could use slots.
+    has_two_way: bool,
 }
 
 impl ReservationTable {
@@ -60,9 +63,11 @@ impl ReservationTable {
             slots: Slots::default(),
             rounds: 0,
             moves: 0,
+            cost: 0,
             spare: Vec::new(),
             memory: budget.reserve(0)?,
             slot_memory: budget.reserve(0)?,
+            has_two_way: model.pieces().any(|piece| model.is_two_way(piece)),
         };
         table.load(model, &vec![None; model.pieces().len()], budget)?;
         Ok(table)
@@ -70,6 +75,10 @@ impl ReservationTable {
 
     pub(crate) fn moves(&self) -> usize {
         self.moves
+    }
+
+    pub(crate) fn cost(&self) -> u64 {
+        self.cost
     }
 
     /// Where the cell's visits and its sentinel lie in `visits`.
@@ -92,7 +101,7 @@ impl ReservationTable {
         if visit == self.lists[cell as usize].first as usize { 0 } else { self.visits[visit - 1].leave + 1 }
     }
 
-    pub(crate) fn extra(&self, piece: u32) -> u32 {
+    pub(crate) fn extra(&self, piece: u32) -> u64 {
         self.routes[piece as usize].as_ref().map_or(0, |route| route.extra)
     }
 
@@ -133,7 +142,7 @@ impl ReservationTable {
 
     /// Whether there are slots to sweep, and potentials that guide the piece all the way.
     pub(crate) fn suits_bit_sipp(&self, model: &Model, piece: u32) -> bool {
-        self.slots.words() > 0 && model.floors[piece as usize] == 0
+        self.slots.words() > 0 && model.floors[piece as usize] == 0 && model.is_two_way(piece)
     }
 
     /// Whether the cells have fewer visits than words of slots, so that a route is likely to meet nobody.
@@ -146,7 +155,7 @@ impl ReservationTable {
         let (cells, words) = (self.lists.len(), (rounds as usize * 5 / 2 / 64 + 1).next_multiple_of(BLOCK));
         let pays =
             self.routes.iter().flatten().count() >= FEWEST_FOR_SLOTS && words * cells <= WORDS_PER_MOVE * self.moves;
-        let pays = pays && words <= MOST_WORDS;
+        let pays = pays && words <= MOST_WORDS && self.has_two_way;
         let is_kept = pays && self.slot_memory.resize(16 * words * cells).is_ok();
         self.rounds = rounds;
         self.slots.reset(cells, if is_kept { words } else { 0 });
@@ -201,6 +210,7 @@ impl ReservationTable {
             self.lists[cell as usize].len -= 1;
         }
         self.moves -= route.moves();
+        self.cost -= route.cost;
         self.spare[model.kinds.of_piece[piece as usize] as usize] += u32::from(!model.is_required(piece, route.end()));
         Some(route)
     }
@@ -228,7 +238,7 @@ impl ReservationTable {
 
     /// Lays out all the lists anew, each with a little room to grow.
     fn load(&mut self, model: &Model, routes: &Routes, budget: &Budget) -> Result<(), Stop> {
-        let cells = model.graph().len();
+        let cells = model.cells();
         let visits: usize = routes.iter().flatten().map(|route| route.arrivals.len()).sum();
         self.visits.clear();
         self.routes = vec![None; routes.len()];
@@ -246,7 +256,7 @@ impl ReservationTable {
             ticker.spend(list.room as usize / 4)?;
             self.visits.resize((list.first + list.room) as usize, SENTINEL);
         }
-        self.moves = 0;
+        (self.moves, self.cost) = (0, 0);
         self.spare = model.kinds.list.iter().map(|kind| (kind.pieces.len() - kind.required.len()) as u32).collect();
         for (piece, route) in (0..).zip(routes).filter_map(|(piece, route)| Some((piece, route.as_ref()?))) {
             ticker.spend(route.moves())?;
@@ -268,6 +278,7 @@ impl ReservationTable {
 
     fn count_in(&mut self, model: &Model, piece: u32, route: Route) {
         self.moves += route.moves();
+        self.cost += route.cost;
         self.spare[model.kinds.of_piece[piece as usize] as usize] -= u32::from(!model.is_required(piece, route.end()));
         self.routes[piece as usize] = Some(route);
     }

@@ -24,7 +24,8 @@ pub(crate) struct Arrival {
 pub(crate) struct Route {
     /// The start at time 0, and then one for each move.
     pub(crate) arrivals: Arc<[Arrival]>,
-    pub(crate) extra: u32,
+    pub(crate) cost: u64,
+    pub(crate) extra: u64,
 }
 
 /// A route for each piece that is on the board.
@@ -32,7 +33,8 @@ pub(crate) type Routes = Vec<Option<Route>>;
 
 impl Route {
     pub(crate) fn new(model: &Model, piece: u32, arrivals: &[Arrival]) -> Route {
-        Route { arrivals: arrivals.into(), extra: model.extra(piece, arrivals.iter().map(|arrival| arrival.cell)) }
+        let (cost, extra) = model.cost_and_extra(piece, arrivals.iter().map(|arrival| arrival.cell));
+        Route { arrivals: arrivals.into(), cost, extra }
     }
 
     #[inline]

@@ -40,7 +40,7 @@ impl<'a> Router<'a> {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u32, u32),
+        (allowance, most): (u64, u64),
         penalties: &impl Penalties,
     ) -> Result<bool, Stop> {
         self.evicted.clear();

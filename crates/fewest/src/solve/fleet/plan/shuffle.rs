@@ -26,7 +26,7 @@ impl Shuffler {
         table: &mut ReservationTable,
         effort: &mut Effort<'_>,
     ) -> Result<(), Stop> {
-        self.turns.resize(model.graph().len(), (0, 0));
+        self.turns.resize(model.cells(), (0, 0));
         let (pieces, moves) = (table.routes.len(), table.moves());
         let arrivals =
             table.routes.iter().map(|route| route.as_ref().map_or(Vec::new(), |route| route.arrivals.to_vec()));

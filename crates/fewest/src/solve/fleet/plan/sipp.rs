@@ -12,10 +12,13 @@
 use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
 use crate::budget::{Budget, Reservation, Stop};
+use crate::graph::Queue;
 use crate::solve::fleet::effort::{Effort, NODE};
 use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::potential::waste;
+
+/// An allowance that never binds, or a penalty that is never paid.
+pub(super) const UNLIMITED: u64 = 1 << 62;
 
 /// One way to be in a safe interval.
 #[derive(Clone, Copy)]
@@ -25,10 +28,8 @@ struct Label {
     interval: u32,
     /// Before the safe interval opens, if the piece runs through the visit that comes before it.
     time: u32,
-    wasted: u32,
     parent: u32,
-    /// The label below this one in its bucket.
-    below: u32,
+    wasted: u64,
 }
 
 /// The `interval` of a label that ends the route, once its surcharge is paid.
@@ -43,7 +44,7 @@ pub(crate) trait Penalties {
     /// Whether any visit can be run through.
     const ANY: bool = true;
 
-    fn of(&self, piece: u32) -> u32;
+    fn of(&self, piece: u32) -> u64;
 }
 
 struct Solid;
@@ -51,14 +52,14 @@ struct Solid;
 impl Penalties for Solid {
     const ANY: bool = false;
 
-    fn of(&self, _: u32) -> u32 {
-        u32::MAX
+    fn of(&self, _: u32) -> u64 {
+        UNLIMITED
     }
 }
 
-impl<F: Fn(u32) -> u32> Penalties for F {
+impl<F: Fn(u32) -> u64> Penalties for F {
     #[inline]
-    fn of(&self, piece: u32) -> u32 {
+    fn of(&self, piece: u32) -> u64 {
         self(piece)
     }
 }
@@ -66,8 +67,8 @@ impl<F: Fn(u32) -> u32> Penalties for F {
 /// One thread's room for exact searches.
 pub(super) struct Sipp {
     labels: Vec<Label>,
-    /// The top label of each cost.
-    buckets: Vec<u32>,
+    /// Its entries are the labels.
+    queue: Queue,
     arrivals: Vec<Arrival>,
     /// A search gives up once it has this many labels.
     most_labels: usize,
@@ -78,7 +79,7 @@ impl Sipp {
     pub(super) fn new(budget: &Budget) -> Result<Sipp, Stop> {
         Ok(Sipp {
             labels: Vec::new(),
-            buckets: Vec::new(),
+            queue: Queue::default(),
             arrivals: Vec::new(),
             most_labels: usize::MAX,
             memory: budget.reserve(0)?,
@@ -91,7 +92,7 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        allowance: u32,
+        allowance: u64,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
         let found = self.search(model, table, piece, (allowance, allowance), &Solid, effort)?;
@@ -120,7 +121,7 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u32, u32),
+        (allowance, most): (u64, u64),
         penalties: &impl Penalties,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Forced>, Stop> {
@@ -146,13 +147,13 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u32, u32),
+        (allowance, most): (u64, u64),
         penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
         let floor = model.floors[piece as usize];
         self.labels.clear();
-        self.buckets.clear();
+        self.queue.reset(model.board.way(piece).is_unit());
         let found = self.expand(
             model,
             table,
@@ -173,25 +174,18 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u32, u32),
+        (allowance, most): (u64, u64),
         penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let (graph, potential) = (model.graph(), model.potential(piece));
-        let may_park = table.has_spare(model, piece);
+        let (slope, may_park) = (model.slope(piece), table.has_spare(model, piece));
         let start = model.start(piece);
         let interval = table.list(start).start as u32;
-        self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL, below: 0 });
+        self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL });
         // The order of neighbours decides among equal routes. It varies with the cell, and from search to search.
         let salt = effort.rng.u32(..) | 1;
-        let mut cost = 0;
-        while let Some(&index) = self.buckets.get(cost as usize) {
-            if index == NO_LABEL {
-                cost += 1;
-                continue;
-            }
-            let label = self.labels[index as usize];
-            self.buckets[cost as usize] = label.below;
+        while let Some((cost, index)) = self.queue.pop() {
+            let (label, index) = (self.labels[index], index as u32);
             if label.interval == FINISHED {
                 return Ok(Some(label.parent));
             }
@@ -224,55 +218,55 @@ impl Sipp {
                 continue;
             }
 
-            let (neighbours, level) = (graph.adjacent(label.cell), potential.at(label.cell));
-            let turn = ((u64::from((label.cell + 1).wrapping_mul(salt)) * neighbours.len() as u64) >> 32) as usize;
             let slack = (allowance - label.wasted).min(most - cost);
-            for &cell in neighbours[turn..].iter().chain(&neighbours[..turn]) {
-                let waste = waste(level, potential.at(cell));
-                if waste > slack {
-                    continue;
-                }
-                let (cost, child) = (cost + waste, Label { cell, wasted: label.wasted + waste, ..child });
-                let list = table.list(cell);
-                let visits = &table.visits[list.clone()];
-                let first = visits.partition_point(|visit| visit.enter <= label.time);
-                let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
-                if T::ANY && opens > label.time && label.time < visits[first].reached {
-                    let penalty = penalties.of(visits[first - 1].piece);
-                    if penalty <= most - cost {
-                        self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
+            slope.for_each_step(
+                label.cell,
+                salt,
+                #[inline(always)]
+                |cell, _, waste| {
+                    if waste > slack {
+                        return;
                     }
-                }
-                // The earliest safe interval goes on top: it leaves the most open, and so is seldom expanded again.
-                let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
-                for interval in (first + 1..=first + overlapping).rev() {
-                    let time = visits[interval - 1].leave + 1;
-                    if time < visits[interval].enter.min(visits[interval].reached) {
-                        self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
+                    let (cost, child) = (cost + waste, Label { cell, wasted: label.wasted + waste, ..child });
+                    let list = table.list(cell);
+                    let visits = &table.visits[list.clone()];
+                    let first = visits.partition_point(|visit| visit.enter <= label.time);
+                    let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
+                    if T::ANY && opens > label.time && label.time < visits[first].reached {
+                        let penalty = penalties.of(visits[first - 1].piece);
+                        if penalty <= most - cost {
+                            self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
+                        }
                     }
-                }
-                let time = opens.max(label.time);
-                if time < closes.min(visits[first].enter).min(visits[first].reached) {
-                    self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
-                }
-            }
+                    // The earliest safe interval goes on top: it leaves the most open, and so is seldom expanded again.
+                    let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
+                    for interval in (first + 1..=first + overlapping).rev() {
+                        let time = visits[interval - 1].leave + 1;
+                        if time < visits[interval].enter.min(visits[interval].reached) {
+                            self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
+                        }
+                    }
+                    let time = opens.max(label.time);
+                    if time < closes.min(visits[first].enter).min(visits[first].reached) {
+                        self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
+                    }
+                },
+            );
             effort.spend(1 + (self.labels.len() - before) / 2)?;
             if self.labels.len() > self.most_labels {
                 break;
             } else if self.labels.len() >> 12 != before >> 12 {
-                self.memory.resize(self.labels.capacity().max(self.labels.len() * 2) * size_of::<Label>())?;
+                self.memory
+                    .resize(self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES))?;
             }
         }
         Ok(None)
     }
 
     #[inline]
-    fn push(&mut self, cost: u32, label: Label) {
-        if cost as usize >= self.buckets.len() {
-            self.buckets.resize(cost as usize + 1, NO_LABEL);
-        }
-        let below = std::mem::replace(&mut self.buckets[cost as usize], self.labels.len() as u32);
-        self.labels.push(Label { below, ..label });
+    fn push(&mut self, cost: u64, label: Label) {
+        self.queue.push(cost);
+        self.labels.push(label);
     }
 
     /// The route that ends with this label. Each move comes at one random fraction of the time that it could.

@@ -1,10 +1,11 @@
 //! A plan for a whole puzzle: one for each of its regions, toward the fixed goal that the verdict found for it.
 
+use super::one_way::along_lanes;
 use super::steps::{BareStep, BareSteps};
 use super::{Planner, tidy};
 use crate::budget::{Budget, Stop};
 use crate::graph::distances;
-use crate::puzzle::{Pebbles, Step};
+use crate::puzzle::{Finite, FiniteBoard, Network, Pebbles, Step, features};
 use crate::solve::pebbles::feasibility::region::{NONE, Region};
 use crate::solve::pebbles::feasibility::{Feasibility, survey};
 use crate::solve::portfolio::{Demand, Entry, Incumbent, Method, Pace, Start};
@@ -12,11 +13,11 @@ use crate::work::Work;
 
 pub(crate) const CONSTRUCT: Entry = Entry {
     name: "construct",
-    takes: Pebbles::TAKES,
-    start: Start::Pebbles(|pebbles, _| Some(Box::new(Construct(pebbles)))),
+    takes: features![..Pebbles::TAKES, OneWay, Length],
+    start: Start::Finite(|puzzle, _| Some(Box::new(Construct(puzzle)))),
 };
 
-struct Construct<'a>(Pebbles<'a>);
+struct Construct<'a>(&'a Finite);
 
 impl Method for Construct<'_> {
     fn demand(&self, incumbent: &Incumbent, _: Pace) -> Demand {
@@ -29,12 +30,24 @@ impl Method for Construct<'_> {
     }
 
     fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
-        let steps = plan(&self.0, budget);
+        let steps = plan_on_lanes(self.0, budget);
         // On a crowded board the other methods need more memory than this one.
         incumbent.lacks_room = matches!(steps, Err(Stop::Memory)) && self.0.is_crowded();
-        steps?.into_iter().for_each(|steps| incumbent.offer_plan("verdict", steps));
+        steps?.into_iter().for_each(|steps| incumbent.offer_plan("verdict", self.0, steps));
         budget.report(incumbent.progress());
         Ok(None)
+    }
+}
+
+/// The same as [`plan`], where lanes may have directions. `None` for any other puzzle.
+pub(crate) fn plan_on_lanes(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
+    let two_way = puzzle.features().are_within(CONSTRUCT.takes).then(|| puzzle.two_way()).flatten();
+    let Some(pebbles) = two_way.as_ref().unwrap_or(puzzle).pebbles() else { return Ok(None) };
+    match (plan(&pebbles, budget)?, &puzzle.board) {
+        (Some(steps), FiniteBoard::Network(Network { lanes: Some(lanes), .. })) => {
+            along_lanes(puzzle, lanes, &steps, budget)
+        }
+        (steps, _) => Ok(steps),
     }
 }
 

@@ -19,28 +19,26 @@ use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::{Budget, Stop};
 use crate::graph::Adjacency;
 use crate::puzzle::{Finite, MoveGraph, Pebbles};
-use crate::solve::portfolio::{Entry, Incumbent, Start, once};
+use crate::solve::portfolio::{Entry, Start, once};
 
 pub(crate) const FEASIBILITY: Entry = Entry {
     name: "feasibility",
-    takes: Pebbles::RIDERS,
+    takes: Finite::TWO_WAY,
     start: Start::Finite(|puzzle, _| {
         once(true, |budget, incumbent| {
-            let stepwise = puzzle.pebbles().is_none().then(|| puzzle.stepwise()).flatten();
-            stepwise.as_ref().unwrap_or(puzzle).pebbles().map_or(Ok(()), |pebbles| decide(&pebbles, budget, incumbent))
+            let two_way = puzzle.two_way();
+            let looser = two_way.as_ref().unwrap_or(puzzle);
+            let stepwise = looser.pebbles().is_none().then(|| looser.stepwise()).flatten();
+            let Some(pebbles) = stepwise.as_ref().unwrap_or(looser).pebbles() else { return Ok(()) };
+            match survey(&pebbles, budget, &mut |_, _| Ok(()))? {
+                Feasibility::Possible => incumbent.plan_exists |= two_way.is_none() || puzzle.is_as_good_as_two_way(),
+                Feasibility::Impossible(obstacle) => incumbent.prove_impossible("verdict", obstacle),
+                Feasibility::Open => {}
+            }
+            Ok(())
         })
     }),
 };
-
-/// Proves `incumbent` impossible, or sets its `plan_exists`, or leaves it alone where the theory has no answer.
-fn decide(pebbles: &Pebbles<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
-    match survey(pebbles, budget, &mut |_, _| Ok(()))? {
-        Feasibility::Possible => incumbent.plan_exists = true,
-        Feasibility::Impossible(obstacle) => incumbent.prove_impossible("verdict", obstacle),
-        Feasibility::Open => {}
-    }
-    Ok(())
-}
 
 pub(crate) enum Feasibility {
     Possible,

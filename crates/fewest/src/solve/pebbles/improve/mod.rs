@@ -60,7 +60,7 @@ pub(crate) struct Shortener<'a> {
 impl<'a> Shortener<'a> {
     pub(crate) fn new(pebbles: &Pebbles<'a>, seed: u64) -> Shortener<'a> {
         let rng = Rng::with_seed(seed);
-        let (pebbles, is_crowded, shortest_draft) = (*pebbles, pebbles.is_crowded(), usize::MAX);
+        let (pebbles, is_crowded, shortest_draft) = (*pebbles, pebbles.puzzle.is_crowded(), usize::MAX);
         Shortener { pebbles, rng, width: NARROWEST, widest: WIDEST, shortest_draft, is_crowded, visited: 0 }
     }
 }
@@ -116,7 +116,7 @@ impl Shortener<'_> {
         // On a long plan, a narrow beam gains less from all the stretches than a wider one from a draft.
         let is_early = self.width < (known / 32).min(WORTH_POLISHING).min(self.widest);
         let result = if is_leap || is_early { Ok(()) } else { self.polish(&mut draft, incumbent.bound(), budget) };
-        incumbent.offer_plan(METHOD, draft);
+        incumbent.offer_plan(METHOD, self.pebbles.puzzle, draft);
         budget.report(incumbent.progress());
         result
     }

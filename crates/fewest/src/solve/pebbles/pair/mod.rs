@@ -110,7 +110,7 @@ fn on_graph(
     // The bound stands even if a limit comes while the plan is built.
     record_bound(puzzle, goals, figures, incumbent);
     let _memory = budget.reserve(cost as usize * size_of::<Step>())?;
-    incumbent.offer_plan(METHOD, plan::steps(graph, journeys, labels, shape, cost, budget)?);
+    incumbent.offer_plan(METHOD, puzzle, plan::steps(graph, journeys, labels, shape, cost, budget)?);
     Ok(())
 }
 

@@ -46,6 +46,7 @@ fn improve(pebbles: &Pebbles<'_>, budget: &Budget, incumbent: &mut Incumbent) ->
 }
 
 struct Store<'a> {
+    puzzle: &'a Finite,
     board: Compact,
     /// The load's start, and the same as evidence names it.
     load: u32,
@@ -59,7 +60,7 @@ struct Store<'a> {
 
 impl<'a> Store<'a> {
     /// `None` unless half of the cells or more are full, and there is one load that must move and has a way.
-    fn new(pebbles: &Pebbles<'_>, budget: &'a Budget) -> Result<Option<Store<'a>>, Stop> {
+    fn new(pebbles: &Pebbles<'a>, budget: &'a Budget) -> Result<Option<Store<'a>>, Stop> {
         let puzzle = pebbles.puzzle;
         let is_crowded = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
         let Some(number) = only_load(puzzle).filter(|_| is_crowded) else {
@@ -74,7 +75,7 @@ impl<'a> Store<'a> {
         let to_goal = distances(graph, goal.cells().unwrap_or_default().iter().copied(), budget)?;
         let piece = puzzle.board.name(puzzle.pieces[number].start);
         let has_way = !holes.is_empty() && (1..UNREACHED).contains(&to_goal[load as usize]);
-        Ok(has_way.then(|| Store { board, load, piece, is_full, holes, to_goal, budget, _memory: memory }))
+        Ok(has_way.then(|| Store { puzzle, board, load, piece, is_full, holes, to_goal, budget, _memory: memory }))
     }
 
     /// For one hole.
@@ -87,7 +88,7 @@ impl<'a> Store<'a> {
         match steps {
             Some(steps) => {
                 incumbent.offer_bound(METHOD, steps.len() as u64, evidence);
-                incumbent.offer_plan(METHOD, steps);
+                incumbent.offer_plan(METHOD, self.puzzle, steps);
             }
             None => incumbent.prove_impossible(METHOD, evidence),
         }
@@ -117,7 +118,7 @@ impl<'a> Store<'a> {
             if let Some(advances) =
                 router.route(self.load, &self.holes, breadth, incumbent.cost().unwrap_or(u64::MAX))?
             {
-                incumbent.offer_plan(METHOD, self.spell(&advances)?);
+                incumbent.offer_plan(METHOD, self.puzzle, self.spell(&advances)?);
                 self.budget.report(incumbent.progress());
             }
         }
@@ -135,7 +136,7 @@ impl<'a> Store<'a> {
         let mut spent = 0;
         while !incumbent.is_settled() && spent < MOST_POSITIONS {
             match exact.search(incumbent.bound() + 1, MOST_POSITIONS)? {
-                Ending::Found(moves) => incumbent.offer_plan(METHOD, self.labelled(moves)),
+                Ending::Found(moves) => incumbent.offer_plan(METHOD, self.puzzle, self.labelled(moves)),
                 Ending::Cleared { positions, bound } => {
                     incumbent.offer_bound(METHOD, bound, evidence(bound));
                     spent += positions;

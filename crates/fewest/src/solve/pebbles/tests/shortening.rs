@@ -16,7 +16,7 @@ use crate::testing::{brute_force, random_puzzle};
 fn shortened(puzzle: &Finite, rounds: usize) -> Option<(u64, u64)> {
     let (pebbles, budget, mut incumbent) =
         (puzzle.pebbles()?, Budget::unlimited(), Incumbent::new(&puzzle.setting, &puzzle.pieces));
-    incumbent.offer_plan("verdict", plan(&pebbles, &budget).unwrap()?);
+    incumbent.offer_plan("verdict", puzzle, plan(&pebbles, &budget).unwrap()?);
     let (first, mut shortener) = (incumbent.cost()?, Shortener::new(&pebbles, 0));
     for _ in 0..rounds {
         shortener.advance(0, &budget, &mut incumbent).unwrap();
@@ -48,7 +48,7 @@ fn plans_stay_legal_on_sparse_graphs_with_any_goals() {
 fn plans_on_small_boards_come_close_to_the_optimum() {
     let mut rng = Rng::with_seed(8);
     let puzzles = std::iter::repeat_with(|| random_puzzle(&mut rng).finite()).flatten();
-    let costs = puzzles.filter_map(|puzzle| Some((shortened(&puzzle, 5)?.1, brute_force(&*puzzle)?))).take(400);
+    let costs = puzzles.filter_map(|puzzle| Some((shortened(&puzzle, 5)?.1, brute_force(&*puzzle)?))).take(550);
     let (found, least) = costs.fold((0, 0), |sums, (found, least)| (sums.0 + found, sums.1 + least));
     assert!(least > 900 && 100 * found <= 110 * least, "{found} {least}");
 }

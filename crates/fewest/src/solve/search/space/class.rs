@@ -13,6 +13,7 @@ use crate::work::Meter;
 pub(crate) struct Class {
     /// One of the labels that it holds.
     pub(crate) label: u32,
+    /// Its rule in the move tables.
     pub(crate) rule: u32,
     pub(crate) side: u32,
     pub(crate) pieces: Range<usize>,
@@ -46,6 +47,7 @@ pub(crate) enum Merging {
 pub(crate) fn classes(
     puzzle: &Finite,
     merging: Merging,
+    rule_of: &[u32],
     number_of: &[u32],
     meter: &mut Meter<'_>,
 ) -> Result<(Vec<Class>, Vec<u32>), Stop> {
@@ -71,7 +73,7 @@ pub(crate) fn classes(
         };
         let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).map(number).collect();
         let side = if sides_matter { entry.side } else { 0 };
-        classes.push(Class { label, rule: entry.rule, side, pieces: entry.pieces.clone(), fixed, within });
+        classes.push(Class { label, rule: rule_of[label as usize], side, pieces: entry.pieces.clone(), fixed, within });
     }
 
     fn role(class: &Class) -> impl Ord {

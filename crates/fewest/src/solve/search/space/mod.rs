@@ -48,6 +48,8 @@ impl StateSpace {
     pub(crate) const TAKES: Features = features![
         Grid,
         Graph,
+        OneWay,
+        KeepOut,
         Leaps,
         Rides,
         Glides,
@@ -64,9 +66,9 @@ impl StateSpace {
         FreePieces
     ];
 
-    /// Panics unless the puzzle has only features that it [takes](Self::TAKES).
+    /// Panics unless the puzzle has only features that it [takes](Self::TAKES). It knows no cost, so any count will do.
     pub(crate) fn new(puzzle: &Finite, merging: Merging, budget: &Budget) -> Result<StateSpace, Stop> {
-        assert!(puzzle.features().are_within(StateSpace::TAKES));
+        assert!(puzzle.features().are_within(features![..StateSpace::TAKES, Length]));
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
         let mut memory = budget.reserve(24 * len + 200 * puzzle.pieces.len())?;
         let _scratch = budget.reserve(4 * puzzle.board.slots())?;
@@ -77,8 +79,9 @@ impl StateSpace {
             number_of[cell as usize] = board_cells.len() as u32;
             board_cells.push(cell);
         }
-        let moves = Moves::new(puzzle, &board_cells, &number_of, &mut memory, &mut meter)?;
-        let (classes, start) = classes(puzzle, merging, &number_of, &mut meter)?;
+        let mobilities = setting.mobilities();
+        let moves = Moves::new(puzzle, &mobilities.firsts, &board_cells, &number_of, &mut memory, &mut meter)?;
+        let (classes, start) = classes(puzzle, merging, &mobilities.of_label, &number_of, &mut meter)?;
         let mut owner = vec![NOWHERE; len];
         let mut class_of = Vec::with_capacity(start.len());
         for (number, class) in (0..).zip(&classes) {

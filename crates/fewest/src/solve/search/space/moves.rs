@@ -4,7 +4,7 @@
 //! linear in the cells even for riders.
 
 use crate::budget::{Reservation, Stop};
-use crate::puzzle::{Finite, FiniteBoard, Gait};
+use crate::puzzle::{Feature, Finite, FiniteBoard, Gait, Label};
 use crate::work::Meter;
 
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -101,9 +101,10 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
-    /// DatabaseCache on the numbers that `number_of` gives to `cells`.
+    /// A rule for each of `labels`, on the numbers that `number_of` gives to `cells`.
     pub(crate) fn new(
         puzzle: &Finite,
+        labels: &[u32],
         cells: &[u32],
         number_of: &[u32],
         memory: &mut Reservation,
@@ -113,22 +114,36 @@ impl Moves {
         let grid = match &puzzle.board {
             FiniteBoard::Grid(grid) => grid,
             FiniteBoard::Network(network) => {
-                let mut leaps = [Lists::default(), Lists::default()];
-                for &cell in cells {
-                    let neighbours = network.graph.adjacent(cell);
-                    memory.grow(16 + 8 * neighbours.len())?;
-                    meter.spend(40 + neighbours.len())?;
-                    leaps.iter_mut().for_each(|lists| lists.push(neighbours.iter().copied()));
-                    moves.most = moves.most.max(neighbours.len());
+                let is_reversible = !puzzle.features().has(Feature::OneWay);
+                for label in labels.iter().map(|&label| &puzzle.setting.labels[label as usize]) {
+                    let mut leaps = [Lists::default(), Lists::default()];
+                    for &cell in cells {
+                        for (lists, ends) in
+                            leaps.iter_mut().zip([network.successors(cell), network.predecessors(cell)])
+                        {
+                            memory.grow(8 + 4 * ends.len())?;
+                            meter.spend(20 + ends.len())?;
+                            lists.push(
+                                ends.iter().copied().filter(|&end| label.may_enter(end) && label.may_enter(cell)),
+                            );
+                            moves.most = moves.most.max(ends.len());
+                        }
+                    }
+                    moves.rules.push(Rule::new(leaps, Vec::new(), is_reversible));
                 }
-                moves.rules.push(Rule::new(leaps, Vec::new(), true));
                 return Ok(moves);
             }
         };
-        let shift = |cell: u32, (dx, dy): (i32, i32)| grid.shift(cell, dx, dy).map(|next| number_of[next as usize]);
-        let mut directions = Vec::new();
-        for rule in &puzzle.setting.rules {
-            let motions = rule.motions();
+        let shift_for = |label: &Label, cell: u32, (dx, dy): (i32, i32)| {
+            let next = grid.shift(cell, dx, dy).filter(|&next| label.may_enter(next) && label.may_enter(cell));
+            next.map(|next| number_of[next as usize])
+        };
+        // Labels that keep out of nothing share their tables.
+        let (mut directions, mut walkers) = (Vec::new(), Vec::new());
+        for &label in labels {
+            let (motions, label) = (puzzle.setting.rule(label).motions(), &puzzle.setting.labels[label as usize]);
+            let (shift, walls) =
+                (|cell, offset| shift_for(label, cell, offset), label.keep_out.as_ref().map(|cells| cells.as_ptr()));
             let offsets: Vec<_> = motions.iter().filter(|m| m.gait.leaps()).map(|m| (m.dx, m.dy)).collect();
             u32::try_from(cells.len().saturating_mul(offsets.len())).map_err(|_| Stop::Memory)?;
             memory.grow(cells.len() * (16 + 8 * offsets.len()))?;
@@ -141,10 +156,13 @@ impl Moves {
             let mut rays = Vec::new();
             for motion in motions.iter().filter(|motion| !motion.gait.leaps()) {
                 let offset = (motion.dx, motion.dy);
-                if !directions.contains(&offset) {
-                    directions.extend([offset, (-offset.0, -offset.1)]);
+                if !directions.contains(&(offset, walls)) {
+                    directions.extend([(offset, walls), ((-offset.0, -offset.1), walls)]);
+                    walkers.extend([label; 2]);
                 }
-                rays.extend(directions.iter().position(|&known| known == offset).map(|found| (motion.gait, found)));
+                rays.extend(
+                    directions.iter().position(|&known| known == (offset, walls)).map(|found| (motion.gait, found)),
+                );
             }
             let is_reversible = motions.iter().all(|m| {
                 !m.gait.glides() && motions.iter().any(|back| (back.gait, back.dx, back.dy) == (m.gait, -m.dx, -m.dy))
@@ -152,12 +170,12 @@ impl Moves {
             moves.most = moves.most.max(offsets.len() + rays.len() * grid.width().max(grid.height()) as usize);
             moves.rules.push(Rule::new(leaps, rays, is_reversible));
         }
-        for offset in directions {
+        for ((offset, _), label) in directions.into_iter().zip(walkers) {
             memory.grow(4 * cells.len())?;
             let mut next = Vec::with_capacity(cells.len());
             for some in cells.chunks(4096) {
                 meter.spend(6 * some.len())?;
-                next.extend(some.iter().map(|&cell| shift(cell, offset).unwrap_or(NOWHERE)));
+                next.extend(some.iter().map(|&cell| shift_for(label, cell, offset).unwrap_or(NOWHERE)));
             }
             moves.next.push(next);
         }

@@ -25,15 +25,15 @@ use super::slots::{BLOCK, Row};
 use crate::budget::{Budget, Stop};
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
-use crate::solve::fleet::potential::waste;
+use crate::solve::fleet::potential::{Slope, waste};
 
 /// A dearer route is better left to `sipp`.
-const MOST_COST: u32 = 64;
+const MOST_COST: u64 = 64;
 
 /// A search ends once its nodes have this many words of slots. No route then has more moves than fit into one slot.
 const MOST_SIZE: usize = 1 << 22;
 
-/// One thread's room for quick_tries.
+/// One thread's room for these searches.
 pub(super) struct BitSipp {
     sheets: Sheets,
     spared: Spared,
@@ -55,16 +55,18 @@ impl BitSipp {
         terms: &Terms<'_>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let task = Task { model, table, piece, terms };
-        self.sheets.reset(model.graph().len(), table.slots.words());
+        let Slope::TwoWay(graph, potential) = model.slope(piece) else { return Ok(None) };
+        let task = Task { model, table, piece, graph, potential, terms };
+        self.sheets.reset(model.cells(), table.slots.words());
         self.spared.reset(model, table, terms.spared);
         // The cost of the cheapest route so far, and where it ends.
         let mut best: Option<(u32, Place)> = None;
-        let most = terms.most.min(MOST_COST);
+        let [most, allowance, penalty] =
+            [terms.most.min(MOST_COST), terms.allowance, terms.penalty].map(|cost| cost.min(MOST_COST + 1) as u32);
         // Where the allowance cannot bind, waste need not be told from penalties.
-        let step = u32::from(terms.allowance < most);
+        let step = u32::from(allowance < most);
         for cost in 0..=most {
-            for wasted in 0..=step * cost.min(terms.allowance) {
+            for wasted in 0..=step * cost.min(allowance) {
                 if best.is_some_and(|(least, _)| least <= cost) || self.sheets.size() > MOST_SIZE {
                     break;
                 }
@@ -72,7 +74,7 @@ impl BitSipp {
                     self.sheets.find(cost.wrapping_sub(cheaper), wasted.wrapping_sub(thriftier))
                 };
                 let level = if model.is_even(piece) { NONE } else { find(1, step) };
-                let sources = [level, find(2, 2 * step), find(terms.penalty, 0)];
+                let sources = [level, find(2, 2 * step), find(penalty, 0)];
                 if cost == 0 || sources != [NONE; 3] {
                     self.fill(task, (cost, wasted), sources, &mut best, effort)?;
                 }
@@ -98,8 +100,8 @@ impl BitSipp {
             for node in layer.clone() {
                 if self.wait(task, node)
                     && let Some(more) = task.surcharge(self.sheets.nodes[node].cell)
-                    && wasted + more <= task.terms.allowance
-                    && cost + more <= task.terms.most.min(MOST_COST)
+                    && u64::from(wasted + more) <= task.terms.allowance
+                    && u64::from(cost + more) <= task.terms.most.min(MOST_COST)
                     && best.is_none_or(|(least, _)| cost + more < least)
                 {
                     *best = Some((cost + more, Place { sheet, depth, node }));
@@ -116,12 +118,17 @@ impl BitSipp {
 
     /// Makes the nodes of a layer, each with the slots in which the piece can step onto it.
     #[inline]
-    fn offer(&mut self, Task { model, piece, .. }: Task<'_>, sheet: u32, depth: i32) -> Result<(), Stop> {
-        let (sheets, potential, mut count) = (&mut self.sheets, model.potential(piece), 0);
+    fn offer(
+        &mut self,
+        Task { model, piece, graph, potential, .. }: Task<'_>,
+        sheet: u32,
+        depth: i32,
+    ) -> Result<(), Stop> {
+        let (sheets, mut count) = (&mut self.sheets, 0);
         for (wanted, (source, depth)) in (0..).zip(sheets.layers_before(sheet, depth)) {
             for from in sheets.layer(source, depth).filter(|&from| sheets.nodes[from].breadth > 0) {
                 let cell = sheets.nodes[from].cell;
-                let (neighbours, level) = (model.graph().adjacent(cell), potential.at(cell));
+                let (neighbours, level) = (graph.adjacent(cell), potential.at(cell));
                 if self.steps.len() < count + neighbours.len() {
                     self.steps.resize(2 * (count + neighbours.len()), (0, 0));
                 }

@@ -25,7 +25,7 @@ struct Visit {
 
 impl Spared {
     pub(super) fn reset(&mut self, model: &Model, table: &ReservationTable, pieces: &[u32]) {
-        self.last.resize(model.graph().len(), NO_VISIT);
+        self.last.resize(model.cells(), NO_VISIT);
         self.visits.drain(..).for_each(|visit| self.last[visit.cell as usize] = NO_VISIT);
         let routes = pieces.iter().filter_map(|&piece| table.routes[piece as usize].as_ref());
         for (cell, enter, leave) in routes.flat_map(Route::stays) {

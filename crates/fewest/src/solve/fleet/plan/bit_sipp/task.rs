@@ -1,15 +1,17 @@
 //! What one search is asked for.
 
+use crate::graph::Graph;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::reservations::ReservationTable;
+use crate::solve::fleet::potential::Potential;
 
 /// What a route may cost.
 pub(crate) struct Terms<'a> {
-    pub(crate) allowance: u32,
+    pub(crate) allowance: u64,
     /// The price of running through one stretch of busy slots. It is at least 1.
-    pub(crate) penalty: u32,
+    pub(crate) penalty: u64,
     /// The most for extra and penalties together.
-    pub(crate) most: u32,
+    pub(crate) most: u64,
     /// Pieces that are not to be run through.
     pub(crate) spared: &'a [u32],
     /// The most cells in a layer that are followed further.
@@ -22,6 +24,8 @@ pub(super) struct Task<'a> {
     pub(super) model: &'a Model,
     pub(super) table: &'a ReservationTable,
     pub(super) piece: u32,
+    pub(super) graph: &'a Graph,
+    pub(super) potential: Potential<'a>,
     pub(super) terms: &'a Terms<'a>,
 }
 
@@ -33,6 +37,6 @@ impl Task<'_> {
         if model.is_required(piece, cell) {
             return Some(0);
         }
-        (table.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell))
+        (table.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell) as u32)
     }
 }

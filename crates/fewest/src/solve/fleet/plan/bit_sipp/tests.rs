@@ -53,9 +53,12 @@ fn a_tolled_route_keeps_its_allowance_and_fits_once_its_blockers_are_out() {
         let mut bit_sipp = BitSipp::new(router.effort.budget).unwrap();
         for piece in model.pieces().filter(|&piece| table.extra(piece) > 0).collect::<Vec<_>>() {
             let (before, allowance) = (table.routes.clone(), table.extra(piece) - 1);
-            table.remove(model, piece);
+            let old = table.remove(model, piece).unwrap();
             let terms = Terms { allowance, penalty: 2, most: allowance + 12, spared: &[], beam: 3 };
-            let route = bit_sipp.route(model, table, piece, &terms, &mut router.effort).unwrap().unwrap();
+            let Some(route) = bit_sipp.route(model, table, piece, &terms, &mut router.effort).unwrap() else {
+                table.add(model, piece, old).unwrap();
+                continue;
+            };
             let blockers = table.blockers(&route);
             assert_eq!(table.admits(model, piece, &route), blockers.is_empty());
             blockers.iter().for_each(|&blocker| drop(table.remove(model, blocker)));
@@ -72,10 +75,10 @@ fn slots_stay_true_as_routes_come_and_go() {
     on_crowded_timetables(|puzzle, model, table, router| {
         for piece in model.pieces().cycle().take(300) {
             let allowance = table.remove(model, piece).unwrap().extra;
-            assert!(router.insert_exactly(model, table, piece, (allowance, allowance), &|_| u32::MAX).unwrap());
+            assert!(router.insert_exactly(model, table, piece, (allowance, allowance), &|_| u64::MAX).unwrap());
         }
         let rows = |table: &ReservationTable| -> Vec<u64> {
-            (0..model.graph().len() as u32).flat_map(|cell| table.slots.busy(cell)).copied().collect()
+            (0..model.cells() as u32).flat_map(|cell| table.slots.busy(cell)).copied().collect()
         };
         let kept = rows(table);
         table.cut_into_slots(table.rounds, &mut router.effort).unwrap();

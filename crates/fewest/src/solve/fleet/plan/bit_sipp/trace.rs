@@ -20,7 +20,7 @@ pub(super) fn route(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Ef
         if is_busy {
             (place.sheet, place.node) = (sheets.unpaid(place.sheet), sheets.nodes[place.node].unpaid as usize);
         }
-        let (neighbours, barred) = (model.graph().adjacent(cell), sheets.barred(place.node));
+        let (neighbours, barred) = (task.graph.adjacent(cell), sheets.barred(place.node));
         let (mut chosen, mut rank) = (None, 0);
         for (sheet, depth) in sheets.layers_before(place.sheet, place.depth) {
             for node in sheets.layer(sheet, depth) {

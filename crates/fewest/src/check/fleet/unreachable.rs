@@ -1,0 +1,35 @@
+//! Pieces that reach too few goals. Each ends on a cell of its own, to which its own moves lead from its start.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::distances::{Goals, NO_POTENTIAL, potential};
+use super::names::Names;
+use crate::answer::evidence::fleet::Unreachable;
+use crate::budget::Budget;
+use crate::check::finding::{Doubt, Proof, require};
+use crate::puzzle::Finite;
+use crate::words::counted;
+
+pub(crate) fn confirm(puzzle: &Finite, evidence: &Unreachable, budget: &Budget) -> Result<Proof, Doubt> {
+    let Unreachable::Unreachable { pieces, goals: stated } = evidence;
+    let board = Names::new(puzzle, budget)?;
+    let goals = Goals::new(&board, &[], budget)?;
+    let pieces = pieces.iter().map(|piece| board.piece(&piece.label, &piece.cell));
+    let pieces = pieces.collect::<Result<FxHashSet<usize>, _>>()?;
+    let mut by_label = FxHashMap::<u32, Vec<_>>::default();
+    pieces
+        .iter()
+        .map(|&piece| goals.piece(piece))
+        .for_each(|own| by_label.entry(own.label).or_default().push((own.start, 0)));
+    let mut reached = FxHashSet::default();
+    for (label, starts) in by_label {
+        let distances = potential(goals.steps(label), starts, &[], budget)?;
+        reached.extend(
+            goals.of(label).into_iter().map(|goal| goal.0).filter(|&goal| distances[goal as usize] != NO_POTENTIAL),
+        );
+    }
+    require(reached.len() < pieces.len() && reached.len() as u64 == *stated, || {
+        format!("{} can reach {} on which to end", counted(pieces.len(), "such piece"), counted(reached.len(), "cell"))
+    })?;
+    Ok(Proof::Impossible)
+}

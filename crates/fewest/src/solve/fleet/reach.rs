@@ -1,0 +1,79 @@
+//! Pieces that cannot reach their goals even alone, since lanes go one way or `keep_out` bars them.
+//!
+//! Most kinds pass at once: their starts all lead to one hub, and that leads to their goals. The others get a flow,
+//! whose failure names pieces that reach too few goals between them (Hall, 1935).
+
+use rustc_hash::FxHashSet;
+
+use super::bound::evidence;
+use super::kinds::Kinds;
+use crate::budget::{Budget, Stop};
+use crate::graph::Stranded;
+use crate::puzzle::{Compact, Leapers, Ways};
+use crate::solve::portfolio::{Entry, Incumbent, Start, once};
+
+pub(crate) const REACH: Entry = Entry {
+    name: "reach",
+    takes: Leapers::TAKES,
+    start: Start::Leapers(|leapers, _| {
+        // For pebbles, `verdict` has told all this.
+        once(leapers.puzzle.pebbles().is_none(), move |budget, incumbent| refute(leapers, budget, incumbent))
+    }),
+};
+
+fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    let board = &leapers.compact(budget)?;
+    let kinds = Kinds::new(board);
+    let mut memory = budget.reserve(0)?;
+    let mut hubs = vec![None; board.graph.list.len()];
+    for kind in &kinds.list {
+        let (way, start) = (board.way(kind.pieces[0]), |piece: &u32| board.pieces[*piece as usize].start);
+        let (to_hub, from_hub) = match &mut hubs[board.way_number(kind.pieces[0])] {
+            Some(known) => known,
+            none => {
+                memory.grow(2 * board.len())?;
+                let hub = &[start(&kind.pieces[0])];
+                let ahead = flood(board, hub, |cell| way.successors(cell), budget)?;
+                none.insert((flood(board, hub, |cell| way.predecessors(cell), budget)?, ahead))
+            }
+        };
+        let goals = || kind.required.iter().copied().chain(kinds.optional(kind));
+        let are_enough =
+            |reached: &[bool], pieces: usize| goals().filter(|&goal| reached[goal as usize]).count() >= pieces;
+        let is_free = kind.required.is_empty() && board.pieces[kind.pieces[0] as usize].goal.cells().is_none();
+        if (is_free && kind.pieces.iter().all(|piece| kinds.is_optional(kind, start(piece))))
+            || (kind.pieces.iter().all(|piece| to_hub[start(piece) as usize])
+                && are_enough(from_hub, kind.pieces.len()))
+        {
+            continue;
+        }
+        if let Err(Stranded(starts)) = kinds.flow(kind, board, budget)? {
+            let reached = flood(board, &starts, |cell| way.successors(cell), budget)?;
+            if !are_enough(&reached, starts.len()) {
+                let starts = FxHashSet::from_iter(starts);
+                let pieces = kind.pieces.iter().copied().filter(|piece| starts.contains(&start(piece)));
+                let goals = goals().filter(|&goal| reached[goal as usize]).count();
+                incumbent.prove_impossible("verdict", evidence::unreachable(leapers.puzzle, board, pieces, goals));
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each vertex, whether a path leads there from one of `sources`.
+fn flood<'a>(
+    board: &Compact<Ways>,
+    sources: &[u32],
+    next: impl Fn(u32) -> &'a [u32],
+    budget: &Budget,
+) -> Result<Vec<bool>, Stop> {
+    let (mut is_reached, mut stack, mut ticker) = (vec![false; board.len()], sources.to_vec(), budget.ticker());
+    while let Some(cell) = stack.pop() {
+        ticker.tick()?;
+        if !std::mem::replace(&mut is_reached[cell as usize], true) {
+            stack.extend(next(cell).iter().filter(|&&next| !is_reached[next as usize]));
+        }
+    }
+    Ok(is_reached)
+}

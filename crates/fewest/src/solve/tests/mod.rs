@@ -1,0 +1,4 @@
+//! Whole solves, for what no one method decides.
+
+mod lanes;
+mod schedules;
