@@ -12,6 +12,9 @@ use crate::puzzle::{Puzzle, drawn};
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Answer(pub fewest::Answer);
 
+/// The four figures, `no_follow`, the decimals, and each move's start, end and `after`.
+type Scheduled<'py> = (Vec<Bound<'py, PyAny>>, bool, u32, Vec<(i64, i64, Option<usize>)>);
+
 /// The name that JSON has for a value of one of the library's enums.
 macro_rules! word {
     ($value:expr) => {
@@ -94,6 +97,18 @@ impl Answer {
             })?;
         }
         Ok(entries)
+    }
+
+    fn schedule<'py>(&self, py: Python<'py>) -> PyResult<Option<Scheduled<'py>>> {
+        let Some(own) = &self.0.schedule else { return Ok(None) };
+        let figures = [&own.makespan, &own.arrivals, &own.makespan_bound, &own.arrivals_bound];
+        let figures = figures.into_iter().map(|figure| integer(py, figure)).collect::<PyResult<_>>()?;
+        let times = own.times.iter().map(|timing| (timing.start, timing.end, timing.after)).collect();
+        Ok(Some((figures, own.no_follow, own.decimals, times)))
+    }
+
+    fn to_csv(&self, py: Python<'_>, puzzle: &Puzzle) -> PyResult<String> {
+        py.detach(|| written(|out| self.0.write_csv(&puzzle.0, out)))
     }
 
     fn reason_json(&self) -> String {

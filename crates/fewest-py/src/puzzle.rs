@@ -70,6 +70,11 @@ impl Puzzle {
         self.0.has_goal()
     }
 
+    /// Raises unless a schedule applies.
+    fn admit_schedule(&self) -> PyResult<()> {
+        fewest::Schedule::applies_to(&self.0).map_err(exception)
+    }
+
     fn draw(&self, py: Python<'_>, as_html: bool) -> PyResult<String> {
         drawn(py, as_html, |budget| Picture::new(&self.0, budget))
     }

@@ -1,6 +1,6 @@
 //! A solver with the command line's defaults, which keeps its tables from call to call.
 
-use fewest::Options;
+use fewest::{Count, Gap, Options};
 use pyo3::prelude::*;
 
 use crate::answer::Answer;
@@ -18,11 +18,20 @@ type Explored<'py> = (String, String, Vec<Position<'py>>, Option<Bound<'py, PyAn
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(threads: Option<usize>, seed: u64, plan: bool) -> Solver {
+    fn new(
+        threads: Option<usize>,
+        seed: u64,
+        plan: bool,
+        gap: f64,
+        schedule: bool,
+        no_follow: bool,
+    ) -> PyResult<Solver> {
         let mut options = Options::default();
         (options.threads, options.cache) = (fewest_host::threads(threads), fewest_host::cache_folder());
         (options.seed, options.plan) = (seed, plan);
-        Solver(fewest::Solver::new(options))
+        (options.gap, options.schedule, options.no_follow) =
+            (Gap::percent(gap).map_err(exception)?, schedule, no_follow);
+        Ok(Solver(fewest::Solver::new(options)))
     }
 
     fn solve(&self, py: Python<'_>, puzzle: &Puzzle, limits: Limits) -> PyResult<Interrupted<Answer>> {
@@ -36,7 +45,8 @@ impl Solver {
         distance: Option<u64>,
         limits: Limits,
     ) -> PyResult<Interrupted<Explored<'py>>> {
-        let distance = distance.unwrap_or(u64::MAX);
+        let distance =
+            distance.unwrap_or(u64::MAX).saturating_mul(if puzzle.0.count() == Count::Length { 1000 } else { 1 });
         let (map, raised) = match limits.run(py, |budget| self.0.explore_within(&puzzle.0, distance, budget))? {
             (Ok(map), raised) => (map, raised),
             (Err(error), raised) => return Err(raised.unwrap_or_else(|| exception(error))),

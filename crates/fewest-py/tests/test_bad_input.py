@@ -30,7 +30,7 @@ def refusal(call, *arguments, **keywords):
         {"start": "A."},
         {"board": "2x2", "start": {"a": [2, 0]}, "goal": {"a": [0, 0]}},
         {"board": "2x2", "start": {"a": [0.5, 0]}, "goal": {"a": [0, 0]}},
-        {"board": {"edges": [["a", "b", 2]]}, "start": {"x": "a"}, "goal": {"x": "b"}},
+        {"board": {"edges": [["a", "b", -2]]}, "start": {"x": "a"}, "goal": {"x": "b"}},
     ],
 )
 def test_a_bad_puzzle_gets_the_programs_message(keys, tmp_path):

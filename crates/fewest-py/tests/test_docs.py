@@ -1,4 +1,4 @@
-"""The examples in the docstrings and in docs/python.md are run."""
+"""The examples in the docstrings and in the manual are run."""
 
 import doctest
 import importlib
@@ -19,15 +19,18 @@ def test_docstrings():
 
 def test_the_manual(monkeypatch):
     monkeypatch.chdir(ROOT)
-    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    test = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "docs/python.md", None, 0)
-    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
-    assert result.failed == 0 and result.attempted >= 30
+    monkeypatch.syspath_prepend(ROOT / "examples/fleet")
+    results = []
+    for page in (ROOT / "docs").rglob("*.md"):
+        blocks = re.findall(r"```pycon\n(.*?)```", page.read_text(), re.DOTALL)
+        test = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, None, 0)
+        results.append(doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test))
+    assert sum(result.failed for result in results) == 0 and sum(result.attempted for result in results) >= 40
 
 
 def test_all_that_is_public_has_a_docstring():
     for public in map(vars(fewest).get, fewest.__all__):
-        members = [member for name, member in vars(public).items() if not name.startswith("_")]
+        members = [member for name, member in vars(public).items() if not name.startswith("_") and member]
         assert public.__doc__ and all(map(inspect.getdoc, members)), public
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import json
 import pickle
 import random
 import re
@@ -82,10 +83,6 @@ def test_free_goals_and_exploring_on_a_graph():
 
 
 def test_graphs_that_are_refused():
-    weighted = nx.Graph([(0, 1, {"weight": 2})])
-    for graph in (nx.DiGraph([(0, 1)]), weighted, nx.MultiGraph(weighted)):
-        with pytest.raises(ValueError, match="weighted or directed"):
-            Puzzle(board=graph, start={"a": 0})
     for stranger in (5, "0", (0.5, 7)):
         with pytest.raises(ValueError, match="cannot start there"):
             Puzzle(board=nx.path_graph(3), start={"a": stranger})
@@ -100,9 +97,8 @@ def test_puzzles_and_answers_draw_themselves():
     for shown, thing in ((still, puzzle), (moving, answer)):
         assert base64.b64encode(thing.to_svg().encode()).decode() in shown["text/html"]
     assert ElementTree.fromstring(moving["image/svg+xml"]).findall(".//{*}animateTransform")
-    assert html.unescape(re.fullmatch(r'<iframe [^>]* srcdoc="([^"<]*)"></iframe>', moving["text/html"])[1]) == (
-        answer.to_html()
-    )
+    frame = json.loads(re.search(r'innerHTML = (".*")\)', moving["text/html"])[1])
+    assert html.unescape(re.fullmatch(r'<iframe [^>]* srcdoc="([^"<]*)"></iframe>', frame)[1]) == answer.to_html()
 
 
 def test_what_is_too_large_falls_back():

@@ -14,6 +14,7 @@ from ._check import Report, check
 from ._explore import Exploration, explore
 from ._native import VERSION as _VERSION
 from ._puzzle import Puzzle, load, load_all, loads
+from ._schedule import Schedule, Timing
 from ._solve import solve
 
 __version__ = _VERSION
@@ -25,6 +26,8 @@ __all__ = [
     "Reason",
     "Repeat",
     "Report",
+    "Schedule",
+    "Timing",
     "check",
     "explore",
     "load",

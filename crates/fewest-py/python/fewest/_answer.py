@@ -10,10 +10,11 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from . import _native
 from ._drawing import Drawable
 from ._puzzle import Puzzle
+from ._schedule import Amount, Schedule, Timing, amount
 
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
-Count: TypeAlias = Literal["moves", "runs"]
-Stop: TypeAlias = Literal["time", "memory", "interrupt"]
+Count: TypeAlias = Literal["moves", "runs", "length"]
+Stop: TypeAlias = Literal["time", "memory", "interrupt", "gap"]
 
 
 class Move(NamedTuple):
@@ -73,14 +74,17 @@ class Answer(Drawable):
         return self._native.status
 
     @property
-    def cost(self) -> int | None:
-        """The cost of the best plan, or None if none was found."""
-        return self._native.cost
+    def cost(self) -> Amount | None:
+        """The cost of the best plan, or None if none was found. A length is a `Decimal`."""
+        return self._amount(self._native.cost)
 
     @property
-    def lower_bound(self) -> int | None:
+    def lower_bound(self) -> Amount | None:
         """No plan costs less than this. None if no plan exists."""
-        return self._native.lower_bound
+        return self._amount(self._native.lower_bound)
+
+    def _amount(self, number: int | None) -> Amount | None:
+        return None if number is None else amount(number, 3 if self.count == "length" else 0)
 
     @property
     def count(self) -> Count:
@@ -110,6 +114,16 @@ class Answer(Drawable):
         return self._native.plan(on_nodes if self._puzzle._names else Move, Repeat)
 
     @cached_property
+    def schedule(self) -> Schedule | None:
+        """The plan in time. None if no plan was found, or no schedule was asked for."""
+        if (parts := self._native.schedule()) is None:
+            return None
+        figures, no_follow, decimals, times = parts
+        makespan, arrivals, makespan_bound, arrivals_bound = (amount(figure, decimals) for figure in figures)
+        timings = [Timing(amount(start, decimals), amount(end, decimals), after) for start, end, after in times]
+        return Schedule(makespan, arrivals, makespan_bound, arrivals_bound, no_follow, timings)
+
+    @cached_property
     def reason(self) -> Reason:
         """Why the bound holds, or why no plan exists."""
         evidence = json.loads(self._native.reason_json())
@@ -118,6 +132,12 @@ class Answer(Drawable):
     def to_json(self) -> str:
         """The line that `fewest solve --json` prints, which `fewest check` and `fewest show` read."""
         return self._native.to_json()
+
+    def to_csv(self) -> str:
+        """What `fewest solve --format csv` prints. Raises `ValueError` unless there is a plan with a schedule."""
+        if self.schedule is None or not self._native.has_plan:
+            raise ValueError("only a plan with a schedule has a CSV; solve with `schedule=True`")
+        return self._native.to_csv(self._puzzle._native) + "\n"
 
     def _draw(self, *, as_html: bool) -> str:
         return self._native.draw(self._puzzle._native, as_html)

@@ -21,6 +21,13 @@ def optional(name: str, value: Any, least: int, most: int = LARGEST) -> int | No
     return None if value is None else whole(name, value, least, most)
 
 
+def percent(name: str, value: Any) -> float:
+    try:
+        return float(value or 0)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"invalid `{name}`: expected a number of per cent, such as 5 or 0.5") from None
+
+
 def limits(time_limit: float | None, memory_limit: int | None) -> tuple[float | None, int | None]:
     """Seconds and bytes."""
     try:

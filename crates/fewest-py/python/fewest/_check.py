@@ -19,7 +19,7 @@ Claimed: TypeAlias = Answer | str | os.PathLike[str] | Mapping[str, Any] | Itera
 
 @dataclass(frozen=True)
 class Report:
-    """What became of an answer's three claims. It is true only if every claim is verified.
+    """What became of an answer's claims. It is true only if every claim is verified.
 
     Each is `"verified"`, `"false"`, `"not checked"`, or None if the answer makes no such claim.
 
@@ -27,6 +27,7 @@ class Report:
         plan: The plan is legal, reaches the goal, and has the stated cost.
         bound: Nothing is shorter than the stated bound.
         impossible: No plan exists.
+        schedule: The times keep the rules of a schedule, and its figures and bounds hold.
         details: Why, for people, under each claim's name.
     """
 
@@ -35,15 +36,20 @@ class Report:
     impossible: Ruling | None
     details: dict[str, str | None] = field(repr=False)
     _text: str = field(repr=False)
+    schedule: Ruling | None = None
 
     @property
     def ruling(self) -> Ruling:
-        """The worst of the three."""
-        rulings = (self.plan, self.bound, self.impossible)
+        """The worst of them."""
+        rulings = (self.plan, self.bound, self.impossible, self.schedule)
         return "false" if "false" in rulings else "not checked" if "not checked" in rulings else "verified"
 
     def __bool__(self) -> bool:
         return self.ruling == "verified"
+
+    def __repr__(self) -> str:
+        schedule = "" if self.schedule is None else f", schedule={self.schedule!r}"
+        return f"Report(plan={self.plan!r}, bound={self.bound!r}, impossible={self.impossible!r}{schedule})"
 
     def __str__(self) -> str:
         return self._text
@@ -69,7 +75,8 @@ def check(puzzle: Puzzle, answer: Claimed, *, time_limit: float | None = 30, mem
     native, within = native_of(puzzle, needs_goal=True), limits(time_limit, memory_limit)
     (line, text), raised = _read(puzzle, answer).check(native, within)
     keys = json.loads(line)
-    return unless_raised(Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text), raised)
+    report = Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text, keys.get("schedule"))
+    return unless_raised(report, raised)
 
 
 def _read(puzzle: Puzzle, answer: Claimed) -> _native.Answer:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from json.encoder import encode_basestring_ascii as _string
 
 from ._foreign import is_view, listed
@@ -28,6 +29,8 @@ def encode(value: object, depth: int = 0) -> str:
         return "{" + ",".join([f"{_key(key)}:{encode(item, depth + 1)}" for key, item in value.items()]) + "}"
     if isinstance(value, float) and math.isfinite(value):
         return float.__repr__(value)
+    if isinstance(value, Decimal) and value.is_finite():
+        return str(value)
     if isinstance(value, os.PathLike):
         return _string(os.fsdecode(value))
     if isinstance(value, (set, frozenset)):
@@ -37,16 +40,14 @@ def encode(value: object, depth: int = 0) -> str:
         return encode(value.tolist(), depth + 1)
     if isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray)):
         return _list(value, depth)
-    found = repr(value) if isinstance(value, float) else f"a value of type {type(value).__name__}"
-    raise ValueError(f"expected a text, an integer, a list or a table, and found {found}")
+    found = repr(value) if isinstance(value, (float, Decimal)) else f"a value of type {type(value).__name__}"
+    raise ValueError(f"expected a text, a finite number, a list or a table, and found {found}")
 
 
 def digits(number: int) -> str:
     """`str` refuses an integer of more than 4,300 digits, and `Decimal` does not."""
     if number.bit_length() < 2000:
         return int.__repr__(number)
-    from decimal import Decimal
-
     return str(Decimal(number))
 
 

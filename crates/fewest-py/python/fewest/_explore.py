@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from ._answer import Count, Stop
 from ._arguments import limits, optional, unless_raised
 from ._puzzle import Puzzle, native_of
+from ._schedule import Amount
 from ._solve import solver
 
 
@@ -25,11 +27,12 @@ class Exploration:
         count: The unit of distance.
         layers: How many positions lie at each distance from the start, from 0.
         farthest_positions: Up to ten positions of the last layer. Each can be a puzzle's `start` or `goal`.
+        distances: Where lengths are counted, the distance of each layer. Only distances that occur have a layer.
     """
 
     reachable: int | None
-    farthest: int | None
-    goal_distance: int | None
+    farthest: Amount | None
+    goal_distance: Amount | None
     optimal_solutions: int | None
     complete: bool
     stopped: Stop | None
@@ -37,6 +40,7 @@ class Exploration:
     layers: list[int] = field(repr=False)
     farthest_positions: list[dict[str, list[Any]]] = field(repr=False)
     _text: str = field(repr=False)
+    distances: list[Decimal] | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self._text
@@ -70,10 +74,13 @@ def explore(
     (line, text, positions, solutions), raised = solver(threads).explore(
         native, optional("distance", distance, 0), within
     )
-    keys = json.loads(line)
-    plain = ("reachable", "farthest", "goal_distance", "complete", "stopped", "count", "layers")
+    keys = json.loads(line, parse_float=Decimal)
+    if keys["count"] == "length":
+        keys["distances"] = [Decimal(distance) for distance in keys["distances"]]
+        keys |= {key: Decimal(keys[key]) for key in ("farthest", "goal_distance") if keys[key] is not None}
+    plain = ("reachable", "farthest", "goal_distance", "complete", "stopped", "count", "layers", "distances")
     own = [{label: [puzzle._own_cell(cell) for cell in cells] for label, cells in position} for position in positions]
     found = Exploration(
-        **{key: keys[key] for key in plain}, optimal_solutions=solutions, farthest_positions=own, _text=text
+        **{key: keys.get(key) for key in plain}, optimal_solutions=solutions, farthest_positions=own, _text=text
     )
     return unless_raised(found, raised)

@@ -73,13 +73,15 @@ def node_names(graph: Any) -> dict[Hashable, str]:
     return names
 
 
-def graph_board(graph: Any, names: Mapping[Hashable, str]) -> dict[str, object]:
-    # The reader refuses these two keys, in the words that it has for a file.
-    if graph.is_directed() and not all(graph.has_edge(b, a) for a, b in graph.edges()):
-        return {"directed": True}
-    if any(weight != 1 for _, _, weight in graph.edges(data="weight", default=1)):
-        return {"weighted": True}
-    return {"cells": list(names.values()), "edges": [(names[a], names[b]) for a, b in graph.edges()]}
+def graph_board(graph: Any, names: Mapping[Hashable, str], length: str | None, xy: Any) -> dict[str, object]:
+    """The reader judges the lengths, so they go to it as texts."""
+    lanes = [(names[a], names[b], data.get(length or "weight")) for a, b, data in graph.edges(data=True)]
+    if length is not None and lanes and all(own is None for *_, own in lanes):
+        raise ValueError(f"no edge of the graph has the attribute {length!r}")
+    has_lengths = any(own is not None and own != 1 for *_, own in lanes)
+    listed = [(a, b, str(own)) if has_lengths and own is not None else (a, b) for a, b, own in lanes]
+    places = {name_of(node, names): place for node, place in xy.items()} if isinstance(xy, Mapping) else xy
+    return {"cells": list(names.values()), "arcs" if graph.is_directed() else "edges": listed, "xy": places}
 
 
 def name_of(node: Any, names: Mapping[Hashable, str]) -> str:

@@ -24,10 +24,15 @@ class Puzzle(Drawable):
         start: A diagram such as `"A.B/#.#"`, a 2-D NumPy array of a diagram's marks, or a dict from label to cells.
         goal: The same, where `"?"` frees a piece. Only `explore` does without one.
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
-            `{"edges": [...]}`, a NetworkX graph, or a NumPy mask that is true at `[y, x]` where `(x, y)` is a cell.
+            `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
+            is true at `[y, x]` where `(x, y)` is a cell.
+        length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"`.
+        xy: For pictures of a NetworkX graph, a dict from node to `(x, y)`.
+        keep_out: A dict from a label or a side to the cells that it may not enter.
         moves: A rule such as `"knight"` or `{"leap": (1, 3)}`, a list of rules, or a dict from label to rule.
             Default `"step"`.
-        count: `"moves"` (default), or `"runs"`, where consecutive moves of one piece count as one.
+        count: `"moves"`; `"runs"`, where consecutive moves of one piece count as one; or `"length"`, which is the
+            default where lanes have lengths.
         sides: A dict from a side's name to the labels that play together.
         alternate: The sides that must take turns, in order.
         no_attack: Whether no move may leave a piece able to move onto one of another side.
@@ -54,19 +59,25 @@ class Puzzle(Drawable):
         no_attack: bool | None = None,
         title: str | None = None,
         format: int | None = None,
+        keep_out: Mapping[Any, Any] | None = None,
+        length: str | None = None,
+        xy: Mapping[Any, Any] | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
         self._names: dict[Hashable, str] = {}
+        closed: object = keep_out
         if _foreign.is_graph(board):
             self._names = _foreign.node_names(board)
-            board = _foreign.graph_board(board, self._names)
-            start, goal = (_foreign.on_graph(end, self._names) for end in (start, goal))
+            board = _foreign.graph_board(board, self._names, length, xy)
+            start, goal, closed = (_foreign.on_graph(cells, self._names) for cells in (start, goal, keep_out))
+        elif length is not None or xy is not None:
+            raise ValueError("`length` and `xy` go with a NetworkX graph; any other board has them in its own table")
         elif _foreign.is_array(board):
             board = _foreign.mask_diagram(board)
         start, goal = (_foreign.array_diagram(end) if _foreign.is_array(end) else end for end in (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
-        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format}
+        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "keep_out": closed}
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False)
 

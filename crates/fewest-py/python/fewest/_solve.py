@@ -4,15 +4,23 @@ from functools import lru_cache
 
 from . import _native
 from ._answer import Answer
-from ._arguments import limits, optional, unless_raised, whole
+from ._arguments import limits, optional, percent, unless_raised, whole
 from ._puzzle import Puzzle, native_of
 
 # The last solver is kept, so that a series of similar puzzles builds its tables once.
 _last_solver = lru_cache(maxsize=1)(_native.Solver)
 
 
-def solver(threads: int | None, seed: int = 0, plan: bool = True) -> _native.Solver:
-    return _last_solver(optional("threads", threads, 1, 1024), whole("seed", seed, 0), bool(plan))
+def solver(
+    threads: int | None,
+    seed: int = 0,
+    plan: bool = True,
+    gap: float = 0,
+    schedule: bool = False,
+    no_follow: bool = False,
+) -> _native.Solver:
+    own = optional("threads", threads, 1, 1024), whole("seed", seed, 0), bool(plan)
+    return _last_solver(*own, percent("gap", gap), bool(schedule), bool(no_follow))
 
 
 def solve(
@@ -23,6 +31,9 @@ def solve(
     threads: int | None = None,
     seed: int = 0,
     plan: bool = True,
+    gap: float = 0,
+    schedule: bool = False,
+    no_follow: bool = False,
 ) -> Answer:
     """Finds the fewest moves or proves that no plan exists. If a limit comes first, gives the best plan and bound.
 
@@ -35,14 +46,21 @@ def solve(
         threads: Default one for each core.
         seed: With one thread, the same seed gives the same answer unless a limit comes.
         plan: False gives the cost, the bound and the reason without the moves.
+        gap: Accept any plan within so many per cent above the proved bound.
+        schedule: Among plans of no greater cost, find one that is over soon when the pieces move at once.
+        no_follow: Schedule so that a move waits until the move that frees its target has ended.
 
     Raises:
-        ValueError: An argument is not valid.
+        ValueError: An argument is not valid, or a schedule is asked for and none applies to the puzzle.
         KeyboardInterrupt: On Ctrl-C. Its attribute `partial` is the answer so far.
 
     >>> solve(Puzzle(start="A..", goal="..A")).plan
     [Move(piece='A', source=(0, 0), target=(1, 0)), Move(piece='A', source=(1, 0), target=(2, 0))]
     """
     native = native_of(puzzle, needs_goal=True)
-    answer, raised = solver(threads, seed, plan).solve(native, limits(time_limit, memory_limit))
+    if schedule := schedule or no_follow:
+        native.admit_schedule()
+    answer, raised = solver(threads, seed, plan, gap, schedule, no_follow).solve(
+        native, limits(time_limit, memory_limit)
+    )
     return unless_raised(Answer(puzzle, answer), raised)

@@ -1,0 +1,47 @@
+"""A plan in time, and the exact decimals that lengths and times are."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple, TypeAlias
+
+Amount: TypeAlias = int | Decimal
+
+
+def amount(number: int, decimals: int) -> Amount:
+    """The library counts lengths in thousandths."""
+    if decimals == 0:
+        return number
+    whole, fraction = divmod(abs(number), 10**decimals)
+    return Decimal(f"{'-' if number < 0 else ''}{whole}.{fraction:0{decimals}}".rstrip("0"))
+
+
+class Timing(NamedTuple):
+    """When one move is made. `after` is the index of the last earlier move out of its target, or None.
+
+    Pieces that each wait for that move to end never collide or deadlock, however late they run.
+    """
+
+    start: Amount
+    end: Amount
+    after: int | None
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """When the moves of a plan are made, if the pieces move at once. Times are `Decimal` where lanes have lengths.
+
+    Attributes:
+        makespan: The time at which the last move ends.
+        arrivals: The sum of the times at which each piece's last move ends.
+        makespan_bound: No schedule has a smaller makespan.
+        arrivals_bound: No schedule has a smaller sum of arrivals.
+        no_follow: Whether a move waits for the end of the move that frees its target, and not only for its start.
+        times: One for each move of the answer's `plan`.
+    """
+
+    makespan: Amount
+    arrivals: Amount
+    makespan_bound: Amount
+    arrivals_bound: Amount
+    no_follow: bool
+    times: list[Timing] = field(repr=False)
