@@ -7,7 +7,6 @@ The first table also runs the conflict-based search of w9-pathfinding: `pip inst
 
 import argparse
 import importlib
-import json
 import multiprocessing
 import random
 import resource
@@ -19,7 +18,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from timing import arguments, head, measure, row
+from timing import arguments, head, row, solve_checked
 
 Place = tuple[int, int]  # x, y
 
@@ -43,16 +42,7 @@ class Result:
 
 
 def solve(fewest: str, scenario: Path, *options: str, seconds: float = SECONDS) -> Result:
-    """Solves on two threads, and stops the benchmark unless `check` confirms all that the answer claims."""
-    limits = ["--time-limit", str(seconds), "--threads", "2", "--memory-limit", "1024"]
-    run = measure([fewest, "solve", scenario, "--json", *limits, *options])
-    with tempfile.NamedTemporaryFile("w") as file:
-        file.write(run.output)
-        file.flush()
-        check = measure([fewest, "check", scenario, file.name, *options])
-    if check.exit != 0:
-        raise SystemExit(f"{scenario} {' '.join(options)}: {check.output}")
-    answer = json.loads(run.output)
+    answer, run, check = solve_checked(fewest, scenario, seconds, options)
     distances = answer["reason"].get("distances", answer["lower_bound"])
     return Result(answer["cost"], answer["lower_bound"], distances, run.seconds, run.peak_mib, check.seconds)
 

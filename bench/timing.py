@@ -1,6 +1,7 @@
 """What the benchmarks share: finding the program, timing whole processes, and printing Markdown tables."""
 
 import argparse
+import json
 import os
 import signal
 import statistics
@@ -10,6 +11,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 Command = Sequence[str | Path]
 NOTHING = Path(os.devnull)
@@ -75,6 +77,21 @@ def measure(command: Command, stdin: Path = NOTHING, interrupt_after: float | No
         seconds = time.perf_counter() - start
         output.seek(0)
         return Run(child.returncode, output.read(), seconds, int(peak.read()) / 1024)
+
+
+def solve_checked(
+    fewest: str, puzzle: Path, seconds: float, reading: Sequence[str] = (), solving: Sequence[str] = ()
+) -> tuple[Any, Run, Run]:
+    """The answer on two threads in 1 GiB, and the runs of `solve` and `check`. All that it claims must be confirmed."""
+    limits = ["--time-limit", str(seconds), "--threads", "2", "--memory-limit", "1024"]
+    run = measure([fewest, "solve", puzzle, "--json", *limits, *reading, *solving])
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(run.output)
+        file.flush()
+        check = measure([fewest, "check", puzzle, file.name, *reading])
+    if check.exit != 0:
+        raise SystemExit(f"{puzzle} {' '.join([*reading, *solving])}: {check.output}")
+    return json.loads(run.output), run, check
 
 
 def row(*cells: object) -> None:
