@@ -122,3 +122,18 @@ fn bad_input_is_json_too_when_json_was_asked_for() {
         assert_eq!((run.exit, &run.json()["status"]), (2, &"error".into()), "{run:?}");
     }
 }
+
+#[test]
+fn the_flags_of_a_schedule_reach_the_answer() {
+    let train = r#"{"start": "AB.", "goal": ".AB"}"#;
+    let makespan = |flags: &[&str]| {
+        fewest(&[&["solve", "-", "--json"], flags].concat(), train).json()["schedule"]["makespan"].clone()
+    };
+    assert_eq!(makespan(&[]), Value::Null);
+    assert_eq!(makespan(&["--schedule"]), 1);
+    assert_eq!(makespan(&["--schedule", "--no-follow"]), 2);
+    let table = fewest(&["solve", "-", "--format", "csv"], train).out;
+    let rows = ["move,piece,from_x,from_y,to_x,to_y,start,end,after", "0,B,1,0,2,0,0,1,", "1,A,0,0,1,0,0,1,0"];
+    assert_eq!(table.lines().collect::<Vec<_>>(), rows);
+    assert_eq!(fewest(&["solve", "-", "--gap", "-1"], train).exit, 2);
+}

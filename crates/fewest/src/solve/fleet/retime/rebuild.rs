@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::aim::Aim;
 use super::sipp::{PRICE, SOLID, Terms};
@@ -21,6 +22,9 @@ const PENALTY: u64 = 10;
 const BATCH: usize = 4;
 /// The insertions after which a piece is pinned, unless fewer are waiting than ever before. Each that waits adds a tenth.
 const PATIENCE: usize = 150;
+
+/// With less time than this for each move, the lowest penalties are not even tried.
+const TO_PLACE: Duration = Duration::from_micros(15);
 
 struct Rebuild<'a> {
     aim: &'a Aim<'a>,
@@ -41,14 +45,17 @@ pub(super) fn rebuild(aim: &Aim<'_>, given: &[Step], shares: Vec<u64>, workers: 
         (aim.most_waste - shares.iter().sum::<u64>(), vec![0; shares.len()], vec![None; shares.len()]);
     let mut state = Rebuild { aim, waiting: waiting.into(), evictions, pinned, shares, pool };
     let (budget, mut fewest, mut stalled) = (workers[0].effort.budget, usize::MAX, 0);
-    let leisure = budget.slice(budget.time_left().map_or(std::time::Duration::MAX, |left| left / 4));
+    let time = budget.time_left().unwrap_or(Duration::MAX);
+    let is_tight = time < TO_PLACE * given.len().try_into().unwrap_or(u32::MAX);
+    let leisure = [time / 4, time / 2].map(|share| budget.slice(if is_tight { Duration::ZERO } else { share }));
     while !state.waiting.is_empty() {
         let each = (state.waiting.len() / 8 / workers.len()).min(BATCH);
         let batch: Vec<u32> = state.waiting.drain(..(each * workers.len()).max(1)).collect();
-        let (current, is_late) = (workers[0].table.trips.clone(), leisure.check().is_err());
+        let current = workers[0].table.trips.clone();
+        let haste = leisure.iter().map(|share| if share.check().is_ok() { 1 } else { 3 }).product();
         let planned = in_parallel(workers.iter_mut().zip(batch.chunks(each.max(1))), |(worker, pieces)| {
             worker.table.follow(&current);
-            pieces.iter().map(|&piece| state.plan(piece, is_late, worker)).collect::<Result<Vec<_>, Stop>>()
+            pieces.iter().map(|&piece| state.plan(piece, haste, worker)).collect::<Result<Vec<_>, Stop>>()
         });
         let (first, mut stuck) = (&mut workers[0], Vec::new());
         for (&piece, trip) in
@@ -79,9 +86,9 @@ impl Rebuild<'_> {
         self.shares[piece as usize] + self.pool
     }
 
-    /// Higher penalties give a later schedule, but far sooner.
-    fn plan(&self, piece: u32, is_late: bool, worker: &mut Worker<'_>) -> Result<Option<Trip>, Stop> {
-        let beat = u64::from(self.aim.clock.beat) * if is_late { 3 } else { 1 };
+    /// `haste` multiplies the penalties, which gives a later schedule, but far sooner.
+    fn plan(&self, piece: u32, haste: u64, worker: &mut Worker<'_>) -> Result<Option<Trip>, Stop> {
+        let beat = u64::from(self.aim.clock.beat) * haste;
         let penalty = |other: u32| match (self.pinned[other as usize], self.evictions[other as usize]) {
             (Some(_), _) => SOLID,
             (None, evictions) => beat.saturating_mul((PENALTY + evictions) * (1 + evictions)).min(SOLID >> 10),
