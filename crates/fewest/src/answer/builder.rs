@@ -61,5 +61,6 @@ fn numbered(puzzle: &Arc<Finite>, labels: &mut FxHashMap<u32, u32>, one: &Move) 
     let standing = labels.remove(&from);
     let label = if one.piece.is_empty() { standing } else { puzzle.setting.find_label(&one.piece) }?;
     labels.insert(to, label);
-    Some(Step { label, from, to })
+    // A false claim to leave is kept for the checker.
+    (!one.leaves || puzzle.setting.labels[label as usize].leaves_at(to)).then_some(Step { label, from, to })
 }

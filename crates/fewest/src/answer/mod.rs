@@ -11,8 +11,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::PlanBuilder;
-pub(crate) use plan::Moves;
 pub use plan::{Entry, Move, Plan, Repeat};
+pub(crate) use plan::{LEAVES, Moves};
 pub(crate) use reason::PLAN_EXISTS;
 pub use reason::Reason;
 pub use schedule::{Schedule, Timing};

@@ -6,16 +6,21 @@ use std::sync::Arc;
 use crate::int::Int;
 use crate::puzzle::{Cell, Finite, Step};
 
+/// What follows a move that [leaves](Move::leaves), in text.
+pub(crate) const LEAVES: &str = "(leaves)";
+
 /// One piece's move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Move {
     /// The piece's label.
     pub piece: Arc<str>,
-    /// The cell that it leaves.
+    /// The cell that it leaves. For a block, that is the first of its cells in reading order.
     pub from: Cell,
     /// The cell that it enters.
     pub to: Cell,
+    /// Whether that cell is its exit, so that it is gone from the board afterwards.
+    pub leaves: bool,
 }
 
 /// Moves that are made several times, with all their cells shifted further each time after the first.
@@ -65,8 +70,9 @@ impl Plan {
             Moves::Listed(entries) => entries[index].clone(),
             Moves::Numbered { puzzle, steps } => {
                 let Step { label, from, to } = steps[index];
-                let piece = puzzle.setting.name(label).clone();
-                Entry::Move(Move { piece, from: puzzle.board.name(from), to: puzzle.board.name(to) })
+                let label = &puzzle.setting.labels[label as usize];
+                let (piece, leaves) = (label.name.clone(), label.leaves_at(to));
+                Entry::Move(Move { piece, from: puzzle.board.name(from), to: puzzle.board.name(to), leaves })
             }
         })
     }

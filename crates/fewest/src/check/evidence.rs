@@ -5,6 +5,7 @@ use super::numbered::finite;
 use super::{fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::goals::Goals;
 use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::search::Searched;
 use crate::budget::Budget;
@@ -49,11 +50,35 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
         Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
+        Evidence::Goals(Goals::EachGoal { goals, .. }) => {
+            admit(puzzle.features()).and_then(|()| each_goal(puzzle, goals, budget))
+        }
         Evidence::Search(evidence) => match finite() {
             Ok(finite) => search::confirm(&finite, evidence, budget),
             Err(_) => Err(Doubt::Unchecked("only a search confirms a search".to_owned())),
         },
     }
+}
+
+/// No rule looks at the goal, so a plan for a list is one for some goal of it.
+fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], budget: &Budget) -> Result<Proof, Doubt> {
+    let is_whole = !reasons.is_empty() && reasons.len() == puzzle.choices();
+    require(is_whole, || "its evidence does not have one reason for each goal of a list".to_owned())?;
+    let mut least = None;
+    for (goal, reason) in reasons.iter().enumerate() {
+        budget.check()?;
+        let about = |why: String| format!("for goal {}, {why}", goal + 1);
+        let Ok(Some(evidence)) = Evidence::from_json(reason) else {
+            return Err(Doubt::Unchecked(about("the answer brings no whole evidence".to_owned())));
+        };
+        match confirm(&puzzle.with_goal(goal), &evidence, budget) {
+            Ok(Proof::Impossible) => {}
+            Ok(Proof::Bound(bound)) => least = least.into_iter().chain([bound]).min(),
+            Err(Doubt::False(why)) => return Err(Doubt::False(about(why))),
+            Err(Doubt::Unchecked(why)) => return Err(Doubt::Unchecked(about(why))),
+        }
+    }
+    Ok(least.map_or(Proof::Impossible, Proof::Bound))
 }
 
 #[cfg(test)]

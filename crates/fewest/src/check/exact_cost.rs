@@ -31,12 +31,12 @@ pub(super) fn is_reached<W: World>(world: &W, cost: &Int, budget: &Budget) -> Re
             let Some((_, state)) = pending.pop_first().filter(|first| expanded.insert(first.1.clone())) else {
                 continue;
             };
-            let mut position = Position::from(state);
+            let mut position = state.position(world);
             if left == 0 && position.misplaced(world) == 0 {
                 return Ok(Some(true));
             }
             for piece in 0..world.pieces().len() {
-                is_complete &= position.for_each_move(world, piece, budget, |next, price| {
+                is_complete &= position.for_each_move(world, piece, budget, |next, _, price| {
                     ticker.spend(8 * world.pieces().len())?;
                     memory.grow(bytes * usize::from(pending.insert((price, next.state(world)))))
                 })?;

@@ -182,9 +182,15 @@ fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budg
         alternate: Vec::new(),
         no_attack: false,
         has_goal: true,
+        blocks: false,
+        has_alike: false,
     };
     let pieces = [Piece { label: 0, start: piece.start.clone(), goal: Target::At(goal.clone()) }].into();
-    match plain::shortest(&Open { setting: setting.into(), space: puzzle.space.clone(), pieces }, u64::MAX, budget) {
+    match plain::shortest(
+        &Open { setting: setting.into(), space: puzzle.space.clone(), pieces, choices: Vec::new() },
+        u64::MAX,
+        budget,
+    ) {
         Outcome::Found { cost: moves, .. } | Outcome::Unfinished { bound: moves, stop: None } => Ok(Some(moves.into())),
         Outcome::Unfinished { stop: Some(stop), .. } => Err(stop.into()),
         Outcome::Exhausted { .. } => Ok(None),

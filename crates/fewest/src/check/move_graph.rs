@@ -106,7 +106,7 @@ fn own(
     let (mut arcs, mut ticker) = (Vec::new(), budget.ticker());
     for &from in cells.iter().filter(|&&cell| label.may_enter(cell)) {
         let known = arcs.len();
-        position.put(piece, from);
+        position.put(puzzle, piece, from);
         puzzle.reach(&position, piece, |to| {
             let cost = if puzzle.setting.count.adds_lengths() { puzzle.length(&from, &to) } else { 1 };
             arcs.push((vertex_of[from as usize], vertex_of[to as usize], cost));

@@ -10,6 +10,8 @@ use crate::plain::{ANY_LABEL, Refusal, Replay, World, replay_entries};
 use crate::puzzle::{Cell, Finite, Layout, Open, OpenEntry, Point, Puzzle, Setting, Space, Step};
 use crate::words::quoted;
 
+const STAYS: &str = "its piece does not leave the board there";
+
 /// The plan's cost, if it is legal and reaches the goal.
 pub(super) fn cost(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
     match &puzzle.0 {
@@ -30,25 +32,32 @@ fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, S
 }
 
 fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u128, Doubt> {
-    let steps: Box<dyn Iterator<Item = Result<Step, String>>> = match &plan.0 {
-        Moves::Numbered { puzzle: own, steps } if Arc::ptr_eq(own, puzzle) => Box::new(steps.iter().copied().map(Ok)),
+    let steps: Box<dyn Iterator<Item = Result<(Step, bool), String>>> = match &plan.0 {
+        Moves::Numbered { puzzle: own, steps } if Arc::ptr_eq(own, puzzle) => {
+            Box::new(steps.iter().map(|&step| Ok((step, false))))
+        }
         _ => Box::new(plan.entries().map(|entry| match entry {
-            Entry::Move(one) => resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell)),
+            Entry::Move(one) => Ok((resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell))?, one.leaves)),
             Entry::Repeat(_) => Err("a repeat needs the line, the plane or an open rectangle".to_owned()),
         })),
     };
     let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
     for (step, number) in steps.zip(1usize..) {
         ticker.spend(work)?;
-        let played = step
-            .and_then(|step| replay.play(Some(step.label).filter(|&label| label != ANY_LABEL), &step.from, &step.to));
+        let played = step.and_then(|(step, leaves)| {
+            let piece = replay.play(Some(step.label).filter(|&label| label != ANY_LABEL), &step.from, &step.to)?;
+            if leaves && !puzzle.label_of(piece).leaves_at(step.to) { Err(STAYS.to_owned()) } else { Ok(()) }
+        });
         played.map_err(|why| Doubt::False(format!("move {number}: {why}")))?;
     }
     replay.finish().map(|()| replay.cost).map_err(Doubt::False)
 }
 
 fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
-    let step = |one: &Move| resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell));
+    let step = |one: &Move| match one.leaves {
+        true => Err(STAYS.to_owned()),
+        false => resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell)),
+    };
     let resolved = |entry: Entry| match entry {
         Entry::Move(one) => step(&one).map(OpenEntry::Step),
         Entry::Repeat(repeat) => {

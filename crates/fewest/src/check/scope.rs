@@ -9,38 +9,67 @@ use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::pair::Pair;
 use crate::puzzle::{Features, features};
 
+/// A thin wall only takes offsets away from a cell, as a `#` does, and every test asks the grid for those.
+const BOARDS: Features = features![Grid, Graph, Walls];
 const GAITS: Features = features![Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, MixedRules];
 /// For arguments that hold whatever the other pieces and the turns forbid.
 const ONE_AT_A_TIME: Features = features![..GAITS, Runs, Turns, NoAttack, SharedLabels, Zones, FreePieces];
-const PEBBLES: Features = features![Grid, Graph, Leaps, SharedLabels, Zones, FreePieces];
+const PEBBLES: Features = features![..BOARDS, Leaps, SharedLabels, Zones, FreePieces];
 
 /// Pieces that each have a move graph of their own.
 pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Length, Toward, MixedRules];
 
 /// No move costs less than 1, which for a length is a thousandth.
-pub(super) const MISPLACED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OpenBoard, OneWay, KeepOut, Length];
-pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard];
-pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Runs, Zones, FreePieces];
+pub(super) const MISPLACED: Features = features![
+    ..ONE_AT_A_TIME,
+    Grid,
+    Graph,
+    OpenBoard,
+    OneWay,
+    KeepOut,
+    Length,
+    Walls,
+    GlidesToPieces,
+    Exits,
+    GoalList,
+    Blocks,
+    Alike
+];
+pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
+pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
 pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
-const PAIR_BOUND: Features = features![Grid, Graph, Leaps, SharedLabels];
+const PAIR_BOUND: Features = features![..BOARDS, Leaps, SharedLabels];
 /// It is tested with directions and `keep_out` dropped, which only adds moves.
 const OBSTACLE: Features = features![..LEAPERS, Rides, Runs];
 /// A* with each piece's distance, by the plain rules.
 pub(super) const CHEAPEST: Features = features![..LEAPERS, Turns, NoAttack];
 
 /// A sum of distances in which other pieces only ever help.
-pub(super) const RELAXED: Features = features![..ONE_AT_A_TIME, Grid, Graph, OneWay, KeepOut];
+pub(super) const RELAXED: Features = features![..ONE_AT_A_TIME, Grid, Graph, Walls, OneWay, KeepOut, GlidesToPieces];
 /// Breadth-first search on packed positions.
 pub(super) const LAYERS: Features =
-    features![..GAITS, Grid, Graph, OneWay, KeepOut, Runs, SharedLabels, Zones, FreePieces];
+    features![..GAITS, Grid, Graph, Walls, OneWay, KeepOut, GlidesToPieces, Runs, SharedLabels, Zones, FreePieces];
 /// Searches that take a piece's moves from one undirected graph.
 pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
 /// Any other move depends on more cells than the two that a schedule keeps in order.
 pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs];
 /// Labels with the same goals are one label.
-pub(super) const POOLING: Features =
-    features![Grid, Graph, OneWay, Length, Leaps, Rides, Glides, Jumps, Mirrors, Toward, Runs, SharedLabels, Zones];
+pub(super) const POOLING: Features = features![
+    ..BOARDS,
+    OneWay,
+    Length,
+    Leaps,
+    Rides,
+    Glides,
+    GlidesToPieces,
+    Jumps,
+    Mirrors,
+    Toward,
+    Runs,
+    SharedLabels,
+    Zones
+];
 
 /// `None` for kinds that prove nothing by themselves.
 pub(super) fn of(evidence: &Evidence) -> Option<Features> {
@@ -51,6 +80,8 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Lone(Lone::Formula { .. } | Lone::FormulaSum { .. } | Lone::Order { .. } | Lone::Invariant(_)) => {
             ARITHMETIC
         }
+        // Each goal's own evidence has its own scope.
+        Evidence::Goals(_) => Features::ALL,
         Evidence::Lone(Lone::Flood { .. } | Lone::Enclosed { .. }) => FLOOD,
         Evidence::Mirror(_) => CHECKERS,
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,

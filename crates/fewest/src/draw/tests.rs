@@ -40,7 +40,7 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
 fn assert_reaches_goal(picture: &Picture) {
     let scene = &picture.scene;
     let ends = played(scene, &scene.film.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
-    assert_eq!(misplaced(&scene.setting, &scene.pieces, |piece| &ends[piece]), 0);
+    assert_eq!(misplaced(&scene.setting, |piece| &scene.pieces[piece].goal, |piece| &ends[piece]), 0);
     // On a long lane a piece is still under way when its follower arrives.
     scene
         .film

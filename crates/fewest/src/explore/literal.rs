@@ -12,7 +12,6 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
 use crate::int::Int;
 use crate::plain::{Position, World};
-use crate::puzzle::misplaced;
 use crate::solve::{Census, SAMPLES};
 
 /// Many small tables, so that growing one never stalls the search.
@@ -21,7 +20,7 @@ const SHARDS: usize = 64;
 /// The turn, and the piece that may not take it because it has just had a run.
 type Phase = (usize, Option<usize>);
 
-/// The cells, sorted within each label, and the phase.
+/// The cells, sorted within each class, and the phase.
 type Key<W> = (Vec<<W as World>::Cell>, Phase);
 
 enum Halt {
@@ -46,7 +45,7 @@ struct State {
 struct Atlas<'a, W: World> {
     world: &'a W,
     budget: &'a Budget,
-    /// Each state's cells, sorted within each label.
+    /// Each state's cells, sorted within each class.
     cells: Vec<W::Cell>,
     states: Vec<State>,
     /// The hash of a state's cells, and its number.
@@ -94,8 +93,8 @@ impl<W: World> Atlas<'_, W> {
             }
             let mut solutions = Int::ZERO;
             for &number in layer.iter().filter(|_| map.seeks_goal()) {
-                ticker.spend(world.pieces().len())?;
-                if misplaced(world.setting(), world.pieces(), |piece| &self.cells(number)[piece]) == 0 {
+                ticker.spend(world.goal_work())?;
+                if world.misplaced(|piece| &self.cells(number)[piece]) == 0 {
                     solutions = &solutions + &self.states[number].ways;
                 }
             }
@@ -135,14 +134,14 @@ impl<W: World> Atlas<'_, W> {
     fn successors(&self, number: usize) -> Result<Vec<(Key<W>, u64)>, Halt> {
         let (world, (turn, barred)) = (self.world, self.states[number].phase);
         let (mut found, mut ticker, mut memory) = (Vec::new(), self.budget.ticker(), None);
-        let mut first = Position::new(self.cells(number).to_vec());
+        let mut first = Position::new(world, self.cells(number).to_vec());
         first.turn = turn;
         let bytes = 100 + 2 * size_of_val(first.cells());
         for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
             let (mut running, mut reached) = (vec![first.clone()], FxHashSet::default());
             while let Some(mut position) = running.pop() {
                 ticker.spend(world.threat_work())?;
-                let is_listed = position.for_each_move(world, piece, self.budget, |next, price| {
+                let is_listed = position.for_each_move(world, piece, self.budget, |next, _, price| {
                     ticker.spend(world.pieces().len())?;
                     if reached.insert(next.cells()[piece].clone()) {
                         // A run's first move pays for all of it.
@@ -168,12 +167,11 @@ impl<W: World> Atlas<'_, W> {
     fn canonical(&self, position: &Position<W::Cell>) -> Key<W> {
         let setting = self.world.setting();
         let mut cells = position.cells().to_vec();
-        setting.labels.iter().for_each(|label| cells[label.pieces.clone()].sort_unstable());
+        let runner = position.sort(self.world, &mut cells);
         if setting.alternate.windows(2).all(|sides| sides[0] == sides[1]) {
             return (cells, (0, None));
         }
-        let barred = position.runner.filter(|&piece| self.world.side_of(piece) == setting.alternate[position.turn]);
-        let barred = barred.and_then(|piece| cells.iter().position(|cell| *cell == position.cells()[piece]));
+        let barred = runner.filter(|&piece| self.world.side_of(piece) == setting.alternate[position.turn]);
         (cells, (position.turn, barred))
     }
 

@@ -5,13 +5,12 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::position::State;
+use super::position::{State, steps_through};
 use super::{Outcome, Position, World};
 use crate::budget::{Budget, Stop};
-use crate::puzzle::Step;
 
-/// The least cost so far, and the last move with the state before it.
-type Reached<C> = (u64, Option<(Step<C>, State<C>)>);
+/// The least cost so far, and the state before the last move.
+type Reached<C> = (u64, Option<State<C>>);
 
 pub(super) fn search<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
     let mut bound = 0;
@@ -28,24 +27,22 @@ fn run<W: World>(world: &W, enough: u64, budget: &Budget, bound: &mut u64) -> Re
             continue;
         }
         *bound = cost;
-        let mut position = Position::from(state.clone());
+        let mut position = state.clone().position(world);
+        ticker.spend(world.goal_work())?;
         if position.misplaced(world) == 0 {
-            let ways = std::iter::successors(reached[&state].1.as_ref(), |(_, before)| reached[before].1.as_ref());
-            let mut steps: Vec<_> = ways.map(|(step, _)| step.clone()).collect();
-            steps.reverse();
+            let way: Vec<_> = std::iter::successors(Some(&state), |state| reached[*state].1.as_ref()).collect();
+            let steps = steps_through(world, way.into_iter().rev().skip(1).cloned());
             return Ok(Outcome::Found { cost, bound: cost, steps });
         } else if cost >= enough {
             return Ok(Outcome::Unfinished { bound: cost, stop: None });
         }
         for piece in 0..pieces {
-            let (label, from) = (world.pieces()[piece].label, position.cells()[piece].clone());
-            position.for_each_move(world, piece, budget, |next, price| {
+            position.for_each_move(world, piece, budget, |next, _, price| {
                 ticker.spend(4 * pieces)?;
                 let (cost, next_state) = (cost.checked_add(price).ok_or(Stop::Memory)?, next.state(world));
                 if reached.get(&next_state).is_none_or(|known| cost < known.0) {
-                    let step = Step { label, from: from.clone(), to: next.cells()[piece].clone() };
                     memory.grow(400 + 3 * size_of_val(next.cells()))?;
-                    reached.insert(next_state.clone(), (cost, Some((step, state.clone()))));
+                    reached.insert(next_state.clone(), (cost, Some(state.clone())));
                     queue.push(Reverse((cost, next_state)));
                 }
                 Ok::<(), Stop>(())

@@ -1,7 +1,7 @@
 //! The rules on a finite board, one cell at a time.
 
 use super::{Position, World};
-use crate::puzzle::{Cell, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
+use crate::puzzle::{Cell, Choice, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
 impl World for Finite {
     type Cell = u32;
@@ -16,12 +16,33 @@ impl World for Finite {
         &self.pieces
     }
 
+    #[inline]
+    fn choices(&self) -> &[Choice<u32>] {
+        &self.choices
+    }
+
+    fn has_bodies(&self) -> bool {
+        self.setting.labels.iter().any(|label| label.shape.is_some() || label.exit.is_some())
+    }
+
+    #[inline]
+    fn body(&self, piece: usize, cell: &u32) -> impl Iterator<Item = u32> {
+        Finite::body(self, self.label_of(piece), *cell)
+    }
+
+    #[inline]
+    fn gone(&self, piece: usize, cell: &u32) -> Option<u32> {
+        let label = self.label_of(piece);
+        label.exit.as_ref().filter(|_| label.leaves_at(*cell)).map(|exit| exit.stands[0])
+    }
+
     fn name(&self, cell: &u32) -> Cell {
         self.board.name(*cell)
     }
 
     fn reach(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) -> bool {
         match &self.board {
+            _ if self.label_of(piece).leaves_at(position.cells()[piece]) => {}
             FiniteBoard::Network(network) => {
                 let ahead = network.successors(position.cells()[piece]).iter().copied();
                 ahead.filter(|&cell| self.label_of(piece).may_enter(cell)).for_each(visit)
@@ -46,6 +67,7 @@ impl World for Finite {
             FiniteBoard::Network(network) if network.successors(*to).contains(from) => {
                 Some("that lane goes the other way")
             }
+            FiniteBoard::Grid(grid) if grid.is_parted(*from, *to) => Some("a wall stands between them"),
             _ => None,
         }
     }
@@ -65,8 +87,9 @@ impl World for Finite {
             FiniteBoard::Network(network) => network.successors(from).binary_search(to).is_ok(),
             FiniteBoard::Grid(grid) => {
                 let motions = self.setting.rule(self.pieces[piece].label).motions();
-                motions.iter().any(|motion| motion.gait.leaps() && grid.is_shift(from, motion.dx, motion.dy, *to))
-                    || can_reach(self, position, piece, *to)
+                let leaps_there =
+                    |motion: &Motion| motion.gait.leaps() && grid.is_shift(from, motion.dx, motion.dy, *to);
+                (!self.setting.blocks && motions.iter().any(leaps_there)) || can_reach(self, position, piece, *to)
             }
         }
     }
@@ -88,15 +111,14 @@ fn follow(
     motion: Motion,
     visit: &mut impl FnMut(u32),
 ) {
-    let next =
-        |cell: &u32| grid.shift(*cell, motion.dx, motion.dy).filter(|&cell| puzzle.label_of(piece).may_enter(cell));
-    let is_empty = |cell: &u32| position.occupant(cell).is_none();
+    let next = |cell: &u32| puzzle.shift(grid, puzzle.label_of(piece), *cell, motion.dx, motion.dy);
+    let is_empty = |cell: &u32| position.blocker(puzzle, piece, cell).is_none();
     let mut ray = std::iter::successors(next(&position.cells()[piece]), next);
     match motion.gait {
         Gait::Leap => ray.next().into_iter().for_each(visit),
-        Gait::Ride | Gait::Glide => {
+        Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece => {
             for cell in ray {
-                if motion.gait.rides() || !next(&cell).as_ref().is_some_and(is_empty) {
+                if motion.gait.rides() || next(&cell).map_or(motion.gait.stops_at_walls(), |next| !is_empty(&next)) {
                     visit(cell);
                 }
                 if !is_empty(&cell) {

@@ -27,7 +27,7 @@ pub(crate) use search::Search;
 
 use crate::budget::Budget;
 
-use crate::puzzle::{Cell, Piece, Setting};
+use crate::puzzle::{Cell, Choice, Piece, Setting, misplaced};
 
 /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
 pub(crate) fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
@@ -47,6 +47,43 @@ pub(crate) trait World {
     fn setting(&self) -> &Setting;
 
     fn pieces(&self) -> &[Piece<Self::Cell>];
+
+    fn choices(&self) -> &[Choice<Self::Cell>];
+
+    /// Whether any piece covers more than one cell, or may leave the board.
+    fn has_bodies(&self) -> bool {
+        false
+    }
+
+    /// The cells that the piece covers as it comes to stand on `cell`.
+    fn body(&self, _piece: usize, cell: &Self::Cell) -> impl Iterator<Item = Self::Cell> {
+        std::iter::once(cell.clone())
+    }
+
+    /// If the piece leaves the board on `cell`: the one cell on which it is kept from then on, covering nothing.
+    fn gone(&self, _piece: usize, _cell: &Self::Cell) -> Option<Self::Cell> {
+        None
+    }
+
+    /// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly at a goal.
+    fn misplaced<'a>(&'a self, cell_of: impl Fn(usize) -> &'a Self::Cell + Copy) -> usize {
+        let for_choice = |choice: &'a Choice<Self::Cell>| {
+            let is_in_the_way = |&piece: &usize| {
+                self.gone(piece, cell_of(piece)).is_none()
+                    && self.body(piece, cell_of(piece)).any(|cell| choice.empty.binary_search(&cell).is_ok())
+            };
+            let in_the_way =
+                if choice.empty.is_empty() { 0 } else { (0..self.pieces().len()).filter(is_in_the_way).count() };
+            misplaced(self.setting(), |piece| &choice.targets[piece], cell_of).max(in_the_way)
+        };
+        let nearest = self.choices().iter().map(for_choice).min();
+        nearest.unwrap_or_else(|| misplaced(self.setting(), |piece| &self.pieces()[piece].goal, cell_of))
+    }
+
+    /// About the units of work that [`misplaced`](World::misplaced) takes.
+    fn goal_work(&self) -> usize {
+        self.pieces().len() * self.choices().len().max(1)
+    }
 
     /// The cell as answers write it.
     fn name(&self, cell: &Self::Cell) -> Cell;

@@ -2,7 +2,7 @@
 
 use super::{Position, World};
 use crate::int::Int;
-use crate::puzzle::{Cell, Gait, Motion, Open, Piece, Point, Setting, Space};
+use crate::puzzle::{Cell, Choice, Gait, Motion, Open, Piece, Point, Setting, Space};
 
 /// A ride of up to this many cells is listed whole.
 const LISTED_RIDE: i64 = 64;
@@ -16,6 +16,10 @@ impl World for Open {
 
     fn pieces(&self) -> &[Piece<Point>] {
         &self.pieces
+    }
+
+    fn choices(&self) -> &[Choice<Point>] {
+        &self.choices
     }
 
     fn name(&self, cell: &Point) -> Cell {
@@ -136,6 +140,9 @@ impl<'a> Ray<'a> {
                 let is_last = !self.on_board(&beyond) || second == Some(&beyond);
                 [Some(steps - 1), is_last.then(|| steps.clone())]
             }
+            (Gait::GlideToPiece, Some((steps, _))) => {
+                [Some(steps - 1), (second == Some(&(steps + 1))).then(|| steps.clone())]
+            }
             (Gait::Jump | Gait::JumpOther, Some((steps, other))) => {
                 let is_foe = self.puzzle.side_of(*other) != self.puzzle.side_of(self.piece);
                 [(*steps == 1 && (!self.gait.sees_sides() || is_foe)).then(|| 2.into()), None]
@@ -143,7 +150,8 @@ impl<'a> Ray<'a> {
             (Gait::Mirror, Some((steps, _))) => {
                 [Some(steps * 2).filter(|landing| second.is_none_or(|next| landing <= next)), None]
             }
-            (Gait::Ride, _) | (Gait::Jump | Gait::JumpOther | Gait::Mirror, None) => [None, None],
+            (Gait::Ride | Gait::Drive, _)
+            | (Gait::GlideToPiece | Gait::Jump | Gait::JumpOther | Gait::Mirror, None) => [None, None],
         };
         landings.map(|steps| steps.filter(|steps| self.on_board(steps)))
     }
@@ -151,8 +159,9 @@ impl<'a> Ray<'a> {
     /// The window of an endless ride: where it crosses a row, a column or a diagonal of a piece or a goal,
     /// and one step to either side.
     fn notable_stops(&self) -> Vec<Int> {
-        let goals =
-            self.puzzle.pieces.iter().filter_map(|piece| piece.goal.cells()).flat_map(|cells| cells.iter().take(8));
+        let others = self.puzzle.choices.iter().take(8).flat_map(|choice| &choice.targets);
+        let targets = self.puzzle.pieces.iter().map(|piece| &piece.goal).chain(others);
+        let goals = targets.filter_map(|target| target.cells()).flat_map(|cells| cells.iter().take(8));
         let mut stops = Vec::new();
         for point in self.position.cells().iter().chain(goals) {
             let offset = point.minus(&self.position.cells()[self.piece]);

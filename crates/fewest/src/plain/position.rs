@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::World;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Count, misplaced};
+use crate::puzzle::{Count, Step};
 
 /// Up to this many pieces, looking at each is faster than hashing.
 const SCANNED: usize = 32;
@@ -15,39 +15,63 @@ const SCANNED: usize = 32;
 pub(crate) struct Position<C> {
     /// By piece.
     cells: Vec<C>,
-    occupants: FxHashMap<C, usize>,
+    /// The piece that covers each cell, unless `cells` is scanned for it.
+    occupants: Option<FxHashMap<C, usize>>,
+    has_bodies: bool,
     /// The index into `alternate` of the next turn.
     pub(crate) turn: usize,
     /// Under `runs`, the piece that moved last, and so moves on for free.
     pub(crate) runner: Option<usize>,
 }
 
-/// A position with its cells sorted within each label, and its turn and runner: equal where play goes on alike.
+/// A position with its cells sorted within each class, and its turn and runner: equal where play goes on alike.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct State<C>(Vec<C>, usize, Option<usize>);
 
-impl<C: Clone + Ord + Hash> From<State<C>> for Position<C> {
-    fn from(State(cells, turn, runner): State<C>) -> Position<C> {
-        Position { turn, runner, ..Position::new(cells) }
+impl<C: Clone + Ord + Hash> State<C> {
+    pub(crate) fn position(self, world: &impl World<Cell = C>) -> Position<C> {
+        Position { turn: self.1, runner: self.2, ..Position::new(world, self.0) }
     }
 }
 
 impl<C: Clone + Ord + Hash> Position<C> {
     pub(crate) fn state(&self, world: &impl World<Cell = C>) -> State<C> {
         let mut cells = self.cells.clone();
-        world.setting().labels.iter().for_each(|label| cells[label.pieces.clone()].sort_unstable());
-        let runner = self.runner.and_then(|piece| cells.iter().position(|cell| *cell == self.cells[piece]));
+        let runner = self.sort(world, &mut cells);
         State(cells, self.turn, runner)
     }
+
+    /// Sorts a copy of the cells within each class, and returns the runner's place in it.
+    pub(crate) fn sort(&self, world: &impl World<Cell = C>, cells: &mut [C]) -> Option<usize> {
+        world.setting().classes().for_each(|class| cells[class].sort_unstable());
+        let piece = self.runner?;
+        let class = world.setting().classes().find(|class| class.contains(&piece))?;
+        class.into_iter().find(|&place| cells[place] == self.cells[piece])
+    }
     pub(crate) fn start(world: &impl World<Cell = C>) -> Position<C> {
-        Position::new(world.pieces().iter().map(|piece| piece.start.clone()).collect())
+        Position::new(world, world.pieces().iter().map(|piece| piece.start.clone()).collect())
     }
 
     /// Piece `i` on `cells[i]`, before the first turn.
-    pub(crate) fn new(cells: Vec<C>) -> Position<C> {
-        let occupants =
-            if cells.len() > SCANNED { cells.iter().cloned().zip(0..).collect() } else { FxHashMap::default() };
-        Position { cells, occupants, turn: 0, runner: None }
+    pub(crate) fn new(world: &impl World<Cell = C>, cells: Vec<C>) -> Position<C> {
+        let has_bodies = world.has_bodies();
+        let occupants = (has_bodies || cells.len() > SCANNED)
+            .then(|| FxHashMap::with_capacity_and_hasher(cells.len(), Default::default()));
+        let mut position = Position { cells, occupants, has_bodies, turn: 0, runner: None };
+        (0..position.cells.len()).for_each(|piece| position.set_down(world, piece));
+        position
+    }
+
+    #[inline]
+    fn set_down(&mut self, world: &impl World<Cell = C>, piece: usize) {
+        let (Some(occupants), cell) = (&mut self.occupants, &mut self.cells[piece]) else { return };
+        if !self.has_bodies {
+            occupants.insert(cell.clone(), piece);
+        } else if let Some(gone) = world.gone(piece, cell) {
+            *cell = gone;
+        } else {
+            occupants.extend(world.body(piece, cell).map(|cell| (cell, piece)));
+        }
     }
 
     #[inline]
@@ -57,26 +81,36 @@ impl<C: Clone + Ord + Hash> Position<C> {
 
     #[inline]
     pub(crate) fn occupant(&self, cell: &C) -> Option<usize> {
-        if self.cells.len() > SCANNED {
-            self.occupants.get(cell).copied()
-        } else {
-            self.cells.iter().position(|own| own == cell)
+        match &self.occupants {
+            Some(occupants) => occupants.get(cell).copied(),
+            None => self.cells.iter().position(|own| own == cell),
         }
     }
 
-    /// Puts a piece on an empty cell, whatever the rules say, and returns where it stood.
+    /// Another piece that is in the way if `piece` is to stand on `cell`, where it lies on the board.
     #[inline]
-    pub(crate) fn put(&mut self, piece: usize, to: C) -> C {
-        if self.cells.len() > SCANNED {
-            self.occupants.remove(&self.cells[piece]);
-            self.occupants.insert(to.clone(), piece);
+    pub(crate) fn blocker(&self, world: &impl World<Cell = C>, piece: usize, cell: &C) -> Option<usize> {
+        let other = |cell: &C| self.occupant(cell).filter(|&other| other != piece);
+        if self.has_bodies { world.body(piece, cell).find_map(|cell| other(&cell)) } else { other(cell) }
+    }
+
+    /// Puts a piece where there is room for it, whatever the rules say, and returns where it stood.
+    #[inline]
+    pub(crate) fn put(&mut self, world: &impl World<Cell = C>, piece: usize, to: C) -> C {
+        let from = std::mem::replace(&mut self.cells[piece], to);
+        match &mut self.occupants {
+            None => return from,
+            Some(occupants) if !self.has_bodies => _ = occupants.remove(&from),
+            Some(_) if world.gone(piece, &from).is_some() => {}
+            Some(occupants) => world.body(piece, &from).for_each(|cell| _ = occupants.remove(&cell)),
         }
-        std::mem::replace(&mut self.cells[piece], to)
+        self.set_down(world, piece);
+        from
     }
 
     /// Puts all pieces on other cells at once, and keeps the runner.
-    pub(crate) fn teleport(&mut self, cells: Vec<C>, turn: usize) {
-        *self = Position { turn, runner: self.runner, ..Position::new(cells) };
+    pub(crate) fn teleport(&mut self, world: &impl World<Cell = C>, cells: Vec<C>, turn: usize) {
+        *self = Position { turn, runner: self.runner, ..Position::new(world, cells) };
     }
 
     /// Whether it is the turn of `piece`.
@@ -103,16 +137,16 @@ impl<C: Clone + Ord + Hash> Position<C> {
         if self.runner != Some(piece) && !setting.alternate.is_empty() {
             self.turn = (self.turn + 1) % setting.alternate.len();
         }
-        self.runner = (setting.count.joins_runs()).then_some(piece);
-        self.put(piece, to)
+        self.runner = (setting.count.joins_runs() && world.gone(piece, &to).is_none()).then_some(piece);
+        self.put(world, piece, to)
     }
 
     /// How many pieces must still move. Zero exactly at the goal.
     pub(crate) fn misplaced(&self, world: &impl World<Cell = C>) -> usize {
-        misplaced(world.setting(), world.pieces(), |piece| &self.cells[piece])
+        world.misplaced(|piece| &self.cells[piece])
     }
 
-    /// Visits the position after each legal move of `piece`, with what the move costs.
+    /// Visits the position after each legal move of `piece`, with the cell that it goes to and what that costs.
     ///
     /// Returns false if the piece has too many moves and some were left out.
     pub(crate) fn for_each_move<E: From<Stop>>(
@@ -120,14 +154,14 @@ impl<C: Clone + Ord + Hash> Position<C> {
         world: &impl World<Cell = C>,
         piece: usize,
         budget: &Budget,
-        mut visit: impl FnMut(&Position<C>, u64) -> Result<(), E>,
+        mut visit: impl FnMut(&Position<C>, &C, u64) -> Result<(), E>,
     ) -> Result<bool, E> {
         if !self.may_move(world, piece) {
             return Ok(true);
         }
         let mut targets = smallvec::SmallVec::<[C; 16]>::new();
         let complete = world.reach(self, piece, |cell| {
-            if self.occupant(&cell).is_none() {
+            if self.blocker(world, piece, &cell).is_none() {
                 targets.push(cell);
             }
         });
@@ -136,13 +170,13 @@ impl<C: Clone + Ord + Hash> Position<C> {
         let (turn, runner) = (self.turn, self.runner);
         for to in targets {
             let price = self.price(world, piece, &to);
-            let from = self.play(world, piece, to);
+            let from = self.play(world, piece, to.clone());
             let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, budget)) {
-                None | Some(Ok(true)) => visit(self, price),
+                None | Some(Ok(true)) => visit(self, &to, price),
                 Some(Ok(false)) => Ok(()),
                 Some(Err(stop)) => Err(stop.into()),
             };
-            self.put(piece, from);
+            self.put(world, piece, from);
             (self.turn, self.runner) = (turn, runner);
             visited?;
         }
@@ -159,4 +193,25 @@ impl<C: Clone + Ord + Hash> Position<C> {
         }
         Ok(true)
     }
+}
+
+/// The moves from the start through these states, by the pieces that really make them.
+pub(super) fn steps_through<W: World>(world: &W, states: impl Iterator<Item = State<W::Cell>>) -> Vec<Step<W::Cell>> {
+    let (mut position, unlimited) = (Position::start(world), Budget::unlimited());
+    let step = |state: State<W::Cell>| {
+        // A piece whose cell is taken afterwards has not moved, unless that is where the gone ones are kept.
+        let stays: FxHashSet<&W::Cell> = state.0.iter().filter(|_| !position.has_bodies).collect();
+        let movers: Vec<usize> = (0..state.0.len()).filter(|&piece| !stays.contains(&position.cells[piece])).collect();
+        let leads_there = |piece: usize| {
+            let mut found = None;
+            let tried = position.for_each_move(world, piece, &unlimited, |next, to, _| {
+                found = found.take().or_else(|| (next.state(world) == state).then(|| (piece, to.clone())));
+                Ok::<(), Stop>(())
+            });
+            tried.ok().and(found)
+        };
+        let (piece, to) = movers.into_iter().find_map(leads_there).expect("a move leads to the next state");
+        Step { label: world.pieces()[piece].label, from: position.play(world, piece, to.clone()), to }
+    };
+    states.map(step).collect()
 }

@@ -107,7 +107,7 @@ impl Replayer<'_> {
                 let mut cells = self.replay.position.cells().to_vec();
                 movers.iter().for_each(|&piece| cells[piece] = before[piece].plus(&shift.times(&first)));
                 let turn = (&cost + self.replay.position.turn as i64).div_mod(&turns).1.to_u64().unwrap_or(0);
-                self.replay.position.teleport(cells, turn as usize);
+                self.replay.position.teleport(self.puzzle, cells, turn as usize);
                 (skipped, next) = (skipped + cost, first);
             }
             let end = (critical + 2 + &period).min(times.clone());

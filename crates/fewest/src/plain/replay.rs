@@ -15,7 +15,9 @@ pub(crate) struct Replay<'a, W: World> {
 enum Foul {
     NoPiece,
     OtherPiece { piece: usize, label: u32 },
+    NotFirstCell(usize),
     Occupied(usize),
+    Blocked(usize),
     AgainstRule(usize),
     OutOfTurn(usize),
     Attack { attacker: usize, victim: usize },
@@ -39,11 +41,18 @@ impl<'a, W: World> Replay<'a, W> {
         if let Some(label) = label.filter(|&label| label != world.pieces()[piece].label) {
             return Err(Foul::OtherPiece { piece, label });
         }
-        if let Some(other) = self.position.occupant(to) {
+        let is_block = world.setting().blocks;
+        if is_block && self.position.cells()[piece] != *from {
+            return Err(Foul::NotFirstCell(piece));
+        }
+        if let Some(other) = self.position.occupant(to).filter(|_| !is_block) {
             return Err(Foul::Occupied(other));
         }
         if !world.allows(&self.position, piece, to) {
             return Err(Foul::AgainstRule(piece));
+        }
+        if is_block && let Some(other) = self.position.blocker(world, piece, to) {
+            return Err(Foul::Blocked(other));
         }
         if !self.position.may_move(world, piece) {
             return Err(Foul::OutOfTurn(piece));
@@ -73,6 +82,8 @@ impl<'a, W: World> Replay<'a, W> {
                 format!("{} stands on {from}, not {}", name(piece), quoted(world.setting().name(label)))
             }
             Foul::Occupied(other) => format!("{to} is not empty: {} stands there", name(other)),
+            Foul::Blocked(other) => format!("there is no room on {to}: {} is in the way", name(other)),
+            Foul::NotFirstCell(piece) => format!("a move names a block by its first cell, and that is {}", at(piece)),
             Foul::AgainstRule(piece) => {
                 let why = hindrance(piece).map(|why| format!(": {why}")).unwrap_or_default();
                 format!("the rule of {} does not take it from {from} to {to}{why}", name(piece))

@@ -8,9 +8,10 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use super::position::steps_through;
 use super::{Outcome, Position, World};
 use crate::budget::{Budget, Progress, Reservation, Stop};
-use crate::puzzle::{Step, misplaced};
+use crate::puzzle::Step;
 
 /// Many small tables, so that growing one never stalls the search.
 const SHARDS: usize = 64;
@@ -39,7 +40,7 @@ struct Node {
 pub(crate) struct Search<'a, W: World> {
     world: &'a W,
     budget: &'a Budget,
-    /// Each position's cells, sorted within each label.
+    /// Each position's cells, sorted within each class.
     cells: Vec<W::Cell>,
     nodes: Vec<Node>,
     /// A position's number and its hash.
@@ -77,6 +78,10 @@ impl<'a, W: World> Search<'a, W> {
         self.layer.clone()
     }
 
+    pub(crate) fn depth(&self) -> u64 {
+        self.depth
+    }
+
     /// Whether every move has been tried. Only then are depths the least costs.
     pub(crate) fn is_complete(&self) -> bool {
         self.missed_after.is_none()
@@ -94,7 +99,7 @@ impl<'a, W: World> Search<'a, W> {
 
     pub(crate) fn position(&self, number: usize) -> Position<W::Cell> {
         let Node { turn, runner, .. } = self.nodes[number];
-        let mut position = Position::new(self.cells(number).to_vec());
+        let mut position = Position::new(self.world, self.cells(number).to_vec());
         (position.turn, position.runner) = (turn as usize, (runner != NOBODY).then_some(runner as usize));
         position
     }
@@ -113,8 +118,8 @@ impl<'a, W: World> Search<'a, W> {
                         continue;
                     }
                     ticker.spend(world.threat_work())?;
-                    let complete = position.for_each_move(world, piece, budget, |next, _| {
-                        ticker.spend(world.pieces().len() + W::heap_bytes(&next.cells()[piece]) / 8)?;
+                    let complete = position.for_each_move(world, piece, budget, |next, _, _| {
+                        ticker.spend(world.goal_work() + W::heap_bytes(&next.cells()[piece]) / 8)?;
                         let is_wanted = self.insert(next, number as u32)? && wanted(self.cells(self.nodes.len() - 1));
                         if is_wanted { Err(Halt::Wanted) } else { Ok(()) }
                     });
@@ -136,7 +141,7 @@ impl<'a, W: World> Search<'a, W> {
     /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
     pub(crate) fn run(&mut self, enough: u64) -> Outcome<W::Cell> {
         let world = self.world;
-        let is_goal = |cells: &[W::Cell]| misplaced(world.setting(), world.pieces(), |piece| &cells[piece]) == 0;
+        let is_goal = |cells: &[W::Cell]| world.misplaced(|piece| &cells[piece]) == 0;
         if is_goal(self.cells(0)) {
             return Outcome::Found { cost: 0, bound: 0, steps: Vec::new() };
         }
@@ -163,10 +168,7 @@ impl<'a, W: World> Search<'a, W> {
         let (len, number) = (position.cells().len(), self.nodes.len());
         self.cells.extend_from_slice(position.cells());
         let (known, cells) = self.cells.split_at_mut(number * len);
-        for label in &self.world.setting().labels {
-            cells[label.pieces.clone()].sort_unstable();
-        }
-        let runner = position.runner.and_then(|piece| cells.iter().position(|cell| *cell == position.cells()[piece]));
+        let runner = position.sort(self.world, cells);
         let node = Node { turn: position.turn as u32, runner: runner.map_or(NOBODY, |piece| piece as u32), parent };
         let hash = FxBuildHasher.hash_one((&*cells, node.turn, node.runner));
         let (shard, short) = (&mut self.seen[(hash >> 32) as usize % SHARDS], hash as u32);
@@ -191,20 +193,10 @@ impl<'a, W: World> Search<'a, W> {
         if self.nodes.len() == NOBODY as usize { Err(Stop::Memory) } else { Ok(true) }
     }
 
-    fn steps_to(&self, mut number: usize) -> Vec<Step<W::Cell>> {
-        let mut steps = Vec::new();
-        while self.nodes[number].parent != NOBODY {
-            let parent = self.nodes[number].parent as usize;
-            let (before, after) = (self.position(parent), self.position(number));
-            let only_in = |one: &Position<W::Cell>, other: &Position<W::Cell>| {
-                one.cells().iter().position(|cell| other.occupant(cell).is_none()).expect("a move changes one cell")
-            };
-            let (left, entered) = (only_in(&before, &after), only_in(&after, &before));
-            let (from, to) = (before.cells()[left].clone(), after.cells()[entered].clone());
-            steps.push(Step { label: self.world.pieces()[left].label, from, to });
-            number = parent;
-        }
-        steps.reverse();
-        steps
+    fn steps_to(&self, goal: usize) -> Vec<Step<W::Cell>> {
+        let parent =
+            |&number: &usize| Some(self.nodes[number].parent).filter(|&own| own != NOBODY).map(|own| own as usize);
+        let way: Vec<usize> = std::iter::successors(Some(goal), parent).collect();
+        steps_through(self.world, way.iter().rev().skip(1).map(|&number| self.position(number).state(self.world)))
     }
 }

@@ -16,7 +16,7 @@ fn moves_of(rule: &str, start: &str) -> String {
         puzzle.parse(&format!("moves = {rule}\nstart = '{start}'"), &Budget::unlimited()).unwrap().finite().unwrap();
     let piece = puzzle.setting.labels[puzzle.setting.find_label("A").unwrap() as usize].pieces.start;
     let mut cells = Vec::new();
-    let mut note = |next: &Position<u32>, _: u64| {
+    let mut note = |next: &Position<u32>, _: &u32, _: u64| {
         cells.push(puzzle.board.name(next.cells()[piece]).to_string().replace(", ", ""));
         Ok::<(), crate::Stop>(())
     };
@@ -100,7 +100,7 @@ fn random_round(rng: &mut Rng) -> Option<(Open, Point, Vec<Step<Point>>)> {
     let (mut position, mut steps) = (Position::start(&open), Vec::new());
     for _ in 0..rng.usize(1..=4) {
         let (piece, mut targets) = (rng.usize(..2), Vec::new());
-        let note = |next: &Position<Point>, _: u64| {
+        let note = |next: &Position<Point>, _: &Point, _: u64| {
             targets.push(next.cells()[piece].clone());
             Ok::<(), crate::Stop>(())
         };

@@ -4,7 +4,8 @@
 //! named here. Whatever has not listed the new feature then declines every puzzle that has it.
 
 use super::{
-    Count, Finite, FiniteBoard, Gait, Label, Layout, Motion, Network, Open, Piece, Puzzle, Setting, Space, Target,
+    Choice, Count, Finite, FiniteBoard, Gait, Label, Layout, Motion, Network, Open, Piece, Puzzle, Setting, Space,
+    Target,
 };
 
 macro_rules! declare {
@@ -31,9 +32,11 @@ declare! {
     OpenBoard: "an open board",
     OneWay: "one-way lanes",
 KeepOut: "`keep_out`",
+    Walls: "walls between cells",
 Leaps: "leaps",
     Rides: "rides",
     Glides: "glides",
+    GlidesToPieces: "glides that only a piece stops",
     Jumps: "jumps",
     SidedJumps: "jumps over another side",
     Mirrors: "mirror jumps",
@@ -46,6 +49,10 @@ Turns: "turns",
     SharedLabels: "several pieces of one label",
     Zones: "a choice of cells for a piece to end on",
     FreePieces: "pieces that may end anywhere",
+    Exits: "an `exit`",
+    GoalList: "several goals",
+    Blocks: "blocks",
+    Alike: "`alike`",
 }
 
 /// A set of features.
@@ -62,6 +69,9 @@ macro_rules! features {
 pub(crate) use features;
 
 impl Features {
+    /// For what works by the plain rules alone, which every feature lands in first.
+    pub(crate) const ALL: Features = Features(u64::MAX);
+
     #[inline]
     pub(crate) fn has(self, feature: Feature) -> bool {
         self.0 >> feature as u32 & 1 == 1
@@ -87,7 +97,8 @@ impl Features {
         for &Motion { gait, dx, dy } in motions {
             let feature = match gait {
                 Gait::Leap => Feature::Leaps,
-                Gait::Ride => Feature::Rides,
+                Gait::Ride | Gait::Drive => Feature::Rides,
+                Gait::GlideToPiece => Feature::GlidesToPieces,
                 Gait::Glide => Feature::Glides,
                 Gait::Jump => Feature::Jumps,
                 Gait::JumpOther => Feature::SidedJumps,
@@ -111,8 +122,9 @@ impl Puzzle {
 
 impl Finite {
     pub(crate) fn features(&self) -> Features {
-        let Finite { setting, board, pieces } = self;
+        let Finite { setting, board, pieces, choices } = self;
         let board = match board {
+            FiniteBoard::Grid(grid) if grid.has_thin_walls() => features![Grid, Walls],
             FiniteBoard::Grid(_) => features![Grid],
             // Lengths matter only through the count.
             FiniteBoard::Network(Network {
@@ -131,36 +143,55 @@ impl Finite {
                 }
             }
         };
-        of(board, setting, pieces)
+        of(board, setting, pieces, choices)
     }
 }
 
 impl Open {
     #[inline]
     pub(crate) fn features(&self) -> Features {
-        let Open { setting, space: Space::Rectangle { width: _, height: _ } | Space::Line | Space::Plane, pieces } =
-            self;
-        of(features![OpenBoard], setting, pieces)
+        let Open {
+            setting,
+            space: Space::Rectangle { width: _, height: _ } | Space::Line | Space::Plane,
+            pieces,
+            choices,
+        } = self;
+        of(features![OpenBoard], setting, pieces, choices)
     }
 }
 
 /// Time O(pieces).
 #[inline]
-fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>]) -> Features {
-    // Without a goal, every piece is free.
-    let Setting { title: _, map_name: _, labels, label_numbers: _, rules, count, alternate, no_attack, has_goal: _ } =
-        setting;
+fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Choice<C>]) -> Features {
+    // Without a goal, every piece is free. Blocks of one cell are pieces like any other.
+    let Setting {
+        title: _,
+        map_name: _,
+        labels,
+        label_numbers: _,
+        rules,
+        count,
+        alternate,
+        no_attack,
+        has_goal: _,
+        blocks: _,
+        has_alike,
+    } = setting;
     let mut found = Features(rules.iter().fold(board.0, |found, rule| found | rule.features().0));
     found.add_if(rules.len() > 1, Feature::MixedRules);
     found.add_if(!alternate.is_empty(), Feature::Turns);
     found.add_if(*no_attack, Feature::NoAttack);
+    found.add_if(*has_alike, Feature::Alike);
+    found.add_if(!choices.is_empty(), Feature::GoalList);
     match count {
         Count::Moves => {}
         Count::Runs => found.add_if(true, Feature::Runs),
         Count::Length => found.add_if(true, Feature::Length),
     }
-    // Sides matter only through turns, attacks and sided jumps.
-    for Label { name: _, rule: _, side: _, keep_out, pieces } in labels {
+    // Sides matter only through turns, attacks and sided jumps. Without `alike`, a class changes no goal.
+    for Label { name: _, rule: _, side: _, keep_out, shape, exit, joins_class: _, pieces } in labels {
+        found.add_if(shape.is_some(), Feature::Blocks);
+        found.add_if(exit.is_some(), Feature::Exits);
         found.add_if(keep_out.is_some(), Feature::KeepOut);
         found.add_if(pieces.len() > 1, Feature::SharedLabels);
     }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Count, Grid, Label, Network, Piece, Setting, Space, Step};
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Choice, Count, Grid, Label, Network, Piece, Setting, Space, Step, Target, label};
 use crate::words::brief;
 
 #[derive(Clone, Debug)]
@@ -11,6 +13,8 @@ pub(crate) struct Finite {
     pub(crate) board: FiniteBoard,
     /// In order of label: see [`Label::pieces`](super::Label::pieces).
     pub(crate) pieces: Vec<Piece<u32>>,
+    /// The goals, if there are several. The pieces' own targets then say nothing.
+    pub(crate) choices: Vec<Choice<u32>>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +27,53 @@ impl Finite {
     #[inline]
     pub(crate) fn label_of(&self, piece: usize) -> &Label {
         &self.setting.labels[self.pieces[piece].label as usize]
+    }
+
+    /// The cells that a piece of this label covers on `cell`, where it lies on the board.
+    #[inline]
+    pub(crate) fn body<'a>(&self, label: &'a Label, cell: u32) -> impl Iterator<Item = u32> + Clone + use<'a> {
+        let stride = if let FiniteBoard::Grid(grid) = &self.board { grid.stride() as i32 } else { 0 };
+        label.offsets().iter().map(move |&(dx, dy)| cell.wrapping_add_signed(dy * stride + dx))
+    }
+
+    /// Whether a piece of this label could stand on `cell` of an empty board.
+    #[inline]
+    pub(crate) fn fits(&self, label: &Label, cell: u32) -> bool {
+        match (&self.board, &label.shape) {
+            (FiniteBoard::Grid(grid), Some(shape)) => {
+                label::lies_on(grid, shape, cell)
+                    && self.body(label, cell).all(|cell| label.may_enter(cell))
+                    && !label::is_cut(grid, shape, cell)
+            }
+            _ => label.may_enter(cell),
+        }
+    }
+
+    /// Where one offset takes a piece of this label on an empty grid.
+    #[inline]
+    pub(crate) fn shift(&self, grid: &Grid, label: &Label, cell: u32, dx: i32, dy: i32) -> Option<u32> {
+        let is_clear = || self.body(label, cell).skip(1).all(|cell| grid.shift(cell, dx, dy).is_some());
+        grid.shift(cell, dx, dy).filter(|&to| is_clear() && self.fits(label, to))
+    }
+
+    /// The puzzle with this goal alone.
+    pub(crate) fn with_goal(&self, Choice { targets, empty }: &Choice<u32>) -> Finite {
+        let mut lists = FxHashMap::default();
+        let narrowed = |(piece, target): (&Piece<u32>, &Target<u32>)| {
+            let label = &self.setting.labels[piece.label as usize];
+            if empty.is_empty() || target.fixed().is_some() || label.exit.is_some() {
+                return Piece { goal: target.clone(), ..piece.clone() };
+            }
+            let is_clear = |&cell: &u32| self.body(label, cell).all(|cell| empty.binary_search(&cell).is_err());
+            let key = (target.cells().map(<[_]>::as_ptr), label.offsets());
+            let cells: &Arc<[u32]> = lists.entry(key).or_insert_with(|| {
+                let cells = target.cells().map_or_else(|| self.board.cells().collect(), <[_]>::to_vec);
+                cells.into_iter().filter(|&cell| self.board.holds(label, cell)).filter(is_clear).collect()
+            });
+            Piece { goal: Target::Within(cells.clone()), ..piece.clone() }
+        };
+        let pieces = self.pieces.iter().zip(targets).map(narrowed).collect();
+        Finite { setting: self.setting.clone(), board: self.board.clone(), pieces, choices: Vec::new() }
     }
 
     /// Whether a fifth of the cells or fewer are empty, so that pieces can hardly be routed one by one.
@@ -45,6 +96,11 @@ impl Finite {
 }
 
 impl FiniteBoard {
+    #[inline]
+    pub(crate) fn grid(&self) -> Option<&Grid> {
+        if let FiniteBoard::Grid(grid) = self { Some(grid) } else { None }
+    }
+
     /// Every cell's number is below this.
     pub(crate) fn slots(&self) -> usize {
         match self {
@@ -65,6 +121,14 @@ impl FiniteBoard {
         match self {
             FiniteBoard::Grid(grid) => (cell as usize) < grid.slots() && grid.contains(cell),
             FiniteBoard::Network(network) => (cell as usize) < network.graph.len(),
+        }
+    }
+
+    /// Whether all of a piece that stands on this cell lies on cells.
+    pub(super) fn holds(&self, label: &Label, cell: u32) -> bool {
+        match (self, &label.shape) {
+            (FiniteBoard::Grid(grid), Some(shape)) => label::lies_on(grid, shape, cell),
+            _ => true,
         }
     }
 

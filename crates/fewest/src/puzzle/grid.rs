@@ -3,6 +3,8 @@
 //! Rows follow each other with one wall between them, and a row of walls lies above and below.
 //! So all eight neighbours of a cell are at fixed offsets, and none wraps round to another cell.
 
+use crate::machine::bits;
+
 /// The most cells, walls included, that a grid may have.
 pub(crate) const MOST_CELLS: usize = 1 << 28;
 
@@ -11,6 +13,8 @@ pub(crate) struct Grid {
     width: u32,
     height: u32,
     bits: Vec<u64>,
+    /// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
+    thin_walls: Vec<u64>,
 }
 
 impl Grid {
@@ -21,7 +25,7 @@ impl Grid {
 
     /// Nothing but walls. The size must [fit](Grid::fits).
     pub(crate) fn walled(width: usize, height: usize) -> Grid {
-        let mut grid = Grid { width: width as u32, height: height as u32, bits: Vec::new() };
+        let mut grid = Grid { width: width as u32, height: height as u32, bits: Vec::new(), thin_walls: Vec::new() };
         grid.bits = vec![0; grid.slots().div_ceil(64)];
         grid
     }
@@ -107,15 +111,45 @@ impl Grid {
             && self.shift(cell, dx, dy).is_some()
     }
 
-    /// The cell at this offset from `cell`, if there is one.
+    /// The cell at this offset from `cell`, if there is one and no thin wall stops the way.
     #[inline]
     pub(crate) fn shift(&self, cell: u32, dx: i32, dy: i32) -> Option<u32> {
-        if dx.unsigned_abs() | dy.unsigned_abs() <= 1 {
-            let index = cell.wrapping_add_signed(dy * self.stride() as i32 + dx);
-            return self.contains(index).then_some(index);
+        let to = if dx.unsigned_abs() | dy.unsigned_abs() <= 1 {
+            Some(cell.wrapping_add_signed(dy * self.stride() as i32 + dx)).filter(|&index| self.contains(index))
+        } else {
+            let (x, y) = self.coordinates(cell);
+            self.cell_at(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
+        };
+        to.filter(|&to| !self.has_thin_walls() || !self.is_parted(cell, to))
+    }
+
+    #[inline]
+    pub(crate) fn has_thin_walls(&self) -> bool {
+        !self.thin_walls.is_empty()
+    }
+
+    /// Whether two places lie in one row or column, with a thin wall between them.
+    pub(crate) fn is_parted(&self, one: u32, other: u32) -> bool {
+        let (first, last, stride) = (one.min(other) as usize, one.max(other) as usize, self.stride() as usize);
+        let has = |bit: usize| self.thin_walls.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1);
+        match last - first {
+            1 => has(2 * first),
+            gap if gap.is_multiple_of(stride) => (first..last).step_by(stride).any(|place| has(2 * place + 1)),
+            _ => first / stride == last / stride && (first..last).any(|place| has(2 * place)),
         }
-        let (x, y) = self.coordinates(cell);
-        self.cell_at(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
+    }
+
+    /// Puts a thin wall between two places that are neighbours.
+    pub(super) fn part(&mut self, one: u32, other: u32) {
+        let bit = 2 * one.min(other) as usize + usize::from(one.abs_diff(other) > 1);
+        self.thin_walls.resize(self.slots().div_ceil(32), 0);
+        self.thin_walls[bit / 64] |= 1 << (bit % 64);
+    }
+
+    /// The two places beside each thin wall, in reading order.
+    pub(crate) fn thin_walls(&self) -> impl Iterator<Item = [u32; 2]> {
+        let walls = self.thin_walls.iter().enumerate().flat_map(|(at, &word)| bits(word).map(move |bit| 64 * at + bit));
+        walls.map(|bit| [bit as u32 / 2, bit as u32 / 2 + if bit % 2 == 0 { 1 } else { self.stride() }])
     }
 }
 
@@ -159,7 +193,7 @@ impl GridWriter {
     pub(crate) fn finish(mut self) -> Grid {
         self.words.push(self.partial);
         self.words.splice(..0, std::iter::repeat_n(0, (self.width as usize + 2) / 64));
-        let mut grid = Grid { width: self.width, height: self.height, bits: self.words };
+        let mut grid = Grid { width: self.width, height: self.height, bits: self.words, thin_walls: Vec::new() };
         grid.bits.resize(grid.slots().div_ceil(64), 0);
         grid
     }

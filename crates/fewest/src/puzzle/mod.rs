@@ -1,16 +1,23 @@
 //! What is asked: a board, pieces, their rules and a goal. Valid by construction.
 
+mod blocks;
 mod board;
 mod cell;
+mod classes;
+mod exits;
 mod features;
 mod finite;
+mod gait;
+mod goals;
 mod grid;
 mod keep_out;
+mod label;
 mod lanes;
 mod names;
 mod network;
 mod open;
 mod open_plan;
+mod pattern;
 mod piece;
 mod rule;
 mod setting;
@@ -19,6 +26,7 @@ mod snapshot;
 mod space;
 mod validate;
 mod views;
+mod walls;
 
 use std::sync::Arc;
 
@@ -27,18 +35,20 @@ pub(crate) use board::Shape;
 pub use cell::Cell;
 pub(crate) use features::{Feature, Features, features};
 pub(crate) use finite::{Finite, FiniteBoard};
+pub(crate) use gait::Gait;
 pub(crate) use grid::{Grid, GridWriter};
+pub(crate) use label::{Exit, Label, Offset};
 pub(crate) use lanes::DECIMALS;
 pub use lanes::Lanes;
 pub(crate) use names::clash;
 pub(crate) use network::Network;
 pub(crate) use open::Open;
 pub(crate) use open_plan::{OpenEntry, OpenPlan};
-pub(crate) use piece::{Piece, Step, Target, misplaced, renumber};
+pub(crate) use piece::{Choice, Piece, Step, Target, misplaced, renumber};
 pub use rule::{Direction, Rule};
-pub(crate) use rule::{Gait, Motion, Named};
+pub(crate) use rule::{Motion, Named};
 pub use setting::Count;
-pub(crate) use setting::{Label, Mobilities, Setting};
+pub(crate) use setting::{Mobilities, Setting};
 pub use setup::{Goal, Setup};
 pub(crate) use space::{Point, Space};
 pub(crate) use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
@@ -77,6 +87,22 @@ impl Puzzle {
             Layout::Finite(finite) => &finite.setting,
             Layout::Open(open) => &open.setting,
         }
+    }
+
+    /// The number of goals, if there are several, and else 0.
+    pub(crate) fn choices(&self) -> usize {
+        match &self.0 {
+            Layout::Finite(finite) => finite.choices.len(),
+            Layout::Open(open) => open.choices.len(),
+        }
+    }
+
+    /// The puzzle with one of its several goals.
+    pub(crate) fn with_goal(&self, goal: usize) -> Puzzle {
+        Puzzle(match &self.0 {
+            Layout::Finite(finite) => Layout::Finite(finite.with_goal(&finite.choices[goal]).into()),
+            Layout::Open(open) => Layout::Open(open.with_goal(&open.choices[goal])),
+        })
     }
 
     pub(crate) fn has_cell(&self, cell: &Cell) -> bool {

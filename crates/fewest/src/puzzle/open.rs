@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Finite, FiniteBoard, Grid, Piece, Point, Setting, Space, Target, piece};
+use super::{Choice, Finite, FiniteBoard, Grid, Piece, Point, Setting, Space, Target, piece};
 
 /// Rectangles of up to this many cells are laid out as grids for the solvers of finite boards.
 const MOST_LAID_OUT: u64 = 1 << 26;
@@ -15,6 +15,8 @@ pub(crate) struct Open {
     pub(crate) space: Space,
     /// In order of label: see [`Label::pieces`](super::Label::pieces).
     pub(crate) pieces: SmallVec<[Piece<Point>; 1]>,
+    /// The goals, if there are several. The pieces' own targets then say nothing. None has cells that must end empty.
+    pub(crate) choices: Vec<Choice<Point>>,
 }
 
 impl Open {
@@ -23,6 +25,13 @@ impl Open {
     pub(crate) fn set_lone_ends(&mut self, start: Point, goal: Point) {
         assert!(self.pieces.len() == 1 && self.space.contains(&start) && self.space.contains(&goal));
         self.pieces[0] = Piece { label: 0, start, goal: Target::At(goal) };
+    }
+
+    /// The puzzle with this goal alone.
+    pub(crate) fn with_goal(&self, choice: &Choice<Point>) -> Open {
+        let pieces =
+            self.pieces.iter().zip(&choice.targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
+        Open { setting: self.setting.clone(), space: self.space.clone(), pieces: pieces.collect(), choices: Vec::new() }
     }
 
     /// The number of cells, if the board is a rectangle that is small enough to lay out.
@@ -41,10 +50,18 @@ impl Open {
     /// The same puzzle on the part of the board that has its top left at `corner`, if that holds every start and goal.
     pub(crate) fn cropped(&self, corner: &Point, width: usize, height: usize) -> Option<Finite> {
         let grid = Grid::from_fn(width, height, |_, _| true);
-        let pieces = piece::renumber(&self.pieces, |point| {
+        let number = |point: &Point| {
             let Point { x, y } = point.minus(corner);
             grid.cell_at(x.to_i64()?, y.to_i64()?)
-        })?;
-        Some(Finite { setting: self.setting.clone(), board: FiniteBoard::Grid(grid), pieces })
+        };
+        let choice = |own: &Choice<Point>| {
+            Some(Choice {
+                targets: piece::renumber_targets(&self.pieces, own.targets.iter(), number)?,
+                empty: Vec::new(),
+            })
+        };
+        let (pieces, choices) =
+            (piece::renumber(&self.pieces, number)?, self.choices.iter().map(choice).collect::<Option<_>>()?);
+        Some(Finite { setting: self.setting.clone(), board: FiniteBoard::Grid(grid), pieces, choices })
     }
 }

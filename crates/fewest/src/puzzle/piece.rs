@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Setting;
 
-/// One piece. Pieces of one label may meet each other's targets, in any assignment.
+/// One piece. Pieces of one [class](Setting::classes) may meet each other's targets, in any assignment.
 ///
-/// No two pieces start on one cell, and no two targets are `At` one cell. Within a label the `At`
+/// No two pieces start on one cell, and no two targets are `At` one cell. Within a class the `At`
 /// targets come first, in rising order, and the others are all the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Piece<C> {
@@ -22,6 +24,15 @@ pub(crate) enum Target<C> {
     /// Any of these cells, which are sorted. Labels that came from one diagram share the list.
     Within(Arc<[C]>),
     Anywhere,
+}
+
+/// One of several goals, of which any will do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Choice<C> {
+    /// By piece.
+    pub(crate) targets: Vec<Target<C>>,
+    /// The cells that no piece may cover, sorted.
+    pub(crate) empty: Vec<C>,
 }
 
 impl<C: Ord> Target<C> {
@@ -66,25 +77,24 @@ pub(crate) struct Step<C = u32> {
     pub(crate) to: C,
 }
 
-/// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly at the goal.
+/// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly when the targets are met.
 pub(crate) fn misplaced<'a, C: Ord + 'a>(
     setting: &Setting,
-    pieces: &'a [Piece<C>],
+    target_of: impl Fn(usize) -> &'a Target<C>,
     cell_of: impl Fn(usize) -> &'a C,
 ) -> usize {
     let mut total = 0;
-    for label in &setting.labels {
-        let own = &pieces[label.pieces.clone()];
-        let (fixed, loose) = own.split_at(own.partition_point(|piece| piece.goal.fixed().is_some()));
-        let (mut home, mut parked) = (0, 0);
-        for cell in label.pieces.clone().map(&cell_of) {
-            if fixed.binary_search_by(|piece| piece.goal.fixed().cmp(&Some(cell))).is_ok() {
+    for class in setting.classes() {
+        let fixed: SmallVec<[&C; 8]> = class.clone().map_while(|piece| target_of(piece).fixed()).collect();
+        let (loose, mut home, mut parked) = (class.len() - fixed.len(), 0, 0);
+        for cell in class.clone().map(&cell_of) {
+            if fixed.binary_search(&cell).is_ok() {
                 home += 1;
-            } else if loose.first().is_some_and(|piece| piece.goal.admits(cell)) {
+            } else if loose > 0 && target_of(class.end - 1).admits(cell) {
                 parked += 1;
             }
         }
-        total += own.len() - home - loose.len().min(parked);
+        total += class.len() - home - loose.min(parked);
     }
     total
 }
@@ -94,10 +104,21 @@ pub(crate) fn renumber<C, D: Ord>(
     pieces: &[Piece<C>],
     mut convert: impl FnMut(&C) -> Option<D>,
 ) -> Option<Vec<Piece<D>>> {
+    let targets = renumber_targets(pieces, pieces.iter().map(|piece| &piece.goal), &mut convert)?;
+    let piece = |(own, goal): (&Piece<C>, _)| Some(Piece { label: own.label, start: convert(&own.start)?, goal });
+    pieces.iter().zip(targets).map(piece).collect()
+}
+
+/// The same for a target of each piece.
+pub(super) fn renumber_targets<'a, C: 'a, D: Ord>(
+    pieces: &[Piece<C>],
+    targets: impl Iterator<Item = &'a Target<C>>,
+    mut convert: impl FnMut(&C) -> Option<D>,
+) -> Option<Vec<Target<D>>> {
     let mut lists = rustc_hash::FxHashMap::<*const C, Arc<[D]>>::default();
     let mut renumbered = Vec::with_capacity(pieces.len());
-    for piece in pieces {
-        let goal = match &piece.goal {
+    for target in targets {
+        renumbered.push(match target {
             Target::At(cell) => Target::At(convert(cell)?),
             Target::Anywhere => Target::Anywhere,
             Target::Within(cells) => Target::Within(match lists.get(&cells.as_ptr()) {
@@ -108,20 +129,16 @@ pub(crate) fn renumber<C, D: Ord>(
                     lists.entry(cells.as_ptr()).or_insert(list.into()).clone()
                 }
             }),
-        };
-        renumbered.push(Piece { label: piece.label, start: convert(&piece.start)?, goal });
+        });
     }
-    renumbered.chunk_by_mut(|a, b| a.label == b.label).for_each(sort_fixed_goals);
+    let mut rest = renumbered.as_mut_slice();
+    for own in pieces.chunk_by(|a, b| a.label == b.label) {
+        sort_targets(rest.split_off_mut(..own.len())?);
+    }
     Some(renumbered)
 }
 
-/// Puts the `At` targets of one label's pieces in rising order, which [`misplaced`] relies on.
-pub(super) fn sort_fixed_goals<C: Ord>(own: &mut [Piece<C>]) {
-    let fixed = own.partition_point(|piece| piece.goal.fixed().is_some());
-    if fixed > 1 {
-        let mut goals: Vec<_> =
-            own[..fixed].iter_mut().map(|piece| std::mem::replace(&mut piece.goal, Target::Anywhere)).collect();
-        goals.sort_unstable_by(|a, b| a.fixed().cmp(&b.fixed()));
-        own.iter_mut().zip(goals).for_each(|(piece, goal)| piece.goal = goal);
-    }
+/// Puts the `At` targets of one class first and in rising order, which [`misplaced`] relies on.
+pub(super) fn sort_targets<C: Ord>(own: &mut [Target<C>]) {
+    own.sort_by(|a, b| (a.fixed().is_none(), a.fixed()).cmp(&(b.fixed().is_none(), b.fixed())));
 }

@@ -2,87 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Features;
+use super::{Features, Gait};
 use crate::error::Error;
 use crate::words::{listed, quoted, suggestion};
 
 /// The largest part of an offset.
 const LONGEST_OFFSET: i64 = 1_000_000_000;
-
-/// What a piece does with an offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Gait {
-    Leap,
-    Ride,
-    Glide,
-    Jump,
-    /// A jump over a piece of another side only.
-    JumpOther,
-    Mirror,
-}
-
-/// Code asks these, or matches every gait, so that a new gait does not compile until each question has its answer.
-impl Gait {
-    /// Whether it goes by exactly one offset, whatever lies between.
-    #[inline]
-    pub(crate) fn leaps(self) -> bool {
-        match self {
-            Gait::Leap => true,
-            Gait::Ride | Gait::Glide | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
-        }
-    }
-
-    /// Whether it passes through empty cells only.
-    #[inline]
-    pub(crate) fn slides(self) -> bool {
-        match self {
-            Gait::Ride | Gait::Glide => true,
-            Gait::Leap | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
-        }
-    }
-
-    /// Whether it slides, and may stop on any cell of its way.
-    #[inline]
-    pub(crate) fn rides(self) -> bool {
-        match self {
-            Gait::Ride => true,
-            Gait::Leap | Gait::Glide | Gait::Jump | Gait::JumpOther | Gait::Mirror => false,
-        }
-    }
-
-    /// Whether it slides, and stops only where it can go no further.
-    #[inline]
-    pub(crate) fn glides(self) -> bool {
-        self.slides() && !self.rides()
-    }
-
-    /// Whether it goes over a piece, and so by an even number of offsets.
-    #[inline]
-    pub(crate) fn hurdles(self) -> bool {
-        match self {
-            Gait::Jump | Gait::JumpOther | Gait::Mirror => true,
-            Gait::Leap | Gait::Ride | Gait::Glide => false,
-        }
-    }
-
-    /// Whether it asks for the side of the piece that it goes over.
-    #[inline]
-    pub(crate) fn sees_sides(self) -> bool {
-        match self {
-            Gait::JumpOther => true,
-            Gait::Leap | Gait::Ride | Gait::Glide | Gait::Jump | Gait::Mirror => false,
-        }
-    }
-
-    /// Whether it goes over a piece at any distance.
-    #[inline]
-    pub(crate) fn mirrors(self) -> bool {
-        match self {
-            Gait::Mirror => true,
-            Gait::Leap | Gait::Ride | Gait::Glide | Gait::Jump | Gait::JumpOther => false,
-        }
-    }
-}
 
 /// One gait in one direction. y grows downwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,12 +30,13 @@ pub(crate) enum Named {
     Glide,
     Jump,
     Mirror,
+    Car,
 }
 
 impl Named {
-    pub(crate) const ALL: [Named; 9] = {
+    pub(crate) const ALL: [Named; 10] = {
         use Named::*;
-        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror]
+        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror, Car]
     };
 
     pub(crate) fn word(self) -> &'static str {
@@ -120,7 +46,7 @@ impl Named {
     /// Whether a piece with this rule has a known distance on an empty board, which other pieces never shorten.
     #[inline]
     pub(crate) fn has_formula(self) -> bool {
-        !matches!(self, Named::Glide | Named::Jump | Named::Mirror)
+        !matches!(self, Named::Glide | Named::Jump | Named::Mirror | Named::Car)
     }
 
     fn definition(self) -> (&'static str, Gait, &'static [(i32, i32)]) {
@@ -134,6 +60,7 @@ impl Named {
             Named::Glide => ("glide", Gait::Glide, &[(0, 1)]),
             Named::Jump => ("jump", Gait::Jump, &[(0, 1)]),
             Named::Mirror => ("mirror", Gait::Mirror, &[(0, 1)]),
+            Named::Car => ("car", Gait::Drive, &[(0, 1)]),
         }
     }
 
@@ -174,7 +101,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump` or `mirror`, in any case.
+    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump`, `mirror` or `car`, in any case.
     pub fn named(name: &str) -> Result<Rule, Error> {
         let words = Named::ALL.map(Named::word);
         let known = Named::ALL.into_iter().find(|known| known.word().eq_ignore_ascii_case(name.trim()));
@@ -200,6 +127,11 @@ impl Rule {
     /// Rides, and stops only where it can go no further.
     pub fn glide(a: i64, b: i64) -> Result<Rule, Error> {
         Rule::with_offset(Gait::Glide, a, b)
+    }
+
+    /// Glides until another piece stops it. A glide that would end at a wall or the edge is no move.
+    pub fn glide_to_piece(a: i64, b: i64) -> Result<Rule, Error> {
+        Rule::with_offset(Gait::GlideToPiece, a, b)
     }
 
     /// Goes by twice the offset, over a piece that stands at the offset.
@@ -239,11 +171,13 @@ impl Rule {
             let axes = [accord(motion.dx, Left, Right), accord(motion.dy, Up, Down)];
             axes.contains(&1) && !axes.contains(&-1)
         };
-        let motions: Vec<Motion> = self.motions.iter().copied().filter(kept).collect();
-        if motions.is_empty() {
-            return Err(Error::new("`toward` leaves this rule with no offset"));
-        }
-        Ok(Rule::new(motions))
+        self.keeping(kept).ok_or_else(|| Error::new("`toward` leaves this rule with no offset"))
+    }
+
+    /// `None` if no motion is kept.
+    pub(crate) fn keeping(&self, is_kept: impl Fn(&Motion) -> bool) -> Option<Rule> {
+        let motions: Vec<Motion> = self.motions.iter().copied().filter(is_kept).collect();
+        (!motions.is_empty()).then(|| Rule::new(motions))
     }
 
     pub(crate) fn union<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> Rule {
@@ -307,13 +241,6 @@ fn normalised(mut motions: Vec<Motion>) -> Vec<Motion> {
     motions.sort_unstable();
     motions.dedup();
     let all = motions.clone();
-    motions.retain(|motion| {
-        let wider = match motion.gait {
-            Gait::Leap | Gait::Glide => Gait::Ride,
-            Gait::JumpOther => Gait::Jump,
-            Gait::Ride | Gait::Jump | Gait::Mirror => return true,
-        };
-        all.binary_search(&Motion { gait: wider, ..*motion }).is_err()
-    });
+    motions.retain(|own| own.gait.wider().iter().all(|&gait| all.binary_search(&Motion { gait, ..*own }).is_err()));
     motions
 }

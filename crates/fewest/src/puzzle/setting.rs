@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{DECIMALS, Rule};
+use super::{DECIMALS, Label, Rule};
 use crate::decimal;
 use crate::int::Int;
 use crate::words::{brief, counted};
@@ -107,32 +107,10 @@ pub(crate) struct Setting {
     /// Set only if there are two sides or more.
     pub(crate) no_attack: bool,
     pub(crate) has_goal: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Label {
-    pub(crate) name: Arc<str>,
-    /// An index into [`Setting::rules`].
-    pub(crate) rule: u32,
-    /// Equal for labels that play together.
-    pub(crate) side: u32,
-    /// The cells of a finite board that are walls to its pieces, sorted and not empty. Equal lists are one allocation.
-    pub(crate) keep_out: Option<Arc<[u32]>>,
-    /// Where this label's pieces lie in the puzzle's list. Never empty.
-    pub(crate) pieces: Range<usize>,
-}
-
-impl Label {
-    #[inline]
-    pub(crate) fn may_enter(&self, cell: u32) -> bool {
-        self.keep_out.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_err())
-    }
-
-    /// Equal for labels whose pieces have the same moves on an empty board.
-    fn mobility(&self) -> impl Eq + std::hash::Hash + use<> {
-        let Label { name: _, rule, side: _, keep_out, pieces: _ } = self;
-        (*rule, keep_out.as_ref().map(|cells| cells.as_ptr()))
-    }
+    /// Whether each label is one rigid piece.
+    pub(crate) blocks: bool,
+    /// Whether blocks of different labels may take each other's places in the goal.
+    pub(crate) has_alike: bool,
 }
 
 /// Labels in sets whose pieces have the same moves on an empty board.
@@ -157,6 +135,22 @@ impl Setting {
     #[inline]
     pub(crate) fn name(&self, label: u32) -> &Arc<str> {
         &self.labels[label as usize].name
+    }
+
+    /// The *classes*: pieces that nothing tells apart, in play or in the goal. Those of one label always are.
+    #[inline]
+    pub(crate) fn classes(&self) -> impl Iterator<Item = Range<usize>> {
+        self.labels.chunk_by(|_, next| next.joins_class).map(|own| own[0].pieces.start..own[own.len() - 1].pieces.end)
+    }
+
+    pub(crate) fn has_exits(&self) -> bool {
+        self.labels.iter().any(|label| label.exit.is_some())
+    }
+
+    /// Whether any rule or condition asks for a piece's side.
+    pub(crate) fn sees_sides(&self) -> bool {
+        let mut motions = self.rules.iter().flat_map(Rule::motions);
+        self.no_attack || !self.alternate.is_empty() || motions.any(|motion| motion.gait.sees_sides())
     }
 
     pub(crate) fn mobilities(&self) -> Mobilities {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::names::clash;
-use super::{Board, Cell, Count, Rule};
+use super::{Board, Cell, Count, Grid, Rule};
 use crate::error::{Error, Origin};
 
 /// Where pieces of one label must end.
@@ -20,6 +20,8 @@ pub enum Goal {
     AllFree,
     /// Every piece that has no other goal ends on one of these cells.
     AnyOf(Vec<Cell>),
+    /// Every piece must leave the board, which it does at no cost as soon as it stands on one of these cells.
+    Exit(Vec<Cell>),
 }
 
 /// Builds a [`Puzzle`](crate::Puzzle) without text. Nothing is checked until [`Setup::build`].
@@ -40,9 +42,15 @@ pub struct Setup {
     pub(super) names: Vec<Arc<str>>,
     pub(super) numbers: FxHashMap<Arc<str>, u32>,
     pub(super) starts: Vec<Stated<(u32, Cell)>>,
-    pub(super) goals: Vec<Stated<(u32, Goal)>>,
-    /// The `?` cells of a goal diagram, on which the pieces that it does not show must end.
-    pub(crate) spare_cells: Option<Stated<Vec<Cell>>>,
+    /// The goal that is being stated.
+    pub(crate) goal: StatedGoal,
+    pub(super) earlier_goals: Vec<StatedGoal>,
+    pub(super) anywhere: Option<Origin>,
+    pub(super) blocks: Option<Origin>,
+    pub(super) alike: Vec<Vec<Stated<u32>>>,
+    pub(super) walls: Vec<Stated<[Cell; 2]>>,
+    /// Whether a goal without room for its pieces makes the puzzle impossible. In a puzzle file it is a mistake.
+    pub(crate) allows_no_room: bool,
     pub(super) rule: Option<Stated<Rule>>,
     pub(super) label_rules: Vec<Stated<(u32, Rule)>>,
     pub(super) sides: Vec<Stated<(String, u32)>>,
@@ -52,6 +60,28 @@ pub struct Setup {
     pub(super) no_attack: bool,
     /// Where the part that is stated next stands in its file.
     pub(super) origin: Origin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StatedGoal {
+    pub(super) parts: Vec<Stated<(u32, Goal)>>,
+    /// The `?` cells of a diagram, on which the pieces that it does not show must end.
+    pub(crate) spare_cells: Option<Stated<Vec<Cell>>>,
+    pub(super) empty_cells: Vec<Stated<Cell>>,
+    /// The size and the `#`s of a diagram that may stand anywhere.
+    pub(crate) frame: Option<Grid>,
+    /// Set by `"*" = "?"`.
+    pub(super) frees_others: bool,
+}
+
+impl StatedGoal {
+    pub(super) fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.spare_cells.is_none() && self.empty_cells.is_empty() && !self.frees_others
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        self.spare_cells.as_ref().and_then(|spare| spare.1).or_else(|| self.parts.first()?.1)
+    }
 }
 
 /// A part of a setup, and where it was stated.
@@ -67,8 +97,13 @@ impl Setup {
             names: Vec::new(),
             numbers: FxHashMap::default(),
             starts: Vec::new(),
-            goals: Vec::new(),
-            spare_cells: None,
+            goal: StatedGoal::default(),
+            earlier_goals: Vec::new(),
+            anywhere: None,
+            blocks: None,
+            alike: Vec::new(),
+            walls: Vec::new(),
+            allows_no_room: false,
             rule: None,
             label_rules: Vec::new(),
             sides: Vec::new(),
@@ -99,9 +134,74 @@ impl Setup {
     }
 
     /// Adds to the goal. Once there is a goal, every piece needs a place in it.
+    ///
+    /// `"*"` with [`Goal::AllFree`] frees the labels that the goal does not name, unless a piece has that label.
     pub fn goal(&mut self, label: &str, goal: Goal) -> &mut Setup {
-        let label = self.number(label);
-        self.goals.push(((label, goal), self.origin));
+        if label == "*" && goal == Goal::AllFree {
+            self.goal.frees_others = true;
+        } else {
+            let label = self.number(label);
+            self.goal.parts.push(((label, goal), self.origin));
+        }
+        self
+    }
+
+    /// Adds to the goal a cell of a bounded board that must end empty.
+    pub fn end_empty(&mut self, cell: impl Into<Cell>) -> &mut Setup {
+        self.goal.empty_cells.push((cell.into(), self.origin));
+        self
+    }
+
+    /// Ends the goal and begins another. Any one of them will do.
+    ///
+    /// ```
+    /// use fewest::{Board, Budget, Goal, Setup, Solver};
+    /// let mut setup = Setup::new(Board::line());
+    /// setup.piece("a", 0, 5).or_goal().goal("a", Goal::At((-3).into()));
+    /// assert_eq!(Solver::default().solve(&setup.build()?, &Budget::unlimited()).cost, Some(3.into()));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn or_goal(&mut self) -> &mut Setup {
+        let goal = std::mem::take(&mut self.goal);
+        self.earlier_goals.extend((!goal.is_empty()).then_some(goal));
+        self
+    }
+
+    /// Makes each goal a pattern of `(x, y)` cells that may stand anywhere on a grid. Pieces outside it are free.
+    pub fn anywhere(&mut self, anywhere: bool) -> &mut Setup {
+        self.anywhere = anywhere.then_some(self.origin);
+        self
+    }
+
+    /// Makes the cells of each label one rigid piece. Its start and its goal each list all of them.
+    ///
+    /// ```
+    /// use fewest::{Board, Budget, Rule, Setup, Solver};
+    /// let mut setup = Setup::new(Board::rectangle(5, 1)?);
+    /// setup.blocks(true).rule(Rule::named("car")?).piece("A", "a1", "d1").piece("A", "b1", "e1");
+    /// assert_eq!(Solver::default().solve(&setup.build()?, &Budget::unlimited()).cost, Some(1.into()));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn blocks(&mut self, blocks: bool) -> &mut Setup {
+        self.blocks = blocks.then_some(self.origin);
+        self
+    }
+
+    /// Lets these blocks, which have one shape, take each other's places in the goal.
+    pub fn alike<'a>(&mut self, labels: impl IntoIterator<Item = &'a str>) -> &mut Setup {
+        let origin = self.origin;
+        self.alike_of(labels.into_iter().map(|label| (label, origin)))
+    }
+
+    pub(crate) fn alike_of<'a>(&mut self, labels: impl Iterator<Item = Stated<&'a str>>) -> &mut Setup {
+        let labels = labels.map(|(label, origin)| (self.number(label), origin)).collect();
+        self.alike.push(labels);
+        self
+    }
+
+    /// Puts a wall between two neighbouring cells of a grid.
+    pub fn wall(&mut self, one: impl Into<Cell>, other: impl Into<Cell>) -> &mut Setup {
+        self.walls.push(([one.into(), other.into()], self.origin));
         self
     }
 
@@ -160,8 +260,8 @@ impl Setup {
         else {
             return Ok(());
         };
-        let (starts, goals) =
-            (self.starts.iter().map(|own| (own.0.0, own.1)), self.goals.iter().map(|own| (own.0.0, own.1)));
+        let starts = self.starts.iter().map(|own| (own.0.0, own.1));
+        let goals = self.goals().flat_map(|goal| &goal.parts).map(|own| (own.0.0, own.1));
         let origin = starts.chain(goals).find(|(label, _)| *label == self.numbers[name]).and_then(|found| found.1);
         Err(Error::at(origin, format!("the labels {clash}")))
     }
@@ -170,7 +270,11 @@ impl Setup {
     pub(crate) fn reserve(&mut self, pieces: usize) {
         self.numbers.reserve(pieces);
         self.starts.reserve(pieces);
-        self.goals.reserve(pieces);
+        self.goal.parts.reserve(pieces);
+    }
+
+    pub(super) fn goals(&self) -> impl Iterator<Item = &StatedGoal> {
+        self.earlier_goals.iter().chain(Some(&self.goal).filter(|goal| !goal.is_empty()))
     }
 
     /// Makes errors about the parts that are stated next point at `origin`.

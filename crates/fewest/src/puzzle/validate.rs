@@ -1,22 +1,23 @@
 //! The one way from a [`Setup`] to a [`Puzzle`].
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::piece::sort_fixed_goals;
+use super::goals::{self, Ground, Taken};
 use super::setup::Stated;
 use super::{
-    Board, Cell, Count, Finite, FiniteBoard, Goal, Label, Layout, Named, Open, Piece, Puzzle, Rule, Setting, Setup,
-    Shape, Target, keep_out,
+    Board, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule, Setting,
+    Setup, Shape, Target, blocks, classes, exits, keep_out, pattern, walls,
 };
 use crate::budget::Budget;
 use crate::error::{Error, Origin};
-use crate::words::{brief, counted, quoted, suggestion};
+use crate::words::{quoted, suggestion};
 
 /// The most pieces that a puzzle may have.
 const MOST_PIECES: usize = 1 << 24;
+/// The most that several goals may be, times the pieces.
+const MOST_TARGETS: usize = 1 << 22;
 
 impl Setup {
     /// Validates the setup. The error names the piece or the cell that is wrong.
@@ -30,24 +31,99 @@ impl Setup {
 }
 
 fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
-    let mut board = std::mem::replace(&mut setup.board, Board::line());
-    if let Some((_, origin)) = setup.keep_out.first() {
-        board = board.bounded("`keep_out`").map_err(|error| error.or_at(*origin))?;
-    }
-    let shape = board.0;
+    let shape = board(&mut setup)?;
     let mut setting = setting(&setup, &shape)?;
     setting.label_numbers = std::mem::take(&mut setup.numbers);
+    let most = (MOST_TARGETS / setting.labels.last().map_or(1, |label| label.pieces.end)).max(1);
+    if let Some(goal) = setup.goals().nth(most) {
+        return Err(Error::at(goal.origin(), format!("a puzzle with so many pieces may have at most {most} goals")));
+    }
     Ok(Puzzle(match shape {
         Shape::Finite(board) => {
             keep_out::assign(&setup, &board, &mut setting, budget)?;
-            let pieces = pieces(&setup, &setting, |cell| board.find(cell), Some(board.cell_count()), budget)?;
-            Layout::Finite(Arc::new(Finite { setting: setting.into(), board, pieces }))
+            let bare = Finite { setting: setting.into(), board, pieces: Vec::new(), choices: Vec::new() };
+            Layout::Finite(Arc::new(finite(&setup, bare, most, budget)?))
         }
         Shape::Open(space) => {
-            let pieces = pieces(&setup, &setting, |cell| space.find(cell), None, budget)?.into();
-            Layout::Open(Open { setting: setting.into(), space, pieces })
+            let mut open = Open { setting: setting.into(), space, pieces: Default::default(), choices: Vec::new() };
+            open.pieces = starts(&setup, &open, budget)?.into();
+            let choices = setup.goals().map(|goal| goals::choice(&open, &setup, goal, budget));
+            open.choices = keep_if_several(choices.collect::<Result<_, _>>()?, &mut open.pieces);
+            Layout::Open(open)
         }
     }))
+}
+
+/// The board with its thin walls, and with numbered cells if any key needs them.
+fn board(setup: &mut Setup) -> Result<Shape, Error> {
+    let mut board = std::mem::replace(&mut setup.board, Board::line());
+    let exit = setup.goals().flat_map(|goal| &goal.parts).find(|part| matches!(part.0.1, Goal::Exit(_)));
+    // Each key, whether it needs a grid, and where it stands if it does.
+    let needs: [(&str, bool, Option<Origin>); 6] = [
+        ("`keep_out`", false, setup.keep_out.first().map(|own| own.1)),
+        ("`exit`", false, exit.map(|own| own.1)),
+        ("`blocks`", true, setup.blocks),
+        ("`walls`", true, setup.walls.first().map(|own| own.1)),
+        ("`anywhere`", true, setup.anywhere),
+        ("a cell that must end empty", false, setup.goals().find_map(|goal| Some(goal.empty_cells.first()?.1))),
+    ];
+    for (key, needs_grid, origin) in needs.into_iter().filter_map(|(key, grid, origin)| Some((key, grid, origin?))) {
+        board = board.bounded(key).map_err(|error| error.or_at(origin))?;
+        if needs_grid && matches!(board.0, Shape::Finite(FiniteBoard::Network(_))) {
+            return Err(Error::at(origin, format!("{key} needs a grid, not a graph")));
+        }
+    }
+    if let Shape::Finite(FiniteBoard::Grid(grid)) = &mut board.0 {
+        walls::add(setup, grid)?;
+    }
+    Ok(board.0)
+}
+
+/// Puts the pieces and up to `most` goals on a bare board.
+fn finite(setup: &Setup, mut puzzle: Finite, most: usize, budget: &Budget) -> Result<Finite, Error> {
+    puzzle.pieces = starts(setup, &puzzle, budget)?;
+    exits::assign(setup, &mut puzzle)?;
+    let mut choices = Vec::new();
+    for goal in setup.goals() {
+        let choice = |goal: &_| goals::choice(&puzzle, setup, goal, budget);
+        match puzzle.board.grid().filter(|_| setup.anywhere.is_some()) {
+            Some(grid) => choices.extend(pattern::everywhere(grid, goal, most - choices.len(), budget, choice)?),
+            None => choices.push(choice(goal)?),
+        }
+    }
+    if puzzle.setting.blocks {
+        classes::form(setup, &mut puzzle, &mut choices, most)?;
+    }
+    if let [only] = &choices[..]
+        && !only.empty.is_empty()
+    {
+        return Ok(puzzle.with_goal(only));
+    }
+    puzzle.choices = keep_if_several(choices, &mut puzzle.pieces);
+    Ok(puzzle)
+}
+
+/// A single goal goes to the pieces.
+fn keep_if_several<C>(mut choices: Vec<Choice<C>>, pieces: &mut [Piece<C>]) -> Vec<Choice<C>> {
+    if choices.len() == 1 {
+        pieces.iter_mut().zip(choices.remove(0).targets).for_each(|(piece, target)| piece.goal = target);
+    }
+    choices
+}
+
+/// The pieces, in order of label and without targets.
+fn starts<G: Ground>(setup: &Setup, ground: &G, budget: &Budget) -> Result<Vec<Piece<G::Cell>>, Error> {
+    let mut taken = Taken::new(ground, "start", setup.starts.len(), budget);
+    let mut pieces = Vec::with_capacity(setup.starts.len());
+    for ((label, cell), origin) in &setup.starts {
+        pieces.push(Piece { label: *label, start: taken.take(*label, cell, *origin)?, goal: Target::Anywhere });
+    }
+    pieces.sort_by_key(|piece| piece.label);
+    if setup.blocks.is_some() {
+        pieces.sort_by(|a, b| (a.label, &a.start).cmp(&(b.label, &b.start)));
+        pieces.dedup_by_key(|piece| piece.label);
+    }
+    Ok(pieces)
 }
 
 fn count(setup: &Setup, shape: &Shape) -> Result<Count, Error> {
@@ -62,9 +138,21 @@ fn count(setup: &Setup, shape: &Shape) -> Result<Count, Error> {
 }
 
 fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
-    let on_graph = matches!(shape, Shape::Finite(FiniteBoard::Network(_)));
     let mut labels = labels(setup)?;
-    let rules = assign_rules(setup, &mut labels, on_graph)?;
+    match (setup.blocks, shape, setup.alike.iter().flatten().next()) {
+        (Some(_), Shape::Finite(FiniteBoard::Grid(grid)), _) => blocks::assign_shapes(setup, grid, &mut labels)?,
+        (.., Some(&(_, origin))) => {
+            return Err(Error::at(
+                origin,
+                "`alike` needs `blocks = true`; other pieces are alike if they have one label",
+            ));
+        }
+        _ => {}
+    }
+    if setup.no_attack && labels.iter().any(|label| label.shape.is_some()) {
+        return Err(Error::at(setup.blocks.flatten(), "`no_attack` has no meaning for `blocks` of several cells"));
+    }
+    let rules = assign_rules(setup, &mut labels, shape)?;
     let alternate = assign_sides(setup, &mut labels)?;
     let one_side = labels.iter().all(|label| label.side == labels[0].side);
     Ok(Setting {
@@ -77,7 +165,9 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         // With a single side, turns and attacks forbid nothing.
         alternate: if one_side { Vec::new() } else { alternate },
         no_attack: setup.no_attack && !one_side,
-        has_goal: !setup.goals.is_empty() || setup.spare_cells.is_some(),
+        has_goal: setup.goals().next().is_some(),
+        blocks: setup.blocks.is_some(),
+        has_alike: false,
     })
 }
 
@@ -94,13 +184,15 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
         if setup.names[*label as usize].is_empty() {
             return Err(Error::at(*origin, "a label must not be empty"));
         }
-        sizes[*label as usize] += 1;
+        sizes[*label as usize] = if setup.blocks.is_some() { 1 } else { sizes[*label as usize] + 1 };
     }
-    let in_goal = setup.goals.iter().map(|((label, _), origin)| (*label, *origin, "the goal has"));
+    let in_alike = setup.alike.iter().flatten().map(|&(label, origin)| (label, origin, "`alike` has"));
+    let in_goal =
+        setup.goals().flat_map(|goal| &goal.parts).map(|((label, _), origin)| (*label, *origin, "the goal has"));
     let in_rules = setup.label_rules.iter().map(|((label, _), origin)| (*label, *origin, "`moves` has a rule for"));
     let in_sides = setup.sides.iter().map(|((_, label), origin)| (*label, *origin, "`sides` has"));
     if let Some((label, origin, place)) =
-        in_goal.chain(in_rules).chain(in_sides).find(|(label, ..)| sizes[*label as usize] == 0)
+        in_goal.chain(in_rules).chain(in_sides).chain(in_alike).find(|(label, ..)| sizes[*label as usize] == 0)
     {
         let name = &setup.names[label as usize];
         let near =
@@ -110,12 +202,12 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
     let mut end = 0;
     let label = |(side, (name, size)): (u32, (&Arc<str>, usize))| {
         end += size;
-        Label { name: name.clone(), rule: 0, side, keep_out: None, pieces: end - size..end }
+        Label::new(name.clone(), side, end - size..end)
     };
     Ok((0..).zip(setup.names.iter().zip(sizes)).map(label).collect())
 }
 
-fn assign_rules(setup: &Setup, labels: &mut [Label], on_graph: bool) -> Result<Vec<Rule>, Error> {
+fn assign_rules(setup: &Setup, labels: &mut [Label], shape: &Shape) -> Result<Vec<Rule>, Error> {
     let default = setup.rule.clone().unwrap_or((Named::Step.into(), None));
     let own: FxHashMap<u32, Stated<&Rule>> =
         setup.label_rules.iter().map(|((label, rule), at)| (*label, (rule, *at))).collect();
@@ -124,19 +216,32 @@ fn assign_rules(setup: &Setup, labels: &mut [Label], on_graph: bool) -> Result<V
     let mut last = None;
     for (number, label) in (0..).zip(labels) {
         let (rule, origin) = own.get(&number).copied().unwrap_or((&default.0, default.1));
-        if on_graph && rule.name() != Some(Named::Step) {
-            return Err(Error::at(origin, "on a graph the only rule is \"step\", along one edge"));
-        }
-        label.rule = match last {
-            Some((previous, index)) if std::ptr::eq(previous, rule) => index,
-            _ => *numbers.entry(rule).or_insert_with(|| {
+        let is_new = |(previous, _): &(&Rule, u32)| !std::ptr::eq(*previous, rule) || setup.blocks.is_some();
+        if last.as_ref().is_none_or(is_new) {
+            suits_board(rule, shape).map_err(|why| Error::at(origin, why))?;
+            let fitted = blocks::fitted(rule, label, setup.blocks.is_some(), origin)?;
+            let index = *numbers.entry(fitted).or_insert_with_key(|rule| {
                 rules.push(rule.clone());
                 rules.len() as u32 - 1
-            }),
-        };
-        last = Some((rule, label.rule));
+            });
+            last = Some((rule, index));
+        }
+        label.rule = last.map_or(0, |(_, index)| index);
     }
     Ok(rules)
+}
+
+fn suits_board(rule: &Rule, shape: &Shape) -> Result<(), &'static str> {
+    let is_diagonal = |motion: &Motion| motion.dx.abs() == motion.dy.abs();
+    match shape {
+        Shape::Finite(FiniteBoard::Network(_)) if rule.name() != Some(Named::Step) => {
+            Err("on a graph the only rule is \"step\", along one edge")
+        }
+        Shape::Finite(FiniteBoard::Grid(grid)) if grid.has_thin_walls() && rule.motions().iter().any(is_diagonal) => {
+            Err("a diagonal rule has no meaning with `walls` between cells")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Returns the order of turns.
@@ -164,141 +269,4 @@ fn assign_sides(setup: &Setup, labels: &mut [Label]) -> Result<Vec<u32>, Error> 
         })
     };
     setup.alternate.iter().map(turn).collect()
-}
-
-fn pieces<C: Clone + Ord + Hash>(
-    setup: &Setup,
-    setting: &Setting,
-    find: impl Fn(&Cell) -> Result<C, String>,
-    cell_count: Option<usize>,
-    budget: &Budget,
-) -> Result<Vec<Piece<C>>, Error> {
-    let name = |label: u32| quoted(setting.name(label));
-    let mut ticker = budget.ticker();
-    let mut taken = FxHashMap::<C, u32>::with_capacity_and_hasher(setup.starts.len(), Default::default());
-    let mut take = |taken: &mut FxHashMap<C, u32>, label: u32, cell: &Cell, origin: Origin, verb: &str| {
-        ticker.tick()?;
-        let found =
-            find(cell).map_err(|why| Error::at(origin, format!("{} cannot {verb} there: {why}", name(label))))?;
-        match taken.insert(found.clone(), label) {
-            None => Ok(found),
-            Some(other) => {
-                let cell = brief(&cell.to_string());
-                Err(Error::at(
-                    origin,
-                    format!("two pieces {verb} on one cell, {cell}: {} and {}", name(other), name(label)),
-                ))
-            }
-        }
-    };
-
-    let mut pieces = Vec::with_capacity(setup.starts.len());
-    for ((label, cell), origin) in &setup.starts {
-        pieces.push(Piece {
-            label: *label,
-            start: take(&mut taken, *label, cell, *origin, "start")?,
-            goal: Target::Anywhere,
-        });
-    }
-    pieces.sort_by_key(|piece| piece.label);
-    if !setting.has_goal {
-        return Ok(pieces);
-    }
-
-    taken.clear();
-    let mut wishes: Vec<Wish> = vec![Wish::default(); setting.labels.len()];
-    for ((label, goal), origin) in &setup.goals {
-        let (wish, own) = (&mut wishes[*label as usize], &setting.labels[*label as usize].pieces);
-        if matches!(goal, Goal::At(_) | Goal::OneFree) && wish.fixed + wish.free == own.len() {
-            let have = own.len();
-            return Err(Error::at(
-                *origin,
-                format!("the goal has more of {} than the start, which has {have}", name(*label)),
-            ));
-        }
-        wish.origin = *origin;
-        match goal {
-            Goal::At(cell) => {
-                pieces[own.start + wish.fixed].goal = Target::At(take(&mut taken, *label, cell, *origin, "end")?);
-                wish.fixed += 1;
-            }
-            Goal::OneFree => wish.free += 1,
-            Goal::AllFree | Goal::AnyOf(_) if wish.rest.replace(goal).is_none() => {}
-            _ => return Err(Error::at(*origin, format!("the goal frees {} twice", name(*label)))),
-        }
-    }
-
-    let find_all = |cells: &[Cell], origin: Origin| {
-        let found = cells
-            .iter()
-            .map(|cell| find(cell).map_err(|why| Error::at(origin, format!("no piece can end there: {why}"))));
-        let mut found = found.collect::<Result<Vec<C>, Error>>()?;
-        found.sort_unstable();
-        found.dedup();
-        Ok::<Arc<[C]>, Error>(found.into())
-    };
-    let spare = setup.spare_cells.as_ref().map(|(cells, origin)| find_all(cells, *origin)).transpose()?;
-    let mut spare_left = spare.as_ref().map_or(0, |cells| cells.len());
-    let mut first_origin = None;
-    for ((label, wish), entry) in (0..).zip(&wishes).zip(&setting.labels) {
-        let own = &mut pieces[entry.pieces.clone()];
-        let (size, unplaced) = (own.len(), own.len() - wish.fixed - wish.free);
-        let within = match (wish.rest, &spare) {
-            (Some(Goal::AnyOf(cells)), _) => {
-                let cells = find_all(cells, wish.origin)?;
-                if wish.free > 0 || cells.len() < unplaced {
-                    let (cells, name) = (counted(cells.len(), "cell"), name(label));
-                    let message = match wish.free {
-                        0 => format!(
-                            "the goal has no place for every {name}: `any_of` has {cells} for {unplaced} pieces"
-                        ),
-                        _ => format!("the goal cannot both free one {name} and give it `any_of`"),
-                    };
-                    return Err(Error::at(wish.origin, message));
-                }
-                Some(cells)
-            }
-            (Some(_), _) => None,
-            (None, _) if unplaced == 0 => None,
-            (None, Some(cells)) if unplaced <= spare_left => {
-                spare_left -= unplaced;
-                // Where the diagram has no `.`, a piece cannot end anywhere else.
-                (cell_count != Some(cells.len() + taken.len())).then(|| cells.clone())
-            }
-            (None, _) => {
-                let start = *first_origin.get_or_insert_with(|| {
-                    setup.starts.iter().find(|start| start.0.0 == label).and_then(|start| start.1)
-                });
-                let origin = wish.origin.or(setup.spare_cells.as_ref().and_then(|spare| spare.1)).or(start);
-                let (name, placed) = (name(label), size - unplaced);
-                let message = format!(
-                    "the goal has no place for {name}: the start has {size} and the goal {placed}; `?` frees a piece"
-                );
-                return Err(Error::at(origin, message));
-            }
-        };
-        let loose = &mut own[wish.fixed..];
-        match within {
-            // As many cells as pieces are fixed goals, which stronger methods take.
-            Some(cells) if cells.len() == loose.len() && !cells.iter().any(|cell| taken.contains_key(cell)) => {
-                for (piece, cell) in loose.iter_mut().zip(cells.iter()) {
-                    taken.insert(cell.clone(), label);
-                    piece.goal = Target::At(cell.clone());
-                }
-            }
-            Some(cells) => loose.iter_mut().for_each(|piece| piece.goal = Target::Within(cells.clone())),
-            None => {}
-        }
-        sort_fixed_goals(own);
-    }
-    Ok(pieces)
-}
-
-/// What the goal says of one label.
-#[derive(Clone, Default)]
-struct Wish<'a> {
-    fixed: usize,
-    free: usize,
-    rest: Option<&'a Goal>,
-    origin: Origin,
 }

@@ -2,7 +2,7 @@
 
 use super::pebbles::{construct, feasibility, improve, pair, retrieval};
 use super::portfolio::Entry;
-use super::{fleet, riders, search, single, unbounded};
+use super::{fleet, goal_list, last_resort, riders, search, single, unbounded};
 
 pub(super) const METHODS: &[Entry] = &[
     unbounded::CHECKERS,
@@ -16,10 +16,13 @@ pub(super) const METHODS: &[Entry] = &[
     retrieval::RETRIEVAL,
     search::SEARCH,
     search::CHEAPEST,
+    goal_list::ON_FINITE,
+    goal_list::ON_OPEN,
     construct::CONSTRUCT,
     riders::RIDERS,
     fleet::FLEET,
     improve::IMPROVE,
     unbounded::WINDOW,
-    unbounded::PLAIN_SEARCH,
+    last_resort::ON_OPEN,
+    last_resort::ON_FINITE,
 ];

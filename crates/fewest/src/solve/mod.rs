@@ -1,6 +1,8 @@
 //! The methods, and the portfolio in which they work on a puzzle together.
 
 mod fleet;
+mod goal_list;
+mod last_resort;
 mod many;
 mod methods;
 mod options;
@@ -10,6 +12,7 @@ mod riders;
 mod scheduling;
 mod search;
 mod single;
+mod sliding;
 #[cfg(test)]
 mod soak;
 mod solver;

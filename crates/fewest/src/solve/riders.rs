@@ -32,7 +32,7 @@ fn plan(
     budget: &Budget,
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
-    let mut as_pebbles = Incumbent::new(&pebbles.puzzle.setting, &puzzle.pieces);
+    let mut as_pebbles = Incumbent::new(pebbles.puzzle);
     let ended = Fleet::new(Leapers { puzzle: pebbles.puzzle }, options).advance(
         FLEET_WORK,
         &budget.clone().silent(),
@@ -63,7 +63,7 @@ fn joined(puzzle: &Finite, steps: &[Step], budget: &Budget) -> Result<Vec<Step>,
                 span = if way.is_some() { span } else { span * 3 / 4 };
             }
             for to in way.unwrap_or_else(|| vec![next.to]) {
-                plan.push(Step { label: next.label, from: position.put(piece, to), to });
+                plan.push(Step { label: next.label, from: position.put(puzzle, piece, to), to });
             }
             run = &run[span..];
         }
@@ -82,9 +82,9 @@ fn short_way(
     let from = position.cells()[piece];
     let mut reach_from = |cell: u32| {
         let mut cells = Vec::new();
-        position.put(piece, cell);
+        position.put(puzzle, piece, cell);
         puzzle.reach(position, piece, |cell| cells.extend(position.occupant(&cell).is_none().then_some(cell)));
-        position.put(piece, from);
+        position.put(puzzle, piece, from);
         ticker.spend(1 + cells.len()).map(|()| cells)
     };
     let ahead: FxHashSet<u32> = reach_from(from)?.into_iter().collect();
@@ -118,7 +118,7 @@ mod tests {
             let optimum = brute_force(&*riders);
             assert_eq!(optimum.is_some(), brute_force(&stepwise).is_some(), "{riders:?}");
             cases += 1;
-            let mut incumbent = Incumbent::new(&riders.setting, &riders.pieces);
+            let mut incumbent = Incumbent::new(&*riders);
             if optimum > Some(0) {
                 plan(&riders, &stepwise.pebbles().unwrap(), &Options::default(), &budget, &mut incumbent).unwrap();
                 assert_eq!(replay(&*riders, incumbent.steps().unwrap()).ok(), incumbent.cost(), "{riders:?}");

@@ -20,7 +20,8 @@ use crate::machine::in_parallel;
 use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Feature, Layout, Named, Puzzle, Setup};
 use crate::testing::{
-    brute_force, check_text, encloses, json_of, on_a_strip, random_puzzle, random_rule, random_site, random_store,
+    brute_force, check_text, encloses, json_of, on_a_strip, random_cars, random_gliders, random_puzzle, random_rule,
+    random_site, random_store, random_toy,
 };
 use crate::work::MILLISECOND;
 
@@ -110,12 +111,15 @@ fn on_the_line(rng: &mut Rng) -> (Puzzle, Option<u64>) {
 fn one_case(seed: u64, tally: &mut Tally) {
     let rng = &mut Rng::with_seed(seed);
     let solved = |puzzle: Puzzle| (puzzle.clone(), brute_force(&*puzzle.finite().unwrap()));
-    let (puzzle, optimum) = match rng.u8(..25) {
+    let (puzzle, optimum) = match rng.u8(..36) {
         0 => on_the_line(rng),
         1 => solved(on_a_strip(rng, |_| Named::Step.into())),
         2 => solved(on_a_strip(rng, random_rule)),
         3 | 4 => solved(random_store(rng)),
         5..=8 => solved(random_site(rng)),
+        9 => solved(random_cars(rng)),
+        10 => solved(random_gliders(rng)),
+        11..=20 => solved(random_toy(rng)),
         _ => solved(random_puzzle(rng)),
     };
     for feature in Feature::ALL {

@@ -1,5 +1,7 @@
 //! The one door to all methods.
 
+use std::borrow::Cow;
+
 use super::options::Options;
 use super::portfolio::{Task, publish};
 use super::{methods, scheduling, search, single};
@@ -59,11 +61,11 @@ impl Solver {
     #[inline]
     pub(super) fn task<'a>(&'a self, puzzle: &'a Puzzle, budget: &'a Budget) -> Task<'a> {
         Task {
-            puzzle,
+            puzzle: Cow::Borrowed(puzzle),
             methods: methods::METHODS,
             options: &self.options,
             caches: [&self.tables],
-            budget,
+            budget: Cow::Borrowed(budget),
             numbered: Default::default(),
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod basic;
 mod explain;
 pub(crate) mod fetch;
 pub(crate) mod fleet;
+pub(crate) mod goals;
 mod json;
 pub(crate) mod lone;
 pub(crate) mod pair;
@@ -63,6 +64,7 @@ families! {
     Fleet(fleet::Fleet),
 Unreachable(fleet::Unreachable),
     Search(search::Searched),
+Goals(goals::Goals),
 }
 
 /// An obstacle is boxed because it is large, and even the tiniest solve copies an `Evidence` several times.

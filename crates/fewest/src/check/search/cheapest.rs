@@ -40,13 +40,13 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
         } else if least.len() > MOST {
             return Ok(Ending::TooLarge);
         }
-        let mut position = Position::from(state);
+        let mut position = state.position(puzzle);
         if position.misplaced(puzzle) == 0 {
             return Ok(total.try_into().map_or(Ending::TooLarge, Ending::Found));
         }
         for (piece, own) in puzzle.pieces.iter().enumerate() {
             let (left, from) = (&left[own.label as usize], position.cells()[piece]);
-            position.for_each_move(puzzle, piece, budget, |next, price| {
+            position.for_each_move(puzzle, piece, budget, |next, _, price| {
                 ticker.tick()?;
                 let after = left[next.cells()[piece] as usize];
                 let total = total + u128::from(price) + after as u128 - left[from as usize] as u128;

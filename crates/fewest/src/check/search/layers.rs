@@ -75,7 +75,10 @@ impl Unpacked<'_> {
             self.is_taken[*cell as usize] = true;
         }
         if let Some(plain) = &mut self.plain {
-            *plain = Position::new(self.at.iter().map(|&cell| self.relaxed.cells[cell as usize]).collect());
+            *plain = Position::new(
+                self.relaxed.puzzle,
+                self.at.iter().map(|&cell| self.relaxed.cells[cell as usize]).collect(),
+            );
         }
     }
 
@@ -105,9 +108,9 @@ impl Unpacked<'_> {
             match &mut self.plain {
                 None => sources[0][from].iter().for_each(|&to| visit(to)),
                 Some(plain) => {
-                    let origin = plain.put(piece, cells[from]);
+                    let origin = plain.put(*puzzle, piece, cells[from]);
                     puzzle.reach(plain, piece, |to| visit(numbers[to as usize]));
-                    plain.put(piece, origin);
+                    plain.put(*puzzle, piece, origin);
                 }
             }
             ticker.spend(if self.plain.is_some() { 64 } else { 1 })?;
@@ -132,9 +135,11 @@ pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budg
     let open_goal =
         |piece: usize| puzzle.pieces[piece].goal.fixed().filter(|&&goal| puzzle.label_of(piece).may_enter(goal));
     let goal = (0..puzzle.pieces.len()).map(|piece| Some(relaxed.numbers[*open_goal(piece)? as usize]));
-    let goal = goal
-        .collect::<Option<Vec<u32>>>()
-        .filter(|_| ![Feature::Glides, Feature::Toward, Feature::OneWay].into_iter().any(|own| features.has(own)));
+    let goal = goal.collect::<Option<Vec<u32>>>().filter(|_| {
+        ![Feature::Glides, Feature::GlidesToPieces, Feature::Toward, Feature::OneWay]
+            .into_iter()
+            .any(|own| features.has(own))
+    });
     let mut forward = End::new(position.pack(&mut relaxed.start()));
     let mut backward = goal.map(|mut goal| End::new(position.pack(&mut goal)));
     let (mut positions, mut memory, mut ticker) = (0, budget.reserve(0)?, budget.ticker());

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::check::scope;
+use crate::plain::World;
 use crate::puzzle::{Finite, FiniteBoard, Gait, Mobilities, Piece};
 
 /// The entry of a placement with no way home.
@@ -92,7 +93,7 @@ impl<'a> Relaxed<'a> {
                         let mut ray = std::iter::successors(back(&cell), back);
                         match motion.gait {
                             Gait::Leap => sources.extend(ray.next()),
-                            Gait::Ride | Gait::Glide => sources.extend(ray),
+                            Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece => sources.extend(ray),
                             Gait::Jump | Gait::JumpOther => sources.extend(ray.nth(1)),
                             Gait::Mirror => sources.extend(ray.skip(1).step_by(2)),
                         }
@@ -190,7 +191,6 @@ impl<'a> Relaxed<'a> {
     }
 
     pub(super) fn is_goal(&self, at: &[u32]) -> bool {
-        let Finite { setting, pieces, .. } = self.puzzle;
-        crate::puzzle::misplaced(setting, pieces, |piece| &self.cells[at[piece] as usize]) == 0
+        self.puzzle.misplaced(|piece| &self.cells[at[piece] as usize]) == 0
     }
 }

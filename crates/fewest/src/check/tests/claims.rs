@@ -79,7 +79,7 @@ fn a_cost_without_a_plan_is_verified_exactly_where_a_walk_of_that_cost_ends_on_t
     fn has_walk<W: World>(world: &W, position: &mut Position<W::Cell>, left: u64) -> bool {
         let mut found = left == 0 && position.misplaced(world) == 0;
         for piece in (0..world.pieces().len()).filter(|_| left > 0) {
-            let visit = |next: &Position<W::Cell>, _| {
+            let visit = |next: &Position<W::Cell>, _: &W::Cell, _| {
                 found = found || has_walk(world, &mut next.clone(), left - 1);
                 Ok::<(), crate::Stop>(())
             };

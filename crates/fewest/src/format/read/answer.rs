@@ -201,6 +201,7 @@ struct RawEntry<'a> {
     start: Option<&'a RawValue>,
     end: Option<&'a RawValue>,
     after: Option<&'a RawValue>,
+    leaves: Option<bool>,
 }
 
 impl RawEntry<'_> {
@@ -214,12 +215,15 @@ impl RawEntry<'_> {
     }
     fn entry(self, text: &str) -> Result<Entry, Error> {
         match self {
-            RawEntry { piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None, .. } => {
+            RawEntry {
+                piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None, leaves, ..
+            } => {
                 let piece = match piece.map(|raw| cell(text, raw.get())).transpose()? {
                     Some(Cell::Name(name)) => name,
                     other => other.map_or_else(Arc::default, |number| number.to_string().into()),
                 };
-                Ok(Entry::Move(Move { piece, from: cell(text, from.get())?, to: cell(text, to.get())? }))
+                let (from, to) = (cell(text, from.get())?, cell(text, to.get())?);
+                Ok(Entry::Move(Move { piece, from, to, leaves: leaves == Some(true) }))
             }
             RawEntry { from: None, to: None, repeat: Some(times), shift: Some(shift), plan: Some(plan), .. } => {
                 let single = |entry: RawEntry<'_>| match entry.entry(text)? {

@@ -14,6 +14,7 @@ mod placement;
 mod puzzle_file;
 mod reader;
 mod rules;
+mod rush_hour;
 mod scenario;
 mod schedule;
 mod site;
@@ -21,6 +22,7 @@ mod stream;
 pub(crate) mod text;
 mod tree;
 mod typed_moves;
+mod walls;
 
 pub use reader::{Reader, Source};
 pub use stream::Stream;

@@ -13,6 +13,8 @@ use crate::words::quoted;
 pub(super) enum End {
     Start,
     Goal,
+    /// A goal that may stand anywhere.
+    Pattern,
 }
 
 pub(super) enum Placement<'a> {
@@ -56,6 +58,10 @@ impl<'a> Placement<'a> {
         if let Placement::Drawn { picture, .. } = self { Some(&picture.grid) } else { None }
     }
 
+    pub(super) fn fields(&self) -> &[Field<'a>] {
+        if let Placement::Table(fields) = self { fields } else { &[] }
+    }
+
     /// The labels that a FEN brought.
     pub(super) fn fen_labels(&self) -> impl Iterator<Item = &'a str> {
         let spots = if let Placement::Drawn { picture, is_fen: true, .. } = self { &picture.spots[..] } else { &[] };
@@ -84,13 +90,16 @@ impl<'a> Placement<'a> {
                     let (cell, at) = (Cell::from((spot.x, spot.y)), offsets(spot.at));
                     match (spot.mark, end) {
                         (Mark::Piece(label), End::Start) => _ = setup.at(at).start(allowed_label(label, at)?, cell),
-                        (Mark::Piece(label), End::Goal) => _ = setup.at(at).goal(label, Goal::At(cell)),
+                        (Mark::Piece(label), _) => _ = setup.at(at).goal(label, Goal::At(cell)),
                         (_, End::Start) => return Err(Error::at(at, "`?` belongs in the goal, not in the start")),
-                        (_, End::Goal) => spare.push(cell),
+                        _ => spare.push(cell),
                     }
                 }
-                if end == End::Goal {
-                    setup.spare_cells = Some((spare, Some(node.at)));
+                if end != End::Start {
+                    setup.goal.spare_cells = Some((spare, Some(node.at)));
+                }
+                if end == End::Pattern {
+                    add_frame(picture, setup.at(node.at));
                 }
                 Ok(())
             }
@@ -105,6 +114,17 @@ impl<'a> Placement<'a> {
     }
 }
 
+/// Notes a pattern's size, its walls, and the cells that it leaves empty.
+fn add_frame(Picture { grid, spots }: &Picture<'_>, setup: &mut Setup) {
+    let mut marked = spots.iter().map(|spot| (spot.x, spot.y)).peekable();
+    for (x, y) in (0..grid.height() as usize).flat_map(|y| (0..grid.width() as usize).map(move |x| (x, y))) {
+        if marked.next_if_eq(&(x, y)).is_none() && grid.cell_at(x as i64, y as i64).is_some() {
+            setup.end_empty((x, y));
+        }
+    }
+    setup.goal.frame = Some(grid.clone());
+}
+
 fn allowed_label(label: &str, at: usize) -> Result<&str, Error> {
     if label.len() > 2 && RULE_KEYS.iter().chain(&["fen"]).any(|key| key.eq_ignore_ascii_case(label.trim())) {
         return Err(Error::at(at, format!("{} cannot be a label: it is the key of a rule or of a FEN", quoted(label))));
@@ -117,10 +137,13 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
     if end == End::Goal && node.is_word("?") {
         setup.at(node.at).goal(label, Goal::AllFree);
     } else if let (End::Goal, Value::Table(_)) = (end, &node.value) {
-        let [any_of] = node.keys("cells", ["any_of"])?;
-        let any_of = any_of.ok_or_else(|| node.error("this table needs `any_of`"))?;
-        let cells = cell_nodes(any_of, has_pairs).iter().map(read_cell).collect::<Result<_, _>>()?;
-        setup.at(any_of.at).goal(label, Goal::AnyOf(cells));
+        let (list, goal): (_, fn(_) -> Goal) = match node.keys("cells", ["any_of", "exit"])? {
+            [Some(list), None] => (list, Goal::AnyOf),
+            [None, Some(list)] => (list, Goal::Exit),
+            _ => return Err(node.error("this table needs `any_of` or `exit`, and not both")),
+        };
+        let cells = cell_nodes(list, has_pairs).iter().map(read_cell).collect::<Result<_, _>>()?;
+        setup.at(list.at).goal(label, goal(cells));
     } else if node.items().is_empty() {
         return Err(node.error(format!("{} has no cell", quoted(label))));
     } else {
@@ -131,8 +154,8 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
                     return Err(item.error("`?` frees a piece in the goal, so it is no cell to start on"));
                 }
                 (End::Start, false) => setup.start(label, read_cell(item)?),
-                (End::Goal, true) => setup.goal(label, Goal::OneFree),
-                (End::Goal, false) => setup.goal(label, Goal::At(read_cell(item)?)),
+                (_, true) => setup.goal(label, Goal::OneFree),
+                (_, false) => setup.goal(label, Goal::At(read_cell(item)?)),
             };
         }
     }
@@ -154,7 +177,7 @@ fn cell_nodes<'a>(node: &'a Node<'a>, has_pairs: bool) -> &'a [Node<'a>] {
     if has_pairs && node.items().first().is_some_and(is_number) { std::slice::from_ref(node) } else { node.items() }
 }
 
-fn read_cell(node: &Node<'_>) -> Result<Cell, Error> {
+pub(super) fn read_cell(node: &Node<'_>) -> Result<Cell, Error> {
     match (&node.value, node.items()) {
         (Value::Text(name), _) => Ok(name.as_ref().into()),
         (Value::Integer(number), _) => Ok(number.clone().into()),

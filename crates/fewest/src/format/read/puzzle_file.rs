@@ -5,12 +5,27 @@ use std::collections::BTreeSet;
 use super::placement::{End, Placement, read_keep_out};
 use super::text::Context;
 use super::tree::{Node, Value};
-use super::{board, fen, rules, site};
-use crate::error::Error;
+use super::{board, fen, rules, site, walls};
+use crate::error::{Error, Origin};
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-const KEYS: [&str; 11] =
-    ["title", "format", "board", "start", "goal", "moves", "count", "sides", "alternate", "no_attack", "keep_out"];
+const KEYS: [&str; 15] = [
+    "title",
+    "format",
+    "board",
+    "start",
+    "goal",
+    "moves",
+    "count",
+    "sides",
+    "alternate",
+    "no_attack",
+    "keep_out",
+    "anywhere",
+    "blocks",
+    "alike",
+    "walls",
+];
 
 /// What a setup and its puzzle take together, for each piece that a start or a goal places.
 const BYTES_PER_PIECE: usize = 150;
@@ -25,8 +40,23 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     {
         return Err(field.node.error("this release reads `format = 1` only"));
     }
-    let [title, _, board, start, goal, moves, count, sides, alternate, no_attack, keep_out] =
-        root.keys(wanted, KEYS)?;
+    let [
+        title,
+        _,
+        board,
+        start,
+        goal,
+        moves,
+        count,
+        sides,
+        alternate,
+        no_attack,
+        keep_out,
+        anywhere,
+        blocks,
+        alike,
+        walls,
+    ] = root.keys(wanted, KEYS)?;
     let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
     if goal.is_none() && !goal_optional {
         return Err(root.error("the key `goal` is missing; only `explore` does without one"));
@@ -36,38 +66,62 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     let mut empty_mark = None;
     let start = Placement::read(start_node, &mut empty_mark, || board.as_ref().map(drawn_on).transpose(), context)?;
     empty_mark.get_or_insert(".");
+    let anywhere = switched_on(anywhere)?;
     let start_grid = || start.grid().cloned().map(Ok).or_else(|| board.as_ref().map(drawn_on)).transpose();
-    let goal_node = goal;
-    let goal = goal.map(|node| Placement::read(node, &mut empty_mark, start_grid, context)).transpose()?;
-    let board = board.or_else(|| start.grid().or_else(|| goal.as_ref()?.grid()).cloned().map(Board::from));
+    let mut goals = Vec::new();
+    for node in goal.map_or(&[][..], Node::items) {
+        let first_grid = || goals.iter().find_map(|(goal, _): &(Placement<'_>, _)| goal.grid()).cloned();
+        let to_match = || if anywhere.is_some() { Ok(None) } else { Ok(start_grid()?.or_else(first_grid)) };
+        goals.push((Placement::read(node, &mut empty_mark, to_match, context)?, node));
+    }
+    if let Some(node) = goal.filter(|_| goals.is_empty()) {
+        return Err(node.error("this list has no goal"));
+    } else if let Some((_, node)) = goals.iter().find(|(goal, _)| anywhere.is_some() && goal.grid().is_none()) {
+        return Err(node.error("`anywhere` needs a goal that is a diagram"));
+    }
+    let goal_grid = || goals.iter().find_map(|(goal, _)| goal.grid()).filter(|_| anywhere.is_none());
+    let board = board.or_else(|| start.grid().or_else(goal_grid).cloned().map(Board::from));
     let board = board
         .ok_or_else(|| start_node.error("the key `board` is missing; it is needed unless `start` is a diagram"))?;
 
-    let _memory = context
-        .budget
-        .reserve(BYTES_PER_PIECE * (start.piece_count() + goal.as_ref().map_or(0, Placement::piece_count)))?;
-    if let (Shape::Finite(FiniteBoard::Network(network)), Some(Placement::Table(fields))) = (&board.0, &goal)
+    let _memory = context.budget.reserve(
+        BYTES_PER_PIECE * (start.piece_count() + goals.iter().map(|(goal, _)| goal.piece_count()).sum::<usize>()),
+    )?;
+    if let Shape::Finite(FiniteBoard::Network(network)) = &board.0
         && network.find(&"?".into()).is_some()
-        && let Some(mark) = fields.iter().flat_map(|field| field.node.items()).find(|item| item.is_word("?"))
+        && let Some(mark) = goals
+            .iter()
+            .flat_map(|(goal, _)| goal.fields())
+            .flat_map(|field| field.node.items())
+            .find(|item| item.is_word("?"))
     {
         return Err(mark.error(
             "`?` frees a piece, and is also a cell's name here; rename the cell, or write { any_of = [\"?\"] } for it",
         ));
     }
     let has_pairs = !matches!(board.0, Shape::Open(Space::Line) | Shape::Finite(FiniteBoard::Network(_)));
+    let size = walls
+        .and_then(Node::text)
+        .map(|_| drawn_on(&board).map(|grid| (grid.width() as usize, grid.height() as usize)));
     let mut setup = Setup::new(board);
     if let Placement::Table(labels) = &start {
         setup.reserve(labels.len());
     }
     setup.map_name = map_name.flatten();
     start.add_to(&mut setup, End::Start, has_pairs, context)?;
-    if let Some((goal, node)) = goal.as_ref().zip(goal_node) {
+    for (goal, node) in &goals {
         // An empty table is still a goal, and has no place for any piece.
-        setup.spare_cells = Some((Vec::new(), Some(node.at)));
-        goal.add_to(&mut setup, End::Goal, has_pairs, context)?;
+        setup.or_goal().goal.spare_cells = Some((Vec::new(), Some(node.at)));
+        goal.add_to(&mut setup, if anywhere.is_some() { End::Pattern } else { End::Goal }, has_pairs, context)?;
     }
+    setup.at(anywhere).anywhere(anywhere.is_some());
+    let blocks = switched_on(blocks)?;
+    setup.at(blocks).blocks(blocks.is_some());
+    alike.map_or(Ok(()), |node| read_alike(node, &mut setup))?;
+    walls.map_or(Ok(()), |node| walls::read(node, size, &mut setup, context))?;
 
-    let letters: BTreeSet<&str> = start.fen_labels().chain(goal.iter().flat_map(Placement::fen_labels)).collect();
+    let letters: BTreeSet<&str> =
+        start.fen_labels().chain(goals.iter().flat_map(|(goal, _)| goal.fen_labels())).collect();
     let sided = sides.map(|node| read_sides(node, &mut setup)).transpose()?.unwrap_or_default();
     for (label, (rule, side)) in letters.into_iter().filter_map(|label| Some((label, fen::rule_and_side(label)?))) {
         if moves.is_none_or(rules::is_by_label) {
@@ -92,7 +146,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     if let Some(node) = count {
         setup.at(node.at).count(read_count(node)?);
     }
-    setup.no_attack(no_attack.map_or(Ok(false), read_switch)?);
+    setup.no_attack(switched_on(no_attack)?.is_some());
     setup.at(start_node.at).refuse_look_alikes()?;
     setup.build_within(context.budget)
 }
@@ -123,6 +177,23 @@ fn read_count(node: &Node<'_>) -> Result<Count, Error> {
     known.ok_or_else(|| node.unexpected("\"moves\" or \"runs\", or \"length\" where lanes have lengths"))
 }
 
-fn read_switch(node: &Node<'_>) -> Result<bool, Error> {
-    if let Value::Bool(value) = node.value { Ok(value) } else { Err(node.unexpected("true or false")) }
+/// One list of labels may stand without the list around it.
+fn read_alike(node: &Node<'_>, setup: &mut Setup) -> Result<(), Error> {
+    let lists = node.list("lists of blocks' labels")?;
+    let is_bare = lists.iter().all(|item| !matches!(item.value, Value::List(_)));
+    for list in if is_bare { std::slice::from_ref(node) } else { lists } {
+        let items = list.list("a list of blocks' labels")?;
+        let labels = items.iter().map(|item| item.name("a label")).collect::<Result<Vec<_>, _>>()?;
+        setup.alike_of(labels.iter().zip(items).map(|(label, item)| (&**label, Some(item.at))));
+    }
+    Ok(())
+}
+
+/// Where a switch stands, if it is `true`.
+fn switched_on(node: Option<&Node<'_>>) -> Result<Origin, Error> {
+    match node {
+        None => Ok(None),
+        Some(&Node { at, value: Value::Bool(is_on) }) => Ok(is_on.then_some(at)),
+        Some(node) => Err(node.unexpected("true or false")),
+    }
 }

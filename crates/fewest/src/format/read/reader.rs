@@ -7,12 +7,12 @@ use std::str::FromStr;
 use serde::de::IgnoredAny;
 
 use super::text::{Context, filled_lines, offset_in};
-use super::{puzzle_file, scenario, text, tree};
+use super::{puzzle_file, rush_hour, scenario, text, tree};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 
-/// Reads TOML, JSON, JSON Lines and MovingAI scenarios. Start from the default and set what you need.
+/// Reads TOML, JSON, JSON Lines, MovingAI scenarios and lists of Rush Hour boards. Start from the default and set what you need.
 ///
 /// For one puzzle without options, [`Puzzle::load`] and [`str::parse`] are shorter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Reader {
     pub goal_optional: bool,
 }
 
-/// The text of one file, which holds one puzzle or, as JSON Lines, several.
+/// The text of one file, which holds one puzzle or, a line for each, several.
 #[derive(Clone, Debug)]
 pub struct Source {
     reader: Reader,
@@ -48,6 +48,7 @@ enum Syntax {
     Json,
     JsonLines,
     Scenario,
+    RushHour,
 }
 
 impl Reader {
@@ -112,6 +113,7 @@ fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
         }
         _ if first.starts_with('{') || ending == "json" => Syntax::Json,
         _ if scenario::is_scenario(text) => Syntax::Scenario,
+        _ if rush_hour::is_list(filled_lines(text)) => Syntax::RushHour,
         _ if first.to_lowercase().starts_with("type octile") => {
             return Err(Error::at(
                 0,
@@ -123,16 +125,18 @@ fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
 }
 
 impl Source {
-    /// Reads the next puzzle. After a line of JSON Lines that is refused, the next call goes on with the next line.
+    /// Reads the next puzzle. After a line of several that is refused, the next call goes on with the next line.
     pub fn next_puzzle(&mut self, budget: &Budget) -> Option<Result<Puzzle, Error>> {
         let rest = &self.text[self.next.take()?..];
         let mut part = rest;
-        if self.syntax == Syntax::JsonLines {
-            let (blank, row) = rest.lines().enumerate().find(|(_, line)| !line.trim().is_empty())?;
+        let has_comments = self.syntax == Syntax::RushHour;
+        let is_row = |line: &str| !(line.trim().is_empty() || (has_comments && line.trim_start().starts_with('#')));
+        if matches!(self.syntax, Syntax::JsonLines | Syntax::RushHour) {
+            let (blank, row) = rest.lines().enumerate().find(|(_, line)| is_row(line))?;
             (self.lines_above, part) = (self.lines_above + blank, row.trim_end());
         }
         let end = offset_in(&self.text, part) + part.len();
-        self.next = (!self.text[end..].trim_start().is_empty()).then_some(end);
+        self.next = self.text[end..].lines().any(is_row).then_some(end);
         Some(self.parse(part, budget).map_err(|error| self.placed(error, part)))
     }
 
@@ -157,6 +161,7 @@ impl Source {
         let Reader { agents, map, interchangeable, goal_optional } = &self.reader;
         let (root, _tree) = match self.syntax {
             Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),
+            Syntax::RushHour => return rush_hour::read(part, budget),
             Syntax::Toml => tree::from_toml(part, budget)?,
             Syntax::Json | Syntax::JsonLines => tree::from_json(part, budget)?,
         };

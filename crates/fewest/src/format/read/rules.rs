@@ -40,7 +40,14 @@ fn read_rule(node: &Node<'_>) -> Result<Rule, Error> {
 
 fn read_table(node: &Node<'_>) -> Result<Rule, Error> {
     let wanted = "a rule, such as \"knight\" or { leap = [1, 2] }";
-    let [leap, ride, glide, jump, mirror, toward, over] = node.keys(wanted, RULE_KEYS)?;
+    let keys: [&str; 8] = std::array::from_fn(|index| RULE_KEYS.get(index).copied().unwrap_or("against"));
+    let [leap, ride, glide, jump, mirror, toward, over, against] = node.keys(wanted, keys)?;
+    let glide_gait = match against {
+        Some(against) if glide.is_none() => return Err(against.error("`against` belongs to a `glide`")),
+        Some(against) if against.is_word("piece") => Gait::GlideToPiece,
+        Some(against) if !against.is_word("any") => return Err(against.unexpected("\"piece\" or \"any\"")),
+        _ => Gait::Glide,
+    };
     let jump_gait = match over {
         Some(over) if jump.is_none() => return Err(over.error("`over` belongs to a `jump`")),
         Some(over) if over.is_word("other") => Gait::JumpOther,
@@ -48,7 +55,7 @@ fn read_table(node: &Node<'_>) -> Result<Rule, Error> {
         _ => Gait::Jump,
     };
     let gaits =
-        [(Gait::Leap, leap), (Gait::Ride, ride), (Gait::Glide, glide), (jump_gait, jump), (Gait::Mirror, mirror)];
+        [(Gait::Leap, leap), (Gait::Ride, ride), (glide_gait, glide), (jump_gait, jump), (Gait::Mirror, mirror)];
     let parts = gaits
         .into_iter()
         .filter_map(|(gait, offset)| Some(read_offset(gait, offset?)))

@@ -73,7 +73,7 @@ pub(super) fn read(
         };
     }
     if interchangeable {
-        setup.spare_cells = Some((rows.iter().map(|row| Cell::from(row.pair(4))).collect(), None));
+        setup.goal.spare_cells = Some((rows.iter().map(|row| Cell::from(row.pair(4))).collect(), None));
     }
     setup.build_within(context.budget)
 }

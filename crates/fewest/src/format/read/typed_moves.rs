@@ -11,7 +11,7 @@ use super::schedule::Stated;
 use super::text::{filled_lines, offset_in};
 use super::tree::parse_json;
 use crate::answer::evidence::basic::Basic;
-use crate::answer::{Answer, Entry, Move, PLAN_EXISTS, PlanBuilder, Reason, Repeat, Status};
+use crate::answer::{Answer, Entry, LEAVES, Move, PLAN_EXISTS, PlanBuilder, Reason, Repeat, Status};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::int::{Int, is_integer};
@@ -166,7 +166,11 @@ impl Typed<'_> {
                 piece: piece.clone(),
                 from: pair[0].clone(),
                 to: pair[1].clone(),
+                leaves: false,
             }));
+            if let (Some(last), [LEAVES, tail @ ..]) = (moves.last_mut(), rest) {
+                (last.leaves, rest) = (true, tail);
+            }
         }
         Ok(moves)
     }

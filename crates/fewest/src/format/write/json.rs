@@ -82,7 +82,9 @@ fn write_plan(buffer: &mut Buffer<'_>, moves: &Moves) -> io::Result<()> {
             let name = &|name: &str| serde_json::Value::from(name).to_string();
             let mut names =
                 Names::new(puzzle, Style { column: &|x| format!("[{x},"), row: &|y| format!("{y}]"), name });
-            let (longest, mut is_first) = (names.longest_move() + r#",{"piece":,"from":,"to":}"#.len(), true);
+            let (longest, mut is_first) =
+                (names.longest_move() + r#",{"piece":,"from":,"to":,"leaves":true}"#.len(), true);
+            let has_exits = puzzle.setting.has_exits();
             buffer.push("[");
             buffer.push_each(steps, longest, |cursor, step| {
                 if !std::mem::take(&mut is_first) {
@@ -94,6 +96,9 @@ fn write_plan(buffer: &mut Buffer<'_>, moves: &Moves) -> io::Result<()> {
                 names.cell(step.from, cursor);
                 cursor.push(",\"to\":");
                 names.cell(step.to, cursor);
+                if has_exits && puzzle.setting.labels[step.label as usize].leaves_at(step.to) {
+                    cursor.push(",\"leaves\":true");
+                }
                 cursor.push("}");
             })?;
             buffer.push("]");
@@ -106,7 +111,7 @@ fn write_move(buffer: &mut Buffer<'_>, one: &Move) -> io::Result<()> {
     field(buffer, "{\"piece\":", &one.piece)?;
     field(buffer, ",\"from\":", &one.from)?;
     field(buffer, ",\"to\":", &one.to)?;
-    buffer.push("}");
+    buffer.push(if one.leaves { ",\"leaves\":true}" } else { "}" });
     Ok(())
 }
 

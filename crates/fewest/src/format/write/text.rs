@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::buffer::{Buffer, Names, Short, Style};
-use crate::answer::{Answer, Entry, Move, Moves, Plan, Schedule, Status, Timing};
+use crate::answer::{Answer, Entry, LEAVES, Move, Moves, Plan, Schedule, Status, Timing};
 use crate::int::Int;
 use crate::puzzle::{Cell, Finite, FiniteBoard, Layout, Puzzle, Space, Step};
 use crate::words::printable;
@@ -109,7 +109,8 @@ fn write_steps(buffer: &mut Buffer<'_>, puzzle: &Finite, steps: &[Step], squares
     let blank = " ".repeat(steps.len().to_string().len() + 1);
     let mut number = Short::new(&blank).expect("a plan in memory has under 10^15 moves");
     let (in_runs, mut last_end) = (puzzle.setting.count.joins_runs(), None);
-    let longest = names.longest_move() + blank.len() + "\n.    -> ".len();
+    let longest = names.longest_move() + blank.len() + "\n.    ->  ".len() + LEAVES.len();
+    let has_exits = puzzle.setting.has_exits();
     buffer.push_each(steps, longest, |cursor, step| {
         if !(in_runs && last_end == Some(step.from)) {
             if last_end.is_some() {
@@ -124,6 +125,10 @@ fn write_steps(buffer: &mut Buffer<'_>, puzzle: &Finite, steps: &[Step], squares
         }
         cursor.push(" -> ");
         names.cell(step.to, cursor);
+        if has_exits && puzzle.setting.labels[step.label as usize].leaves_at(step.to) {
+            cursor.push(" ");
+            cursor.push(LEAVES);
+        }
         last_end = Some(step.to);
     })?;
     buffer.push(if steps.is_empty() { "" } else { "\n" });
@@ -155,7 +160,10 @@ fn write_entries(
         (Cell::Name(name), _) => word(name),
         _ => cell.to_string(),
     };
-    let line = |one: &Move| format!("{}  {} -> {}", word(&one.piece), cell(&one.from), cell(&one.to));
+    let line = |one: &Move| {
+        let leaves = if one.leaves { format!(" {LEAVES}") } else { String::new() };
+        format!("{}  {} -> {}{leaves}", word(&one.piece), cell(&one.from), cell(&one.to))
+    };
     let time = |index: usize| {
         let (schedule, Timing { start, end, after }) = (schedule?, *schedule?.times.get(index)?);
         let after = after.map(|after| format!(", after move {}", after.wrapping_add(1))).unwrap_or_default();

@@ -41,7 +41,9 @@ impl Finite {
         let rule = &self.setting.rules[0];
         let graph = match &self.board {
             FiniteBoard::Network(network) => MoveGraph::Edges(&network.graph),
-            FiniteBoard::Grid(grid) if rule.name() == Some(Named::Step) => MoveGraph::Steps(Steps(grid)),
+            FiniteBoard::Grid(grid) if rule.name() == Some(Named::Step) && !grid.has_thin_walls() => {
+                MoveGraph::Steps(Steps(grid))
+            }
             FiniteBoard::Grid(grid) => MoveGraph::Leaps(Leaps { grid, motions: rule.motions() }),
         };
         Some(Pebbles { puzzle: self, graph })
@@ -63,7 +65,7 @@ impl Finite {
 }
 
 impl Pebbles<'_> {
-    pub(crate) const TAKES: Features = features![Grid, Graph, Leaps, Runs, SharedLabels, Zones, FreePieces];
+    pub(crate) const TAKES: Features = features![Grid, Graph, Walls, Leaps, Runs, SharedLabels, Zones, FreePieces];
     /// What [`Finite::stepwise`] takes.
     pub(crate) const RIDERS: Features = features![..Pebbles::TAKES, Rides, Toward, MixedRules];
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact, Stop> {
@@ -114,6 +116,9 @@ impl Adjacency for Leaps<'_> {
         let land = move |motion: &Motion| {
             self.grid.cell_at(i64::from(x) + i64::from(motion.dx), i64::from(y) + i64::from(motion.dy))
         };
-        self.motions.iter().filter_map(land)
+        self.motions
+            .iter()
+            .filter_map(land)
+            .filter(move |&to| !self.grid.has_thin_walls() || !self.grid.is_parted(cell, to))
     }
 }

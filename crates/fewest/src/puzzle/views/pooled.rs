@@ -11,6 +11,8 @@ impl Finite {
             Grid,
             Graph,
             OneWay,
+            Walls,
+            GlidesToPieces,
             Length,
             Leaps,
             Rides,
@@ -42,10 +44,10 @@ impl Finite {
         });
         let name: Arc<str> = "piece".into();
         let setting = Setting {
-            labels: vec![Label { name: name.clone(), rule: 0, side: 0, keep_out: None, pieces: 0..self.pieces.len() }],
+            labels: vec![Label::new(name.clone(), 0, 0..self.pieces.len())],
             label_numbers: [(name, 0)].into_iter().collect(),
             ..(*self.setting).clone()
         };
-        Finite { setting: setting.into(), board: self.board.clone(), pieces: pieces.collect() }
+        Finite { setting: setting.into(), board: self.board.clone(), pieces: pieces.collect(), choices: Vec::new() }
     }
 }

@@ -20,7 +20,7 @@ impl Finite {
             if let FiniteBoard::Network(network) = &mut board {
                 (network.lanes, network.is_one_way, network.has_lengths) = (None, false, false);
             }
-            Finite { setting: setting.into(), board, pieces: self.pieces.clone() }
+            Finite { setting: setting.into(), board, pieces: self.pieces.clone(), choices: Vec::new() }
         })
     }
 

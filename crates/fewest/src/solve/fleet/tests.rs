@@ -24,7 +24,7 @@ fn audit(puzzle: &Finite, incumbent: &Incumbent) {
 
 fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
     let (mut fleet, mut incumbent) =
-        (Fleet::new(puzzle.leapers().unwrap(), &Options::default()), Incumbent::new(&puzzle.setting, &puzzle.pieces));
+        (Fleet::new(puzzle.leapers().unwrap(), &Options::default()), Incumbent::new(&*puzzle));
     change(&mut fleet);
     fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
     audit(puzzle, &incumbent);
@@ -187,7 +187,7 @@ fn every_limit_leaves_a_true_answer() {
     let puzzle = built(hall(15, 120, 100, 6));
     let run = |budget: Budget, threads| {
         let options = Options { threads, ..Options::default() };
-        let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+        let mut incumbent = Incumbent::new(&*puzzle);
         let result =
             Fleet::new(puzzle.leapers().unwrap(), &options).advance(100 * MILLISECOND, &budget, &mut incumbent);
         audit(&puzzle, &incumbent);

@@ -4,10 +4,12 @@ use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::budget::Progress;
 use crate::int::Int;
-use crate::puzzle::{Count, Finite, OpenPlan, Piece, Setting, Step, misplaced};
+use crate::plain::World;
+use crate::puzzle::{Count, Finite, OpenPlan, Step};
 use crate::solve::options::Gap;
 
 /// A plan in the form that its method built.
+#[derive(Clone)]
 pub(crate) enum Draft {
     /// On the cells of a finite board, or of a rectangle that was laid out.
     Steps(Vec<Step>),
@@ -17,9 +19,9 @@ pub(crate) enum Draft {
 pub(crate) struct Incumbent {
     count: Count,
     pub(crate) gap: Gap,
-    pub(super) cost: Option<Int>,
-    pub(super) plan: Option<Draft>,
-    pub(super) bound: Int,
+    pub(crate) cost: Option<Int>,
+    pub(crate) plan: Option<Draft>,
+    pub(crate) bound: Int,
     pub(crate) impossible: bool,
     pub(crate) evidence: Evidence,
     /// Set once a plan is known to exist, so that an answer without one can say so.
@@ -32,8 +34,8 @@ pub(crate) struct Incumbent {
 
 impl Incumbent {
     /// What is known at a glance: each piece that is out of place must move.
-    pub(crate) fn new<C: Ord>(setting: &Setting, pieces: &[Piece<C>]) -> Incumbent {
-        let pieces = misplaced(setting, pieces, |piece| &pieces[piece].start) as u64;
+    pub(crate) fn new(world: &impl World) -> Incumbent {
+        let (setting, pieces) = (world.setting(), world.misplaced(|piece| &world.pieces()[piece].start) as u64);
         let mut incumbent = Incumbent::with_bound("none", setting.count, pieces.into(), Basic::Misplaced { pieces });
         if pieces == 0 {
             (incumbent.cost, incumbent.plan) = (Some(Int::ZERO), Some(Draft::Steps(Vec::new())));

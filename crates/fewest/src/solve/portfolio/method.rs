@@ -1,6 +1,7 @@
 //! What a method is: the features that it takes, the view that it works on, and work that can be done in turns.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -78,12 +79,12 @@ pub(crate) enum Start {
 
 /// One call of the solver.
 pub(crate) struct Task<'a> {
-    pub(crate) puzzle: &'a Puzzle,
+    pub(crate) puzzle: Cow<'a, Puzzle>,
     pub(crate) methods: &'a [Entry],
     pub(crate) options: &'a Options,
     /// What the solver keeps from one puzzle to the next. Each method knows the type of its own.
     pub(crate) caches: [&'a dyn Any; 1],
-    pub(crate) budget: &'a Budget,
+    pub(crate) budget: Cow<'a, Budget>,
     /// A rectangle is laid out only once a method for finite boards is reached.
     pub(crate) numbered: OnceCell<Option<Numbered>>,
 }
@@ -96,6 +97,11 @@ pub(crate) struct Numbered {
 }
 
 impl<'a> Task<'a> {
+    /// The same call, about another puzzle. Its progress is not reported.
+    pub(crate) fn about(&self, puzzle: Puzzle, budget: Budget) -> Task<'a> {
+        Task { puzzle: Cow::Owned(puzzle), budget: Cow::Owned(budget.silent()), numbered: OnceCell::new(), ..*self }
+    }
+
     pub(crate) fn cache<T: Any>(&self) -> &'a T {
         self.caches.iter().find_map(|cache| cache.downcast_ref()).expect("the solver has each method's cache")
     }

@@ -62,12 +62,12 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
     let with_plan = task.options.plan;
     let (cost, moves) = match (draft, &task.puzzle.0) {
         (Draft::Open(plan), Layout::Open(open)) => {
-            (replay_open(open, &plan.entries, with_plan, task.budget)?, with_plan.then(|| listed(open, plan)))
+            (replay_open(open, &plan.entries, with_plan, &task.budget)?, with_plan.then(|| listed(open, plan)))
         }
         (Draft::Open(_), Layout::Finite(_)) => return Err(Refusal::Illegal("it is for another board".to_owned())),
         // The plan of no moves needs no board to be laid out.
         (Draft::Steps(steps), Layout::Open(open)) if steps.is_empty() => {
-            (replay_open(open, &[], with_plan, task.budget)?, Some(Moves::Listed(Vec::new())))
+            (replay_open(open, &[], with_plan, &task.budget)?, Some(Moves::Listed(Vec::new())))
         }
         (Draft::Steps(mut steps), _) => {
             let puzzle = task.numbered().expect("steps are on numbered cells").stated.clone();
@@ -119,6 +119,7 @@ fn listed(puzzle: &Open, route: OpenPlan) -> Moves {
         piece: puzzle.setting.name(step.label).clone(),
         from: name(&step.from),
         to: name(&step.to),
+        leaves: false,
     };
     let entry = |entry: OpenEntry| match entry {
         OpenEntry::Step(step) => Entry::Move(one(&step)),

@@ -44,7 +44,7 @@ self_cell::self_cell! {
 fn allotment(puzzle: &Finite) -> (Vec<Work>, f64) {
     // Nothing else proves anything here. Most small puzzles of riders end in this, before they are planned as pebbles.
     if puzzle.leapers().is_none() {
-        return (vec![50 * MILLISECOND], 1.0);
+        return (vec![50 * MILLISECOND, MILLISECOND], 1.0);
     }
     let (cells, pieces) = (puzzle.board.cell_count(), puzzle.pieces.len());
     let (bits, is_sliding) = (position_bits(puzzle), cells <= 64 && cells <= pieces + 3);
@@ -95,9 +95,9 @@ impl Method for Exact<'_> {
         let running = match &mut self.running {
             Some(running) => running,
             none => {
-                let space = StateSpace::new(self.puzzle, Merging::Role, self.task.budget)?;
+                let space = StateSpace::new(self.puzzle, Merging::Role, &self.task.budget)?;
                 none.insert(Running::new((space, self.puzzle, self.task), |(space, puzzle, task)| {
-                    Search::new(puzzle, space, task.options, task.cache(), task.budget)
+                    Search::new(puzzle, space, task.options, task.cache(), &task.budget)
                 }))
             }
         };

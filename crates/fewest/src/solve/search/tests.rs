@@ -47,7 +47,7 @@ fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<In
         (Options { threads, ..Options::default() }, DatabaseCache::default(), Budget::unlimited());
     let space = StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
     let (mut search, mut incumbent) =
-        (Search::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(&puzzle.setting, &puzzle.pieces));
+        (Search::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(&*puzzle));
     match method {
         Forced::Mixed => {}
         Forced::Bfs => search.informed = Stage::OutOfMemory,
@@ -143,7 +143,7 @@ pub(super) fn shuffled(
             targets.extend(Some(to).filter(|to| position.occupant(to).is_none()))
         });
         if let Some(to) = rng.choice(targets) {
-            position.put(piece, to);
+            position.put(&*home, piece, to);
         }
     }
     build(&position.cells().iter().map(|&cell| home.board.name(cell)).collect::<Vec<_>>())
@@ -236,10 +236,8 @@ fn a_limit_at_any_moment_leaves_a_true_bound() {
             };
             let (options, tables) =
                 (Options { threads: 1 + round % 3, ..Options::default() }, DatabaseCache::default());
-            let (space, mut incumbent) = (
-                StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(),
-                Incumbent::new(&puzzle.setting, &puzzle.pieces),
-            );
+            let (space, mut incumbent) =
+                (StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(), Incumbent::new(&*puzzle));
             let free = budget.memory_left();
             // Without tables, iterative deepening could take very long.
             let work = 100 * MILLISECOND;

@@ -11,7 +11,7 @@ use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 
 pub(crate) const FLOOD: Entry = Entry {
     name: "flood",
-    takes: features![Grid, Graph, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
+    takes: features![Grid, Graph, Walls, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
     start: Start::Finite(|puzzle, _| {
         once(true, |budget, incumbent| flood(puzzle, budget, incumbent)).filter(|_| puzzle.pieces.len() == 1)
     }),
@@ -89,15 +89,17 @@ impl Flood {
             let mut ray = std::iter::successors(next(&from), next);
             match motion.gait {
                 Gait::Leap => next(&from).into_iter().for_each(|to| self.reach(from, to)),
-                Gait::Ride => ray.take_while(|&to| !settled.contains(to)).for_each(|to| self.reach(from, to)),
+                Gait::Ride | Gait::Drive => {
+                    ray.take_while(|&to| !settled.contains(to)).for_each(|to| self.reach(from, to))
+                }
                 Gait::Glide => {
                     let crossed = crossed.next().expect("each glide has its own set");
                     if let Some(to) = ray.try_fold(from, |_, to| crossed.insert(to).then_some(to)) {
                         self.reach(from, to);
                     }
                 }
-                // These need another piece to go over.
-                Gait::Jump | Gait::JumpOther | Gait::Mirror => {}
+                // These need another piece.
+                Gait::GlideToPiece | Gait::Jump | Gait::JumpOther | Gait::Mirror => {}
             }
         }
     }

@@ -72,7 +72,7 @@ impl<'a> Yard<'a> {
     fn new(puzzle: &Open, budget: &'a Budget) -> Yard<'a> {
         let pieces = puzzle.pieces.iter().map(|piece| Piece { goal: Target::Anywhere, ..piece.clone() }).collect();
         let setting = Setting { alternate: Vec::new(), ..(*puzzle.setting).clone() }.into();
-        let now = Open { setting, space: puzzle.space.clone(), pieces };
+        let now = Open { setting, space: puzzle.space.clone(), pieces, choices: Vec::new() };
         Yard { now, route: OpenPlan::default(), tries_left: 4 * puzzle.pieces.len() + SPARE_TRIES, budget }
     }
 

@@ -2,7 +2,6 @@
 //!
 //! A shorter plan might leave the window, so nothing that is proved inside it is kept.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,8 +41,7 @@ pub(super) fn plan(puzzle: &Open, task: &Task<'_>, budget: &Budget, incumbent: &
     // The plain search, which can prove what this cannot, keeps most of the time.
     let share = budget.time_left().map_or(Duration::from_secs(5), |left| left / 3);
     let (window, slice) = (Arc::new(window), budget.slice(share).silent());
-    let part =
-        Task { puzzle: &Puzzle(Layout::Finite(window.clone())), budget: &slice, numbered: OnceCell::new(), ..*task };
+    let part = task.about(Puzzle(Layout::Finite(window.clone())), slice);
     let mut inside = part.at_a_glance();
     // Its limits are not the caller's.
     _ = part.run(&mut inside);

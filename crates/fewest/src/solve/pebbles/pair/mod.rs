@@ -27,7 +27,7 @@ const METHOD: &str = "pair";
 
 pub(crate) const PAIR: Entry = Entry {
     name: "pair",
-    takes: features![Grid, Graph, Leaps, SharedLabels],
+    takes: features![Grid, Graph, Walls, Leaps, SharedLabels],
     start: Start::Pebbles(|pebbles, task| {
         once(true, move |budget, incumbent| solve(&pebbles, task.options, budget, incumbent))
     }),

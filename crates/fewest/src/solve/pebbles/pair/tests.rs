@@ -11,7 +11,7 @@ use crate::{plain, testing};
 
 /// What `pair` alone makes of the puzzle. It must settle it, and its plan must replay.
 pub(super) fn optimum(puzzle: &Finite, plan: bool) -> Option<u64> {
-    let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+    let mut incumbent = Incumbent::new(&*puzzle);
     if !incumbent.is_settled() {
         solve(
             &puzzle.pebbles().unwrap(),
@@ -174,7 +174,7 @@ fn limits_leave_only_true_claims() {
     setup.piece("A", (0, 199), (198, 199)).piece("B", (198, 199), (0, 199));
     let puzzle = setup.build().unwrap().finite().unwrap();
     let run = |plan: bool, budget: Budget| {
-        let mut incumbent = Incumbent::new(&puzzle.setting, &puzzle.pieces);
+        let mut incumbent = Incumbent::new(&*puzzle);
         let stop =
             solve(&puzzle.pebbles().unwrap(), &Options { plan, ..Options::default() }, &budget, &mut incumbent).err();
         assert!(

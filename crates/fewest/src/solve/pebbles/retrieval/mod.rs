@@ -30,7 +30,7 @@ const MOST_POSITIONS: usize = 1 << 21;
 
 pub(crate) const RETRIEVAL: Entry = Entry {
     name: "retrieval",
-    takes: features![Grid, Graph, Leaps, SharedLabels, Zones, FreePieces],
+    takes: features![Grid, Graph, Walls, Leaps, SharedLabels, Zones, FreePieces],
     start: Start::Pebbles(|pebbles, _| once(true, move |budget, incumbent| improve(&pebbles, budget, incumbent))),
 };
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::budget::Stop;
-use crate::puzzle::{Feature, Finite, Target};
+use crate::puzzle::{Finite, Target};
 use crate::work::Meter;
 
 /// Pieces that nothing tells apart.
@@ -37,7 +37,7 @@ impl Class {
 /// Which pieces count as the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Merging {
-    /// Those of one label.
+    /// Those of one label, and blocks that the puzzle itself makes one class.
     Label,
     /// Also labels that have no fixed goal and differ only in name.
     Role,
@@ -52,16 +52,15 @@ pub(crate) fn classes(
     meter: &mut Meter<'_>,
 ) -> Result<(Vec<Class>, Vec<u32>), Stop> {
     let setting = &puzzle.setting;
-    let features = puzzle.features();
-    let sides_matter =
-        [Feature::SidedJumps, Feature::Turns, Feature::NoAttack].into_iter().any(|own| features.has(own));
+    let sides_matter = setting.sees_sides();
     let mut taken: Vec<u32> = puzzle.pieces.iter().filter_map(|piece| piece.goal.fixed().copied()).collect();
     taken.sort_unstable();
     let number = |cell: &u32| number_of[*cell as usize];
     let mut lists = FxHashMap::<*const u32, Arc<[u32]>>::default();
     let mut classes = Vec::new();
-    for (label, entry) in (0..).zip(&setting.labels) {
-        let own = &puzzle.pieces[entry.pieces.clone()];
+    for pieces in setting.classes() {
+        let own = &puzzle.pieces[pieces.clone()];
+        let label = own[0].label;
         meter.spend(200 + 10 * own.len())?;
         let within = match own.last().map(|piece| &piece.goal) {
             Some(Target::Within(cells)) => {
@@ -72,8 +71,8 @@ pub(crate) fn classes(
             _ => None,
         };
         let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).map(number).collect();
-        let side = if sides_matter { entry.side } else { 0 };
-        classes.push(Class { label, rule: rule_of[label as usize], side, pieces: entry.pieces.clone(), fixed, within });
+        let side = if sides_matter { setting.side(label) } else { 0 };
+        classes.push(Class { label, rule: rule_of[label as usize], side, pieces, fixed, within });
     }
 
     fn role(class: &Class) -> impl Ord {

@@ -50,6 +50,8 @@ impl StateSpace {
         Graph,
         OneWay,
         KeepOut,
+        Walls,
+        GlidesToPieces,
         Leaps,
         Rides,
         Glides,

@@ -231,20 +231,25 @@ impl Moves {
             let table = self.next[direction ^ way as usize].as_slice();
             let next = |cell: u32| table.get(cell as usize).copied().unwrap_or(NOWHERE);
             let is_open = |cell: u32| cell != NOWHERE && is_empty(cell);
+            let stops = |cell: u32| if cell == NOWHERE { gait.stops_at_walls() } else { !is_empty(cell) };
             let mut cell = next(from);
             match gait {
-                Gait::Glide if way == Way::Backward && is_open(self.next[direction][from as usize]) => continue,
-                Gait::Glide if way == Way::Forward => {
+                Gait::Glide | Gait::GlideToPiece
+                    if way == Way::Backward && !stops(self.next[direction][from as usize]) =>
+                {
+                    continue;
+                }
+                Gait::Glide | Gait::GlideToPiece if way == Way::Forward => {
                     let mut last = NOWHERE;
                     while is_open(cell) {
                         (last, cell) = (cell, next(cell));
                     }
-                    if cell != NOWHERE && !is_open(next(cell)) {
+                    if cell != NOWHERE && stops(next(cell)) {
                         visit(cell);
                     }
-                    cell = last;
+                    cell = if stops(cell) { last } else { NOWHERE };
                 }
-                Gait::Ride | Gait::Glide => {
+                Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece => {
                     while is_open(cell) {
                         visit(cell);
                         cell = next(cell);

@@ -1,5 +1,7 @@
 //! Puzzles and brute force for the tests of every module.
 
+mod toys;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -13,6 +15,7 @@ use crate::puzzle::{
     Board, Cell, Count, Direction, Finite, FiniteBoard, Gait, Goal, Lanes, Named, Puzzle, Rule, Setup, Shape,
 };
 use crate::solve::Solver;
+pub(crate) use toys::{random_cars, random_gliders, random_toy};
 
 /// A puzzle from TOML or JSON that is known to be valid.
 pub(crate) fn puzzle(text: &str) -> Puzzle {
@@ -40,11 +43,20 @@ pub(crate) fn on_graph(cells: u32, edges: &[(u32, u32)], pieces: &[(u32, u32, u3
 
 pub(crate) fn random_rule(rng: &mut Rng) -> Rule {
     if rng.bool() {
-        return rng.choice(Named::ALL).unwrap().into();
+        return rng.choice(Named::ALL).filter(|&name| name != Named::Car).unwrap_or(Named::Step).into();
     }
     let mut part = || {
         let gait = rng
-            .choice([Gait::Leap, Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror])
+            .choice([
+                Gait::Leap,
+                Gait::Leap,
+                Gait::Ride,
+                Gait::Glide,
+                Gait::GlideToPiece,
+                Gait::Jump,
+                Gait::JumpOther,
+                Gait::Mirror,
+            ])
             .unwrap();
         let (a, b) = rng.choice([(0, 1), (0, 1), (0, 1), (1, 1), (1, 2), (0, 2)]).unwrap();
         let rule = Rule::with_offset(gait, a, b).unwrap();
@@ -72,7 +84,11 @@ pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
 
 /// Any random puzzle, whatever its features.
 pub(crate) fn random_mix(rng: &mut Rng) -> Puzzle {
-    if rng.u8(..6) == 0 { random_site(rng) } else { random_puzzle(rng) }
+    match rng.u8(..6) {
+        0 => random_site(rng),
+        1 | 2 => random_toy(rng),
+        _ => random_puzzle(rng),
+    }
 }
 
 /// The same on a graph with directions, lengths or both. Only here are lengths counted.

@@ -1,0 +1,108 @@
+//! The plain search, for puzzles that no tuned search takes: endless boards, and rare mixes of features.
+//!
+//! Where a ride is too long to list it tries some stops only, which gives plans but no bound.
+
+use super::portfolio::{Demand, Draft, Entry, Incumbent, Method, Pace, Start, once};
+use super::{search, sliding};
+use crate::answer::evidence::search::Searched;
+use crate::budget::{Budget, Stop};
+use crate::plain::{self, Outcome, Search, World};
+use crate::puzzle::{Features, OpenEntry, OpenPlan, Step};
+use crate::work::Work;
+
+const METHOD: &str = "search";
+/// About what one position costs, with all its moves.
+const POSITION: Work = 3000;
+
+pub(super) const ON_OPEN: Entry = Entry {
+    name: "plain search of an open board",
+    takes: Features::ALL,
+    start: Start::Open(|world, task| {
+        let draft = |steps: Vec<_>| Draft::Open(OpenPlan { entries: steps.into_iter().map(OpenEntry::Step).collect() });
+        Some(Box::new(ByLayers {
+            world,
+            budget: &task.budget,
+            pays: world.cells_to_lay_out().is_none(),
+            draft,
+            search: None,
+        }))
+    }),
+};
+
+pub(super) const ON_FINITE: Entry = Entry {
+    name: "plain search",
+    takes: Features::ALL,
+    start: Start::Finite(|world, task| {
+        let features = world.features();
+        let pays = !features.are_within(search::CHEAPEST.takes) && !sliding::applies(world);
+        if !world.setting.count.adds_lengths() {
+            return Some(Box::new(ByLayers { world, budget: &task.budget, pays, draft: Draft::Steps, search: None }));
+        }
+        let method = once(pays, |budget, incumbent| {
+            let outcome = plain::shortest(world, incumbent.cost().unwrap_or(u64::MAX), budget);
+            offer(outcome, Draft::Steps, incumbent)
+        });
+        method.map(|method| Box::new(Late(method)) as _)
+    }),
+};
+
+/// A search that cannot pause waits until the others have ended.
+struct Late<'a>(Box<dyn Method + 'a>);
+
+impl Method for Late<'_> {
+    fn demand(&self, incumbent: &Incumbent, pace: Pace) -> Demand {
+        if self.0.demand(incumbent, pace) == Demand::Idle { Demand::Idle } else { Demand::Part(0.0) }
+    }
+
+    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+        self.0.advance(work, budget, incumbent)
+    }
+}
+
+struct ByLayers<'a, W: World> {
+    world: &'a W,
+    budget: &'a Budget,
+    pays: bool,
+    draft: fn(Vec<Step<W::Cell>>) -> Draft,
+    search: Option<Search<'a, W>>,
+}
+
+impl<W: World> Method for ByLayers<'_, W> {
+    fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
+        if self.pays { Demand::Part(0.3) } else { Demand::Idle }
+    }
+
+    fn advance(&mut self, work: Work, _: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+        let search = match &mut self.search {
+            Some(search) => search,
+            none => none.insert(Search::new(self.world, self.budget)?),
+        };
+        let (before, enough) = (search.layer().start, incumbent.cost().unwrap_or(u64::MAX));
+        loop {
+            let outcome = search.run(enough.min(search.depth() + 2));
+            let goes_on = matches!(outcome, Outcome::Unfinished { stop: None, .. }) && !search.layer().is_empty();
+            let spent = (search.layer().start - before) as Work * POSITION;
+            if !goes_on || search.depth() + 1 >= enough {
+                return offer(outcome, self.draft, incumbent).map(|()| None);
+            } else if spent >= work {
+                return offer(outcome, self.draft, incumbent).map(|()| Some(spent));
+            }
+        }
+    }
+}
+
+fn offer<C>(outcome: Outcome<C>, draft: fn(Vec<Step<C>>) -> Draft, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    let (bound, stop) = match outcome {
+        Outcome::Found { cost, bound, steps } => {
+            incumbent.offer(METHOD, cost.into(), Some(draft(steps)));
+            (bound, None)
+        }
+        Outcome::Exhausted { positions } => {
+            incumbent.prove_impossible(METHOD, Searched::Exhausted { positions });
+            return Ok(());
+        }
+        Outcome::Unfinished { bound, stop } => (bound, stop),
+    };
+    incumbent.offer_bound(METHOD, bound, Searched::Search { bound });
+    stop.map_or(Ok(()), Err)
+}

@@ -1,0 +1,3 @@
+pub(super) fn applies(_: &crate::puzzle::Finite) -> bool {
+    false
+}
