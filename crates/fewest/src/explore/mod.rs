@@ -11,7 +11,7 @@ pub use exploration::Exploration;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::{Layout, Puzzle};
-use crate::solve::{Census, Solver};
+use crate::solve::{Census, Solver, sliding};
 
 impl Solver {
     /// Maps all that the start can reach, or as many whole layers as the limits allow.
@@ -43,9 +43,13 @@ impl Solver {
             (finite, _) => {
                 let finite = &*finite.expect("a board that is not open is finite");
                 let mut census = Census::new(finite);
-                let stopped = match finite.features().are_within(Census::TAKES) {
-                    true => census.take(finite, distance, self.options.threads, budget).err(),
-                    false => literal::explore(finite, distance, budget, &mut census)?,
+                let threads = self.options.threads;
+                let stopped = if finite.features().are_within(Census::TAKES) {
+                    census.take(finite, distance, threads, budget).err()
+                } else if sliding::applies(finite) {
+                    sliding::take_census(finite, &mut census, distance, threads, budget).err()
+                } else {
+                    literal::explore(finite, distance, budget, &mut census)?
                 };
                 Ok(Exploration::new(puzzle, finite, census, stopped))
             }

@@ -12,7 +12,7 @@ mod riders;
 mod scheduling;
 mod search;
 mod single;
-mod sliding;
+pub(crate) mod sliding;
 #[cfg(test)]
 mod soak;
 mod solver;
