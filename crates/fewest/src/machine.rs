@@ -89,3 +89,12 @@ pub(crate) fn in_parallel<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, w
         results
     })
 }
+
+/// The same, but one after the other unless the jobs are `worth` their threads.
+pub(crate) fn in_parallel_if<J: Send, R: Send>(
+    worth: bool,
+    jobs: impl Iterator<Item = J>,
+    work: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
+    if worth { in_parallel(jobs, work) } else { jobs.map(work).collect() }
+}

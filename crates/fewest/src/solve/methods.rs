@@ -2,7 +2,7 @@
 
 use super::pebbles::{construct, feasibility, improve, pair, retrieval};
 use super::portfolio::Entry;
-use super::{fleet, goal_list, last_resort, riders, search, single, sliding, unbounded};
+use super::{fleet, gliders, goal_list, last_resort, riders, search, single, sliding, unbounded};
 
 pub(super) const METHODS: &[Entry] = &[
     unbounded::CHECKERS,
@@ -16,6 +16,7 @@ pub(super) const METHODS: &[Entry] = &[
     retrieval::RETRIEVAL,
     search::SEARCH,
     search::CHEAPEST,
+    gliders::GLIDERS,
     sliding::SLIDING,
     goal_list::ON_FINITE,
     goal_list::ON_OPEN,

@@ -1,6 +1,7 @@
 //! The methods, and the portfolio in which they work on a puzzle together.
 
 mod fleet;
+mod gliders;
 mod goal_list;
 mod last_resort;
 mod many;

@@ -10,7 +10,7 @@ use super::space::{Key, Space};
 use super::{goals, steps};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Progress, Stop};
-use crate::solve::portfolio::Incumbent;
+use crate::solve::portfolio::{Incumbent, Resumable};
 use crate::work::Work;
 
 pub(super) const METHOD: &str = "search";
@@ -45,9 +45,11 @@ impl<'a, O: Occupancy, const W: usize> Bfs<'a, O, W> {
     fn work(&self) -> Work {
         self.ends().map(Layers::work).sum()
     }
+}
 
-    /// The start must not meet the goal. Returns whether there is more to do.
-    pub(super) fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
+/// The start must not meet the goal.
+impl<O: Occupancy, const W: usize> Resumable for Bfs<'_, O, W> {
+    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
         let (until, left) = (self.work().saturating_add(work), self.space.left(&self.space.start()));
         let enough = incumbent.cost().unwrap_or(u64::MAX);
         loop {
@@ -73,7 +75,9 @@ impl<'a, O: Occupancy, const W: usize> Bfs<'a, O, W> {
             }
         }
     }
+}
 
+impl<O: Occupancy, const W: usize> Bfs<'_, O, W> {
     /// Returns a shortest path, once there is one.
     fn round(&mut self, enough: u64, budget: &Budget) -> Result<Option<Vec<Key<W>>>, Stop> {
         let work = self.work();

@@ -9,7 +9,7 @@ use super::shard::{Shard, shard_of};
 use super::space::{Key, Space};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::int::Int;
-use crate::machine::in_parallel;
+use crate::machine::in_parallel_if;
 use crate::work::Work;
 
 /// The successors that one thread lists in a round: some milliseconds of work, against 0.1 for starting threads.
@@ -56,10 +56,6 @@ pub(super) struct Layers<'a, O: Occupancy, const W: usize> {
     is_growing: bool,
     buffers: Reservation,
     filed: Work,
-}
-
-fn each<J: Send, R: Send>(is_shared: bool, jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
-    if is_shared { in_parallel(jobs, work) } else { jobs.map(work).collect() }
 }
 
 impl<'a, O: Occupancy, const W: usize> Layers<'a, O, W> {
@@ -124,7 +120,7 @@ impl<'a, O: Occupancy, const W: usize> Layers<'a, O, W> {
             Seeking::Nothing => u64::MAX,
             Seeking::Goal | Seeking::Meeting(_) => enough.saturating_sub(depth as u64 + 1).min(NOWHERE.into()),
         };
-        let goals = each(is_shared, self.parts.iter_mut().zip(&mut self.listers), |(part, lister)| {
+        let goals = in_parallel_if(is_shared, self.parts.iter_mut().zip(&mut self.listers), |(part, lister)| {
             let (Lister { mover, successors, has_pruned }, mut listed, mut goal) = (lister, 0, None);
             successors.iter_mut().for_each(Vec::clear);
             let (mut expanded, mut is_pruned) = (part.expanded, false);
@@ -154,7 +150,7 @@ impl<'a, O: Occupancy, const W: usize> Layers<'a, O, W> {
         self.buffers.resize(lists().map(|list| list.capacity() * size_of::<Key<W>>()).sum())?;
         self.filed += 10 * lists().map(Vec::len).sum::<usize>() as Work;
         let lists: Vec<&[Vec<Key<W>>]> = self.listers.iter().map(|lister| &lister.successors[..]).collect();
-        let meetings = each(is_shared, self.parts.iter_mut().enumerate(), |(number, part)| {
+        let meetings = in_parallel_if(is_shared, self.parts.iter_mut().enumerate(), |(number, part)| {
             for batch in lists.iter().flat_map(|lists| lists[number].chunks(BATCH)) {
                 let new = part.shard.extend(batch)?;
                 if let Seeking::Meeting(other) = seeking

@@ -8,9 +8,8 @@ use super::space::{Space, fields};
 use crate::budget::{Budget, Stop};
 use crate::machine::bits_for;
 use crate::puzzle::Finite;
-use crate::solve::portfolio::Incumbent;
+use crate::solve::portfolio::Searching;
 use crate::solve::search::Census;
-use crate::work::Work;
 
 const MOST_WORDS: usize = 12;
 
@@ -22,20 +21,6 @@ pub(super) fn fits(puzzle: &Finite) -> bool {
     let (places, pieces) = (puzzle.board.cell_count() + 1, puzzle.pieces.len());
     pieces <= MOST_WORDS * (63 / bits_for(places) as usize) && places.saturating_mul(pieces) <= MOST_PLACEMENTS
 }
-
-/// A search that can pause.
-pub(super) trait Resumable {
-    /// Works for about `work`, summed over all threads. Returns whether there is more to do.
-    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop>;
-}
-
-impl<O: Occupancy, const W: usize> Resumable for Bfs<'_, O, W> {
-    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
-        Bfs::advance(self, work, budget, incumbent)
-    }
-}
-
-pub(super) type Searching<'a> = Box<dyn Resumable + 'a>;
 
 pub(super) trait AnySpace {
     fn bfs<'a>(&'a self, threads: usize, budget: &'a Budget) -> Result<Searching<'a>, Stop>;
