@@ -1,6 +1,6 @@
 //! `fewest check`.
 
-use fewest::{Report, Ruling};
+use fewest::{CheckOptions, Report, Ruling};
 
 use crate::args::Check;
 use crate::exit::{Exit, Failure, print};
@@ -12,11 +12,12 @@ pub fn run(arguments: &Check) -> Result<Exit, Failure> {
         return Err(Failure::Usage("only one of the puzzle and the answer can be standard input".to_owned()));
     }
     let limits = Limits::new(&arguments.common);
-    let budget = limits.budget();
+    let (budget, mut options) = (limits.budget(), CheckOptions::default());
+    options.threads = limits.options().threads;
     let read = input::puzzle(&arguments.file, &input::reader(&arguments.common), &budget)
         .and_then(|puzzle| Ok((input::answer(&arguments.answer, &puzzle, &budget)?, puzzle)));
     let report = match read {
-        Ok((answer, puzzle)) => fewest::check(&puzzle, &answer, &budget),
+        Ok((answer, puzzle)) => fewest::check_with(&puzzle, &answer, &options, &budget),
         Err(error) => match error.stopped() {
             Some(stop) => Report::unread(stop),
             None if arguments.json => {

@@ -51,6 +51,7 @@ mod judge;
 mod machine;
 mod plain;
 mod puzzle;
+mod referee;
 mod schedule;
 mod solve;
 #[cfg(test)]
@@ -60,7 +61,7 @@ mod work;
 
 pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 pub use budget::{Budget, Progress, Stop};
-pub use check::{Claim, Report, Ruling, check};
+pub use check::{CheckOptions, Claim, Report, Ruling, check};
 pub use draw::{Picture, Terminal};
 pub use error::Error;
 pub use explore::Exploration;
@@ -68,4 +69,5 @@ pub use format::{Reader, Source, Stream, Timed};
 pub use int::Int;
 pub use judge::{Contest, judge};
 pub use puzzle::{Board, Cell, Count, Direction, Goal, Lanes, Puzzle, Rule, Setup};
+pub use referee::check_with;
 pub use solve::{Gap, Options, Solver};

@@ -14,7 +14,7 @@ use crate::plain::Position;
 use crate::puzzle::{Layout, Puzzle};
 
 /// A kind's test gets the puzzle only if that lies within the kind's scope.
-pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> Result<Proof, Doubt> {
+pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let admit = |features| scope::of(evidence).map_or(Ok(()), |scope| scope::require(features, scope));
     let finite = || {
         let finite = finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()))?;
@@ -51,17 +51,17 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, budget: &Budget) -> 
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
         Evidence::Goals(Goals::EachGoal { goals, .. }) => {
-            admit(puzzle.features()).and_then(|()| each_goal(puzzle, goals, budget))
+            admit(puzzle.features()).and_then(|()| each_goal(puzzle, goals, threads, budget))
         }
         Evidence::Search(evidence) => match finite() {
-            Ok(finite) => search::confirm(&finite, evidence, budget),
+            Ok(finite) => search::confirm(&finite, evidence, threads, budget),
             Err(_) => Err(Doubt::Unchecked("only a search confirms a search".to_owned())),
         },
     }
 }
 
 /// No rule looks at the goal, so a plan for a list is one for some goal of it.
-fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], budget: &Budget) -> Result<Proof, Doubt> {
+fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let is_whole = !reasons.is_empty() && reasons.len() == puzzle.choices();
     require(is_whole, || "its evidence does not have one reason for each goal of a list".to_owned())?;
     let mut least = None;
@@ -71,7 +71,7 @@ fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], budget: &Budget) ->
         let Ok(Some(evidence)) = Evidence::from_json(reason) else {
             return Err(Doubt::Unchecked(about("the answer brings no whole evidence".to_owned())));
         };
-        match confirm(&puzzle.with_goal(goal), &evidence, budget) {
+        match confirm(&puzzle.with_goal(goal), &evidence, threads, budget) {
             Ok(Proof::Impossible) => {}
             Ok(Proof::Bound(bound)) => least = least.into_iter().chain([bound]).min(),
             Err(Doubt::False(why)) => return Err(Doubt::False(about(why))),
@@ -83,7 +83,7 @@ fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], budget: &Budget) ->
 
 #[cfg(test)]
 pub(crate) fn confirm_on(puzzle: &crate::puzzle::Finite, evidence: impl Into<Evidence>) -> Result<Proof, Doubt> {
-    confirm(&Puzzle(Layout::Finite(puzzle.clone().into())), &evidence.into(), &Budget::unlimited())
+    confirm(&Puzzle(Layout::Finite(puzzle.clone().into())), &evidence.into(), 1, &Budget::unlimited())
 }
 
 /// Whether the checker's own derivation of this evidence's bound also shows that a plan reaches it.
@@ -101,7 +101,7 @@ pub(super) fn is_exact(puzzle: &Puzzle, evidence: &Evidence) -> bool {
 /// What the checker can prove at little cost with no evidence at all, such as of an answer in text.
 ///
 /// `bound` is what the answer claims, if it is not an impossibility.
-pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, budget: &Budget) -> Option<Proof> {
+pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, threads: usize, budget: &Budget) -> Option<Proof> {
     let suffices = |proof: &Proof| {
         matches!((proof, bound), (Proof::Impossible, _))
             || matches!((proof, bound), (Proof::Bound(proved), Some(bound)) if proved >= bound)
@@ -121,7 +121,7 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, budget: &Budget) -> O
             let claim = bound.map_or(Some(Searched::Exhausted { positions: u64::MAX }), |bound| {
                 Some(Searched::Search { bound: bound.to_u64()? })
             });
-            search::confirm(&finite, &claim?, budget).ok()
+            search::confirm(&finite, &claim?, threads, budget).ok()
         }
     };
     let at_a_glance = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));

@@ -10,6 +10,7 @@ mod lone;
 mod mirror;
 mod move_graph;
 mod numbered;
+mod options;
 mod order;
 mod pair;
 mod plan;
@@ -26,6 +27,7 @@ use std::cell::OnceCell;
 #[cfg(test)]
 pub(crate) use evidence::confirm_on;
 use finding::{Doubt, Proof};
+pub use options::CheckOptions;
 pub(crate) use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};
 
@@ -47,10 +49,23 @@ use crate::puzzle::Puzzle;
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
-    let checker = Checker { puzzle, answer, budget, proof: OnceCell::new() };
+    check_beside(puzzle, answer, None, &CheckOptions::default(), budget)
+}
+
+/// `rival` is another answer to the puzzle, and is trusted no more: its plan is replayed, and its evidence tested.
+pub(crate) fn check_beside(
+    puzzle: &Puzzle,
+    answer: &Answer,
+    rival: Option<&Answer>,
+    options: &CheckOptions,
+    budget: &Budget,
+) -> Report {
+    let rival_cost = rival.and_then(|rival| plan::cost(puzzle, rival.plan.as_ref()?, budget).ok());
+    let checker =
+        Checker { puzzle, answer, rival, rival_cost, threads: options.threads.max(1), budget, proof: OnceCell::new() };
     let replayed = answer.plan.as_ref().map(|plan| plan::cost(puzzle, plan, budget));
     let real_cost = replayed.as_ref().and_then(|cost| cost.as_ref().ok());
-    let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal);
+    let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal || options.optimal);
     let bound = answer.lower_bound.as_ref().into_iter().chain(optimum).max();
     let mut report = Report {
         schedule: answer.schedule.as_ref().map(|schedule| checker.schedule(schedule, replayed.as_ref())),
@@ -63,6 +78,10 @@ pub fn check(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Report {
             (None, None) => answer.reason.plan_exists.then(|| checker.absent_plan(None)),
         },
     };
+    if options.optimal && optimum.is_none() && answer.status != Status::Impossible {
+        report.bound =
+            Some(Ruling::False.because("the answer is held to be optimal, and has neither a cost nor a legal plan"));
+    }
     let is_amount = |amount: Option<&Int>| amount.is_some_and(|amount| *amount != 0);
     if answer.count != puzzle.count() && (is_amount(answer.cost.as_ref()) || is_amount(bound)) {
         let detail =
@@ -83,6 +102,10 @@ fn depth(cost: &Int) -> u64 {
 struct Checker<'a> {
     puzzle: &'a Puzzle,
     answer: &'a Answer,
+    rival: Option<&'a Answer>,
+    /// The cost of the rival's plan, if that is legal.
+    rival_cost: Option<Int>,
+    threads: usize,
     budget: &'a Budget,
     proof: OnceCell<Result<Proof, Doubt>>,
 }
@@ -90,7 +113,8 @@ struct Checker<'a> {
 impl Checker<'_> {
     /// What the reason's evidence shows.
     fn proof(&self) -> &Result<Proof, Doubt> {
-        self.proof.get_or_init(|| evidence::confirm(self.puzzle, &self.answer.reason.evidence, self.budget))
+        self.proof
+            .get_or_init(|| evidence::confirm(self.puzzle, &self.answer.reason.evidence, self.threads, self.budget))
     }
 
     fn amount(&self, number: &Int) -> String {
@@ -142,6 +166,9 @@ impl Checker<'_> {
             Ok(Proof::Bound(bound)) if is_exact && cost.is_none_or(|cost| cost == bound) => return ruling(true),
             _ => {}
         }
+        if self.rival_cost.as_ref().is_some_and(|known| cost.is_none_or(|cost| cost == known)) {
+            return ruling(true);
+        }
         let enough = cost.map_or(u64::MAX, |cost| depth(&(cost + 1)));
         let found = again::search(self.puzzle, enough, self.budget);
         let exists = match (found.cost.map(Int::from), cost) {
@@ -167,6 +194,9 @@ impl Checker<'_> {
         if let Some(cost) = real_cost.filter(|cost| is_below(cost)) {
             return Ruling::False.because(format!("the answer's own plan takes {}", self.amount(cost)));
         }
+        if let Some(cost) = self.rival_cost.as_ref().filter(|cost| is_below(cost)) {
+            return Ruling::False.because(format!("a search finds a plan of {}", self.amount(cost)));
+        }
         let evidence = &self.answer.reason.evidence;
         let unsettled = match self.proof() {
             Err(Doubt::False(why)) => return Ruling::False.because(why),
@@ -179,8 +209,15 @@ impl Checker<'_> {
             Ok(_) => return verified("its evidence holds"),
             Err(Doubt::Unchecked(why)) => why.clone(),
         };
+        let theirs =
+            self.rival.map(|rival| evidence::confirm(self.puzzle, &rival.reason.evidence, self.threads, self.budget));
+        let is_shown = match theirs {
+            Some(Ok(Proof::Impossible)) => true,
+            Some(Ok(Proof::Bound(proved))) => !is_below(&proved),
+            Some(Err(_)) | None => false,
+        };
         let has_searched = matches!(evidence, Evidence::Search(_)) && self.proof().is_err();
-        if !has_searched && evidence::derive(self.puzzle, bound, self.budget).is_some() {
+        if is_shown || (!has_searched && evidence::derive(self.puzzle, bound, self.threads, self.budget).is_some()) {
             return verified("the checker proved it itself");
         }
         let enough = bound.map_or(u64::MAX, depth);

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::budget::Stop;
+use crate::error::Error;
 use crate::words::printable;
 
 /// What became of one claim. Rulings are ordered from the best to the worst.
@@ -68,6 +69,11 @@ impl Report {
     pub fn unread(stop: Stop) -> Report {
         let claim = Some(Ruling::NotChecked.because(format!("{stop} before the input was read")));
         Report { plan: claim.clone(), bound: claim.clone(), impossible: claim, schedule: None }
+    }
+
+    /// The verdict on an answer that cannot be read, where it is [held to be optimal](crate::CheckOptions::optimal).
+    pub fn unreadable(error: &Error) -> Report {
+        Report { plan: Some(Ruling::False.because(format!("the answer cannot be read: {error}"))), ..Report::default() }
     }
 
     /// The first three are always listed.

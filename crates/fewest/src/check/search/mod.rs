@@ -27,7 +27,7 @@ const GLANCE: u64 = 100_000;
 /// Takes the bound, and the most positions to look at.
 type Attempt = fn(&Relaxed<'_>, u64, u64, &Budget) -> Result<Ending, Stop>;
 
-pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, budget: &Budget) -> Result<Proof, Doubt> {
+pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, _threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let (bound, proof) = match *evidence {
         Searched::Search { bound } => (bound, Proof::Bound(bound.into())),
         Searched::Exhausted { .. } => (u64::MAX, Proof::Impossible),

@@ -1,0 +1,37 @@
+//! Judges an answer that brings no proof of being optimal: a solver looks for one, or for a shorter plan, and the
+//! checker tests whatever that finds. So a fault of a solver still makes no ruling wrong.
+
+use crate::answer::evidence::Evidence;
+use crate::answer::evidence::basic::Basic;
+use crate::answer::{Answer, Status};
+use crate::budget::Budget;
+use crate::check::{CheckOptions, Report, check_beside, plan_cost};
+use crate::puzzle::Puzzle;
+use crate::solve::{Options, Solver};
+
+/// Like [`check`](crate::check()), with settings.
+///
+/// ```
+/// use fewest::{Answer, Budget, CheckOptions, Puzzle, Ruling, check_with};
+/// let puzzle: Puzzle = "start = 'A..' \n goal = '.A.'".parse()?;
+/// let (mut options, budget) = (CheckOptions::default(), Budget::unlimited());
+/// let detour = Answer::read("a1-b1 b1-c1 c1-b1".as_bytes(), &puzzle, &budget)?;
+/// assert_eq!(check_with(&puzzle, &detour, &options, &budget).ruling(), Ruling::Verified);
+/// options.optimal = true;
+/// assert_eq!(check_with(&puzzle, &detour, &options, &budget).ruling(), Ruling::False);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+pub fn check_with(puzzle: &Puzzle, answer: &Answer, options: &CheckOptions, budget: &Budget) -> Report {
+    let is_settled = matches!(answer.status, Status::Optimal | Status::Impossible);
+    let has_proof = is_settled && !matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. }));
+    let is_open = || match &answer.plan {
+        Some(plan) => plan_cost(puzzle, plan, budget).is_ok(),
+        None => is_settled || answer.cost.is_some(),
+    };
+    let rival = (options.optimal && !has_proof && is_open()).then(|| {
+        // The checker gets the other half, to test what is found.
+        let half = budget.time_left().map_or_else(|| budget.clone(), |left| budget.slice(left / 2));
+        Solver::new(Options { threads: options.threads, ..Options::default() }).solve(puzzle, &half)
+    });
+    check_beside(puzzle, answer, rival.as_ref(), options, budget)
+}
