@@ -4,7 +4,7 @@ use super::*;
 use crate::testing::{brute_force, puzzle, random_puzzle};
 
 fn rule_on(text: &str, bound: u64) -> Result<Proof, Doubt> {
-    confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound }, &Budget::unlimited())
+    confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound }, 1, &Budget::unlimited())
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn each_method_agrees_with_brute_force_at_the_optimum_and_above() {
             assert!(matches!(attempt(&relaxed, bound, u64::MAX, &budget), Ok(Ending::Cleared(_))), "{puzzle:?}");
             if let Some(cost) = optimum {
                 assert_eq!(attempt(&relaxed, cost + 1, u64::MAX, &budget), Ok(Ending::Found(cost)), "{puzzle:?}");
-                let exhausted = confirm(&puzzle, &Searched::Exhausted { positions: 1 }, &budget);
+                let exhausted = confirm(&puzzle, &Searched::Exhausted { positions: 1 }, 1, &budget);
                 assert!(matches!(exhausted, Err(Doubt::False(_))), "{puzzle:?}");
             }
             *ran += 1;
@@ -50,6 +50,6 @@ fn a_hopeless_search_is_not_begun() {
     let polls = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
     let budget = Budget::unlimited()
         .stop_when(move || (polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 20_000).then_some(Stop::Time));
-    let ruling = confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound: 160 }, &budget);
+    let ruling = confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound: 160 }, 1, &budget);
     assert_eq!(ruling, Err(Doubt::Unchecked("only a search confirms a search".to_owned())));
 }
