@@ -25,7 +25,7 @@ pub fn check_with(puzzle: &Puzzle, answer: &Answer, options: &CheckOptions, budg
     let is_settled = matches!(answer.status, Status::Optimal | Status::Impossible);
     let has_proof = is_settled && !matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. }));
     let is_open = || match &answer.plan {
-        Some(plan) => plan_cost(puzzle, plan, budget).is_ok(),
+        Some(plan) => plan_cost(puzzle, plan).is_ok(),
         None => is_settled || answer.cost.is_some(),
     };
     let rival = (options.optimal && !has_proof && is_open()).then(|| {
