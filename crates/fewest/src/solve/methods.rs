@@ -17,7 +17,7 @@ pub(super) const METHODS: &[Entry] = &[
     search::SEARCH,
     search::CHEAPEST,
     gliders::GLIDERS,
-    sliding::SLIDING,
+    sliding::SLIDING, sliding::DECOUPLED, sliding::BEAM,
     goal_list::ON_FINITE,
     goal_list::ON_OPEN,
     construct::CONSTRUCT,

@@ -208,7 +208,7 @@ impl<const H: usize> Resumable for Search<'_, H> {
             if let Some((shard, index)) = goal {
                 incumbent.offer_plan(METHOD, self.puzzle, self.steps(shard, index));
             }
-            if incumbent.is_settled() || spent >= work {
+            if incumbent.is_settled() || spent / self.shards.len() as Work >= work {
                 budget.report(Progress { positions: Some(positions), ..incumbent.progress() });
                 return Ok(!incumbent.is_settled());
             }

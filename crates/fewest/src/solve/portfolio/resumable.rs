@@ -6,7 +6,7 @@ use crate::budget::{Budget, Stop};
 use crate::work::Work;
 
 pub(crate) trait Resumable {
-    /// Works for about `work`, summed over all threads. Returns whether there is more to do.
+    /// Works for about `work` on each of its threads. Returns whether there is more to do.
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop>;
 }
 
@@ -35,8 +35,14 @@ self_cell::self_cell! {
     }
 }
 
+/// A search that its tables rule out.
+impl<T: Resumable> Resumable for Option<T> {
+    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
+        self.as_mut().map_or(Ok(false), |search| search.advance(work, budget, incumbent))
+    }
+}
+
 struct Resumed<'a, F> {
-    task: &'a Task<'a>,
     head_start: Work,
     part: fn(&Incumbent) -> f64,
     build: F,
@@ -52,7 +58,7 @@ pub(crate) fn resumed<'a, T: 'a>(
     begin: Begin<T>,
 ) -> Started<'a> {
     let build = move |budget: &Budget| Ok(Box::new((tables(budget)?, begin, task)) as Owner<'a>);
-    Some(Box::new(Resumed { task, head_start, part, build, running: None }))
+    Some(Box::new(Resumed { head_start, part, build, running: None }))
 }
 
 impl<'a, F: Fn(&Budget) -> Result<Owner<'a>, Stop>> Method for Resumed<'a, F> {
@@ -68,7 +74,7 @@ impl<'a, F: Fn(&Budget) -> Result<Owner<'a>, Stop>> Method for Resumed<'a, F> {
             Some(running) => running,
             none => none.insert(Running::try_new((self.build)(budget)?, |tables| tables.begin())?),
         };
-        let all = work.saturating_mul(self.task.options.threads as Work);
-        Ok(running.with_dependent_mut(|_, search| search.advance(all, budget, incumbent))?.then_some(work))
+        
+        Ok(running.with_dependent_mut(|_, search| search.advance(work, budget, incumbent))?.then_some(work))
     }
 }

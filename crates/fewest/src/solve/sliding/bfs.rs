@@ -7,13 +7,13 @@ use super::moves::{BACKWARD, FORWARD};
 use super::occupancy::Occupancy;
 use super::placements::NOWHERE;
 use super::space::{Key, Space};
-use super::{goals, steps};
+use super::{METHOD, goals, steps};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Progress, Stop};
 use crate::solve::portfolio::{Incumbent, Resumable};
 use crate::work::Work;
 
-pub(super) const METHOD: &str = "search";
+
 
 /// The goal's positions are first listed after this much work, and again whenever the work has grown fourfold.
 const FIRST_LISTING: Work = 400_000;
@@ -50,7 +50,8 @@ impl<'a, O: Occupancy, const W: usize> Bfs<'a, O, W> {
 /// The start must not meet the goal.
 impl<O: Occupancy, const W: usize> Resumable for Bfs<'_, O, W> {
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
-        let (until, left) = (self.work().saturating_add(work), self.space.left(&self.space.start()));
+        let until = self.work().saturating_add(work.saturating_mul(self.threads as Work));
+let left = self.space.left(&self.space.start());
         let enough = incumbent.cost().unwrap_or(u64::MAX);
         loop {
             let positions = self.ends().map(Layers::positions).sum::<usize>() as u64;

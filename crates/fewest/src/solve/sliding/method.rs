@@ -1,10 +1,11 @@
 //! The searches of this state space as methods of the portfolio.
 
+use super::decoupled::{self, Star};
 use super::placements::Merging;
 use super::widths;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Feature, Features, Finite, features};
-use crate::solve::portfolio::{Entry, Start, resumed};
+use crate::solve::portfolio::{Entry, Incumbent, Start, resumed};
 use crate::solve::search::Census;
 use crate::work::MILLISECOND;
 
@@ -55,5 +56,27 @@ pub(crate) const SLIDING: Entry = Entry {
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
         resumed(task, 10 * MILLISECOND, |_| 0.9, space, |space, task| space.bfs(task.options.threads, &task.budget))
+    }),
+};
+
+pub(crate) const DECOUPLED: Entry = Entry {
+    name: "decoupled search",
+    takes: features![Grid, KeepOut, Walls, Leaps, Rides, Toward, MixedRules, Runs, SharedLabels, Zones, FreePieces, Exits, Blocks, Alike],
+    // Where it finds lanes it is many times faster than breadth-first search. Elsewhere it ends at once.
+    start: Start::Finite(|puzzle, task| {
+        let star = (applies(puzzle) && Star::may_fit(puzzle)).then_some(|budget: &Budget| Star::new(puzzle, budget))?;
+        resumed(task, 0, |_| 5.0, star, |star, task| {
+            Ok(Box::new(star.as_ref().map(|star| decoupled::Search::new(star, &task.budget)).transpose()?))
+        })
+    }),
+};
+
+pub(crate) const BEAM: Entry = Entry {
+    name: "beam of sliding blocks",
+    takes: TAKES,
+    start: Start::Finite(|puzzle, task| {
+        let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
+        let part = |incumbent: &Incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 };
+        resumed(task, 0, part, space, |space, task| space.beam(task.options.seed, &task.budget))
     }),
 };

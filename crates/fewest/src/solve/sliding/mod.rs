@@ -1,7 +1,9 @@
 //! Searches for sliding blocks and cars, and for any pieces with an exit or several goals.
 
+mod beam;
 mod bfs;
 mod census;
+mod decoupled;
 mod goals;
 mod layers;
 mod method;
@@ -11,6 +13,10 @@ mod placements;
 mod shard;
 mod space;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod widths;
 
-pub(crate) use method::{SLIDING, applies, take_census};
+pub(crate) use method::{BEAM, DECOUPLED, SLIDING, applies, take_census};
+
+const METHOD: &str = "search";
