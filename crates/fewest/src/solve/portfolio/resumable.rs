@@ -74,7 +74,7 @@ impl<'a, F: Fn(&Budget) -> Result<Owner<'a>, Stop>> Method for Resumed<'a, F> {
             Some(running) => running,
             none => none.insert(Running::try_new((self.build)(budget)?, |tables| tables.begin())?),
         };
-        
+
         Ok(running.with_dependent_mut(|_, search| search.advance(work, budget, incumbent))?.then_some(work))
     }
 }

@@ -52,7 +52,9 @@ pub(super) struct Beam<'a, O: Occupancy, const W: usize> {
 impl<'a, O: Occupancy, const W: usize> Beam<'a, O, W> {
     pub(super) fn new(space: &'a Space<'a, O, W>, seed: u64, budget: &Budget) -> Result<Self, Stop> {
         let placements = &space.placements;
-        let has_goal = |field: &&Field| placements.all[placements.groups[field.group as usize].placements.clone()].iter().any(|own| own.left[0] > 0);
+        let has_goal = |field: &&Field| {
+            placements.all[placements.groups[field.group as usize].placements.clone()].iter().any(|own| own.left[0] > 0)
+        };
         let tracked: Vec<Field> = space.fields.iter().filter(has_goal).copied().collect();
         let mut beam = Beam {
             space,
@@ -104,7 +106,8 @@ impl<'a, O: Occupancy, const W: usize> Beam<'a, O, W> {
             }
             let seen = &mut seen[shard_of(&next.key, SHARDS)];
             if is_by_novelty {
-                let stage = tracked.iter().fold(next.left, |stage, field| stage << 20 ^ u64::from(field.get(&next.key)));
+                let stage =
+                    tracked.iter().fold(next.left, |stage, field| stage << 20 ^ u64::from(field.get(&next.key)));
                 let count = counts.entry(stage << 20 ^ u64::from(next.to)).or_default();
                 *is_whole &= *count < quota;
                 if *count < quota && seen.insert(next.key) {
@@ -143,7 +146,8 @@ impl<'a, O: Occupancy, const W: usize> Beam<'a, O, W> {
         self.rng.shuffle(&mut self.waiting);
         self.counts.clear();
         // A beam that has wandered for long makes room for a wider one, which may wander for longer.
-        let patience = self.space.fields.len() as u64 * if self.is_by_novelty() { 40 + 4 * u64::from(self.pass) } else { 2 };
+        let patience =
+            self.space.fields.len() as u64 * if self.is_by_novelty() { 40 + 4 * u64::from(self.pass) } else { 2 };
         let is_lost = !self.is_whole && self.depth > self.nearest.1 + patience;
         !self.waiting.is_empty() && !is_lost
     }
@@ -164,7 +168,8 @@ impl<O: Occupancy, const W: usize> Resumable for Beam<'_, O, W> {
             };
             let before = self.mover.work;
             if let Some(goal) = self.expand(node, incumbent.cost().unwrap_or(u64::MAX)) {
-                let earlier = std::iter::successors(self.nodes.get(node as usize), |own| self.nodes.get(own.1 as usize));
+                let earlier =
+                    std::iter::successors(self.nodes.get(node as usize), |own| self.nodes.get(own.1 as usize));
                 let mut path: Vec<Key<W>> = [goal].into_iter().chain(earlier.map(|own| own.0)).collect();
                 path.reverse();
                 incumbent.offer_plan(METHOD, self.space.placements.puzzle, steps::along(self.space, &path));

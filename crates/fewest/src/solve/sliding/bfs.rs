@@ -13,8 +13,6 @@ use crate::budget::{Budget, Progress, Stop};
 use crate::solve::portfolio::{Incumbent, Resumable};
 use crate::work::Work;
 
-
-
 /// The goal's positions are first listed after this much work, and again whenever the work has grown fourfold.
 const FIRST_LISTING: Work = 400_000;
 
@@ -51,7 +49,7 @@ impl<'a, O: Occupancy, const W: usize> Bfs<'a, O, W> {
 impl<O: Occupancy, const W: usize> Resumable for Bfs<'_, O, W> {
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
         let until = self.work().saturating_add(work.saturating_mul(self.threads as Work));
-let left = self.space.left(&self.space.start());
+        let left = self.space.left(&self.space.start());
         let enough = incumbent.cost().unwrap_or(u64::MAX);
         loop {
             let positions = self.ends().map(Layers::positions).sum::<usize>() as u64;

@@ -61,13 +61,34 @@ pub(crate) const SLIDING: Entry = Entry {
 
 pub(crate) const DECOUPLED: Entry = Entry {
     name: "decoupled search",
-    takes: features![Grid, KeepOut, Walls, Leaps, Rides, Toward, MixedRules, Runs, SharedLabels, Zones, FreePieces, Exits, Blocks, Alike],
+    takes: features![
+        Grid,
+        KeepOut,
+        Walls,
+        Leaps,
+        Rides,
+        Toward,
+        MixedRules,
+        Runs,
+        SharedLabels,
+        Zones,
+        FreePieces,
+        Exits,
+        Blocks,
+        Alike
+    ],
     // Where it finds lanes it is many times faster than breadth-first search. Elsewhere it ends at once.
     start: Start::Finite(|puzzle, task| {
         let star = (applies(puzzle) && Star::may_fit(puzzle)).then_some(|budget: &Budget| Star::new(puzzle, budget))?;
-        resumed(task, 0, |_| 5.0, star, |star, task| {
-            Ok(Box::new(star.as_ref().map(|star| decoupled::Search::new(star, &task.budget)).transpose()?))
-        })
+        resumed(
+            task,
+            0,
+            |_| 5.0,
+            star,
+            |star, task| {
+                Ok(Box::new(star.as_ref().map(|star| decoupled::Search::new(star, &task.budget)).transpose()?))
+            },
+        )
     }),
 };
 

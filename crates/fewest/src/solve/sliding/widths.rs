@@ -26,16 +26,19 @@ pub(super) fn fits(puzzle: &Finite) -> bool {
 pub(super) trait AnySpace {
     fn bfs<'a>(&'a self, threads: usize, budget: &'a Budget) -> Result<Searching<'a>, Stop>;
 
-fn beam<'a>(&'a self, seed: u64, budget: &Budget) -> Result<Searching<'a>, Stop>;
+    fn beam<'a>(&'a self, seed: u64, budget: &Budget) -> Result<Searching<'a>, Stop>;
 
     fn census(&self, census: &mut Census<u32>, distance: u64, threads: usize, budget: &Budget) -> Result<(), Stop>;
 }
 
 impl<O: Occupancy, const W: usize> AnySpace for Space<'_, O, W> {
     fn bfs<'a>(&'a self, threads: usize, budget: &'a Budget) -> Result<Searching<'a>, Stop> {
-        Ok(Box::new(Bfs::new(self, threads, budget)?)) }
+        Ok(Box::new(Bfs::new(self, threads, budget)?))
+    }
 
-fn beam<'a>(&'a self, seed: u64, budget: &Budget) -> Result<Searching<'a>, Stop> { Ok(Box::new(Beam::new(self, seed, budget)?)) }
+    fn beam<'a>(&'a self, seed: u64, budget: &Budget) -> Result<Searching<'a>, Stop> {
+        Ok(Box::new(Beam::new(self, seed, budget)?))
+    }
 
     fn census(&self, census: &mut Census<u32>, distance: u64, threads: usize, budget: &Budget) -> Result<(), Stop> {
         census::take(self, census, distance, threads, budget)

@@ -33,7 +33,8 @@ pub(super) struct Leaf(pub(super) Vec<State>);
 impl Leaf {
     pub(super) fn new(placements: &Placements<'_>, stands: &[Stand], lane: Cells, mut start: Vec<u32>) -> Option<Leaf> {
         start.sort_unstable();
-        let (mut numbers, mut queue, mut states) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![start], Vec::new());
+        let (mut numbers, mut queue, mut states) =
+            (FxHashMap::from_iter([(start.clone(), 0)]), vec![start], Vec::new());
         while let Some(at) = queue.get(states.len()).cloned() {
             let body = |placement: u32| stands[placement as usize].body.within(lane);
             let (covered, mut shifts) = (at.iter().map(|&own| body(own)).sum::<u32>(), Vec::new());
@@ -68,7 +69,8 @@ impl Leaf {
     pub(super) fn after(&self, prices: &[Price], swept: u32, blocked: u32) -> Vec<Price> {
         let kept = |(state, &price): (&State, &Price)| if state.covered & swept == 0 { price } else { BARRED };
         let mut prices: Vec<Price> = self.0.iter().zip(prices).map(kept).collect();
-        let mut changed: std::collections::VecDeque<usize> = (0..prices.len()).filter(|&state| prices[state] < BARRED).collect();
+        let mut changed: std::collections::VecDeque<usize> =
+            (0..prices.len()).filter(|&state| prices[state] < BARRED).collect();
         while let Some(state) = changed.pop_front() {
             for shift in &self.0[state].shifts {
                 if shift.swept & blocked == 0 && prices[state] + 1 < prices[shift.state] {
@@ -104,7 +106,11 @@ impl<'a> Tariffs<'a> {
     }
 
     /// The tariff's number, and the lowest price. `None` if the leaf has no way to its goal.
-    pub(super) fn number(&mut self, mut prices: Vec<Price>, memory: &mut Reservation) -> Result<Option<(u32, u32)>, Stop> {
+    pub(super) fn number(
+        &mut self,
+        mut prices: Vec<Price>,
+        memory: &mut Reservation,
+    ) -> Result<Option<(u32, u32)>, Stop> {
         let lowest = prices.iter().copied().min().unwrap_or(BARRED);
         prices.iter_mut().filter(|price| **price < BARRED).for_each(|price| *price -= lowest);
         let open = || self.leaf.0.iter().zip(&prices).filter(|(_, price)| **price < BARRED);
@@ -124,7 +130,13 @@ impl<'a> Tariffs<'a> {
 
     /// [`Leaf::after`], by number.
     #[inline]
-    pub(super) fn after(&mut self, number: u32, swept: u32, blocked: u32, memory: &mut Reservation) -> Result<Option<(u32, u32)>, Stop> {
+    pub(super) fn after(
+        &mut self,
+        number: u32,
+        swept: u32,
+        blocked: u32,
+        memory: &mut Reservation,
+    ) -> Result<Option<(u32, u32)>, Stop> {
         if let Some(&known) = self.changes.get(&[number, swept, blocked]) {
             return Ok(known);
         }

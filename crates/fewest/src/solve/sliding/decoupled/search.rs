@@ -55,7 +55,10 @@ impl<'a> Search<'a> {
         let mut search = Search { star, tariffs, nodes, rows, firsts, open, lowest: 0, memory };
         let mut row = Row::new();
         for ((leaf, tariffs), blocked) in star.leaves.iter().zip(&mut search.tariffs).zip(star.blocked(star.start)) {
-            let Some((number, _)) = tariffs.number(leaf.after(&leaf.at_start(), 0, blocked), &mut search.memory)? else { return Ok(search) };
+            let Some((number, _)) = tariffs.number(leaf.after(&leaf.at_start(), 0, blocked), &mut search.memory)?
+            else {
+                return Ok(search);
+            };
             row.push(number);
         }
         let start = Node { centre: star.start, cost: 0, parent: NONE, sibling: NONE, sweep: (0, 0), is_dropped: false };
@@ -117,7 +120,8 @@ impl<'a> Search<'a> {
     }
 
     fn expand(&mut self, parent: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let (star, Node { centre, cost, .. }, row) = (self.star, self.nodes[parent as usize], Row::from(self.row(parent)));
+        let (star, Node { centre, cost, .. }, row) =
+            (self.star, self.nodes[parent as usize], Row::from(self.row(parent)));
         let (blocked, left) = (star.blocked(centre), self.centre_left(centre));
         let at: SmallVec<[usize; 32]> = star.unpack(centre).collect();
         for (piece, (hub, &from)) in star.centre.iter().zip(&at).enumerate() {
@@ -137,7 +141,8 @@ impl<'a> Search<'a> {
                     (row[leaf], cost) = (tariff, cost + paid);
                 }
                 let centre = centre ^ u128::from((from as u32 - hub.first) ^ (sweep.to - hub.first)) << hub.shift;
-                let node = Node { centre, cost, parent, sibling: NONE, sweep: (piece as u8, number as u8), is_dropped: false };
+                let node =
+                    Node { centre, cost, parent, sibling: NONE, sweep: (piece as u8, number as u8), is_dropped: false };
                 let [before, after] = [from, sweep.to as usize].map(|own| u64::from(star.placements.all[own].left[0]));
                 self.add(node, &row, left - before + after, meter)?;
             }
@@ -170,14 +175,16 @@ impl<'a> Search<'a> {
         for (number, leaf) in star.leaves.iter().enumerate() {
             let blocked = |stage: usize| star.blocked(path[stage].centre)[number];
             let mut prices: Vec<Vec<Price>> = vec![leaf.at_start()];
-            (0..path.len()).for_each(|stage| prices.push(leaf.after(&prices[stage], swept[stage][number], blocked(stage))));
+            (0..path.len())
+                .for_each(|stage| prices.push(leaf.after(&prices[stage], swept[stage][number], blocked(stage))));
             let goals = (0..leaf.0.len()).filter(|&state| leaf.0[state].left == 0);
             let mut state = goals.min_by_key(|&state| prices[path.len()][state]).expect("the leaf has a goal");
             for stage in (0..path.len()).rev() {
                 let (before, now) = (&prices[stage], &prices[stage + 1]);
                 while before[state] != now[state] || leaf.0[state].covered & swept[stage][number] != 0 {
                     let cheaper = (0..leaf.0.len()).filter(|&earlier| now[earlier] + 1 == now[state]);
-                    let mut shifts = cheaper.flat_map(|earlier| leaf.0[earlier].shifts.iter().map(move |own| (earlier, own)));
+                    let mut shifts =
+                        cheaper.flat_map(|earlier| leaf.0[earlier].shifts.iter().map(move |own| (earlier, own)));
                     let found = shifts.find(|(_, shift)| shift.state == state && shift.swept & blocked(stage) == 0);
                     let (earlier, shift) = found.expect("a price comes from a cheaper state");
                     moves[stage].push(shift.placements);
@@ -186,14 +193,19 @@ impl<'a> Search<'a> {
             }
         }
         let all = &star.placements.all;
-        let leg = |(from, to): (u32, u32)| (all[from as usize].cell, Some(&all[to as usize]).filter(|to| !to.is_gone).map(|to| to.cell));
-        let legs = sweeps.into_iter().zip(moves).flat_map(|(sweep, own)| sweep.into_iter().chain(own.into_iter().rev()));
+        let leg = |(from, to): (u32, u32)| {
+            (all[from as usize].cell, Some(&all[to as usize]).filter(|to| !to.is_gone).map(|to| to.cell))
+        };
+        let legs =
+            sweeps.into_iter().zip(moves).flat_map(|(sweep, own)| sweep.into_iter().chain(own.into_iter().rev()));
         steps::of_legs(star.placements.puzzle, legs.map(leg))
     }
 
     /// At least this many positions were reached.
     fn positions(&self) -> u64 {
-        let open = |(tariffs, &own): (&Tariffs<'_>, &u32)| tariffs.all[own as usize].prices.iter().filter(|&&price| price < BARRED).count() as u64;
+        let open = |(tariffs, &own): (&Tariffs<'_>, &u32)| {
+            tariffs.all[own as usize].prices.iter().filter(|&&price| price < BARRED).count() as u64
+        };
         let of_node = |&node: &u32| self.tariffs.iter().zip(self.row(node)).map(open).fold(1, u64::saturating_mul);
         self.firsts.iter().flat_map(FxHashMap::values).map(of_node).fold(0, u64::saturating_add).max(1)
     }

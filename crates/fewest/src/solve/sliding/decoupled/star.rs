@@ -100,7 +100,9 @@ impl<'a> Star<'a> {
     pub(in crate::solve::sliding) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Star<'a>>, Stop> {
         let placements = Placements::new(puzzle, Merging::Role, budget)?;
         let Some(stands) = stands(&placements) else { return Ok(None) };
-        let lane = |group: &Group| stands[group.placements.clone()].iter().map(|own| own.body).fold(Cells::default(), Cells::bitor);
+        let lane = |group: &Group| {
+            stands[group.placements.clone()].iter().map(|own| own.body).fold(Cells::default(), Cells::bitor)
+        };
         let lanes: Vec<Cells> = placements.groups.iter().map(lane).collect();
         let starts = |group: usize| placements.pieces[placements.groups[group].pieces.clone()].iter().map(|own| own.1);
 
