@@ -29,6 +29,12 @@ impl Finite {
         &self.setting.labels[self.pieces[piece].label as usize]
     }
 
+    /// A piece's target in each goal.
+    pub(crate) fn targets_of(&self, piece: usize) -> impl Iterator<Item = &Target<u32>> {
+        let own = self.choices.is_empty().then(|| &self.pieces[piece].goal);
+        own.into_iter().chain(self.choices.iter().map(move |choice| &choice.targets[piece]))
+    }
+
     /// The cells that a piece of this label covers on `cell`, where it lies on the board.
     #[inline]
     pub(crate) fn body<'a>(&self, label: &'a Label, cell: u32) -> impl Iterator<Item = u32> + Clone + use<'a> {

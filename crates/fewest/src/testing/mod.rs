@@ -206,6 +206,7 @@ pub(crate) fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzz
         rng.shuffle(&mut cells);
         cells
     });
+    let mut labels = Vec::new();
     for piece in 0..rng.usize(2..=3) {
         let label = ["a", "b", "c"][if rng.u8(..4) == 0 { 0 } else { piece }];
         let goal = if piece == 2 && rng.u8(..4) == 0 { Goal::OneFree } else { Goal::At(goals[piece].into()) };
@@ -213,6 +214,11 @@ pub(crate) fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzz
         if label != "a" || piece == 0 {
             setup.rule_for(label, rule(rng));
         }
+        labels.push(label);
+    }
+    if rng.u8(..4) == 0 {
+        setup.or_goal();
+        labels.iter().zip(goals.iter().rev()).for_each(|(label, &cell)| _ = setup.goal(label, Goal::At(cell.into())));
     }
     setup.build().unwrap()
 }

@@ -1,188 +1,256 @@
-//! Breadth-first search for a plan below a bound, on positions of up to 128 bits and without conditions.
+//! Breadth-first search for a plan below a bound, on packed positions. Under `runs` a whole run is one step.
 //!
-//! Going forwards, it drops what the sum of distances rules out. Where the goal is one position and moves can be
-//! taken back, it also goes backwards from there, and always extends the end with the smaller layer.
-//! Under `runs` a whole run is one step.
+//! It drops what the sum of distances rules out. Where moves can be taken back it keeps only three layers, and if the
+//! goal is one position it also goes backwards from there, always extending the end with the smaller layer.
 
-use std::hash::BuildHasher;
+use std::hash::Hash;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::ending::Ending;
+use super::moves::{Mover, Moves};
+use super::packing::{Key, Packing};
 use super::relaxed::{FAR, Relaxed};
-use crate::budget::{Budget, Stop, Ticker};
+use crate::budget::{Budget, Reservation, Stop};
 use crate::check::scope;
-use crate::plain::{Position, World};
-use crate::puzzle::{Feature, Finite};
+use crate::machine::in_parallel_if;
+use crate::plain::World;
+use crate::puzzle::{Finite, Piece, Target};
 
-/// The positions that are worth storing: some ten seconds, and under 1 GiB.
-pub(super) const MOST: u64 = 20_000_000;
-/// A set's 17-byte slots are at worst 7/16 full, and the position may be in a layer too.
-const BYTES: usize = 48;
-/// Many small sets, so that growing one never stalls the search.
+/// The positions that are worth visiting: some thirty seconds.
+pub(super) const MOST: u64 = 200_000_000;
+/// Many small sets, so that growing one never stalls the search, and threads share none.
 const SHARDS: usize = 64;
+/// The successors that one thread lists before they are filed.
+const ROUND: usize = 1 << 20;
+/// A smaller layer is left to one thread.
+const SHARED_LAYER: usize = 2048;
 
-/// Each piece's cell, sorted within each label.
-type Key = u128;
-
-fn cell_bits(puzzle: &Finite) -> usize {
-    puzzle.board.cell_count().max(2).next_power_of_two().ilog2() as usize
+/// The puzzle from its goal to its start, if that has the same plans, backwards.
+pub(super) fn reversed(puzzle: &Finite) -> Option<Finite> {
+    let turned = |(number, piece): (usize, &Piece<u32>)| {
+        // A move out of a cell that the piece may not enter is none that could be taken back.
+        let start = *piece.goal.fixed().filter(|&&goal| puzzle.fits(puzzle.label_of(number), goal))?;
+        Some(Piece { label: piece.label, start, goal: Target::At(piece.start) })
+    };
+    let is_reversible = puzzle.features().are_within(scope::REVERSIBLE) && puzzle.choices.is_empty();
+    let pieces = is_reversible.then(|| puzzle.pieces.iter().enumerate().map(turned).collect::<Option<_>>())??;
+    Some(Finite { pieces, ..puzzle.clone() })
 }
 
-pub(super) fn applies(puzzle: &Finite) -> bool {
-    puzzle.features().are_within(scope::LAYERS) && puzzle.pieces.len() * cell_bits(puzzle) <= Key::BITS as usize
+/// A key as it is stored.
+trait Stored: Copy + Eq + Hash + Send + Sync + Into<Key> {
+    fn of(key: Key) -> Self;
 }
 
-struct End {
-    seen: Vec<FxHashSet<Key>>,
-    layer: Vec<Key>,
+impl Stored for u64 {
+    fn of(key: Key) -> u64 {
+        key as u64
+    }
+}
+
+impl Stored for Key {
+    fn of(key: Key) -> Key {
+        key
+    }
+}
+
+fn shard_of(key: Key) -> usize {
+    ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SHARDS.ilog2())) as usize
+}
+
+struct Shard<K> {
+    seen: FxHashSet<K>,
+    /// The last layer, of which the first `expanded` are done.
+    layer: Vec<K>,
+    expanded: usize,
+    next: Vec<K>,
+    memory: Reservation,
+}
+
+struct End<'a, K> {
+    /// Bounds the way to the other end.
+    relaxed: &'a Relaxed<'a>,
+    shards: Vec<Shard<K>>,
     depth: u64,
 }
 
-fn shard(key: Key) -> usize {
-    (FxBuildHasher.hash_one(key) >> 40) as usize % SHARDS
-}
-
-impl End {
-    fn new(key: Key) -> End {
-        let mut seen = vec![FxHashSet::default(); SHARDS];
-        seen[shard(key)].insert(key);
-        End { seen, layer: vec![key], depth: 0 }
-    }
-}
-
-/// One position at a time, unpacked.
-struct Unpacked<'a> {
-    relaxed: &'a Relaxed<'a>,
-    bits: usize,
-    at: Vec<u32>,
-    is_taken: Vec<bool>,
-    /// For rules that are more than pebbles' leaps: the same position as the plain rules see it.
-    plain: Option<Position<u32>>,
-    scratch: Vec<u32>,
-}
-
-impl Unpacked<'_> {
-    fn pack(&self, at: &mut [u32]) -> Key {
-        self.relaxed.puzzle.setting.labels.iter().for_each(|label| at[label.pieces.clone()].sort_unstable());
-        at.iter().rfold(0, |key, &cell| key << self.bits | Key::from(cell))
-    }
-
-    fn unpack(&mut self, key: Key) {
-        self.at.iter().for_each(|&cell| self.is_taken[cell as usize] = false);
-        for (piece, cell) in self.at.iter_mut().enumerate() {
-            *cell = (key >> (piece * self.bits)) as u32 & ((1 << self.bits) - 1);
-            self.is_taken[*cell as usize] = true;
-        }
-        if let Some(plain) = &mut self.plain {
-            *plain = Position::new(
-                self.relaxed.puzzle,
-                self.at.iter().map(|&cell| self.relaxed.cells[cell as usize]).collect(),
-            );
-        }
-    }
-
-    /// The key after a move. The position after it is left in `scratch`.
-    fn pack_after(&mut self, key: Key, piece: usize, to: u32) -> Key {
-        let Finite { setting, pieces, .. } = self.relaxed.puzzle;
-        let own = setting.labels[pieces[piece].label as usize].pieces.clone();
-        self.scratch.clone_from(&self.at);
-        self.scratch[piece] = to;
-        self.scratch[own.clone()].sort_unstable();
-        own.fold(key, |key, piece| key ^ Key::from(self.at[piece] ^ self.scratch[piece]) << (piece * self.bits))
-    }
-
-    /// Lists the piece's own cell, and then those that one move or one run takes it to.
-    fn reach(&mut self, piece: usize, reached: &mut Vec<u32>, ticker: &mut Ticker<'_>) -> Result<(), Stop> {
-        let Relaxed { puzzle, cells, numbers, sources, .. } = self.relaxed;
-        reached.clear();
-        reached.push(self.at[piece]);
-        let mut done = 0;
-        while done < reached.len() && (done == 0 || puzzle.setting.count.joins_runs()) {
-            let from = reached[done] as usize;
-            let mut visit = |to: u32| {
-                if !std::mem::replace(&mut self.is_taken[to as usize], true) {
-                    reached.push(to);
-                }
-            };
-            match &mut self.plain {
-                None => sources[0][from].iter().for_each(|&to| visit(to)),
-                Some(plain) => {
-                    let origin = plain.put(*puzzle, piece, cells[from]);
-                    puzzle.reach(plain, piece, |to| visit(numbers[to as usize]));
-                    plain.put(*puzzle, piece, origin);
-                }
-            }
-            ticker.spend(if self.plain.is_some() { 64 } else { 1 })?;
-            done += 1;
-        }
-        reached[1..].iter().for_each(|&cell| self.is_taken[cell as usize] = false);
-        Ok(())
-    }
-}
-
-pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, budget: &Budget) -> Result<Ending, Stop> {
-    let (puzzle, at, features) = (relaxed.puzzle, relaxed.start(), relaxed.puzzle.features());
-    if !applies(puzzle) {
-        return Ok(Ending::TooLarge);
-    } else if relaxed.is_goal(&at) {
-        return Ok(if bound > 0 { Ending::Found(0) } else { Ending::Cleared(0) });
-    }
-    let (is_taken, plain) =
-        (vec![false; relaxed.cells.len()], (!features.are_within(scope::ONE_GRAPH)).then(|| Position::start(puzzle)));
-    let mut position = Unpacked { relaxed, bits: cell_bits(puzzle), at, is_taken, plain, scratch: Vec::new() };
-    // A move out of a cell that the piece may not enter is none that could be taken back.
-    let open_goal =
-        |piece: usize| puzzle.pieces[piece].goal.fixed().filter(|&&goal| puzzle.label_of(piece).may_enter(goal));
-    let goal = (0..puzzle.pieces.len()).map(|piece| Some(relaxed.numbers[*open_goal(piece)? as usize]));
-    let goal = goal.collect::<Option<Vec<u32>>>().filter(|_| {
-        ![Feature::Glides, Feature::GlidesToPieces, Feature::Toward, Feature::OneWay]
-            .into_iter()
-            .any(|own| features.has(own))
-    });
-    let mut forward = End::new(position.pack(&mut relaxed.start()));
-    let mut backward = goal.map(|mut goal| End::new(position.pack(&mut goal)));
-    let (mut positions, mut memory, mut ticker) = (0, budget.reserve(0)?, budget.ticker());
-    let (mut indices, mut reached) = (Vec::new(), Vec::new());
-    loop {
-        // The ends have not met, so every plan below the bound costs at least this.
-        let cost = forward.depth + backward.as_ref().map_or(0, |end| end.depth) + 1;
-        let (end, other, is_forward) = match &mut backward {
-            Some(backward) if backward.layer.len() < forward.layer.len() => (backward, Some(&forward), false),
-            backward => (&mut forward, backward.as_ref(), true),
+impl<'a, K: Stored> End<'a, K> {
+    fn new(relaxed: &'a Relaxed<'a>, key: Key, budget: &Budget) -> Result<Self, Stop> {
+        let shard = |number| {
+            let layer = Vec::from_iter((number == shard_of(key)).then(|| K::of(key)));
+            let seen = layer.iter().copied().collect();
+            Ok(Shard { seen, layer, expanded: 0, next: Vec::new(), memory: budget.reserve(0)? })
         };
-        if cost >= bound || end.layer.is_empty() {
-            return Ok(Ending::Cleared(positions));
+        Ok(End { relaxed, shards: (0..SHARDS).map(shard).collect::<Result<_, Stop>>()?, depth: 0 })
+    }
+
+    fn width(&self) -> usize {
+        self.shards.iter().map(|shard| shard.layer.len()).sum()
+    }
+}
+
+impl<K: Stored> Shard<K> {
+    /// Adds the new keys to the next layer. Returns whether the other end knows one of them.
+    fn file<'a>(&mut self, lists: impl Iterator<Item = &'a Vec<K>>, other: Option<&Shard<K>>) -> Result<bool, Stop>
+    where
+        K: 'a,
+    {
+        let known = self.next.len();
+        for list in lists {
+            // A set's slots are at worst 7/16 full.
+            let (set, layers) = (self.seen.len() + list.len(), self.layer.len() + self.next.len());
+            self.memory.resize(set * 16 / 7 * (size_of::<K>() + 1) + (layers + list.len()) * size_of::<K>())?;
+            self.next.extend(list.iter().filter(|&&key| self.seen.insert(key)));
         }
-        end.depth += 1;
-        for key in std::mem::take(&mut end.layer) {
-            position.unpack(key);
-            let sum = relaxed.sum(&position.at, &mut indices);
-            for piece in 0..position.at.len() {
-                position.reach(piece, &mut reached, &mut ticker)?;
-                for &to in &reached[1..] {
-                    ticker.tick()?;
-                    let left = relaxed.after(sum, &indices, piece, reached[0], to).0;
-                    if is_forward && (left >= FAR.into() || end.depth + left >= bound) {
-                        continue;
-                    }
-                    let next = position.pack_after(key, piece, to);
-                    if !end.seen[shard(next)].insert(next) {
-                        continue;
-                    }
-                    let is_met = |other: &End| other.seen[shard(next)].contains(&next);
-                    if other.map_or_else(|| left == 0 && relaxed.is_goal(&position.scratch), is_met) {
-                        return Ok(Ending::Found(cost));
-                    }
-                    end.layer.push(next);
-                    positions += 1;
-                    if positions > most {
-                        return Ok(Ending::TooLarge);
-                    } else if positions % 1024 == 0 {
-                        memory.grow(1024 * BYTES)?;
-                    }
-                }
-            }
+        Ok(other.is_some_and(|other| self.next[known..].iter().any(|key| other.seen.contains(key))))
+    }
+
+    fn step(&mut self, may_forget: bool) {
+        if may_forget {
+            self.seen.clear();
+            self.seen.extend(self.layer.iter().chain(&self.next));
+        }
+        self.layer.clear();
+        std::mem::swap(&mut self.layer, &mut self.next);
+        self.expanded = 0;
+    }
+}
+
+struct Lister<'a, K> {
+    mover: Mover<'a>,
+    /// By shard.
+    successors: Vec<Vec<K>>,
+    memory: Reservation,
+}
+
+pub(super) struct Layers {
+    packing: Packing,
+    moves: Moves,
+    may_forget: bool,
+    threads: usize,
+}
+
+impl Layers {
+    /// `None` if the puzzle is out of scope, or its positions take too many bits.
+    pub(super) fn new(relaxed: &Relaxed<'_>, threads: usize, budget: &Budget) -> Result<Option<Layers>, Stop> {
+        let features = relaxed.puzzle.features();
+        let packing = if features.are_within(scope::LAYERS) { Packing::new(relaxed, budget)? } else { None };
+        let Some(packing) = packing else { return Ok(None) };
+        let (moves, may_forget) = (Moves::new(relaxed, budget)?, features.are_within(scope::REVERSIBLE));
+        Ok(Some(Layers { packing, moves, may_forget, threads: threads.clamp(1, SHARDS) }))
+    }
+
+    pub(super) fn arrangements(&self) -> f64 {
+        self.packing.arrangements()
+    }
+
+    /// `backward` is about the [`reversed`] puzzle. It gives up after about `most` positions.
+    pub(super) fn search(
+        &self,
+        (forward, backward): (&Relaxed<'_>, Option<&Relaxed<'_>>),
+        bound: u64,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Ending, Stop> {
+        match forward.is_goal(&forward.start()) {
+            true => Ok(if bound > 0 { Ending::Found(0) } else { Ending::Cleared(0) }),
+            false if self.packing.bits <= u64::BITS => self.run::<u64>(forward, backward, bound, most, budget),
+            false => self.run::<Key>(forward, backward, bound, most, budget),
         }
     }
+
+    fn run<'a, K: Stored>(
+        &'a self,
+        forward: &'a Relaxed<'a>,
+        backward: Option<&'a Relaxed<'a>>,
+        bound: u64,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Ending, Stop> {
+        let lister = |_| {
+            let (successors, memory) = (vec![Vec::new(); SHARDS], budget.reserve(0)?);
+            Ok(Lister { mover: Mover::new(forward, &self.moves), successors, memory })
+        };
+        let mut listers = (0..self.threads).map(lister).collect::<Result<Vec<Lister<'_, K>>, Stop>>()?;
+        let end = |relaxed: &'a Relaxed<'a>| Some(End::new(relaxed, self.packing.pack(&relaxed.start())?, budget));
+        let mut forward = end(forward).expect("the pieces stand where they start")?;
+        let (mut backward, mut positions) = (backward.and_then(end).transpose()?, 0);
+        loop {
+            let (end, other) = match &mut backward {
+                Some(backward) if backward.width() < forward.width() => (backward, Some(&forward)),
+                backward => (&mut forward, backward.as_ref()),
+            };
+            // Every plan below the bound costs at least this: one end has met no goal before, and two have not met.
+            let cost = end.depth + other.map_or(0, |other| other.depth + 1);
+            if cost >= bound || end.width() == 0 {
+                return Ok(Ending::Cleared(positions));
+            }
+            positions += end.width() as u64;
+            let (is_shared, each) = (end.width() >= SHARED_LAYER, SHARDS.div_ceil(self.threads));
+            while end.shards.iter().any(|shard| shard.expanded < shard.layer.len()) {
+                let (relaxed, too_far) = (end.relaxed, (bound - end.depth - 1).min(FAR.into()));
+                let jobs = end.shards.chunks_mut(each).zip(&mut listers);
+                let list = |(shards, lister)| self.list(shards, lister, relaxed, (too_far, other.is_none()), budget);
+                if any(in_parallel_if(is_shared, jobs, list))? {
+                    return Ok(Ending::Found(cost));
+                }
+                let file = |(chunk, shards): (usize, &mut [Shard<K>])| {
+                    any((chunk * each..).zip(shards).map(|(number, shard)| {
+                        is_shared.then(|| budget.check()).transpose()?;
+                        let lists = listers.iter().map(|lister| &lister.successors[number]);
+                        shard.file(lists.filter(|list| !list.is_empty()), other.map(|other| &other.shards[number]))
+                    }))
+                };
+                if any(in_parallel_if(is_shared, end.shards.chunks_mut(each).enumerate(), file))? {
+                    return Ok(Ending::Found(cost));
+                } else if positions + end.shards.iter().map(|shard| shard.next.len() as u64).sum::<u64>() > most {
+                    return Ok(Ending::TooLarge);
+                }
+            }
+            let step = |shards: &mut [Shard<K>]| shards.iter_mut().for_each(|shard| shard.step(self.may_forget));
+            in_parallel_if(is_shared, end.shards.chunks_mut(each), step);
+            end.depth += 1;
+        }
+    }
+
+    /// Lists the successors, nearer than `too_far`, of the next keys. Returns whether one of those keys is a goal.
+    fn list<K: Stored>(
+        &self,
+        shards: &mut [Shard<K>],
+        Lister { mover, successors, memory }: &mut Lister<'_, K>,
+        relaxed: &Relaxed<'_>,
+        (too_far, seeks_goal): (u64, bool),
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let (mut at, mut indices, mut listed, mut ticker) = (relaxed.start(), Vec::new(), 0, budget.ticker());
+        successors.iter_mut().for_each(Vec::clear);
+        for shard in shards {
+            let mut expanded = shard.expanded;
+            while let Some(key) = shard.layer.get(expanded).filter(|_| listed < ROUND).map(|&key| key.into()) {
+                self.packing.unpack(key, &mut at);
+                let sum = relaxed.sum(&at, &mut indices);
+                if seeks_goal && sum == 0 {
+                    ticker.spend(relaxed.puzzle.goal_work())?;
+                    if relaxed.is_goal(&at) {
+                        return Ok(true);
+                    }
+                }
+                mover.for_each(&at, &mut ticker, |piece, to| {
+                    if relaxed.after(sum, &indices, piece, at[piece], to).0 < too_far {
+                        let next = self.packing.after(key, &at, piece, to);
+                        successors[shard_of(next)].push(K::of(next));
+                        listed += 1;
+                    }
+                })?;
+                expanded += 1;
+            }
+            shard.expanded = expanded;
+        }
+        memory.resize(successors.iter().map(|list| list.capacity() * size_of::<K>()).sum()).map(|()| false)
+    }
+}
+
+fn any(results: impl IntoIterator<Item = Result<bool, Stop>>) -> Result<bool, Stop> {
+    results.into_iter().try_fold(false, |any, own| Ok(any | own?))
 }

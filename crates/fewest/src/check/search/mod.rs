@@ -7,34 +7,38 @@ mod cheapest;
 mod descent;
 mod ending;
 mod layers;
+mod moves;
+mod packing;
 mod relaxed;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use ending::Ending;
+use layers::Layers;
 use relaxed::Relaxed;
 
 use super::finding::{Doubt, Proof};
-use super::numbered::arrangements;
+
 use super::scope;
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::Finite;
+use crate::puzzle::{Feature, Finite};
 
 /// The positions that are spent on a first look, and on a forecast.
 const GLANCE: u64 = 100_000;
 
-/// Takes the bound, and the most positions to look at.
-type Attempt = fn(&Relaxed<'_>, u64, u64, &Budget) -> Result<Ending, Stop>;
 
-pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, _threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
+
+pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let (bound, proof) = match *evidence {
         Searched::Search { bound } => (bound, Proof::Bound(bound.into())),
         Searched::Exhausted { .. } => (u64::MAX, Proof::Impossible),
     };
     let ending = match puzzle.setting.count.adds_lengths() {
         true if puzzle.features().are_within(scope::CHEAPEST) => cheapest::search(puzzle, bound, budget)?,
-        _ => by_moves(puzzle, evidence, bound, budget)?,
+        _ => by_moves(puzzle, evidence, bound, threads, budget)?,
     };
     match ending {
         Ending::Cleared(_) => Ok(proof),
@@ -45,44 +49,51 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, _threads: usize, bud
     }
 }
 
-fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, budget: &Budget) -> Result<Ending, Stop> {
-    let Some(mut relaxed) = Relaxed::new(puzzle, budget)? else { return Ok(Ending::TooLarge) };
-    let mut ending = match relaxed.at_start() {
-        sum if sum >= bound => Ending::Cleared(0),
-        _ if !layers::applies(puzzle) && !descent::applies(puzzle) => Ending::TooLarge,
-        _ => layers::search(&relaxed, bound, GLANCE, budget)?,
-    };
-    if ending == Ending::TooLarge && (layers::applies(puzzle) || descent::applies(puzzle)) {
-        relaxed.join_pieces(budget)?;
-        let fits = match *evidence {
-            Searched::Exhausted { positions } => positions <= layers::MOST,
-            Searched::Search { .. } => arrangements(puzzle) <= 4.0 * layers::MOST as f64,
-        };
-        if !fits && descent::applies(puzzle) {
-            ending = unless_hopeless(descent::search, &relaxed, bound, (descent::MOST, 2.0), budget)?;
-        }
-        // Layers grow ever more slowly, so their forecast errs on the high side.
-        ending = match ending {
-            Ending::TooLarge if fits => layers::search(&relaxed, bound, layers::MOST, budget)?,
-            Ending::TooLarge => unless_hopeless(layers::search, &relaxed, bound, (layers::MOST, 20.0), budget)?,
-            ending => ending,
-        };
+fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, threads: usize, budget: &Budget) -> Result<Ending, Stop> {
+    let Some(mut forward) = Relaxed::new(puzzle, budget)? else { return Ok(Ending::TooLarge) };
+    if forward.at_start() >= bound {
+        return Ok(Ending::Cleared(0));
     }
-    Ok(ending)
+    let layers = Layers::new(&forward, threads, budget)?;
+    let reversed = layers.as_ref().and_then(|_| layers::reversed(puzzle));
+    let mut backward = reversed.as_ref().map(|puzzle| Relaxed::new(puzzle, budget)).transpose()?.flatten();
+    let fits = layers.as_ref().is_some_and(|layers| match *evidence {
+        Searched::Exhausted { positions } => positions <= layers::MOST,
+        // Few arrangements of blocks are positions, and their layers stop growing when no forecast would say so.
+        Searched::Search { .. } => layers.arrangements() <= 4.0 * layers::MOST as f64 || puzzle.features().has(Feature::Blocks),
+    });
+    match layers.as_ref().map(|layers| layers.search((&forward, backward.as_ref()), bound, GLANCE, budget)) {
+        None if !descent::applies(puzzle) => return Ok(Ending::TooLarge),
+        None | Some(Ok(Ending::TooLarge)) => forward.join_pieces(budget)?,
+        Some(ending) => return ending,
+    }
+    if !fits && descent::applies(puzzle) {
+        let attempt = |bound, most| descent::search(&forward, bound, most, threads, budget);
+        match unless_hopeless(attempt, forward.at_start()..bound, descent::MOST, 2.0)? {
+            Ending::TooLarge => {}
+            ending => return Ok(ending),
+        }
+    }
+    let Some(layers) = layers else { return Ok(Ending::TooLarge) };
+    backward.iter_mut().try_for_each(|backward| backward.join_pieces(budget))?;
+    let attempt = |bound, most| layers.search((&forward, backward.as_ref()), bound, most, budget);
+    // Layers grow ever more slowly, so their forecast errs on the high side.
+    if fits { attempt(bound, layers::MOST) } else { unless_hopeless(attempt, forward.at_start()..bound, layers::MOST, 4.0) }
 }
 
-/// Makes the attempt with up to `most` positions, unless it is forecast to need more than `margin` times that.
+/// Rules out these costs with up to `most` positions, unless that is forecast to need more than `margin` times as many.
+///
+/// `attempt` takes a bound, and the most positions to look at.
 fn unless_hopeless(
-    attempt: Attempt,
-    relaxed: &Relaxed<'_>,
-    bound: u64,
-    (most, margin): (u64, f64),
-    budget: &Budget,
+    attempt: impl Fn(u64, u64) -> Result<Ending, Stop>,
+    Range { start, end: bound }: Range<u64>,
+    most: u64,
+    margin: f64,
 ) -> Result<Ending, Stop> {
     let (mut before, mut spent) = (1, 0);
     // By twos, since on many boards all plans have one parity.
-    for steps_left in (1..=bound.saturating_sub(relaxed.at_start().saturating_add(1)) / 2).rev() {
-        let size = match attempt(relaxed, bound - 2 * steps_left, most / 10, budget)? {
+    for steps_left in (1..=bound.saturating_sub(start.saturating_add(1)) / 2).rev() {
+        let size = match attempt(bound - 2 * steps_left, most / 10)? {
             Ending::Cleared(size) => size.max(1),
             ending => return Ok(ending),
         };
@@ -95,5 +106,4 @@ fn unless_hopeless(
         }
         before = size;
     }
-    attempt(relaxed, bound, most, budget)
-}
+    attempt(bound, most) }

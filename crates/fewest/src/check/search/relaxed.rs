@@ -4,12 +4,14 @@
 //! Each piece is in one group, and a table holds what the group costs alone. No move belongs to two groups, so
 //! the entries add up. Here cells are numbered from 0.
 
-use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::check::scope;
 use crate::plain::World;
-use crate::puzzle::{Finite, FiniteBoard, Gait, Mobilities, Piece};
+use crate::puzzle::{Finite, FiniteBoard, Gait, Label, Mobilities};
 
 /// The entry of a placement with no way home.
 pub(super) const FAR: u32 = u32::MAX;
@@ -22,12 +24,11 @@ pub(super) struct Relaxed<'a> {
     /// The board's cell for each number, and the reverse.
     pub(super) cells: Vec<u32>,
     pub(super) numbers: Vec<u32>,
-    /// By label: its place in `sources`.
-    mobility_of: Vec<u32>,
+    mobilities: Mobilities,
     /// For each way to move, and each cell: where a piece can come from.
     pub(super) sources: Vec<Vec<Vec<u32>>>,
     /// By group. An index has the cells of the group's pieces as its digits.
-    pub(super) tables: Vec<Rc<[u32]>>,
+    pub(super) tables: Vec<Arc<[u32]>>,
     /// By piece: its group, and the value of its digit.
     pub(super) places: Vec<(usize, usize)>,
     memory: Reservation,
@@ -37,7 +38,8 @@ impl<'a> Relaxed<'a> {
     /// Each piece is a group. `None` if that is already too much work, or the puzzle is out of scope.
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Relaxed<'a>>, Stop> {
         let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
-        let Mobilities { firsts, of_label: mobility_of } = setting.mobilities();
+        let mobilities = setting.mobilities();
+        let firsts = mobilities.firsts.clone();
         let moves = match &puzzle.board {
             FiniteBoard::Network(network) => {
                 puzzle.board.cells().map(|cell| network.graph.adjacent(cell).len() + 1).sum::<usize>() as f64
@@ -61,15 +63,11 @@ impl<'a> Relaxed<'a> {
         let (cells, mut numbers) = (puzzle.board.cells().collect::<Vec<_>>(), vec![FAR; puzzle.board.slots()]);
         (0..).zip(&cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
         let (sources, tables, places) = (Vec::new(), Vec::new(), Vec::new());
-        let mut relaxed = Relaxed { puzzle, cells, numbers, mobility_of, sources, tables, places, memory };
+        let mut relaxed = Relaxed { puzzle, cells, numbers, mobilities, sources, tables, places, memory };
         relaxed.sources = firsts.iter().map(|&label| relaxed.list_sources(label, budget)).collect::<Result<_, _>>()?;
-        for (number, label) in setting.labels.iter().enumerate() {
-            let goals = match Piece::goals_of(&puzzle.pieces[label.pieces.clone()]) {
-                Some(goals) => goals.into_iter().map(|&goal| relaxed.numbers[goal as usize] as usize).collect(),
-                None => (0..len).collect(),
-            };
-            let table = relaxed.table(&[relaxed.mobility_of[number]], goals, budget)?;
-            for piece in label.pieces.clone() {
+        for class in setting.classes() {
+            let table = relaxed.table(&[relaxed.mobility_of(class.start)], relaxed.goals_of(class.clone(), budget)?, budget)?;
+            for piece in class {
                 relaxed.tables.push(table.clone());
                 relaxed.places.push((piece, 1));
             }
@@ -77,8 +75,32 @@ impl<'a> Relaxed<'a> {
         Ok(Some(relaxed))
     }
 
+    /// A label for each way to move.
+    pub(super) fn movers(&self) -> impl Iterator<Item = &'a Label> {
+        self.mobilities.firsts.iter().map(|&label| &self.puzzle.setting.labels[label as usize])
+    }
+
+    /// The piece's way to move, as a place in `sources`.
+    pub(super) fn mobility_of(&self, piece: usize) -> usize {
+        self.mobilities.of_label[self.puzzle.pieces[piece].label as usize] as usize
+    }
+
+    /// The cells on which any goal lets any piece of the class end.
+    fn goals_of(&self, class: std::ops::Range<usize>, budget: &Budget) -> Result<Vec<usize>, Stop> {
+        let (mut goals, mut lists, mut ticker) = (Vec::new(), FxHashSet::default(), budget.ticker());
+        for target in class.flat_map(|piece| self.puzzle.targets_of(piece)) {
+            let Some(cells) = target.cells() else { return Ok((0..self.cells.len()).collect()) };
+            if target.fixed().is_some() || lists.insert(cells.as_ptr()) {
+                ticker.spend(cells.len())?;
+                goals.extend(cells.iter().map(|&cell| self.numbers[cell as usize] as usize));
+            }
+        }
+        Ok(goals)
+    }
+
     fn list_sources(&self, label: u32, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
-        let may_enter = |cell: &u32| self.puzzle.setting.labels[label as usize].may_enter(*cell);
+        let own = &self.puzzle.setting.labels[label as usize];
+        let may_enter = |cell: &u32| self.puzzle.fits(own, *cell);
         let (mut all, mut ticker) = (Vec::new(), budget.ticker());
         for &cell in &self.cells {
             let mut sources = Vec::new();
@@ -89,7 +111,7 @@ impl<'a> Relaxed<'a> {
                 }
                 FiniteBoard::Grid(grid) => {
                     for motion in self.puzzle.setting.rule(label).motions() {
-                        let back = |cell: &u32| grid.shift(*cell, -motion.dx, -motion.dy).filter(may_enter);
+                        let back = |cell: &u32| self.puzzle.shift(grid, own, *cell, -motion.dx, -motion.dy);
                         let mut ray = std::iter::successors(back(&cell), back);
                         match motion.gait {
                             Gait::Leap => sources.extend(ray.next()),
@@ -100,15 +122,14 @@ impl<'a> Relaxed<'a> {
                     }
                 }
             }
-            ticker.spend(1 + sources.len())?;
-            sources.iter_mut().for_each(|source| *source = self.numbers[*source as usize]);
+            ticker.spend((1 + sources.len()) * own.offsets().len())?; sources.iter_mut().for_each(|source| *source = self.numbers[*source as usize]);
             all.push(sources);
         }
         Ok(all)
     }
 
     /// The cost of each placement of pieces with these rules, by breadth-first search back from `goals`.
-    fn table(&self, rules: &[u32], goals: Vec<usize>, budget: &Budget) -> Result<Rc<[u32]>, Stop> {
+    fn table(&self, rules: &[usize], goals: Vec<usize>, budget: &Budget) -> Result<Arc<[u32]>, Stop> {
         let (len, mut ticker) = (self.cells.len(), budget.ticker());
         let weights: Vec<usize> = (0..rules.len() as u32).map(|digit| len.pow(digit)).collect();
         let (mut costs, mut at) = (vec![FAR; len.pow(rules.len() as u32)], vec![0; rules.len()]);
@@ -119,7 +140,7 @@ impl<'a> Relaxed<'a> {
             // Runs are only counted for single pieces, which need one at most.
             let cost = if self.puzzle.setting.count.joins_runs() { 1 } else { costs[index] + 1 };
             for ((&cell, &rule), &weight) in at.iter().zip(rules).zip(&weights) {
-                let sources = &self.sources[rule as usize][cell as usize];
+                let sources = &self.sources[rule][cell as usize];
                 ticker.spend(1 + sources.len())?;
                 for &source in sources.iter().filter(|source| !at.contains(source)) {
                     let earlier = index - cell as usize * weight + source as usize * weight;
@@ -137,8 +158,8 @@ impl<'a> Relaxed<'a> {
     /// Puts pieces with fixed goals that are near each other into larger groups. Call it once.
     pub(super) fn join_pieces(&mut self, budget: &Budget) -> Result<(), Stop> {
         let (Finite { setting, pieces, .. }, len) = (self.puzzle, self.cells.len());
-        let size = if setting.count.is_per_move() { LARGEST_TABLE.ilog(len.max(2)) as usize } else { 0 };
-        let alone = setting.labels.iter().filter(|label| label.pieces.len() == 1).map(|label| label.pieces.start);
+        let size = if setting.count.is_per_move() && self.puzzle.choices.is_empty() { LARGEST_TABLE.ilog(len.max(2)) as usize } else { 0 };
+        let alone = setting.classes().filter(|class| class.len() == 1).map(|class| class.start);
         let with_goal = |piece: usize| Some((piece, self.numbers[*pieces[piece].goal.fixed()? as usize] as usize));
         let mut left: Vec<(usize, usize)> = alone.filter_map(with_goal).collect();
         left.sort_unstable_by_key(|&(_, goal)| goal);
@@ -153,10 +174,10 @@ impl<'a> Relaxed<'a> {
             }
             self.memory.grow(4 * len.pow(group.len() as u32))?;
             let _scratch = budget.reserve(12 * len.pow(group.len() as u32))?;
-            let rules: Vec<u32> = group.iter().map(|own| self.mobility_of[pieces[own.0].label as usize]).collect();
+            let rules: Vec<usize> = group.iter().map(|own| self.mobility_of(own.0)).collect();
             let home = group.iter().rfold(0, |index, own| index * len + own.1);
             for (digit, own) in (0..).zip(&group) {
-                (self.places[own.0], self.tables[own.0]) = ((last.0, len.pow(digit)), Rc::new([0]));
+                (self.places[own.0], self.tables[own.0]) = ((last.0, len.pow(digit)), Arc::new([0]));
             }
             self.tables[last.0] = self.table(&rules, vec![home], budget)?;
         }

@@ -1,17 +1,21 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::testing::{brute_force, puzzle, random_puzzle};
+use crate::testing::{brute_force, puzzle, random_cars, random_gliders, random_puzzle, random_toy};
 
 fn rule_on(text: &str, bound: u64) -> Result<Proof, Doubt> {
-    confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound }, 1, &Budget::unlimited())
+    confirm(&puzzle(text).finite().unwrap(), &Searched::Search { bound }, 2, &Budget::unlimited())
 }
 
 #[test]
 fn each_method_agrees_with_brute_force_at_the_optimum_and_above() {
     let (budget, mut ran) = (Budget::unlimited(), [0; 3]);
-    for seed in 0..2500 {
-        let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
+    for seed in 0..5000 {
+        let random = [random_puzzle, random_toy, random_puzzle, random_toy, random_puzzle, random_cars, random_gliders];
+        let puzzle = random[seed % random.len()](&mut Rng::with_seed(seed as u64)).finite().unwrap();
+        if puzzle.setting.count.adds_lengths() {
+            continue;
+        }
         let (optimum, mut relaxed) = (brute_force(&*puzzle), Relaxed::new(&puzzle, &budget).unwrap().unwrap());
         if seed % 2 == 0 && puzzle.pieces.len() <= 5 {
             relaxed.join_pieces(&budget).unwrap();
@@ -19,19 +23,25 @@ fn each_method_agrees_with_brute_force_at_the_optimum_and_above() {
         let bound = optimum.unwrap_or(u64::MAX);
         assert!(relaxed.at_start() <= bound, "{puzzle:?}");
         ran[0] += usize::from(relaxed.at_start() == bound && bound > 1);
-        let methods: [(Attempt, bool); 2] =
-            [(layers::search, layers::applies(&puzzle)), (descent::search, descent::applies(&puzzle) && bound < 20)];
-        for ((attempt, _), ran) in methods.into_iter().zip(&mut ran[1..]).filter(|(method, _)| method.1) {
-            assert!(matches!(attempt(&relaxed, bound, u64::MAX, &budget), Ok(Ending::Cleared(_))), "{puzzle:?}");
+        let (threads, reversed) = (1 + seed % 3, layers::reversed(&puzzle).filter(|_| seed % 5 > 0));
+        let backward = reversed.as_ref().and_then(|puzzle| Relaxed::new(puzzle, &budget).unwrap());
+        let layers = Layers::new(&relaxed, threads, &budget).unwrap();
+        let attempt = |method, bound| match method {
+            1 => layers.as_ref().unwrap().search((&relaxed, backward.as_ref()), bound, u64::MAX, &budget),
+            _ => descent::search(&relaxed, bound, u64::MAX, threads, &budget),
+        };
+        let applies = [false, layers.is_some(), descent::applies(&puzzle) && bound < 24];
+        for method in (1..3).filter(|&method| applies[method]) {
+            assert!(matches!(attempt(method, bound), Ok(Ending::Cleared(_))), "{puzzle:?}");
             if let Some(cost) = optimum {
-                assert_eq!(attempt(&relaxed, cost + 1, u64::MAX, &budget), Ok(Ending::Found(cost)), "{puzzle:?}");
+                assert_eq!(attempt(method, cost + 1), Ok(Ending::Found(cost)), "{puzzle:?}");
                 let exhausted = confirm(&puzzle, &Searched::Exhausted { positions: 1 }, 1, &budget);
                 assert!(matches!(exhausted, Err(Doubt::False(_))), "{puzzle:?}");
             }
-            *ran += 1;
+            ran[method] += 1;
         }
     }
-    assert!(ran[0] > 300 && ran[1] > 1500 && ran[2] > 100, "{ran:?}");
+    assert!(ran[0] > 300 && ran[1] > 3500 && ran[2] > 100, "{ran:?}");
 }
 
 #[test]

@@ -7,9 +7,11 @@ use crate::puzzle::FiniteBoard;
 use crate::testing::random_mix;
 use crate::{Budget, Reader};
 
-/// All of a puzzle but its hash maps, whose order may differ.
+/// All of a puzzle but its hash maps, whose order may differ. Sides are numbered by their first labels.
 fn described(puzzle: &Puzzle) -> String {
-    let setting = Setting { label_numbers: FxHashMap::default(), ..puzzle.setting().clone() };
+    let mut setting = Setting { label_numbers: FxHashMap::default(), ..puzzle.setting().clone() };
+    let first = |side: u32| puzzle.setting().labels.iter().position(|label| label.side == side).unwrap() as u32;
+    setting.labels.iter_mut().map(|label| &mut label.side).chain(&mut setting.alternate).for_each(|side| *side = first(*side));
     match &puzzle.0 {
         Layout::Open(open) => format!("{:?}", (setting, &open.space, &open.pieces, &open.choices)),
         Layout::Finite(finite) => match &finite.board {

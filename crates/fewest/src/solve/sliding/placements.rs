@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Reservation, Stop, Ticker};
-use crate::puzzle::{Feature, Finite, FiniteBoard, Gait, Label, Motion, Target};
+use crate::puzzle::{Feature, Finite, FiniteBoard, Gait, Label, Motion};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
 
@@ -56,17 +56,11 @@ pub(super) struct Placements<'a> {
     pub(super) memory: Reservation,
 }
 
-/// A piece's target in each goal.
-fn targets_of(puzzle: &Finite, piece: usize) -> impl Iterator<Item = &Target<u32>> {
-    let own = puzzle.choices.is_empty().then(|| &puzzle.pieces[piece].goal);
-    own.into_iter().chain(puzzle.choices.iter().map(move |choice| &choice.targets[piece]))
-}
-
 fn classes(puzzle: &Finite, merging: Merging) -> Vec<Vec<usize>> {
     let (mut classes, mut roles) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
     for class in puzzle.setting.classes() {
         // Fixed targets come first in a class, so its first piece shows whether it has any.
-        let targets: Vec<_> = targets_of(puzzle, class.start).collect();
+        let targets: Vec<_> = puzzle.targets_of(class.start).collect();
         let number = match merging == Merging::Role && targets.iter().all(|target| target.fixed().is_none()) {
             true => *roles.entry((puzzle.label_of(class.start).mobility(), targets)).or_insert(classes.len()),
             false => classes.len(),
@@ -201,7 +195,7 @@ impl<'a> Placements<'a> {
     /// Sets `goals` in the last group, whose pieces may meet any target of their class.
     fn mark_targets(&mut self, class: &[usize], numbers: &[u32], ticker: &mut Ticker<'_>) -> Result<(), Stop> {
         let mut everywhere = 0;
-        for (goal, target) in class.iter().flat_map(|&piece| targets_of(self.puzzle, piece).enumerate()) {
+        for (goal, target) in class.iter().flat_map(|&piece| self.puzzle.targets_of(piece).enumerate()) {
             let bit = 1 << (goal % 64);
             everywhere |= if target.cells().is_none() { bit } else { 0 };
             for &cell in target.cells().unwrap_or_default() {
