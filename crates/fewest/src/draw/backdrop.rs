@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 
 use super::figures::FOOT;
-use super::geometry::Geometry;
-use super::ground::{self, MOST_NAMED, MOST_SQUARES};
+use super::geometry::{Geometry, MOST_SQUARES};
+use super::goals::Shown;
+use super::ground::{self, MOST_NAMED};
 use super::looks::{Body, Colour, Look};
-use super::markup::{cross, put, ring, square, text};
+use super::markup::{cross, nought, put, ring, square, text};
 use super::scene::{Scene, Wanted};
+use super::skins::Layer;
 use super::stage::Stage;
 use crate::error::Error;
 
@@ -26,7 +28,7 @@ pub(super) struct Backdrop<'a> {
 
 impl<'a> Backdrop<'a> {
     pub(super) fn new(scene: &'a Scene) -> Result<Backdrop<'a>, Error> {
-        let geometry = Geometry::new(&scene.stage)?;
+        let geometry = Geometry::new(scene)?;
         let mut board = ground::board(scene, &geometry)?;
         board += &barred(scene, &geometry);
         if !scene.marked_places.is_empty() {
@@ -48,13 +50,16 @@ impl<'a> Backdrop<'a> {
         let cells = self.scene.stage.cell_count();
         self.scene.setting.map_name.is_some()
             || matches!(&self.scene.stage, Stage::Graph(network) if !network.xy.is_empty() && cells > 16)
-            || (cells > 64 && cells > 3 * self.scene.pieces.len())
+            || (cells > 64
+                && cells > 3 * self.scene.pieces().len()
+                && !self.scene.setting.blocks
+                && self.scene.goals.total == 1)
             || self.geometry.has_arcs && cells > 16
     }
 
     /// A ring for each goal, in its label's colour; dashed where a piece may end but need not. Then a plan's trail.
     pub(super) fn goal_rings(&self) -> String {
-        let goal = self.scene.goal();
+        let goal = self.scene.wanted(&self.scene.goals.shown[0]);
         // Among tiles that nearly all have goals, a ring in the hole would look like one more tile.
         let is_packed = 3 * goal.len() >= 2 * self.scene.stage.cell_count() && goal.len() <= MOST_NAMED;
         let (mut rings, mut names) = (BTreeMap::<_, String>::new(), String::new());
@@ -62,7 +67,18 @@ impl<'a> Backdrop<'a> {
             let (Wanted::Piece(label) | Wanted::Perhaps(Some(label))) = wanted else { continue };
             let (look, [x, y]) = (&self.scene.looks[label as usize], self.geometry.centre(place));
             let is_fixed = wanted == Wanted::Piece(label);
-            let shape = if look.body == Body::Tile { square } else { ring };
+            if let Some(skin) = look.skin.as_ref().filter(|_| is_fixed) {
+                let (colour, outline) = (look.colour, &skin.outline);
+                put!(
+                    names,
+                    r#"<path class="goal home" transform="translate({x} {y})" fill="{colour}" stroke="{colour}" d="{outline}"/>"#
+                );
+                continue;
+            }
+            let shape = if matches!(look.body, Body::Tile | Body::Block | Body::Car) { square } else { ring };
+            if look.body == Body::Disc && self.geometry.has_tray && is_fixed {
+                put!(names, r#"<path class="goal home" fill="{}" d="{}"/>"#, look.colour, square([x, y], 46));
+            }
             if !(is_packed && is_fixed && look.body == Body::Tile) {
                 *rings.entry((look.colour, is_fixed)).or_default() += &shape([x, y], 33);
             }
@@ -81,10 +97,29 @@ impl<'a> Backdrop<'a> {
         rings.iter().map(path).collect::<String>() + &names + &ground::trail(self.scene, &self.geometry)
     }
 
+    /// The goals' boards in rows, and their `viewBox`.
+    pub(super) fn goal_boards(&self) -> (String, [i64; 4]) {
+        let (goals, [left, top, width, height]) = (&self.scene.goals.shown, self.geometry.view);
+        let columns =
+            if width > 2 * height { 1 + goals.len() as i64 / 4 } else { (goals.len() as i64 - 1).isqrt() + 1 };
+        let (gap, mut svg) = (width.min(height) / 12, String::new());
+        for (goal, index) in goals.iter().zip(0..) {
+            let [x, y] = [index % columns * (width + gap), index / columns * (height + gap)];
+            put!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, self.goal_board(goal));
+        }
+        let rows = (goals.len() as i64 + columns - 1) / columns;
+        (svg, [left, top, columns * (width + gap) - gap, rows * (height + gap) - gap])
+    }
+
+    /// What stands above them.
+    pub(super) fn goal_heading(&self) -> String {
+        self.scene.goals.heading(self.scene.goals.shown.len())
+    }
+
     /// The board with its pieces where the goal wants them, and `?` where it leaves a choice.
-    pub(super) fn goal_board(&self) -> String {
+    fn goal_board(&self, goal: &Shown<u32>) -> String {
         let mut svg = self.board.clone();
-        for (place, wanted) in self.scene.goal() {
+        for (place, wanted) in self.scene.wanted(goal) {
             let [x, y] = self.geometry.centre(place);
             match wanted {
                 Wanted::Piece(label) => {
@@ -96,21 +131,26 @@ impl<'a> Backdrop<'a> {
                     }
                     svg += &text([x, y], 40, r#"class="goal-name""#, "?");
                 }
+                Wanted::Empty => put!(svg, r#"<path class="way" d="{}"/>"#, nought([x, y])),
             }
         }
-        svg + &self.halos(&self.scene.marked_goals())
+        svg + &self.halos(&self.scene.marked_goals(goal))
     }
 
-    /// Rings round the pieces on these places. On a large board they are large, or nobody would find them.
-    pub(super) fn halos(&self, places: &[u32]) -> String {
+    /// Rings round pieces, each given as its label and its place. On a large board they are large, or nobody would find them.
+    pub(super) fn halos(&self, pieces: &[(u32, u32)]) -> String {
         let radius = (self.geometry.view[2].min(self.geometry.view[3]) / 50).max(48);
         let is_tiled = radius == 48 && self.scene.looks.iter().all(|look| look.body == Body::Tile);
         let shape = if is_tiled { square } else { ring };
-        let halo = |&place: &u32| {
-            let path = shape(self.geometry.centre(place), radius);
-            format!(r#"<path class="marked-piece" stroke-width="{}" d="{path}"/>"#, radius / 6)
+        let halo = |&(label, place): &(u32, u32)| {
+            let ([x, y], skin) = (self.geometry.centre(place), &self.scene.looks[label as usize].skin);
+            let path = skin.as_ref().map_or_else(|| shape([0, 0], radius), |skin| skin.outline.clone());
+            format!(
+                r#"<path class="marked-piece" transform="translate({x} {y})" stroke-width="{}" d="{path}"/>"#,
+                radius / 6
+            )
         };
-        places.iter().map(halo).collect()
+        pieces.iter().map(halo).collect()
     }
 }
 
@@ -143,6 +183,16 @@ pub(super) fn piece(look: &Look) -> String {
             r#"<rect class="piece" x="-45" y="-45" width="90" height="90" rx="12" fill="{colour}"/>{}"#,
             label([0, 0])
         ),
+        Body::Block | Body::Car => {
+            let layer = |Layer(path, paint, opacity): &Layer| {
+                let fill = paint.map_or_else(|| colour.to_string(), str::to_owned);
+                format!(r#"<path fill="{fill}" fill-opacity="{opacity}" d="{path}"/>"#)
+            };
+            look.skin
+                .iter()
+                .flat_map(|skin| skin.layers.iter().map(layer).chain(skin.texts.iter().copied().map(label)))
+                .collect()
+        }
         Body::Figure(figure) => {
             let mut svg = format!(
                 r#"<g transform="translate(-50 -50)"><path class="figure" fill="{colour}" d="{}{FOOT}"/>"#,

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::goals::Goals;
 use super::scene::{Film, Hop, Scene, Trip, check_length, foreign};
 use super::stage::{Lattice, Naming, Stage, check_side, short, too_large};
 use crate::answer::evidence::Marks;
@@ -16,7 +17,7 @@ use crate::answer::{Entry, Move, Plan, Repeat, Status};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::int::Int;
-use crate::puzzle::{Board, Cell, Named, Open, Point, Setup, Shape, Space, renumber};
+use crate::puzzle::{Board, Cell, Named, Open, Point, Setup, Shape, Space};
 use crate::solve::Solver;
 use crate::words::{brief, counted};
 
@@ -40,7 +41,10 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let marked = [&marks.pieces, &marks.cells].map(find);
 
     let mut shown: Vec<Point> = walk.hops.iter().map(|(_, to, _)| to.clone()).chain(marked.concat()).collect();
-    renumber(&puzzle.pieces, |point| {
+    let ends: Vec<Point> = walk.pieces.iter().map(|(end, _)| end.clone()).collect();
+    let goals =
+        Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, (&ends, |_: &Point| false), |_| None::<()>);
+    goals.renumbered(|point| {
         shown.push(point.clone());
         Some(())
     });
@@ -54,7 +58,7 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let rows = Axis::new(shown.iter().map(|point| &point.y), height)?;
     let place = |point: &Point| rows.places[&point.y] * columns.names.len() as u32 + columns.places[&point.x];
 
-    let pieces = renumber(&puzzle.pieces, |point| Some(place(point))).ok_or_else(foreign)?;
+    let goals = goals.renumbered(|point| Some(place(point))).ok_or_else(foreign)?;
     let hops = walk.hops.iter().map(|&(piece, ref to, frame)| Hop { piece, to: place(to), frame }).collect();
     let marked = marked.map(|points| points.iter().map(place).collect());
     let trips = if plan.is_some() { walk.trips() } else { Vec::new() };
@@ -62,7 +66,7 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let naming = if puzzle.space == Space::Line { Naming::Line } else { Naming::Points };
     let stage = Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None });
     let film = Film { hops, together: None, skips: walk.skips, skipped: walk.skipped, captions, outline, trips };
-    Ok(Scene::staged(stage, &puzzle.setting, pieces, film, marked))
+    Ok(Scene::staged(stage, &puzzle.setting, goals, film, marked))
 }
 
 fn check_digits(bytes: usize) -> Result<(), Error> {

@@ -3,11 +3,16 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::layout;
+use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
 use crate::error::Error;
 use crate::puzzle::Network;
 
 pub(super) const CELL: i64 = 100;
+/// The width of a tray's rim.
+pub(super) const RIM: i64 = 26;
+/// Up to this many cells, each is drawn as a square of its own.
+pub(super) const MOST_SQUARES: usize = 700;
 /// The length of a graph's edge.
 const EDGE: f64 = 180.0;
 const MOST_VERTICES: usize = 50_000;
@@ -30,12 +35,14 @@ pub(super) struct Geometry {
     pub(super) has_rulers: bool,
     /// Whether the board is one row, on which leaps are drawn as arcs.
     pub(super) has_arcs: bool,
+    /// Whether the board lies in a frame, as those of toys with blocks, walls or exits do.
+    pub(super) has_tray: bool,
 }
 
 impl Geometry {
-    pub(super) fn new(stage: &Stage) -> Result<Geometry, Error> {
-        let network = match stage {
-            Stage::Lattice(lattice) => return Ok(Geometry::of_lattice(lattice)),
+    pub(super) fn new(scene: &Scene) -> Result<Geometry, Error> {
+        let network = match &scene.stage {
+            Stage::Lattice(lattice) => return Ok(Geometry::of_lattice(scene, lattice)),
             Stage::Graph(network) => network,
         };
         if network.names.len() > MOST_VERTICES || network.graph.edges().nth(MOST_EDGES).is_some() {
@@ -47,26 +54,35 @@ impl Geometry {
         let longest = network.names.iter().map(|name| name.width().min(LONGEST_NAME)).max().unwrap_or(0);
         let (side, end) = (75 + text_width(longest, NAME_SIZE), 95);
         let view = [-side, -end, right + 2 * side, bottom + 2 * end];
-        Ok(Geometry { width: 0, centres, view, has_rulers: false, has_arcs: false })
+        Ok(Geometry { width: 0, centres, view, has_rulers: false, has_arcs: false, has_tray: false })
     }
 
-    fn of_lattice(lattice: &Lattice) -> Geometry {
+    fn of_lattice(scene: &Scene, lattice: &Lattice) -> Geometry {
         const MOST_RULED: u32 = 26;
-        const PADDING: i64 = 14;
         let (width, height) = (lattice.width(), lattice.height());
+        let is_toy = scene.setting.blocks || lattice.has_thin_walls() || !scene.exits.is_empty();
+        let has_tray = is_toy && (width * height) as usize <= MOST_SQUARES && scene.setting.map_name.is_none();
+        let padding = if has_tray { RIM + 8 } else { 14 };
         let has_rulers = width.max(height) <= MOST_RULED || lattice.naming == Naming::Line || lattice.has_folds();
         let room = |names: &[Option<String>]| 18 + text_width(longest(names), ruler_size(lattice));
         let left = if has_rulers && lattice.naming != Naming::Line { room(&lattice.rows) } else { 0 };
         let below = if has_rulers { 22 + ruler_size(lattice) } else { 0 };
         let above = match height {
             1 if lattice.has_folds() => SKIP_HEIGHT + 20,
-            1 => 90,
+            1 if !scene.setting.blocks => 90,
             _ if lattice.has_folds() => 60,
             _ => 0,
         };
         let size = [i64::from(width) * CELL + left, i64::from(height) * CELL + above + below];
-        let view = [-left - PADDING, -above - PADDING, size[0] + 2 * PADDING, size[1] + 2 * PADDING];
-        Geometry { width, centres: Vec::new(), view, has_rulers, has_arcs: height == 1 }
+        let view = [-left - padding, -above - padding, size[0] + 2 * padding, size[1] + 2 * padding];
+        Geometry {
+            width,
+            centres: Vec::new(),
+            view,
+            has_rulers,
+            has_arcs: height == 1 && !scene.setting.blocks,
+            has_tray,
+        }
     }
 
     pub(super) fn centre(&self, place: u32) -> [i64; 2] {

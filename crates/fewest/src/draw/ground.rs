@@ -2,7 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::geometry::{CELL, Geometry, SKIP_HEIGHT, ruler_size, text_width};
+use super::fittings::{fittings, tray};
+use super::geometry::{CELL, Geometry, MOST_SQUARES, RIM, SKIP_HEIGHT, ruler_size, text_width};
 use super::lanes;
 use super::looks::Body;
 use super::markup::{put, square, text};
@@ -12,16 +13,18 @@ use crate::error::Error;
 
 /// The most stretches of cells between walls. Each takes about 20 bytes.
 const MOST_STRETCHES: usize = 1_500_000;
-/// Up to this many cells, each is drawn as a square of its own.
-pub(super) const MOST_SQUARES: usize = 700;
 /// Up to this many cells or goals get their names.
 pub(super) const MOST_NAMED: usize = 500;
 
 pub(super) fn board(scene: &Scene, geometry: &Geometry) -> Result<String, Error> {
-    Ok(match &scene.stage {
-        Stage::Lattice(lattice) => cells(scene, lattice)? + &rulers(scene, lattice, geometry),
+    let board = match &scene.stage {
+        Stage::Lattice(lattice) => {
+            let tray = if geometry.has_tray { tray(scene, lattice) } else { String::new() };
+            tray + &cells(scene, lattice)? + &rulers(scene, lattice, geometry)
+        }
         Stage::Graph(network) => lanes::graph(network, geometry, network.names.len() <= MOST_NAMED),
-    })
+    };
+    Ok(board + &fittings(scene, geometry))
 }
 
 /// Where a short plan has repeats: a thin line for each move shown, and a dotted one over the rounds that are skipped.
@@ -31,7 +34,7 @@ pub(super) fn trail(scene: &Scene, geometry: &Geometry) -> String {
     if film.skips.is_empty() || film.hops.len() > MOST_HOPS {
         return String::new();
     }
-    let mut places: Vec<u32> = scene.pieces.iter().map(|piece| piece.start).collect();
+    let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
     let (mut moves, mut skips, mut names, mut named) = (String::new(), String::new(), String::new(), Vec::new());
     for hops in film.hops.chunk_by(|a, b| a.frame == b.frame) {
         let [[x, y], [to_x, to_y]] = [places[hops[0].piece as usize], hops[0].to].map(|place| geometry.centre(place));
@@ -134,10 +137,11 @@ fn rulers(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> String {
     if !geometry.has_rulers {
         return String::new();
     }
-    let (size, bottom) = (ruler_size(lattice), i64::from(lattice.height()) * CELL);
+    let rim = if geometry.has_tray { RIM } else { 0 };
+    let (size, bottom, left) = (ruler_size(lattice), i64::from(lattice.height()) * CELL + rim, -16 - rim);
     let (mut svg, mut ticks) = (format!(r#"<g class="ruler" font-size="{size}" text-anchor="middle">"#), String::new());
     let is_crowded = lattice.columns.iter().flatten().any(|name| text_width(name.width(), size) > CELL - 10);
-    let ends = scene.pieces.iter().flat_map(|piece| [Some(&piece.start), piece.goal.fixed()]).flatten();
+    let ends = scene.pieces().iter().flat_map(|piece| [Some(&piece.start), piece.goal.fixed()]).flatten();
     let mut spans = std::collections::BTreeMap::new();
     for column in ends.map(|place| place % lattice.width()).chain(0..lattice.width()) {
         let Some(name) = &lattice.columns[column as usize] else { continue };
@@ -153,7 +157,7 @@ fn rulers(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> String {
     }
     for (name, y) in lattice.rows.iter().zip(0..).filter(|_| lattice.naming != Naming::Line) {
         if let Some(name) = name {
-            put!(svg, r#"<text x="-16" y="{}" text-anchor="end">{name}</text>"#, y * CELL + CELL / 2 + size / 3);
+            put!(svg, r#"<text x="{left}" y="{}" text-anchor="end">{name}</text>"#, y * CELL + CELL / 2 + size / 3);
         }
     }
     svg + "</g>" + &if is_crowded { format!(r#"<path class="fold" d="{ticks}"/>"#) } else { ticks }

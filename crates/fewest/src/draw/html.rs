@@ -9,6 +9,7 @@ use super::figures::{FIGURES, FOOT};
 use super::looks::{Body, Colour};
 use super::markup::{clipped, emphasised, escaped};
 use super::scene::{Scene, Trip};
+use super::skins::Skin;
 use super::stage::Stage;
 use super::together::Together;
 use crate::error::Error;
@@ -29,10 +30,13 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
     let has_plan = !scene.film.hops.is_empty();
     let view_box = backdrop.geometry.view_box();
     let goal = match backdrop.has_goal_board() && !(has_plan && backdrop.is_sparse()) {
-        true => format!(
-            r#"<figure id="goal"><figcaption>Goal</figcaption><svg viewBox="{view_box}">{}</svg></figure>"#,
-            backdrop.goal_board()
-        ),
+        true => {
+            let (boards, [left, top, width, height]) = backdrop.goal_boards();
+            format!(
+                r#"<figure id="goal"><figcaption>{}</figcaption><svg viewBox="{left} {top} {width} {height}">{boards}</svg></figure>"#,
+                backdrop.goal_heading()
+            )
+        }
         false => String::new(),
     };
     let rings = if has_plan || goal.is_empty() { backdrop.goal_rings() } else { String::new() };
@@ -60,7 +64,7 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         view_box = view_box,
         board = backdrop.board,
         rings = rings,
-        halos = backdrop.halos(&scene.marked_pieces),
+        halos = backdrop.halos(&scene.marked_starts()),
         goal = goal,
         data = data.replace('<', "\\u003c"),
         script = SCRIPT,
@@ -76,6 +80,9 @@ struct Data<'a> {
     /// The offsets by which each rule leaps and rides, or null if it needs other pieces or walls to stop at.
     rules: Vec<Value>,
     labels: Vec<Label<'a>>,
+    skins: Vec<&'a Skin>,
+    /// The pieces that leave the board where their routes end.
+    leavers: Vec<usize>,
     piece_labels: Vec<u32>,
     starts: Vec<u32>,
     /// Where a piece has its label to itself, and a fixed goal.
@@ -94,31 +101,48 @@ struct Data<'a> {
     trips: &'a [Trip],
 }
 
-/// Name, body, colour, ink, text, font size, whether it leaps, and rule.
+/// Name, body, colour, ink, text, font size, whether it leaps, rule and skin.
 #[derive(Serialize)]
-struct Label<'a>(String, &'static str, Colour, Colour, &'a str, usize, bool, u32);
+struct Label<'a>(String, &'static str, Colour, Colour, &'a str, usize, bool, u32, Option<usize>);
 
 impl<'a> Data<'a> {
     fn new(scene: &'a Scene, backdrop: &Backdrop<'_>) -> Data<'a> {
-        let Scene { setting, pieces, film, .. } = scene;
+        let (Scene { setting, film, .. }, pieces) = (scene, scene.pieces());
+        let (mut skins, mut numbers) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let mut ends: Vec<u32> = pieces.iter().map(|piece| piece.start).collect();
+        film.hops.iter().for_each(|hop| ends[hop.piece as usize] = hop.to);
         let labels = setting.labels.iter().zip(&scene.looks).map(|(label, look)| {
             let body = match look.body {
                 Body::Disc => "disc",
                 Body::Tile => "tile",
+                Body::Block | Body::Car => "block",
                 Body::Figure(figure) => figure.name,
             };
             let (colour, size) = (look.colour, look.font_size());
-            Label(brief(&label.name), body, colour, colour.ink(), &look.text, size, look.leaps, label.rule)
+            let skin = look.skin.as_deref().map(|skin| {
+                *numbers.entry(std::ptr::from_ref(skin)).or_insert_with(|| {
+                    skins.push(skin);
+                    skins.len() - 1
+                })
+            });
+            Label(brief(&label.name), body, colour, colour.ink(), &look.text, size, look.leaps, label.rule, skin)
         });
-        let is_unique = |label: u32| setting.labels[label as usize].pieces.len() == 1;
+        let is_bare = !setting.blocks
+            && scene.exits.is_empty()
+            && !matches!(&scene.stage, Stage::Lattice(lattice) if lattice.has_thin_walls());
         Data {
             board: board(scene, backdrop),
             figures: json!({ "foot": FOOT, "all": FIGURES }),
-            rules: setting.rules.iter().map(offsets).collect(),
+            rules: setting.rules.iter().map(|rule| if is_bare { offsets(rule) } else { Value::Null }).collect(),
             labels: labels.collect(),
+            skins,
+            leavers: (0..ends.len()).filter(|&piece| scene.leaves(piece, ends[piece])).collect(),
             piece_labels: pieces.iter().map(|piece| piece.label).collect(),
             starts: pieces.iter().map(|piece| piece.start).collect(),
-            goals: pieces.iter().map(|piece| piece.goal.fixed().copied().filter(|_| is_unique(piece.label))).collect(),
+            goals: pieces
+                .iter()
+                .map(|piece| piece.goal.fixed().copied().filter(|_| scene.is_unique(piece.label)))
+                .collect(),
             movers: film.hops.iter().map(|hop| hop.piece).collect(),
             targets: film.hops.iter().map(|hop| hop.to).collect(),
             frames: (!film.skips.is_empty()).then(|| film.hops.iter().map(|hop| hop.frame).collect()),

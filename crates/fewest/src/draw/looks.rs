@@ -1,12 +1,15 @@
 //! The shape, the colour and the text of each label's pieces.
 
 use std::fmt;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::figures::Figure;
 use super::markup::clipped;
+use super::skins::Skin;
 use super::stage::{Naming, Stage};
 use crate::puzzle::{Named, Piece, Setting};
 
@@ -15,6 +18,26 @@ const BLACK: Colour = Colour([0x30, 0x33, 0x3c]);
 const GREY: Colour = Colour([0xb4, 0xb9, 0xc2]);
 /// Hues that are easy to tell apart, in degrees. More labels than these get a gradient.
 const HUES: [f64; 8] = [250.0, 55.0, 155.0, 345.0, 95.0, 300.0, 200.0, 20.0];
+const RED: Colour = Colour([0xf2, 0x5c, 0x54]);
+/// For blocks that may end anywhere, by shape.
+const WOODS: [Colour; 6] = [
+    Colour([0xf0, 0xc9, 0x8a]),
+    Colour([0x8f, 0xbc, 0xd9]),
+    Colour([0xa9, 0xcf, 0x9b]),
+    Colour([0xf6, 0xe2, 0xb3]),
+    Colour([0xc3, 0xb1, 0xe1]),
+    Colour([0x8e, 0xd1, 0xc6]),
+];
+/// Labels that name a colour get it.
+const NAMED_COLOURS: [(&str, Colour); 7] = [
+    ("red", RED),
+    ("green", Colour([0x5f, 0xc9, 0x7d])),
+    ("blue", Colour([0x62, 0xa8, 0xf5])),
+    ("yellow", Colour([0xf7, 0xd1, 0x4a])),
+    ("orange", Colour([0xf9, 0xa0, 0x45])),
+    ("purple", Colour([0xb9, 0x92, 0xf0])),
+    ("silver", GREY),
+];
 /// The most columns of a label that are written on a piece.
 const LONGEST_TEXT: usize = 5;
 
@@ -25,12 +48,16 @@ pub(super) struct Colour(pub(super) [u8; 3]);
 pub(super) enum Body {
     Disc,
     Tile,
+    Block,
+    Car,
     Figure(&'static Figure),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Look {
     pub(super) body: Body,
+    /// Of a block or a car. Equal ones are one allocation.
+    pub(super) skin: Option<Arc<Skin>>,
     pub(super) colour: Colour,
     /// Printable. Empty where the figure and its colour say it all.
     pub(super) text: String,
@@ -44,6 +71,8 @@ impl Look {
         let (most, room) = match self.body {
             Body::Disc => (44, 104),
             Body::Tile => (44, 124),
+            Body::Block => (40, 104),
+            Body::Car => (34, 76),
             Body::Figure(_) => (25, 52),
         };
         (room / self.text.width().max(1)).min(most)
@@ -97,23 +126,63 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
         by_symbol.or_else(|| Figure::of_rule(setting.rule(label).name()?))
     };
     let sides = black_and_white(setting, figure);
-    let has_fixed_goals = pieces.iter().any(|piece| piece.goal.fixed().is_some());
+    let (sides, named) = (sides.filter(|_| !setting.blocks), named_colours(setting));
+    let has_goal =
+        |piece: &&Piece<u32>| piece.goal.fixed().is_some() || setting.labels[piece.label as usize].exit.is_some();
+    let with_goals = pieces.iter().filter(has_goal).count();
+    let (mut skins, mut shapes, mut class) = (FxHashMap::default(), FxHashMap::default(), 0);
     let look = |label: u32| {
-        let goal = pieces[setting.labels[label as usize].pieces.start].goal.fixed();
-        let colour = match (&sides, goal) {
-            (Some(colours), _) => colours[label as usize],
-            (None, None) if has_fixed_goals => GREY,
-            _ if setting.labels.len() < HUES.len() => Colour::of_hue(HUES[label as usize]),
-            (None, Some(&goal)) => Colour::of_hue(gradient(stage, goal)),
-            (None, None) => Colour::of_hue(137.5 * f64::from(label)),
+        let own = &setting.labels[label as usize];
+        let (piece, motions) = (&pieces[own.pieces.start], setting.rule(label).motions());
+        let body = match setting.blocks {
+            true if motions.iter().all(|motion| motion.gait.drives()) => Body::Car,
+            true => Body::Block,
+            false => figure(label).map_or(plain, Body::Figure),
         };
-        let body = figure(label).map_or(plain, Body::Figure);
-        let is_evident = body != plain && (sides.is_some() || setting.labels.len() == 1);
-        let text = if is_evident { String::new() } else { clipped(setting.name(label), LONGEST_TEXT) };
-        let leaps = setting.rule(label).motions().iter().all(|motion| !motion.gait.slides());
-        Look { body, colour, text, leaps }
+        // Blocks that may take each other's goals look the same.
+        class = if own.joins_class { class } else { label };
+        let colour = match (sides.as_ref().or(named.as_ref()), has_goal(&piece)) {
+            (Some(colours), _) => colours[label as usize],
+            (None, true) if setting.blocks && with_goals == 1 => RED,
+            // All hues but those near red.
+            (None, false) if body == Body::Car => Colour::of_hue(70.0 + (f64::from(label) * 97.0) % 255.0),
+            (None, false) if body == Body::Block => {
+                let known = shapes.len();
+                WOODS[*shapes.entry(own.offsets()).or_insert(known) % WOODS.len()]
+            }
+            (None, false) if with_goals > 0 => GREY,
+            _ if setting.labels.len() < HUES.len() => Colour::of_hue(HUES[class as usize]),
+            _ => Colour::of_hue(match piece.goal.fixed().filter(|_| !setting.blocks) {
+                Some(&goal) => gradient(stage, goal),
+                None => 137.5 * f64::from(class),
+            }),
+        };
+        let is_reversed =
+            body == Body::Car && piece.goal.cells().is_some_and(|ends| ends.iter().all(|&end| end < piece.start));
+        let skin = setting.blocks.then(|| {
+            let new =
+                || if body == Body::Car { Skin::car(own.offsets(), is_reversed) } else { Skin::block(own.offsets()) };
+            Arc::clone(skins.entry((own.offsets(), body == Body::Car, is_reversed)).or_insert_with(|| new().into()))
+        });
+        let is_evident = matches!(body, Body::Figure(_)) && (sides.is_some() || setting.labels.len() == 1);
+        let text = match named.is_some() {
+            _ if is_evident => String::new(),
+            true => own.name.chars().take(1).collect(),
+            false => clipped(&own.name, LONGEST_TEXT),
+        };
+        Look { body, skin, colour, text, leaps: motions.iter().all(|motion| !motion.gait.slides()) }
     };
     (0..setting.labels.len() as u32).map(look).collect()
+}
+
+/// Each label's colour, if all are colours' names, or three or more are their initials.
+fn named_colours(setting: &Setting) -> Option<Vec<Colour>> {
+    let colour = |name: &str| {
+        let is_initial = |word: &str| setting.labels.len() >= 3 && word[..1].eq_ignore_ascii_case(name);
+        NAMED_COLOURS.iter().find(|(word, _)| word.eq_ignore_ascii_case(name) || is_initial(word)).map(|named| named.1)
+    };
+    let colours: Vec<Colour> = setting.labels.iter().map(|label| colour(&label.name)).collect::<Option<_>>()?;
+    (colours.iter().collect::<std::collections::BTreeSet<_>>().len() == colours.len()).then_some(colours)
 }
 
 /// A hue that changes steadily across the board, so that a plan is seen to sort its pieces.

@@ -98,3 +98,8 @@ pub(super) fn cross([x, y]: [i64; 2], r: i64) -> String {
 pub(super) fn square([x, y]: [i64; 2], r: i64) -> String {
     format!("M{} {}h{s}q9 0 9 9v{s}q0 9-9 9h-{s}q-9 0-9-9v-{s}q0-9 9-9z", x - r + 9, y - r, s = 2 * r - 18)
 }
+
+/// A small ring with a stroke through it, as part of a path.
+pub(super) fn nought([x, y]: [i64; 2]) -> String {
+    format!("{}M{} {}l34-34", ring([x, y], 15), x - 17, y + 17)
+}

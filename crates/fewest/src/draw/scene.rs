@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::goals::{Goals, Shown};
 use super::looks::{Look, looks};
 use super::stage::Stage;
 use super::together::Together;
@@ -17,13 +18,15 @@ const MOST_MOVES: usize = 2_000_000;
 pub(super) struct Scene {
     pub(super) stage: Stage,
     pub(super) setting: Arc<Setting>,
-    /// On places.
-    pub(super) pieces: Vec<Piece<u32>>,
+    /// On places. Each has the pieces with their starts.
+    pub(super) goals: Goals<u32>,
     /// By label.
     pub(super) looks: Vec<Look>,
     pub(super) film: Film,
     /// Each list of places that some pieces keep out of, with their labels.
     pub(super) barred: Vec<(Vec<u32>, Vec<u32>)>,
+    /// The places of each exit, with the first label that leaves by it.
+    pub(super) exits: Vec<(Vec<u32>, u32)>,
     /// The places on which the pieces of the evidence start, and the places of its cells.
     pub(super) marked_pieces: Vec<u32>,
     pub(super) marked_places: Vec<u32>,
@@ -67,41 +70,77 @@ pub(super) enum Wanted {
     Piece(u32),
     /// A piece of this label may end here, or of several labels if `None`.
     Perhaps(Option<u32>),
+    Empty,
 }
 
 impl Scene {
     pub(super) fn staged(
         stage: Stage,
         setting: &Arc<Setting>,
-        pieces: Vec<Piece<u32>>,
+        goals: Goals<u32>,
         film: Film,
         [marked_pieces, marked_places]: [Vec<u32>; 2],
     ) -> Scene {
-        let looks = looks(setting, &pieces, &stage);
-        Scene { stage, setting: setting.clone(), pieces, looks, film, barred: Vec::new(), marked_pieces, marked_places }
+        let (looks, barred, exits) = (looks(setting, &goals.shown[0].pieces, &stage), Vec::new(), Vec::new());
+        Scene { stage, setting: setting.clone(), goals, looks, film, barred, exits, marked_pieces, marked_places }
+    }
+
+    /// With the goal that the plan reaches.
+    pub(super) fn pieces(&self) -> &[Piece<u32>] {
+        &self.goals.shown[0].pieces
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {
-        &self.looks[self.pieces[piece].label as usize]
+        &self.looks[self.pieces()[piece].label as usize]
     }
 
-    /// The places that the goal speaks of, in rising order.
-    pub(super) fn goal(&self) -> Vec<(u32, Wanted)> {
+    /// The places that a piece of this label covers when it stands on `place`.
+    pub(super) fn body(&self, label: u32, place: u32) -> impl Iterator<Item = u32> {
+        let width = if let Stage::Lattice(lattice) = &self.stage { lattice.width() as i32 } else { 0 };
+        self.setting.labels[label as usize]
+            .offsets()
+            .iter()
+            .map(move |&(dx, dy)| place.wrapping_add_signed(dy * width + dx))
+    }
+
+    /// Whether a piece is gone from the board once it stands on this place.
+    pub(super) fn leaves(&self, piece: usize, place: u32) -> bool {
+        let piece = &self.pieces()[piece];
+        self.setting.labels[piece.label as usize].exit.is_some() && piece.goal.admits(&place)
+    }
+
+    /// Whether the goal lets some pieces end anywhere, and says something of others.
+    pub(super) fn frees_some(&self) -> bool {
+        self.setting.has_goal && self.pieces().iter().any(|piece| piece.goal == Target::Anywhere)
+    }
+
+    /// Whether no other piece may take this one's goal.
+    pub(super) fn is_unique(&self, label: u32) -> bool {
+        let labels = &self.setting.labels[label as usize..];
+        labels[0].pieces.len() == 1 && !labels.iter().take(2).any(|label| label.joins_class)
+    }
+
+    /// The places that a goal speaks of, in rising order. A block is wanted on its first cell.
+    pub(super) fn wanted(&self, goal: &Shown<u32>) -> Vec<(u32, Wanted)> {
         let mut wanted = FxHashMap::default();
-        let mut lists = FxHashMap::<*const u32, (&[u32], Option<u32>)>::default();
-        for piece in &self.pieces {
+        let mut lists = FxHashMap::<*const u32, (&[u32], u32, Option<u32>)>::default();
+        for piece in goal.pieces.iter().filter(|piece| self.setting.labels[piece.label as usize].exit.is_none()) {
             if let Target::Within(places) = &piece.goal {
-                let (_, owner) = lists.entry(places.as_ptr()).or_insert((places, Some(piece.label)));
+                let (.., owner) = lists.entry(places.as_ptr()).or_insert((places, piece.label, Some(piece.label)));
                 *owner = owner.filter(|&label| label == piece.label);
             }
         }
-        for (places, owner) in lists.into_values() {
-            for &place in places {
+        for (places, label, owner) in lists.into_values() {
+            for place in places.iter().flat_map(|&place| self.body(label, place)) {
                 let is_shared = wanted.get(&place).is_some_and(|other| *other != Wanted::Perhaps(owner));
                 wanted.insert(place, Wanted::Perhaps(owner.filter(|_| !is_shared)));
             }
         }
-        wanted.extend(self.pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, Wanted::Piece(piece.label)))));
+        wanted.extend(goal.empty.iter().map(|&place| (place, Wanted::Empty)));
+        for (label, &place) in goal.pieces.iter().filter_map(|piece| Some((piece.label, piece.goal.fixed()?))) {
+            self.body(label, place).for_each(|place| _ = wanted.remove(&place));
+            wanted.insert(place, Wanted::Piece(label));
+        }
         let mut wanted: Vec<_> = wanted.into_iter().collect();
         wanted.sort_unstable_by_key(|&(place, _)| place);
         wanted
@@ -113,16 +152,24 @@ impl Scene {
             (self.marked_pieces.len(), ("pieces", "Pieces in the reason")),
             (self.marked_places.len(), ("cells", "Cells in the reason")),
             (self.barred.len(), ("barred", "Closed to that colour")),
+            (self.exits.len(), ("exit", "Exit for that colour")),
+            (self.goals.shown.iter().map(|goal| goal.empty.len()).sum(), ("empty", "Must end empty")),
         ];
         kinds.into_iter().filter_map(|(places, entry)| (places > 0).then_some(entry))
     }
 
-    /// The goals of the marked pieces that have their label to themselves.
-    pub(super) fn marked_goals(&self) -> Vec<u32> {
+    /// The marked pieces, each as its label and its start.
+    pub(super) fn marked_starts(&self) -> Vec<(u32, u32)> {
         let marked: FxHashSet<u32> = self.marked_pieces.iter().copied().collect();
-        let is_unique = |piece: &&Piece<u32>| self.setting.labels[piece.label as usize].pieces.len() == 1;
-        let pieces = self.pieces.iter().filter(|piece| marked.contains(&piece.start)).filter(is_unique);
-        pieces.filter_map(|piece| piece.goal.fixed().copied()).collect()
+        let pieces = self.pieces().iter().filter(|piece| marked.contains(&piece.start));
+        pieces.map(|piece| (piece.label, piece.start)).collect()
+    }
+
+    /// The same with their goals, for those that have one to themselves.
+    pub(super) fn marked_goals(&self, goal: &Shown<u32>) -> Vec<(u32, u32)> {
+        let marked: FxHashSet<u32> = self.marked_pieces.iter().copied().collect();
+        let pieces = goal.pieces.iter().filter(|piece| marked.contains(&piece.start) && self.is_unique(piece.label));
+        pieces.filter_map(|piece| Some((piece.label, *piece.goal.fixed()?))).collect()
     }
 }
 

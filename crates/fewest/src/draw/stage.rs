@@ -46,7 +46,8 @@ impl Lattice {
             columns: (0..width).map(column).map(Some).collect(),
             rows: (0..height).map(row).map(Some).collect(),
             naming: if has_squares { Naming::Squares } else { Naming::Points },
-            walls: (grid.cell_count() < width as usize * height as usize).then(|| grid.clone()),
+            walls: (grid.has_thin_walls() || grid.cell_count() < width as usize * height as usize)
+                .then(|| grid.clone()),
         })
     }
 
@@ -64,6 +65,10 @@ impl Lattice {
 
     pub(super) fn is_fold(&self, x: u32, y: u32) -> bool {
         self.columns[x as usize].is_none() || self.rows[y as usize].is_none()
+    }
+
+    pub(super) fn has_thin_walls(&self) -> bool {
+        self.walls.as_ref().is_some_and(Grid::has_thin_walls)
     }
 
     pub(super) fn has_folds(&self) -> bool {

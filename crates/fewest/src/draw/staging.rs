@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::fold;
+use super::goals::Goals;
 use super::scene::{Film, Hop, Scene, check_length, foreign};
 use super::stage::{Lattice, Stage, too_large};
 use super::together::Together;
@@ -12,7 +13,7 @@ use crate::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::format::squares;
-use crate::puzzle::{Finite, FiniteBoard, Layout, Puzzle, Space, Step, renumber};
+use crate::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
 use crate::schedule::movers;
 
 const MOST_PIECES: usize = 1_000_000;
@@ -95,7 +96,7 @@ impl Scene {
             together: schedule.and_then(|schedule| Together::new(&schedule, &movers)),
             ..Film::default()
         };
-        let pieces = renumber(&puzzle.pieces, |&cell| Some(place(cell))).ok_or_else(foreign)?;
+        let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(foreign)?;
         let marked = [&marks.pieces, &marks.cells]
             .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
         let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), rustc_hash::FxHashMap::default());
@@ -108,8 +109,33 @@ impl Scene {
             });
             barred[number].1.push(label);
         }
-        Ok(Scene { barred, ..Scene::staged(stage, &puzzle.setting, pieces, film, marked) })
+        let mut known = rustc_hash::FxHashSet::default();
+        let exits = (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((own.exit.as_ref()?, label)));
+        let exits = exits.filter(|(exit, _)| known.insert(Arc::as_ptr(exit)));
+        let exits = exits.map(|(exit, label)| (exit.cells.iter().copied().map(place).collect(), label)).collect();
+        Ok(Scene { barred, exits, ..Scene::staged(stage, &puzzle.setting, goals, film, marked) })
     }
+}
+
+fn goals(puzzle: &Finite, steps: &[Step], movers: &[u32]) -> Goals<u32> {
+    let mut ends: Vec<u32> = puzzle.pieces.iter().map(|piece| piece.start).collect();
+    steps.iter().zip(movers).for_each(|(step, &piece)| ends[piece as usize] = step.to);
+    let staying =
+        (0..ends.len()).filter(|&piece| !puzzle.choices.is_empty() && !puzzle.label_of(piece).leaves_at(ends[piece]));
+    let covered: rustc_hash::FxHashSet<u32> =
+        staying.flat_map(|piece| puzzle.body(puzzle.label_of(piece), ends[piece])).collect();
+    // Each cell from the first one that the goal fills.
+    let pattern = |choice: &Choice<u32>| {
+        let (grid, first) = (puzzle.board.grid()?, *choice.targets.iter().find_map(Target::fixed)?);
+        let from_first = |&cell: &u32| {
+            let ((x, y), (first_x, first_y)) = (grid.coordinates(cell), grid.coordinates(first));
+            (x.wrapping_sub(first_x), y.wrapping_sub(first_y))
+        };
+        let filled = choice.targets.iter().map(|target| target.fixed().map(from_first));
+        let has_zones = choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
+        (!has_zones).then(|| filled.chain(choice.empty.iter().map(from_first).map(Some)).collect::<Vec<_>>())
+    };
+    Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, (&ends, |cell: &u32| covered.contains(cell)), pattern)
 }
 
 /// The single moves of a legal plan. One that was typed may name no pieces; a scene goes by cells, so any name does.

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
+use super::fittings::chevron;
 use super::geometry::CELL;
-use super::markup::{cross, emphasised, escaped, put, wrapped};
+use super::markup::{cross, emphasised, escaped, nought, put, wrapped};
 use super::scene::Scene;
 use super::together::Together;
 use crate::error::Error;
@@ -28,7 +29,7 @@ const LARGEST_CELL: f64 = 88.0;
 pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let clock = Clock::new(scene)?;
     let backdrop = Backdrop::new(scene)?;
-    if scene.pieces.len() > MOST_PIECES || backdrop.board.len() > MOST_BOARD_BYTES {
+    if scene.pieces().len() > MOST_PIECES || backdrop.board.len() > MOST_BOARD_BYTES {
         return Err(Error::new(format!(
             "this puzzle is too large for .svg, which holds {MOST_PIECES} pieces and 1 MiB of board; use .html"
         )));
@@ -39,7 +40,7 @@ pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Re
     page.paragraph(&caption.headline, &format!("headline {}", caption.tone()), 15.0, 3);
     page.paragraph(&caption.reason, "note", 13.0, 8);
     page.y += 16.0;
-    page.boards(&backdrop, &stage(scene, &backdrop, &clock), clock.frames > 0);
+    page.boards(scene, &backdrop, &stage(scene, &backdrop, &clock), clock.frames > 0);
     if clock.frames > 0 {
         page.progress(scene, &clock, caption.tone());
     }
@@ -107,7 +108,7 @@ impl<'a> Clock<'a> {
 
 /// The board with its goals and its moving pieces.
 fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
-    let mut routes = vec![Vec::new(); scene.pieces.len()];
+    let mut routes = vec![Vec::new(); scene.pieces().len()];
     let hops = &scene.film.hops;
     for (index, hop) in hops.iter().enumerate() {
         let frames = clock
@@ -120,15 +121,28 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     if clock.frames > 0 || !backdrop.has_goal_board() {
         svg += &backdrop.goal_rings();
     }
-    for (piece, route) in routes.iter().enumerate() {
-        let (look, start) = (scene.look(piece), backdrop.geometry.centre(scene.pieces[piece].start));
+    for (piece, route) in
+        routes.iter().enumerate().filter(|&(piece, _)| !scene.leaves(piece, scene.pieces()[piece].start))
+    {
+        let (look, start) = (scene.look(piece), backdrop.geometry.centre(scene.pieces()[piece].start));
         put!(svg, "\n<g transform=\"translate({} {})\">{}", start[0], start[1], backdrop::piece(look));
         if !route.is_empty() {
             svg += &motion(start, route, look.leaps && backdrop.geometry.has_arcs, clock);
         }
+        // A plan takes every piece that has an exit out by it.
+        if let Some((frames, ..)) =
+            route.last().filter(|_| scene.setting.labels[scene.pieces()[piece].label as usize].exit.is_some())
+        {
+            let [from, to] = [-0.3, 0.2].map(|after| clock.key(f64::from(frames.end) + after));
+            put!(
+                svg,
+                r#"<animate attributeName="opacity" values="1;1;0;0" keyTimes="0;{from};{to};1" {}/>"#,
+                clock.looping()
+            );
+        }
         svg += "</g>";
     }
-    svg + &backdrop.halos(&scene.marked_pieces)
+    svg + &backdrop.halos(&scene.marked_starts())
 }
 
 /// A route has the frames and the end of each hop, and whether it skips rounds.
@@ -197,30 +211,40 @@ impl Page {
     }
 
     /// The stage, and the goal beside it or, if the board is flat, below it.
-    fn boards(&mut self, backdrop: &Backdrop<'_>, stage: &str, is_animated: bool) {
+    fn boards(&mut self, scene: &Scene, backdrop: &Backdrop<'_>, stage: &str, is_animated: bool) {
         const GAP: f64 = 36.0;
-        let [.., width, height] = backdrop.geometry.view.map(|part| part as f64);
+        let view = backdrop.geometry.view;
+        let [.., width, height] = view.map(|part| part as f64);
         let fit = |room: f64| (room / width).min(TALLEST_BOARD / height).min(LARGEST_CELL / CELL as f64);
         let is_flat = width > 2.0 * height;
-        if !backdrop.has_goal_board() || (is_animated && (is_flat || backdrop.is_sparse())) {
-            self.y += self.board(backdrop, stage, (WIDTH - fit(INNER) * width) / 2.0, fit(INNER), "");
-        } else if is_flat {
+        if !backdrop.has_goal_board() || (is_animated && ((is_flat && scene.goals.total == 1) || backdrop.is_sparse()))
+        {
+            self.y += self.board(view, stage, (WIDTH - fit(INNER) * width) / 2.0, fit(INNER), "");
+            return;
+        }
+        let (goals, goal_view) = backdrop.goal_boards();
+        // The goals together take the room of one board.
+        let shrunk = width / goal_view[2] as f64;
+        let heading = backdrop.goal_heading()
+            + if scene.frees_some() && scene.goals.total == 1 { "; others anywhere" } else { "" };
+        let name = if is_animated { "Plan" } else { "Start" };
+        if is_flat {
             let left = (WIDTH - fit(INNER) * width) / 2.0;
-            self.y += self.board(backdrop, stage, left, fit(INNER), "Start") + 12.0;
-            self.y += self.board(backdrop, &backdrop.goal_board(), left, fit(INNER), "Goal");
+            self.y += self.board(view, stage, left, fit(INNER), name) + 12.0;
+            self.y += self.board(goal_view, &goals, left, fit(INNER) * shrunk, &heading);
         } else {
-            let (ratio, name) = if is_animated { (0.55, "Plan") } else { (1.0, "Start") };
+            let ratio = if is_animated && scene.goals.total == 1 { 0.55 } else { 1.0 };
             let scale = fit((INNER - GAP) / (1.0 + ratio));
             let left = (WIDTH - GAP - scale * width * (1.0 + ratio)) / 2.0;
-            let used = self.board(backdrop, stage, left, scale, name);
-            self.board(backdrop, &backdrop.goal_board(), left + scale * width + GAP, scale * ratio, "Goal");
+            let used = self.board(view, stage, left, scale, name);
+            self.board(goal_view, &goals, left + scale * width + GAP, scale * ratio * shrunk, &heading);
             self.y += used;
         }
     }
 
     /// Returns the height that it took.
-    fn board(&mut self, backdrop: &Backdrop<'_>, content: &str, left: f64, scale: f64, name: &str) -> f64 {
-        let [x, y, width, height] = backdrop.geometry.view.map(|part| part as f64 * scale);
+    fn board(&mut self, view: [i64; 4], content: &str, left: f64, scale: f64, name: &str) -> f64 {
+        let [x, y, width, height] = view.map(|part| part as f64 * scale);
         let heading = if name.is_empty() { 0.0 } else { 18.0 };
         if !name.is_empty() {
             let (x, y) = (left + width / 2.0, self.y + 12.0);
@@ -236,10 +260,16 @@ impl Page {
 
     fn legend(&mut self, scene: &Scene) {
         for (place, (kind, meaning)) in scene.legend().enumerate() {
-            self.y += if place == 0 { 28.0 } else { 0.0 };
-            let (x, y) = (MARGIN + 190.0 * place as f64, self.y - 8.5);
+            self.y += if place % 3 == 0 { 28.0 } else { 0.0 };
+            let (x, y) = (MARGIN + 190.0 * (place % 3) as f64, self.y - 8.5);
             let mark = match kind {
                 "barred" => format!(r#"<path class="barred" stroke="gray" d="{}"/>"#, cross([0, 0], 13)),
+                "exit" => format!(
+                    r#"<path class="way" d="{}{}"/>"#,
+                    chevron([0, 0], (1, 0), -6, 13),
+                    chevron([0, 0], (1, 0), 12, 13)
+                ),
+                "empty" => format!(r#"<path class="way" d="{}"/>"#, nought([0, 0])),
                 "cells" => r#"<circle class="marked-cell" r="15" stroke-width="6"/>"#.to_owned(),
                 _ => r#"<circle class="marked-piece" r="15" stroke-width="6"/>"#.to_owned(),
             };

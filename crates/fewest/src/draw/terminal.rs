@@ -4,9 +4,12 @@ use anstyle::Style;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::looks::Colour;
+use super::geometry::CELL;
+use super::line_art::Sheet;
+use super::looks::{Body, Colour};
 use super::markup::{clipped, put};
 use super::scene::{Scene, Wanted};
+use super::skins::middles;
 use super::stage::{Lattice, Naming, Stage};
 use super::staging::piece_count;
 use crate::answer::Plan;
@@ -23,6 +26,8 @@ const SMALL: (u32, u32) = (40, 16);
 const LARGE: (u32, u32) = (100, 64);
 const MOST_FRAMES: usize = 1000;
 const LONGEST_LABEL: usize = 8;
+const MOST_GOALS: usize = 3;
+const EXIT: &str = "»";
 const GAP: &str = "    ";
 
 /// Draws positions as text. Start from the default and set what you need.
@@ -55,11 +60,14 @@ impl Terminal {
     /// The start and the goal, if the board is small and fits the width.
     pub fn start_and_goal(&self, puzzle: &Puzzle) -> Option<String> {
         let scene = fitting(puzzle, None, SMALL).ok()?;
-        let start = scene.pieces.iter().map(|piece| (piece.start, Wanted::Piece(piece.label))).collect();
-        let mut diagrams = vec![self.diagram(&scene, "Start", &start, false, &[])];
-        if scene.setting.has_goal {
-            let is_free = scene.pieces.iter().any(|piece| piece.goal == Target::Anywhere);
-            diagrams.push(self.diagram(&scene, "Goal", &scene.goal().into_iter().collect(), is_free, &[]));
+        let starts: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &starts), false, &[])];
+        let goals = &scene.goals.shown[..scene.goals.shown.len().min(MOST_GOALS)];
+        for (index, goal) in goals.iter().enumerate().filter(|_| scene.setting.has_goal) {
+            let is_free = goal.pieces.iter().any(|piece| piece.goal == Target::Anywhere);
+            let exit = if scene.exits.is_empty() { String::new() } else { format!(" ({EXIT} is an exit)") };
+            let heading = if index == 0 { scene.goals.heading(goals.len()) + &exit } else { "or".to_owned() };
+            diagrams.push(self.diagram(&scene, &heading, &scene.wanted(goal).into_iter().collect(), is_free, &[]));
         }
         (width(&diagrams[0]) + 2 <= self.columns).then(|| self.flow(&diagrams))
     }
@@ -72,20 +80,20 @@ impl Terminal {
         plan_cost(puzzle, plan).map_err(|why| Error::new(format!("the plan is not legal: {why}")))?;
         let scene = fitting(puzzle, Some(plan), LARGE)?;
         check_frames(scene.film.frames() as usize)?;
-        let mut places: Vec<u32> = scene.pieces.iter().map(|piece| piece.start).collect();
-        let position = |places: &[u32]| {
-            places.iter().zip(&scene.pieces).map(|(&place, piece)| (place, Wanted::Piece(piece.label))).collect()
-        };
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&places), false, &[])];
+        let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places), false, &[])];
         for hops in scene.film.hops.chunk_by(|a, b| a.frame == b.frame) {
             let left: Vec<u32> =
                 hops.iter().map(|hop| std::mem::replace(&mut places[hop.piece as usize], hop.to)).collect();
             let (hop, name) = (hops[0], |place| brief(&scene.stage.name(place)));
             let heading = match scene.film.captions.get(hop.frame as usize - 1) {
                 Some(caption) => caption.clone(),
-                None => format!("{}. {} → {}", hop.frame, name(left[0]), name(hop.to)),
+                None => {
+                    let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
+                    format!("{}. {} → {}{leaves}", hop.frame, name(left[0]), name(hop.to))
+                }
             };
-            diagrams.push(self.diagram(&scene, &heading, &position(&places), false, &left));
+            diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places), false, &left));
         }
         Ok(self.flow(&diagrams))
     }
@@ -100,18 +108,26 @@ impl Terminal {
         left: &[u32],
     ) -> Vec<Line> {
         let label = |label: u32| clipped(scene.setting.name(label), LONGEST_LABEL);
-        let cell = |place: u32, size: usize| match position.get(&place) {
-            Some(&Wanted::Piece(own)) => {
-                let colour = scene.looks[own as usize].colour;
-                self.painted(&label(own), size, BOLD.fg_color(indexed(colour.ink())).bg_color(indexed(colour)))
+        let content = |place: u32| match position.get(&place) {
+            Some(&Wanted::Piece(own)) => (label(own), solid(scene.looks[own as usize].colour)),
+            None if scene.exits.iter().any(|(places, _)| places.binary_search(&place).is_ok()) => {
+                (EXIT.to_owned(), BOLD)
             }
-            None if left.contains(&place) => self.painted("∘", size, BOLD),
-            None if !is_free => self.painted("·", size, DIM),
-            _ => self.painted("?", size, DIM),
+            None if left.contains(&place) => ("∘".to_owned(), BOLD),
+            None if !is_free => ("·".to_owned(), DIM),
+            Some(Wanted::Empty) => ("·".to_owned(), DIM),
+            _ => ("?".to_owned(), DIM),
+        };
+        let cell = |place: u32, size: usize| {
+            let (text, style) = content(place);
+            self.painted(&text, size, style)
         };
         let size = (0..scene.looks.len() as u32).map(|own| label(own).width()).max().unwrap_or(1).max(1);
         let mut lines = vec![(self.styled(heading, BOLD), heading.width())];
         match &scene.stage {
+            Stage::Lattice(lattice) if scene.setting.blocks || lattice.has_thin_walls() => {
+                lines.extend(self.line_art(scene, lattice, size, position, content));
+            }
             Stage::Lattice(lattice) => lines.extend(self.rows(lattice, size, cell)),
             Stage::Graph(network) => {
                 let names: Vec<String> = network.names.iter().map(|name| clipped(name, 2 * LONGEST_LABEL)).collect();
@@ -125,6 +141,59 @@ impl Terminal {
             }
         }
         lines
+    }
+
+    fn line_art(
+        &self,
+        scene: &Scene,
+        lattice: &Lattice,
+        size: usize,
+        position: &FxHashMap<u32, Wanted>,
+        content: impl Fn(u32) -> (String, Style),
+    ) -> Vec<Line> {
+        let (mut sheet, width) = (Sheet::new(lattice, size, scene.setting.blocks), lattice.width());
+        let cell = |place: u32| (i64::from(place % width), i64::from(place / width));
+        let point = |place: u32| [cell(place).0 * CELL, cell(place).1 * CELL];
+        for place in 0..width * lattice.height() {
+            match (lattice.is_wall(place % width, place / width), content(place)) {
+                (true, _) => sheet.fill(cell(place), '▒', DIM),
+                (_, (text, style)) if scene.setting.blocks => sheet.write(point(place), &text, style),
+                (_, (text, style)) => sheet.write(point(place), &format!(" {text} "), style),
+            }
+        }
+        for (&place, wanted) in position.iter().filter(|_| scene.setting.blocks) {
+            let &Wanted::Piece(label) = wanted else { continue };
+            let (look, offsets) = (&scene.looks[label as usize], scene.setting.labels[label as usize].offsets());
+            sheet.block(&scene.body(label, place).map(cell).collect::<Vec<_>>(), solid(look.colour));
+            let lane = match look.body {
+                Body::Car if size > 1 => "",
+                Body::Car if offsets[1].1 == 0 => "↔",
+                Body::Car => "↕",
+                _ => "",
+            };
+            for [x, y] in middles(offsets) {
+                sheet.write([point(place)[0] + x, point(place)[1] + y], &(content(place).0 + lane), solid(look.colour));
+            }
+        }
+
+        let room = lattice.rows.iter().flatten().map(|name| name.width()).max().unwrap_or(0);
+        let mut names = vec![""; sheet.lines.len() + 1];
+        for (name, y) in lattice.rows.iter().flatten().zip(0..) {
+            names[sheet.spot([0, y * CELL]).1 as usize] = name;
+        }
+        let mut ruler = vec![(" ".to_owned(), DIM); sheet.lines[0].len()];
+        for (name, x) in lattice.columns.iter().flatten().zip(0..) {
+            let columns = &mut ruler[sheet.spot([x * CELL, 0]).0 as usize..];
+            columns.iter_mut().zip(name.chars()).for_each(|(column, character)| column.0 = character.into());
+        }
+        let line = |(name, columns): (&&str, &Vec<(String, Style)>)| {
+            let stretch = |own: &[(String, Style)]| {
+                self.styled(&own.iter().map(|column| &*column.0).collect::<String>(), own[0].1)
+            };
+            let text: String = columns.chunk_by(|a, b| a.1 == b.1).map(stretch).collect();
+            (self.styled(&format!("{name:>room$} "), DIM) + &text, room + 1 + columns.len())
+        };
+        names.iter().zip(sheet.lines.iter().chain([&ruler])).map(line).collect()
     }
 
     fn rows(&self, lattice: &Lattice, size: usize, cell: impl Fn(u32, usize) -> String) -> Vec<Line> {
@@ -181,6 +250,16 @@ impl Terminal {
         }
         text
     }
+}
+
+/// The pieces that are on the board when they stand on these places.
+fn position(scene: &Scene, places: &[u32]) -> FxHashMap<u32, Wanted> {
+    let staying = places.iter().enumerate().filter(|&(piece, &place)| !scene.leaves(piece, place));
+    staying.map(|(piece, &place)| (place, Wanted::Piece(scene.pieces()[piece].label))).collect()
+}
+
+fn solid(colour: Colour) -> Style {
+    BOLD.fg_color(indexed(colour.ink())).bg_color(indexed(colour))
 }
 
 fn width(diagram: &[Line]) -> usize {

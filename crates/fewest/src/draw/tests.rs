@@ -26,12 +26,15 @@ fn checked(puzzle: &Puzzle, answer: &str, budget: &Budget) -> Result<Picture, Er
 
 /// Plays the frames, which never put two pieces on one place, and returns where the pieces end.
 fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
-    let mut places: Vec<u32> = scene.pieces.iter().map(|piece| piece.start).collect();
+    let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
     let mut hops: Vec<_> = frames.iter().zip(&scene.film.hops).collect();
     hops.sort_by_key(|&(frame, _)| frame);
     for frame in hops.chunk_by(|a, b| a.0 == b.0) {
         frame.iter().for_each(|(_, hop)| places[hop.piece as usize] = hop.to);
-        assert_eq!(places.iter().collect::<std::collections::BTreeSet<_>>().len(), places.len());
+        let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece]));
+        let covered: Vec<u32> =
+            staying.flat_map(|piece| scene.body(scene.pieces()[piece].label, places[piece])).collect();
+        assert_eq!(covered.iter().collect::<std::collections::BTreeSet<_>>().len(), covered.len());
     }
     places
 }
@@ -40,7 +43,7 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
 fn assert_reaches_goal(picture: &Picture) {
     let scene = &picture.scene;
     let ends = played(scene, &scene.film.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
-    assert_eq!(misplaced(&scene.setting, |piece| &scene.pieces[piece].goal, |piece| &ends[piece]), 0);
+    assert_eq!(misplaced(&scene.setting, |piece| &scene.pieces()[piece].goal, |piece| &ends[piece]), 0);
     // On a long lane a piece is still under way when its follower arrives.
     scene
         .film
@@ -49,7 +52,7 @@ fn assert_reaches_goal(picture: &Picture) {
         .filter(|together| together.spans.is_empty())
         .for_each(|together| assert_eq!(played(scene, &together.ends), ends));
 
-    let (svg, geometry) = (picture.svg().unwrap(), Geometry::new(&scene.stage).unwrap());
+    let (svg, geometry) = (picture.svg().unwrap(), Geometry::new(scene).unwrap());
     let document = Document::parse(&svg).unwrap();
     let motions: Vec<_> = document.descendants().filter(|node| node.has_tag_name("animateTransform")).collect();
     let movers = (0..ends.len()).filter(|&piece| scene.film.hops.iter().any(|hop| hop.piece as usize == piece));

@@ -1,7 +1,7 @@
 // Paints pieces, in the shapes that `backdrop.rs` gives them in SVG.
 
-const labels = scene.labels.map(([name, body, colour, ink, text, fontSize, leaps, rule]) => (
-  { name, body, colour, ink, text, fontSize, leaps, offsets: scene.rules[rule] }
+const labels = scene.labels.map(([name, body, colour, ink, text, fontSize, leaps, rule, skin]) => (
+  { name, body, colour, ink, text, fontSize, leaps, skin: scene.skins[skin], offsets: scene.rules[rule] }
 ));
 const labelOf = (piece) => labels[scene.pieceLabels[piece]];
 const figures = new Map(scene.figures.all.map((figure) => (
@@ -46,6 +46,15 @@ function paintPiece(pen, label, size, hasText) {
   pen.font = `700 ${label.fontSize}px ${fontFamily}`;
   pen.textAlign = "center";
   pen.fillText(label.text, textAt, textAt + 0.35 * label.fontSize);
+}
+
+function paintBlock(pen, label, alpha) {
+  for (const [path, colour, opacity] of label.skin.layers) {
+    Object.assign(pen, { fillStyle: colour ?? label.colour, globalAlpha: alpha * opacity });
+    pen.fill(new Path2D(path));
+  }
+  Object.assign(pen, { fillStyle: label.ink, globalAlpha: alpha, font: `700 ${label.fontSize}px ${fontFamily}`, textAlign: "center" });
+  for (const [x, y] of label.skin.texts) pen.fillText(label.text, x, y + 0.35 * label.fontSize);
 }
 
 /** Each look is painted once for each size, since copying an image is far cheaper than setting text. */

@@ -132,6 +132,12 @@ function draw() {
   const least = Math.min(SMALLEST_PIECE, Math.sqrt((stage.clientWidth * stage.clientHeight) / (12 * pieceCount)));
   const pixels = Math.max(CELL * scale, least * devicePixelRatio);
   const drawPiece = (piece) => {
+    if (scene.leavers.includes(piece) && state.timeline.next(piece, state.time) === firstHop[piece + 1]) return;
+    if (labelOf(piece).skin) {
+      pen.setTransform(scale, 0, 0, scale, left + spots[piece].x * scale, top + spots[piece].y * scale);
+      paintBlock(pen, labelOf(piece), pen.globalAlpha);
+      return pen.resetTransform();
+    }
     const [x, y] = [left + spots[piece].x * scale - pixels / 2, top + spots[piece].y * scale - pixels / 2];
     if (x < -pixels || y < -pixels || x > across || y > down) return;
     if (pixels >= 4) return pen.drawImage(spriteOf(labelOf(piece), Math.ceil(pixels)), x, y, pixels, pixels);
