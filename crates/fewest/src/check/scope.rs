@@ -50,11 +50,25 @@ pub(super) const RELAXED: Features = features![..LAYERS, Turns, NoAttack];
 pub(super) const LAYERS: Features = features![..LEAPS_AND_SLIDES, Jumps, SidedJumps, Mirrors];
 /// Moves that need nothing but room, and perhaps something to stop them.
 pub(super) const LEAPS_AND_SLIDES: Features = features![
-    ..PEBBLES, OneWay, KeepOut, Rides, Glides, GlidesToPieces, Toward, MixedRules, Runs, Exits, GoalList, Blocks, Alike
+    ..PEBBLES,
+    OneWay,
+    KeepOut,
+    Rides,
+    Glides,
+    GlidesToPieces,
+    Toward,
+    MixedRules,
+    Runs,
+    Exits,
+    GoalList,
+    Blocks,
+    Alike
 ];
 /// Every move can be taken back.
 pub(super) const REVERSIBLE: Features =
     features![..PEBBLES, KeepOut, Rides, Jumps, SidedJumps, Mirrors, MixedRules, Runs, GoalList, Blocks, Alike];
+/// Searches that take a piece's moves from one undirected graph.
+pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
 /// Any other move depends on more cells than the two that a schedule keeps in order.
 pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs];

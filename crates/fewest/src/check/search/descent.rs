@@ -2,7 +2,7 @@
 //!
 //! Every thread walks the top of the tree, and goes below it only where it has drawn the ticket.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::ending::Ending;
 use super::relaxed::Relaxed;
@@ -39,7 +39,13 @@ struct Descent<'a> {
     subtrees: u64,
 }
 
-pub(super) fn search(relaxed: &Relaxed<'_>, bound: u64, most: u64, threads: usize, budget: &Budget) -> Result<Ending, Stop> {
+pub(super) fn search(
+    relaxed: &Relaxed<'_>,
+    bound: u64,
+    most: u64,
+    threads: usize,
+    budget: &Budget,
+) -> Result<Ending, Stop> {
     if bound > DEEPEST {
         return Ok(Ending::TooLarge);
     }
@@ -61,12 +67,24 @@ fn descend(relaxed: &Relaxed<'_>, bound: u64, most: u64, tickets: &AtomicU64, bu
     at.iter().enumerate().for_each(|(piece, &cell)| piece_on[cell as usize] = piece);
     let holes = (0..piece_on.len() as u32).filter(|&cell| piece_on[cell as usize] == NOBODY).collect();
     let (sum, ticker) = (relaxed.sum(&at, &mut indices), budget.ticker());
-    let mut descent = Descent { relaxed, at, piece_on, holes, indices, bound, positions_left: most, ticker, tickets, ticket: tickets.fetch_add(1, Relaxed), subtrees: 0 };
+    let mut descent = Descent {
+        relaxed,
+        at,
+        piece_on,
+        holes,
+        indices,
+        bound,
+        positions_left: most,
+        ticker,
+        tickets,
+        ticket: tickets.fetch_add(1, Ordering::Relaxed),
+        subtrees: 0,
+    };
     match if sum < bound { descent.visit(0, sum, None) } else { Ok(()) } {
         Ok(()) => Ok(Ending::Cleared(most - descent.positions_left)),
         Err(ended) => {
             // No other thread gets another subtree.
-            tickets.store(u64::MAX / 2, Relaxed);
+            tickets.store(u64::MAX / 2, Ordering::Relaxed);
             ended
         }
     }
@@ -81,7 +99,7 @@ impl Descent<'_> {
         }
         if cost == TOP {
             if self.subtrees > self.ticket {
-                self.ticket = self.tickets.fetch_add(1, Relaxed);
+                self.ticket = self.tickets.fetch_add(1, Ordering::Relaxed);
             }
             self.subtrees += 1;
             if self.subtrees - 1 != self.ticket {

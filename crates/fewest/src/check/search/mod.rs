@@ -29,8 +29,6 @@ use crate::puzzle::{Feature, Finite};
 /// The positions that are spent on a first look, and on a forecast.
 const GLANCE: u64 = 100_000;
 
-
-
 pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let (bound, proof) = match *evidence {
         Searched::Search { bound } => (bound, Proof::Bound(bound.into())),
@@ -60,7 +58,9 @@ fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, threads: usize, bu
     let fits = layers.as_ref().is_some_and(|layers| match *evidence {
         Searched::Exhausted { positions } => positions <= layers::MOST,
         // Few arrangements of blocks are positions, and their layers stop growing when no forecast would say so.
-        Searched::Search { .. } => layers.arrangements() <= 4.0 * layers::MOST as f64 || puzzle.features().has(Feature::Blocks),
+        Searched::Search { .. } => {
+            layers.arrangements() <= 4.0 * layers::MOST as f64 || puzzle.features().has(Feature::Blocks)
+        }
     });
     match layers.as_ref().map(|layers| layers.search((&forward, backward.as_ref()), bound, GLANCE, budget)) {
         None if !descent::applies(puzzle) => return Ok(Ending::TooLarge),
@@ -78,7 +78,11 @@ fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, threads: usize, bu
     backward.iter_mut().try_for_each(|backward| backward.join_pieces(budget))?;
     let attempt = |bound, most| layers.search((&forward, backward.as_ref()), bound, most, budget);
     // Layers grow ever more slowly, so their forecast errs on the high side.
-    if fits { attempt(bound, layers::MOST) } else { unless_hopeless(attempt, forward.at_start()..bound, layers::MOST, 4.0) }
+    if fits {
+        attempt(bound, layers::MOST)
+    } else {
+        unless_hopeless(attempt, forward.at_start()..bound, layers::MOST, 4.0)
+    }
 }
 
 /// Rules out these costs with up to `most` positions, unless that is forecast to need more than `margin` times as many.
@@ -106,4 +110,5 @@ fn unless_hopeless(
         }
         before = size;
     }
-    attempt(bound, most) }
+    attempt(bound, most)
+}

@@ -34,7 +34,8 @@ pub(super) struct Moves {
 impl Mobility {
     fn new(relaxed: &Relaxed<'_>, label: &Label, budget: &Budget) -> Result<Mobility, Stop> {
         let (Relaxed { puzzle, cells, numbers, .. }, size) = (relaxed, label.offsets().len());
-        let motions = if puzzle.board.grid().is_some() { puzzle.setting.rules[label.rule as usize].motions() } else { &[] };
+        let motions =
+            if puzzle.board.grid().is_some() { puzzle.setting.rules[label.rule as usize].motions() } else { &[] };
         let (leaps, slides): (Vec<&Motion>, _) = motions.iter().partition(|motion| motion.gait.leaps());
         let next = |cell: u32, motion: &Motion| {
             Some(numbers[puzzle.shift(puzzle.board.grid()?, label, cell, motion.dx, motion.dy)? as usize])
@@ -45,7 +46,9 @@ impl Mobility {
         for (number, &cell) in cells.iter().enumerate().filter(|(_, cell)| puzzle.fits(label, **cell)) {
             ticker.spend(size * (1 + motions.len()))?;
             leaps_from[number] = match &puzzle.board {
-                FiniteBoard::Network(network) => network.successors(cell).iter().copied().filter(|&to| label.may_enter(to)).collect(),
+                FiniteBoard::Network(network) => {
+                    network.successors(cell).iter().copied().filter(|&to| label.may_enter(to)).collect()
+                }
                 FiniteBoard::Grid(_) => leaps.iter().filter_map(|motion| next(cell, motion)).collect(),
             };
             slides.iter_mut().for_each(|(motion, ahead)| ahead[number] = next(cell, motion).unwrap_or(FAR));
@@ -84,9 +87,12 @@ impl Mobility {
 impl Moves {
     pub(super) fn new(relaxed: &Relaxed<'_>, budget: &Budget) -> Result<Moves, Stop> {
         let (puzzle, len) = (relaxed.puzzle, relaxed.cells.len());
-        let for_cell = |label: &Label| 64 + 4 * (label.offsets().len() + puzzle.setting.rules[label.rule as usize].motions().len());
+        let for_cell = |label: &Label| {
+            64 + 4 * (label.offsets().len() + puzzle.setting.rules[label.rule as usize].motions().len())
+        };
         let _memory = budget.reserve(len * relaxed.movers().map(for_cell).sum::<usize>())?;
-        let mobilities = relaxed.movers().map(|label| Mobility::new(relaxed, label, budget)).collect::<Result<Vec<_>, _>>()?;
+        let mobilities =
+            relaxed.movers().map(|label| Mobility::new(relaxed, label, budget)).collect::<Result<Vec<_>, _>>()?;
         let covered: usize = (0..puzzle.pieces.len()).map(|piece| puzzle.label_of(piece).offsets().len()).sum();
         let needs_plain = !puzzle.features().are_within(scope::LEAPS_AND_SLIDES);
         let beside = (!needs_plain && len < covered + puzzle.pieces.len() / 2).then(|| {
@@ -94,7 +100,10 @@ impl Moves {
             for (own, from) in mobilities.iter().flat_map(|own| (0..len).map(move |from| (own, from))) {
                 let slides = own.slides.iter().map(|(_, ahead)| &ahead[from]).filter(|&&to| to != FAR);
                 for &to in own.leaps[from].iter().chain(slides) {
-                    own.body(from as u32).iter().zip(own.body(to)).for_each(|(&from, &to)| beside[to as usize].push(from));
+                    own.body(from as u32)
+                        .iter()
+                        .zip(own.body(to))
+                        .for_each(|(&from, &to)| beside[to as usize].push(from));
                 }
             }
             for cells in &mut beside {
@@ -143,13 +152,21 @@ impl<'a> Mover<'a> {
 
     /// Visits each piece with each cell that it can go to, while piece `i` stands on `at[i]`.
     #[inline]
-    pub(super) fn for_each(&mut self, at: &[u32], ticker: &mut Ticker<'_>, mut visit: impl FnMut(usize, u32)) -> Result<(), Stop> {
+    pub(super) fn for_each(
+        &mut self,
+        at: &[u32],
+        ticker: &mut Ticker<'_>,
+        mut visit: impl FnMut(usize, u32),
+    ) -> Result<(), Stop> {
         let (Relaxed { puzzle, cells, numbers, .. }, mut movable) = (self.relaxed, self.paint(at, |piece| piece as u8));
         if let Some(beside) = &self.moves.beside {
             let near = beside.iter().zip(&self.on).filter(|(_, on)| **on == EMPTY).flat_map(|(cells, _)| cells);
             movable = near.fold(0, |all, &cell| all | 1u128.checked_shl(self.on[cell as usize].into()).unwrap_or(0));
         }
-        let mut plain = self.moves.needs_plain.then(|| Position::new(*puzzle, at.iter().map(|&cell| cells[cell as usize]).collect()));
+        let mut plain = self
+            .moves
+            .needs_plain
+            .then(|| Position::new(*puzzle, at.iter().map(|&cell| cells[cell as usize]).collect()));
         let Mover { on, reached, is_reached, .. } = self;
         while movable != 0 {
             let piece = movable.trailing_zeros() as usize;
@@ -158,13 +175,16 @@ impl<'a> Mover<'a> {
             reached.push(at[piece]);
             is_reached[at[piece] as usize] = true;
             while let Some(&from) = reached.get(done).filter(|_| done == 0 || puzzle.setting.count.joins_runs()) {
-                let mut arrive = |to: u32| reached.extend((!std::mem::replace(&mut is_reached[to as usize], true)).then_some(to));
+                let mut arrive =
+                    |to: u32| reached.extend((!std::mem::replace(&mut is_reached[to as usize], true)).then_some(to));
                 match &mut plain {
                     _ if own.is_exit[from as usize] => {}
                     None => own.reach(from, has_room, arrive),
                     Some(plain) => {
                         let origin = plain.put(*puzzle, piece, cells[from as usize]);
-                        puzzle.reach(plain, piece, |to| Some(numbers[to as usize]).into_iter().filter(|&to| has_room(to)).for_each(&mut arrive));
+                        puzzle.reach(plain, piece, |to| {
+                            Some(numbers[to as usize]).into_iter().filter(|&to| has_room(to)).for_each(&mut arrive)
+                        });
                         plain.put(*puzzle, piece, origin);
                         ticker.spend(64)?;
                     }

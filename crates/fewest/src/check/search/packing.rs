@@ -72,7 +72,8 @@ impl Components {
 
 /// The classes, with those joined that move alike and must all end within the same cells.
 fn roles(puzzle: &Finite) -> Vec<Vec<usize>> {
-    let (mut roles, mut numbers, sees_sides) = (Vec::<Vec<usize>>::new(), FxHashMap::default(), puzzle.setting.sees_sides());
+    let (mut roles, mut numbers, sees_sides) =
+        (Vec::<Vec<usize>>::new(), FxHashMap::default(), puzzle.setting.sees_sides());
     let targets = |piece: usize| puzzle.targets_of(piece).collect::<Vec<_>>();
     for class in puzzle.setting.classes() {
         let (label, first) = (puzzle.label_of(class.start), targets(class.start));
@@ -104,7 +105,10 @@ impl Packing {
                 let pieces: Vec<usize> = role.iter().copied().filter(|&piece| of(start[piece]) == component).collect();
                 pieces.iter().for_each(|&piece| kind_of[piece] = kinds.len());
                 let stays = |&cell: &u32| of(cell) == component && !label.leaves_at(relaxed.cells[cell as usize]);
-                let gone = label.exit.iter().map(|exit| exit.stands.first().map_or(FAR, |&cell| relaxed.numbers[cell as usize]));
+                let gone = label
+                    .exit
+                    .iter()
+                    .map(|exit| exit.stands.first().map_or(FAR, |&cell| relaxed.numbers[cell as usize]));
                 let cells: Vec<u32> = gone.chain((0..relaxed.cells.len() as u32).filter(stays)).collect();
                 let (as_bits, as_digits) = (cells.len() as u32, bits_for(cells.len()) * pieces.len() as u32);
                 let has_digits = label.exit.is_some() || as_digits < as_bits || as_bits > u64::BITS;
@@ -144,7 +148,8 @@ impl Packing {
                 return None;
             }
             for (place, digit) in (0..).zip(own) {
-                key |= kind.digit_bits.map_or_else(|| 1 << digit, |bits| Key::from(digit) << (place * bits)) << kind.shift;
+                key |=
+                    kind.digit_bits.map_or_else(|| 1 << digit, |bits| Key::from(digit) << (place * bits)) << kind.shift;
             }
         }
         Some(key)
@@ -155,7 +160,9 @@ impl Packing {
         for kind in &self.kinds {
             let mut rest = key >> kind.shift;
             match kind.digit_bits {
-                None => kind.pieces.iter().zip(bits(rest as u64)).for_each(|(&piece, digit)| at[piece] = kind.cells[digit]),
+                None => {
+                    kind.pieces.iter().zip(bits(rest as u64)).for_each(|(&piece, digit)| at[piece] = kind.cells[digit])
+                }
                 Some(bits) => {
                     for &piece in &kind.pieces {
                         at[piece] = kind.cells[rest as usize & ((1 << bits) - 1)];

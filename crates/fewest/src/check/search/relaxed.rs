@@ -66,7 +66,8 @@ impl<'a> Relaxed<'a> {
         let mut relaxed = Relaxed { puzzle, cells, numbers, mobilities, sources, tables, places, memory };
         relaxed.sources = firsts.iter().map(|&label| relaxed.list_sources(label, budget)).collect::<Result<_, _>>()?;
         for class in setting.classes() {
-            let table = relaxed.table(&[relaxed.mobility_of(class.start)], relaxed.goals_of(class.clone(), budget)?, budget)?;
+            let table =
+                relaxed.table(&[relaxed.mobility_of(class.start)], relaxed.goals_of(class.clone(), budget)?, budget)?;
             for piece in class {
                 relaxed.tables.push(table.clone());
                 relaxed.places.push((piece, 1));
@@ -122,7 +123,8 @@ impl<'a> Relaxed<'a> {
                     }
                 }
             }
-            ticker.spend((1 + sources.len()) * own.offsets().len())?; sources.iter_mut().for_each(|source| *source = self.numbers[*source as usize]);
+            ticker.spend((1 + sources.len()) * own.offsets().len())?;
+            sources.iter_mut().for_each(|source| *source = self.numbers[*source as usize]);
             all.push(sources);
         }
         Ok(all)
@@ -158,7 +160,11 @@ impl<'a> Relaxed<'a> {
     /// Puts pieces with fixed goals that are near each other into larger groups. Call it once.
     pub(super) fn join_pieces(&mut self, budget: &Budget) -> Result<(), Stop> {
         let (Finite { setting, pieces, .. }, len) = (self.puzzle, self.cells.len());
-        let size = if setting.count.is_per_move() && self.puzzle.choices.is_empty() { LARGEST_TABLE.ilog(len.max(2)) as usize } else { 0 };
+        let size = if setting.count.is_per_move() && self.puzzle.choices.is_empty() {
+            LARGEST_TABLE.ilog(len.max(2)) as usize
+        } else {
+            0
+        };
         let alone = setting.classes().filter(|class| class.len() == 1).map(|class| class.start);
         let with_goal = |piece: usize| Some((piece, self.numbers[*pieces[piece].goal.fixed()? as usize] as usize));
         let mut left: Vec<(usize, usize)> = alone.filter_map(with_goal).collect();

@@ -11,7 +11,12 @@ use crate::{Budget, Reader};
 fn described(puzzle: &Puzzle) -> String {
     let mut setting = Setting { label_numbers: FxHashMap::default(), ..puzzle.setting().clone() };
     let first = |side: u32| puzzle.setting().labels.iter().position(|label| label.side == side).unwrap() as u32;
-    setting.labels.iter_mut().map(|label| &mut label.side).chain(&mut setting.alternate).for_each(|side| *side = first(*side));
+    setting
+        .labels
+        .iter_mut()
+        .map(|label| &mut label.side)
+        .chain(&mut setting.alternate)
+        .for_each(|side| *side = first(*side));
     match &puzzle.0 {
         Layout::Open(open) => format!("{:?}", (setting, &open.space, &open.pieces, &open.choices)),
         Layout::Finite(finite) => match &finite.board {
