@@ -50,6 +50,7 @@ mod int;
 mod judge;
 mod machine;
 mod plain;
+mod play;
 mod puzzle;
 mod referee;
 mod schedule;

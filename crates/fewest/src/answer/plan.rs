@@ -23,6 +23,13 @@ pub struct Move {
     pub leaves: bool,
 }
 
+impl Move {
+    /// A move for [`Puzzle::after`](crate::Puzzle::after). An empty label stands for whichever piece is on `from`.
+    pub fn new(piece: &str, from: impl Into<Cell>, to: impl Into<Cell>) -> Move {
+        Move { piece: piece.into(), from: from.into(), to: to.into(), leaves: false }
+    }
+}
+
 /// Moves that are made several times, with all their cells shifted further each time after the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -184,6 +184,7 @@ fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budg
         has_goal: true,
         blocks: false,
         has_alike: false,
+        open_run: None,
     };
     let pieces = [Piece { label: 0, start: piece.start.clone(), goal: Target::At(goal.clone()) }].into();
     match plain::shortest(

@@ -5,11 +5,8 @@ use std::sync::Arc;
 use crate::budget::Stop;
 use crate::int::Int;
 use crate::plain::World;
-use crate::puzzle::{Cell, Count, Puzzle};
+use crate::puzzle::{Cell, Count, Placement, Puzzle};
 use crate::solve::{Census, Sample};
-
-/// Each label with its cells, as in a puzzle's `start`.
-pub(super) type Placement = Vec<(Arc<str>, Vec<Cell>)>;
 
 /// What [`Solver::explore`](crate::Solver::explore) found.
 ///
@@ -75,10 +72,14 @@ impl Exploration {
     }
 }
 
+/// A block has all its cells, and a piece that has left has none.
 fn placement<W: World>(world: &W, mut pieces: Sample<W::Cell>) -> Placement {
+    let first = |label: u32| world.setting().labels[label as usize].pieces.start;
+    pieces.retain(|(label, cell)| world.gone(first(*label), cell).is_none());
     pieces.sort_unstable();
     let entry = |own: &[(u32, W::Cell)]| {
-        (world.setting().name(own[0].0).clone(), own.iter().map(|piece| world.name(&piece.1)).collect())
+        let cells = own.iter().flat_map(|(label, cell)| world.body(first(*label), cell));
+        (world.setting().name(own[0].0).clone(), cells.map(|cell| world.name(&cell)).collect())
     };
     pieces.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
 }

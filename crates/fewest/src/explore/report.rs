@@ -1,20 +1,18 @@
 //! An exploration as JSON, and as text whose diagrams can be pasted into a puzzle file.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::exploration::{Exploration, Placement};
+use super::exploration::Exploration;
 use crate::budget::Stop;
 use crate::decimal;
+use crate::format::position;
 use crate::int::Int;
-use crate::puzzle::{Cell, Count, FiniteBoard, Layout, Puzzle, Space};
+use crate::puzzle::{Count, Placement};
 use crate::words::{counted, printable};
 
-/// Larger boards have their positions written as tables.
-const MOST_DRAWN: i64 = 64;
 /// More layers than this are listed in ranges.
 const MOST_ROWS: usize = 200;
 const BAR_WIDTH: u64 = 40;
@@ -104,7 +102,7 @@ impl Exploration {
         let kind = if self.complete { "Farthest" } else { "Farthest so far" };
         writeln!(out, "\n{kind}, {} away{some}:", away(self.last_distance()))?;
         for placement in &self.farthest_positions {
-            writeln!(out, "\n{}", diagram(&self.puzzle, placement).unwrap_or_else(|| table(placement)))?;
+            writeln!(out, "\n{}", position(&self.puzzle, placement))?;
         }
         Ok(())
     }
@@ -133,60 +131,4 @@ fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
-}
-
-/// The position as a diagram, if the board is a small grid and a diagram can hold the labels.
-fn diagram(puzzle: &Puzzle, placement: &Placement) -> Option<String> {
-    let (width, height, grid) = match &puzzle.0 {
-        Layout::Finite(finite) => {
-            let FiniteBoard::Grid(grid) = &finite.board else { return None };
-            (grid.width().into(), grid.height().into(), Some(grid))
-        }
-        Layout::Open(open) => {
-            let Space::Rectangle { width, height } = &open.space else { return None };
-            (width.to_i64()?, height.to_i64()?, None)
-        }
-    };
-    let is_drawable = |label: &Arc<str>| {
-        let is_mark = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
-        !label.is_empty() && label.chars().all(is_mark) && printable(label) == **label
-    };
-    if width.max(height) > MOST_DRAWN || !placement.iter().all(|(label, _)| is_drawable(label)) {
-        return None;
-    }
-    let mark = |x, y| if grid.is_none_or(|grid| grid.cell_at(x, y).is_some()) { "." } else { "#" };
-    let mut rows: Vec<Vec<&str>> = (0..height).map(|y| (0..width).map(|x| mark(x, y)).collect()).collect();
-    for (label, cells) in placement {
-        for cell in cells {
-            let Cell::Point(x, y) = cell else { return None };
-            rows[y.to_u64()? as usize][x.to_u64()? as usize] = label;
-        }
-    }
-    let widest = placement.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(1);
-    let line = |row: &Vec<&str>| {
-        row.iter().map(|mark| format!("{mark:>widest$}")).collect::<Vec<_>>().join(if widest > 1 { " " } else { "" })
-    };
-    // A single column has no separators, so its longer labels would be read as several pieces.
-    (widest == 1 || width > 1).then(|| rows.iter().map(line).collect::<Vec<_>>().join("\n"))
-}
-
-/// The position as an inline table of TOML.
-fn table(placement: &Placement) -> String {
-    let string = |text: &str| {
-        let escaped = |c: char| match c.to_string() {
-            text if printable(&text) == text && c != '"' && c != '\\' => text,
-            _ => format!("\\u{:04x}", c as u32),
-        };
-        format!("\"{}\"", text.chars().map(escaped).collect::<String>())
-    };
-    let cell = |cell: &Cell| match cell {
-        Cell::Name(name) => string(name),
-        _ => serde_json::json!(cell).to_string().replace(',', ", "),
-    };
-    let entry = |(label, cells): &(Arc<str>, Vec<Cell>)| {
-        let is_bare = !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let key = if is_bare { label.to_string() } else { string(label) };
-        format!("{key} = [{}]", cells.iter().map(cell).collect::<Vec<_>>().join(", "))
-    };
-    format!("{{ {} }}", placement.iter().map(entry).collect::<Vec<_>>().join(", "))
 }

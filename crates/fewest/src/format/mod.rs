@@ -7,4 +7,4 @@ mod write;
 
 pub use read::{Reader, Source, Stream};
 pub use write::Timed;
-pub(crate) use write::squares;
+pub(crate) use write::{position, squares};

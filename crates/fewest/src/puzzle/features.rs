@@ -176,6 +176,7 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
         has_goal: _,
         blocks: _,
         has_alike,
+        open_run: _,
     } = setting;
     let mut found = Features(rules.iter().fold(board.0, |found, rule| found | rule.features().0));
     found.add_if(rules.len() > 1, Feature::MixedRules);

@@ -131,7 +131,7 @@ impl FiniteBoard {
     }
 
     /// Whether all of a piece that stands on this cell lies on cells.
-    pub(super) fn holds(&self, label: &Label, cell: u32) -> bool {
+    pub(crate) fn holds(&self, label: &Label, cell: u32) -> bool {
         match (self, &label.shape) {
             (FiniteBoard::Grid(grid), Some(shape)) => label::lies_on(grid, shape, cell),
             _ => true,

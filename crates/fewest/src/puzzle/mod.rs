@@ -4,6 +4,7 @@ mod blocks;
 mod board;
 mod cell;
 mod classes;
+mod ends;
 mod exits;
 mod features;
 mod finite;
@@ -19,6 +20,7 @@ mod open;
 mod open_plan;
 mod pattern;
 mod piece;
+mod restart;
 mod rule;
 mod setting;
 mod setup;
@@ -33,6 +35,7 @@ use std::sync::Arc;
 pub use board::Board;
 pub(crate) use board::Shape;
 pub use cell::Cell;
+pub(crate) use ends::Placement;
 pub(crate) use features::{Feature, Features, features};
 pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use gait::Gait;
@@ -45,6 +48,7 @@ pub(crate) use network::Network;
 pub(crate) use open::Open;
 pub(crate) use open_plan::{OpenEntry, OpenPlan};
 pub(crate) use piece::{Choice, Piece, Step, Target, misplaced, renumber};
+pub(crate) use restart::Gone;
 pub use rule::{Direction, Rule};
 pub(crate) use rule::{Motion, Named};
 pub use setting::Count;
@@ -87,6 +91,13 @@ impl Puzzle {
             Layout::Finite(finite) => &finite.setting,
             Layout::Open(open) => &open.setting,
         }
+    }
+
+    pub(crate) fn setting_mut(&mut self) -> &mut Setting {
+        Arc::make_mut(match &mut self.0 {
+            Layout::Finite(finite) => &mut Arc::make_mut(finite).setting,
+            Layout::Open(open) => &mut open.setting,
+        })
     }
 
     /// The number of goals, if there are several, and else 0.

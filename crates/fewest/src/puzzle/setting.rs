@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{DECIMALS, Label, Rule};
+use super::{Cell, DECIMALS, Label, Rule};
 use crate::decimal;
 use crate::int::Int;
 use crate::words::{brief, counted};
@@ -111,6 +111,9 @@ pub(crate) struct Setting {
     pub(crate) blocks: bool,
     /// Whether blocks of different labels may take each other's places in the goal.
     pub(crate) has_alike: bool,
+    /// Where a turn is a run, the piece that [`Puzzle::after`](crate::Puzzle::after) moved last, so that play may go on
+    /// with it. It is no part of what is asked: a plan begins with the next turn.
+    pub(crate) open_run: Option<Cell>,
 }
 
 /// Labels in sets whose pieces have the same moves on an empty board.

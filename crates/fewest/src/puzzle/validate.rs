@@ -168,6 +168,7 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         has_goal: setup.goals().next().is_some(),
         blocks: setup.blocks.is_some(),
         has_alike: false,
+        open_run: None,
     })
 }
 

@@ -136,18 +136,14 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
     let (label, node) = (allowed_label(&field.key, field.at)?, &field.node);
     if end == End::Goal && node.is_word("?") {
         setup.at(node.at).goal(label, Goal::AllFree);
-    } else if let (End::Goal, Value::Table(_)) = (end, &node.value) {
-        let (list, goal): (_, fn(_) -> Goal) = match node.keys("cells", ["any_of", "exit"])? {
-            [Some(list), None] => (list, Goal::AnyOf),
-            [None, Some(list)] => (list, Goal::Exit),
-            _ => return Err(node.error("this table needs `any_of` or `exit`, and not both")),
-        };
-        let cells = cell_nodes(list, has_pairs).iter().map(read_cell).collect::<Result<_, _>>()?;
-        setup.at(list.at).goal(label, goal(cells));
     } else if node.items().is_empty() {
         return Err(node.error(format!("{} has no cell", quoted(label))));
     } else {
         for item in cell_nodes(node, has_pairs) {
+            if let (End::Goal, Value::Table(_)) = (end, &item.value) {
+                add_zone(label, item, setup, has_pairs)?;
+                continue;
+            }
             setup.at(item.at);
             match (end, item.is_word("?")) {
                 (End::Start, true) => {
@@ -159,6 +155,18 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
             };
         }
     }
+    Ok(())
+}
+
+/// `any_of` or `exit`.
+fn add_zone(label: &str, node: &Node<'_>, setup: &mut Setup, has_pairs: bool) -> Result<(), Error> {
+    let (list, goal): (_, fn(_) -> Goal) = match node.keys("cells", ["any_of", "exit"])? {
+        [Some(list), None] => (list, Goal::AnyOf),
+        [None, Some(list)] => (list, Goal::Exit),
+        _ => return Err(node.error("this table needs `any_of` or `exit`, and not both")),
+    };
+    let cells = cell_nodes(list, has_pairs).iter().map(read_cell).collect::<Result<_, _>>()?;
+    setup.at(list.at).goal(label, goal(cells));
     Ok(())
 }
 

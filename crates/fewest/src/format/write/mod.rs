@@ -1,10 +1,12 @@
-//! Answers as JSON, as text, and in other tools' formats.
+//! Answers as JSON, as text, and in other tools' formats; and puzzles as files.
 
 mod buffer;
 mod csv;
 mod json;
+mod puzzle;
 mod text;
 mod timed;
 
+pub(crate) use puzzle::position;
 pub(crate) use text::squares;
 pub use timed::Timed;

@@ -50,6 +50,8 @@ struct More {
     exits: Vec<Option<usize>>,
     /// If there are several goals, each with what it says of each label, and its empty cells.
     choices: Vec<(Vec<SavedTargets>, Vec<Cell>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    open_run: Option<Cell>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -82,8 +84,7 @@ impl Puzzle {
         let snapshot = match &self.0 {
             Layout::Finite(finite) => {
                 let board = SavedBoard::of(&finite.board);
-                let body =
-                    |label: &Label, &cell: &u32| finite.body(label, cell).map(|cell| finite.board.name(cell)).collect();
+                let body = |label: &Label, &cell: &u32| finite.named(label, cell);
                 Snapshot::new(&finite.setting, board, &finite.pieces, &finite.choices, body).with_cells_of(finite)
             }
             Layout::Open(open) => {
@@ -106,7 +107,13 @@ impl Puzzle {
     pub fn from_bytes(bytes: &[u8]) -> Result<Puzzle, Error> {
         let snapshot =
             serde_json::from_slice::<Snapshot>(bytes).ok().filter(|snapshot| VERSIONS.contains(&snapshot.version));
-        snapshot.and_then(Snapshot::setup).ok_or_else(|| Error::new("this release wrote no such puzzle"))?.build()
+        let open_run = snapshot.as_ref().and_then(|snapshot| snapshot.more.as_ref()?.open_run.clone());
+        let mut puzzle = snapshot
+            .and_then(Snapshot::setup)
+            .ok_or_else(|| Error::new("this release wrote no such puzzle"))?
+            .build()?;
+        puzzle.setting_mut().open_run = open_run;
+        Ok(puzzle)
     }
 }
 
@@ -158,7 +165,7 @@ impl Snapshot {
         let motion = |&Motion { gait, dx, dy }: &Motion| (GAITS.iter().take_while(|own| **own != gait).count(), dx, dy);
         Snapshot {
             version: VERSIONS[0],
-            more: Some(More { blocks: setting.blocks, choices, ..More::default() }),
+            more: Some(More { blocks: setting.blocks, choices, open_run: setting.open_run.clone(), ..More::default() }),
             title: setting.title.clone(),
             map_name: setting.map_name.clone(),
             board,
@@ -205,7 +212,7 @@ impl Snapshot {
 
     fn setup(self) -> Option<Setup> {
         let rules = self.rules.iter().map(|motions| rule(motions)).collect::<Option<Vec<Rule>>>()?;
-        let More { blocks, alike, walls, keep_out, exits, mut choices } = self.more.unwrap_or_default();
+        let More { blocks, alike, walls, keep_out, exits, mut choices, open_run: _ } = self.more.unwrap_or_default();
         let mut setup = Setup::new(self.board.build()?);
         (setup.title, setup.map_name, setup.allows_no_room) = (self.title, self.map_name, true);
         setup.blocks(blocks);

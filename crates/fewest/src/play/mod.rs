@@ -1,0 +1,108 @@
+//! Playing a puzzle move by move, by the plain rules.
+
+#[cfg(test)]
+mod tests;
+
+use crate::answer::Move;
+use crate::budget::{Budget, Stop};
+use crate::error::Error;
+use crate::plain::{Position, Replay, World};
+use crate::puzzle::{Cell, Gone, Layout, Puzzle};
+use crate::words::quoted;
+
+impl Puzzle {
+    /// Whether the start meets the goal. Without a goal, every start does.
+    pub fn is_solved(&self) -> bool {
+        match &self.0 {
+            Layout::Finite(finite) => Position::start(&**finite).misplaced(&**finite) == 0,
+            Layout::Open(open) => Position::start(open).misplaced(open) == 0,
+        }
+    }
+
+    /// The single moves that can be made from the start.
+    ///
+    /// Fails if a piece has too many to list, as a rider on an endless board has.
+    ///
+    /// ```
+    /// let puzzle: fewest::Puzzle = "start = 'A.' \n goal = '.A'".parse()?;
+    /// let moves = puzzle.legal_moves()?;
+    /// assert_eq!(moves, [fewest::Move::new("A", (0, 0), (1, 0))]);
+    /// assert!(puzzle.after(&moves[0])?.is_solved());
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn legal_moves(&self) -> Result<Vec<Move>, Error> {
+        match (&self.0, self.finite_if_rides_are_long()) {
+            (_, Some(laid_out)) => legal_moves(&laid_out),
+            (Layout::Finite(finite), _) => legal_moves(&**finite),
+            (Layout::Open(open), _) => legal_moves(open),
+        }
+    }
+
+    /// An open board lists only short rides.
+    fn finite_if_rides_are_long(&self) -> Option<crate::puzzle::Finite> {
+        let Layout::Open(open) = &self.0 else { return None };
+        open.features().has(crate::puzzle::Feature::Rides).then(|| open.laid_out())?
+    }
+
+    /// The puzzle that is left after a move, or why the move is illegal.
+    ///
+    /// A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
+    /// run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
+    pub fn after(&self, one: &Move) -> Result<Puzzle, Error> {
+        let (mut puzzle, runs_on) = match &self.0 {
+            Layout::Finite(finite) => {
+                let position = played(&**finite, one, |cell| finite.board.find(cell))?;
+                let next = finite.restarted(position.cells(), position.turn, Gone::Dropped)?;
+                (Puzzle(Layout::Finite(next.into())), runner(&**finite, &position))
+            }
+            Layout::Open(open) => {
+                let position = played(open, one, |cell| open.space.find(cell))?;
+                (Puzzle(Layout::Open(open.restarted(position.cells(), position.turn))), runner(open, &position))
+            }
+        };
+        if !puzzle.setting().alternate.is_empty() {
+            puzzle.setting_mut().open_run = runs_on;
+        }
+        Ok(puzzle)
+    }
+}
+
+fn runner<W: World>(world: &W, position: &Position<W::Cell>) -> Option<Cell> {
+    position.runner.map(|piece| world.name(&position.cells()[piece]))
+}
+
+fn at_start<W: World>(world: &W) -> Position<W::Cell> {
+    let mut position = Position::start(world);
+    let on = |cell: &Cell| world.pieces().iter().position(|piece| world.name(&piece.start) == *cell);
+    position.runner = world.setting().open_run.as_ref().and_then(on);
+    position
+}
+
+fn legal_moves<W: World>(world: &W) -> Result<Vec<Move>, Error> {
+    let (mut position, mut moves, budget) = (at_start(world), Vec::new(), Budget::unlimited());
+    for (piece, own) in world.pieces().iter().enumerate() {
+        let name = world.setting().name(own.label);
+        let is_listed = position.for_each_move(world, piece, &budget, |_, to, _| {
+            let leaves = world.gone(piece, to).is_some();
+            moves.push(Move { piece: name.clone(), from: world.name(&own.start), to: world.name(to), leaves });
+            Ok::<(), Stop>(())
+        })?;
+        if !is_listed {
+            return Err(Error::new(format!("{} has too many moves to list on this board", quoted(name))));
+        }
+    }
+    Ok(moves)
+}
+
+fn played<W: World>(
+    world: &W,
+    one: &Move,
+    find: impl Fn(&Cell) -> Result<W::Cell, String>,
+) -> Result<Position<W::Cell>, Error> {
+    let mut replay = Replay::new(world);
+    replay.position = at_start(world);
+    let label = || world.setting().find_label(&one.piece).ok_or_else(|| format!("there is no {}", quoted(&one.piece)));
+    let mut play = || replay.play((!one.piece.is_empty()).then(label).transpose()?, &find(&one.from)?, &find(&one.to)?);
+    play().map_err(|why| Error::new(format!("that move is illegal: {why}")))?;
+    Ok(replay.position)
+}
