@@ -42,6 +42,14 @@ impl Error {
         error
     }
 
+    /// Not a fault of the input, but work that is too much for the limits.
+    #[cold]
+    pub(crate) fn at_limit(stop: Stop, message: impl Into<String>) -> Error {
+        let mut error = Error::new(message);
+        error.0.stopped = Some(stop);
+        error
+    }
+
     /// Gives the error this origin unless it has one.
     pub(crate) fn or_at(mut self, origin: impl Into<Origin>) -> Error {
         self.0.origin = self.0.origin.or(origin.into());
@@ -106,7 +114,7 @@ impl Error {
         self.0.excerpt.as_deref()
     }
 
-    /// The limit that ended the reading, if it was that and not a fault of the input.
+    /// The limit that ended the work, if it was that and not a fault of the input.
     pub fn stopped(&self) -> Option<Stop> {
         self.0.stopped
     }
@@ -115,9 +123,7 @@ impl Error {
 impl From<Stop> for Error {
     #[cold]
     fn from(stop: Stop) -> Error {
-        let mut error = Error::new(stop.to_string());
-        error.0.stopped = Some(stop);
-        error
+        Error::at_limit(stop, stop.to_string())
     }
 }
 

@@ -55,6 +55,7 @@ mod puzzle;
 mod referee;
 mod schedule;
 mod solve;
+mod table;
 #[cfg(test)]
 mod testing;
 mod words;
@@ -65,7 +66,7 @@ pub use budget::{Budget, Progress, Stop};
 pub use check::{CheckOptions, Claim, Report, Ruling, check};
 pub use draw::{Picture, Terminal};
 pub use error::Error;
-pub use explore::Exploration;
+pub use explore::{Exploration, ExploreOptions, GenerateOptions, Generated};
 pub use format::{Reader, Source, Stream, Timed};
 pub use int::Int;
 pub use judge::{Contest, judge};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::answer::Plan;
 use crate::budget::Stop;
 use crate::int::Int;
 use crate::plain::World;
@@ -11,7 +12,8 @@ use crate::solve::{Census, Sample};
 /// What [`Solver::explore`](crate::Solver::explore) found.
 ///
 /// A position is an arrangement of the pieces. Where sides alternate, it counts once whoever is to move, at the
-/// least distance at which it occurs.
+/// least distance at which it occurs. [From the goal](crate::ExploreOptions::from_goal), the positions are those that
+/// can reach it, and a position's distance is the one to the goal.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Exploration {
@@ -32,6 +34,11 @@ pub struct Exploration {
     pub optimal_solutions: Option<Int>,
     /// The limit that ended the work.
     pub stopped: Option<Stop>,
+    /// Whether the map was made from the goal.
+    pub from_goal: bool,
+    /// Different optimal plans from the start, if they were [asked for](crate::ExploreOptions::solutions) and no limit came first.
+    pub solutions: Option<Vec<Plan>>,
+    pub(super) lists_solutions: bool,
     pub(super) puzzle: Puzzle,
 }
 
@@ -43,7 +50,7 @@ impl Exploration {
 
     /// The greatest distance from the start, if all positions were seen.
     pub fn farthest(&self) -> Option<u64> {
-        self.complete.then(|| self.last_distance())
+        (self.complete && !self.farthest_positions.is_empty()).then(|| self.last_distance())
     }
 
     pub(super) fn distance_of(&self, layer: usize) -> u64 {
@@ -67,13 +74,16 @@ impl Exploration {
             goal_distance,
             optimal_solutions,
             stopped,
+            from_goal: false,
+            solutions: None,
+            lists_solutions: false,
             puzzle,
         }
     }
 }
 
 /// A block has all its cells, and a piece that has left has none.
-fn placement<W: World>(world: &W, mut pieces: Sample<W::Cell>) -> Placement {
+pub(super) fn placement<W: World>(world: &W, mut pieces: Sample<W::Cell>) -> Placement {
     let first = |label: u32| world.setting().labels[label as usize].pieces.start;
     pieces.retain(|(label, cell)| world.gone(first(*label), cell).is_none());
     pieces.sort_unstable();

@@ -1,19 +1,77 @@
-//! All that a start can reach: the positions at each distance, the farthest, and the optimal solutions.
+//! All that a start can reach, or that can reach the goal: the positions at each distance, the optimal solutions, and new starts.
 
+mod backward;
 mod exploration;
+mod frame;
+mod generate;
 mod literal;
 mod report;
+mod solutions;
 #[cfg(test)]
 mod tests;
 
 pub use exploration::Exploration;
+pub use generate::{GenerateOptions, Generated};
 
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::{Layout, Puzzle};
 use crate::solve::{Census, Solver, sliding};
 
+/// Settings of [`Solver::explore_with`]. Start from the default and set what you need.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExploreOptions {
+    /// Goes no further than this. A length is in thousandths.
+    pub distance: Option<u64>,
+    /// Maps every placement of the pieces from which the goal can be reached, by its distance to the goal.
+    ///
+    /// A car keeps its lane, and where sides alternate, the first is to move.
+    pub from_goal: bool,
+    /// Also lists up to so many different optimal plans from the start.
+    pub solutions: Option<usize>,
+}
+
 impl Solver {
+    /// Like [`explore`](Solver::explore), with settings.
+    ///
+    /// ```
+    /// use fewest::{Budget, ExploreOptions, Puzzle, Solver};
+    /// let puzzle: Puzzle = "start = 'A../...' \n goal = '.../.A.'".parse()?;
+    /// let mut options = ExploreOptions::default();
+    /// (options.from_goal, options.solutions) = (true, Some(10));
+    /// let map = Solver::default().explore_with(&puzzle, &options, &Budget::unlimited())?;
+    /// assert_eq!((map.layers, map.solutions.unwrap().len()), (vec![1, 3, 2], 2));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn explore_with(
+        &self,
+        puzzle: &Puzzle,
+        options: &ExploreOptions,
+        budget: &Budget,
+    ) -> Result<Exploration, Error> {
+        if options.solutions.is_some() && !puzzle.has_goal() {
+            return Err(Error::new("the key `goal` is missing, so there are no solutions to list"));
+        }
+        let distance = options.distance.unwrap_or(u64::MAX);
+        // The plans come first, since the map of a large space takes all the time that it gets.
+        let half = budget.time_left().map_or_else(|| budget.clone(), |left| budget.slice(left / 2));
+        let plans = options.solutions.map(|most| solutions::find(puzzle, most, distance, &half));
+        let mut map = match options.from_goal {
+            true => backward::explore(puzzle, distance, budget)?,
+            false => self.explore_within(puzzle, distance, budget)?,
+        };
+        map.lists_solutions = plans.is_some();
+        match plans {
+            _ if map.optimal_solutions.as_ref().is_some_and(|count| *count == 0) => {
+                map.solutions = plans.map(|_| Vec::new())
+            }
+            Some(Ok(plans)) => map.solutions = Some(plans),
+            Some(Err(stop)) => map.stopped = map.stopped.or(Some(stop)),
+            None => {}
+        }
+        Ok(map)
+    }
     /// Maps all that the start can reach, or as many whole layers as the limits allow.
     ///
     /// Fails if a piece has too many moves to list, as a rider on an endless board has.

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::exploration::Exploration;
+use crate::answer::Plan;
 use crate::budget::Stop;
 use crate::decimal;
 use crate::format::position;
@@ -32,6 +33,10 @@ struct Json<'a> {
     farthest_positions: Vec<Table<'a>>,
     goal_distance: Option<Box<RawValue>>,
     optimal_solutions: &'a Option<Int>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    from_goal: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Option<Vec<Box<RawValue>>>>,
 }
 
 struct Table<'a>(&'a Placement);
@@ -46,6 +51,13 @@ impl Exploration {
     /// Writes one object and a newline, with `file` as the name of the puzzle's file.
     pub fn write_json(&self, file: Option<&str>, mut out: impl Write) -> io::Result<()> {
         let number = |distance: u64| RawValue::from_string(self.written(distance)).expect("a decimal is a JSON number");
+        let moves = |plan: &Plan| {
+            let mut json = Vec::new();
+            plan.write_json(&mut json)?;
+            Ok(serde_json::from_slice(&json)?)
+        };
+        let solutions =
+            self.solutions.as_ref().map(|plans| plans.iter().map(moves).collect::<io::Result<_>>()).transpose()?;
         let json = Json {
             format: 1,
             file,
@@ -59,6 +71,8 @@ impl Exploration {
             farthest_positions: self.farthest_positions.iter().map(Table).collect(),
             goal_distance: self.goal_distance.map(number),
             optimal_solutions: &self.optimal_solutions,
+            from_goal: self.from_goal,
+            solutions: self.lists_solutions.then_some(solutions),
         };
         serde_json::to_writer(&mut out, &json)?;
         writeln!(out)
@@ -72,11 +86,15 @@ impl Exploration {
     pub fn headline(&self) -> String {
         let positions = counted(grouped(self.layers.iter().sum::<u64>()), "position");
         let distance = self.count.amount(self.last_distance());
-        match self.stopped {
-            _ if self.complete => format!("Reachable: {positions}, the farthest {distance} away"),
-            Some(stop) => format!("Within {distance}: {positions} ({stop})"),
-            None => format!("Within {distance}: {positions}"),
-        }
+        let whence = if self.from_goal { " of the goal" } else { "" };
+        let line = match () {
+            () if self.layers.is_empty() => "Too many positions meet the goal to list them".to_owned(),
+            () if !self.complete => format!("Within {distance}{whence}: {positions}"),
+            () if self.farthest_positions.is_empty() => "No position meets the goal".to_owned(),
+            () if self.from_goal => format!("Can reach the goal: {positions}, the farthest {distance} away"),
+            () => format!("Reachable: {positions}, the farthest {distance} away"),
+        };
+        self.stopped.iter().fold(line, |line, stop| format!("{line} ({stop})"))
     }
 
     /// Writes the headline, the optimal solutions, the size of each layer and the farthest positions.
@@ -86,15 +104,26 @@ impl Exploration {
             writeln!(out, "Puzzle: {}", printable(title))?;
         }
         let away = |distance: u64| self.count.amount(distance);
+        let (end, cut_off) =
+            if self.from_goal { ("Start", "cannot reach the goal") } else { ("Goal", "cannot be reached") };
         match (self.goal_distance.map(away), &self.optimal_solutions) {
             (Some(away), Some(count)) if *count == 1 => {
-                writeln!(out, "Goal: {away} away, and the optimal solution is unique")?
+                writeln!(out, "{end}: {away} away, and the optimal solution is unique")?
             }
-            (Some(away), Some(count)) => writeln!(out, "Goal: {away} away, with {} optimal solutions", grouped(count))?,
-            (Some(away), None) => writeln!(out, "Goal: {away} away; its optimal solutions were not counted")?,
-            (None, Some(_)) => writeln!(out, "Goal: cannot be reached")?,
-            (None, None) if self.puzzle.has_goal() => writeln!(out, "Goal: not found so far")?,
+            (Some(away), Some(count)) => {
+                writeln!(out, "{end}: {away} away, with {} optimal solutions", grouped(count))?
+            }
+            (Some(away), None) => writeln!(out, "{end}: {away} away; its optimal solutions were not counted")?,
+            (None, Some(_)) => writeln!(out, "{end}: {cut_off}")?,
+            (None, None) if self.puzzle.has_goal() => writeln!(out, "{end}: not found so far")?,
             (None, None) => {}
+        }
+        for (plan, number) in self.solutions.iter().flatten().zip(1u64..) {
+            write!(out, "\nSolution {number}\n")?;
+            plan.write_text(&self.puzzle, &mut out)?;
+        }
+        if self.farthest_positions.is_empty() {
+            return Ok(());
         }
         self.write_layers(&mut out)?;
         let (last, shown) = (self.layers.last().copied().unwrap_or(0), self.farthest_positions.len() as u64);

@@ -2,7 +2,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::budget::Stop;
-use crate::testing::{brute_force, random_puzzle, random_site};
+use crate::int::Int;
+use crate::testing::{brute_force, random_mix, random_puzzle, random_site};
 
 fn puzzle(text: &str) -> Puzzle {
     let (reader, budget) = (crate::Reader { goal_optional: true, ..Default::default() }, Budget::unlimited());
@@ -159,4 +160,98 @@ fn json_has_the_promised_keys() {
         "optimal_solutions": 1,
     });
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&out).unwrap(), expected);
+}
+
+fn generate(puzzle: &Puzzle, set: impl FnOnce(&mut GenerateOptions)) -> Result<Generated, Error> {
+    let mut options = GenerateOptions::default();
+    set(&mut options);
+    Solver::default().generate(puzzle, &options, &Budget::unlimited().memory_limit(32 << 20))
+}
+
+fn from_goal(puzzle: &Puzzle, distance: Option<u64>) -> Result<Exploration, Error> {
+    let options = ExploreOptions { distance, from_goal: true, solutions: None };
+    Solver::default().explore_with(puzzle, &options, &Budget::unlimited().memory_limit(32 << 20))
+}
+
+#[test]
+fn the_hardest_8_puzzles_take_31_moves_and_with_one_solution_29() {
+    let eight = puzzle("start = '867/254/3.1'\ngoal = '123/456/78.'");
+    let (hardest, unique) =
+        (generate(&eight, |own| own.count = 9).unwrap(), generate(&eight, |own| own.unique = true).unwrap());
+    assert_eq!((hardest.cost, hardest.puzzles.len(), unique.cost), (Some(31), 2, Some(29)));
+    let map = from_goal(&eight, None).unwrap();
+    assert_eq!((map.reachable(), map.goal_distance, map.optimal_solutions), (Some(181_440), Some(31), Some(40.into())));
+    assert_eq!(generate(&eight, |own| own.cost = Some(32)).unwrap().starts, 0);
+    let drawn = |seed| generate(&eight, |own| (own.cost, own.seed) = (Some(12), seed)).unwrap().puzzles[0].start();
+    assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
+}
+
+#[test]
+fn generated_puzzles_have_their_optimum_when_read_and_solved_afresh() {
+    let mut checked = 0;
+    for seed in 0..900 {
+        let (puzzle, unique) = (random_mix(&mut Rng::with_seed(seed)), seed % 2 == 0);
+        let (map, found) =
+            (from_goal(&puzzle, None).unwrap(), generate(&puzzle, |own| (own.count, own.unique) = (3, unique)));
+        // A side with turns may have lost its last piece through an exit that another covers.
+        let Ok(found) = found.inspect_err(|error| assert!(error.message().contains("has turns"), "{error}")) else {
+            continue;
+        };
+        assert!(found.cost <= map.farthest() && (unique || found.cost == map.farthest()), "{seed}");
+        for own in found.puzzles.iter().filter_map(|own| own.to_json().ok()) {
+            let map = explore(&own);
+            assert_eq!(map.goal_distance, found.cost, "{seed}: {own}");
+            assert!(!unique || map.optimal_solutions == Some(Int::ONE), "{seed}: {own}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 1300, "{checked}");
+}
+
+#[test]
+fn a_space_that_is_too_large_has_no_hardest_start() {
+    let fifteen = puzzle("start = '.abc/defg/hijk/lmno'\ngoal = '.abc/defg/hijk/lmno'");
+    let error = generate(&fifteen, |_| {}).unwrap_err();
+    assert!(error.stopped() == Some(Stop::Memory) && error.message().contains("whole only up to"), "{error}");
+    assert_eq!(generate(&fifteen, |own| own.cost = Some(10)).unwrap().starts, 1948);
+    let map = from_goal(&fifteen, None).unwrap();
+    assert_eq!((map.stopped, map.farthest(), map.layers[14]), (Some(Stop::Memory), None, 30821));
+    let map = from_goal(&puzzle("start = 'Aabcdefg/hijklmn.'\ngoal = '????????/???????A'"), None).unwrap();
+    assert!(map.layers.is_empty() && text(&map).starts_with("Too many"));
+    assert!(from_goal(&puzzle("start = 'a.'"), None).unwrap_err().message().contains("`goal`"));
+}
+
+#[test]
+fn an_endless_board_is_mapped_near_its_goal() {
+    let cases = [
+        ("board = 'plane'\nmoves = 'knight'", "{ N = [9, -4] }", 4),
+        ("board = 'line'\nmoves = 'mirror'", "{ o = [0, 3, 5] }", 9),
+        ("board = '100000x100000'\nmoves = ['king', 'jump']", "{ a = [1, 99999], b = [2, 99998] }", 3),
+    ];
+    for (rules, cells, distance) in cases {
+        let own = puzzle(&format!("{rules}\nstart = {cells}\ngoal = {cells}"));
+        let forward = Solver::default().explore_within(&own, distance, &Budget::unlimited()).unwrap();
+        assert_eq!(from_goal(&own, Some(distance)).unwrap().layers, forward.layers, "{rules}");
+        let made = generate(&own, |own| own.cost = Some(distance)).unwrap().puzzles.remove(0);
+        assert_eq!(crate::testing::solve_checked(&made).cost, Some(distance.into()));
+        assert_eq!(generate(&own, |_| {}).unwrap_err().stopped(), Some(Stop::Memory));
+    }
+}
+
+#[test]
+fn the_listed_solutions_are_optimal_and_as_many_as_were_counted() {
+    let (mut several, budget) = (0, Budget::unlimited());
+    for seed in 0..900 {
+        let puzzle = random_mix(&mut Rng::with_seed(seed));
+        let options = ExploreOptions { solutions: Some(30), ..ExploreOptions::default() };
+        let (map, finite) =
+            (Solver::default().explore_with(&puzzle, &options, &budget).unwrap(), puzzle.finite().unwrap());
+        let plans: Vec<_> =
+            map.solutions.iter().flatten().map(|plan| plan.steps_on(&finite).unwrap().into_owned()).collect();
+        assert_eq!(plans, solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap(), "{seed}");
+        assert_eq!(Int::from(plans.len()), map.optimal_solutions.unwrap().min(30.into()), "{seed}");
+        assert!(plans.iter().all(|plan| crate::plain::replay(&*finite, plan).ok() == map.goal_distance), "{seed}");
+        several += usize::from(plans.len() > 1);
+    }
+    assert!(several > 100, "{several}");
 }

@@ -3,6 +3,8 @@
 //! Rows follow each other with one wall between them, and a row of walls lies above and below.
 //! So all eight neighbours of a cell are at fixed offsets, and none wraps round to another cell.
 
+use std::sync::Arc;
+
 use crate::machine::bits;
 
 /// The most cells, walls included, that a grid may have.
@@ -12,8 +14,9 @@ pub(crate) const MOST_CELLS: usize = 1 << 28;
 pub(crate) struct Grid {
     width: u32,
     height: u32,
-    bits: Vec<u64>,
-    /// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
+    /// Shared, since a batch may have many puzzles on one large map.
+bits: Arc<[u64]>,
+/// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
     thin_walls: Vec<u64>,
 }
 
@@ -25,22 +28,29 @@ impl Grid {
 
     /// Nothing but walls. The size must [fit](Grid::fits).
     pub(crate) fn walled(width: usize, height: usize) -> Grid {
-        let mut grid = Grid { width: width as u32, height: height as u32, bits: Vec::new(), thin_walls: Vec::new() };
-        grid.bits = vec![0; grid.slots().div_ceil(64)];
+        let mut grid = Grid { width: width as u32, height: height as u32, bits: Arc::default(), thin_walls: Vec::new() };
+grid.bits = std::iter::repeat_n(0, grid.slots().div_ceil(64)).collect();
         grid
     }
 
     /// The size must [fit](Grid::fits).
     pub(crate) fn from_fn(width: usize, height: usize, mut is_cell: impl FnMut(usize, usize) -> bool) -> Grid {
         let mut grid = Grid::walled(width, height);
-        for y in 0..height {
-            let first = grid.index(0, y as u32) as usize;
-            for x in 0..width {
-                grid.bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
-            }
-        }
-        grid
-    }
+let (corner, stride, bits) = (grid.index(0, 0) as usize, grid.stride() as usize, Arc::make_mut(&mut grid.bits));
+for y in 0..height {
+let first = corner + y * stride;
+for x in 0..width {
+bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
+}
+}
+grid
+}
+
+/// Like `==`, but at once where one is a copy of the other.
+pub(crate) fn is_same(&self, other: &Grid) -> bool {
+let Grid { width, height, bits, thin_walls } = self;
+(*width, *height, thin_walls) == (other.width, other.height, &other.thin_walls) && (Arc::ptr_eq(bits, &other.bits) || *bits == other.bits)
+}
 
     #[inline]
     pub(crate) fn width(&self) -> u32 {
@@ -193,8 +203,9 @@ impl GridWriter {
     pub(crate) fn finish(mut self) -> Grid {
         self.words.push(self.partial);
         self.words.splice(..0, std::iter::repeat_n(0, (self.width as usize + 2) / 64));
-        let mut grid = Grid { width: self.width, height: self.height, bits: self.words, thin_walls: Vec::new() };
-        grid.bits.resize(grid.slots().div_ceil(64), 0);
+        let mut grid = Grid { width: self.width, height: self.height, bits: Arc::default(), thin_walls: Vec::new() };
+self.words.resize(grid.slots().div_ceil(64), 0);
+grid.bits = self.words.into();
         grid
     }
 }

@@ -1,5 +1,6 @@
 //! The methods, and the portfolio in which they work on a puzzle together.
 
+mod family;
 mod fleet;
 mod gliders;
 mod goal_list;
@@ -12,6 +13,7 @@ mod portfolio;
 mod riders;
 mod scheduling;
 mod search;
+mod shared_tables;
 mod single;
 pub(crate) mod sliding;
 #[cfg(test)]

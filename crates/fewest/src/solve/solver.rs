@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::options::Options;
 use super::portfolio::{Task, publish};
+use super::shared_tables::SharedTables;
 use super::{methods, scheduling, search, single};
 use crate::answer::{Answer, Schedule};
 use crate::budget::Budget;
@@ -22,13 +23,14 @@ use crate::puzzle::Puzzle;
 pub struct Solver {
     pub(crate) options: Options,
     pub(crate) tables: search::DatabaseCache,
+pub(super) families: SharedTables,
 }
 
 impl Solver {
     /// A solver with these settings. It starts no thread and builds no table until a puzzle needs one.
     pub fn new(mut options: Options) -> Solver {
         options.threads = options.threads.max(1);
-        Solver { options, tables: search::DatabaseCache::default() }
+        Solver { options, ..Solver::default() }
     }
 
     /// The fewest moves, or the best plan and the best proved bound if a limit comes first.

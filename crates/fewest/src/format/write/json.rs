@@ -43,6 +43,15 @@ impl Answer {
     }
 }
 
+impl Plan {
+    /// The list of entries, as an answer has it.
+    pub(crate) fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let buffer = &mut Buffer::new(&mut out);
+        write_plan(buffer, &self.0)?;
+        buffer.finish()
+    }
+}
+
 fn field(buffer: &mut Buffer<'_>, key: &str, value: &impl Serialize) -> io::Result<()> {
     buffer.push(key);
     Ok(serde_json::to_writer(&mut buffer.bytes, value)?)

@@ -43,23 +43,34 @@ impl Answer {
 ));
         }
         if let Some(plan) = &self.plan {
-            let squares = squares(puzzle);
-            buffer.push(match (plan.entries().next(), squares) {
-                (None, _) => "Moves: none\n",
-                (_, Some(_)) => "Moves (a1 is the bottom left):\n",
-                (Some(Entry::Move(Move { from: Cell::Point(..), .. })), _) => {
-                    "Moves ([column, row], from 0 at the top left):\n"
-                }
-                _ => "Moves:\n",
-            });
-            match &plan.0 {
-                Moves::Numbered { puzzle, steps } if self.schedule.is_none() => {
-                    write_steps(buffer, puzzle, steps, squares)?
-                }
-                _ => write_entries(buffer, plan, self.schedule.as_deref(), squares)?,
-            }
+            write_moves(buffer, puzzle, plan, self.schedule.as_deref())?;
         }
         buffer.finish()
+    }
+}
+
+impl Plan {
+    /// The moves, as an answer has them.
+    pub(crate) fn write_text(&self, puzzle: &Puzzle, mut out: impl Write) -> io::Result<()> {
+        let buffer = &mut Buffer::new(&mut out);
+        write_moves(buffer, puzzle, self, None)?;
+        buffer.finish()
+    }
+}
+
+fn write_moves(buffer: &mut Buffer<'_>, puzzle: &Puzzle, plan: &Plan, schedule: Option<&Schedule>) -> io::Result<()> {
+    let squares = squares(puzzle);
+    buffer.push(match (plan.entries().next(), squares) {
+        (None, _) => "Moves: none\n",
+        (_, Some(_)) => "Moves (a1 is the bottom left):\n",
+        (Some(Entry::Move(Move { from: Cell::Point(..), .. })), _) => {
+            "Moves ([column, row], from 0 at the top left):\n"
+        }
+        _ => "Moves:\n",
+    });
+    match &plan.0 {
+        Moves::Numbered { puzzle, steps } if schedule.is_none() => write_steps(buffer, puzzle, steps, squares),
+        _ => write_entries(buffer, plan, schedule, squares),
     }
 }
 

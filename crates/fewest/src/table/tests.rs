@@ -1,0 +1,79 @@
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::budget::Budget;
+use crate::plain::{Position, World, replay};
+use crate::puzzle::{Feature, Features, Finite, Layout, Piece, Puzzle};
+use crate::solve::Solver;
+use crate::testing::{brute_force, random_cars, random_gliders, random_mix};
+
+/// Every placement, each once, by trying every cell for every piece. `None` if that is too much work.
+fn placements(puzzle: &Finite) -> Option<Vec<Vec<u32>>> {
+    let mut all: Vec<Vec<u32>> = vec![Vec::new()];
+    for (piece, own) in puzzle.pieces.iter().enumerate() {
+        let label = puzzle.label_of(piece);
+        let covered = |piece: usize, cell: u32| {
+            puzzle.body(puzzle.label_of(piece), cell).filter(move |_| puzzle.gone(piece, &cell).is_none())
+        };
+        let stands = puzzle.board.cells().filter(|&cell| {
+            puzzle.fits(label, cell) && Lane::of(puzzle, label, cell) == Lane::of(puzzle, label, own.start)
+        });
+        let stands: Vec<u32> = stands.collect();
+        let extended = |cells: &Vec<u32>| {
+            let taken: Vec<u32> = cells.iter().enumerate().flat_map(|(other, &cell)| covered(other, cell)).collect();
+            let free = stands.iter().filter(|&&cell| covered(piece, cell).all(|cell| !taken.contains(&cell)));
+            free.map(|&cell| [&cells[..], &[cell]].concat()).collect::<Vec<_>>()
+        };
+        all = Some(all.iter().flat_map(extended).collect::<Vec<_>>()).filter(|all| all.len() <= 3000)?;
+    }
+    let by_state: BTreeMap<_, _> =
+        all.into_iter().map(|cells| (Position::new(puzzle, cells.clone()).state(puzzle), cells)).collect();
+    Some(by_state.into_values().collect::<Vec<_>>()).filter(|all| all.len() <= 130)
+}
+
+#[test]
+fn a_table_equals_brute_force_from_every_placement() {
+    let (mut puzzles, mut solved, mut unique, mut seen, budget) = (0, 0, 0, Features::default(), Budget::unlimited());
+    for seed in 0..2200 {
+        let rng = &mut Rng::with_seed(seed);
+        let puzzle = [random_cars, random_gliders]
+            .get(seed as usize % 12)
+            .map_or(random_mix as fn(&mut Rng) -> Puzzle, |own| *own)(rng);
+        let finite = puzzle.finite().unwrap();
+        let Some(all) = placements(&finite) else { continue };
+        let table = Table::new(finite.clone(), Extent::WHOLE, &budget).unwrap();
+        let state = |cells: Vec<u32>| Position::new(&*finite, cells).state(&*finite);
+        let mut starts: BTreeMap<_, _> =
+            table.starts().map(|start| (state(table.cells(start.number)), start)).collect();
+        assert!(table.is_complete && starts.len() == table.starts().count(), "{seed}");
+        for cells in all {
+            let pieces = finite.pieces.iter().zip(&cells).map(|(piece, &start)| Piece { start, ..piece.clone() });
+            let own = Finite { pieces: pieces.collect(), ..(*finite).clone() };
+            let start = starts.remove(&state(cells.clone()));
+            assert_eq!(start.map(|start| start.distance), brute_force(&own), "{seed} {cells:?}");
+            assert_eq!(start.map(|start| start.distance), table.distance(&Position::start(&own)), "{seed}");
+            let Some(start) = start.filter(|_| rng.u8(..4) == 0) else { continue };
+            let routes =
+                Routes { world: &own, cost: start.distance, distance: |at: &_| table.distance(at), budget: &budget };
+            let forward = Solver::default().explore(&Puzzle(Layout::Finite(own.clone().into())), &budget).unwrap();
+            let (count, plans) = (routes.count().unwrap(), routes.plans(5).unwrap());
+            assert_eq!(
+                (Some(&count), start.is_unique),
+                (forward.optimal_solutions.as_ref(), count == 1),
+                "{seed} {cells:?}"
+            );
+            assert_eq!(plans.len() as u64, count.to_u64().unwrap_or(5).min(5), "{seed}");
+            for (index, plan) in plans.iter().enumerate() {
+                assert!(replay(&own, plan) == Ok(start.distance) && !plans[..index].contains(plan), "{seed} {cells:?}");
+            }
+            (solved, unique) = (solved + 1, unique + usize::from(start.is_unique));
+        }
+        assert!(starts.is_empty(), "{seed}");
+        (puzzles, seen.0) = (puzzles + 1, seen.0 | finite.features().0);
+    }
+    assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
+    assert_eq!(seen, Table::TAKES);
+    assert_eq!(Features::ALL.beyond(seen).collect::<Vec<_>>(), [Feature::OpenBoard]);
+}
