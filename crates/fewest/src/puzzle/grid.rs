@@ -15,8 +15,8 @@ pub(crate) struct Grid {
     width: u32,
     height: u32,
     /// Shared, since a batch may have many puzzles on one large map.
-bits: Arc<[u64]>,
-/// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
+    bits: Arc<[u64]>,
+    /// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
     thin_walls: Vec<u64>,
 }
 
@@ -28,29 +28,31 @@ impl Grid {
 
     /// Nothing but walls. The size must [fit](Grid::fits).
     pub(crate) fn walled(width: usize, height: usize) -> Grid {
-        let mut grid = Grid { width: width as u32, height: height as u32, bits: Arc::default(), thin_walls: Vec::new() };
-grid.bits = std::iter::repeat_n(0, grid.slots().div_ceil(64)).collect();
+        let mut grid =
+            Grid { width: width as u32, height: height as u32, bits: Arc::default(), thin_walls: Vec::new() };
+        grid.bits = std::iter::repeat_n(0, grid.slots().div_ceil(64)).collect();
         grid
     }
 
     /// The size must [fit](Grid::fits).
     pub(crate) fn from_fn(width: usize, height: usize, mut is_cell: impl FnMut(usize, usize) -> bool) -> Grid {
         let mut grid = Grid::walled(width, height);
-let (corner, stride, bits) = (grid.index(0, 0) as usize, grid.stride() as usize, Arc::make_mut(&mut grid.bits));
-for y in 0..height {
-let first = corner + y * stride;
-for x in 0..width {
-bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
-}
-}
-grid
-}
+        let (corner, stride, bits) = (grid.index(0, 0) as usize, grid.stride() as usize, Arc::make_mut(&mut grid.bits));
+        for y in 0..height {
+            let first = corner + y * stride;
+            for x in 0..width {
+                bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
+            }
+        }
+        grid
+    }
 
-/// Like `==`, but at once where one is a copy of the other.
-pub(crate) fn is_same(&self, other: &Grid) -> bool {
-let Grid { width, height, bits, thin_walls } = self;
-(*width, *height, thin_walls) == (other.width, other.height, &other.thin_walls) && (Arc::ptr_eq(bits, &other.bits) || *bits == other.bits)
-}
+    /// Like `==`, but at once where one is a copy of the other.
+    pub(crate) fn is_same(&self, other: &Grid) -> bool {
+        let Grid { width, height, bits, thin_walls } = self;
+        (*width, *height, thin_walls) == (other.width, other.height, &other.thin_walls)
+            && (Arc::ptr_eq(bits, &other.bits) || *bits == other.bits)
+    }
 
     #[inline]
     pub(crate) fn width(&self) -> u32 {
@@ -204,8 +206,8 @@ impl GridWriter {
         self.words.push(self.partial);
         self.words.splice(..0, std::iter::repeat_n(0, (self.width as usize + 2) / 64));
         let mut grid = Grid { width: self.width, height: self.height, bits: Arc::default(), thin_walls: Vec::new() };
-self.words.resize(grid.slots().div_ceil(64), 0);
-grid.bits = self.words.into();
+        self.words.resize(grid.slots().div_ceil(64), 0);
+        grid.bits = self.words.into();
         grid
     }
 }

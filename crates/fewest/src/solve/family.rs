@@ -14,7 +14,13 @@ pub(super) fn fingerprint(puzzle: &Finite) -> u64 {
     }
     let label = |label: &Label| {
         let lane = Lane::of(puzzle, label, puzzle.pieces[label.pieces.start].start);
-        hash((&label.name, label.pieces.len(), label.offsets(), puzzle.setting.rules[label.rule as usize].motions(), lane))
+        hash((
+            &label.name,
+            label.pieces.len(),
+            label.offsets(),
+            puzzle.setting.rules[label.rule as usize].motions(),
+            lane,
+        ))
     };
     let target = |piece: usize| {
         let cells = puzzle.targets_of(piece).next().and_then(Target::cells).unwrap_or_default();
@@ -27,25 +33,52 @@ pub(super) fn fingerprint(puzzle: &Finite) -> u64 {
 /// For each piece of `own`, the piece of `other` that it stands for, if the two are of one family.
 pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
     let Finite { setting, board, pieces, choices } = own;
-    let Setting { title: _, map_name: _, labels, label_numbers: _, rules, count, alternate, no_attack, has_goal, blocks, has_alike: _, open_run: _ } = &**setting;
+    let Setting {
+        title: _,
+        map_name: _,
+        labels,
+        label_numbers: _,
+        rules,
+        count,
+        alternate,
+        no_attack,
+        has_goal,
+        blocks,
+        has_alike: _,
+        open_run: _,
+    } = &**setting;
     let theirs = &*other.setting;
-    let sizes = |puzzle: &Finite| (puzzle.setting.labels.len(), puzzle.setting.classes().count(), puzzle.choices.len(), puzzle.setting.alternate.len());
-    if (*count, *no_attack, *has_goal, *blocks) != (theirs.count, theirs.no_attack, theirs.has_goal, theirs.blocks) || sizes(own) != sizes(other) {
+    let sizes = |puzzle: &Finite| {
+        (
+            puzzle.setting.labels.len(),
+            puzzle.setting.classes().count(),
+            puzzle.choices.len(),
+            puzzle.setting.alternate.len(),
+        )
+    };
+    if (*count, *no_attack, *has_goal, *blocks) != (theirs.count, theirs.no_attack, theirs.has_goal, theirs.blocks)
+        || sizes(own) != sizes(other)
+    {
         return None;
     }
-    let (mut matched, mut sides, mut sides_back) = (Vec::with_capacity(pieces.len()), FxHashMap::default(), FxHashMap::default());
+    let (mut matched, mut sides, mut sides_back) =
+        (Vec::with_capacity(pieces.len()), FxHashMap::default(), FxHashMap::default());
     let sees_sides = setting.sees_sides();
     for Label { name, rule, side, keep_out, shape, exit, joins_class: _, pieces } in labels {
         let twin = &theirs.labels[theirs.find_label(name)? as usize];
-        let is_same = (keep_out, shape, exit, pieces.len()) == (&twin.keep_out, &twin.shape, &twin.exit, twin.pieces.len())
+        let is_same = (keep_out, shape, exit, pieces.len())
+            == (&twin.keep_out, &twin.shape, &twin.exit, twin.pieces.len())
             && rules[*rule as usize] == theirs.rules[twin.rule as usize]
-            && (!sees_sides || (*sides.entry(*side).or_insert(twin.side) == twin.side && *sides_back.entry(twin.side).or_insert(*side) == *side));
+            && (!sees_sides
+                || (*sides.entry(*side).or_insert(twin.side) == twin.side
+                    && *sides_back.entry(twin.side).or_insert(*side) == *side));
         matched.extend(is_same.then(|| twin.pieces.clone())?);
     }
     // The classes are as many, so they are the same if each lies in a row over there, and begins where one does.
     let has_same_targets = |class: std::ops::Range<usize>| {
         let first = matched[class.clone()].iter().min().copied().unwrap_or(0);
-        let is_class = !other.label_of(first).joins_class && matched[class.clone()].iter().all(|&twin| twin < first + class.len());
+        let is_class =
+            !other.label_of(first).joins_class && matched[class.clone()].iter().all(|&twin| twin < first + class.len());
         is_class && class.zip(first..).all(|(piece, twin)| own.targets_of(piece).eq(other.targets_of(twin)))
     };
     let is_same = setting.classes().all(has_same_targets)

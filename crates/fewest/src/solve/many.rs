@@ -20,7 +20,7 @@ const AHEAD: usize = 256;
 
 enum Slot {
     Fresh(Puzzle, Option<Tabled>),
-Hard(Puzzle, Option<Tabled>),
+    Hard(Puzzle, Option<Tabled>),
     Done(Answer),
 }
 
@@ -28,7 +28,7 @@ impl Solver {
     /// The answers in order. Each puzzle gets a new `budget` when its work begins.
     ///
     /// Once many have shared a board, rules and goal, one table of distances answers the rest of them, in later calls too.
-/// With several threads, some hundreds of puzzles are taken from `puzzles` before the first is answered.
+    /// With several threads, some hundreds of puzzles are taken from `puzzles` before the first is answered.
     ///
     /// ```
     /// use fewest::{Budget, Puzzle, Solver};
@@ -46,14 +46,14 @@ impl Solver {
             if !matches!(slots.front(), Some(Slot::Hard(..) | Slot::Done(_))) {
                 let room = if threads > 1 { AHEAD * threads - slots.len() } else { 1 };
                 slots.extend(puzzles.by_ref().take(room).map(|puzzle| self.admit(puzzle, &budget)));
-if slots.iter().filter(|slot| matches!(slot, Slot::Fresh(..))).count() > 1 {
+                if slots.iter().filter(|slot| matches!(slot, Slot::Fresh(..))).count() > 1 {
                     self.try_side_by_side(slots.make_contiguous(), &budget);
                 }
             }
             Some(match slots.pop_front()? {
                 Slot::Done(answer) => answer,
                 Slot::Fresh(puzzle, tabled) => self.answer(&puzzle, tabled.as_ref(), &self.options, &budget()),
-Slot::Hard(puzzle, tabled) => {
+                Slot::Hard(puzzle, tabled) => {
                     let budget = budget();
                     let left = budget.time_left().map_or(Duration::MAX, |left| left.saturating_sub(TRIAL));
                     self.answer(&puzzle, tabled.as_ref(), &self.options, &budget.time_limit(left))
@@ -63,21 +63,23 @@ Slot::Hard(puzzle, tabled) => {
     }
 
     /// A cost alone is looked up in less time than it takes to hand the puzzle to a thread.
-fn admit(&self, puzzle: Puzzle, budget: &impl Fn() -> Budget) -> Slot {
-    let tabled = self.families.notice(&puzzle, &self.options, budget);
-    let Some(quick) = tabled.as_ref().filter(|_| !self.options.plan) else { return Slot::Fresh(puzzle, tabled) };
-    self.look_up(&puzzle, quick, &Budget::unlimited()).map_or(Slot::Fresh(puzzle, None), Slot::Done)
-}
+    fn admit(&self, puzzle: Puzzle, budget: &impl Fn() -> Budget) -> Slot {
+        let tabled = self.families.notice(&puzzle, &self.options, budget);
+        let Some(quick) = tabled.as_ref().filter(|_| !self.options.plan) else { return Slot::Fresh(puzzle, tabled) };
+        self.look_up(&puzzle, quick, &Budget::unlimited()).map_or(Slot::Fresh(puzzle, None), Slot::Done)
+    }
 
-fn look_up(&self, puzzle: &Puzzle, tabled: &Tabled, budget: &Budget) -> Option<Answer> {
-    Some(publish(&self.task(puzzle, budget), tabled.look_up(&self.options, budget)?, None))
-}
+    fn look_up(&self, puzzle: &Puzzle, tabled: &Tabled, budget: &Budget) -> Option<Answer> {
+        Some(publish(&self.task(puzzle, budget), tabled.look_up(&self.options, budget)?, None))
+    }
 
-fn answer(&self, puzzle: &Puzzle, tabled: Option<&Tabled>, options: &Options, budget: &Budget) -> Answer {
-    tabled.and_then(|tabled| self.look_up(puzzle, tabled, budget)).unwrap_or_else(|| self.solve_with(puzzle, options, budget))
-}
+    fn answer(&self, puzzle: &Puzzle, tabled: Option<&Tabled>, options: &Options, budget: &Budget) -> Answer {
+        tabled
+            .and_then(|tabled| self.look_up(puzzle, tabled, budget))
+            .unwrap_or_else(|| self.solve_with(puzzle, options, budget))
+    }
 
-/// Tries the fresh puzzles in order, until one proves hard or a trial's time has passed.
+    /// Tries the fresh puzzles in order, until one proves hard or a trial's time has passed.
     fn try_side_by_side(&self, slots: &mut [Slot], budget: &(impl Fn() -> Budget + Sync)) {
         let (next, is_over, threads) =
             (AtomicUsize::new(0), AtomicBool::new(false), self.options.threads.min(slots.len()));
@@ -97,7 +99,10 @@ fn answer(&self, puzzle: &Puzzle, tabled: Option<&Tabled>, options: &Options, bu
                 let is_hard = matches!(answer.stopped, Some(Stop::Interrupt | Stop::Memory))
                     || (alone.schedule && share.check().is_err());
                 is_over.fetch_or(is_hard || round.check().is_err(), Relaxed);
-                tried.push((index, if is_hard { Slot::Hard(puzzle.clone(), tabled.clone()) } else { Slot::Done(answer) }));
+                tried.push((
+                    index,
+                    if is_hard { Slot::Hard(puzzle.clone(), tabled.clone()) } else { Slot::Done(answer) },
+                ));
             }
             tried
         });

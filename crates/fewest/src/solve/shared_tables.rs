@@ -76,7 +76,10 @@ impl SharedTables {
         }
         let family = families.entry(key).or_default();
         family.puzzles += 1;
-        let is_due = family.table.is_none() && !family.is_hopeless && family.puzzles >= FEWEST_PUZZLES && family.puzzles.is_power_of_two();
+        let is_due = family.table.is_none()
+            && !family.is_hopeless
+            && family.puzzles >= FEWEST_PUZZLES
+            && family.puzzles.is_power_of_two();
         let mut table = family.table.clone();
         if is_due && let Some(states) = allowance(&puzzle, family.puzzles) {
             table = make(&mut families, key, &puzzle, states, budget());
@@ -105,15 +108,28 @@ fn allowance(puzzle: &Finite, puzzles: u64) -> Option<u64> {
 }
 
 /// Takes at most a quarter of one puzzle's time. All tables together take at most a quarter of its memory.
-fn make(families: &mut FxHashMap<u64, Family>, key: u64, puzzle: &Arc<Finite>, states: u64, budget: Budget) -> Option<Arc<Table>> {
+fn make(
+    families: &mut FxHashMap<u64, Family>,
+    key: u64,
+    puzzle: &Arc<Finite>,
+    states: u64,
+    budget: Budget,
+) -> Option<Arc<Table>> {
     let memory = budget.memory_left() / 4;
-    let share = budget.time_left().map_or_else(|| budget.clone(), |left| budget.slice(left / 4)).memory_limit(memory).silent();
+    let share =
+        budget.time_left().map_or_else(|| budget.clone(), |left| budget.slice(left / 4)).memory_limit(memory).silent();
     let made = Table::new(puzzle.clone(), Extent { states: states as usize, ..Extent::WHOLE }, &share).ok();
-    let was_guess = made.as_ref().is_some_and(|table| states < MOST_STATES && (table.len() as u64 >= states || table.known.is_none()));
+    let was_guess = made
+        .as_ref()
+        .is_some_and(|table| states < MOST_STATES && (table.len() as u64 >= states || table.known.is_none()));
     let table = made.filter(|table| table.is_complete).map(Arc::new);
     let held = families.values().filter_map(|family| family.table.as_ref()).chain(&table);
-    let (bytes, states) = held.fold((0, 0), |(bytes, states), table| (bytes + table.bytes() as u64, states + table.len() as u64));
-    if bytes > memory as u64 || states > MOST_STATES || families.values().filter(|own| own.table.is_some()).count() >= MOST_FAMILIES / 2 {
+    let (bytes, states) =
+        held.fold((0, 0), |(bytes, states), table| (bytes + table.bytes() as u64, states + table.len() as u64));
+    if bytes > memory as u64
+        || states > MOST_STATES
+        || families.values().filter(|own| own.table.is_some()).count() >= MOST_FAMILIES / 2
+    {
         families.retain(|_, family| family.table.is_none());
     }
     let family = families.entry(key).or_default();
@@ -126,7 +142,8 @@ impl Tabled {
     pub(super) fn look_up(&self, options: &Options, budget: &Budget) -> Option<Incumbent> {
         let (puzzle, table) = (&*self.puzzle, &*self.table);
         let distance = |position: &Position<u32>| {
-            let cells: smallvec::SmallVec<[u32; 32]> = self.pieces.iter().map(|&piece| position.cells()[piece]).collect();
+            let cells: smallvec::SmallVec<[u32; 32]> =
+                self.pieces.iter().map(|&piece| position.cells()[piece]).collect();
             table.distance_of(&cells, position.turn, position.runner.map(|piece| position.cells()[piece]))
         };
         let is_lone = puzzle.pieces.len() == 1;
@@ -170,7 +187,8 @@ mod tests {
                 let next = rng.choice(walker.legal_moves().unwrap()).and_then(|one| walker.after(&one).ok());
                 walker = next.unwrap_or(walker);
             }
-            let solver = Solver::new(Options { threads: 1 + seed as usize % 2, plan: seed % 3 > 0, ..Options::default() });
+            let solver =
+                Solver::new(Options { threads: 1 + seed as usize % 2, plan: seed % 3 > 0, ..Options::default() });
             for (own, answer) in batch.iter().zip(solver.solve_many(batch.clone(), Budget::unlimited)).skip(30) {
                 assert_eq!(optimum(&answer), brute_force(&*own.finite().unwrap()), "{seed}");
                 assert_eq!(check_text(own, &json_of(&answer)).ruling(), Ruling::Verified, "{seed}");
@@ -187,9 +205,16 @@ mod tests {
         let base = "start = 'ab./c../...'\ngoal = '.../.ab/..c'\nsides = { x = ['a', 'b'] }\nalternate = ['x', 'c']\n";
         let matches = |text: &str| matching(&puzzle(base).finite().unwrap(), &puzzle(text).finite().unwrap());
         assert_eq!(matches(&base.replace("ab./c../...", "c.b/.../.a.")), Some(vec![2, 1, 0]));
-        let changes = [(".ab/..c", ".ba/..c"), ("..c'", "?.?'"), ("'x', 'c'", "'c', 'x'"), ("'b'] }\nalternate = ['x', 'c'", "'c'] }\nalternate = ['x', 'b'")];
-        let more = ["moves = 'king'", "count = 'runs'", "no_attack = true", "keep_out.a = ['c3']", "walls = ['a1', 'b1']"];
-        let texts = changes.iter().map(|(old, new)| base.replace(old, new)).chain(more.map(|key| format!("{base}{key}")));
+        let changes = [
+            (".ab/..c", ".ba/..c"),
+            ("..c'", "?.?'"),
+            ("'x', 'c'", "'c', 'x'"),
+            ("'b'] }\nalternate = ['x', 'c'", "'c'] }\nalternate = ['x', 'b'"),
+        ];
+        let more =
+            ["moves = 'king'", "count = 'runs'", "no_attack = true", "keep_out.a = ['c3']", "walls = ['a1', 'b1']"];
+        let texts =
+            changes.iter().map(|(old, new)| base.replace(old, new)).chain(more.map(|key| format!("{base}{key}")));
         let walled = base.replace("/...'", "/#..'").replace("/..c'", "/#.c'");
         assert_eq!(texts.chain([walled]).filter(|text| matches(text).is_none()).count(), 10);
     }

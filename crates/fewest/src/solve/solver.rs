@@ -23,7 +23,7 @@ use crate::puzzle::Puzzle;
 pub struct Solver {
     pub(crate) options: Options,
     pub(crate) tables: search::DatabaseCache,
-pub(super) families: SharedTables,
+    pub(super) families: SharedTables,
 }
 
 impl Solver {

@@ -196,11 +196,11 @@ impl Table {
     }
 
     /// About the memory that it holds.
-pub(crate) fn bytes(&self) -> usize {
-    16 * self.puzzle().board.slots() + self.len() * (self.nodes.states.bytes_each() + size_of::<Node>())
-}
+    pub(crate) fn bytes(&self) -> usize {
+        16 * self.puzzle().board.slots() + self.len() * (self.nodes.states.bytes_each() + size_of::<Node>())
+    }
 
-/// The placements up to the known distance, before the first turn.
+    /// The placements up to the known distance, before the first turn.
     pub(crate) fn starts(&self) -> impl Iterator<Item = Start> {
         let is_start = |start: &Start| {
             Some(start.distance) <= self.known
@@ -218,11 +218,11 @@ pub(crate) fn bytes(&self) -> usize {
     /// The distance of a position between two turns, unless that is beyond what is known. Cars must be in their lanes.
     pub(crate) fn distance(&self, position: &Position<u32>) -> Option<u64> {
         self.distance_of(position.cells(), position.turn, position.runner.map(|piece| position.cells()[piece]))
-}
+    }
 
-/// The same by its parts: `barred` is the cell of the piece that may not take the turn.
-pub(crate) fn distance_of(&self, cells: &[u32], turn: usize, barred: Option<u32>) -> Option<u64> {
-let number = self.nodes.states.find(&self.space.pack(cells, Phase { turn, barred }))?;
+    /// The same by its parts: `barred` is the cell of the piece that may not take the turn.
+    pub(crate) fn distance_of(&self, cells: &[u32], turn: usize, barred: Option<u32>) -> Option<u64> {
+        let number = self.nodes.states.find(&self.space.pack(cells, Phase { turn, barred }))?;
         Some(self.nodes.all[number].distance).filter(|&distance| Some(distance) <= self.known)
     }
 

@@ -117,17 +117,18 @@ impl<W: World, F: Fn(&Position<W::Cell>) -> Option<u64>> Routes<'_, W, F> {
         let start = Position::start(self.world);
         let bytes = 200 + 8 * size_of_val(start.cells());
         // A state alone would not say which car is in which lane.
-let mut layers = BTreeMap::from([(self.cost, FxHashMap::from_iter([(start.state(self.world), (start, Int::ONE))]))]);
+        let mut layers =
+            BTreeMap::from([(self.cost, FxHashMap::from_iter([(start.state(self.world), (start, Int::ONE))]))]);
         while let Some((left, layer)) = layers.pop_last() {
             if left == 0 {
                 return Ok(layer.values().fold(Int::ZERO, |sum, (_, ways)| &sum + ways));
             }
             let _memory = self.budget.reserve(2 * bytes * layer.len())?;
             for (position, ways) in layer.into_values() {
-for turn in self.best_turns(&position, left)? {
-let entry = layers.entry(left - turn.cost).or_default().entry(turn.position.state(self.world));
-let (_, sum) = entry.or_insert((turn.position, Int::ZERO));
-*sum = &*sum + &ways;
+                for turn in self.best_turns(&position, left)? {
+                    let entry = layers.entry(left - turn.cost).or_default().entry(turn.position.state(self.world));
+                    let (_, sum) = entry.or_insert((turn.position, Int::ZERO));
+                    *sum = &*sum + &ways;
                 }
             }
         }

@@ -132,8 +132,6 @@ impl Space {
         key
     }
 
-    
-
     #[inline]
     pub(super) fn pack_group(&self, group: &Group, cells: &[u32], key: &mut [u64]) {
         if let [piece] = group.pieces[..] {

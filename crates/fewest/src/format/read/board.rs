@@ -26,8 +26,10 @@ pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> 
     let open = |name: &Node<'_>| context.open(name.text().ok_or_else(|| name.unexpected("a file's name"))?, name.at);
     match node.keys(wanted, ["map", "site", "vehicle", "edges", "arcs", "cells", "xy"])? {
 [Some(name), None, None, None, None, None, None] => {
+let grid = context.maps.get_or_read(&context.folder.join(name.text().unwrap_or_default()), || {
 let file = open(name)?;
-let grid = map::read(&file.text, context.budget).map_err(|error| file.placed(error))?;
+map::read(&file.text, context.budget).map_err(|error| file.placed(error))
+})?;
 Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())))
 }
 [None, Some(name), vehicle, None, None, None, xy] => {

@@ -8,6 +8,7 @@ mod edge_list;
 mod fen;
 mod headline;
 pub(crate) mod judge;
+mod kept_maps;
 mod lanes;
 mod map;
 mod placement;

@@ -3,11 +3,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
+use super::kept_maps::KeptMaps;
 use super::text::{Context, filled_lines, offset_in};
 use super::{puzzle_file, rush_hour, scenario, text, tree};
+use crate::answer::Answer;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::puzzle::Puzzle;
@@ -34,6 +37,7 @@ pub struct Source {
     reader: Reader,
     name: Option<String>,
     folder: PathBuf,
+    maps: Arc<KeptMaps>,
     text: String,
     syntax: Syntax,
     /// Where the next puzzle begins, unless all were read.
@@ -68,7 +72,7 @@ impl Reader {
     }
 
     fn source(&self, text: String, path: Option<&Path>) -> Result<Source, Error> {
-        self.part(text, path, None)
+        self.part(text, path, None, Arc::default())
     }
 
     /// Whether it is set up for anything but scenarios.
@@ -77,11 +81,18 @@ impl Reader {
     }
 
     /// A whole file's text, or one row of JSON Lines below so many lines.
-    pub(super) fn part(&self, text: String, path: Option<&Path>, row: Option<usize>) -> Result<Source, Error> {
+    pub(super) fn part(
+        &self,
+        text: String,
+        path: Option<&Path>,
+        row: Option<usize>,
+        maps: Arc<KeptMaps>,
+    ) -> Result<Source, Error> {
         let name = path.map(|path| path.to_string_lossy().into_owned());
         let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (reader, lines_above) = (self.clone(), row.unwrap_or(0));
-        let mut source = Source { reader, name, folder, text, syntax: Syntax::JsonLines, next: Some(0), lines_above };
+        let mut source =
+            Source { reader, name, folder, maps, text, syntax: Syntax::JsonLines, next: Some(0), lines_above };
         if row.is_none() {
             source.syntax = syntax(&source.text, &ending(path)).map_err(|error| source.placed(error, &source.text))?;
         }
@@ -155,9 +166,14 @@ impl Source {
         }
     }
 
+    /// Reads the text as an [answer](Answer::read) to `puzzle`, with errors at their place in the file.
+    pub fn answer(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
+        Answer::read(self.text.as_bytes(), puzzle, budget).map_err(|error| self.placed(error, &self.text))
+    }
+
     fn parse(&self, part: &str, budget: &Budget) -> Result<Puzzle, Error> {
         let _text = budget.reserve(self.text.len())?;
-        let context = Context { source: part, folder: &self.folder, budget };
+        let context = Context { source: part, folder: &self.folder, maps: &self.maps, budget };
         let Reader { agents, map, interchangeable, goal_optional } = &self.reader;
         let (root, _tree) = match self.syntax {
             Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),

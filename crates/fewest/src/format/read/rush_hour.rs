@@ -21,7 +21,7 @@ pub(super) fn is_list<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let is_board = |word: &&str| {
         (24..=48).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.')
     };
-    let lines = lines.filter(|line| !line.starts_with('#')).take(8);
+    let lines = lines.filter(|line| !line.starts_with('#')).take(100);
     lines.take_while(|line| !line.contains(['=', '{', '['])).any(|line| words(line).iter().any(is_board))
 }
 

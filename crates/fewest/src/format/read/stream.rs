@@ -3,10 +3,12 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 use serde_json::error::Category;
 
+use super::kept_maps::KeptMaps;
 use super::reader::{Reader, Source, ending};
 use super::text;
 use crate::budget::{Budget, Stop};
@@ -16,6 +18,7 @@ use crate::error::Error;
 pub struct Stream<'a> {
     reader: Reader,
     path: PathBuf,
+    maps: Arc<KeptMaps>,
     input: Box<dyn BufRead + 'a>,
     is_transcoded: bool,
     state: State,
@@ -45,7 +48,16 @@ impl Reader {
     pub fn stream<'a>(&self, input: impl Read + 'a, name: &str) -> Result<Stream<'a>, Error> {
         let (input, is_transcoded) = text::as_utf8(input).map_err(|error| Error::from(error).in_file(name))?;
         let (reader, path, input) = (self.clone(), name.into(), Box::new(BufReader::with_capacity(1 << 16, input)));
-        Ok(Stream { reader, path, input, is_transcoded, state: State::Undecided, lines: 0, returns: 0 })
+        Ok(Stream {
+            reader,
+            path,
+            maps: Arc::default(),
+            input,
+            is_transcoded,
+            state: State::Undecided,
+            lines: 0,
+            returns: 0,
+        })
     }
 }
 
@@ -58,6 +70,14 @@ impl Stream<'_> {
             State::Ended => Ok(None),
         };
         read.map_err(|error| error.in_file(&self.path.to_string_lossy())).transpose()
+    }
+
+    /// The next line that is not blank, whatever it holds: for a file with an [answer](Source::answer) on each line.
+    pub fn next_line(&mut self, budget: &Budget) -> Option<Result<Source, Error>> {
+        if self.state == State::Undecided {
+            self.state = State::Rows;
+        }
+        self.next_source(budget)
     }
 
     /// Reads no more than it takes to tell whether the input is JSON Lines.
@@ -90,7 +110,7 @@ impl Stream<'_> {
             return self.row(budget)?.ok_or_else(|| Error::new("the input is empty"));
         }
         let text = text::decode(text::read_bytes(&mut self.input, head, 0, budget)?, self.is_transcoded)?;
-        self.reader.part(text, Some(&self.path), None)
+        self.reader.part(text, Some(&self.path), None, self.maps.clone())
     }
 
     fn row(&mut self, budget: &Budget) -> Result<Option<Source>, Error> {
@@ -99,7 +119,7 @@ impl Stream<'_> {
             let Some(line) = self.line(None, budget)? else { return Ok(None) };
             let row = text::decode(line, self.is_transcoded).map_err(|error| error.below(above))?;
             if !row.trim().is_empty() {
-                return self.reader.part(row, Some(&self.path), Some(above)).map(Some);
+                return self.reader.part(row, Some(&self.path), Some(above), self.maps.clone()).map(Some);
             }
         }
     }

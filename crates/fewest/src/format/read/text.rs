@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::kept_maps::KeptMaps;
 use crate::budget::{Budget, Stop};
 use crate::error::Error;
 
@@ -18,6 +19,7 @@ pub(super) struct Context<'a> {
     pub(super) source: &'a str,
     /// Where the files that the puzzle names are looked for.
     pub(super) folder: &'a Path,
+    pub(super) maps: &'a KeptMaps,
     pub(super) budget: &'a Budget,
 }
 
