@@ -44,14 +44,22 @@ Examples:
     #[command(after_help = "\
 Examples:
   fewest explore guarini.toml
-  fewest explore checkers.toml --distance 8 --json")]
+  fewest explore checkers.toml --distance 8 --json
+  fewest explore eight-puzzle.toml --from-goal --solutions 3")]
     Explore(Explore),
+    /// Make puzzles with a file's board, rules and goal, and new starts
+    #[command(after_help = "\
+Examples:
+  fewest generate eight-puzzle.toml --hardest --unique
+  fewest generate eight-puzzle.toml --moves 20 --count 100 --seed 7 > tests.jsonl")]
+    Generate(Generate),
 
     /// Verify an answer, without the solvers
     #[command(after_help = "\
 Examples:
   fewest solve guarini.toml --json > answer.json && fewest check guarini.toml answer.json
-  echo a1-b1 b1-b2 c1-b1 b1-a1 b2-b1 b1-c1 | fewest check pocket.toml -")]
+  echo a1-b1 b1-b2 c1-b1 b1-a1 b2-b1 b1-c1 | fewest check pocket.toml -
+  fewest check --optimal tests.jsonl answers.jsonl")]
     Check(Check),
 
     /// Draw a puzzle with its plan, or with the reason that it has none
@@ -123,12 +131,15 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Check {
-    /// The puzzle
+    /// The puzzle, or several, one to a line
     pub file: PathBuf,
 
-    /// The answer: JSON, the text that solve prints, or moves such as a1-b3; - is standard input
+    /// The answer: JSON, the text that solve prints, or moves such as a1-b3; for several puzzles, one to a line; - is standard input
     pub answer: PathBuf,
 
+    /// Also hold the answer to being optimal; one that is longer, or cannot be read, is false
+    #[arg(long)]
+    pub optimal: bool,
     /// Write the report as JSON
     #[arg(long)]
     pub json: bool,
@@ -146,10 +157,41 @@ pub struct Explore {
     #[arg(long)]
     pub json: bool,
 
-    /// Go no further than this from the start
+    /// Go no further than this from the start, or from the goal
     #[arg(long, value_name = "N")]
     pub distance: Option<u64>,
+    /// Map every placement from which the goal can be reached, by its distance to the goal
+    #[arg(long)]
+    pub from_goal: bool,
+    /// List up to N different optimal plans
+    #[arg(long, value_name = "N")]
+    pub solutions: Option<usize>,
+    #[command(flatten)]
+    pub common: Common,
+}
 
+#[derive(Args)]
+pub struct Generate {
+    /// The puzzle whose board, rules, pieces and goal are kept; - is standard input
+    pub file: PathBuf,
+    /// The optimum of each puzzle, in the file's count
+    #[arg(long, value_name = "N", value_parser = amount, allow_negative_numbers = true)]
+    pub moves: Option<f64>,
+    /// Take the starts with the greatest optimum [default]
+    #[arg(long, conflicts_with = "moves")]
+    pub hardest: bool,
+    /// First keep only the starts that have one optimal solution
+    #[arg(long)]
+    pub unique: bool,
+    /// Print at most K puzzles
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = at_least_one())]
+    pub count: usize,
+    /// Picks among the starts that qualify
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The output is JSON Lines anyway
+    #[arg(long, hide = true)]
+    pub json: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -239,6 +281,13 @@ impl Common {
 
 fn gap(text: &str) -> Result<Gap, String> {
     Gap::percent(text.trim().trim_end_matches('%').parse().unwrap_or(f64::NAN)).map_err(|error| error.to_string())
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|amount: &f64| *amount >= 0.0 && amount.is_finite())
+        .ok_or("expected a number from 0, such as 20")
 }
 
 fn at_least_one() -> RangedU64ValueParser<usize> {

@@ -59,9 +59,15 @@ impl From<io::Error> for Failure {
 
 impl Failure {
     /// Reports bad input to the person, and to the program that reads JSON. Says whether that still reads.
-    pub fn refuse_as_json(file: &str, error: fewest::Error) -> Result<bool, Failure> {
-        let (file, message) = (serde_json::Value::from(file), serde_json::Value::from(error.to_string()));
-        Failure::Input(error).report();
+    pub fn refuse_as_json(file: &str, failure: impl Into<Failure>) -> Result<bool, Failure> {
+        let failure = failure.into();
+        failure.report();
+        let message = match failure {
+            Failure::Input(error) => error.to_string(),
+            Failure::Usage(message) => message,
+            Failure::Output(error) => return Err(error.into()),
+        };
+        let (file, message) = (serde_json::Value::from(file), serde_json::Value::from(message));
         print(|out| writeln!(out, r#"{{"format":1,"file":{file},"status":"error","error":{message}}}"#))
     }
 

@@ -1,6 +1,6 @@
 //! `fewest explore`.
 
-use fewest::{Count, Solver};
+use fewest::{Count, ExploreOptions, Solver};
 
 use crate::args::Explore;
 use crate::exit::{Exit, Failure, print};
@@ -12,10 +12,12 @@ pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let (budget, file) = (limits.budget(), arguments.file.to_string_lossy());
     let mut reader = input::reader(&arguments.common);
     reader.goal_optional = true;
-    let (solver, distance) = (Solver::new(limits.options()), arguments.distance.unwrap_or(u64::MAX));
+    let (solver, mut options) = (Solver::new(limits.options()), ExploreOptions::default());
+    (options.from_goal, options.solutions) = (arguments.from_goal, arguments.solutions);
     let map = input::puzzle(&arguments.file, &reader, &budget).and_then(|puzzle| {
-        let distance = distance.saturating_mul(if puzzle.count() == Count::Length { 1000 } else { 1 });
-        solver.explore_within(&puzzle, distance, &budget).map_err(|error| error.in_file(&file))
+        let unit = if puzzle.count() == Count::Length { 1000 } else { 1 };
+        options.distance = arguments.distance.map(|distance| distance.saturating_mul(unit));
+        solver.explore_with(&puzzle, &options, &budget).map_err(|error| error.in_file(&file))
     });
     limits.progress.clear();
     let map = match map {

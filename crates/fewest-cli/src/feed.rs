@@ -1,7 +1,5 @@
 //! The puzzles of one file as they arrive. Unless it is small they are read on a thread, a little ahead of the solver.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
@@ -9,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fewest::{Budget, Error, Puzzle, Reader, Source, Stop};
 
-use crate::input::{self, STDIN_NAME};
+use crate::input;
 use crate::limits::Limits;
 use crate::system;
 
@@ -55,6 +53,14 @@ impl Feed {
                 Feed::Piped(Pipe { arrivals, taken, thread: Some(thread), limits, is_file, has_begun: false, owed })
             }
             Err(error) => Feed::Small(Err(Some(error.in_file(&path.to_string_lossy()))), limits),
+        }
+    }
+
+    /// The next puzzle, whenever it comes.
+    pub fn wait(&mut self) -> Option<Arrival> {
+        match (self.ready(), self) {
+            (None, Feed::Piped(pipe)) => pipe.wait(),
+            (arrival, _) => arrival,
         }
     }
 
@@ -108,12 +114,7 @@ fn read_all(
     send: &Sender<Option<Arrival>>,
     credit: &Receiver<Duration>,
 ) -> Result<(), Error> {
-    let name = if input::is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() };
-    let input: Box<dyn Read> = match input::is_stdin(path) {
-        true => Box::new(io::stdin().lock()),
-        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name))?),
-    };
-    let (mut stream, mut ahead) = (reader.stream(input, &name)?, Duration::ZERO);
+    let (mut stream, mut ahead) = (reader.stream(input::open(path)?, &input::name(path))?, Duration::ZERO);
     _ = send.send(None);
     let mut first = Some((Instant::now(), limits.budget()));
     while let Some(source) =

@@ -20,6 +20,18 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// What messages call the file.
+pub fn name(path: &Path) -> std::borrow::Cow<'_, str> {
+    if is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() }
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn io::Read + Send>, Error> {
+    Ok(match is_stdin(path) {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name(path)))?),
+    })
+}
+
 pub fn reader(flags: &Common) -> Reader {
     let mut reader = Reader::default();
     (reader.agents, reader.map, reader.interchangeable) = (flags.agents, flags.map.clone(), flags.interchangeable);
@@ -64,12 +76,7 @@ pub fn receive<T>(receiver: &Receiver<T>, budget: &Budget) -> Result<Option<T>, 
 }
 
 pub fn answer(path: &Path, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
-    let name = if is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() };
-    let input: Box<dyn io::Read + Send> = match is_stdin(path) {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name))?),
-    };
-    let puzzle = puzzle.clone();
+    let (name, input, puzzle) = (name(path), open(path)?, puzzle.clone());
     within(path, budget, move |budget| Answer::read(input, &puzzle, budget)).map_err(|error| error.in_file(&name))
 }
 

@@ -35,6 +35,10 @@ impl Limits {
         options
     }
 
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
     /// A budget whose clock starts now.
     pub fn budget(&self) -> Budget {
         self.budget_after(Duration::ZERO)

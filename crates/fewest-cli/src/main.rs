@@ -5,6 +5,7 @@ mod check;
 mod exit;
 mod explore;
 mod feed;
+mod generate;
 mod input;
 mod judge;
 mod limits;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Judge { problem } => judge::run(problem),
         Command::Show(arguments) => show::run(&arguments),

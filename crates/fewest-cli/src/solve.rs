@@ -79,7 +79,11 @@ fn answer_all(files: &[PathBuf], reader: &Reader, solver: &Solver, output: &mut 
             let puzzle = puzzle.and_then(|puzzle| output.admit(path, puzzle));
             reading = if batch.is_empty() { spent } else { reading + spent };
             let is_read = if spent > AHEAD {
-                let solved = |puzzle: Puzzle| (puzzle.clone(), solver.solve(&puzzle, &limits.budget_after(spent)));
+                // As a batch of one, so that no answer depends on how long the reading took.
+                let solved = |puzzle: Puzzle| {
+                    let answer = solver.solve_many([puzzle.clone()], || limits.budget_after(spent)).next();
+                    (puzzle, answer.expect("each puzzle has an answer"))
+                };
                 flush(&mut batch, output)? && output.write(path, puzzle.map(solved))?
             } else {
                 batch.push((path, puzzle));

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod limits;
 mod release;
+mod tools;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
