@@ -77,7 +77,7 @@ impl<'a> Backdrop<'a> {
             }
             let shape = if matches!(look.body, Body::Tile | Body::Block | Body::Car) { square } else { ring };
             if look.body == Body::Disc && self.geometry.has_tray && is_fixed {
-                put!(names, r#"<path class="goal home" fill="{}" d="{}"/>"#, look.colour, square([x, y], 46));
+                put!(names, r#"<path class="target" fill="{}" d="{}"/>"#, look.colour, square([x, y], 46));
             }
             if !(is_packed && is_fixed && look.body == Body::Tile) {
                 *rings.entry((look.colour, is_fixed)).or_default() += &shape([x, y], 33);

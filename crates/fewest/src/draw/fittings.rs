@@ -1,5 +1,7 @@
 //! What a toy's board has besides cells, as SVG: a tray, walls between cells, and exits.
 
+use std::collections::BTreeSet;
+
 use super::geometry::{CELL, Geometry, RIM};
 use super::looks::Body;
 use super::markup::{put, ring, square};
@@ -103,5 +105,15 @@ fn thin_walls(stage: &Stage) -> String {
         let way = if next_x > x && next_y == y { 'v' } else { 'h' };
         put!(path, "M{} {}{way}{CELL}", i64::from(next_x) * CELL, i64::from(next_y) * CELL);
     }
-    if path.is_empty() { path } else { format!(r#"<path class="thin-wall" d="{path}"/>"#) }
+    if path.is_empty() {
+        return path;
+    }
+    // A cell that is walled in on all sides looks solid, as the hub of a toy's board does.
+    let is_shut = |&(x, y): &(u32, u32)| {
+        SIDES.iter().all(|&(dx, dy)| grid.shift(grid.index(x, y), dx, dy).is_none()) && grid.contains(grid.index(x, y))
+    };
+    let beside_walls: BTreeSet<_> = grid.thin_walls().flatten().map(|cell| grid.coordinates(cell)).collect();
+    let solid = |(x, y): (u32, u32)| format!("M{} {}h100v100h-100z", i64::from(x) * CELL, i64::from(y) * CELL);
+    let shut: String = beside_walls.into_iter().filter(is_shut).map(solid).collect();
+    format!(r#"<path class="shut" d="{shut}"/><path class="thin-wall" d="{path}"/>"#)
 }
