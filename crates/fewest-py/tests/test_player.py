@@ -257,3 +257,144 @@ def test_a_notebook_that_runs_no_script_shows_the_image(show):
         page.evaluate("html => { document.body.innerHTML = html }", thing._repr_html_())
         page.wait_for_function("document.querySelector('img').naturalWidth > 100")
         assert page.locator("iframe").count() == 0
+
+
+def example(show, name, size=None):
+    page = show(None, EXAMPLES / f"{name}.toml")
+    if size:
+        page.set_viewport_size(dict(zip(("width", "height"), size)))
+    reach(page, 0)
+    return page
+
+
+@pytest.fixture
+def fleet(show, tmp_path):
+    """Opens 200 agents that each make 30 moves along a row of their own."""
+    start, goal = ({str(y): [x, y] for y in range(200)} for x in (0, 30))
+    plan = [{"from": [x, y], "to": [x + 1, y]} for y in range(200) for x in range(30)]
+    (tmp_path / "plan.json").write_text(json.dumps({"plan": plan}))
+    return show({"board": "/".join(["." * 32] * 200), "start": start, "goal": goal}, "-", tmp_path / "plan.json")
+
+
+def test_a_double_click_on_a_row_stays_on_that_row(show):
+    page = example(show, "guarini")
+    press(page, "Home")
+    page.locator("#moves li").nth(9).dblclick(delay=100)
+    reach(page, 10)
+    expect(page.locator("#moves [aria-current] span").first).to_have_text("10")
+
+
+def test_only_a_click_on_a_row_goes_there(show):
+    page = example(show, "guarini", (390, 720))
+    row = page.locator("#moves li").nth(2)
+    row.click(button="right")
+    x, y = row.bounding_box()["x"] + 40, row.bounding_box()["y"] + 10
+    finger = page.context.new_cdp_session(page)
+    for kind, points in [("Start", [y]), *(("Move", [y - 10 * n]) for n in range(1, 7)), ("End", [])]:
+        touches = [{"x": x, "y": at} for at in points]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    page.wait_for_function("() => document.getElementById('scroller').scrollTop > 0")
+    assert page.evaluate("fewest.frame()") == 0
+
+
+@pytest.mark.parametrize("mode", ["single", "together"])
+def test_any_move_can_be_read_without_going_there(fleet, mode):
+    fleet.click(f"#{mode}")
+    fleet.hover("#scroller")
+    fleet.mouse.wheel(0, 24 * 1000)
+    expect(fleet.locator("#moves li span").first).to_have_text({"single": "1001", "together": "6"}[mode])
+    fleet.focus("#find")
+    press(fleet, "Shift+Tab", "End")
+    expect(fleet.locator("#moves li").last).to_have_text("6000199 [29, 199] → [30, 199]")
+    expect(fleet.locator("#moves li").last).to_be_in_viewport()
+    assert fleet.evaluate("fewest.frame()") == 0
+
+
+def test_switching_the_mode_and_back_keeps_the_move_and_the_speed(fleet):
+    fleet.click("#single")
+    fleet.fill("#scrub", "100")
+    fleet.select_option("#speed", "1")
+    press(fleet, "m")
+    assert fleet.input_value("#speed") == "1"
+    press(fleet, "m")
+    reach(fleet, 100)
+    assert fleet.input_value("#speed") == "1"
+
+
+def test_a_piece_is_found_by_name_and_brought_into_sight(fleet):
+    press(fleet, *["+"] * 8, "/")
+    fleet.keyboard.type("137")
+    expect(fleet.locator("#piece strong")).to_have_text("Piece 137")
+    reach(fleet, 0)
+    piece = next(piece for piece in fleet.evaluate("fewest.pieces()") if piece["label"] == "137")
+    stage = fleet.locator("#stage").bounding_box()
+    assert 0 < piece["x"] - stage["x"] < stage["width"] and 0 < piece["y"] - stage["y"] < stage["height"]
+    fleet.keyboard.type("x")
+    expect(fleet.locator("#piece")).to_have_text("No piece is named “137x”.")
+
+
+def test_pointing_at_a_cell_names_it(show):
+    page = show({"board": "32x32", "start": {"a": [21, 17]}, "goal": {"a": [3, 4]}})
+    (piece,) = page.evaluate("fewest.pieces()")
+    page.mouse.move(piece["x"], piece["y"])
+    expect(page.locator("#readout")).to_have_text("[21, 17]")
+
+
+def test_runs_are_grouped_and_counted(show):
+    page = example(show, "motor-garage")
+    expect(page.locator("#moves li")).to_have_count(43)
+    page.locator("#moves li").nth(9).click()
+    expect(page.locator("#counter")).to_have_text(re.compile(rf"Run 10 of 43, move \d+ of {last_frame(page)}"))
+    assert page.inner_text("#moves").count("→") == last_frame(page) > 43
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("guarini", "Bring the pieces to the goal in the fewest moves. A piece leaps like a knight"),
+        ("motor-garage", "in the fewest runs. A piece steps to an empty neighbouring cell."),
+        ("toads-and-frogs", "T steps right, or jumps right over a neighbour of another side."),
+        ("depot", "over the least total length."),
+    ],
+)
+def test_a_newcomer_is_told_the_task_the_rule_and_the_terms(show, name, words):
+    page = example(show, name)
+    assert words in page.text_content("#task").replace("`", "")
+    terms = ["Plan:", "Bound:", "Gap:", *["Run:"] * (name == "motor-garage")]
+    assert page.locator("#terms b").all_inner_texts() == terms
+
+
+def test_a_phone_shows_board_goal_list_and_controls_together(show):
+    page = example(show, "guarini", (390, 720))
+    for part in ("#stage", "#goal", "#plan", "#scrub", "#play", "#speed"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.locator("#stage").bounding_box()["height"] > 220
+
+
+def test_a_reason_uses_the_boards_own_names(show):
+    page = example(show, "retrieval")
+    reason = page.text_content("#reason")
+    assert " e4" in reason and "[" not in reason
+
+
+def test_long_numbers_are_grouped_and_the_counter_has_a_total(show):
+    page = example(show, "far-checkers")
+    assert page.inner_text("#headline").startswith("Optimal: 1,999,999,998 moves")
+    expect(page.locator("#counter")).to_have_text("Move 0 of 1,999,999,998")
+    press(page, "End")
+    expect(page.locator("#counter")).to_contain_text("Move 1,999,999,998 of 1,999,999,998")
+
+
+@pytest.mark.parametrize("part", ["#speed", "#keys summary"])
+def test_space_plays_after_a_menu_was_used(show, part):
+    page = example(show, "guarini")
+    page.focus(part)
+    press(page, "Space")
+    expect(page.locator("#play")).to_have_attribute("aria-label", "Pause")
+
+
+def test_a_block_is_chosen_by_any_of_its_cells(show):
+    page = show({"blocks": True, "start": "AAA./bc..", "goal": ".AAA/????"})
+    spots = {piece["label"]: piece for piece in page.evaluate("fewest.pieces()")}
+    page.mouse.click(spots["A"]["x"] + 2 * (spots["c"]["x"] - spots["b"]["x"]), spots["A"]["y"])
+    expect(page.locator("#piece strong")).to_have_text("Piece A")

@@ -15,6 +15,7 @@ pub use plan::{Entry, Move, Plan, Repeat};
 pub(crate) use plan::{LEAVES, Moves};
 pub(crate) use reason::PLAN_EXISTS;
 pub use reason::Reason;
+pub(crate) use reason::with_squares;
 pub use schedule::{Schedule, Timing};
 
 use crate::budget::Stop;

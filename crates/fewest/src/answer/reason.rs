@@ -57,3 +57,24 @@ impl Serialize for Reason {
             .serialize(serializer)
     }
 }
+
+/// `text` with each cell `[x, y]` as a square such as `e4`, if a board of this `height` has those. Labels, which
+/// stand in backticks, are left as they are.
+pub(crate) fn with_squares(text: &str, height: Option<u32>) -> String {
+    let square = |rest: &str| {
+        let (pair, after) = rest.split_once(']')?;
+        let (x, y) = pair.split_once(", ")?;
+        let file = ('a'..='z').nth(x.parse().ok()?)?;
+        let rank = height?.checked_sub(y.parse().ok()?).filter(|&rank| rank > 0)?;
+        Some(format!("{file}{rank}{after}"))
+    };
+    let renamed = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            return part.to_owned();
+        }
+        let mut pieces = part.split('[');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, rest| text + &square(rest).unwrap_or_else(|| format!("[{rest}")))
+    };
+    text.split('`').enumerate().map(renamed).collect::<Vec<_>>().join("`")
+}

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::goals::Goals;
+use super::markup::grouped;
 use super::scene::{Film, Hop, Scene, Trip, check_length, foreign};
 use super::stage::{Lattice, Naming, Stage, check_side, short, too_large};
 use crate::answer::evidence::Marks;
@@ -62,7 +63,10 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let hops = walk.hops.iter().map(|&(piece, ref to, frame)| Hop { piece, to: place(to), frame }).collect();
     let marked = marked.map(|points| points.iter().map(place).collect());
     let trips = if plan.is_some() { walk.trips() } else { Vec::new() };
-    let (captions, outline) = if walk.has_repeats { (walk.captions, walk.outline) } else { Default::default() };
+    let total = short(&walk.moves);
+    let caption = |(moves, note): &(String, String)| grouped(&format!("Move {moves} of {total}{note}"));
+    let (captions, outline) =
+        if walk.has_repeats { (walk.captions.iter().map(caption).collect(), walk.outline) } else { Default::default() };
     let naming = if puzzle.space == Space::Line { Naming::Line } else { Naming::Points };
     let stage = Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None });
     let film = Film { hops, together: None, skips: walk.skips, skipped: walk.skipped, captions, outline, trips };
@@ -122,7 +126,8 @@ struct Walk<'a> {
     digit_bytes: usize,
     skips: Vec<u32>,
     skipped: Vec<String>,
-    captions: Vec<String>,
+    /// For each frame: the moves so far, and a note on the round.
+    captions: Vec<(String, String)>,
     outline: Vec<(u32, String)>,
     has_repeats: bool,
 }
@@ -157,7 +162,7 @@ impl<'a> Walk<'a> {
                 self.repeat(repeat)?;
                 let moves: Vec<String> = repeat.moves.iter().take(4).map(route).collect();
                 let more = if repeat.moves.len() > moves.len() { ", …" } else { "" };
-                let (times, shift) = (short(&repeat.times), brief(&repeat.shift.to_string()));
+                let (times, shift) = (grouped(&short(&repeat.times)), brief(&repeat.shift.to_string()));
                 format!("repeat {times} times, shifting by {shift}: {}{more}", moves.join(", "))
             }
         };
@@ -189,7 +194,7 @@ impl<'a> Walk<'a> {
         let piece = self.occupants.remove(&from).ok_or_else(foreign)?;
         self.count(piece, &Int::ONE);
         self.land(piece, to)?;
-        self.captions.push(format!("Move {}{note}", short(&self.moves)));
+        self.captions.push((short(&self.moves), note.to_owned()));
         Ok(piece)
     }
 
@@ -203,8 +208,8 @@ impl<'a> Walk<'a> {
             self.land(piece, self.pieces[piece as usize].0.plus(&shift.times(rounds)))?;
         }
         if !movers.is_empty() {
-            let skipped = counted(short(rounds), "more round");
-            self.captions.push(format!("Move {}, after {skipped}", short(&self.moves)));
+            let skipped = counted(grouped(&short(rounds)), "more round");
+            self.captions.push((short(&self.moves), format!(", after {skipped}")));
             self.skipped.push(skipped);
             self.skips.push(self.captions.len() as u32);
         }
@@ -229,7 +234,7 @@ impl<'a> Walk<'a> {
     fn trips(&self) -> Vec<Trip> {
         let trip = |(piece, (end, moves)): (usize, &(Point, Int))| {
             let alone = if piece < MOST_DETOURS { self.alone(piece, end) } else { None };
-            Trip { moves: short(moves), detour: alone.map(|alone| short(&(moves - alone))) }
+            Trip { moves: grouped(&short(moves)), detour: alone.map(|alone| grouped(&short(&(moves - alone)))) }
         };
         self.pieces.iter().enumerate().map(trip).collect()
     }

@@ -25,6 +25,8 @@ pub(super) struct Goals<C> {
     pub(super) shown: Vec<Shown<C>>,
     /// How many there are to show.
     pub(super) total: usize,
+    /// How many there are, shifts included.
+    pub(super) all: usize,
 }
 
 impl<C: Clone + Ord> Goals<C> {
@@ -38,7 +40,11 @@ impl<C: Clone + Ord> Goals<C> {
         pattern: impl Fn(&Choice<C>) -> Option<K>,
     ) -> Goals<C> {
         if choices.is_empty() {
-            return Goals { shown: vec![Shown { pieces: pieces.to_vec(), empty: Vec::new(), places: 1 }], total: 1 };
+            return Goals {
+                shown: vec![Shown { pieces: pieces.to_vec(), empty: Vec::new(), places: 1 }],
+                total: 1,
+                all: 1,
+            };
         }
         let is_met = |choice: &Choice<C>| {
             misplaced(setting, |piece| &choice.targets[piece], |piece| &ends[piece]) == 0
@@ -57,7 +63,7 @@ impl<C: Clone + Ord> Goals<C> {
             let pieces = pieces.iter().zip(targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
             Shown { pieces: pieces.collect(), empty: empty.clone(), places }
         };
-        Goals { shown: groups.iter().take(MOST_SHOWN).map(shown).collect(), total: groups.len() }
+        Goals { shown: groups.iter().take(MOST_SHOWN).map(shown).collect(), total: groups.len(), all: choices.len() }
     }
 
     pub(super) fn renumbered<D: Ord>(&self, mut convert: impl FnMut(&C) -> Option<D>) -> Option<Goals<D>> {
@@ -65,7 +71,7 @@ impl<C: Clone + Ord> Goals<C> {
             let empty = own.empty.iter().map(&mut convert).collect::<Option<_>>()?;
             Some(Shown { pieces: renumber(&own.pieces, &mut convert)?, empty, places: own.places })
         };
-        Some(Goals { shown: self.shown.iter().map(shown).collect::<Option<_>>()?, total: self.total })
+        Some(Goals { shown: self.shown.iter().map(shown).collect::<Option<_>>()?, total: self.total, all: self.all })
     }
 
     /// What stands above the boards, if `drawn` of them are.

@@ -7,7 +7,7 @@ use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
 use super::figures::{FIGURES, FOOT};
 use super::looks::{Body, Colour};
-use super::markup::{clipped, emphasised, escaped};
+use super::markup::{clipped, emphasised, escaped, grouped};
 use super::scene::{Scene, Trip};
 use super::skins::Skin;
 use super::stage::Stage;
@@ -22,8 +22,18 @@ const SCRIPT: &str = concat!(
     include_str!("player/pieces.js"),
     include_str!("player/view.js"),
     include_str!("player/panel.js"),
+    include_str!("player/list.js"),
+    include_str!("player/lookup.js"),
     include_str!("player/controls.js"),
 );
+
+/// The page's own words, for a newcomer.
+const TERMS: [(&str, &str); 4] = [
+    ("Plan", "what the best known solution costs."),
+    ("Bound", "it is proved that none costs less."),
+    ("Gap", "the most that a better plan could save."),
+    ("Run", "moves of one piece in a row, which count as one."),
+];
 
 pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let backdrop = Backdrop::new(scene)?;
@@ -40,7 +50,13 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         false => String::new(),
     };
     let rings = if has_plan || goal.is_empty() { backdrop.goal_rings() } else { String::new() };
-    let fact = |(name, value): &(&str, String)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escaped(value));
+    let fact =
+        |(name, value): &(&str, String)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escaped(&grouped(value)));
+    let is_used = |term: &str| match term {
+        "Run" => scene.setting.count.joins_runs(),
+        _ => caption.facts.iter().any(|fact| fact.0 == term),
+    };
+    let terms = TERMS.iter().filter(|(term, _)| is_used(term));
     let [.., width, height] = backdrop.geometry.view;
     // Without `<`, nothing in the data can end its element.
     let data = serde_json::to_string(&Data::new(scene, &backdrop)).map_err(|error| Error::new(error.to_string()))?;
@@ -51,10 +67,13 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         page_style = include_str!("player/page.css"),
         mode = if has_plan { "playable" } else { "still" },
         shape = if width > 2 * height { "flat" } else { "tall" },
+        goals = if scene.goals.shown.len() > 1 { "several-goals" } else { "one-goal" },
         width = width,
         height = height,
         tone = caption.tone(),
-        headline = escaped(&caption.headline),
+        headline = escaped(&grouped(&caption.headline)),
+        task = emphasised(&scene.task(), ["b", "span"]),
+        terms = terms.map(|(term, meaning)| format!("<span><b>{term}:</b> {meaning}</span> ")).collect::<String>(),
         reason = emphasised(&caption.reason, ["b", "span"]),
         legend = scene
             .legend()
@@ -95,6 +114,7 @@ struct Data<'a> {
     /// Each list of places that some pieces keep out of, with their labels.
     barred: &'a [(Vec<u32>, Vec<u32>)],
     prefers_times: bool,
+    counts_runs: bool,
     skips: &'a [u32],
     captions: &'a [String],
     outline: &'a [(u32, String)],
@@ -149,6 +169,7 @@ impl<'a> Data<'a> {
             together: film.together.as_ref(),
             barred: &scene.barred,
             prefers_times: film.preferred_times().is_some(),
+            counts_runs: setting.count.joins_runs(),
             skips: &film.skips,
             captions: &film.captions,
             outline: &film.outline,

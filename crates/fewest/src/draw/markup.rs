@@ -47,6 +47,24 @@ pub(super) fn emphasised(text: &str, [bold, plain]: [&str; 2]) -> String {
     parts.chunks(2).map(pair).collect()
 }
 
+/// `text` with commas in its whole numbers of five digits or more. It must name no cell and no label.
+pub(super) fn grouped(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let parts: Vec<&[char]> = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect();
+    let mut result = String::new();
+    for (index, part) in parts.iter().enumerate() {
+        // Digits before an ellipsis are only the head of a number.
+        let is_cut = matches!(parts.get(index + 1), Some(['…', ..] | ['.', '.', ..]));
+        let is_whole = !is_cut && !result.ends_with(['.', '…']);
+        if part.len() >= 5 && part[0].is_ascii_digit() && is_whole {
+            result += &part.rchunks(3).rev().map(String::from_iter).collect::<Vec<_>>().join(",");
+        } else {
+            result.extend(*part);
+        }
+    }
+    result
+}
+
 /// `text`, printable, in at most `columns` columns; an ellipsis stands for the rest.
 pub(super) fn clipped(text: &str, columns: usize) -> String {
     let text = printable(text);

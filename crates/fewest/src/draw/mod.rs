@@ -4,6 +4,7 @@
 
 mod backdrop;
 mod caption;
+mod diagram;
 mod figures;
 mod fittings;
 mod fold;
@@ -21,6 +22,7 @@ mod skins;
 mod stage;
 mod staging;
 mod svg;
+mod task;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -30,10 +32,11 @@ use caption::Caption;
 use scene::Scene;
 pub use terminal::Terminal;
 
-use crate::answer::{Answer, Status};
+use crate::answer::{Answer, Move, Status, with_squares};
 use crate::budget::Budget;
 use crate::check::{Report, Ruling, check, plan_cost};
 use crate::error::Error;
+use crate::format::squares;
 use crate::puzzle::Puzzle;
 
 /// A puzzle, perhaps with its answer, ready to be written as HTML or SVG.
@@ -92,7 +95,7 @@ impl Picture {
     fn answered(puzzle: &Puzzle, answer: &Answer, report: Option<&Report>, budget: &Budget) -> Result<Picture, Error> {
         Scene::admit(answer.plan.as_ref())?;
         let replayed = answer.plan.as_ref().map(|plan| plan_cost(puzzle, plan).map_err(|why| untrue("plan", &why)));
-        let caption = Caption::new(answer, replayed.transpose()?, report);
+        let mut caption = Caption::new(answer, replayed.transpose()?, report);
         let marks = (caption.status == Some(Status::Impossible)).then(|| answer.reason.evidence.explain().marks());
         let scene = Scene::marked(
             puzzle,
@@ -101,8 +104,20 @@ impl Picture {
             &marks.unwrap_or_default(),
             budget,
         )?;
+        caption.reason = with_squares(&caption.reason, squares(puzzle).filter(|_| scene.stage.has_squares()));
         Ok(Picture::of(puzzle, caption, scene))
     }
+
+    /// For the playground, and not for other use: the position after `played` as parts of SVG, with the moves that
+    /// are `offered` there.
+    #[doc(hidden)]
+    pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budget) -> Result<String, Error> {
+        diagram::diagram(puzzle, played, offered, budget).map(|diagram| diagram.to_string())
+    }
+
+    /// For the playground, and not for other use: the style of those parts.
+    #[doc(hidden)]
+    pub const STYLE: &str = backdrop::STYLE;
 
     fn of(puzzle: &Puzzle, caption: Caption, scene: Scene) -> Picture {
         Picture { title: puzzle.title().map(str::to_owned), caption, scene }

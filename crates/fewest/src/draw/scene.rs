@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::goals::{Goals, Shown};
 use super::looks::{Look, looks};
+use super::markup::grouped;
 use super::stage::Stage;
 use super::together::Together;
 use crate::error::Error;
@@ -88,6 +89,11 @@ impl Scene {
     /// With the goal that the plan reaches.
     pub(super) fn pieces(&self) -> &[Piece<u32>] {
         &self.goals.shown[0].pieces
+    }
+
+    /// The task and the rules in words.
+    pub(super) fn task(&self) -> String {
+        super::task::task(&self.setting, self.pieces(), self.goals.all)
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {
@@ -179,7 +185,8 @@ impl Film {
     }
 
     pub(super) fn caption(&self, frame: u32) -> String {
-        self.captions.get(frame as usize - 1).cloned().unwrap_or_else(|| format!("Move {frame} of {}", self.frames()))
+        let plain = || grouped(&format!("Move {frame} of {}", self.frames()));
+        self.captions.get(frame as usize - 1).cloned().unwrap_or_else(plain)
     }
 
     /// The hops side by side, if they have lengths, or the plan is long and much shorter so.

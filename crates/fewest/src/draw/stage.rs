@@ -88,6 +88,10 @@ impl Lattice {
 }
 
 impl Stage {
+    pub(super) fn has_squares(&self) -> bool {
+        matches!(self, Stage::Lattice(lattice) if lattice.naming == Naming::Squares)
+    }
+
     /// The cell as an answer's text writes it.
     pub(super) fn name(&self, place: u32) -> String {
         match self {

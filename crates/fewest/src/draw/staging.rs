@@ -56,8 +56,7 @@ impl Scene {
             }
         }
         let finite = puzzle.finite().ok_or_else(foreign)?;
-        // A reason names cells as `[x, y]`, so the board under it does too.
-        let has_squares = squares(puzzle).is_some() && *marks == Marks::default();
+        let has_squares = squares(puzzle).is_some();
         match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
             (Some(steps), _) => {
                 let earliest =

@@ -6,7 +6,7 @@ use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
 use super::fittings::chevron;
 use super::geometry::CELL;
-use super::markup::{cross, emphasised, escaped, nought, put, wrapped};
+use super::markup::{cross, emphasised, escaped, grouped, nought, put, wrapped};
 use super::scene::Scene;
 use super::together::Together;
 use crate::error::Error;
@@ -37,7 +37,8 @@ pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Re
 
     let mut page = Page { svg: String::new(), y: MARGIN - 6.0 };
     page.paragraph(title.unwrap_or_default(), "title", 22.0, 2);
-    page.paragraph(&caption.headline, &format!("headline {}", caption.tone()), 15.0, 3);
+    page.paragraph(&scene.task(), "note", 13.0, 4);
+    page.paragraph(&grouped(&caption.headline), &format!("headline {}", caption.tone()), 15.0, 3);
     page.paragraph(&caption.reason, "note", 13.0, 8);
     page.y += 16.0;
     page.boards(scene, &backdrop, &stage(scene, &backdrop, &clock), clock.frames > 0);

@@ -101,7 +101,7 @@ fn repeats_are_shown_without_unrolling() {
         assert!((1..100).contains(&film.frames()), "{text}");
         assert!(film.skipped.iter().take(1).all(|rounds| picture.svg().unwrap().contains(&format!(">{rounds}<"))));
         let number = stage::short(answer.cost.as_ref().unwrap());
-        assert!(film.caption(film.frames()).starts_with(&format!("Move {number}")), "{text}");
+        assert!(film.caption(film.frames()).replace(',', "").starts_with(&format!("Move {number}")), "{text}");
     }
 }
 
@@ -257,4 +257,17 @@ fn layouts_keep_vertices_apart_and_edges_short() {
         assert!((0..spots.len()).all(|a| (0..a).all(|b| apart(a, b) > 0.53)), "{}", graph.len());
         assert!(graph.edges().all(|[a, b]| apart(a as usize, b as usize) < 4.0), "{}", graph.len());
     }
+}
+
+#[test]
+fn only_whole_numbers_are_grouped() {
+    let text = "9999 of 12345, 1234567.12345, 12345678…12345678 and 1234567...7654321";
+    assert_eq!(super::markup::grouped(text), text.replace("of 12345, 1234567.", "of 12,345, 1,234,567."));
+}
+
+#[test]
+fn a_reason_names_squares_and_leaves_labels_alone() {
+    let text = "`[0, 0]` on [4, 2] and [0, 5], not [1, 6] or [1].";
+    assert_eq!(crate::answer::with_squares(text, Some(6)), "`[0, 0]` on e4 and a1, not [1, 6] or [1].");
+    assert_eq!(crate::answer::with_squares(text, None), text);
 }

@@ -35,6 +35,7 @@ function setPlaying(isPlaying) {
 
 function goTo(frame, isAnimated = false) {
   setPlaying(false);
+  list.follows = true;
   motion.target = Math.max(0, Math.min(frame, state.timeline.length));
   const lag = isAnimated && !prefersStill.matches ? Math.max(-1, Math.min(motion.target - state.time, 1)) : 0;
   state.time = motion.target - lag;
@@ -49,12 +50,21 @@ function playOrPause() {
   if (motion.isPlaying) return goTo(Math.ceil(state.time), true);
   if (state.time === state.timeline.length) state.time = 0;
   motion.target = state.timeline.length;
+  list.follows = true;
   setPlaying(true);
   refresh();
 }
 
+/** The speed that the user chose, and the frames from which and to which the mode was last switched. */
+const kept = { speed: null, from: null, to: null };
+
 function useTimeline(timeline) {
-  const [wasPlaying, frame] = [motion.isPlaying, timeline.matching(state.timeline, state.time)];
+  if (timeline === state.timeline && element("speed").length > 0) return;
+  const wasPlaying = motion.isPlaying;
+  const now = wasPlaying ? Math.floor(state.time) : motion.target;
+  // One step of time holds many moves, so the way back cannot be worked out.
+  const frame = now === kept.to ? kept.from : timeline.matching(state.timeline, now);
+  Object.assign(kept, { from: now, to: frame });
   state.timeline = timeline;
   element("single").setAttribute("aria-pressed", timeline === single);
   element("together").setAttribute("aria-pressed", timeline === together);
@@ -63,7 +73,7 @@ function useTimeline(timeline) {
   const usual = timeline === single ? Math.max(2, length / 40) : Math.max(timeline.spans.length ? 15 : 4, Math.min(length / 40, 15), length / 200);
   const speeds = SPEEDS.filter((speed) => speed <= Math.max(30, length / 2));
   const unit = timeline === single ? "moves" : "steps";
-  const first = speeds.find((speed) => speed >= usual);
+  const first = speeds.find((speed) => speed >= (kept.speed ?? usual)) ?? speeds.at(-1);
   const option = (speed) => new Option(`${speed} ${unit}/s`, speed, false, speed === first);
   element("speed").replaceChildren(...speeds.map(option));
   goTo(frame);
@@ -71,12 +81,13 @@ function useTimeline(timeline) {
 }
 
 function changeSpeed(by) {
-  const list = element("speed");
-  list.selectedIndex = Math.max(0, Math.min(list.selectedIndex + by, list.length - 1));
+  const menu = element("speed");
+  menu.selectedIndex = Math.max(0, Math.min(menu.selectedIndex + by, menu.length - 1));
+  kept.speed = Number(menu.value);
 }
 
 function chooseNext(by) {
-  if (pieceCount > 0) choose(((state.chosen?.piece ?? (by > 0 ? -1 : 0)) + by + pieceCount) % pieceCount);
+  if (pieceCount > 0) seek(((state.chosen?.piece ?? (by > 0 ? -1 : 0)) + by + pieceCount) % pieceCount);
 }
 
 const actions = {
@@ -104,6 +115,7 @@ const keys = {
   n: () => chooseNext(1),
   p: () => chooseNext(-1),
   escape: () => choose(null),
+  "/": () => element("find").select(),
   "+": actions["zoom-in"],
   "=": actions["zoom-in"],
   "-": actions["zoom-out"],
@@ -125,13 +137,24 @@ for (const [id, action] of Object.entries(actions)) {
   });
 }
 listen(element("scrub"), "input", (event) => goTo(Number(event.target.value)));
-listen(element("moves"), "pointerdown", (event) => {
+listen(element("speed"), "change", (event) => (kept.speed = Number(event.target.value)));
+listen(element("find"), "input", (event) => findPiece(event.target.value));
+listen(element("find"), "keydown", (event) => {
+  if (event.key === "Enter") findPiece(event.target.value);
+  if (event.key === "Enter" || event.key === "Escape") event.target.blur();
+});
+listen(element("moves"), "click", (event) => {
   const row = event.target.closest("li");
-  if (row) goTo(Number(row.dataset.frame), true);
+  if (!row) return;
+  goTo(Number(row.dataset.frame), true);
+  // The list stays still under the pointer, and the keys go back to the plan.
+  list.follows = false;
+  element("scroller").blur();
 });
 listen(document, "keydown", (event) => {
   const action = keys[event.key.toLowerCase()];
-  const isTheirs = event.key === " " && event.target.matches("button, summary, select");
+  const scrolls = event.target.id === "scroller" && ["ArrowUp", "ArrowDown", "Home", "End"].includes(event.key);
+  const isTheirs = scrolls || event.target.id === "find" || (event.key === " " && event.target.matches("button"));
   if (!action || isTheirs || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action(event);
@@ -156,6 +179,7 @@ canvas.addEventListener("pointermove", (event) => {
     zoomBy(Math.max(apart(event, other), 1) / Math.max(apart(last, other), 1), boardPoint(other));
   } else {
     camera.follows &&= drag.distance < 6;
+    camera.tracks &&= drag.distance < 6;
     camera.x -= (event.clientX - last.clientX) / camera.scale;
     camera.y -= (event.clientY - last.clientY) / camera.scale;
   }

@@ -6,11 +6,14 @@ function node(tag, ...children) {
   return made;
 }
 
+const grouped = (number) => number.toLocaleString("en", { useGrouping: "min2" });
+
 function choose(piece) {
   state.chosen = null;
+  camera.tracks = false;
   document.body.classList.toggle("chosen", piece !== null);
   if (piece === null) {
-    const hint = hopCount > 0 ? "Click a piece for its route and its detour." : "Click a piece for its goal.";
+    const hint = hopCount > 0 ? "Click a piece for its route." : "Click a piece for its goal.";
     return element("piece").replaceChildren(node("p", hint));
   }
   const [label, route, trip] = [labelOf(piece), routeOf(piece), scene.trips[piece]];
@@ -33,30 +36,6 @@ function choose(piece) {
   element("piece").replaceChildren(node("strong", swatch, `Piece ${label.name}`), list);
 }
 
-/** The plan's entries around the current one. A repeat is one entry. */
-function listMoves(frame) {
-  const [HEADING, ROW] = [36, 23.6];
-  const shown = Math.max(1, Math.floor((element("plan").clientHeight - HEADING) / ROW));
-  const count = scene.outline.length || hopCount;
-  const entry = (index) => scene.outline[index] ?? [
-    index + 1,
-    `${labelOf(scene.movers[index]).name}  ${nameOf(sources[index])} → ${nameOf(scene.targets[index])}`,
-  ];
-  const current = partition(0, count, (index) => entry(index)[0] <= frame) - 1;
-  const first = Math.max(0, Math.min(current - (shown >> 1), count - shown));
-  const rows = Array.from({ length: Math.min(shown, count) }, (_, offset) => {
-    const [frame, text] = entry(first + offset);
-    const row = node("li", node("span", String(first + offset + 1)), node("span", text));
-    row.dataset.frame = frame;
-    if (first + offset === current) row.setAttribute("aria-current", "step");
-    return row;
-  });
-  element("moves").replaceChildren(...rows);
-  // Long entries take several lines, and must not push the current one out of sight.
-  const isBelow = (row) => row.getBoundingClientRect().bottom > element("plan").getBoundingClientRect().bottom;
-  for (let above = 0; above < current - first && isBelow(rows[current - first]); above++) rows[above].remove();
-}
-
 const described = { timeline: null, frame: null };
 
 function describe() {
@@ -64,13 +43,19 @@ function describe() {
   const frame = Math.ceil(state.time);
   if (described.timeline === timeline && described.frame === frame) return;
   Object.assign(described, { timeline, frame });
-  const time = (frame) => Number((frame * scene.together.tick).toFixed(3));
-  const text = timeline === single
-    ? scene.captions[frame - 1] ?? (scene.captions.length ? "Start" : `Move ${frame} of ${timeline.length}`)
-    : `Time ${time(frame)} of ${time(timeline.length)}, move ${timeline.hopsBy[frame]} of ${hopCount}`;
+  const time = (frame) => grouped(frame * scene.together.tick);
+  const share = (done, all) => `${grouped(done)} of ${grouped(all)}`;
+  let text = `Move ${share(frame, timeline.length)}`;
+  if (timeline !== single) {
+    text = `Time ${time(frame)} of ${time(timeline.length)}, move ${share(timeline.hopsBy[frame], hopCount)}`;
+  } else if (scene.captions.length) {
+    text = scene.captions[frame - 1] ?? scene.captions[0].replace(/^Move 1( of \S*[^\s,]).*/, "Move 0$1");
+  } else if (scene.countsRuns) {
+    text = `Run ${share(entryOf(frame - 1) + 1, entryCount)}, move ${share(frame, hopCount)}`;
+  }
   element("counter").textContent = text;
   Object.assign(element("scrub"), { max: timeline.length, value: frame }).setAttribute("aria-valuetext", text);
-  element("plan").hidden = timeline !== single || hopCount === 0;
+  element("plan").hidden = hopCount === 0;
   if (!element("plan").hidden) listMoves(frame);
 }
 

@@ -11,7 +11,7 @@ const SMALLEST_PIECE = 7;
 const READABLE_CELL = 22;
 
 /** `x` and `y` are the board's point in the middle; `zoom` is 1 where the whole board fits. */
-const camera = { x: 0, y: 0, zoom: 1, scale: 1, follows: false, viewBox: "" };
+const camera = { x: 0, y: 0, zoom: 1, scale: 1, follows: false, tracks: false, viewBox: "" };
 /** Where each piece was last drawn. */
 let spots = [];
 
@@ -71,11 +71,16 @@ function zoomBy(factor, [x, y] = [camera.x, camera.y]) {
   camera.y = y + ((before.y - y) * before.scale) / camera.scale;
 }
 
+const leavers = new Set(scene.leavers);
+const isGone = (piece) => leavers.has(piece) && state.timeline.next(piece, state.time) === firstHop[piece + 1];
+
 function pieceAt(event) {
   const [x, y] = boardPoint(event);
   let [nearest, least] = [null, Math.max(0.55 * CELL, 12 / camera.scale)];
   spots.forEach((spot, piece) => {
-    const distance = Math.hypot(spot.x - x, spot.y - y);
+    if (isGone(piece)) return;
+    const cells = labelOf(piece).skin?.cells ?? [[0, 0]];
+    const distance = Math.min(...cells.map(([dx, dy]) => Math.hypot(spot.x + dx * CELL - x, spot.y + dy * CELL - y)));
     if (distance < least) [nearest, least] = [piece, distance];
   });
   return nearest;
@@ -112,7 +117,11 @@ function drawChosen({ piece, route, shortest }, size) {
   };
   ring(...centreOf(route[0]), 1.2 * thickness, text);
   ring(...centreOf(scene.goals[piece] ?? route.at(-1)), 1.7 * thickness, page);
-  if (labelOf(piece).body === "tile") {
+  if (labelOf(piece).skin) {
+    pen.translate(spots[piece].x, spots[piece].y);
+    pen.lineWidth = thickness;
+    pen.stroke(new Path2D(labelOf(piece).skin.outline));
+  } else if (labelOf(piece).body === "tile") {
     pen.beginPath();
     pen.roundRect(spots[piece].x - 47, spots[piece].y - 47, 94, 94, 14);
     pen.stroke();
@@ -123,6 +132,7 @@ function drawChosen({ piece, route, shortest }, size) {
 
 function draw() {
   if (camera.follows && state.timeline === single) [camera.x, camera.y] = [focus(0), focus(1)];
+  if (camera.tracks) ({ x: camera.x, y: camera.y } = spotOf(state.chosen.piece));
   aim();
   const [across, down] = [stage.clientWidth, stage.clientHeight].map((side) => Math.round(side * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
@@ -132,7 +142,7 @@ function draw() {
   const least = Math.min(SMALLEST_PIECE, Math.sqrt((stage.clientWidth * stage.clientHeight) / (12 * pieceCount)));
   const pixels = Math.max(CELL * scale, least * devicePixelRatio);
   const drawPiece = (piece) => {
-    if (scene.leavers.includes(piece) && state.timeline.next(piece, state.time) === firstHop[piece + 1]) return;
+    if (isGone(piece)) return;
     if (labelOf(piece).skin) {
       pen.setTransform(scale, 0, 0, scale, left + spots[piece].x * scale, top + spots[piece].y * scale);
       paintBlock(pen, labelOf(piece), pen.globalAlpha);
