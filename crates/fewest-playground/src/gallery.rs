@@ -1,0 +1,82 @@
+//! The puzzles of the first page.
+
+use serde_json::{Value, json};
+
+use crate::host::{Refusal, diagram, parse};
+
+macro_rules! example {
+    ($name:literal) => {
+        include_str!(concat!("../../../examples/", $name, ".toml"))
+    };
+}
+
+/// The name, the task with the rule, and the text.
+const CARDS: [(&str, &str, &str); 16] = [
+    ("Klotski", "Slide the blocks until the big red one reaches the gate.", include_str!("../gallery/klotski.toml")),
+    (
+        "Rush Hour",
+        "Free the red car. Cars drive only forwards and backwards.",
+        include_str!("../gallery/rush-hour.toml"),
+    ),
+    ("Guarini's knights", "White and black change places, by knights' leaps. From 1512.", example!("guarini")),
+    (
+        "Ricochet Robots",
+        "Stop red on its target. Robots glide until they hit something.",
+        include_str!("../gallery/ricochet.toml"),
+    ),
+    (
+        "Swap in a maze",
+        "Two people change places, a step at a time, and cannot squeeze past each other.",
+        include_str!("../gallery/maze.toml"),
+    ),
+    (
+        "Jumping checkers",
+        "Reach the rings. A checker jumps over one other, and lands as far beyond it.",
+        include_str!("../gallery/checkers.toml"),
+    ),
+    ("A lone bishop", "Zigzag to the far corner, along diagonals only.", include_str!("../gallery/bishop.toml")),
+    (
+        "A fleet on a site",
+        "Six vehicles follow one-way lanes to their stations, over the least distance.",
+        include_str!("../gallery/depot.toml"),
+    ),
+    (
+        "The 8-puzzle",
+        "Slide tiles into the hole until they are in order. No start is harder.",
+        example!("eight-puzzle"),
+    ),
+    (
+        "Lunar Lockout",
+        "Stop X on the centre. Pieces glide, and only another piece stops them.",
+        include_str!("../gallery/lunar-lockout.toml"),
+    ),
+    (
+        "Loads to the dock",
+        "Shift crates a cell at a time until every X has left by the dock.",
+        include_str!("../gallery/dock.toml"),
+    ),
+    ("Loyd's prize", "Slide the tiles to put 14 and 15 right, or learn why nobody ever did.", example!("loyd")),
+    (
+        "The lodging house",
+        "Push furniture from room to room until two pieces have changed places.",
+        example!("lodging-house"),
+    ),
+    (
+        "Three knights a side",
+        "White and black change ends, by knights' leaps on twelve squares.",
+        example!("six-knights"),
+    ),
+    (
+        "Any magic square",
+        "Slide the tiles until all rows, columns and diagonals have one sum.",
+        include_str!("../gallery/magic-square.toml"),
+    ),
+    ("Toads and frogs", "They change ends by steps and jumps, and never turn back.", example!("toads-and-frogs")),
+];
+
+pub(crate) fn cards() -> Result<Vec<Value>, Refusal> {
+    let card = |(name, task, text): (&str, &str, &str)| {
+        Ok(json!({ "name": name, "task": task, "text": text, "diagram": diagram(&parse(text)?, &[], &[])? }))
+    };
+    CARDS.into_iter().map(card).collect()
+}

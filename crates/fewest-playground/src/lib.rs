@@ -1,0 +1,79 @@
+//! The library as WebAssembly. The page's worker calls [`run`] with a job as JSON, and gets JSON back.
+
+mod editing;
+mod gallery;
+mod host;
+mod playing;
+mod solving;
+
+use fewest::Picture;
+use host::{Refusal, parse};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// A puzzle is always given as its text, so the worker keeps nothing and may be replaced at any time.
+#[derive(Deserialize)]
+#[serde(tag = "job", rename_all = "lowercase")]
+enum Job {
+    Gallery,
+    Read {
+        text: String,
+    },
+    Write {
+        text: String,
+        change: editing::Change,
+    },
+    /// `files` has the name and the size of each file in the attachment.
+    Open {
+        name: String,
+        files: Vec<(String, usize)>,
+        agents: Option<usize>,
+    },
+    Solve {
+        text: String,
+    },
+    Check {
+        text: String,
+        answer: String,
+    },
+    /// Each of `moves` is an index into the legal moves of its position.
+    Play {
+        text: String,
+        moves: Vec<usize>,
+    },
+    Hint {
+        text: String,
+        moves: Vec<usize>,
+    },
+    Generate {
+        text: String,
+        unique: bool,
+        seed: u64,
+    },
+}
+
+/// Does a job. The reply has its result under `value`, or else under `error` the cause and the place.
+#[wasm_bindgen]
+pub fn run(job: &str, attachment: &[u8]) -> String {
+    let result = serde_json::from_str(job).map_err(Refusal::new).and_then(|job| work(job, attachment));
+    match result {
+        Ok(value) => json!({ "value": value }),
+        Err(refusal) => json!({ "error": refusal }),
+    }
+    .to_string()
+}
+
+fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
+    match job {
+        Job::Gallery => Ok(json!({ "style": Picture::STYLE, "cards": gallery::cards()? })),
+        Job::Read { text } => editing::read(&text),
+        Job::Write { text, change } => editing::write(&text, change).map(Value::from),
+        Job::Open { name, files, agents } => editing::open(&name, &files, attachment, agents),
+        Job::Solve { text } => solving::solve(&parse(&text)?),
+        Job::Check { text, answer } => solving::check(&parse(&text)?, &answer),
+        Job::Play { text, moves } => playing::position(&parse(&text)?, &moves),
+        Job::Hint { text, moves } => playing::hint(&parse(&text)?, &moves),
+        Job::Generate { text, unique, seed } => solving::generate(&parse(&text)?, unique, seed),
+    }
+}

@@ -1,0 +1,68 @@
+//! The long jobs: solving, checking, and finding a start.
+
+use std::time::Duration;
+
+use fewest::{Answer, Count, GenerateOptions, Int, Options, Picture, Puzzle, Solver};
+use serde_json::{Value, json};
+
+use crate::editing::{self, Change};
+use crate::host::{PATIENCE, Refusal, brief_budget, budget};
+
+/// The time for making a plan look prompt when it is played side by side.
+const SCHEDULE_TIME: Duration = Duration::from_millis(200);
+
+/// A cost as a decimal in the puzzle's own unit.
+fn written(cost: &Int, count: Count) -> String {
+    match (count, cost.to_i64()) {
+        (Count::Length, Some(thousandths)) => (thousandths as f64 / 1000.0).to_string(),
+        _ => cost.to_string(),
+    }
+}
+pub(crate) fn summary(answer: &Answer) -> Value {
+    let [cost, bound] =
+        [&answer.cost, &answer.lower_bound].map(|number| number.as_ref().map(|number| written(number, answer.count)));
+    json!({ "status": answer.status, "cost": cost, "bound": bound })
+}
+
+/// An answer that is too large to draw is still an answer, so each picture may be a refusal of its own.
+pub(crate) fn solve(puzzle: &Puzzle) -> Result<Value, Refusal> {
+    let mut options = Options::default();
+    (options.schedule, options.schedule_time) = (true, Some(SCHEDULE_TIME));
+    let answer = Solver::new(options).solve(puzzle, &budget());
+    let mut json = Vec::new();
+    answer.write_json(None, &mut json).map_err(Refusal::new)?;
+    let picture = Picture::solved(puzzle, &answer, &brief_budget());
+    let drawn = |draw: fn(&Picture) -> Result<String, fewest::Error>| match picture
+        .as_ref()
+        .map_err(Clone::clone)
+        .and_then(draw)
+    {
+        Ok(text) => json!({ "value": text }),
+        Err(error) => json!({ "error": Refusal::from(error) }),
+    };
+    Ok(json!({
+        "summary": summary(&answer),
+        "headline": answer.headline(),
+        "stopped": answer.stopped,
+        "json": String::from_utf8_lossy(&json),
+        "html": drawn(Picture::html),
+        "svg": drawn(Picture::svg),
+    }))
+}
+
+/// Rules on the answer as it would be saved.
+pub(crate) fn check(puzzle: &Puzzle, answer: &str) -> Result<Value, Refusal> {
+    let answer = Answer::read(answer.as_bytes(), puzzle, &brief_budget())?;
+    let report = fewest::check(puzzle, &answer, &budget().time_limit(PATIENCE));
+    Ok(json!({ "ruling": report.ruling(), "text": report.to_string() }))
+}
+
+pub(crate) fn generate(puzzle: &Puzzle, unique: bool, seed: u64) -> Result<Value, Refusal> {
+    let mut options = GenerateOptions::default();
+    (options.unique, options.seed) = (unique, seed);
+    let found = Solver::default().generate(puzzle, &options, &budget())?;
+    let Some((found, cost)) = found.puzzles.first().zip(found.cost) else { return Ok(Value::Null) };
+    // The library's title would be the optimum, which the next edit makes untrue.
+    let text = editing::write(&found.to_toml()?, Change::Title(puzzle.title().unwrap_or_default().to_owned()))?;
+    Ok(json!({ "text": text, "cost": written(&cost.into(), puzzle.count()) }))
+}
