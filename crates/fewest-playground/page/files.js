@@ -27,7 +27,7 @@ async function askForAgents(file) {
   return control("agents").checkValidity() ? Number(control("agents").value) : USUAL_AGENTS;
 }
 
-/** @param {File[]} picked @returns {Promise<string | null>} The puzzle's text, unless a file is still to come. */
+/** The puzzle's text, or null if a file is still to come. @param {File[]} picked */
 export async function readFiles(picked) {
   const large = picked.find((file) => file.size > LARGEST_FILE);
   if (large) throw new Refusal(`${large.name} is too large for the browser, which opens 32 MiB; the fewest program reads it`);
@@ -47,10 +47,9 @@ export async function readFiles(picked) {
   }
   const agents = isScenario ? await askForAgents(main) : null;
   const bytes = new Uint8Array(await new Blob(all).arrayBuffer());
-  const { text, hasMore } = await ask("open", { name: main.name, files: all.map((file) => [file.name, file.size]), agents }, bytes);
+  const found = await ask("open", { name: main.name, files: all.map((file) => [file.name, file.size]), agents }, bytes);
   shelf.waiting = undefined;
-  if (hasMore) notify(`${main.name} has several puzzles. This is the first.`);
-  return text;
+  return found;
 }
 
 /** The text of a link's puzzle. @param {string} code */

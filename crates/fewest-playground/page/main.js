@@ -44,8 +44,18 @@ function show() {
   if (!obstacle && work.readText === current().text) SCREENS[screen]?.();
 }
 
+/** @type {LongJob<"generate"> | null} */
+let search = null;
+
+/** Ends what was said and sought about the puzzle in hand. */
+function turnOver() {
+  search?.cancel();
+  byId("notice").replaceChildren();
+}
+
 /** @param {string} text @param {string} screen */
 async function open(text, screen) {
+  turnOver();
   await commit(text);
   location.hash = screen;
 }
@@ -86,9 +96,6 @@ function cardOf({ name, task, text, diagram }) {
   );
 }
 
-/** @type {LongJob<"generate"> | null} */
-let search = null;
-
 /** @param {boolean} unique */
 async function findStart(unique) {
   const [{ text }, { reading }] = [current(), work];
@@ -111,8 +118,9 @@ async function findStart(unique) {
 /** @param {FileList | null | undefined} files */
 async function openFiles(files) {
   try {
-    const text = files?.length ? await readFiles([...files]) : null;
-    if (text !== null) await open(text, "solve");
+    const found = files?.length ? await readFiles([...files]) : null;
+    if (found) await open(found.text, "solve");
+    if (found?.hasMore) notify("The file has several puzzles. This is the first.");
   } catch (error) {
     complain(error);
   }

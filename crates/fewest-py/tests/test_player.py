@@ -354,7 +354,7 @@ def test_runs_are_grouped_and_counted(show):
         ("guarini", "Bring the pieces to the goal in the fewest moves. A piece leaps like a knight"),
         ("motor-garage", "in the fewest runs. A piece steps to an empty neighbouring cell."),
         ("toads-and-frogs", "T steps right, or jumps right over a neighbour of another side."),
-        ("depot", "over the least total length."),
+        ("depot", "over the least total length. A piece moves along a lane"),
     ],
 )
 def test_a_newcomer_is_told_the_task_the_rule_and_the_terms(show, name, words):

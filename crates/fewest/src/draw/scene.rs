@@ -93,7 +93,7 @@ impl Scene {
 
     /// The task and the rules in words.
     pub(super) fn task(&self) -> String {
-        super::task::task(&self.setting, self.pieces(), self.goals.all)
+        super::task::task(&self.setting, self.pieces(), self.goals.all, matches!(self.stage, Stage::Graph(_)))
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {

@@ -7,7 +7,7 @@ use crate::words::{listed, quoted};
 const MOST_NAMED: usize = 3;
 
 /// A sentence for the task, and one or more for the rules. `goals` is the number of goals of which any will do.
-pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize) -> String {
+pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_lanes: bool) -> String {
     let aim = setting.has_goal.then(|| {
         let measure = match setting.count {
             Count::Moves => "in the fewest moves",
@@ -22,7 +22,8 @@ pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize) -> St
     });
     let turns = (!setting.alternate.is_empty()).then(|| "The sides take turns.".to_owned());
     let peace = setting.no_attack.then(|| "No move may leave a piece attacking another side.".to_owned());
-    [aim, Some(rules(setting)), turns, peace].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let rules = if has_lanes { "A piece moves along a lane to an empty cell.".to_owned() } else { rules(setting) };
+    [aim, Some(rules), turns, peace].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 fn exit_of(setting: &Setting, piece: &Piece<u32>) -> Option<u32> {

@@ -1,3 +1,4 @@
+// @ts-check
 // The plan as a list that scrolls by itself. Of a long plan, only the rows in sight exist.
 
 /** In pixels. Browsers cannot scroll much further than the second. */
@@ -74,7 +75,7 @@ function layRows() {
 /** Scrolls the current row into sight, unless it is there. */
 function revealRow() {
   const [scroller, row] = [element("scroller"), Math.max(list.current, 0)];
-  const laid = entryCount <= MOST_WHOLE && element("moves").children[row];
+  const laid = entryCount <= MOST_WHOLE && element("moves").querySelectorAll("li")[row];
   const [top, height] = laid ? [laid.offsetTop, laid.offsetHeight] : [row * ROW, ROW];
   const seenFrom = scroller.scrollTop * scrollGain();
   if (top >= seenFrom && top + height <= seenFrom + scroller.clientHeight) return;

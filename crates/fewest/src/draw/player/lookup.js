@@ -1,3 +1,4 @@
+// @ts-check
 // Finding a piece by its name, and a cell's name by pointing at it.
 
 /** Fewer labels than these are found by eye. */
