@@ -67,6 +67,18 @@ pub(crate) fn bits_for(count: usize) -> u32 {
     count.next_power_of_two().ilog2().max(1)
 }
 
+/// What one thread writes often, on cache lines that no other thread's data shares.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+pub(crate) struct Apart<T>(pub(crate) T);
+
+/// The same for a short vector: the room after its items keeps the next allocation away.
+pub(crate) fn apart<T: Clone>(item: T, len: usize) -> Vec<T> {
+    let mut vector = Vec::with_capacity(len + align_of::<Apart<T>>().div_ceil(size_of::<T>()));
+    vector.resize(len, item);
+    vector
+}
+
 /// Does each job on a thread of its own, the first on this one, and returns the results in order.
 ///
 /// A job for which the system has no thread is done here afterwards, so no job may wait for another to begin.

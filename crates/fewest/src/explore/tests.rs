@@ -3,7 +3,7 @@ use fastrand::Rng;
 use super::*;
 use crate::budget::Stop;
 use crate::int::Int;
-use crate::testing::{brute_force, random_mix, random_puzzle, random_site};
+use crate::testing::{brute_force, random_cars, random_mix, random_puzzle, random_site, random_toy};
 
 fn puzzle(text: &str) -> Puzzle {
     let (reader, budget) = (crate::Reader { goal_optional: true, ..Default::default() }, Budget::unlimited());
@@ -54,6 +54,24 @@ fn every_way_agrees_on_random_mixes() {
         assert!(maps[0].layers.starts_with(&near[0].layers) && near[0].layers.len() <= 3);
     }
     assert!(numbered > 800 && several > 300, "{numbered} {several}");
+}
+
+#[test]
+fn blocks_exits_and_goal_lists_are_mapped_as_by_the_plain_rules() {
+    let (budget, mut ran) = (&Budget::unlimited(), 0);
+    for seed in 0..2000 {
+        let puzzle = [random_toy, random_toy, random_cars][seed % 3](&mut Rng::with_seed(seed as u64));
+        let finite = &*puzzle.finite().unwrap();
+        let [mut plain, mut tuned] = [0; 2].map(|_| Census::new(finite));
+        if sliding::applies(finite) {
+            literal::explore(finite, u64::MAX, budget, &mut plain).unwrap();
+            sliding::take_census(finite, &mut tuned, u64::MAX, 1 + seed % 2, budget).unwrap();
+            let facts = |own: Census<u32>| (own.layers, own.complete, own.goal_distance, own.optimal_solutions);
+            assert_eq!(facts(tuned), facts(plain), "{puzzle:?}");
+            ran += 1;
+        }
+    }
+    assert!(ran > 1200, "{ran}");
 }
 
 #[test]

@@ -117,6 +117,7 @@ impl<K: Stored> Shard<K> {
     }
 }
 
+#[repr(align(128))]
 struct Lister<'a, K> {
     mover: Mover<'a>,
     /// By shard.

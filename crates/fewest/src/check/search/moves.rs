@@ -3,6 +3,7 @@
 use super::relaxed::{FAR, Relaxed};
 use crate::budget::{Budget, Reservation, Stop, Ticker};
 use crate::check::scope;
+use crate::machine::apart;
 use crate::plain::{Position, World};
 use crate::puzzle::{FiniteBoard, Gait, Label, Motion};
 
@@ -134,7 +135,7 @@ impl<'a> Mover<'a> {
     pub(super) fn new(relaxed: &'a Relaxed<'a>, moves: &'a Moves) -> Mover<'a> {
         let (pieces, len) = (0..relaxed.puzzle.pieces.len(), relaxed.cells.len());
         let mobilities = pieces.map(|piece| &moves.mobilities[relaxed.mobility_of(piece)]).collect();
-        Mover { relaxed, moves, mobilities, on: vec![EMPTY; len], reached: Vec::new(), is_reached: vec![false; len] }
+        Mover { relaxed, moves, mobilities, on: apart(EMPTY, len), reached: apart(0, 0), is_reached: apart(false, len) }
     }
 
     /// Returns the pieces that are still on the board.

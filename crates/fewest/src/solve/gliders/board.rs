@@ -45,8 +45,10 @@ pub(super) fn hero(puzzle: &Finite) -> Option<usize> {
 
 pub(super) struct Board<'a> {
     grid: &'a Grid,
-    /// By place and way: where a glide ends on the empty board.
-    stops: Box<[[u16; 4]; PLACES]>,
+    /// By place and way: the cells that a glide passes on the empty board.
+    room: Box<[[i16; 4]; PLACES]>,
+    /// The same, if nothing were in the way but a robot so many places on, plus [`PLACES`].
+    room_beside: Box<[[i16; 4]; 2 * PLACES]>,
     /// By place: the hero's distance from its goal as a rook. Helpers can do no more than make it one.
     left: Box<[u16; PLACES]>,
     /// By place, for a cell's number `n`: `n`, and "`n` choose `k`" for `k` from 2. They add up to a set's rank.
@@ -54,8 +56,7 @@ pub(super) struct Board<'a> {
     pub(super) start: Key,
 }
 
-fn table<T: Copy>(value: T) -> Box<[T; PLACES]> {
-    vec![value; PLACES].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
+fn table<T: Copy, const N: usize>(value: T) -> Box<[T; N]> { vec![value; N].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
 }
 
 /// The ways to choose `k` among `n`.
@@ -72,9 +73,14 @@ impl<'a> Board<'a> {
         };
         let ray =
             |cell: u32, (dx, dy): (i32, i32)| std::iter::successors(Some(cell), move |&cell| grid.shift(cell, dx, dy));
-        let (mut stops, mut left, mut choices) = (table([0; 4]), table(FAR), table([0; MOST_HELPERS]));
+        let (mut room, mut room_beside) = (table([0; 4]), table([i16::MAX; 4]));
+let (mut left, mut choices) = (table(FAR), table([0; MOST_HELPERS]));
+// A robot in the next row may pass for one in this, but only beyond the edge.
+for (way, (dx, dy)) in WAYS.into_iter().enumerate() {
+    (1..64).for_each(|far| room_beside[(PLACES as i32 + far * (64 * dy + dx)) as usize][way] = far as i16 - 1);
+}
         for (number, cell) in puzzle.board.cells().enumerate() {
-            stops[place(cell)] = WAYS.map(|way| place(ray(cell, way).last().unwrap_or(cell)) as u16);
+            room[place(cell)] = WAYS.map(|way| ray(cell, way).count() as i16 - 1);
             choices[place(cell)] = std::array::from_fn(|k| binomial(number, k + 1) as u32);
         }
         let (mut queue, mut done) = (puzzle.pieces[hero].goal.cells().unwrap_or_default().to_vec(), 0);
@@ -92,7 +98,7 @@ impl<'a> Board<'a> {
         places.swap(0, hero);
         places[1..].sort_unstable();
         let start = places.iter().rfold(0, |key, &place| key << PLACE_BITS | place as u64);
-        Board { grid, stops, left, choices, start }
+        Board { grid, room, room_beside, left, choices, start }
     }
 
     pub(super) fn cell(&self, place: usize) -> u32 {
@@ -114,17 +120,12 @@ impl<'a> Board<'a> {
     /// Where a robot on `from` stops in each way, which is `from` if it cannot move.
     #[inline(always)]
     fn glides<const H: usize>(&self, from: usize, others: [usize; H]) -> [usize; 4] {
-        let [mut up, mut left, mut right, mut down] = self.stops[from].map(i32::from);
-        let from = from as i32;
-        // A robot in another row lies beyond the stops of this one, so only the column needs a test.
-        for other in others.map(|other| other as i32) {
-            let (is_before, is_in_column) = (other < from, (other ^ from) % 64 == 0);
-            left = left.max(if is_before && other >= left { other + 1 } else { 0 });
-            right = right.min(if !is_before && other <= right { other - 1 } else { i32::MAX });
-            up = up.max(if is_before & is_in_column { other + 64 } else { 0 });
-            down = down.min(if !is_before & is_in_column { other - 64 } else { i32::MAX });
-        }
-        [up, left, right, down].map(|place| place as usize % PLACES)
+        let mut room = self.room[from];
+for other in others {
+    let beside = self.room_beside[(PLACES + other - from) % (2 * PLACES)];
+    (0..4).for_each(|way| room[way] = room[way].min(beside[way]));
+}
+std::array::from_fn(|way| (from as i32 + i32::from(room[way]) * (64 * WAYS[way].1 + WAYS[way].0)) as usize % PLACES)
     }
 
     /// The position after each glide of the hero, or the same where it cannot move. None has a rise yet.

@@ -2,6 +2,8 @@
 
 mod board;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use board::Board;
 use search::{Search, table_bytes};

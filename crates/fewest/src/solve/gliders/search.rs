@@ -4,10 +4,10 @@
 //! two before it and from itself, and needs no priority queue. A thread owns the positions with certain sets of
 //! helpers: the hero's moves stay with it, and no bit is shared.
 
-use super::board::{Board, FAR, Key, binomial, place, rise, with_rise};
+use super::board::{Board, FAR, Key, MOST_HELPERS, binomial, place, rise, with_rise};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Progress, Reservation, Stop};
-use crate::machine::{in_parallel_if, prefetch, zeroed};
+use crate::machine::{Apart, in_parallel_if, prefetch, zeroed};
 use crate::plain::Position;
 use crate::puzzle::{Finite, Step};
 use crate::solve::portfolio::{Incumbent, Resumable};
@@ -17,6 +17,8 @@ const METHOD: &str = "search";
 
 /// The positions that one thread expands in a round: a millisecond or two.
 const ROUND: usize = 1 << 14;
+/// The positions that are in hand at once, so that their bits are fetched together.
+const BATCH: usize = 128;
 const MOST_SHARDS: usize = 16;
 
 /// What expanding a position and filing its successors costs.
@@ -28,8 +30,8 @@ pub(super) fn table_bytes(puzzle: &Finite) -> u64 {
     binomial(cells, puzzle.pieces.len() - 1).saturating_mul(cells.div_ceil(64) as u64 * 8)
 }
 
-struct Shard {
-    seen: Box<[u64]>,
+#[repr(align(128))]
+struct Shard { seen: Box<[u64]>,
     keys: Vec<Key>,
     /// Where each layer starts in `keys`.
     starts: Vec<usize>,
@@ -53,7 +55,7 @@ pub(super) struct Search<'a, const H: usize> {
     spread: Spread<'a, H>,
     shards: Vec<Shard>,
     /// By the thread that lists them, and by shard.
-    successors: Vec<Vec<Vec<Key>>>,
+    successors: Vec<Vec<Apart<Vec<Key>>>>,
     _memory: Reservation,
 }
 
@@ -65,36 +67,53 @@ impl<const H: usize> Spread<'_, H> {
 
     #[inline(always)]
     fn bit(self, key: Key) -> (usize, u64) {
-        let (helpers, hero) = self.board.rank::<H>(key);
+    self.bit_beside(key, key)
+}
+
+/// The bit of a position that has the helpers of `key`, and the hero of `other`.
+#[inline(always)]
+fn bit_beside(self, key: Key, other: Key) -> (usize, u64) {
+    let (helpers, hero) = (self.board.rank::<H>(key).0, self.board.rank::<H>(other).1);
         ((helpers >> self.shard_bits) * self.words + hero / 64, 1 << (hero % 64))
     }
 
     /// Lists what a shard's next keys add to the last layer. Returns how many it expanded.
-    fn list(self, shard: &mut Shard, lists: &mut [Vec<Key>]) -> usize {
+    fn list(self, shard: &mut Shard, lists: &mut [Apart<Vec<Key>>]) -> usize {
         let &[.., newer, last] = &shard.starts[..] else { return 0 };
         let (board, taken) = (self.board, shard.next..last.min(shard.next + ROUND));
-        lists.iter_mut().for_each(Vec::clear);
-        for (index, &key) in taken.clone().zip(&shard.keys[taken.clone()]) {
-            let (rise, same) = (1 + usize::from(index < newer), with_rise(key, 0));
-            let mut add = |next: Key| lists[self.shard(next)].push(with_rise(next, rise));
-            let wanted = board.left(key) + rise as u16 - 1;
-            board
-                .hero_moves::<H>(key)
-                .into_iter()
-                .filter(|&next| (board.left(next) == wanted) & (next != same))
-                .for_each(&mut add);
-            // To list a helper's move that goes nowhere is cheaper than to branch on it.
-            for helper in (0..H).filter(|_| rise == 1) {
-                board.helper_moves::<H>(key, helper).into_iter().for_each(&mut add);
+        lists.iter_mut().for_each(|list| list.0.clear());
+// Whether a move counts is hard to predict, so each is written down, and then kept or not.
+let mut found = [0; BATCH * 4 * (1 + MOST_HELPERS)];
+for first in taken.clone().step_by(BATCH) {
+    let mut len = 0;
+    for index in first..taken.end.min(first + BATCH) {
+        let (rise, key) = (1 + usize::from(index < newer), with_rise(shard.keys[index], 0));
+        let mut add = |next: Key, counts: bool| {
+            found[len] = with_rise(next, rise);
+            len += usize::from(counts & (next != key));
+        };
+        for next in board.hero_moves::<H>(key) {
+            add(next, board.left(next) == board.left(key) + rise as u16 - 1);
+        }
+        if rise == 1 {
+            for helper in 0..H {
+                for next in board.helper_moves::<H>(key, helper) {
+                    add(next, true);
+                }
             }
         }
-        shard.next = taken.end;
+    }
+    match lists {
+        [only] => only.0.extend(&found[..len]),
+        _ => found[..len].iter().for_each(|&next| lists[self.shard(next)].0.push(next)),
+    }
+}
+shard.next = taken.end;
         taken.len()
     }
 
     /// Adds the new keys, and all that the hero reaches from them by coming nearer. Returns the index of a goal.
     fn file(self, shard: &mut Shard, keys: &[Key]) -> Result<Option<usize>, Stop> {
-        const BATCH: usize = 128;
         let mut bits = [(0, 0); BATCH];
         for batch in keys.chunks(BATCH) {
             for (bit, &key) in bits.iter_mut().zip(batch) {
@@ -115,12 +134,17 @@ impl<const H: usize> Spread<'_, H> {
                 if left == 0 {
                     return Ok(Some(closed));
                 }
-                for next in self.board.hero_moves::<H>(key).into_iter().filter(|&next| self.board.left(next) < left) {
-                    let (word, bit) = self.bit(next);
-                    shard.keys.extend((shard.seen[word] & bit == 0).then_some(next));
-                    shard.seen[word] |= bit;
-                }
-                closed += 1;
+                let (moves, mut len) = (self.board.hero_moves::<H>(key), shard.keys.len());
+shard.keys.extend(moves);
+for next in moves {
+    let (word, bit) = self.bit_beside(key, next);
+    let is_new = (self.board.left(next) < left) & (shard.seen[word] & bit == 0);
+    shard.seen[word] |= if is_new { bit } else { 0 };
+    shard.keys[len] = next;
+    len += usize::from(is_new);
+}
+shard.keys.truncate(len);
+closed += 1;
             }
         }
         shard.memory.resize(size_of_val(&*shard.keys)).map(|()| None)
@@ -137,7 +161,7 @@ impl<'a, const H: usize> Search<'a, H> {
             Ok(Shard { seen: zeroed(len)?, keys: Vec::new(), starts: vec![0, 0], next: 0, memory: budget.reserve(0)? })
         };
         let shards = (0..count).map(shard).collect::<Result<_, Stop>>()?;
-        Ok(Search { puzzle, spread, shards, successors: vec![vec![Vec::new(); count]; count], _memory })
+        Ok(Search { puzzle, spread, shards, successors: vec![vec![Apart::default(); count]; count], _memory })
     }
 
     /// The moves to the key at this place in the last layer.
@@ -217,7 +241,7 @@ impl<const H: usize> Resumable for Search<'_, H> {
             let expanded = in_parallel_if(is_shared, jobs, |(shard, lists)| spread.list(shard, lists));
             spent += POSITION * expanded.into_iter().sum::<usize>() as Work;
             let goals = in_parallel_if(is_shared, self.shards.iter_mut().enumerate(), |(number, shard)| {
-                let found = self.successors.iter().find_map(|lists| spread.file(shard, &lists[number]).transpose());
+                let found = self.successors.iter().find_map(|lists| spread.file(shard, &lists[number].0).transpose());
                 found.map(|index| index.map(|index| (number, index)))
             });
             goal = goals.into_iter().flatten().next().transpose()?;

@@ -9,7 +9,7 @@ use super::shard::{Shard, shard_of};
 use super::space::{Key, Space};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::int::Int;
-use crate::machine::in_parallel_if;
+use crate::machine::{apart, in_parallel_if};
 use crate::work::Work;
 
 /// The successors that one thread lists in a round: some milliseconds of work, against 0.1 for starting threads.
@@ -34,11 +34,13 @@ pub(super) enum Seeking<'a, const W: usize> {
 }
 
 /// A shard, with the work on its layer.
+#[repr(align(128))]
 pub(super) struct Part<const W: usize> {
     shard: Shard<W>,
     expanded: usize,
 }
 
+#[repr(align(128))]
 struct Lister<'a, O: Occupancy, const W: usize> {
     mover: Mover<'a, O, W>,
     /// By shard.
@@ -73,7 +75,7 @@ impl<'a, O: Occupancy, const W: usize> Layers<'a, O, W> {
             Ok(Part { shard, expanded: 0 })
         };
         let (parts, buffers) = ((0..shards).map(part).collect::<Result<_, Stop>>()?, budget.reserve(0)?);
-        let lister = |_| Lister { mover: Mover::new(space), successors: vec![Vec::new(); shards], has_pruned: false };
+        let lister = |_| Lister { mover: Mover::new(space), successors: apart(Vec::new(), shards), has_pruned: false };
         let listers = (0..shards).map(lister).collect();
         Ok(Layers { space, end, parts, listers, depth: 0, is_growing: false, buffers, filed: 0 })
     }

@@ -55,7 +55,7 @@ pub(crate) const SLIDING: Entry = Entry {
     // The head start settles most toys, which have some 100,000 positions at most.
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
-        resumed(task, 10 * MILLISECOND, |_| 0.9, space, |space, task| space.bfs(task.options.threads, &task.budget))
+        resumed(task, 40 * MILLISECOND, |_| 0.9, space, |space, task| space.bfs(task.options.threads, &task.budget))
     }),
 };
 

@@ -3,6 +3,7 @@
 use super::occupancy::Occupancy;
 use super::placements::{Group, NOWHERE};
 use super::space::{Key, Space};
+use crate::machine::{apart, bits};
 use crate::work::Work;
 
 /// Which end of a search moves. It indexes [`Placement::left`](super::placements::Placement::left).
@@ -22,8 +23,8 @@ pub(super) struct Mover<'a, O: Occupancy, const W: usize> {
     space: &'a Space<'a, O, W>,
     covered: O,
     at: Vec<u32>,
-    /// The placements of the run in hand, and by placement the number of the last run that reached it.
-    run: Vec<u32>,
+    /// Room for the placements that a piece reaches, and by placement the number of the last run that reached it.
+reached: Vec<u32>,
     marks: Vec<u64>,
     runs: u64,
     pub(super) work: Work,
@@ -32,15 +33,19 @@ pub(super) struct Mover<'a, O: Occupancy, const W: usize> {
 impl<'a, O: Occupancy, const W: usize> Mover<'a, O, W> {
     pub(super) fn new(space: &'a Space<'a, O, W>) -> Self {
         let puzzle = space.placements.puzzle;
-        let marks = vec![0; if puzzle.setting.count.joins_runs() { space.bodies.len() } else { 0 }];
-        let (covered, at) = (O::empty(puzzle.board.cell_count()), vec![0; space.fields.len()]);
-        Mover { space, covered, at, run: Vec::new(), marks, runs: 0, work: 0 }
+        let marks = apart(0, if puzzle.setting.count.joins_runs() { space.bodies.len() } else { 0 });
+let (covered, at) = (O::empty(puzzle.board.cell_count()), apart(0, space.fields.len()));
+// Several rides may reach one placement.
+let room = |group: &Group| group.placements.len() * (1 + group.slides.len());
+let links = space.placements.all.iter().map(|placement| placement.links.len()).max().unwrap_or(0);
+let reached = apart(0, 1 + links + space.placements.groups.iter().map(room).max().unwrap_or(0));
+Mover { space, covered, at, reached, marks, runs: 0, work: 0 }
     }
 
     /// A successor may be listed more than once.
     #[inline(always)]
     pub(super) fn expand(&mut self, key: &Key<W>, end: usize, mut visit: impl FnMut(Successor<W>)) {
-        let Mover { space, covered, at, run, marks, runs, work } = self;
+        let Mover { space, covered, at, reached, marks, runs, work } = self;
         let (placements, bodies) = (&space.placements, &space.bodies[..]);
         let (mut sum, mut listed) = (0, 0);
         for (at, field) in at.iter_mut().zip(&space.fields) {
@@ -52,33 +57,40 @@ impl<'a, O: Occupancy, const W: usize> Mover<'a, O, W> {
             // Found without a branch, since which pieces have room is hard to predict.
             let has_room = |(bit, &at): (usize, &u32)| u64::from(covered.has_room(&bodies[at as usize])) << bit;
             let movable = at[first..].iter().take(64).enumerate().map(has_room).fold(0, |all, bit| all | bit);
-            for piece in crate::machine::bits(movable).map(|bit| first + bit) {
+            for piece in bits(movable).map(|bit| first + bit) {
                 let (from, group) = (at[piece], &placements.groups[space.fields[piece].group as usize]);
-                let others = sum - u64::from(placements.all[from as usize].left[end]);
-                let mut arrive = |to: u32| {
-                    let left = others + u64::from(placements.all[to as usize].left[end]);
-                    listed += 1;
-                    visit(Successor { key: space.moved(key, at, group, piece, to), left, to });
-                };
                 covered.toggle(&bodies[from as usize]);
-                if marks.is_empty() {
-                    space.hops(covered, group, from, &mut arrive);
-                } else {
-                    *runs += 1;
-                    marks[from as usize] = *runs;
-                    run.push(from);
-                    while let Some(via) = run.pop() {
-                        space.hops(covered, group, via, |to| {
-                            if std::mem::replace(&mut marks[to as usize], *runs) != *runs {
-                                run.push(to);
-                                arrive(to);
-                            }
-                        });
-                    }
-                }
-                covered.toggle(&bodies[from as usize]);
-            }
+let mut len = 0;
+if marks.is_empty() {
+    space.hops(covered, group, from, |to, is_legal| {
+        reached[len] = to;
+        len += usize::from(is_legal);
+    });
+} else {
+    *runs += 1;
+    marks[from as usize] = *runs;
+    let (mut via, mut done) = (from, 0);
+    loop {
+        space.hops(covered, group, via, |to, is_legal| {
+            let mark = &mut marks[to as usize];
+            reached[len] = to;
+            len += usize::from(is_legal & (*mark != *runs));
+            *mark = if is_legal { *runs } else { *mark };
+        });
+        if done == len {
+            break;
         }
+        (via, done) = (reached[done], done + 1);
+    }
+}
+covered.toggle(&bodies[from as usize]);
+let others = sum - u64::from(placements.all[from as usize].left[end]);
+for &to in &reached[..len] {
+    let left = others + u64::from(placements.all[to as usize].left[end]);
+    visit(Successor { key: space.moved(key, at, group, piece, to), left, to });
+}
+listed += len as Work;
+} }
         covered.clear(at.iter().map(|&at| &bodies[at as usize]));
         *work += 4 * at.len() as Work + 12 * listed;
     }
@@ -94,25 +106,27 @@ impl<'a, O: Occupancy, const W: usize> Mover<'a, O, W> {
 }
 
 impl<O: Occupancy, const W: usize> Space<'_, O, W> {
-    /// Visits the placements that one move takes a lifted piece to.
+    /// Visits placements, each with whether one move takes a lifted piece there. That is too hard to predict to branch on.
     #[inline(always)]
-    fn hops(&self, covered: &O, group: &Group, from: u32, mut visit: impl FnMut(u32)) {
+    fn hops(&self, covered: &O, group: &Group, from: u32, mut visit: impl FnMut(u32, bool)) {
         let placements = &self.placements;
         let is_free = |placement: u32| self.bodies.get(placement as usize).is_some_and(|body| covered.is_free(body));
-        let mut arrive = |placement: u32| visit(placements.all[placement as usize].lands);
+        let lands = |placement: u32| placements.all[placement as usize].lands;
         // A piece that is gone has no links.
         let Some((slides, leaps)) = placements.links_of(from).split_at_checked(group.slides.len()) else { return };
-        leaps.iter().filter(|&&to| is_free(to)).for_each(|&to| arrive(to));
+        for &to in leaps {
+    visit(lands(to), is_free(to));
+}
         for (way, (&first, gait)) in slides.iter().zip(&group.slides).enumerate() {
             let (mut last, mut next) = (from, first);
             while is_free(next) {
                 (last, next) = (next, placements.links_of(next)[way]);
                 if gait.rides() {
-                    arrive(last);
+                    visit(lands(last), true);
                 }
             }
             if gait.glides() && last != from && (next != NOWHERE || gait.stops_at_walls()) {
-                arrive(last);
+                visit(lands(last), true);
             }
         }
     }
