@@ -27,4 +27,4 @@ pub use options::{Gap, Options};
 pub(crate) use search::{Census, SAMPLES, Sample};
 pub use solver::Solver;
 #[cfg(test)]
-use solver::alone;
+use solver::{alone, by_method};

@@ -82,3 +82,13 @@ pub(super) fn alone(puzzle: &Puzzle, work: impl FnOnce(&mut super::portfolio::In
     work(&mut incumbent);
     publish(&task, incumbent, None)
 }
+
+/// The answer of one method that has all the work, if it takes the puzzle.
+#[cfg(test)]
+pub(super) fn by_method(entry: &super::portfolio::Entry, puzzle: &Puzzle, options: &Options) -> Option<Answer> {
+    let (solver, budget) = (Solver::new(options.clone()), Budget::unlimited());
+    let task = solver.task(puzzle, &budget);
+    let (mut method, mut incumbent) = (task.start(entry)?, task.at_a_glance());
+    while !incumbent.is_settled() && method.advance(crate::work::MILLISECOND, &budget, &mut incumbent).unwrap().is_some() {}
+    Some(publish(&task, incumbent, None))
+}

@@ -1,4 +1,5 @@
 mod bad_input;
+mod blocks;
 mod graphs;
 mod judges;
 mod lanes;

@@ -18,7 +18,7 @@ const METHOD: &str = "search";
 /// The positions that one thread expands in a round: a millisecond or two.
 const ROUND: usize = 1 << 14;
 /// The positions that are in hand at once, so that their bits are fetched together.
-const BATCH: usize = 128;
+const BATCH: usize = 32;
 const MOST_SHARDS: usize = 16;
 
 /// What expanding a position and filing its successors costs.
@@ -114,17 +114,20 @@ shard.next = taken.end;
 
     /// Adds the new keys, and all that the hero reaches from them by coming nearer. Returns the index of a goal.
     fn file(self, shard: &mut Shard, keys: &[Key]) -> Result<Option<usize>, Stop> {
-        let mut bits = [(0, 0); BATCH];
-        for batch in keys.chunks(BATCH) {
-            for (bit, &key) in bits.iter_mut().zip(batch) {
-                *bit = self.bit(key);
-                prefetch(&shard.seen, bit.0);
-            }
-            let (mut closed, mut len) = (shard.keys.len(), shard.keys.len());
-            shard.keys.try_reserve(BATCH).map_err(|_| Stop::Memory)?;
-            shard.keys.resize(len + batch.len(), 0);
-            for (&(word, bit), &key) in bits.iter().zip(batch) {
-                shard.keys[len] = key;
+        let fetch = |seen: &[u64], index: usize| {
+    let bit = keys.get(index).map_or((0, 0), |&key| self.bit(key));
+    prefetch(seen, bit.0);
+    bit
+};
+// Each batch's bits are on their way while the batch before it is filed.
+let mut bits: [_; BATCH] = std::array::from_fn(|index| fetch(&shard.seen, index));
+for (number, batch) in keys.chunks(BATCH).enumerate() {
+    let (mut closed, mut len) = (shard.keys.len(), shard.keys.len());
+    shard.keys.try_reserve(BATCH).map_err(|_| Stop::Memory)?;
+    shard.keys.extend(batch);
+    for (index, (own, &key)) in bits.iter_mut().zip(batch).enumerate() {
+        let (word, bit) = std::mem::replace(own, fetch(&shard.seen, (number + 1) * BATCH + index));
+        shard.keys[len] = key;
                 len += usize::from(shard.seen[word] & bit == 0);
                 shard.seen[word] |= bit;
             }

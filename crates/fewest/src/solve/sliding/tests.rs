@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{BEAM, DECOUPLED, SLIDING};
 use crate::answer::Status;
 use crate::puzzle::Puzzle;
-use crate::solve::alone;
+use crate::solve::by_method;
 use crate::solve::portfolio::Entry;
 use crate::testing::{brute_force, encloses, optimum, puzzle, random_cars, random_toy, solve_checked};
 use crate::{Budget, Options, Solver};
@@ -17,7 +17,7 @@ fn tally(entry: &Entry, random: fn(&mut Rng) -> Puzzle, cases: u64) -> [usize; 3
         let puzzle = random(&mut Rng::with_seed(seed));
         let best = brute_force(&*puzzle.finite().unwrap());
         let options = Options { threads: 1 + seed as usize % 3, seed, ..Options::default() };
-        let Some(answer) = (best != Some(0)).then(|| alone(entry, &puzzle, &options, &Budget::unlimited())).flatten() else { continue };
+        let Some(answer) = (best != Some(0)).then(|| by_method(entry, &puzzle, &options)).flatten() else { continue };
         assert!(encloses(&answer, best) && answer.reason.kind() != "fault", "{}: {puzzle:?}", answer.headline());
         let facts = [true, matches!(answer.status, Status::Optimal | Status::Impossible), answer.plan.is_some()];
         tally.iter_mut().zip(facts).for_each(|(count, holds)| *count += usize::from(holds));
@@ -56,6 +56,6 @@ fn klotski_has_its_published_figures_in_steps_slides_and_runs() {
 #[test]
 fn threads_and_both_ends_agree_on_a_wide_search() {
     let wide = puzzle("blocks = true\nstart = 'aabc./ddef./g..hh/g..ij'\ngoal = '.cbaa/.fedd/hh..g/ji..g'\nalike = [['b', 'c', 'e', 'f', 'i', 'j']]");
-    let cost = |threads| optimum(&alone(&SLIDING, &wide, &Options { threads, ..Options::default() }, &Budget::unlimited()).unwrap());
+    let cost = |threads| optimum(&by_method(&SLIDING, &wide, &Options { threads, ..Options::default() }).unwrap());
     assert_eq!([cost(1), cost(3)], [optimum(&solve_checked(&wide)); 2]);
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::star::{Cells, Stand};
+use super::cells::{Cells, Stand};
 use crate::budget::{Reservation, Stop};
 use crate::solve::sliding::placements::{NOWHERE, Placements};
 

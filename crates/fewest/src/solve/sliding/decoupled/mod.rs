@@ -4,6 +4,7 @@
 //! branches on the centre's moves alone. Beside each path it keeps the least *price* of every state of every leaf, so
 //! it never tries the orders in which leaves could move.
 
+mod cells;
 mod leaf;
 mod search;
 mod star;
