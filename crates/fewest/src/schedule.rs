@@ -14,7 +14,7 @@ impl Schedule {
     /// Fails, saying why, unless the pieces leap on a grid or go along a graph, whenever they like.
     pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
         let is_bounded = !matches!(&puzzle.0, Layout::Open(open) if open.cells_to_lay_out().is_none());
-        let hindrance = puzzle.features().beyond(features![..Leapers::TAKES, OpenBoard]).next();
+        let hindrance = puzzle.features().beyond(features![..Leapers::WITH_EXITS, OpenBoard]).next();
         match hindrance.map(|feature| feature.phrase()).or((!is_bounded).then_some("an endless or vast board")) {
             Some(phrase) => Err(Error::new(format!(
                 "a schedule applies to leapers on a grid and to pieces on a graph, and not to a puzzle with {phrase}"
@@ -34,6 +34,9 @@ impl Schedule {
             arrivals[piece as usize] = start.checked_add_unsigned(puzzle.board.length(step.from, step.to))?;
             times.push(Timing { start, end: arrivals[piece as usize], after });
             last_out.insert(step.from, index);
+            if puzzle.label_of(piece as usize).leaves_at(step.to) {
+                last_out.insert(step.to, index);
+            }
         }
         Some(Schedule {
             makespan: arrivals.iter().copied().max().unwrap_or(0).into(),

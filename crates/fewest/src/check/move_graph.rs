@@ -4,7 +4,7 @@ use super::scope;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Digraph, Graph};
 use crate::plain::{Position, World};
-use crate::puzzle::{Finite, FiniteBoard, Piece, renumber};
+use crate::puzzle::{Finite, FiniteBoard, Grid, Piece, renumber};
 
 /// The cells that are one edge, or one offset of the first rule, from `cell`.
 pub(super) fn beside(puzzle: &Finite, cell: u32) -> impl Iterator<Item = u32> {
@@ -63,14 +63,19 @@ impl MoveGraph {
 }
 
 impl MoveGraph<Lanes> {
-    /// Every rule must be of leaps alone.
+    /// Every rule must be of leaps and rides alone. A rider's graph has more vertices, after those of the cells.
     pub(super) fn of_leapers(puzzle: &Finite, budget: &Budget) -> Result<MoveGraph<Lanes>, Stop> {
         MoveGraph::build(puzzle, budget, |cells, vertex_of, memory| {
             if puzzle.features().are_within(scope::ONE_GRAPH) {
                 return shared(puzzle, cells, vertex_of, memory, budget).map(Lanes::Shared);
             }
             let mobilities = puzzle.setting.mobilities();
-            let graphs = mobilities.firsts.iter().map(|&label| own(puzzle, label, cells, vertex_of, memory, budget));
+            let graphs = mobilities.firsts.iter().map(|&label| match puzzle.board.grid() {
+                Some(grid) if puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides()) => {
+                    of_rider(puzzle, grid, label, (cells, vertex_of), memory, budget)
+                }
+                _ => own(puzzle, label, cells, vertex_of, memory, budget),
+            });
             Ok(Lanes::Own(graphs.collect::<Result<_, _>>()?, mobilities.of_label))
         })
     }
@@ -115,6 +120,34 @@ fn own(
         memory.grow(8 + Digraph::BYTES_PER_ARC * (arcs.len() - known))?;
     }
     Ok(Digraph::from_arcs(cells.len(), arcs))
+}
+
+/// A rider's moves on an empty board. Each cell has one more vertex for each motion: the piece as it rides over it.
+///
+/// Setting out costs 1, and riding on or stopping costs nothing.
+fn of_rider(
+    puzzle: &Finite,
+    grid: &Grid,
+    label: u32,
+    (cells, vertex_of): (&[u32], &[u32]),
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Digraph, Stop> {
+    let (motions, label) = (puzzle.setting.rule(label).motions(), &puzzle.setting.labels[label as usize]);
+    let len = cells.len().saturating_mul(1 + motions.len());
+    u32::try_from(len.saturating_mul(3)).map_err(|_| Stop::Memory)?;
+    memory.grow(len * (32 + 3 * Digraph::BYTES_PER_ARC))?;
+    let (mut arcs, mut ticker) = (Vec::new(), budget.ticker());
+    for (layer, motion) in (1..).map(|number| number * cells.len() as u32).zip(motions) {
+        for (from, &cell) in (0..).zip(cells).filter(|&(_, &cell)| label.may_enter(cell)) {
+            ticker.tick()?;
+            let Some(to) = puzzle.shift(grid, label, cell, motion.dx, motion.dy) else { continue };
+            let to = vertex_of[to as usize];
+            arcs.extend([(from, layer + to, 1), (layer + to, to, 0)]);
+            arcs.extend(motion.gait.rides().then_some((layer + from, layer + to, 0)));
+        }
+    }
+    Ok(Digraph::from_arcs(len, arcs))
 }
 
 impl Lanes {

@@ -44,7 +44,9 @@ fn confirm_times(puzzle: &Finite, schedule: &Schedule, plan: &Plan, scale: i128,
     require(times.len() == plan.entries().len(), || "only some of the moves have times".to_owned())?;
     // When the piece on each cell came there, and the last move out of each cell.
     let (mut came, mut last_out) = (FxHashMap::<u32, i64>::default(), FxHashMap::<u32, usize>::default());
-    let mut ticker = budget.ticker();
+    let mut label_on: FxHashMap<u32, u32> = puzzle.pieces.iter().map(|piece| (piece.start, piece.label)).collect();
+    // When each piece that has left the board did so.
+    let (mut gone, mut ticker) = (Vec::new(), budget.ticker());
     for (index, (entry, &Timing { start, end, after })) in plan.entries().zip(times).enumerate() {
         ticker.spend(8)?;
         let Entry::Move(one) = entry else { return Err(Doubt::False("a repeat has no times".to_owned())) };
@@ -66,11 +68,18 @@ fn confirm_times(puzzle: &Finite, schedule: &Schedule, plan: &Plan, scale: i128,
         require(start >= freed, || {
             format!("move {number} starts before {}, when its target is free", schedule.written(freed))
         })?;
-        came.insert(to, end);
+        let label = label_on.remove(&from).ok_or_else(|| Doubt::False(format!("move {number} has no piece")))?;
         last_out.insert(from, index);
+        if puzzle.setting.labels[label as usize].leaves_at(to) {
+            gone.push(end);
+            last_out.insert(to, index);
+        } else {
+            came.insert(to, end);
+            label_on.insert(to, label);
+        }
     }
-    let makespan = Int::from(came.values().copied().max().unwrap_or(0));
-    let arrivals = Int::from(came.values().map(|&end| i128::from(end)).sum::<i128>());
+    let makespan = Int::from(came.values().chain(&gone).copied().max().unwrap_or(0));
+    let arrivals = Int::from(came.values().chain(&gone).map(|&end| i128::from(end)).sum::<i128>());
     require(makespan == schedule.makespan, || format!("its makespan is {}", schedule.written(makespan.clone())))?;
     require(arrivals == schedule.arrivals, || format!("its arrivals add up to {}", schedule.written(arrivals.clone())))
 }

@@ -5,6 +5,7 @@
 use super::finding::Doubt;
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::fleet::Fleet;
 use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::pair::Pair;
 use crate::puzzle::{Features, features};
@@ -71,7 +72,7 @@ pub(super) const REVERSIBLE: Features =
 pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
 /// Any other move depends on more cells than the two that a schedule keeps in order.
-pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs];
+pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs, Exits];
 /// Labels with the same goals are one label.
 pub(super) const POOLING: Features = features![
     ..BOARDS,
@@ -106,8 +107,10 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
         Evidence::Verdict(_) => OBSTACLE,
         Evidence::Fetch(_) => PEBBLES,
-        Evidence::Fleet(_) => LEAPERS,
-        Evidence::Unreachable(_) => features![..LEAPERS, Runs, Turns, NoAttack],
+        // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
+        Evidence::Fleet(Fleet::Distances { .. }) => features![..LEAPERS, Exits, Rides],
+        Evidence::Fleet(Fleet::Groups { .. }) => features![..LEAPERS, Exits],
+        Evidence::Unreachable(_) => features![..LEAPERS, Runs, Turns, NoAttack, Exits, Rides],
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::pebbles::{construct, feasibility, improve, pair, retrieval};
 use super::portfolio::Entry;
-use super::{fleet, gliders, goal_list, last_resort, riders, search, single, sliding, unbounded};
+use super::{fleet, gliders, goal_list, last_resort, search, single, sliding, unbounded};
 
 pub(super) const METHODS: &[Entry] = &[
     unbounded::CHECKERS,
@@ -23,8 +23,8 @@ pub(super) const METHODS: &[Entry] = &[
     goal_list::ON_FINITE,
     goal_list::ON_OPEN,
     construct::CONSTRUCT,
-    riders::RIDERS,
     fleet::FLEET,
+    fleet::SINGLE_LEAPS,
     improve::IMPROVE,
     unbounded::WINDOW,
     last_resort::ON_OPEN,

@@ -10,7 +10,7 @@ mod methods;
 mod options;
 mod pebbles;
 mod portfolio;
-mod riders;
+
 mod scheduling;
 mod search;
 mod shared_tables;

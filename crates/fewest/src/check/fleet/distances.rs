@@ -3,6 +3,7 @@
 //! Give a piece the potential `min(distance to g + price of g)` over the goals `g` that its label allows. Its moves plus
 //! the price of its last cell are at least the potential of its start. No two pieces end on one cell, so the pieces of
 //! one price list pay at most the sum of that list, provided that each cell with a negative price must be filled.
+//! Pieces that leave the board may end on any cell of their exit, however many do, and so have no prices.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -45,6 +46,9 @@ impl<'a> Goals<'a> {
             for name in &list.labels {
                 let label =
                     setting.find_label(name).ok_or_else(|| Doubt::False(format!("no piece is {}", quoted(name))))?;
+                require(setting.labels[label as usize].exit.is_none(), || {
+                    format!("{} leaves, and has no prices", quoted(name))
+                })?;
                 require(list_of[label as usize].replace(number).is_none(), || {
                     format!("{} has two prices", quoted(name))
                 })?;
@@ -74,11 +78,15 @@ impl<'a> Goals<'a> {
         &self.board.compact.pieces[self.board.puzzle.setting.labels[label as usize].pieces.clone()]
     }
 
+    pub(super) fn leaves(&self, label: u32) -> bool {
+        self.board.puzzle.setting.labels[label as usize].exit.is_some()
+    }
+
     /// The cells on which a piece of this label may end, with their prices.
     pub(super) fn of(&self, label: u32) -> Vec<(u32, i64)> {
         let pieces = self.pieces_of(label);
         let mut cells: Vec<u32> = pieces.iter().filter_map(|piece| piece.goal.fixed().copied()).collect();
-        let is_unclaimed = |cell: &u32| !self.fixed.contains_key(cell);
+        let is_unclaimed = |cell: &u32| self.leaves(label) || !self.fixed.contains_key(cell);
         match pieces.last().map(|piece| &piece.goal) {
             Some(Target::Within(list)) => cells.extend(list.iter().copied().filter(is_unclaimed)),
             Some(Target::Anywhere) => cells.extend((0..self.board.compact.cells.len() as u32).filter(is_unclaimed)),
@@ -160,6 +168,7 @@ pub(super) fn potential(
             if level + cost < potential[next as usize] {
                 potential[next as usize] = level + cost;
                 match in_order.back().is_none_or(|last| last.0 <= level + cost) {
+                    _ if cost == 0 => in_order.push_front((level, next)),
                     true => in_order.push_back((level + cost, next)),
                     false => others.push(Reverse((level + cost, next))),
                 }

@@ -5,6 +5,7 @@
 //!
 //! Outside the window a piece is in nobody's way. So it may as well wait on its first cell there, and later go to
 //! a cell of the window in one turn, as cheaply as it can. If it can finish out there, it may as well do so at once.
+//! One that steps onto its exit is gone in its next turn, which is taken at once.
 //! Nor need cells be searched again that were reached with no member having spent more.
 
 use std::cmp::Reverse;
@@ -37,7 +38,10 @@ pub(super) fn is_in_conflict(
     for &(piece, allowance) in members {
         let (mut from, mut ends) = (goals.piece(piece).start, goals.of(goals.piece(piece).label));
         let mut moves = goals.steps(goals.piece(piece).label);
-        if backward {
+        let leaves = goals.leaves(goals.piece(piece).label);
+        if backward && leaves {
+            return Err(Doubt::False("a group is searched from its goal, but a member leaves the board".to_owned()));
+        } else if backward {
             moves = moves.reversed();
             let [(goal, _)] = &mut ends[..] else {
                 return Err(Doubt::False("a group is searched from its goal, but a member has several".to_owned()));
@@ -51,6 +55,7 @@ pub(super) fn is_in_conflict(
             window,
             potential,
             ends,
+            leaves,
             allowance,
             entries: FxHashMap::default(),
             stored: 0,
@@ -101,6 +106,7 @@ struct MemberStates<'a> {
     window: &'a FxHashSet<u32>,
     potential: Vec<i64>,
     ends: FxHashSet<u32>,
+    leaves: bool,
     allowance: u64,
     /// For spots outside the window: the spots in it that come next, or `None` if the piece can finish instead.
     entries: FxHashMap<Spot, Option<Vec<Spot>>>,
@@ -121,7 +127,9 @@ impl MemberStates<'_> {
 
     /// Where the piece may be after its next turn, if nobody is there.
     fn turns(&mut self, spot: Spot) -> Result<Vec<Spot>, Stop> {
-        if self.window.contains(&spot.0) {
+        if self.leaves && self.ends.contains(&spot.0) {
+            return Ok(vec![GONE]);
+        } else if self.window.contains(&spot.0) {
             return self.steps(spot).collect::<Vec<_>>().into_iter().map(|next| self.arrive(next)).collect();
         }
         Ok(self.entries.get(&spot).cloned().flatten().unwrap_or_default())

@@ -16,6 +16,8 @@ pub(crate) fn confirm(puzzle: &Finite, evidence: &Unreachable, budget: &Budget) 
     let goals = Goals::new(&board, &[], budget)?;
     let pieces = pieces.iter().map(|piece| board.piece(&piece.label, &piece.cell));
     let pieces = pieces.collect::<Result<FxHashSet<usize>, _>>()?;
+    let leaves = pieces.iter().any(|&piece| goals.leaves(goals.piece(piece).label));
+    require(!leaves || pieces.len() == 1, || "a piece that leaves the board takes no cell from another".to_owned())?;
     let mut by_label = FxHashMap::<u32, Vec<_>>::default();
     pieces
         .iter()

@@ -4,7 +4,7 @@ use super::compact::{Compact, lists};
 use super::pebbles::Pebbles;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Digraph, Graph};
-use crate::puzzle::{Feature, Features, Finite, FiniteBoard, features};
+use crate::puzzle::{Count, Feature, Features, Finite, FiniteBoard, Setting, features};
 
 /// A puzzle in which any piece may go along an arc of its own graph to an empty cell, at any time.
 #[derive(Clone, Copy)]
@@ -23,22 +23,55 @@ pub(crate) struct Ways {
     pub(crate) list: Vec<Way>,
     /// By label: an index into `list`.
     pub(crate) of_label: Vec<u32>,
+    /// For each way, the vertices on which its pieces leave the board, sorted. The way itself takes no notice of them.
+    pub(crate) exits: Vec<Vec<u32>>,
 }
 
 impl Finite {
     pub(crate) fn leapers(&self) -> Option<Leapers<'_>> {
         self.features().are_within(Leapers::TAKES).then_some(Leapers { puzzle: self })
     }
+
+    /// The same view where pieces may also ride or leave. It shows a ride as single leaps, and the rest is the caller's.
+    pub(crate) fn travellers(&self) -> Option<Leapers<'_>> {
+        self.features().are_within(Leapers::TRAVELLERS).then_some(Leapers { puzzle: self })
+    }
+
+    /// A stricter puzzle, counted in moves: each ride is one leap long, and nobody jumps or glides.
+    ///
+    /// Its plans are plans of this one. `None` if nothing would change, or if some rule would be left with no move.
+    pub(crate) fn by_single_leaps(&self) -> Option<Finite> {
+        const TAKES: Features = features![..Leapers::TRAVELLERS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors];
+        let features = self.features();
+        if !features.are_within(TAKES) || (features.are_within(Leapers::WITH_EXITS) && !features.has(Feature::Runs)) {
+            return None;
+        }
+        let (mut setting, mut rules) = (Setting { count: Count::Moves, ..(*self.setting).clone() }, Vec::new());
+        for label in &mut setting.labels {
+            let rule = self.setting.rules[label.rule as usize].stepwise().keeping(|motion| motion.gait.leaps())?;
+            label.rule = rules.iter().position(|known| *known == rule).unwrap_or(rules.len()) as u32;
+            rules.extend((label.rule as usize == rules.len()).then_some(rule));
+        }
+        Some(Finite { setting: Setting { rules, ..setting }.into(), ..self.clone() })
+    }
 }
 
 impl Leapers<'_> {
     pub(crate) const TAKES: Features = features![..Pebbles::TAKES, OneWay, KeepOut, Length, Toward, MixedRules];
+    pub(crate) const WITH_EXITS: Features = features![..Leapers::TAKES, Exits];
+    /// What [`Finite::travellers`] takes.
+    pub(crate) const TRAVELLERS: Features = features![..Leapers::WITH_EXITS, Rides];
 
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact<Ways>, Stop> {
         Compact::new(self.puzzle, budget, |cells, vertex_of, memory| {
             let mobilities = self.puzzle.setting.mobilities();
             let list = mobilities.firsts.iter().map(|&label| self.way(label, (cells, vertex_of), memory, budget));
-            Ok(Ways { list: list.collect::<Result<_, _>>()?, of_label: mobilities.of_label })
+            let exit = |&label: &u32| {
+                let cells = self.puzzle.setting.labels[label as usize].exit.iter().flat_map(|exit| &*exit.stands);
+                cells.map(|&cell| vertex_of[cell as usize]).collect()
+            };
+            let exits = mobilities.firsts.iter().map(exit).collect();
+            Ok(Ways { list: list.collect::<Result<_, _>>()?, exits, of_label: mobilities.of_label })
         })
     }
 
@@ -125,5 +158,16 @@ impl Compact<Ways> {
     #[inline]
     pub(crate) fn way(&self, piece: u32) -> &Way {
         &self.graph.list[self.way_number(piece)]
+    }
+
+    /// The vertices on which the piece leaves the board.
+    #[inline]
+    pub(crate) fn exit(&self, piece: u32) -> &[u32] {
+        &self.graph.exits[self.way_number(piece)]
+    }
+
+    #[inline]
+    pub(crate) fn leaves_at(&self, piece: u32, vertex: u32) -> bool {
+        self.exit(piece).binary_search(&vertex).is_ok()
     }
 }

@@ -1,17 +1,18 @@
 //! Pieces that are all interchangeable: a minimum-cost flow is a plan of the same cost.
 //!
-//! To fill an empty cell, follow the flow back from it to the first piece, and bring that piece. The way is
-//! clear, since it is the first. The cell that it left is then the one to fill, if it needs a piece.
+//! Take a cell at which the remaining flow ends, follow that back to the first piece, and bring the piece. The way is
+//! clear, since it is the first, and nothing is left to flow out of its new cell. So each piece makes one run at most
+//! (El Sabeh et al., 2022). Pieces that leave the board need no flow: the nearest to an exit goes first.
 
 use super::kinds::NOBODY;
 use crate::budget::{Budget, Stop};
-use crate::graph::Flow;
-use crate::puzzle::{Compact, Step, Ways};
+use crate::graph::{Flow, NO_WAY, UNREACHED, distances};
+use crate::puzzle::{Compact, Step, Way, Ways};
 
 /// The flow's units as moves between vertices, in time linear in their number.
 pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Result<Vec<Step>, Stop> {
     let moves: usize = flow.inflow.iter().flatten().map(|&(_, units)| units as usize).sum();
-    let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 5 + size_of_val(&*flow.inflow))?;
+    let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 12 + size_of_val(&*flow.inflow))?;
     let mut label_on = vec![NOBODY; board.len()];
     board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
     let mut to_fill: Vec<u32> = flow.prices.iter().map(|&(sink, _)| sink).collect();

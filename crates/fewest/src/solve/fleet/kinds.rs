@@ -15,6 +15,8 @@ pub(super) struct Kind {
     pub(super) required: Vec<u32>,
     /// Where the other pieces end, if there are any.
     loose: Option<Target<u32>>,
+    /// Whether they leave the board there, and so take no cell from anybody.
+    pub(super) leaves: bool,
 }
 
 pub(super) struct Kinds {
@@ -46,7 +48,8 @@ impl Kinds {
                     .or_insert_with(|| *by_target.entry((way, target)).or_insert(fresh)),
             };
             if number == fresh {
-                kinds.list.push(Kind { pieces: Vec::new(), required: Vec::new(), loose: None });
+                let leaves = !board.graph.exits[way as usize].is_empty();
+                kinds.list.push(Kind { pieces: Vec::new(), required: Vec::new(), loose: None, leaves });
             }
             let kind = &mut kinds.list[number];
             for piece in label {
@@ -72,11 +75,12 @@ impl Kinds {
     /// Whether a piece of the kind may end on `cell`, though none need.
     #[inline]
     pub(super) fn is_optional(&self, kind: &Kind, cell: u32) -> bool {
-        kind.loose.as_ref().is_some_and(|target| self.owner[cell as usize] == NOBODY && target.admits(&cell))
+        let is_open = kind.leaves || self.owner[cell as usize] == NOBODY;
+        is_open && kind.loose.as_ref().is_some_and(|target| target.admits(&cell))
     }
 
     pub(super) fn optional(&self, kind: &Kind) -> Vec<u32> {
-        let unclaimed = |cell: &u32| self.owner[*cell as usize] == NOBODY;
+        let unclaimed = |cell: &u32| kind.leaves || self.owner[*cell as usize] == NOBODY;
         match kind.loose.as_ref().map(Target::cells) {
             None => Vec::new(),
             Some(Some(cells)) => cells.iter().copied().filter(unclaimed).collect(),
@@ -84,16 +88,17 @@ impl Kinds {
         }
     }
 
-    /// The kind's optimum when it is alone on the board, unless it has no plan even then.
+    /// The optimum by `way` of a kind that stays on the board and is alone there, unless it has no plan even then.
     pub(super) fn flow(
         &self,
         kind: &Kind,
         board: &Compact<Ways>,
+        way: &Way,
         budget: &Budget,
     ) -> Result<Result<Flow, Stranded>, Stop> {
         let starts: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].start).collect();
         let (required, optional) = (&kind.required, &self.optional(kind));
-        match board.way(kind.pieces[0]) {
+        match way {
             Way::TwoWay(graph) => cheapest_flow(graph, |_, _| Some(1), &starts, required, optional, budget),
             Way::Directed(lanes) => cheapest_flow(
                 &lanes.underlying(),

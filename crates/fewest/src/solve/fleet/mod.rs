@@ -2,17 +2,19 @@
 //!
 //! Waiting is free, so a plan is only an order of moves, and one piece can be routed through the others' order. That
 //! gives a first plan and shortens it (`plan`), and points at the groups of pieces that force a detour (`bound`).
-//! Pieces that are all interchangeable need only a flow.
+//! Pieces that are all interchangeable need only a flow. Runs and rides are planned alike, but get no groups.
 
 mod bound;
 mod effort;
 mod interchangeable;
 mod kinds;
+mod macro_moves;
 mod model;
 mod plan;
 mod potential;
 mod reach;
 mod retime;
+mod single_leaps;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -23,26 +25,25 @@ use super::Options;
 use super::portfolio::{Demand, Method, Pace};
 use crate::answer::evidence::fleet::Fleet as Evidence;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Compact, Finite, Leapers, Step, Ways};
+use crate::puzzle::{Compact, Finite, Leapers, Ways};
 use crate::solve::portfolio::{Entry, Incumbent, Start};
 use crate::work::Work;
 use bound::evidence;
 use kinds::Kinds;
+use macro_moves::MacroMoves;
 use model::Model;
 use plan::{Prioritized, Router, route};
 pub(super) use reach::REACH;
 pub(super) use retime::Retimer;
+pub(super) use single_leaps::SINGLE_LEAPS;
 use workers::Workers;
 
 const METHOD: &str = "fleet";
 
-/// Where runs are counted nothing tells when to stop, so the plan gets this much work for each piece and move.
-const WORK_FOR_RUNS: Work = 800;
-
 pub(super) const FLEET: Entry = Entry {
     name: "fleet",
-    takes: Leapers::TAKES,
-    start: Start::Leapers(|leapers, task| Some(Box::new(Fleet::new(leapers, task.options)))),
+    takes: Leapers::TRAVELLERS,
+    start: Start::Finite(|puzzle, task| Some(Box::new(Fleet::new(puzzle.travellers()?, task.options)))),
 };
 
 /// The work on one puzzle, which can be done in parts.
@@ -106,24 +107,23 @@ impl Method for Fleet<'_> {
 }
 
 impl Fleet<'_> {
-    /// Whether a plan costs what its routes do.
-    fn adds_up(&self) -> bool {
-        !self.leapers.puzzle.setting.count.joins_runs()
-    }
-
     /// Finds each piece's distance, and with them the first bound.
     fn prepare(&self, router: &mut Router<'_>, incumbent: &mut Incumbent) -> Result<Stage, Stop> {
         let (puzzle, budget) = (self.leapers.puzzle, router.effort.budget);
         let board = self.leapers.compact(budget)?;
         let kinds = Kinds::new(&board);
-        if kinds.list.len() == 1 {
-            return solve_by_flow(puzzle, &board, &kinds, budget, incumbent).map(|()| Stage::Over);
+        let macros = MacroMoves::new(puzzle, &board, budget)?;
+        if kinds.list.len() == 1 && macros.lines(0).is_none() {
+            solve_by_flow(puzzle, &board, &kinds, budget, incumbent)?;
+            if !macros.counts_runs || incumbent.is_settled() {
+                return Ok(Stage::Over);
+            }
         }
-        let Some(mut model) = Model::new(board, kinds, self.most_entries, self.threads, budget)? else {
+        let Some(mut model) = Model::new(board, kinds, macros, self.most_entries, self.threads, budget)? else {
             return Ok(Stage::Over);
         };
         let measured = model.measure(budget);
-        if self.adds_up() {
+        if !model.macros.counts_runs {
             incumbent.offer_bound(METHOD, model.distances, evidence::distances(puzzle, &model));
             budget.report(incumbent.progress());
         }
@@ -139,26 +139,19 @@ impl Fleet<'_> {
         model: Box<Model>,
         mut workers: Box<Workers>,
         router: &mut Router<'_>,
-        mut until: Work,
+        until: Work,
         incumbent: &mut Incumbent,
     ) -> Result<Stage, Stop> {
-        let (puzzle, adds_up) = (self.leapers.puzzle, self.adds_up());
-        let as_routes =
-            |incumbent: &Incumbent, steps: &[Step]| incumbent.cost().filter(|_| adds_up).unwrap_or(steps.len() as u64);
-        if let Some(steps) = incumbent.steps().filter(|steps| as_routes(incumbent, steps) < workers.plan().cost) {
+        let puzzle = self.leapers.puzzle;
+        if let Some(steps) = incumbent.steps().filter(|_| incumbent.cost() < Some(workers.plan().cost)) {
             workers.adopt(route::from_steps(&model, steps, router.effort.budget)?);
         }
-        let pieces = model.pieces().len() as u64;
-        let last =
-            if self.adds_up() { u64::MAX } else { (model.distances + pieces).saturating_mul(WORK_FOR_RUNS * pieces) };
-        until = until.min(last);
+
         workers.plan().bound = workers.plan().bound.max(incumbent.bound());
         let result = workers.work(&model, router, until, self.threads);
 
         let plan = workers.plan();
-        if !self.adds_up() {
-            incumbent.offer_plan(METHOD, puzzle, route::in_long_runs(&model, &plan.routes));
-        } else if incumbent.steps().is_none_or(|steps| plan.cost < as_routes(incumbent, steps)) {
+        if incumbent.steps().is_none() || Some(plan.cost) < incumbent.cost() {
             incumbent.offer_plan(METHOD, puzzle, route::to_steps(&model, &plan.routes));
         }
         let bound = model.distances + plan.hitting_set.total();
@@ -167,11 +160,7 @@ impl Fleet<'_> {
             incumbent.offer_bound(METHOD, bound, evidence::groups(puzzle, &model, &plan.hitting_set));
         }
         result?;
-        Ok(if plan.is_settled() || router.effort.work >= last {
-            Stage::Over
-        } else {
-            Stage::Shortening(model, workers)
-        })
+        Ok(if plan.is_settled() { Stage::Over } else { Stage::Shortening(model, workers) })
     }
 }
 
@@ -182,11 +171,22 @@ fn solve_by_flow(
     budget: &Budget,
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
-    let Ok(flow) = kinds.flow(&kinds.list[0], board, budget)? else { return Ok(()) };
-    if !puzzle.setting.count.joins_runs() {
-        let prices = evidence::prices(puzzle, board, &kinds.list[0], &flow.prices).into_iter().collect();
-        incumbent.offer_bound("flow", flow.cost, Evidence::Distances { distances: flow.cost, prices });
-    }
-    incumbent.offer_plan("flow", puzzle, board.on_board(interchangeable::plan(board, flow, budget)?));
+    let kind = &kinds.list[0];
+    let bound = |distances: u64, prices: &[(u32, i64)], incumbent: &mut Incumbent| {
+        if !puzzle.setting.count.joins_runs() {
+            let prices = evidence::prices(puzzle, board, kind, prices).into_iter().collect();
+            incumbent.offer_bound("flow", distances, Evidence::Distances { distances, prices });
+        }
+    };
+    let steps = if kind.leaves {
+        let Some((steps, cost)) = interchangeable::evacuate(board, budget)? else { return Ok(()) };
+        bound(cost, &[], incumbent);
+        steps
+    } else {
+        let Ok(flow) = kinds.flow(kind, board, board.way(0), budget)? else { return Ok(()) };
+        bound(flow.cost, &flow.prices, incumbent);
+        interchangeable::plan(board, flow, budget)?
+    };
+    incumbent.offer_plan("flow", puzzle, board.on_board(steps));
     Ok(())
 }

@@ -3,10 +3,13 @@
 //! A piece's *extra* is what its steps waste by the potentials of its kind, less the least that they can waste. Any
 //! plan costs at least `distances` plus its pieces' extras. A kind with several goals has its goals priced by a
 //! flow, so that this holds whichever piece takes which goal.
+//!
+//! Under runs the potentials only guide a run. A piece then needs one unless it starts on a goal, and any more are extra.
 
 use rustc_hash::FxHashMap;
 
 use super::kinds::{Kind, Kinds};
+use super::macro_moves::{MacroMoves, Ray};
 use super::potential::{Landmarks, Potential, Slope};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{NO_WAY, UNREACHED, distances, is_bipartite, priced_distances};
@@ -23,6 +26,7 @@ const MOST_COST: u64 = 1 << 61;
 pub(super) struct Model {
     pub(super) board: Compact<Ways>,
     pub(super) kinds: Kinds,
+    pub(super) macros: MacroMoves,
     /// One for each kind.
     pub(super) guides: Vec<Guide>,
     /// By way.
@@ -61,6 +65,7 @@ impl Model {
     pub(super) fn new(
         board: Compact<Ways>,
         kinds: Kinds,
+        macros: MacroMoves,
         most_entries: usize,
         threads: usize,
         budget: &Budget,
@@ -72,6 +77,7 @@ impl Model {
         for kind in &kinds.list {
             let (first, is_estimated) = (kind.pieces[0], !all_fit && kind.only_goal().is_some());
             match board.way(first) {
+                _ if macros.lines(board.way_number(first)).is_some() => per_cell += 1,
                 Way::TwoWay(graph) if is_estimated => {
                     seeds[board.way_number(first)].get_or_insert((graph, board.pieces[first as usize].start));
                 }
@@ -88,12 +94,14 @@ impl Model {
 
         let guide = |kind: &Kind| {
             let (first, start) = (kind.pieces[0], board.pieces[kind.pieces[0] as usize].start);
+            let lines = macros.lines(board.way_number(first));
+            let metric = Metric { way: lines.unwrap_or(board.way(first)), cells, halves: lines.is_some() };
             match (kind.only_goal(), &landmarks[board.way_number(first)]) {
                 (Some(goal), Some(landmarks)) => {
                     Ok(Some(Guide { distances: landmarks.estimate(start, goal).into(), ..Guide::default() }))
                 }
-                (Some(goal), None) => Guide::to_cell(board.way(first), cells, (start, goal), budget),
-                (None, _) => Guide::by_flow(&board, &kinds, kind, budget),
+                (Some(goal), None) => Guide::to_cell(metric, (start, goal), budget),
+                (None, _) => Guide::by_flow(&board, &kinds, kind, metric, budget),
             }
         };
         let Some(guides) = map_in_parallel(&kinds.list, threads, guide)? else { return Ok(None) };
@@ -103,8 +111,22 @@ impl Model {
         }
         let floors = vec![0; board.pieces.len()];
         let is_bipartite = ways.iter().map(|way| matches!(way, Way::TwoWay(graph) if is_bipartite(graph))).collect();
-        let model =
-            Model { board, kinds, guides, landmarks, is_bipartite, floors, distances, unit: 1, _memory: memory };
+        let model = Model {
+            board,
+            kinds,
+            macros,
+            guides,
+            landmarks,
+            is_bipartite,
+            floors,
+            distances,
+            unit: 1,
+            _memory: memory,
+        };
+        if model.macros.counts_runs {
+            let distances = model.pieces().filter(|&piece| !model.is_goal(piece, model.start(piece))).count() as u64;
+            return Ok(Some(Model { distances, ..model }));
+        }
         Ok(Some(Model { unit: (model.typical_detour() / 2).max(1), ..model }))
     }
 
@@ -149,7 +171,8 @@ impl Model {
     #[inline]
     pub(super) fn slope(&self, piece: u32) -> Slope<'_> {
         let number = self.board.way_number(piece);
-        match (&self.board.graph.list[number], &self.guide(piece).table, &self.landmarks[number]) {
+        let way = self.macros.lines(number).unwrap_or(&self.board.graph.list[number]);
+        match (way, &self.guide(piece).table, &self.landmarks[number]) {
             (Way::TwoWay(graph), Table::Modulo(table), _) => Slope::TwoWay(graph, Potential::Table(table)),
             (Way::TwoWay(graph), Table::FromLandmarks, Some(landmarks)) => {
                 Slope::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
@@ -159,9 +182,24 @@ impl Model {
         }
     }
 
+    /// Whether each of the piece's moves is one leap, costs 1 and can be taken back.
     #[inline]
     pub(super) fn is_two_way(&self, piece: u32) -> bool {
-        matches!(self.board.way(piece), Way::TwoWay(_))
+        matches!(self.board.way(piece), Way::TwoWay(_)) && !self.makes_macro_moves(piece)
+    }
+
+    #[inline]
+    pub(super) fn rays(&self, piece: u32) -> &[Ray] {
+        self.macros.rays(self.board.way_number(piece))
+    }
+
+    #[inline]
+    pub(super) fn makes_macro_moves(&self, piece: u32) -> bool {
+        self.macros.counts_runs || !self.rays(piece).is_empty()
+    }
+
+    pub(super) fn has_exits(&self) -> bool {
+        self.board.graph.exits.iter().any(|exit| !exit.is_empty())
     }
 
     /// Whether each of the piece's steps wastes 0 or 2 moves, so that its extra is even.
@@ -180,16 +218,21 @@ impl Model {
         self.kinds.is_optional(self.kinds.of(piece), cell)
     }
 
+    #[inline]
+    pub(super) fn is_goal(&self, piece: u32, cell: u32) -> bool {
+        self.is_required(piece, cell) || self.is_optional(piece, cell)
+    }
+
     pub(super) fn surcharge(&self, piece: u32, end: u32) -> u64 {
-        self.guide(piece).surcharges.get(&end).copied().unwrap_or(0)
+        self.guide(piece).surcharges.get(&end).copied().filter(|_| !self.macros.counts_runs).unwrap_or(0)
     }
 
     /// The cost and the extra of a piece that visits these cells, from its start to a goal.
     pub(super) fn cost_and_extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> (u64, u64) {
-        let (way, slope) = (self.board.way(piece), self.slope(piece));
+        let (way, slope, rides) = (self.board.way(piece), self.slope(piece), self.makes_macro_moves(piece));
         let (mut last, mut cost, mut wasted) = (self.start(piece), 0, 0);
         for cell in cells.skip(1) {
-            cost += way.cost(last, cell);
+            cost += if rides { 1 } else { way.cost(last, cell) };
             wasted += slope.waste(last, cell).expect("a route ends on a goal");
             last = cell;
         }
@@ -197,15 +240,26 @@ impl Model {
     }
 }
 
+/// The graph in which a kind's distances are measured.
+#[derive(Clone, Copy)]
+struct Metric<'a> {
+    way: &'a Way,
+    /// Its first so many vertices are the board's.
+    cells: usize,
+    /// Whether a move is two of its edges, as a ride is.
+    halves: bool,
+}
+
 impl Guide {
-    fn to_cell(way: &Way, cells: usize, (start, goal): (u32, u32), budget: &Budget) -> Result<Option<Guide>, Stop> {
-        let _scratch = budget.reserve(cells * 8)?;
+    fn to_cell(metric: Metric<'_>, (start, goal): (u32, u32), budget: &Budget) -> Result<Option<Guide>, Stop> {
+        let (_scratch, shift) = (budget.reserve(metric.cells * 8)?, u32::from(metric.halves));
         budget.check()?;
-        let (distance, table) = match way {
+        let (distance, table) = match metric.way {
             Way::TwoWay(graph) => {
                 let all = distances(graph, [goal], budget)?;
                 let own = Some(all[start as usize]).filter(|&own| own != UNREACHED);
-                (own.map(u64::from), Table::Modulo(all.iter().map(|&level| level as u8).collect()))
+                let table = all[..metric.cells].iter().map(|&level| (level >> shift) as u8).collect();
+                (own.map(|own| u64::from(own >> shift)), Table::Modulo(table))
             }
             Way::Directed(lanes) => {
                 let all = lanes.distances_to(&[(goal, 0)], budget)?;
@@ -215,26 +269,40 @@ impl Guide {
         Ok(distance.map(|distances| Guide { table, distances, ..Guide::default() }))
     }
 
-    fn by_flow(board: &Compact<Ways>, kinds: &Kinds, kind: &Kind, budget: &Budget) -> Result<Option<Guide>, Stop> {
+    /// Any number of pieces may leave by one exit, so those need no flow and no prices.
+    fn by_flow(
+        board: &Compact<Ways>,
+        kinds: &Kinds,
+        kind: &Kind,
+        Metric { way, cells, halves }: Metric<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Guide>, Stop> {
         budget.check()?;
-        let Ok(prices) = kinds.flow(kind, board, budget)?.map(|flow| flow.prices) else { return Ok(None) };
+        let prices =
+            if kind.leaves { Ok(Vec::new()) } else { kinds.flow(kind, board, way, budget)?.map(|flow| flow.prices) };
+        let (Ok(mut prices), shift) = (prices, u32::from(halves)) else { return Ok(None) };
+        prices.iter_mut().for_each(|(_, price)| *price >>= shift);
         let _scratch = budget.reserve(board.len() * 48)?;
         let priced: FxHashMap<u32, i64> = prices.iter().copied().collect();
         let unpriced: Vec<u32> = kinds.optional(kind).into_iter().filter(|cell| !priced.contains_key(cell)).collect();
         let goals: Vec<_> = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
-        let way = board.way(kind.pieces[0]);
-        let levels = match way {
+        let levels: Vec<i64> = match way {
             Way::TwoWay(graph) => {
-                priced_distances(graph, goals, budget)?.into_iter().map(|level| level.unwrap_or(0)).collect()
+                let goals = goals.into_iter().map(|(cell, price)| (cell, price << shift)).collect();
+                let levels = priced_distances(graph, goals, budget)?.into_iter().take(cells);
+                levels.map(|level| level.map_or(NO_WAY, |level| level >> shift)).collect()
             }
             Way::Directed(lanes) => lanes.distances_to(&goals, budget)?,
         };
+        if kind.pieces.iter().any(|&piece| levels[board.pieces[piece as usize].start as usize] == NO_WAY) {
+            return Ok(None);
+        }
         let paid: i128 =
             kind.pieces.iter().map(|&piece| i128::from(levels[board.pieces[piece as usize].start as usize])).sum();
         let below_price = unpriced.into_iter().filter(|&cell| levels[cell as usize] < 0);
         Ok(Some(Guide {
             surcharges: below_price.map(|cell| (cell, levels[cell as usize].unsigned_abs())).collect(),
-            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()) as u64,
+            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()).max(0) as u64,
             table: match way {
                 Way::TwoWay(_) => Table::Modulo(levels.iter().map(|&level| level as u8).collect()),
                 Way::Directed(_) => Table::Whole(levels),

@@ -14,10 +14,11 @@ use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 
 pub(crate) const REACH: Entry = Entry {
     name: "reach",
-    takes: Leapers::TAKES,
-    start: Start::Leapers(|leapers, _| {
-        // For pebbles, `verdict` has told all this.
-        once(leapers.puzzle.pebbles().is_none(), move |budget, incumbent| refute(leapers, budget, incumbent))
+    takes: Leapers::TRAVELLERS,
+    start: Start::Finite(|puzzle, _| {
+        // For pebbles, and riders that reach what they do, `verdict` has told all this.
+        let (leapers, is_told) = (puzzle.travellers()?, puzzle.pebbles().is_some() || puzzle.stepwise().is_some());
+        once(!is_told, move |budget, incumbent| refute(leapers, budget, incumbent))
     }),
 };
 
@@ -28,6 +29,15 @@ fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> R
     let mut hubs = vec![None; board.graph.list.len()];
     for kind in &kinds.list {
         let (way, start) = (board.way(kind.pieces[0]), |piece: &u32| board.pieces[*piece as usize].start);
+        if kind.leaves {
+            let gets_out = flood(board, board.exit(kind.pieces[0]), |cell| way.predecessors(cell), budget)?;
+            if let Some(&piece) = kind.pieces.iter().find(|piece| !gets_out[start(piece) as usize]) {
+                incumbent
+                    .prove_impossible("verdict", evidence::unreachable(leapers.puzzle, board, [piece].into_iter(), 0));
+                break;
+            }
+            continue;
+        }
         let (to_hub, from_hub) = match &mut hubs[board.way_number(kind.pieces[0])] {
             Some(known) => known,
             none => {
@@ -47,7 +57,7 @@ fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> R
         {
             continue;
         }
-        if let Err(Stranded(starts)) = kinds.flow(kind, board, budget)? {
+        if let Err(Stranded(starts)) = kinds.flow(kind, board, way, budget)? {
             let reached = flood(board, &starts, |cell| way.successors(cell), budget)?;
             if !are_enough(&reached, starts.len()) {
                 let starts = FxHashSet::from_iter(starts);

@@ -8,9 +8,9 @@ use crate::answer::evidence::Evidence;
 use crate::budget::{Budget, Stop};
 use crate::check::fleet::tests::{crowded, diagram, proved};
 use crate::plain;
-use crate::puzzle::{Board, Count, Finite, Setup, Step};
+use crate::puzzle::{Board, Count, Feature, Finite, Goal, Rule, Setup, Step};
 use crate::solve::portfolio::{Incumbent, Method};
-use crate::testing::brute_force;
+use crate::testing::{brute_force, random_puzzle, random_toy};
 
 pub(super) const MILLISECOND: u64 = 1_000_000;
 
@@ -24,7 +24,7 @@ fn audit(puzzle: &Finite, incumbent: &Incumbent) {
 
 fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
     let (mut fleet, mut incumbent) =
-        (Fleet::new(puzzle.leapers().unwrap(), &Options::default()), Incumbent::new(&*puzzle));
+        (Fleet::new(puzzle.travellers().unwrap(), &Options::default()), Incumbent::new(&*puzzle));
     change(&mut fleet);
     fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
     audit(puzzle, &incumbent);
@@ -55,7 +55,7 @@ pub(super) fn model_of(puzzle: &Finite) -> Model {
     let budget = Budget::unlimited();
     let board = puzzle.leapers().unwrap().compact(&budget).unwrap();
     let kinds = Kinds::new(&board);
-    Model::new(board, kinds, usize::MAX, 1, &budget).unwrap().unwrap()
+    Model::new(board, kinds, Default::default(), usize::MAX, 1, &budget).unwrap().unwrap()
 }
 
 /// Returns how many of the puzzles have a plan, how many got a shortest one, and how many of those were proved.
@@ -103,7 +103,11 @@ fn interchangeable_pieces_get_the_optimum_from_a_flow() {
         possible += usize::from(incumbent.cost().is_some());
     }
     assert!(possible > 1500);
-    assert!(solve(&built(hall(40, 600, 1, 0)), 0).is_settled());
+    let incumbent = solve(&built(hall(40, 600, 1, 0)), 0);
+    let runs: Vec<&[Step]> = incumbent.steps().unwrap().chunk_by(|last, next| last.to == next.from).collect();
+    let is_picked_up_again =
+        |(index, run): (usize, &&[Step])| runs[index..].iter().any(|later| later[0].from == run[run.len() - 1].to);
+    assert!(incumbent.is_settled() && !runs.iter().enumerate().any(is_picked_up_again));
 }
 
 #[test]
@@ -175,11 +179,69 @@ fn shortens_a_plan_that_it_is_given() {
 }
 
 #[test]
-fn gives_a_plan_but_no_bound_where_runs_are_counted() {
-    let mut setup = hall(12, 12, 12, 5);
+fn most_pieces_go_home_in_one_run() {
+    let mut setup = hall(30, 60, 60, 5);
     setup.count(Count::Runs);
-    let incumbent = solve(&built(setup), u64::MAX);
-    assert!(incumbent.cost().is_some_and(|runs| runs <= 30) && incumbent.bound() <= 12, "{:?}", incumbent.cost());
+    let incumbent = solve(&built(setup), 200 * MILLISECOND);
+    assert!(incumbent.cost().is_some_and(|runs| runs <= 62) && incumbent.bound() <= 60, "{:?}", incumbent.cost());
+}
+
+#[test]
+fn riders_come_near_their_bound_among_leapers_and_with_labels_that_repeat() {
+    for (rule, riders, labels) in [("rook", 60, 60), ("queen", 60, 7), ("rook", 10, 60), ("rook", 60, 1)] {
+        let mut setup = hall(24, 60, labels, 7);
+        (0..riders.min(labels)).for_each(|label| _ = setup.rule_for(&label.to_string(), Rule::named(rule).unwrap()));
+        let incumbent = solve(&built(setup), 100 * MILLISECOND);
+        let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
+        assert!(10 * cost <= 11 * bound, "{rule} {riders} {labels}: {cost} {bound}");
+    }
+}
+
+#[test]
+fn agrees_with_brute_force_on_runs_riders_and_exits() {
+    let (mut possible, mut shortest, mut groups) = ([0; 3], [0; 3], 0);
+    for seed in 0..6000 {
+        let rng = &mut Rng::with_seed(seed);
+        let puzzle = if seed % 2 == 0 { random_puzzle(rng) } else { random_toy(rng) }.finite().unwrap();
+        let has = [Feature::Runs, Feature::Rides, Feature::Exits].map(|feature| puzzle.features().has(feature));
+        if puzzle.travellers().is_none() || has == [false; 3] {
+            continue;
+        }
+        let (optimum, incumbent) = (brute_force(&*puzzle), solve(&puzzle, MILLISECOND));
+        let Some(optimum) = optimum else { continue };
+        assert!(incumbent.bound() <= optimum, "seed {seed}: bound {} above {optimum}", incumbent.bound());
+        groups += usize::from(matches!(incumbent.evidence, Evidence::Fleet(super::Evidence::Groups { .. })));
+        for feature in (0..3).filter(|&feature| has[feature]) {
+            possible[feature] += 1;
+            shortest[feature] += usize::from(incumbent.cost() == Some(optimum));
+        }
+    }
+    let is_good = |feature: usize| possible[feature] > 50 && shortest[feature] * 100 > possible[feature] * 93;
+    assert!((0..3).all(is_good) && groups > 0, "{possible:?} {shortest:?} {groups}");
+}
+
+#[test]
+fn a_crowd_leaves_by_its_exits_past_pieces_that_stay() {
+    for (count, stayers) in [(Count::Moves, 0), (Count::Moves, 40), (Count::Runs, 40)] {
+        let mut setup = hall(21, stayers, stayers, 8);
+        let taken: Vec<u32> = (stayers > 0)
+            .then(|| built(setup.clone()))
+            .iter()
+            .flat_map(|own| &own.pieces)
+            .map(|piece| piece.start)
+            .collect();
+        let board = built(hall(21, 1, 1, 0));
+        for (number, cell) in board.board.cells().filter(|cell| !taken.contains(cell)).step_by(3).enumerate() {
+            setup.start(if stayers > 0 && number % 2 == 0 { "west" } else { "east" }, board.board.name(cell));
+        }
+        setup.count(count).goal("east", Goal::Exit(vec![(20, 3).into(), (20, 17).into()]));
+        if stayers > 0 {
+            setup.goal("west", Goal::Exit(vec![(0, 9).into()]));
+        }
+        let incumbent = solve(&built(setup), 100 * MILLISECOND);
+        let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
+        assert!(100 * cost <= 103 * bound, "{count:?} {stayers}: {cost} {bound}");
+    }
 }
 
 #[test]

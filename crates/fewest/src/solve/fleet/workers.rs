@@ -31,7 +31,7 @@ const NARROW_GAP: u64 = 24;
 pub(super) struct Workers {
     plan: Mutex<SharedPlan>,
     state: WorkerState,
-    /// Under runs, the routes' cost is neither the plan's cost nor its bound.
+
     count: Count,
 }
 
@@ -70,7 +70,7 @@ impl Workers {
             routes: first.routes.clone(),
             cost: first.cost(),
             moves: first.moves() as u64,
-            gap: if count.joins_runs() { Gap::default() } else { gap },
+            gap,
             version: 0,
             rounds: first.rounds,
             hitting_set: HittingSet::new(model.pieces().len()),
@@ -79,7 +79,7 @@ impl Workers {
             work_at_last_shuffle: 0,
             work_at_last_gain: 0,
         };
-        let next_proof = if !count.joins_runs() {
+        let next_proof = if !model.macros.are_made() {
             router.effort.work + WORK_BEFORE_PROVING + (16 * plan.moves).min(1 << 20) * NODE
         } else {
             u64::MAX
@@ -165,10 +165,8 @@ impl Shared<'_> {
     }
 
     fn report(&self, plan: &SharedPlan, budget: &Budget) {
-        if !self.count.joins_runs() {
-            let decimals = self.count.decimals();
-            budget.report(Progress { cost: Some(plan.cost), lower_bound: plan.bound, positions: None, decimals });
-        }
+        let decimals = self.count.decimals();
+        budget.report(Progress { cost: Some(plan.cost), lower_bound: plan.bound, positions: None, decimals });
     }
 
     /// Makes the reservation table's plan, which is no longer, the shared.

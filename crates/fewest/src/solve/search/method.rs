@@ -42,9 +42,14 @@ self_cell::self_cell! {
 
 /// The search's head starts and its part, by the bits that one position takes.
 fn allotment(puzzle: &Finite) -> (Vec<Work>, f64) {
-    // Nothing else proves anything here. Most small puzzles of riders end in this, before they are planned as pebbles.
+    // Little else proves anything here. Where plans can be had by single leaps, they get a tenth, or all if it is hopeless.
     if puzzle.leapers().is_none() {
-        return (vec![50 * MILLISECOND, MILLISECOND], 1.0);
+        let part = match puzzle.by_single_leaps() {
+            None => 1.0,
+            Some(_) if position_bits(puzzle) <= 100.0 => 0.9,
+            Some(_) => return (Vec::new(), if position_bits(puzzle) <= 160.0 { 0.3 } else { 0.0 }),
+        };
+        return (vec![50 * MILLISECOND, MILLISECOND], part);
     }
     let (cells, pieces) = (puzzle.board.cell_count(), puzzle.pieces.len());
     let (bits, is_sliding) = (position_bits(puzzle), cells <= 64 && cells <= pieces + 3);

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::puzzle::{Finite, Step};
+use crate::puzzle::{Feature, Finite, Step};
 use crate::testing::{brute_force, check_text, json_of, puzzle, random_puzzle, random_site};
 use crate::{Answer, Budget, Gap, Int, Options, Puzzle, Ruling, Schedule, Solver, Status, Stop, Timing};
 
@@ -16,7 +16,8 @@ fn warehouse() -> Puzzle {
 /// Starts and ends moves in random order, each once its piece is there and its `after` has ended.
 fn drive(puzzle: &Finite, steps: &[Step], times: &[Timing], rng: &mut Rng) {
     let movers = crate::schedule::movers(puzzle, steps).unwrap();
-    let mut held: Vec<u32> = puzzle.pieces.iter().map(|piece| piece.start).collect();
+    let starts = (0..).zip(&puzzle.pieces).filter(|&(piece, own)| !puzzle.label_of(piece).leaves_at(own.start));
+    let mut held: Vec<u32> = starts.map(|(_, piece)| piece.start).collect();
     // For each move: 0 before it starts, 1 while it is under way, and 2 once it has ended.
     let mut stages = vec![0; steps.len()];
     for _ in 0..2 * steps.len() {
@@ -28,7 +29,8 @@ fn drive(puzzle: &Finite, steps: &[Step], times: &[Timing], rng: &mut Rng) {
             assert!(!held.contains(&steps[own].to), "there is no collision");
             held.push(steps[own].to);
         } else {
-            held.retain(|&cell| cell != steps[own].from);
+            let leaves = puzzle.label_of(movers[own] as usize).leaves_at(steps[own].to);
+            held.retain(|&cell| cell != steps[own].from && !(leaves && cell == steps[own].to));
         }
         stages[own] += 1;
     }
@@ -36,10 +38,17 @@ fn drive(puzzle: &Finite, steps: &[Step], times: &[Timing], rng: &mut Rng) {
 
 #[test]
 fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
-    let (mut cases, mut shortened) = (0, 0);
-    for seed in 0..1500 {
+    let (mut cases, mut shortened, mut with_exits, mut with_walls) = (0, 0, 0, 0);
+    for seed in 0..3500 {
         let rng = &mut Rng::with_seed(seed);
-        let puzzle = if rng.bool() { random_site(rng) } else { random_puzzle(rng) };
+        let puzzle = match seed {
+            1500.. => random_toy(rng),
+            _ if rng.bool() => random_site(rng),
+            _ => random_puzzle(rng),
+        };
+        if seed >= 1500 && Schedule::applies_to(&puzzle).is_err() {
+            continue;
+        }
         let (options, finite) =
             (Options { no_follow: rng.bool(), seed, ..Options::default() }, puzzle.finite().unwrap());
         let answer = scheduled(&puzzle, options.clone());
@@ -58,8 +67,11 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
         let plain = Solver::new(options.clone()).solve(&puzzle, &Budget::unlimited()).plan.unwrap();
         let unshortened = Schedule::earliest(&finite, &plain.steps_on(&finite).unwrap(), options.no_follow).unwrap();
         (cases, shortened) = (cases + 1, shortened + usize::from(schedule.arrivals < unshortened.arrivals));
+        with_exits += usize::from(puzzle.features().has(Feature::Exits));
+        with_walls += usize::from(puzzle.features().has(Feature::Walls));
     }
     assert!(cases > 400 && shortened > 10, "{cases} {shortened}");
+    assert!(with_exits > 30 && with_walls > 30, "{with_exits} {with_walls}");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 //!
 //! Letting pieces share the other cells only makes the task easier, so a conflict here is one on the real board. It
 //! also removes most interleavings. Outside the window a piece waits on the first cell that it reaches, and next
-//! steps straight to a cell of the window. One that can finish outside it does so at once, and is gone.
+//! steps straight to a cell of the window. One that can finish outside it does so at once, and is gone. So is one
+//! that steps onto its exit.
 //!
 //! A position is dropped if its cells were reached before with no member having spent more.
 
@@ -181,6 +182,14 @@ impl<'a> MemberStates<'a> {
     fn expand(&mut self, number: u16, effort: &mut Effort<'_>) -> Result<(), Stop> {
         let state = &mut self.states[usize::from(number)];
         if state.next.is_some() {
+            return Ok(());
+        }
+        if state.slot != OUTSIDE && state.may_rest && self.course.leaves {
+            let gone = State { place: GONE, slot: OUTSIDE, entries: Vec::new(), next: None, ..*state };
+            let next = smallvec::smallvec![self.states.len() as u16];
+            self.states.push(gone);
+            let state = &mut self.states[usize::from(number)];
+            (state.leaves, state.next) = (true, Some(next));
             return Ok(());
         }
         let mut targets = std::mem::take(&mut state.entries);

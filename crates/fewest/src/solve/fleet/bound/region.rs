@@ -24,6 +24,8 @@ pub(super) struct Region {
 pub(super) struct Course {
     pub(super) first: u32,
     pub(super) is_last: Vec<bool>,
+    /// Whether the piece leaves the board on those places.
+    pub(super) leaves: bool,
     /// From each place: the next one, and the extra that the step costs.
     pub(super) steps: Vec<Steps>,
 }
@@ -39,7 +41,7 @@ impl Region {
     ) -> Result<Option<Region>, Stop> {
         let (way, slope, most) = (model.board.way(piece), model.slope(piece), allowance + model.floors[piece as usize]);
         let ahead = |from: u32| way.successors(from).iter().filter_map(move |&to| Some((to, slope.waste(from, to)?)));
-        let is_goal = |cell: u32| model.is_required(piece, cell) || model.is_optional(piece, cell);
+        let is_goal = |cell: u32| model.is_goal(piece, cell);
         let Some(so_far) = spread([model.start(piece)], most, effort, ahead)? else { return Ok(None) };
         let before: FxHashMap<u32, u64> = so_far.iter().copied().collect();
         let goals = so_far.iter().map(|&(cell, _)| cell).filter(|&cell| is_goal(cell));
@@ -64,9 +66,11 @@ impl Region {
         let backward = model.kinds.of(piece).only_goal().map(|goal| Course {
             first: place[&goal],
             is_last: (0..cells.len()).map(|place| place == 0).collect(),
+            leaves: false,
             steps: backward,
         });
-        let forward = Course { first: 0, is_last: cells.iter().map(|&cell| is_goal(cell)).collect(), steps: forward };
+        let (is_last, leaves) = (cells.iter().map(|&cell| is_goal(cell)).collect(), model.kinds.of(piece).leaves);
+        let forward = Course { first: 0, is_last, leaves, steps: forward };
         Ok(Some(Region { cells, allowance, forward, backward }))
     }
 }

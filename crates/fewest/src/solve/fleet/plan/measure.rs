@@ -9,7 +9,7 @@ use crate::solve::fleet::model::Model;
 impl Model {
     /// Raises what landmarks estimated to true distances, piece by piece. False if a goal is out of reach.
     pub(crate) fn measure(&mut self, budget: &Budget) -> Result<bool, Stop> {
-        if !self.pieces().any(|piece| self.is_estimated(piece)) {
+        if self.macros.counts_runs || !self.pieces().any(|piece| self.is_estimated(piece)) {
             return Ok(true);
         }
         let mut empty = ReservationTable::new(self, budget)?;

@@ -2,6 +2,8 @@
 
 mod bit_sipp;
 mod lns;
+mod macro_shuffle;
+mod macro_sipp;
 mod measure;
 mod prioritized;
 mod repair;

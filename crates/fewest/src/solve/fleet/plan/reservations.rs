@@ -40,6 +40,8 @@ pub(crate) struct ReservationTable {
     pub(crate) visits: Vec<Visit>,
     lists: Vec<List>,
     pub(crate) routes: Routes,
+    /// For a piece that makes macro-moves, the route with which it was last taken out.
+    pub(crate) former: Routes,
     pub(crate) slots: Slots,
     /// The rounds of the shuffle for which the slots were cut.
     pub(crate) rounds: u32,
@@ -60,6 +62,7 @@ impl ReservationTable {
             visits: Vec::new(),
             lists: Vec::new(),
             routes: Vec::new(),
+            former: vec![None; model.pieces().len()],
             slots: Slots::default(),
             rounds: 0,
             moves: 0,
@@ -119,12 +122,12 @@ impl ReservationTable {
         (model.is_required(piece, route.end()) || self.has_spare(model, piece)) && route.stays().all(is_free)
     }
 
-    /// The pieces that the route of an absent piece runs into. Needs slots.
+    /// The pieces that the route of an absent piece runs into.
     pub(crate) fn blockers(&self, route: &Route) -> Vec<u32> {
         let mut blockers = Vec::new();
         for (cell, enter, leave) in route.stays() {
             let (first, last) = (self.slots.of(enter), self.slots.of(leave));
-            if last_set(first, last, |word| self.slots.busy(cell)[word]).is_none() {
+            if self.slots.words() > 0 && last_set(first, last, |word| self.slots.busy(cell)[word]).is_none() {
                 continue;
             }
             for visit in &self.visits[self.list(cell)] {
@@ -142,7 +145,10 @@ impl ReservationTable {
 
     /// Whether there are slots to sweep, and potentials that guide the piece all the way.
     pub(crate) fn suits_bit_sipp(&self, model: &Model, piece: u32) -> bool {
-        self.slots.words() > 0 && model.floors[piece as usize] == 0 && model.is_two_way(piece)
+        self.slots.words() > 0
+            && model.floors[piece as usize] == 0
+            && model.is_two_way(piece)
+            && !model.board.leaves_at(piece, model.start(piece))
     }
 
     /// Whether the cells have fewer visits than words of slots, so that a route is likely to meet nobody.
@@ -212,6 +218,9 @@ impl ReservationTable {
         self.moves -= route.moves();
         self.cost -= route.cost;
         self.spare[model.kinds.of_piece[piece as usize] as usize] += u32::from(!model.is_required(piece, route.end()));
+        if model.makes_macro_moves(piece) {
+            self.former[piece as usize] = Some(route.clone());
+        }
         Some(route)
     }
 

@@ -1,6 +1,7 @@
 //! One piece's part of a plan, and plans as lists of such routes.
 //!
 //! Times only order the moves. Moves of different pieces that share a time share no cell, so they commute.
+//! A macro-move is all the leaps that its piece makes at one time.
 
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ pub(crate) struct Route {
     pub(crate) arrivals: Arc<[Arrival]>,
     pub(crate) cost: u64,
     pub(crate) extra: u64,
+    /// Whether the piece leaves the board on its last cell.
+    pub(crate) leaves: bool,
 }
 
 /// A route for each piece that is on the board.
@@ -33,8 +36,14 @@ pub(crate) type Routes = Vec<Option<Route>>;
 
 impl Route {
     pub(crate) fn new(model: &Model, piece: u32, arrivals: &[Arrival]) -> Route {
-        let (cost, extra) = model.cost_and_extra(piece, arrivals.iter().map(|arrival| arrival.cell));
-        Route { arrivals: arrivals.into(), cost, extra }
+        let (start, end) = (arrivals[0].cell, arrivals[arrivals.len() - 1].cell);
+        let (cost, extra) = if model.macros.counts_runs {
+            let runs = arrivals[1..].chunk_by(|a, b| a.time == b.time).count() as u64;
+            (runs, runs - u64::from(!model.is_goal(piece, start)))
+        } else {
+            model.cost_and_extra(piece, [start].into_iter().chain(moves(model, piece, arrivals).map(|own| own.1.cell)))
+        };
+        Route { arrivals: arrivals.into(), cost, extra, leaves: model.board.leaves_at(piece, end) }
     }
 
     #[inline]
@@ -49,9 +58,24 @@ impl Route {
     /// Each cell, with the times at which the piece enters and leaves it.
     #[inline]
     pub(crate) fn stays(&self) -> impl Iterator<Item = (u32, u32, u32)> {
-        let leaves = self.arrivals[1..].iter().map(|next| next.time).chain([END]);
+        let last = if self.leaves { self.arrivals[self.moves()].time } else { END };
+        let leaves = self.arrivals[1..].iter().map(|next| next.time).chain([last]);
         self.arrivals.iter().zip(leaves).map(|(arrival, leave)| (arrival.cell, arrival.time, leave))
     }
+}
+
+/// The moves as a plan lists them, each with the cell that it leaves. Leaps in a row at one time are one ride.
+#[inline]
+fn moves<'a>(model: &'a Model, piece: u32, mut arrivals: &'a [Arrival]) -> impl Iterator<Item = (u32, Arrival)> {
+    let rays = model.rays(piece);
+    std::iter::from_fn(move || {
+        let (from, first) = (arrivals.first()?.cell, *arrivals.get(1)?);
+        let ray = rays.iter().find(|ray| ray.rides && ray.next(from) == Some(first.cell));
+        let is_on = |(cell, arrival): &(u32, &Arrival)| *cell == arrival.cell && arrival.time == first.time;
+        let leaps = ray.map_or(1, |ray| ray.from(from).zip(&arrivals[1..]).take_while(is_on).count());
+        arrivals = &arrivals[leaps..];
+        Some((from, arrivals[0]))
+    })
 }
 
 /// Whether both are absent, or clones of one route.
@@ -64,7 +88,7 @@ pub(crate) fn same(a: &Option<Route>, b: &Option<Route>) -> bool {
 pub(crate) fn from_steps(model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
     let cells = &model.board.cells;
     let slots = cells.last().map_or(0, |&cell| cell as usize + 1);
-    let _scratch = budget.reserve(steps.len() * 48 + slots * 4 + cells.len() * 8)?;
+    let mut scratch = budget.reserve(steps.len() * 48 + slots * 4 + cells.len() * 8)?;
     let mut vertex_of = vec![0; slots];
     (0..).zip(cells).for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
 
@@ -76,29 +100,48 @@ pub(crate) fn from_steps(model: &Model, steps: &[Step], budget: &Budget) -> Resu
         routes.push(vec![(Arrival { cell, time: 0 }, last_on[cell as usize])]);
         last_on[cell as usize] = (piece, 0);
     }
-    let spacing = END / (steps.len() as u32 + 1);
-    let mut ticker = budget.ticker();
-    for (number, step) in (1..).zip(steps) {
-        ticker.tick()?;
-        let (piece, _) = last_on[vertex_of[step.from as usize] as usize];
-        let cell = vertex_of[step.to as usize];
-        let (route, before) = (&mut routes[piece as usize], last_on[cell as usize]);
-        if before.0 == piece && route.get(before.1 as usize).is_some_and(|(arrival, _)| arrival.cell == cell) {
-            while route.len() > before.1 as usize + 1 {
-                if let Some((undone, earlier)) = route.pop()
-                    && last_on[undone.cell as usize] == (piece, route.len() as u32)
-                {
-                    last_on[undone.cell as usize] = earlier;
+    let (spacing, mut time) = (END / (steps.len() as u32 + 1), 0);
+    let (mut ticker, mut path) = (budget.ticker(), Vec::new());
+    for (number, step) in steps.iter().enumerate() {
+        let (from, to) = (vertex_of[step.from as usize], vertex_of[step.to as usize]);
+        let (piece, _) = last_on[from as usize];
+        if !(model.macros.counts_runs && number > 0 && steps[number - 1].to == step.from) {
+            time = (number as u32 + 1) * spacing;
+        }
+        let is_empty = |cell: &u32| {
+            let (other, place) = last_on[*cell as usize];
+            place as usize + 1 != routes[other as usize].len() || model.board.leaves_at(other, *cell)
+        };
+        path.clear();
+        if !model.rays(piece).is_empty() && !model.board.way(piece).successors(from).contains(&to) {
+            let ray = model.rays(piece).iter().find(|ray| ray.from(from).take_while(is_empty).any(|cell| cell == to));
+            path.extend(ray.expect("the plan is legal").from(from).take_while(|&cell| cell != to));
+            scratch.grow(path.len() * 48)?;
+        }
+        ticker.spend(1 + path.len())?;
+        for cell in path.iter().copied().chain([to]) {
+            let (route, before) = (&mut routes[piece as usize], last_on[cell as usize]);
+            if before.0 == piece && route.get(before.1 as usize).is_some_and(|(arrival, _)| arrival.cell == cell) {
+                while route.len() > before.1 as usize + 1 {
+                    if let Some((undone, earlier)) = route.pop()
+                        && last_on[undone.cell as usize] == (piece, route.len() as u32)
+                    {
+                        last_on[undone.cell as usize] = earlier;
+                    }
                 }
+            } else {
+                last_on[cell as usize] = (piece, route.len() as u32);
+                route.push((Arrival { cell, time }, before));
             }
-        } else {
-            last_on[cell as usize] = (piece, route.len() as u32);
-            route.push((Arrival { cell, time: number * spacing }, before));
         }
     }
     let finish = |(piece, route): (u32, Vec<(Arrival, _)>)| {
         ticker.spend(route.len())?;
-        Ok(Some(Route::new(model, piece, &route.iter().map(|(arrival, _)| *arrival).collect::<Vec<_>>())))
+        let mut arrivals: Vec<Arrival> = route.iter().map(|(arrival, _)| *arrival).collect();
+        // A rider that passes over its exit may as well stop there.
+        let exit = arrivals.iter().position(|arrival| model.board.leaves_at(piece, arrival.cell));
+        arrivals.truncate(exit.map_or(usize::MAX, |exit| exit + 1));
+        Ok(Some(Route::new(model, piece, &arrivals)))
     };
     (0..).zip(routes).map(finish).collect()
 }
@@ -106,46 +149,20 @@ pub(crate) fn from_steps(model: &Model, steps: &[Step], budget: &Budget) -> Resu
 /// The bytes for each move that [`to_steps`] needs.
 pub(crate) const BYTES_PER_STEP: usize = 16;
 
-/// The plan on the board's cells, in an order in which each piece goes on for as long as it can.
-pub(crate) fn in_long_runs(model: &Model, routes: &Routes) -> Vec<Step> {
-    let steps = to_steps(model, routes);
-    // For each step, the next one on the cell that it leaves and on the cell that it enters.
-    let mut followers = vec![[u32::MAX; 2]; steps.len()];
-    let mut waits_for = vec![0u8; steps.len()];
-    let mut last_on = vec![None; model.board.cells.last().map_or(0, |&cell| cell as usize + 1)];
-    for (number, step) in (0u32..).zip(&steps) {
-        for (side, cell) in [(0u8, step.from), (1, step.to)] {
-            if let Some((before, side)) = last_on[cell as usize].replace((number, side)) {
-                followers[before as usize][usize::from(side)] = number;
-                waits_for[number as usize] += 1;
-            }
-        }
-    }
-    let mut ready: Vec<u32> = (0..steps.len() as u32).filter(|&number| waits_for[number as usize] == 0).collect();
-    let mut ordered = Vec::with_capacity(steps.len());
-    while let Some(number) = ready.pop() {
-        ordered.push(steps[number as usize]);
-        for follower in followers[number as usize].into_iter().filter(|&follower| follower != u32::MAX) {
-            waits_for[follower as usize] -= 1;
-            ready.extend((waits_for[follower as usize] == 0).then_some(follower));
-        }
-    }
-    ordered
-}
-
 /// The plan on the board's cells.
 pub(crate) fn to_steps(model: &Model, routes: &Routes) -> Vec<Step> {
     // A counting sort on the top bits of the times leaves only short runs to sort. `label` holds the time for now.
+    let present = || (0..).zip(routes).filter_map(|(piece, route)| Some((piece, route.as_ref()?)));
+    let each_move = || present().flat_map(|(piece, route)| self::moves(model, piece, &route.arrivals));
     let moves: usize = routes.iter().flatten().map(Route::moves).sum();
     let bucket = |time: u32| ((u64::from(time) * (moves as u64 / 8)) >> 32) as usize;
-    let each_move = || routes.iter().flatten().flat_map(|route| route.arrivals.windows(2));
     let mut next = vec![0u32; moves / 8 + 2];
-    each_move().for_each(|pair| next[bucket(pair[1].time) + 1] += 1);
+    each_move().for_each(|(_, arrival)| next[bucket(arrival.time) + 1] += 1);
     (1..next.len()).for_each(|index| next[index] += next[index - 1]);
-    let mut steps = vec![Step { label: 0, from: 0, to: 0 }; moves];
-    for pair in each_move() {
-        let place = &mut next[bucket(pair[1].time)];
-        steps[*place as usize] = Step { label: pair[1].time, from: pair[0].cell, to: pair[1].cell };
+    let mut steps = vec![Step { label: 0, from: 0, to: 0 }; next[next.len() - 1] as usize];
+    for (from, arrival) in each_move() {
+        let place = &mut next[bucket(arrival.time)];
+        steps[*place as usize] = Step { label: arrival.time, from, to: arrival.cell };
         *place += 1;
     }
     for run in steps.chunk_by_mut(|a, b| bucket(a.label) == bucket(b.label)) {

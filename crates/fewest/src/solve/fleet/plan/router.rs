@@ -1,11 +1,13 @@
 //! Puts one piece into a reservation table, and takes out whoever is in its way.
 //!
-//! There are two searches for its route. `sipp` finds the best one. `bit_sipp` finds a good one far sooner, where the
-//! reservation table is crowded enough to keep slots.
+//! There are three searches for its route. `sipp` finds the best one. `bit_sipp` finds a good one far sooner, where the
+//! reservation table is crowded enough to keep slots. `macro_sipp` is for runs and rides.
 
 use fastrand::Rng;
 
 use super::bit_sipp::{BitSipp, Terms};
+use super::macro_shuffle;
+use super::macro_sipp::MacroSipp;
 use super::reservations::ReservationTable;
 use super::route::Route;
 use super::shuffle::Shuffler;
@@ -19,6 +21,7 @@ pub(crate) struct Router<'a> {
     pub(crate) effort: Effort<'a>,
     sipp: Sipp,
     bit_sipp: BitSipp,
+    macro_sipp: MacroSipp,
     shuffler: Shuffler,
     /// The pieces that the last insertion took out, in random order, with their routes.
     pub(crate) evicted: Vec<(u32, Route)>,
@@ -27,11 +30,15 @@ pub(crate) struct Router<'a> {
 impl<'a> Router<'a> {
     pub(crate) fn new(rng: Rng, work: u64, budget: &'a Budget) -> Result<Router<'a>, Stop> {
         let (effort, sipp, bit_sipp) = (Effort::new(rng, work, budget), Sipp::new(budget)?, BitSipp::new(budget)?);
-        Ok(Router { effort, sipp, bit_sipp, shuffler: Shuffler::default(), evicted: Vec::new() })
+        let macro_sipp = MacroSipp::new(budget)?;
+        Ok(Router { effort, sipp, bit_sipp, macro_sipp, shuffler: Shuffler::default(), evicted: Vec::new() })
     }
 
     pub(crate) fn shuffle(&mut self, model: &Model, table: &mut ReservationTable) -> Result<(), Stop> {
-        self.shuffler.shuffle(model, table, &mut self.effort)
+        match model.macros.are_made() || model.has_exits() {
+            true => macro_shuffle::shuffle(model, table, &mut self.effort),
+            false => self.shuffler.shuffle(model, table, &mut self.effort),
+        }
     }
 
     /// Whether the absent piece is in, with at most `allowance` extra, and at most `most` with the penalties.
@@ -44,6 +51,12 @@ impl<'a> Router<'a> {
         penalties: &impl Penalties,
     ) -> Result<bool, Stop> {
         self.evicted.clear();
+        if model.makes_macro_moves(piece) {
+            let route = self.macro_sipp.route(model, table, piece, (allowance, most), penalties, &mut self.effort)?;
+            let Some(route) = route.filter(|route| route.extra <= allowance) else { return Ok(false) };
+            self.evict(model, table, table.blockers(&route));
+            return table.add(model, piece, route).map(|()| true);
+        }
         let route = match self.sipp.force(model, table, piece, (allowance, most), penalties, &mut self.effort)? {
             None => None,
             Some(Forced::Clear(route)) => Some(route),

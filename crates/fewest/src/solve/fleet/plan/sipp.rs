@@ -179,7 +179,7 @@ impl Sipp {
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
         let (slope, may_park) = (model.slope(piece), table.has_spare(model, piece));
-        let start = model.start(piece);
+        let (start, exit) = (model.start(piece), model.board.exit(piece));
         let interval = table.list(start).start as u32;
         self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL });
         // The order of neighbours decides among equal routes. It varies with the cell, and from search to search.
@@ -198,7 +198,9 @@ impl Sipp {
             let child = Label { parent: index, ..label };
             let before = self.labels.len();
 
-            if next_visitor == NOBODY {
+            if exit.binary_search(&label.cell).is_ok() {
+                return Ok(Some(index));
+            } else if next_visitor == NOBODY {
                 if model.is_required(piece, label.cell) {
                     return Ok(Some(index));
                 } else if may_park && model.is_optional(piece, label.cell) {

@@ -61,6 +61,12 @@ impl<'a> Clock<'a> {
         if self.no_follow { lasts } else { 0 }
     }
 
+    /// How long after it sets out for its exit a piece still holds that. No visit is empty.
+    #[inline]
+    pub(super) fn to_leave(&self, lasts: Time) -> Time {
+        self.lag(lasts).max(1)
+    }
+
     /// No moves of this cost take less time.
     #[inline]
     pub(super) fn least_for(&self, cost: u64) -> u64 {

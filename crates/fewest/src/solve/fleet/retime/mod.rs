@@ -57,8 +57,8 @@ impl<'a> Retimer<'a> {
             .for_each(|(label, piece)| (piece.label, piece.goal) = (label, Target::At(piece.start)));
         given.iter().for_each(|step| board.pieces[step.label as usize].goal = Target::At(step.to));
         let kinds = Kinds::new(&board);
-        let model =
-            Model::new(board, kinds, MOST_ENTRIES, options.threads, budget)?.expect("the plan takes each piece there");
+        let model = Model::new(board, kinds, Default::default(), MOST_ENTRIES, options.threads, budget)?
+            .expect("the plan takes each piece there");
         Ok(Retimer { puzzle, given, clock: Clock::new(puzzle, steps, options.no_follow), model })
     }
 
@@ -74,7 +74,7 @@ impl<'a> Retimer<'a> {
         let _memory = budget.reserve(threads * Timetable::bytes(model.cells(), moves)).ok()?;
         let aim = &Aim::new(model, self.clock, ceiling.min(1 << 62) - model.distances);
         let starts: Vec<_> = model.pieces().map(|piece| Some(model.start(piece))).collect();
-        let mut best = timetable::earliest(&self.clock, model.cells(), &starts, &self.given);
+        let mut best = timetable::earliest(&self.clock, model, &starts, &self.given);
         for (piece, trip) in (0..).zip(best.iter_mut().flatten()) {
             trip.waste = model.cost_and_extra(piece, trip.stops.iter().map(|stop| stop.cell)).1;
         }

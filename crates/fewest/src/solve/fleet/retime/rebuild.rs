@@ -116,7 +116,7 @@ impl Rebuild<'_> {
         Worker { table, effort, .. }: &mut Worker<'_>,
     ) -> Result<(), Stop> {
         pieces.iter().for_each(|&piece| self.pinned[piece as usize] = Some(self.aim.model.start(piece)));
-        let trips = earliest(&self.aim.clock, self.aim.model.cells(), &self.pinned, given);
+        let trips = earliest(&self.aim.clock, self.aim.model, &self.pinned, given);
         let trips: Vec<_> = (0..).zip(trips).filter_map(|(piece, trip)| Some((piece, trip?))).collect();
         trips.iter().for_each(|&(piece, _)| drop(table.remove(piece)));
         effort.spend(given.len() / 32 + trips.iter().map(|(_, trip)| trip.stops.len()).sum::<usize>())?;

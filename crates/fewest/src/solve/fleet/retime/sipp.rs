@@ -73,7 +73,7 @@ impl Sipp {
         for label in self.labels.iter().filter(|label| label.interval != FINISHED) {
             table.visits[label.cell as usize][label.interval as usize].reached = UNREACHED;
         }
-        Ok(found?.map(|last| self.trace(table, last, effort)))
+        Ok(found?.map(|last| self.trace(table, last, model.kinds.of(piece).leaves, effort)))
     }
 
     fn search(
@@ -87,8 +87,8 @@ impl Sipp {
         let Sipp { labels, queue, endings } = self;
         let (slope, clock, goal) = (model.slope(piece), table.clock, model.kinds.of(piece).required[0]);
         endings.clear();
-        let mut owed = 0;
-        for visit in table.visits[goal as usize].iter().rev().skip(1) {
+        let (mut owed, leaves) = (0, model.kinds.of(piece).leaves);
+        for visit in table.visits[goal as usize].iter().rev().skip(1).filter(|_| !leaves) {
             endings.push((u64::from(visit.until) + 1, owed));
             owed += (terms.penalty)(visit.piece);
             if owed > terms.most.min(SOLID - 1) {
@@ -153,8 +153,11 @@ impl Sipp {
             };
 
             let own = &table.visits[label.cell as usize][label.interval as usize..];
-            if label.cell == goal && next_visitor == NOBODY {
+            let is_gone = leaves && label.start + clock.to_leave(label.ready - label.start) <= closes;
+            if label.cell == goal && (next_visitor == NOBODY || is_gone) {
                 return Ok(Some(index as u32));
+            } else if label.cell == goal && leaves {
+                continue;
             } else if label.cell == goal
                 && let Some(last) =
                     own[..own.len() - 1].iter().try_fold(label, |label, visit| through(label, visit.piece))
@@ -174,7 +177,9 @@ impl Sipp {
                 salt,
                 #[inline(always)]
                 |cell, cost, waste| {
-                    if waste > terms.allowance - label.wasted {
+                    if waste > terms.allowance - label.wasted
+                        || (leaves && cell != goal && model.board.leaves_at(piece, cell))
+                    {
                         return;
                     }
                     let (lasts, left, visits) =
@@ -230,7 +235,7 @@ impl Sipp {
     }
 
     /// The trip that ends with this label. One that meets nobody waits either as late as it can, or as early.
-    fn trace(&self, table: &Timetable<'_>, last: u32, effort: &mut Effort<'_>) -> Trip {
+    fn trace(&self, table: &Timetable<'_>, last: u32, leaves: bool, effort: &mut Effort<'_>) -> Trip {
         let path =
             std::iter::successors(self.labels.get(last as usize), |label| self.labels.get(label.parent as usize));
         let (end, clock) = (self.labels[last as usize], table.clock);
@@ -252,6 +257,6 @@ impl Sipp {
         }
         stops.reverse();
         effort.work += 60 * stops.len() as u64;
-        Trip { stops: stops.into(), waste: end.wasted, arrival }
+        Trip { stops: stops.into(), waste: end.wasted, arrival, leaves }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::clock::{Clock, FIRST, NEVER, Time};
 use crate::puzzle::Step;
 use crate::solve::fleet::kinds::NOBODY;
+use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::route::Arrival;
 
 /// One piece's part of a schedule.
@@ -16,6 +17,8 @@ pub(super) struct Trip {
     pub(super) waste: u64,
     /// When its last move ends.
     pub(super) arrival: Time,
+    /// Whether that move takes it off the board.
+    pub(super) leaves: bool,
 }
 
 /// A piece holds a cell from `from` until just before `until`, and then goes to `next`.
@@ -52,7 +55,8 @@ impl Trip {
             let leaves = |next: &Arrival| {
                 (next.time + if clock.no_follow { clock.lasts(cell, next.cell) } else { 0 }, next.cell)
             };
-            let (until, next) = self.stops.get(index + 1).map_or((NEVER, NOBODY), leaves);
+            let last = || if self.leaves { time + clock.to_leave(self.arrival - time) } else { NEVER };
+            let (until, next) = self.stops.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
             (cell, Visit { from: time, until, piece, next, reached: UNREACHED })
         })
     }
@@ -109,7 +113,7 @@ impl<'a> Timetable<'a> {
     #[inline]
     pub(super) fn closes_cycle(&self, from: u32, to: u32, time: Time) -> Option<u32> {
         let leaving = |cell: u32| {
-            let visits = &self.visits[cell as usize];
+            let visits = self.visits.get(cell as usize)?;
             visits[..self.after(cell, time - 1)].last().filter(|visit| visit.until == time && !self.clock.no_follow)
         };
         let first = leaving(to)?;
@@ -156,15 +160,24 @@ pub(super) fn steps(trips: &[Option<Trip>]) -> Vec<Step> {
 /// The earliest trips that keep the order of a legal plan, whose labels are the numbers of its pieces.
 ///
 /// Their waste is still to be filled in. A piece without a start is left out, which lets the others go sooner.
-pub(super) fn earliest(clock: &Clock<'_>, cells: usize, starts: &[Option<u32>], steps: &[Step]) -> Vec<Option<Trip>> {
+pub(super) fn earliest(clock: &Clock<'_>, model: &Model, starts: &[Option<u32>], steps: &[Step]) -> Vec<Option<Trip>> {
     let mut trips: Vec<_> =
         starts.iter().map(|start| start.map(|cell| (vec![Arrival { cell, time: 0 }], FIRST))).collect();
-    let mut freed = vec![FIRST; cells];
+    let mut freed = vec![FIRST; model.cells()];
     for &Step { label, from, to } in steps {
         let Some((stops, ready)) = &mut trips[label as usize] else { continue };
         let (time, lasts) = (freed[to as usize].max(*ready), clock.lasts(from, to));
         stops.push(Arrival { cell: to, time });
         (*ready, freed[from as usize]) = (time + lasts, time + clock.lag(lasts));
+        if model.board.leaves_at(label, to) {
+            freed[to as usize] = time + clock.to_leave(lasts);
+        }
     }
-    trips.into_iter().map(|trip| trip.map(|(stops, arrival)| Trip { stops: stops.into(), waste: 0, arrival })).collect()
+    let trip = |piece: u32, (stops, arrival): (Vec<Arrival>, Time)| Trip {
+        stops: stops.into(),
+        waste: 0,
+        arrival,
+        leaves: model.kinds.of(piece).leaves,
+    };
+    (0..).zip(trips).map(|(piece, own)| own.map(|own| trip(piece, own))).collect()
 }

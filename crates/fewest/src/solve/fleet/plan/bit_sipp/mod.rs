@@ -56,7 +56,7 @@ impl BitSipp {
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
         let Slope::TwoWay(graph, potential) = model.slope(piece) else { return Ok(None) };
-        let task = Task { model, table, piece, graph, potential, terms };
+        let task = Task { model, table, piece, graph, potential, terms, leaves: !model.board.exit(piece).is_empty() };
         self.sheets.reset(model.cells(), table.slots.words());
         self.spared.reset(model, table, terms.spared);
         // The cost of the cheapest route so far, and where it ends.
@@ -142,7 +142,7 @@ impl BitSipp {
         sheets.add_layer(sheet, depth, model.start(piece), &self.steps[..count])
     }
 
-    /// Turns what a node was offered into its two rows, and says whether the piece can stay there to the end.
+    /// Turns what a node was offered into its two rows, and says whether the piece can stay there to the end, or leave.
     #[inline]
     fn wait(&mut self, task: Task<'_>, node: usize) -> bool {
         let cell = self.sheets.nodes[node].cell;
@@ -154,7 +154,7 @@ impl BitSipp {
         self.spared.clear_from(barred, cell);
         let stays = reach[reach.len() - 1] >> 63 == 1;
         self.sheets.nodes[node].breadth = breadth;
-        stays
+        stays || (task.leaves && breadth > 0)
     }
 }
 

@@ -27,6 +27,8 @@ pub(super) struct Task<'a> {
     pub(super) graph: &'a Graph,
     pub(super) potential: Potential<'a>,
     pub(super) terms: &'a Terms<'a>,
+    /// Whether the piece has an exit.
+    pub(super) leaves: bool,
 }
 
 impl Task<'_> {

@@ -11,7 +11,8 @@ pub(super) fn route(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Ef
     let (model, slots) = (task.model, &task.table.slots);
     // Last move first: the cell, and the earliest and latest slots in which it may be entered.
     let mut moves = Vec::with_capacity(end.depth.unsigned_abs() as usize + 8);
-    let (mut place, mut slot) = (end, 64 * sheets.words - 1);
+    let last = last_set(0, 64 * sheets.words - 1, |word| sheets.reach(end.node)[word]);
+    let (mut place, mut slot) = (end, last.expect("the piece gets there"));
     loop {
         // The piece holds the cell in this slot. Find the stretch of slots that are as free or as busy.
         let cell = sheets.nodes[place.node].cell;
