@@ -42,3 +42,33 @@ pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Re
     }
     Ok(steps)
 }
+
+/// The moves by which all pieces leave the board, with their cost. `None` if one of them cannot.
+pub(super) fn evacuate(board: &Compact<Ways>, budget: &Budget) -> Result<Option<(Vec<Step>, u64)>, Stop> {
+    let (way, mut memory) = (board.way(0), budget.reserve(board.len() * 24)?);
+    let left: Vec<i64> = match way {
+        Way::TwoWay(graph) => {
+            let levels = distances(graph, board.exit(0).iter().copied(), budget)?.into_iter();
+            levels.map(|level| if level == UNREACHED { NO_WAY } else { level.into() }).collect()
+        }
+        Way::Directed(lanes) => lanes.distances_to(&Vec::from_iter(board.exit(0).iter().map(|&cell| (cell, 0))), budget)?,
+    };
+    let mut pieces: Vec<_> = board.pieces.iter().map(|piece| (left[piece.start as usize], piece.start, piece.label)).collect();
+    if pieces.iter().any(|piece| piece.0 == NO_WAY) {
+        return Ok(None);
+    }
+    pieces.sort_unstable();
+    let (mut steps, mut cost, mut ticker) = (Vec::new(), 0u64, budget.ticker());
+    for (distance, mut from, label) in pieces {
+        let known = steps.len();
+        while left[from as usize] > 0 {
+            let is_nearer = |&&to: &&u32| left[to as usize] == left[from as usize] - way.cost(from, to) as i64;
+            let to = *way.successors(from).iter().find(is_nearer).expect("a distance comes from a neighbour's");
+            steps.push(Step { label, from: std::mem::replace(&mut from, to), to });
+        }
+        ticker.spend(1 + steps.len() - known)?;
+        memory.grow(2 * size_of_val(&steps[known..]))?;
+        cost = cost.checked_add(distance as u64).ok_or(Stop::Memory)?;
+    }
+    Ok(Some((steps, cost)))
+}
