@@ -89,6 +89,8 @@ pub(super) fn by_method(entry: &super::portfolio::Entry, puzzle: &Puzzle, option
     let (solver, budget) = (Solver::new(options.clone()), Budget::unlimited());
     let task = solver.task(puzzle, &budget);
     let (mut method, mut incumbent) = (task.start(entry)?, task.at_a_glance());
-    while !incumbent.is_settled() && method.advance(crate::work::MILLISECOND, &budget, &mut incumbent).unwrap().is_some() {}
+    while !incumbent.is_settled()
+        && method.advance(crate::work::MILLISECOND, &budget, &mut incumbent).unwrap().is_some()
+    {}
     Some(publish(&task, incumbent, None))
 }

@@ -51,9 +51,12 @@ pub(super) fn evacuate(board: &Compact<Ways>, budget: &Budget) -> Result<Option<
             let levels = distances(graph, board.exit(0).iter().copied(), budget)?.into_iter();
             levels.map(|level| if level == UNREACHED { NO_WAY } else { level.into() }).collect()
         }
-        Way::Directed(lanes) => lanes.distances_to(&Vec::from_iter(board.exit(0).iter().map(|&cell| (cell, 0))), budget)?,
+        Way::Directed(lanes) => {
+            lanes.distances_to(&Vec::from_iter(board.exit(0).iter().map(|&cell| (cell, 0))), budget)?
+        }
     };
-    let mut pieces: Vec<_> = board.pieces.iter().map(|piece| (left[piece.start as usize], piece.start, piece.label)).collect();
+    let mut pieces: Vec<_> =
+        board.pieces.iter().map(|piece| (left[piece.start as usize], piece.start, piece.label)).collect();
     if pieces.iter().any(|piece| piece.0 == NO_WAY) {
         return Ok(None);
     }

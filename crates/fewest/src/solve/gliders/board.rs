@@ -56,7 +56,8 @@ pub(super) struct Board<'a> {
     pub(super) start: Key,
 }
 
-fn table<T: Copy, const N: usize>(value: T) -> Box<[T; N]> { vec![value; N].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
+fn table<T: Copy, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
 }
 
 /// The ways to choose `k` among `n`.
@@ -74,11 +75,11 @@ impl<'a> Board<'a> {
         let ray =
             |cell: u32, (dx, dy): (i32, i32)| std::iter::successors(Some(cell), move |&cell| grid.shift(cell, dx, dy));
         let (mut room, mut room_beside) = (table([0; 4]), table([i16::MAX; 4]));
-let (mut left, mut choices) = (table(FAR), table([0; MOST_HELPERS]));
-// A robot in the next row may pass for one in this, but only beyond the edge.
-for (way, (dx, dy)) in WAYS.into_iter().enumerate() {
-    (1..64).for_each(|far| room_beside[(PLACES as i32 + far * (64 * dy + dx)) as usize][way] = far as i16 - 1);
-}
+        let (mut left, mut choices) = (table(FAR), table([0; MOST_HELPERS]));
+        // A robot in the next row may pass for one in this, but only beyond the edge.
+        for (way, (dx, dy)) in WAYS.into_iter().enumerate() {
+            (1..64).for_each(|far| room_beside[(PLACES as i32 + far * (64 * dy + dx)) as usize][way] = far as i16 - 1);
+        }
         for (number, cell) in puzzle.board.cells().enumerate() {
             room[place(cell)] = WAYS.map(|way| ray(cell, way).count() as i16 - 1);
             choices[place(cell)] = std::array::from_fn(|k| binomial(number, k + 1) as u32);
@@ -121,11 +122,13 @@ for (way, (dx, dy)) in WAYS.into_iter().enumerate() {
     #[inline(always)]
     fn glides<const H: usize>(&self, from: usize, others: [usize; H]) -> [usize; 4] {
         let mut room = self.room[from];
-for other in others {
-    let beside = self.room_beside[(PLACES + other - from) % (2 * PLACES)];
-    (0..4).for_each(|way| room[way] = room[way].min(beside[way]));
-}
-std::array::from_fn(|way| (from as i32 + i32::from(room[way]) * (64 * WAYS[way].1 + WAYS[way].0)) as usize % PLACES)
+        for other in others {
+            let beside = self.room_beside[(PLACES + other - from) % (2 * PLACES)];
+            (0..4).for_each(|way| room[way] = room[way].min(beside[way]));
+        }
+        std::array::from_fn(|way| {
+            (from as i32 + i32::from(room[way]) * (64 * WAYS[way].1 + WAYS[way].0)) as usize % PLACES
+        })
     }
 
     /// The position after each glide of the hero, or the same where it cannot move. None has a rise yet.

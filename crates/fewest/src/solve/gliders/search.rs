@@ -31,7 +31,8 @@ pub(super) fn table_bytes(puzzle: &Finite) -> u64 {
 }
 
 #[repr(align(128))]
-struct Shard { seen: Box<[u64]>,
+struct Shard {
+    seen: Box<[u64]>,
     keys: Vec<Key>,
     /// Where each layer starts in `keys`.
     starts: Vec<usize>,
@@ -67,13 +68,13 @@ impl<const H: usize> Spread<'_, H> {
 
     #[inline(always)]
     fn bit(self, key: Key) -> (usize, u64) {
-    self.bit_beside(key, key)
-}
+        self.bit_beside(key, key)
+    }
 
-/// The bit of a position that has the helpers of `key`, and the hero of `other`.
-#[inline(always)]
-fn bit_beside(self, key: Key, other: Key) -> (usize, u64) {
-    let (helpers, hero) = (self.board.rank::<H>(key).0, self.board.rank::<H>(other).1);
+    /// The bit of a position that has the helpers of `key`, and the hero of `other`.
+    #[inline(always)]
+    fn bit_beside(self, key: Key, other: Key) -> (usize, u64) {
+        let (helpers, hero) = (self.board.rank::<H>(key).0, self.board.rank::<H>(other).1);
         ((helpers >> self.shard_bits) * self.words + hero / 64, 1 << (hero % 64))
     }
 
@@ -82,52 +83,52 @@ fn bit_beside(self, key: Key, other: Key) -> (usize, u64) {
         let &[.., newer, last] = &shard.starts[..] else { return 0 };
         let (board, taken) = (self.board, shard.next..last.min(shard.next + ROUND));
         lists.iter_mut().for_each(|list| list.0.clear());
-// Whether a move counts is hard to predict, so each is written down, and then kept or not.
-let mut found = [0; BATCH * 4 * (1 + MOST_HELPERS)];
-for first in taken.clone().step_by(BATCH) {
-    let mut len = 0;
-    for index in first..taken.end.min(first + BATCH) {
-        let (rise, key) = (1 + usize::from(index < newer), with_rise(shard.keys[index], 0));
-        let mut add = |next: Key, counts: bool| {
-            found[len] = with_rise(next, rise);
-            len += usize::from(counts & (next != key));
-        };
-        for next in board.hero_moves::<H>(key) {
-            add(next, board.left(next) == board.left(key) + rise as u16 - 1);
-        }
-        if rise == 1 {
-            for helper in 0..H {
-                for next in board.helper_moves::<H>(key, helper) {
-                    add(next, true);
+        // Whether a move counts is hard to predict, so each is written down, and then kept or not.
+        let mut found = [0; BATCH * 4 * (1 + MOST_HELPERS)];
+        for first in taken.clone().step_by(BATCH) {
+            let mut len = 0;
+            for index in first..taken.end.min(first + BATCH) {
+                let (rise, key) = (1 + usize::from(index < newer), with_rise(shard.keys[index], 0));
+                let mut add = |next: Key, counts: bool| {
+                    found[len] = with_rise(next, rise);
+                    len += usize::from(counts & (next != key));
+                };
+                for next in board.hero_moves::<H>(key) {
+                    add(next, board.left(next) == board.left(key) + rise as u16 - 1);
+                }
+                if rise == 1 {
+                    for helper in 0..H {
+                        for next in board.helper_moves::<H>(key, helper) {
+                            add(next, true);
+                        }
+                    }
                 }
             }
+            match lists {
+                [only] => only.0.extend(&found[..len]),
+                _ => found[..len].iter().for_each(|&next| lists[self.shard(next)].0.push(next)),
+            }
         }
-    }
-    match lists {
-        [only] => only.0.extend(&found[..len]),
-        _ => found[..len].iter().for_each(|&next| lists[self.shard(next)].0.push(next)),
-    }
-}
-shard.next = taken.end;
+        shard.next = taken.end;
         taken.len()
     }
 
     /// Adds the new keys, and all that the hero reaches from them by coming nearer. Returns the index of a goal.
     fn file(self, shard: &mut Shard, keys: &[Key]) -> Result<Option<usize>, Stop> {
         let fetch = |seen: &[u64], index: usize| {
-    let bit = keys.get(index).map_or((0, 0), |&key| self.bit(key));
-    prefetch(seen, bit.0);
-    bit
-};
-// Each batch's bits are on their way while the batch before it is filed.
-let mut bits: [_; BATCH] = std::array::from_fn(|index| fetch(&shard.seen, index));
-for (number, batch) in keys.chunks(BATCH).enumerate() {
-    let (mut closed, mut len) = (shard.keys.len(), shard.keys.len());
-    shard.keys.try_reserve(BATCH).map_err(|_| Stop::Memory)?;
-    shard.keys.extend(batch);
-    for (index, (own, &key)) in bits.iter_mut().zip(batch).enumerate() {
-        let (word, bit) = std::mem::replace(own, fetch(&shard.seen, (number + 1) * BATCH + index));
-        shard.keys[len] = key;
+            let bit = keys.get(index).map_or((0, 0), |&key| self.bit(key));
+            prefetch(seen, bit.0);
+            bit
+        };
+        // Each batch's bits are on their way while the batch before it is filed.
+        let mut bits: [_; BATCH] = std::array::from_fn(|index| fetch(&shard.seen, index));
+        for (number, batch) in keys.chunks(BATCH).enumerate() {
+            let (mut closed, mut len) = (shard.keys.len(), shard.keys.len());
+            shard.keys.try_reserve(BATCH).map_err(|_| Stop::Memory)?;
+            shard.keys.extend(batch);
+            for (index, (own, &key)) in bits.iter_mut().zip(batch).enumerate() {
+                let (word, bit) = std::mem::replace(own, fetch(&shard.seen, (number + 1) * BATCH + index));
+                shard.keys[len] = key;
                 len += usize::from(shard.seen[word] & bit == 0);
                 shard.seen[word] |= bit;
             }
@@ -138,16 +139,16 @@ for (number, batch) in keys.chunks(BATCH).enumerate() {
                     return Ok(Some(closed));
                 }
                 let (moves, mut len) = (self.board.hero_moves::<H>(key), shard.keys.len());
-shard.keys.extend(moves);
-for next in moves {
-    let (word, bit) = self.bit_beside(key, next);
-    let is_new = (self.board.left(next) < left) & (shard.seen[word] & bit == 0);
-    shard.seen[word] |= if is_new { bit } else { 0 };
-    shard.keys[len] = next;
-    len += usize::from(is_new);
-}
-shard.keys.truncate(len);
-closed += 1;
+                shard.keys.extend(moves);
+                for next in moves {
+                    let (word, bit) = self.bit_beside(key, next);
+                    let is_new = (self.board.left(next) < left) & (shard.seen[word] & bit == 0);
+                    shard.seen[word] |= if is_new { bit } else { 0 };
+                    shard.keys[len] = next;
+                    len += usize::from(is_new);
+                }
+                shard.keys.truncate(len);
+                closed += 1;
             }
         }
         shard.memory.resize(size_of_val(&*shard.keys)).map(|()| None)

@@ -1,16 +1,17 @@
 use fastrand::Rng;
 
 use super::GLIDERS;
+use crate::Options;
 use crate::solve::by_method;
 use crate::testing::{brute_force, optimum, puzzle, random_gliders, solve_checked};
-use crate::Options;
 
 #[test]
 fn it_equals_brute_force_on_any_number_of_threads() {
     let mut ran = [0; 2];
     for seed in 0..1200 {
         let puzzle = random_gliders(&mut Rng::with_seed(seed));
-        let (best, options) = (brute_force(&*puzzle.finite().unwrap()), Options { threads: 1 + seed as usize % 4, ..Options::default() });
+        let (best, options) =
+            (brute_force(&*puzzle.finite().unwrap()), Options { threads: 1 + seed as usize % 4, ..Options::default() });
         if let Some(answer) = by_method(&GLIDERS, &puzzle, &options).filter(|_| best != Some(0)) {
             assert_eq!(optimum(&answer), best, "{puzzle:?}");
             ran[usize::from(best.is_some())] += 1;
@@ -21,7 +22,9 @@ fn it_equals_brute_force_on_any_number_of_threads() {
 
 #[test]
 fn a_robot_in_the_next_row_of_the_widest_board_stops_nobody() {
-    let wide = puzzle("board = '64x3'\nmoves = 'glide'\nstart = { a = [60, 0], b = [0, 1], c = [63, 2] }\ngoal = { a = [62, 1], '*' = '?' }");
+    let wide = puzzle(
+        "board = '64x3'\nmoves = 'glide'\nstart = { a = [60, 0], b = [0, 1], c = [63, 2] }\ngoal = { a = [62, 1], '*' = '?' }",
+    );
     let answer = by_method(&GLIDERS, &wide, &Options::default()).unwrap();
     assert_eq!([optimum(&answer), optimum(&solve_checked(&wide))], [brute_force(&*wide.finite().unwrap()); 2]);
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::incumbent::Incumbent;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Features, Finite, Layout, Leapers, Open, Pebbles, Puzzle};
+use crate::puzzle::{Features, Finite, Layout, Open, Pebbles, Puzzle};
 use crate::solve::options::Options;
 use crate::work::Work;
 
@@ -74,7 +74,7 @@ pub(crate) enum Start {
     Open(for<'a> fn(&'a Open, &'a Task<'a>) -> Started<'a>),
     Finite(for<'a> fn(&'a Finite, &'a Task<'a>) -> Started<'a>),
     Pebbles(for<'a> fn(Pebbles<'a>, &'a Task<'a>) -> Started<'a>),
-    Leapers(for<'a> fn(Leapers<'a>, &'a Task<'a>) -> Started<'a>),
+    
 }
 
 /// One call of the solver.
@@ -125,7 +125,7 @@ impl<'a> Task<'a> {
             (Start::Open(_), _) => None,
             (Start::Finite(start), _) => start(finite()?, self),
             (Start::Pebbles(start), _) => start(finite()?.pebbles()?, self),
-            (Start::Leapers(start), _) => start(finite()?.leapers()?, self),
+            
         }
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Mover<'a, O: Occupancy, const W: usize> {
     covered: O,
     at: Vec<u32>,
     /// Room for the placements that a piece reaches, and by placement the number of the last run that reached it.
-reached: Vec<u32>,
+    reached: Vec<u32>,
     marks: Vec<u64>,
     runs: u64,
     pub(super) work: Work,
@@ -34,12 +34,12 @@ impl<'a, O: Occupancy, const W: usize> Mover<'a, O, W> {
     pub(super) fn new(space: &'a Space<'a, O, W>) -> Self {
         let puzzle = space.placements.puzzle;
         let marks = apart(0, if puzzle.setting.count.joins_runs() { space.bodies.len() } else { 0 });
-let (covered, at) = (O::empty(puzzle.board.cell_count()), apart(0, space.fields.len()));
-// Several rides may reach one placement.
-let room = |group: &Group| group.placements.len() * (1 + group.slides.len());
-let links = space.placements.all.iter().map(|placement| placement.links.len()).max().unwrap_or(0);
-let reached = apart(0, 1 + links + space.placements.groups.iter().map(room).max().unwrap_or(0));
-Mover { space, covered, at, reached, marks, runs: 0, work: 0 }
+        let (covered, at) = (O::empty(puzzle.board.cell_count()), apart(0, space.fields.len()));
+        // Several rides may reach one placement.
+        let room = |group: &Group| group.placements.len() * (1 + group.slides.len());
+        let links = space.placements.all.iter().map(|placement| placement.links.len()).max().unwrap_or(0);
+        let reached = apart(0, 1 + links + space.placements.groups.iter().map(room).max().unwrap_or(0));
+        Mover { space, covered, at, reached, marks, runs: 0, work: 0 }
     }
 
     /// A successor may be listed more than once.
@@ -60,37 +60,38 @@ Mover { space, covered, at, reached, marks, runs: 0, work: 0 }
             for piece in bits(movable).map(|bit| first + bit) {
                 let (from, group) = (at[piece], &placements.groups[space.fields[piece].group as usize]);
                 covered.toggle(&bodies[from as usize]);
-let mut len = 0;
-if marks.is_empty() {
-    space.hops(covered, group, from, |to, is_legal| {
-        reached[len] = to;
-        len += usize::from(is_legal);
-    });
-} else {
-    *runs += 1;
-    marks[from as usize] = *runs;
-    let (mut via, mut done) = (from, 0);
-    loop {
-        space.hops(covered, group, via, |to, is_legal| {
-            let mark = &mut marks[to as usize];
-            reached[len] = to;
-            len += usize::from(is_legal & (*mark != *runs));
-            *mark = if is_legal { *runs } else { *mark };
-        });
-        if done == len {
-            break;
+                let mut len = 0;
+                if marks.is_empty() {
+                    space.hops(covered, group, from, |to, is_legal| {
+                        reached[len] = to;
+                        len += usize::from(is_legal);
+                    });
+                } else {
+                    *runs += 1;
+                    marks[from as usize] = *runs;
+                    let (mut via, mut done) = (from, 0);
+                    loop {
+                        space.hops(covered, group, via, |to, is_legal| {
+                            let mark = &mut marks[to as usize];
+                            reached[len] = to;
+                            len += usize::from(is_legal & (*mark != *runs));
+                            *mark = if is_legal { *runs } else { *mark };
+                        });
+                        if done == len {
+                            break;
+                        }
+                        (via, done) = (reached[done], done + 1);
+                    }
+                }
+                covered.toggle(&bodies[from as usize]);
+                let others = sum - u64::from(placements.all[from as usize].left[end]);
+                for &to in &reached[..len] {
+                    let left = others + u64::from(placements.all[to as usize].left[end]);
+                    visit(Successor { key: space.moved(key, at, group, piece, to), left, to });
+                }
+                listed += len as Work;
+            }
         }
-        (via, done) = (reached[done], done + 1);
-    }
-}
-covered.toggle(&bodies[from as usize]);
-let others = sum - u64::from(placements.all[from as usize].left[end]);
-for &to in &reached[..len] {
-    let left = others + u64::from(placements.all[to as usize].left[end]);
-    visit(Successor { key: space.moved(key, at, group, piece, to), left, to });
-}
-listed += len as Work;
-} }
         covered.clear(at.iter().map(|&at| &bodies[at as usize]));
         *work += 4 * at.len() as Work + 12 * listed;
     }
@@ -115,8 +116,8 @@ impl<O: Occupancy, const W: usize> Space<'_, O, W> {
         // A piece that is gone has no links.
         let Some((slides, leaps)) = placements.links_of(from).split_at_checked(group.slides.len()) else { return };
         for &to in leaps {
-    visit(lands(to), is_free(to));
-}
+            visit(lands(to), is_free(to));
+        }
         for (way, (&first, gait)) in slides.iter().zip(&group.slides).enumerate() {
             let (mut last, mut next) = (from, first);
             while is_free(next) {

@@ -45,7 +45,9 @@ fn a_beam_finds_a_plan_wherever_there_is_one() {
 
 #[test]
 fn klotski_has_its_published_figures_in_steps_slides_and_runs() {
-    let klotski = |keys: &str| puzzle(&format!("blocks = true\nstart = 'aAAb/aAAb/cdde/cfge/h..i'\ngoal = '????/????/????/?AA?/?AA?'\n{keys}"));
+    let klotski = |keys: &str| {
+        puzzle(&format!("blocks = true\nstart = 'aAAb/aAAb/cdde/cfge/h..i'\ngoal = '????/????/????/?AA?/?AA?'\n{keys}"))
+    };
     for (keys, cost) in [("", 116), ("moves = 'rook'", 90), ("count = 'runs'", 81)] {
         assert_eq!(optimum(&solve_checked(&klotski(keys))), Some(cost));
         let map = Solver::default().explore(&klotski(keys), &Budget::unlimited()).unwrap();
@@ -55,7 +57,9 @@ fn klotski_has_its_published_figures_in_steps_slides_and_runs() {
 
 #[test]
 fn threads_and_both_ends_agree_on_a_wide_search() {
-    let wide = puzzle("blocks = true\nstart = 'aabc./ddef./g..hh/g..ij'\ngoal = '.cbaa/.fedd/hh..g/ji..g'\nalike = [['b', 'c', 'e', 'f', 'i', 'j']]");
+    let wide = puzzle(
+        "blocks = true\nstart = 'aabc./ddef./g..hh/g..ij'\ngoal = '.cbaa/.fedd/hh..g/ji..g'\nalike = [['b', 'c', 'e', 'f', 'i', 'j']]",
+    );
     let cost = |threads| optimum(&by_method(&SLIDING, &wide, &Options { threads, ..Options::default() }).unwrap());
     assert_eq!([cost(1), cost(3)], [optimum(&solve_checked(&wide)); 2]);
 }

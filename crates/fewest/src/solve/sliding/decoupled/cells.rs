@@ -57,4 +57,3 @@ pub(super) struct Stand {
     pub(super) body: Cells,
     pub(super) sweeps: Vec<Sweep>,
 }
-

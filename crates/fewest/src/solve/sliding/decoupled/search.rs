@@ -5,9 +5,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::leaf::{BARRED, Price, Tariffs};
 use super::cells::Cells;
-use super::star::{ MOST_LEAVES, Star};
+use super::leaf::{BARRED, Price, Tariffs};
+use super::star::{MOST_LEAVES, Star};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::puzzle::Step;
