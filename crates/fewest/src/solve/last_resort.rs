@@ -2,15 +2,18 @@
 //!
 //! Where a ride is too long to list it tries some stops only, which gives plans but no bound.
 
-use super::portfolio::{Demand, Draft, Entry, Incumbent, Method, Pace, Start, once};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
+use super::portfolio::{Demand, Draft, Entry, Incumbent, Method, Pace, Start};
 use super::{search, sliding};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
 use crate::plain::{self, Outcome, Search, World};
-use crate::puzzle::{Features, OpenEntry, OpenPlan, Step};
-use crate::work::Work;
+use crate::puzzle::{Features, Finite, OpenEntry, OpenPlan, Step};
+use crate::work::{MILLISECOND, Work};
 
 const METHOD: &str = "search";
+const PART: f64 = 0.3;
 /// About what one position costs, with all its moves.
 const POSITION: Work = 3000;
 
@@ -38,24 +41,32 @@ pub(super) const ON_FINITE: Entry = Entry {
         if !world.setting.count.adds_lengths() {
             return Some(Box::new(ByLayers { world, budget: &task.budget, pays, draft: Draft::Steps, search: None }));
         }
-        let method = once(pays, |budget, incumbent| {
-            let outcome = plain::shortest(world, incumbent.cost().unwrap_or(u64::MAX), budget);
-            offer(outcome, Draft::Steps, incumbent)
-        });
-        method.map(|method| Box::new(Late(method)) as _)
+        Some(Box::new(Restarting { world, pays, polls: 0 }))
     }),
 };
 
-/// A search that cannot pause waits until the others have ended.
-struct Late<'a>(Box<dyn Method + 'a>);
+/// A search that cannot pause starts again at each turn, and gets twice as far.
+struct Restarting<'a> {
+    world: &'a Finite,
+    pays: bool,
+    /// How often the last one could look at its limits.
+    polls: Work,
+}
 
-impl Method for Late<'_> {
-    fn demand(&self, incumbent: &Incumbent, pace: Pace) -> Demand {
-        if self.0.demand(incumbent, pace) == Demand::Idle { Demand::Idle } else { Demand::Part(0.0) }
+impl Method for Restarting<'_> {
+    fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
+        if self.pays { Demand::Part(PART) } else { Demand::Idle }
     }
 
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
-        self.0.advance(work, budget, incumbent)
+        self.polls = (work / MILLISECOND).max(2 * self.polls).max(1);
+        let (left, outer) = (AtomicI64::new(self.polls.try_into().unwrap_or(i64::MAX)), budget.clone());
+        let ends = move || outer.check().err().or((left.fetch_sub(1, Relaxed) < 0).then_some(Stop::Interrupt));
+        let outcome = plain::shortest(self.world, incumbent.cost().unwrap_or(u64::MAX), &budget.clone().stop_when(ends));
+        match offer(outcome, Draft::Steps, incumbent) {
+            Err(Stop::Interrupt) => budget.check().map(|()| Some(self.polls * MILLISECOND)),
+            ended => ended.map(|()| None),
+        }
     }
 }
 
@@ -69,7 +80,7 @@ struct ByLayers<'a, W: World> {
 
 impl<W: World> Method for ByLayers<'_, W> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
-        if self.pays { Demand::Part(0.3) } else { Demand::Idle }
+        if self.pays { Demand::Part(PART) } else { Demand::Idle }
     }
 
     fn advance(&mut self, work: Work, _: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {

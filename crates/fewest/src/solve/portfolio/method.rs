@@ -74,7 +74,6 @@ pub(crate) enum Start {
     Open(for<'a> fn(&'a Open, &'a Task<'a>) -> Started<'a>),
     Finite(for<'a> fn(&'a Finite, &'a Task<'a>) -> Started<'a>),
     Pebbles(for<'a> fn(Pebbles<'a>, &'a Task<'a>) -> Started<'a>),
-    
 }
 
 /// One call of the solver.
@@ -125,7 +124,6 @@ impl<'a> Task<'a> {
             (Start::Open(_), _) => None,
             (Start::Finite(start), _) => start(finite()?, self),
             (Start::Pebbles(start), _) => start(finite()?.pebbles()?, self),
-            
         }
     }
 }

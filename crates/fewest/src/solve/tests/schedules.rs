@@ -2,7 +2,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::puzzle::{Feature, Finite, Step};
-use crate::testing::{random_toy, brute_force, check_text, json_of, puzzle, random_puzzle, random_site};
+use crate::testing::{brute_force, check_text, json_of, puzzle, random_puzzle, random_site, random_toy};
 use crate::{Answer, Budget, Gap, Int, Options, Puzzle, Ruling, Schedule, Solver, Status, Stop, Timing};
 
 fn scheduled(puzzle: &Puzzle, options: Options) -> Answer {

@@ -27,7 +27,7 @@ use peel::Peeler;
 use recorder::{Halt, Recorder};
 use route::Router;
 use steps::BareSteps;
-pub(crate) use whole::{CONSTRUCT, plan, plan_on_lanes};
+pub(crate) use whole::{CONSTRUCT, plan_on_lanes};
 
 /// The ears, the classes and the router's tables. Boards and moves are counted by themselves.
 const BYTES_FOR_VERTEX: usize = 200;
