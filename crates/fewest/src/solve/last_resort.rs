@@ -62,7 +62,8 @@ impl Method for Restarting<'_> {
         self.polls = (work / MILLISECOND).max(2 * self.polls).max(1);
         let (left, outer) = (AtomicI64::new(self.polls.try_into().unwrap_or(i64::MAX)), budget.clone());
         let ends = move || outer.check().err().or((left.fetch_sub(1, Relaxed) < 0).then_some(Stop::Interrupt));
-        let outcome = plain::shortest(self.world, incumbent.cost().unwrap_or(u64::MAX), &budget.clone().stop_when(ends));
+        let outcome =
+            plain::shortest(self.world, incumbent.cost().unwrap_or(u64::MAX), &budget.clone().stop_when(ends));
         match offer(outcome, Draft::Steps, incumbent) {
             Err(Stop::Interrupt) => budget.check().map(|()| Some(self.polls * MILLISECOND)),
             ended => ended.map(|()| None),

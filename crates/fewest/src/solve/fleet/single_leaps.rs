@@ -190,8 +190,9 @@ mod tests {
             |goal: &str| puzzle(&format!("moves = 'rook'\nstart = 'abcde/fghij/klmno/pqrst/uvwx.'\ngoal = '{goal}'"));
         assert_eq!(solve_checked(&rooks("bacde/fghij/klmno/pqrst/uvwx.")).status, Status::Impossible);
         let polls = std::sync::atomic::AtomicU32::new(0);
-let is_over = move || (polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 20_000).then_some(Stop::Interrupt);
-let budget = Budget::unlimited().stop_when(is_over);
+        let is_over =
+            move || (polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 20_000).then_some(Stop::Interrupt);
+        let budget = Budget::unlimited().stop_when(is_over);
         let answer = Solver::default().solve(&rooks("xwvut/srqpo/nmlkj/ihgfe/dcba."), &budget);
         assert_eq!(answer.status, Status::Feasible);
     }

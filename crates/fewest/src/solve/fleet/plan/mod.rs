@@ -6,6 +6,7 @@ mod macro_shuffle;
 mod macro_sipp;
 mod measure;
 mod prioritized;
+mod push;
 mod repair;
 mod reservations;
 pub(crate) mod route;

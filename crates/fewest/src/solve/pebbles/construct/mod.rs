@@ -27,6 +27,8 @@ use peel::Peeler;
 use recorder::{Halt, Recorder};
 use route::Router;
 use steps::BareSteps;
+#[cfg(test)]
+pub(crate) use whole::plan;
 pub(crate) use whole::{CONSTRUCT, plan_on_lanes};
 
 /// The ears, the classes and the router's tables. Boards and moves are counted by themselves.
