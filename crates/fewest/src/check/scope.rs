@@ -106,7 +106,7 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
         Evidence::Verdict(_) => OBSTACLE,
-        Evidence::Fetch(_) => PEBBLES,
+        Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
         Evidence::Fleet(Fleet::Distances { .. }) => features![..LEAPERS, Exits, Rides],
         Evidence::Fleet(Fleet::Groups { .. }) => features![..LEAPERS, Exits],

@@ -1,4 +1,4 @@
-//! Evidence about one piece's way through a crowd: each of its moves needs a hole in front of it.
+//! Evidence about the way of a few pieces through a crowd: each of their moves needs a hole in front of it.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,13 +19,20 @@ pub(crate) enum Fetch {
     FewHoles { piece: Cell, distance: u64, holes: u64, approach: u64 },
     /// No fewer than `bound` moves bring the piece to a goal, by a search of where it and the holes can stand.
     HoleSearch { piece: Cell, bound: u64 },
+    /// The same, by a search that charges each move of the piece for a hole, and remembers the last `recall` that it left.
+    NearHoles { piece: Cell, recall: usize, bound: u64 },
+    /// The pieces that have goals are `distances` from the nearest of all those. A hole takes `approach` moves to come
+    /// beside one, and holes take `returns` to get ahead of them again.
+    SeveralLoads { distances: u64, approach: u64, returns: u64 },
 }
 
 impl Fetch {
-    /// The cell on which the piece starts.
-    pub(crate) fn piece(&self) -> &Cell {
-        let (Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. }) = self;
-        piece
+    /// The cell on which the piece starts, if it is about one.
+    pub(crate) fn piece(&self) -> Option<&Cell> {
+        match self {
+            Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. } | Fetch::NearHoles { piece, .. } => Some(piece),
+            Fetch::SeveralLoads { .. } => None,
+        }
     }
 }
 
@@ -44,7 +51,12 @@ impl Explain for Fetch {
                 counted(distance, "move"),
                 counted(approach, "move")
             ),
-            Fetch::HoleSearch { piece, bound } => format!(
+            Fetch::SeveralLoads { distances, approach, returns } => format!(
+                "The pieces that have goals are {} from them, a hole takes {approach} to come beside one, and holes take \
+                 {returns} to get ahead of them again.",
+                counted(distances, "move")
+            ),
+            Fetch::HoleSearch { piece, bound } | Fetch::NearHoles { piece, bound, .. } => format!(
                 "A search of where the piece on {piece} and the holes can stand ruled out every plan of fewer than {}.",
                 counted(bound, "move")
             ),
@@ -52,6 +64,6 @@ impl Explain for Fetch {
     }
 
     fn marks(&self) -> Marks {
-        Marks { pieces: vec![self.piece().clone()], cells: Vec::new() }
+        Marks { pieces: self.piece().into_iter().cloned().collect(), cells: Vec::new() }
     }
 }

@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::beam::mixed;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Flood, Graph};
 use crate::work::Work;
@@ -106,7 +107,7 @@ impl<'a> Router<'a> {
             own.iter().for_each(|&cell| self.is_hole[cell as usize] = true);
             for &to in self.graph.adjacent(load).iter().filter(|&&to| kept[to as usize] < width) {
                 for (hole, moves) in self.holes_for(load, to, own.len())? {
-                    let (cost, hash) = (node.cost + u64::from(moves) + 1, node.hash ^ key(hole) ^ key(load));
+                    let (cost, hash) = (node.cost + u64::from(moves) + 1, node.hash ^ mixed(hole.into()) ^ mixed(load.into()));
                     let child = Node { advance: Advance { from: load, to, hole }, parent: number, cost, hash };
                     let [left, behind] = [to, load].map(|cell| u64::from(self.to_goal[cell as usize]));
                     let least = cost + left + 2 * left.saturating_sub(holes.len() as u64);
@@ -138,8 +139,4 @@ impl<'a> Router<'a> {
     }
 }
 
-/// A different number for each cell, with its bits well mixed.
-fn key(cell: u32) -> u64 {
-    let product = (u64::from(cell) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (product ^ product >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-}
+

@@ -1,4 +1,6 @@
-//! Tests the evidence of `fetch`. All its kinds count only what it takes to bring one piece to a goal of its label.
+//! Tests the evidence of `fetch`. Its kinds count only what it takes to bring one piece, or a few, to a goal of its label.
+
+mod near;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,22 +19,43 @@ use crate::puzzle::{Finite, Piece};
 use crate::words::counted;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Result<Proof, Doubt> {
-    let cell = evidence.piece();
+    let board = MoveGraph::new(puzzle, budget)?;
+    let _memory = budget.reserve(32 * board.graph.len())?;
+    let mut is_empty = vec![true; board.graph.len()];
+    for (number, piece) in board.pieces.iter().enumerate() {
+        is_empty[piece.start as usize] = puzzle.label_of(number).leaves_at(puzzle.pieces[number].start);
+    }
+    let empty: Vec<u32> = board.graph.vertices().filter(|&vertex| is_empty[vertex as usize]).collect();
+    let is_here = |&number: &usize| !is_empty[board.pieces[number].start as usize];
+    let goals_of = |number: usize| Piece::goals_of(&board.pieces[puzzle.label_of(number).pieces.clone()]);
+    let leavers: Vec<usize> = (0..board.pieces.len()).filter(is_here).filter(|&own| puzzle.label_of(own).exit.is_some()).collect();
+    let Some(cell) = evidence.piece() else {
+        let labels = puzzle.setting.labels.iter().filter_map(|label| Some((label.pieces.clone(), goals_of(label.pieces.start)?)));
+        let (loads, goals): (Vec<_>, Vec<_>) = labels.unzip();
+        let loads: Vec<u32> = loads.into_iter().flatten().filter(is_here).map(|own| board.pieces[own].start).collect();
+        let levels = distances(&board.graph, goals.into_iter().flatten().copied(), budget)?;
+        // Each that leaves adds a hole, which is of no use if it is the last load to move.
+        let holes = empty.len() + leavers.len().min(loads.len().saturating_sub(1));
+        return several(evidence, &loads, &levels, holes as u64, &distances(&board.graph, empty, budget)?);
+    };
     let start = puzzle.board.find(cell).map_err(Doubt::False)?;
     let number = puzzle.pieces.iter().position(|piece| piece.start == start);
     let number = number.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;
-    let board = MoveGraph::new(puzzle, budget)?;
-    let _memory = budget.reserve(32 * board.graph.len())?;
     let (graph, piece) = (&board.graph, &board.pieces[number]);
-    let goals = Piece::goals_of(&board.pieces[puzzle.setting.labels[piece.label as usize].pieces.clone()]);
-    let goals = goals.filter(|goals| !goals.contains(&&piece.start));
+    let goals = goals_of(number).filter(|goals| !goals.contains(&&piece.start));
     let goals = goals.ok_or_else(|| Doubt::False(format!("the piece on {cell} need not move")))?;
     let to_goal = distances(graph, goals.into_iter().copied(), budget)?;
-    let mut is_empty = vec![true; graph.len()];
-    board.pieces.iter().for_each(|piece| is_empty[piece.start as usize] = false);
-    let empty: Vec<u32> = graph.vertices().filter(|&vertex| is_empty[vertex as usize]).collect();
-
+    let mut exits: Vec<usize> = leavers.into_iter().filter(|&other| other != number).collect();
+    exits.dedup_by_key(|other| board.pieces[*other].label);
+    let exits: Vec<u32> = exits.into_iter().filter_map(goals_of).flatten().copied().collect();
     match *evidence {
+        Fetch::NearHoles { recall, bound, .. } => {
+            let to_exit = distances(graph, exits, budget)?;
+            let store = near::Store { graph, is_empty: &is_empty, to_goal: &to_goal, to_exit: &to_exit, recall, budget };
+            store.rule_out(piece.start, bound).map(|()| Proof::Bound(bound.into()))
+        }
+        Fetch::SeveralLoads { .. } => unreachable!("it names no piece"),
+        _ if !exits.is_empty() => Err(Doubt::False("it counts the holes, and other pieces add some as they leave".to_owned())),
         Fetch::OneHole { moves, .. } => {
             require(empty.len() == 1, || format!("there are {} holes", empty.len()))?;
             let found = with_one_hole(graph, piece.start, empty[0], &to_goal, budget)?;
@@ -53,6 +76,21 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
             rule_out(graph, (piece.start, &empty), &to_goal, bound, budget).map(|()| Proof::Bound(bound.into()))
         }
     }
+}
+
+/// A load's *record* is a step to a lower level than it has had, and takes a hole one level up.
+///
+/// Between two records of one load with one hole, that hole comes two levels down. And between two records of one load,
+/// a hole comes down at least as often as it went up. So all its records cost a return, but one for each load. No
+/// return is a record, and the approach is over before any load moves.
+fn several(evidence: &Fetch, loads: &[u32], levels: &[u32], holes: u64, to_hole: &[u32]) -> Result<Proof, Doubt> {
+    let own: Vec<u64> = loads.iter().map(|&load| levels[load as usize].into()).filter(|&level| level > 0).collect();
+    let (distances, farthest) = (own.iter().sum::<u64>(), own.iter().copied().max().unwrap_or(0));
+    let approach = loads.iter().map(|&load| u64::from(to_hole[load as usize]) - 1).min().unwrap_or(0);
+    let returns = distances.saturating_sub(own.len() as u64 * holes).max(2 * farthest.saturating_sub(holes));
+    let holds = distances > 0 && *evidence == Fetch::SeveralLoads { distances, approach, returns };
+    require(holds, || "its distances or its holes are not this puzzle's".to_owned())?;
+    Ok(Proof::Bound((approach + distances + returns).into()))
 }
 
 /// Breadth-first search over the piece and the holes, for a way to a goal in fewer than `bound` moves.

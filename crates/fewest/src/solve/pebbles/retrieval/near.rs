@@ -1,0 +1,207 @@
+//! A lower bound for one load that charges each of its moves for the hole that it goes into, and is mostly the optimum.
+//!
+//! That hole was there at the start, or the load left it behind, and it has travelled at least the distance between. The
+//! search is A* over the load's moves, and is small because it forgets, as ng-routes do (Baldacci, Mingozzi and Roberti,
+//! 2011). With a *recall* of r and a *cap* of r + 2, a move takes one of these:
+//!
+//! - a first hole, unless that was taken and the load has stayed within the cap of it since;
+//! - one of the last r holes that the load left, of which the last two must go round it;
+//! - any other, for the cap. It costs less only if a forgotten hole is nearly as close to the goal, or an exit is near.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::store::{Load, Store};
+use crate::budget::{Budget, Stop};
+use crate::graph::{Flood, Queue, UNREACHED, distances};
+use crate::work::Meter;
+
+pub(super) const MOST_RECALL: usize = 4;
+const NONE: u32 = u32::MAX;
+/// The positions of one search, which `check` must repeat.
+const MOST_POSITIONS: usize = 1 << 21;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Position {
+    load: u32,
+    /// The holes that it left, the last first, or [`NONE`] once taken.
+    trail: [u32; MOST_RECALL],
+    /// No forgotten hole is nearer to the goal.
+    forgotten: u32,
+    /// Of the first holes, sorted.
+    taken: SmallVec<[u32; 4]>,
+}
+
+/// The hole that a move goes into. With none the nearest is meant.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    hole: Option<u32>,
+    /// Its place in the trail, unless it is a first hole.
+    age: Option<usize>,
+    /// Whether it comes before the load's last move.
+    is_early: bool,
+}
+
+pub(super) struct Found {
+    /// No plan costs less.
+    pub(super) bound: u64,
+    /// The load's cells from the goal back, each with the hole that it goes into. Empty if the search ended before.
+    route: Vec<(u32, Choice)>,
+}
+
+struct Near<'a> {
+    store: &'a Store<'a>,
+    load: &'a Load,
+    cap: u32,
+    flood: Flood<'a>,
+    /// By a cell and one that is closed: the cells within the cap, with their distances.
+    balls: FxHashMap<(u32, u32), FxHashMap<u32, u32>>,
+    /// By cell: the first holes within the cap, with their distances.
+    holes: FxHashMap<u32, Vec<(u32, u32)>>,
+    /// From the exits of the other loads, where holes appear.
+    from_exits: Vec<u32>,
+}
+
+/// Searches until the load is home, or no plan can cost less than `enough`.
+pub(super) fn search(store: &Store<'_>, load: &Load, recall: usize, enough: u64, budget: &Budget, meter: &mut Meter<'_>) -> Result<Found, Stop> {
+    let (graph, cap) = (&store.board.graph, recall as u32 + 2);
+    let exits = store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
+    let (from_exits, flood) = (distances(graph, exits.copied(), budget)?, Flood::new(graph, budget));
+    let mut near = Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits };
+    let start = Position { load: load.start, trail: [NONE; MOST_RECALL], forgotten: UNREACHED, taken: SmallVec::new() };
+    let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
+    let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default())]);
+    queue.reset(true);
+    queue.push(0);
+    while let Some((extra, number)) = queue.pop() {
+        let (position, bound) = (nodes[number].0.clone(), extra + u64::from(load.distance()));
+        let level = load.to_goal[position.load as usize];
+        if level == 0 {
+            let path = std::iter::successors(nodes.get(number), |node| nodes.get(node.1 as usize));
+            return Ok(Found { bound, route: path.map(|node| (node.0.load, node.2)).collect() });
+        } else if nodes.len() > MOST_POSITIONS {
+            return Ok(Found { bound, route: Vec::new() });
+        } else if least[&position] < extra {
+            continue;
+        }
+        for &to in graph.adjacent(position.load) {
+            let waste = u64::from(1 + load.to_goal[to as usize] - level);
+            for (moves, choice) in near.choices(&position, to)? {
+                let extra = extra + waste + u64::from(moves);
+                if extra + u64::from(load.distance()) >= enough {
+                    continue;
+                }
+                meter.spend(200)?;
+                let next = near.after(&position, to, choice, recall)?;
+                match least.entry(next.clone()) {
+                    Entry::Occupied(known) if *known.get() <= extra => continue,
+                    entry => _ = entry.insert_entry(extra),
+                }
+                queue.push(extra);
+                nodes.push((next, number as u32, choice));
+            }
+        }
+        if number % 256 == 0 {
+            memory.resize(256 * nodes.len() + 24 * near.flood.visited as usize)?;
+        }
+    }
+    Ok(Found { bound: enough, route: Vec::new() })
+}
+
+impl Near<'_> {
+    /// The distance between two cells round `closed`, if it is within the cap.
+    fn distance(&mut self, from: u32, to: u32, closed: u32) -> Result<u32, Stop> {
+        let ball = match self.balls.entry((to, closed)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                self.flood.search(&[to], |vertex| vertex != closed, |_, depth| depth > self.cap)?;
+                new.insert(self.flood.queue.iter().filter_map(|&cell| Some((cell, self.flood.depth(cell)?))).collect())
+            }
+        };
+        Ok(ball.get(&from).copied().filter(|&distance| distance <= self.cap).unwrap_or(self.cap + 1))
+    }
+
+    fn first_holes(&mut self, cell: u32) -> Result<&[(u32, u32)], Stop> {
+        if !self.holes.contains_key(&cell) {
+            self.flood.search(&[cell], |_| true, |_, depth| depth > self.cap)?;
+            let holes = self.flood.queue.iter().filter(|&&cell| !self.store.is_full[cell as usize]);
+            let holes = holes.filter_map(|&hole| Some((hole, self.flood.depth(hole).filter(|&depth| depth <= self.cap)?)));
+            self.holes.insert(cell, holes.collect());
+        }
+        Ok(&self.holes[&cell])
+    }
+
+    /// The holes that may come to `to`, each with the least that this takes.
+    fn choices(&mut self, position: &Position, to: u32) -> Result<SmallVec<[(u32, Choice); 8]>, Stop> {
+        let (Position { load, trail, .. }, mut choices) = (position, SmallVec::new());
+        let is_first = trail[0] == NONE;
+        let any = match is_first {
+            true => {
+                let nearest = self.flood.search(&[to], |vertex| vertex != *load, |vertex, _| !self.store.is_full[vertex as usize])?;
+                nearest.and_then(|hole| self.flood.depth(hole)).map_or(UNREACHED, |depth| depth.max(self.cap))
+            }
+            false => self.cap.min(position.forgotten.saturating_sub(self.load.to_goal[to as usize])),
+        };
+        let any = any.min(self.from_exits[to as usize]);
+        choices.extend((any != UNREACHED).then_some((any, Choice::default())));
+        let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?).into_iter().filter(|own| !position.taken.contains(&own.0));
+        let firsts = firsts.map(|(hole, distance)| (hole, None, distance));
+        let left = trail.iter().enumerate().filter(|(_, hole)| **hole != NONE).map(|(age, &hole)| (hole, Some(age), 0));
+        for (hole, age, distance) in firsts.filter(|own| own.2 < any).chain(left) {
+            let round = self.distance(hole, to, *load)?;
+            // A hole may pass the load's cell before the load comes to it.
+            let early = match age {
+                _ if age == Some(0) || is_first => round,
+Some(1) => self.distance(hole, *load, trail[0])? + 1,
+None => distance,
+Some(_) => self.distance(hole, to, NONE)?,
+            };
+            let moves = round.min(early);
+            choices.extend((moves < any.min(self.cap)).then_some((moves, Choice { hole: Some(hole), age, is_early: early < round })));
+        }
+        Ok(choices)
+    }
+
+    fn after(&mut self, position: &Position, to: u32, choice: Choice, recall: usize) -> Result<Position, Stop> {
+        let (mut next, to_goal) = (position.clone(), &self.load.to_goal);
+        match choice.age {
+    Some(age) => next.trail[age] = NONE,
+    None => next.taken.extend(choice.hole),
+        }
+        next.trail[..recall].rotate_right(1);
+        let oldest = std::mem::replace(&mut next.trail[0], std::mem::replace(&mut next.load, to));
+        let level = to_goal.get(oldest as usize).copied().unwrap_or(UNREACHED);
+        next.forgotten = next.forgotten.min(level).min(to_goal[to as usize] + self.cap + 1);
+        let near = self.first_holes(to)?;
+        next.taken.retain(|hole| near.iter().any(|own| own.0 == *hole));
+        next.taken.sort_unstable();
+        Ok(next)
+    }
+}
+
+impl Found {
+    /// The moves of a plan that follows the route with real holes, if it is one for the only load.
+    pub(super) fn moves(&self, store: &Store<'_>, budget: &Budget) -> Result<Option<Vec<(u32, u32)>>, Stop> {
+        let (mut shifter, mut has_hole) = (store.shifter(budget)?, false);
+        for index in (1..self.route.len()).rev() {
+            let ((from, _), (to, Choice { hole, .. })) = (self.route[index], self.route[index - 1]);
+            if !shifter.fetch(hole.filter(|_| !has_hole), to, &[from])? {
+                return Ok(None);
+            }
+            has_hole = false;
+            if let Some(&(next, Choice { hole: Some(hole), is_early: true, .. })) = self.route.get(index.wrapping_sub(2))
+    && next != from
+    && hole != to
+{
+    has_hole = shifter.fetch(Some(hole), next, &[from])? ;
+            }
+            if shifter.is_full[to as usize] {
+                return Ok(None);
+            }
+            shifter.advance(from, to, false);
+        }
+        Ok((!self.route.is_empty()).then_some(shifter.moves))
+    }
+}
