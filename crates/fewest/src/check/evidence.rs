@@ -2,9 +2,10 @@
 
 use super::finding::{Doubt, Proof, require};
 use super::numbered::finite;
-use super::{fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
+use super::{counting, fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
+use crate::answer::evidence::counting::Counting;
 use crate::answer::evidence::goals::Goals;
 use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::search::Searched;
@@ -31,6 +32,16 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budg
             require(found >= *pieces, || format!("only {found} pieces are out of place, not {pieces}"))?;
             Ok(Proof::Bound(found.into()))
         }
+        Evidence::Counting(Counting::Cycles { pieces, cycles }) => admit(puzzle.features()).and_then(|()| match &puzzle.0 {
+            Layout::Finite(finite) => counting::cycles(&**finite, *pieces, *cycles),
+            Layout::Open(open) => counting::cycles(open, *pieces, *cycles),
+        }),
+        Evidence::Counting(Counting::Frozen { piece }) => admit(puzzle.features()).and_then(|()| match &puzzle.0 {
+            Layout::Finite(finite) => counting::frozen(&**finite, piece),
+            Layout::Open(open) => counting::frozen(open, piece),
+        }),
+        Evidence::Counting(Counting::Turns { bound }) => counting::turns(&*finite()?, *bound, budget),
+        Evidence::Counting(Counting::Passes { ahead, cells, passes }) => counting::passes(&*finite()?, ahead, *cells, *passes),
         Evidence::Basic(Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
         Evidence::Basic(Basic::Malformed { detail }) => {
             Err(Doubt::False(format!("its evidence cannot be read: {detail}")))
@@ -62,6 +73,7 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budg
 
 /// No rule looks at the goal, so a plan for a list is one for some goal of it.
 fn each_goal(puzzle: &Puzzle, reasons: &[serde_json::Value], threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
+    let puzzle = &puzzle.as_list().unwrap_or_else(|| puzzle.clone());
     let is_whole = !reasons.is_empty() && reasons.len() == puzzle.choices();
     require(is_whole, || "its evidence does not have one reason for each goal of a list".to_owned())?;
     let mut least = None;

@@ -1,7 +1,10 @@
 //! One piece's distance, derived again without the solver's formulas.
 
+use rustc_hash::FxHashMap;
+
 use super::finding::{Doubt, Proof, require};
-use super::order;
+use super::{order, stride};
+use crate::answer::evidence::fleet::Prices;
 use crate::answer::evidence::lone::{Invariant, Lone};
 use crate::budget::Budget;
 use crate::int::Int;
@@ -15,10 +18,12 @@ pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> R
             require(has_rule, || format!("no piece moves by the rule `{}`", rule.word()))?;
             sum_of_distances(puzzle, budget)
         }
-        Lone::FormulaSum { sidesteps } => {
+        Lone::Drift { piece, a, b } => stride::drift(puzzle, piece, *a, *b),
+Lone::Stride(evidence) => stride::confirm(puzzle, evidence, budget),
+Lone::FormulaSum { sidesteps, prices } => {
             let found = order::sidesteps(puzzle, budget)?;
             require(found >= *sidesteps, || format!("the pieces need {found} sidesteps, not {sidesteps}"))?;
-            sum_with_sidesteps(puzzle, found, budget)
+            sum_with_sidesteps(puzzle, found, prices, budget)
         }
         Lone::Order { pieces } => order::confirm(puzzle, pieces),
         Lone::Invariant(invariant) => confirm_invariant(puzzle, invariant),
@@ -97,19 +102,27 @@ fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> 
 
 /// Other pieces only take moves away from a leaper or a rider, so each needs what it would need alone.
 pub(super) fn sum_of_distances(puzzle: &Open, budget: &Budget) -> Result<Proof, Doubt> {
-    sum_with_sidesteps(puzzle, order::sidesteps(puzzle, budget)?, budget)
+    sum_with_sidesteps(puzzle, order::sidesteps(puzzle, budget)?, &[], budget)
 }
 
-fn sum_with_sidesteps(puzzle: &Open, sidesteps: u64, budget: &Budget) -> Result<Proof, Doubt> {
+/// No two pieces end on one cell, so a label's pieces together pay no more than all its prices.
+fn sum_with_sidesteps(puzzle: &Open, sidesteps: u64, prices: &[Prices], budget: &Budget) -> Result<Proof, Doubt> {
     let mut sum = Int::from(2 * sidesteps);
     for label in &puzzle.setting.labels {
         let own = &puzzle.pieces[label.pieces.clone()];
         let Some(goals) = Piece::goals_of(own) else { continue };
+        let mut price_of = FxHashMap::default();
+        for (cell, price) in prices.iter().filter(|own| own.labels.contains(&label.name)).flat_map(|own| &own.cells) {
+            require(*price >= 0, || "a price is negative".to_owned())?;
+            price_of.insert(puzzle.space.find(cell).map_err(Doubt::False)?, *price);
+            sum = sum - *price;
+        }
         for piece in own {
             let (mut nearest, destined) = (None, order::destination(puzzle, piece));
             for goal in if destined.is_some() { destined.as_slice() } else { &goals } {
                 budget.check()?;
-                nearest = least_moves(puzzle, piece, goal, budget)?.into_iter().chain(nearest).min();
+                let price = price_of.get(*goal).copied().unwrap_or(0);
+nearest = least_moves(puzzle, piece, goal, budget)?.map(|moves| moves + price).into_iter().chain(nearest).min();
             }
             let Some(nearest) = nearest else { return Ok(Proof::Impossible) };
             sum = sum + nearest;

@@ -1,6 +1,7 @@
 //! Tests an answer's claims. It shares the model and `plain` with the solvers, and nothing else.
 
 mod again;
+mod counting;
 mod evidence;
 mod exact_cost;
 mod fetch;
@@ -18,6 +19,7 @@ mod report;
 mod schedule;
 mod scope;
 mod search;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -51,7 +51,7 @@ pub(super) fn derive(puzzle: &Open, budget: &Budget) -> Option<Proof> {
     (!trips.is_sorted_by_key(|trip| trip.1)).then_some(Proof::Impossible)
 }
 
-/// The `step` pieces that must leave the row, or the column, that holds both their start and their only goal.
+/// The `step` pieces and rooks that must leave the row, or the column, that holds both their start and their only goal.
 ///
 /// Each then makes two moves across it that its distance does not count. Those that stay keep their order.
 pub(super) fn sidesteps(puzzle: &Open, budget: &Budget) -> Result<u64, Doubt> {
@@ -59,7 +59,7 @@ pub(super) fn sidesteps(puzzle: &Open, budget: &Budget) -> Result<u64, Doubt> {
     for (label, entry) in (0..).zip(&puzzle.setting.labels) {
         if let [piece] = &puzzle.pieces[entry.pieces.clone()]
             && let Some([goal]) = piece.goal.cells()
-            && puzzle.setting.rule(label).name() == Some(Named::Step)
+            && [Some(Named::Step), Some(Named::Rook)].contains(&puzzle.setting.rule(label).name())
         {
             for (axis, from, to) in [('x', &piece.start.x, &goal.x), ('y', &piece.start.y, &goal.y)] {
                 if from == to {

@@ -6,6 +6,7 @@ use super::finding::Doubt;
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::answer::evidence::fleet::Fleet;
+use crate::answer::evidence::counting::Counting;
 use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::pair::Pair;
 use crate::puzzle::{Features, features};
@@ -21,20 +22,9 @@ const PEBBLES: Features = features![..BOARDS, Leaps, SharedLabels, Zones, FreePi
 pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Length, Toward, MixedRules];
 
 /// No move costs less than 1, which for a length is a thousandth.
-pub(super) const MISPLACED: Features = features![
-    ..ONE_AT_A_TIME,
-    Grid,
-    Graph,
-    OpenBoard,
-    OneWay,
-    KeepOut,
-    Length,
-    Walls,
-    GlidesToPieces,
-    Exits,
-    GoalList,
-    Blocks,
-    Alike
+pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList];
+const ONE_GOAL: Features = features![
+    ..ONE_AT_A_TIME, Grid, Graph, OpenBoard, OneWay, KeepOut, Length, Walls, GlidesToPieces, Exits, Blocks, Alike
 ];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
 pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
@@ -96,7 +86,11 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Basic(Basic::Misplaced { .. }) => MISPLACED,
         Evidence::Basic(Basic::Unread | Basic::Fault { .. } | Basic::Unstated { .. } | Basic::Malformed { .. })
         | Evidence::Search(_) => return None,
-        Evidence::Lone(Lone::Formula { .. } | Lone::FormulaSum { .. } | Lone::Order { .. } | Lone::Invariant(_)) => {
+        Evidence::Counting(Counting::Cycles { .. } | Counting::Frozen { .. }) => ONE_GOAL,
+        Evidence::Counting(Counting::Turns { .. }) => features![..PEBBLES, OneWay, KeepOut, Toward, MixedRules, Turns, NoAttack],
+        Evidence::Counting(Counting::Passes { .. }) => features![Grid, Leaps, SidedJumps, Toward, MixedRules, SharedLabels],
+        Evidence::Lone(Lone::Stride(_)) => features![OpenBoard, Leaps, Toward],
+        Evidence::Lone(Lone::Formula { .. } | Lone::FormulaSum { .. } | Lone::Drift { .. } | Lone::Order { .. } | Lone::Invariant(_)) => {
             ARITHMETIC
         }
         // Each goal's own evidence has its own scope.

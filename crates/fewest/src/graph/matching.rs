@@ -50,6 +50,12 @@ impl Assignment {
         self.row_duals.iter().chain(&self.column_duals).sum::<i64>() as u64
     }
 
+    /// After [`solve`](Self::solve): by column, its row, and a price from 0 up with which that row likes it best.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (usize, i64)> {
+        let top = self.column_duals.iter().copied().max().unwrap_or(0);
+        self.row_of.iter().zip(&self.column_duals).map(move |(&row, dual)| (row, top - dual))
+    }
+
     /// After [`solve`](Self::solve): the total would change by at least this if `row` had these costs. O(n).
     #[inline]
     pub(crate) fn least_change(&self, row: usize, costs: &[u32]) -> i64 {

@@ -108,6 +108,16 @@ impl Puzzle {
         }
     }
 
+    /// The same puzzle with a list of goals, if it has one or is [a pair with choices](Finite::pairs_of_goals).
+    pub(crate) fn as_list(&self) -> Option<Puzzle> {
+        if self.choices() > 0 {
+            return Some(self.clone());
+        }
+        let finite = self.finite().filter(|_| self.setting().labels.len() == 2)?;
+        let choices: Vec<_> = finite.pairs_of_goals().collect();
+        (!choices.is_empty()).then(|| Puzzle(Layout::Finite(Finite { choices, ..(*finite).clone() }.into())))
+    }
+
     /// The puzzle with one of its several goals.
     pub(crate) fn with_goal(&self, goal: usize) -> Puzzle {
         Puzzle(match &self.0 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Choice, Finite, FiniteBoard, Grid, Piece, Point, Setting, Space, Target, piece};
+use super::{Choice, Finite, FiniteBoard, Grid, Motion, Piece, Point, Setting, Space, Target, piece};
 
 /// Rectangles of up to this many cells are laid out as grids for the solvers of finite boards.
 const MOST_LAID_OUT: u64 = 1 << 26;
@@ -32,6 +32,20 @@ impl Open {
         let pieces =
             self.pieces.iter().zip(&choice.targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
         Open { setting: self.setting.clone(), space: self.space.clone(), pieces: pieces.collect(), choices: Vec::new() }
+    }
+
+    /// The motions of a label's rule for which the board is wide and high enough.
+    pub(crate) fn motions(&self, label: u32) -> impl Iterator<Item = &Motion> + Clone {
+        self.setting.rule(label).motions().iter().filter(|motion| match &self.space {
+            Space::Rectangle { width, height } => *width > i64::from(motion.dx.abs()) && *height > i64::from(motion.dy.abs()),
+            Space::Line => motion.dy == 0,
+            Space::Plane => true,
+        })
+    }
+
+    /// Whether the board is so large for its pieces that they seldom meet, and would be slow to lay out.
+    pub(crate) fn is_roomy(&self) -> bool {
+        self.cells_to_lay_out().is_none_or(|cells| cells >= 256 * (self.pieces.len() as u64).pow(2))
     }
 
     /// The number of cells, if the board is a rectangle that is small enough to lay out.

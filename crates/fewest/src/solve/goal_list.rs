@@ -44,22 +44,26 @@ pub(super) const ON_FINITE: Entry = Entry {
     takes: TAKES,
     start: Start::Finite(|puzzle, task| {
         let is_open = matches!(task.puzzle.0, Layout::Open(_));
-        start(task, if is_open { 0 } else { puzzle.choices.len() }, sliding::applies(puzzle))
+        // `pair` settles each way for two pebbles to choose their goals.
+        let is_pair = puzzle.pebbles().is_some() && puzzle.setting.count.is_per_move() && puzzle.pairs_of_goals().next().is_some();
+        (is_pair || (!is_open && !puzzle.choices.is_empty())).then(|| start(task, sliding::applies(puzzle)))?
     }),
 };
 
 pub(super) const ON_OPEN: Entry = Entry {
     name: "goal list on an open board",
     takes: TAKES,
-    start: Start::Open(|puzzle, task| start(task, puzzle.choices.len(), false)),
+    start: Start::Open(|puzzle, task| (!puzzle.choices.is_empty()).then(|| start(task, false))?),
 };
 
-fn start<'a>(task: &'a Task<'a>, goals: usize, has_rival: bool) -> Started<'a> {
-    (goals > 0).then(|| Box::new(EachGoal { task, goals, has_rival, parts: Vec::new(), next: 0 }) as _)
+fn start<'a>(task: &'a Task<'a>, has_rival: bool) -> Started<'a> {
+    let list = task.puzzle.as_list()?;
+    Some(Box::new(EachGoal { task, goals: list.choices(), list, has_rival, parts: Vec::new(), next: 0 }))
 }
 
 struct EachGoal<'a> {
     task: &'a Task<'a>,
+    list: Puzzle,
     goals: usize,
     has_rival: bool,
     /// For the first goals of the list.
@@ -69,8 +73,7 @@ struct EachGoal<'a> {
 
 impl Method for EachGoal<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
-        if self.parts.is_empty() {
-            Demand::Now(2 * MILLISECOND)
+        if self.parts.is_empty() && self.task.puzzle.choices() > 0 { Demand::Now(2 * MILLISECOND)
         } else {
             Demand::Weight(if self.has_rival { 0.5 } else { 1.0 })
         }
@@ -98,7 +101,7 @@ impl<'a> EachGoal<'a> {
             if running.len() < MOST_RUNNING && self.parts.len() < self.goals {
                 self.next = running.len();
                 running.push(self.parts.len());
-                self.parts.push(self.part(self.task.puzzle.with_goal(self.parts.len()))?);
+                self.parts.push(self.part(self.list.with_goal(self.parts.len()))?);
             }
             let Some(&goal) = running.get(self.next).or(running.first()) else { return Ok(None) };
             let part = &mut self.parts[goal];

@@ -14,6 +14,8 @@ use crate::work::{MILLISECOND, Work};
 
 const METHOD: &str = "search";
 const PART: f64 = 0.3;
+/// A search of so few moves may end before a large board is laid out.
+const SHALLOW: u64 = 6;
 /// About what one position costs, with all its moves.
 const POSITION: Work = 3000;
 
@@ -25,7 +27,12 @@ pub(super) const ON_OPEN: Entry = Entry {
         Some(Box::new(ByLayers {
             world,
             budget: &task.budget,
-            pays: world.cells_to_lay_out().is_none(),
+            demand: |world, incumbent, is_fresh| match world.cells_to_lay_out() {
+                _ if !world.is_roomy() || (world.pieces.len() == 1 && world.cells_to_lay_out().is_some()) => Demand::Idle,
+                _ if is_fresh && incumbent.bound() <= SHALLOW => Demand::Now(5 * MILLISECOND),
+                Some(cells) if cells < 1 << 20 || incumbent.bound() > 2 * SHALLOW => Demand::Idle,
+                _ => Demand::Part(PART),
+            },
             draft,
             search: None,
         }))
@@ -36,14 +43,21 @@ pub(super) const ON_FINITE: Entry = Entry {
     name: "plain search",
     takes: Features::ALL,
     start: Start::Finite(|world, task| {
-        let features = world.features();
-        let pays = !features.are_within(search::CHEAPEST.takes) && !sliding::applies(world);
+        
         if !world.setting.count.adds_lengths() {
-            return Some(Box::new(ByLayers { world, budget: &task.budget, pays, draft: Draft::Steps, search: None }));
+            let demand: Asking<Finite> = if is_needed(world) { |_, _, _| Demand::Part(PART) } else { |_, _, _| Demand::Idle };
+            return Some(Box::new(ByLayers { world, budget: &task.budget, demand, draft: Draft::Steps, search: None }));
         }
-        Some(Box::new(Restarting { world, pays, polls: 0 }))
+        Some(Box::new(Restarting { world, pays: is_needed(world), polls: 0 }))
     }),
 };
+
+fn is_needed(world: &Finite) -> bool {
+    !world.features().are_within(search::CHEAPEST.takes) && !sliding::applies(world)
+}
+
+/// What a search asks for, also by whether it has yet to begin.
+type Asking<W> = fn(&W, &Incumbent, bool) -> Demand;
 
 /// A search that cannot pause starts again at each turn, and gets twice as far.
 struct Restarting<'a> {
@@ -74,14 +88,14 @@ impl Method for Restarting<'_> {
 struct ByLayers<'a, W: World> {
     world: &'a W,
     budget: &'a Budget,
-    pays: bool,
+    demand: Asking<W>,
     draft: fn(Vec<Step<W::Cell>>) -> Draft,
     search: Option<Search<'a, W>>,
 }
 
 impl<W: World> Method for ByLayers<'_, W> {
-    fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
-        if self.pays { Demand::Part(PART) } else { Demand::Idle }
+    fn demand(&self, incumbent: &Incumbent, _: Pace) -> Demand {
+        (self.demand)(self.world, incumbent, self.search.is_none())
     }
 
     fn advance(&mut self, work: Work, _: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {

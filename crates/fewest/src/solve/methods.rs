@@ -2,15 +2,22 @@
 
 use super::pebbles::{construct, feasibility, improve, pair, retrieval};
 use super::portfolio::Entry;
-use super::{fleet, gliders, goal_list, last_resort, search, single, sliding, unbounded};
+use super::{counting, fleet, gliders, goal_list, last_resort, search, single, sliding, unbounded};
 
 pub(super) const METHODS: &[Entry] = &[
     unbounded::CHECKERS,
     unbounded::INVARIANT,
     unbounded::ORDER,
+    counting::ON_OPEN,
     unbounded::APART,
+    single::LEAPER,
+    last_resort::ON_OPEN,
+    unbounded::WINDOW,
     single::FLOOD,
     pair::PAIR,
+    counting::ON_FINITE,
+    counting::TURNS,
+    counting::PASSES,
     fleet::REACH,
     feasibility::FEASIBILITY,
     retrieval::RETRIEVAL,
@@ -26,7 +33,5 @@ pub(super) const METHODS: &[Entry] = &[
     fleet::FLEET,
     fleet::SINGLE_LEAPS,
     improve::IMPROVE,
-    unbounded::WINDOW,
-    last_resort::ON_OPEN,
     last_resort::ON_FINITE,
 ];

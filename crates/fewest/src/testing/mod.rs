@@ -177,20 +177,20 @@ fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: 
     setup.build().unwrap()
 }
 
-/// One load and one to three holes on a small board whose other cells all hold pieces that may end anywhere.
+/// Up to three loads, and one to three holes, on a small board whose other cells all hold pieces that may end anywhere.
 pub(crate) fn random_store(rng: &mut Rng) -> Puzzle {
     let (board, mut cells, on_graph) = random_board(rng);
     let mut setup = Setup::new(board);
-    let docks = rng.usize(1..=2);
-    setup.goal("load", Goal::AnyOf(rng.choose_multiple(cells.iter().cloned(), docks)));
-    rng.shuffle(&mut cells);
-    cells.truncate(cells.len().saturating_sub(rng.usize(1..=3)).max(1));
-    for (index, cell) in cells.iter().enumerate() {
-        setup.start(if index == 0 { "load" } else { "o" }, cell.clone());
-    }
-    if cells.len() > 1 {
-        setup.goal("o", Goal::AllFree);
-    }
+    let (loads, leaves) = (rng.choice([1, 1, 2, 3]).unwrap().min(cells.len().div_ceil(3)), rng.u8(..3) == 0);
+let docks = rng.usize(0..=1) + if leaves { 1 } else { loads };
+let docks = rng.choose_multiple(cells.iter().cloned(), docks);
+setup.goal("load", if leaves { Goal::Exit(docks) } else { Goal::AnyOf(docks) });
+rng.shuffle(&mut cells);
+cells.truncate(cells.len().saturating_sub(rng.usize(1..=if loads > 1 { 2 } else { 3 })).max(loads));
+for (index, cell) in cells.iter().enumerate() {
+    setup.start(if index < loads { "load" } else { "o" }, cell.clone());
+}
+setup.goal("*", Goal::AllFree);
     if !on_graph {
         setup.rule(rng.choice([Named::Step, Named::Step, Named::Knight, Named::King]).unwrap().into());
     }
@@ -220,6 +220,30 @@ pub(crate) fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzz
         setup.or_goal();
         labels.iter().zip(goals.iter().rev()).for_each(|(label, &cell)| _ = setup.goal(label, Goal::At(cell.into())));
     }
+    setup.build().unwrap()
+}
+
+/// Two sides that step and jump in a single row.
+pub(crate) fn random_file(rng: &mut Rng) -> Puzzle {
+    let mut row: Vec<char> = ["a", "b", "."].map(|mark| mark.repeat(rng.usize(1..=3))).concat().chars().collect();
+    let [start, goal] = [0; 2].map(|_| {
+        rng.shuffle(&mut row);
+        String::from_iter(&row)
+    });
+    let over = rng.choice(["", ", over = 'other'", ", over = 'other'"]).unwrap();
+    let [a, b] = ["right", "left"].map(|way| if rng.u8(..3) == 0 { format!(", toward = '{way}'") } else { String::new() });
+    let rule = format!("leap = [0, 1], jump = [0, 1]{over}");
+    puzzle(&format!("start = '{start}'\ngoal = '{goal}'\nmoves.a = {{ {rule}{a} }}\nmoves.b = {{ {rule}{b} }}"))
+}
+
+/// One leaper on a board that is given as an open one.
+pub(crate) fn random_leaper(rng: &mut Rng, side: i64) -> Puzzle {
+    let mut setup = Setup::new(Board::rectangle(side, side).unwrap());
+    let ways = rng.choose_multiple([Direction::Left, Direction::Right, Direction::Up, Direction::Down], 2);
+    let mut part = || Rule::leap(rng.i64(0..3), rng.i64(1..4)).unwrap();
+    let rule = if side % 2 == 0 { part() } else { part().or(&part()) };
+    setup.rule(if rng.u8(..3) == 0 { rule.toward(&ways).unwrap_or(rule) } else { rule });
+    setup.piece("a", (rng.i64(0..side), rng.i64(0..side)), (rng.i64(0..side), rng.i64(0..side)));
     setup.build().unwrap()
 }
 

@@ -30,7 +30,10 @@ impl Fetch {
     /// The cell on which the piece starts, if it is about one.
     pub(crate) fn piece(&self) -> Option<&Cell> {
         match self {
-            Fetch::OneHole { piece, .. } | Fetch::FewHoles { piece, .. } | Fetch::HoleSearch { piece, .. } | Fetch::NearHoles { piece, .. } => Some(piece),
+            Fetch::OneHole { piece, .. }
+            | Fetch::FewHoles { piece, .. }
+            | Fetch::HoleSearch { piece, .. }
+            | Fetch::NearHoles { piece, .. } => Some(piece),
             Fetch::SeveralLoads { .. } => None,
         }
     }

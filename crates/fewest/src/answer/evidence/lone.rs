@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::explain::{Explain, Marks};
+use super::fleet::Prices;
 use crate::int::Int;
 use crate::puzzle::{Cell, Count, Named};
 use crate::words::{brief, counted, listed};
@@ -18,7 +19,13 @@ pub(crate) enum Lone {
     /// Each piece needs its own distance on the empty board, and each of `sidesteps` costs two moves more.
     FormulaSum {
         sidesteps: u64,
+        /// Pieces of one label pay these for their goals, so that no two count on the same.
+        #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+        prices: Box<[Prices]>,
     },
+    /// No move of the piece that starts on `piece` raises a·x + b·y, and each of its goals has it higher.
+    Drift { piece: Box<Cell>, a: i64, b: i64 },
+    Stride(Box<Stride>),
     /// The pieces that start on these cells of a single row or column would have to pass each other.
     Order {
         pieces: Box<[Cell; 2]>,
@@ -46,11 +53,43 @@ pub(crate) struct Invariant {
     pub(crate) modulus: Int,
 }
 
+/// A move of the only piece *wastes* what it adds to a·x + b·y less than the best move does. Any way to the goal wastes
+/// this much, even if the `main` moves, which waste nothing, may also be taken back for nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stride {
+    pub(crate) a: i64,
+    pub(crate) b: i64,
+    pub(crate) main: Vec<[i64; 2]>,
+    pub(crate) waste: i64,
+}
+
+/// a·x + b·y as people write it.
+fn sum(a: &Int, b: &Int) -> String {
+    let term = |factor: &Int, name: &str| match factor.to_i64() {
+        Some(1) => name.to_owned(),
+        Some(-1) => format!("-{name}"),
+        _ => format!("{factor}{name}"),
+    };
+    match (*a == 0, *b == 0) {
+        (_, true) => term(a, "x"),
+        (true, _) => term(b, "y"),
+        _ => format!("{} {} {}", term(a, "x"), if *b < 0 { "-" } else { "+" }, term(&b.abs(), "y")),
+    }
+}
+
 impl Explain for Lone {
     fn text(&self, _: Count) -> String {
         match self {
             Lone::Formula { rule, reachable } => formula(*rule, *reachable).to_owned(),
-            Lone::FormulaSum { sidesteps } => {
+            Lone::Drift { piece, a, b } => {
+    format!("No move of the piece on {} raises {}, and its goal has that higher.", brief(&piece.to_string()), sum(&(*a).into(), &(*b).into()))
+}
+Lone::Stride(stride) => format!(
+    "No move adds more to {} than the best one does, and to land on the goal the piece must fall {} short of that in all.",
+    sum(&stride.a.into(), &stride.b.into()),
+    stride.waste
+),
+Lone::FormulaSum { sidesteps, .. } => {
                 let aside = match sidesteps {
                     0 => String::new(),
                     _ => format!(" Passing within a row or column takes {} and back.", counted(sidesteps, "sidestep")),
@@ -63,13 +102,7 @@ impl Explain for Lone {
             }
             Lone::Invariant(invariant) => {
                 let Invariant { piece, a, b, modulus } = &**invariant;
-                let term =
-                    |factor: &Int, name: &str| if *factor == 1 { name.to_owned() } else { format!("{factor}{name}") };
-                let sum = match (*a == 0, *b == 0) {
-                    (_, true) => term(a, "x"),
-                    (true, _) => term(b, "y"),
-                    _ => format!("{} {} {}", term(a, "x"), if *b < 0 { "-" } else { "+" }, term(&b.abs(), "y")),
-                };
+                let sum = sum(a, b);
                 let modulo = if *modulus == 0 { String::new() } else { format!(" modulo {modulus}") };
                 format!(
                     "No move of the piece on {} changes {sum}{modulo}, and its goal differs in that.",
@@ -91,7 +124,7 @@ impl Explain for Lone {
     fn marks(&self) -> Marks {
         match self {
             Lone::Invariant(invariant) => Marks { pieces: vec![invariant.piece.clone()], cells: Vec::new() },
-            Lone::Enclosed { piece, .. } => Marks { pieces: vec![(**piece).clone()], cells: Vec::new() },
+            Lone::Enclosed { piece, .. } | Lone::Drift { piece, .. } => Marks { pieces: vec![(**piece).clone()], cells: Vec::new() },
             Lone::Order { pieces } => Marks { pieces: pieces.to_vec(), cells: Vec::new() },
             _ => Marks::default(),
         }

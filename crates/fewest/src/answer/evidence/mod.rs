@@ -4,6 +4,7 @@
 //! family is a serde enum tagged by `kind`, and no two families share a kind.
 
 pub(crate) mod basic;
+pub(crate) mod counting;
 mod explain;
 pub(crate) mod fetch;
 pub(crate) mod fleet;
@@ -56,6 +57,7 @@ macro_rules! families {
 
 families! {
     Basic(basic::Basic),
+    Counting(counting::Counting),
     Lone(lone::Lone),
     Mirror(lone::Mirror),
     Pair(pair::Pair),

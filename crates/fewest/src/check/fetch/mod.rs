@@ -28,9 +28,14 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
     let empty: Vec<u32> = board.graph.vertices().filter(|&vertex| is_empty[vertex as usize]).collect();
     let is_here = |&number: &usize| !is_empty[board.pieces[number].start as usize];
     let goals_of = |number: usize| Piece::goals_of(&board.pieces[puzzle.label_of(number).pieces.clone()]);
-    let leavers: Vec<usize> = (0..board.pieces.len()).filter(is_here).filter(|&own| puzzle.label_of(own).exit.is_some()).collect();
+    let leavers: Vec<usize> =
+        (0..board.pieces.len()).filter(is_here).filter(|&own| puzzle.label_of(own).exit.is_some()).collect();
     let Some(cell) = evidence.piece() else {
-        let labels = puzzle.setting.labels.iter().filter_map(|label| Some((label.pieces.clone(), goals_of(label.pieces.start)?)));
+        let labels = puzzle
+            .setting
+            .labels
+            .iter()
+            .filter_map(|label| Some((label.pieces.clone(), goals_of(label.pieces.start)?)));
         let (loads, goals): (Vec<_>, Vec<_>) = labels.unzip();
         let loads: Vec<u32> = loads.into_iter().flatten().filter(is_here).map(|own| board.pieces[own].start).collect();
         let levels = distances(&board.graph, goals.into_iter().flatten().copied(), budget)?;
@@ -51,11 +56,14 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
     match *evidence {
         Fetch::NearHoles { recall, bound, .. } => {
             let to_exit = distances(graph, exits, budget)?;
-            let store = near::Store { graph, is_empty: &is_empty, to_goal: &to_goal, to_exit: &to_exit, recall, budget };
+            let store =
+                near::Store { graph, is_empty: &is_empty, to_goal: &to_goal, to_exit: &to_exit, recall, budget };
             store.rule_out(piece.start, bound).map(|()| Proof::Bound(bound.into()))
         }
         Fetch::SeveralLoads { .. } => unreachable!("it names no piece"),
-        _ if !exits.is_empty() => Err(Doubt::False("it counts the holes, and other pieces add some as they leave".to_owned())),
+        _ if !exits.is_empty() => {
+            Err(Doubt::False("it counts the holes, and other pieces add some as they leave".to_owned()))
+        }
         Fetch::OneHole { moves, .. } => {
             require(empty.len() == 1, || format!("there are {} holes", empty.len()))?;
             let found = with_one_hole(graph, piece.start, empty[0], &to_goal, budget)?;

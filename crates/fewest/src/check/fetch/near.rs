@@ -52,7 +52,9 @@ impl Store<'_> {
         let mut ticker = self.budget.ticker();
         while let Some(&(cell, distance)) = ball.get(done).filter(|own| !is_last(own.0, own.1)) {
             ticker.spend(self.graph.adjacent(cell).len())?;
-            ball.extend(self.graph.adjacent(cell).iter().filter(|&&next| seen.insert(next)).map(|&next| (next, distance + 1)));
+            ball.extend(
+                self.graph.adjacent(cell).iter().filter(|&&next| seen.insert(next)).map(|&next| (next, distance + 1)),
+            );
             done += 1;
         }
         Ok(ball)
@@ -60,25 +62,32 @@ impl Store<'_> {
 
     pub(super) fn rule_out(&self, start: u32, bound: u64) -> Result<(), Doubt> {
         require((2..=MOST_RECALL).contains(&self.recall), || format!("its recall is not from 2 to {MOST_RECALL}"))?;
-        let (cap, level) = (self.recall as u32 + 2, |cell: u32| self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED));
+        let (cap, level) =
+            (self.recall as u32 + 2, |cell: u32| self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED));
         let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
         let mut balls = FxHashMap::<(u32, u32), Ball>::default();
-        let first = Position { piece: start, behind: [NOWHERE; MOST_RECALL], forgotten: UNREACHED, used: SmallVec::new() };
+        let first =
+            Position { piece: start, behind: [NOWHERE; MOST_RECALL], forgotten: UNREACHED, used: SmallVec::new() };
         let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
         let mut queue = BinaryHeap::from_iter((bound > level(start).into()).then_some(Reverse((0u64, first))));
         while let Some(Reverse((cost, position))) = queue.pop() {
             let Position { piece, behind, .. } = position;
-            require(level(piece) > 0, || format!("its search brings the piece to a goal in {}", counted(cost, "move")))?;
+            require(level(piece) > 0, || {
+                format!("its search brings the piece to a goal in {}", counted(cost, "move"))
+            })?;
             if least.len() > MOST_POSITIONS {
                 return Err(Doubt::Unchecked("the search of the holes is too large to repeat".to_owned()));
             }
             for &to in self.graph.adjacent(piece).iter().filter(|_| least[&position] == cost).collect::<Vec<_>>() {
                 for key in [(to, NOWHERE), (to, piece), (piece, behind[0])] {
                     if let Entry::Vacant(new) = balls.entry(key) {
-                        memory.grow(2 * size_of_val(&**new.insert(self.ball(key.0, key.1, |_, distance| distance == cap)?)))?;
+                        memory.grow(
+                            2 * size_of_val(&**new.insert(self.ball(key.0, key.1, |_, distance| distance == cap)?)),
+                        )?;
                     }
                 }
-                let within = |key, hole: u32| balls[&key].iter().find(|own| own.0 == hole).map_or(UNREACHED - 1, |own| own.1);
+                let within =
+                    |key, hole: u32| balls[&key].iter().find(|own| own.0 == hole).map_or(UNREACHED - 1, |own| own.1);
                 // By price: a first hole or none, and the place in `behind` that is used.
                 let mut ways: SmallVec<[(u32, Option<u32>, usize); 16]> = SmallVec::new();
                 let any = match behind[0] {
@@ -112,8 +121,17 @@ impl Store<'_> {
                     }
                     let kept = |own: usize| if own == age { NOWHERE } else { behind[own] };
                     let forgotten = position.forgotten.min(level(kept(self.recall - 1))).min(level(to) + cap + 1);
-                    let behind = std::array::from_fn(|own| if own == 0 { piece } else if own < self.recall { kept(own - 1) } else { NOWHERE });
-                    let used = position.used.iter().copied().chain(hole).filter(|&hole| within((to, NOWHERE), hole) <= cap);
+                    let behind = std::array::from_fn(|own| {
+                        if own == 0 {
+                            piece
+                        } else if own < self.recall {
+                            kept(own - 1)
+                        } else {
+                            NOWHERE
+                        }
+                    });
+                    let used =
+                        position.used.iter().copied().chain(hole).filter(|&hole| within((to, NOWHERE), hole) <= cap);
                     let mut next = Position { piece: to, behind, forgotten, used: used.collect() };
                     next.used.sort_unstable();
                     if least.get(&next).is_none_or(|&known| cost < known) {

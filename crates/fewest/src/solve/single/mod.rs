@@ -5,8 +5,10 @@ mod flood;
 mod formula;
 mod frame;
 mod knight;
+mod leaper;
 #[cfg(test)]
 mod tests;
 
 pub(super) use flood::FLOOD;
+pub(super) use leaper::LEAPER;
 pub(super) use formula::{Formula, by_formula};

@@ -135,3 +135,38 @@ fn the_flood_equals_brute_force_with_walls_and_any_rule() {
     }
     assert!((2500..5500).contains(&reached), "{reached} of 6000 could be solved");
 }
+
+#[test]
+fn any_leaper_gets_a_bound_that_holds_and_nearly_always_meets_its_plan() {
+    let (mut possible, mut proved) = (0, 0);
+    for seed in 0..600 {
+        let puzzle = crate::testing::random_leaper(&mut fastrand::Rng::with_seed(seed), 60 + seed as i64 % 2);
+        let Some(truth) = crate::testing::brute_force(&*puzzle.finite().unwrap()) else { continue };
+        let answer = crate::solve::by_method(&super::LEAPER, &puzzle, &crate::Options::default()).unwrap();
+        let json = crate::testing::json_of(&answer);
+        assert!(crate::testing::encloses(&answer, Some(truth)), "{json}\n{puzzle:?}");
+        assert_eq!(crate::testing::check_text(&puzzle, &json).ruling(), crate::Ruling::Verified, "{json}");
+        if answer.reason.kind() == "stride" {
+            let forged = json.replace("\"waste\":", "\"waste\":1");
+assert_eq!(crate::testing::check_text(&puzzle, &forged).ruling(), crate::Ruling::False, "{forged}");
+        }
+        (possible, proved) = (possible + 1, proved + usize::from(answer.status == crate::Status::Optimal));
+    }
+    assert!(possible > 200 && 100 * proved > 90 * possible, "{proved} of {possible}");
+}
+
+#[test]
+fn far_leapers_and_one_way_rules_are_settled() {
+    for (board, rule, goal, moves) in [
+        ("line", "leap = [0, 2]", "1000000000", Some(500_000_000)),
+        ("line", "leap = [0, 1], toward = 'right'", "-5", None),
+        ("2x1000000000", "leap = [0, 1], toward = 'down'", "[0, 999999999]", Some(999_999_999)),
+        ("plane", "leap = [1, 3]", "[3000000000, 0]", Some(1_000_000_000)),
+        ("plane", "leap = [2, 3], toward = ['right', 'down']", "[1000, 100]", None),
+        ("plane", "leap = [2, 3]", "[5000000001, 5000000000]", Some(2_000_000_003)),
+    ] {
+        let start = if board == "line" { "0" } else { "[0, 0]" };
+        let puzzle = crate::testing::puzzle(&format!("board = '{board}'\nmoves = {{ {rule} }}\nstart.a = {start}\ngoal.a = {goal}"));
+        assert_eq!(crate::testing::optimum(&crate::testing::solve_checked(&puzzle)), moves, "{rule} {goal}");
+    }
+}

@@ -44,7 +44,7 @@ pub(super) const INVARIANT: Entry = Entry {
     name: "invariant",
     takes: TAKES,
     start: Start::Open(|puzzle, _| {
-        once(has_room(puzzle), |budget, incumbent| invariant::refute(puzzle, budget, incumbent))
+        once(puzzle.is_roomy(), |budget, incumbent| invariant::refute(puzzle, budget, incumbent))
     }),
 };
 
@@ -52,7 +52,7 @@ pub(super) const ORDER: Entry = Entry {
     name: "order",
     takes: TAKES,
     start: Start::Open(|puzzle, _| {
-        once(has_room(puzzle), |_, incumbent| {
+        once(puzzle.is_roomy(), |_, incumbent| {
             order::refute(puzzle, incumbent);
             Ok(())
         })
@@ -63,23 +63,12 @@ pub(super) const APART: Entry = Entry {
     name: "apart",
     takes: TAKES,
     start: Start::Open(|puzzle, _| {
-        once(has_room(puzzle), |budget, incumbent| apart::one_by_one(puzzle, budget, incumbent))
+        once(puzzle.is_roomy(), |budget, incumbent| apart::one_by_one(puzzle, budget, incumbent))
     }),
 };
 
 pub(super) const WINDOW: Entry = Entry {
     name: "window",
     takes: TAKES,
-    start: Start::Open(|puzzle, task| {
-        once(is_vast(puzzle), |budget, incumbent| window::plan(puzzle, task, budget, incumbent))
-    }),
+    start: Start::Open(|puzzle, task| Some(Box::new(window::Window::new(puzzle, task)?))),
 };
-
-fn is_vast(puzzle: &Open) -> bool {
-    puzzle.cells_to_lay_out().is_none()
-}
-
-/// The methods for finite boards do better, unless a few pieces have a board of 256 by 256 or more to themselves.
-fn has_room(puzzle: &Open) -> bool {
-    puzzle.cells_to_lay_out().is_none_or(|cells| cells >= 1 << 16 && puzzle.pieces.len() <= 16)
-}

@@ -46,7 +46,7 @@ pub(super) fn refute(puzzle: &Open, incumbent: &mut Incumbent) {
     }
 }
 
-/// How often one of these `step` pieces, each with its start and its only goal, must leave its row or column.
+/// How often one of these `step` pieces or rooks, each with its start and its only goal, must leave its row or column.
 ///
 /// Those that never leave a line keep their order in it, so all but a longest rising sequence step out and back.
 pub(super) fn sidesteps(trips: &[(&Point, &Point)]) -> u64 {

@@ -3,18 +3,32 @@
 //! A shorter plan might leave the window, so nothing that is proved inside it is kept.
 
 use std::sync::Arc;
-use std::time::Duration;
+
 
 use crate::budget::{Budget, Stop};
 use crate::int::Int;
 use crate::plain::{Refusal, replay_entries};
-use crate::puzzle::{FiniteBoard, Layout, Open, OpenEntry, OpenPlan, Point, Puzzle, Space, Step};
-use crate::solve::portfolio::{Draft, Incumbent, Task};
+use crate::puzzle::{Finite, Layout, Open, OpenEntry, OpenPlan, Point, Puzzle, Space, Step};
+use crate::solve::portfolio::{Demand, Draft, Incumbent, Method, Pace, Subtask, Task};
+use crate::work::{MILLISECOND, Work};
 
 const MARGIN: i64 = 4;
 const MOST_CELLS: u64 = 1 << 24;
+/// Most windows are settled in this, before a large board is laid out.
+const HEAD_START: Work = 100 * MILLISECOND;
 
-pub(super) fn plan(puzzle: &Open, task: &Task<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+pub(super) struct Window<'a> {
+    puzzle: &'a Open,
+    task: &'a Task<'a>,
+    corner: Point,
+    size: (u64, u64),
+    inside: Option<(Arc<Finite>, Subtask<'a>)>,
+    /// Of the last plan that was taken over.
+    cost: Option<u64>,
+}
+
+impl<'a> Window<'a> {
+    pub(super) fn new(puzzle: &'a Open, task: &'a Task<'a>) -> Option<Window<'a>> {
     let ends =
         || puzzle.pieces.iter().flat_map(|piece| piece.goal.cells().unwrap_or_default().iter().chain([&piece.start]));
     let extent = |coordinate: fn(&Point) -> &Int, size: Option<&Int>| {
@@ -28,38 +42,55 @@ pub(super) fn plan(puzzle: &Open, task: &Task<'_>, budget: &Budget, incumbent: &
         Space::Line => (None, Some(&Int::ONE)),
         Space::Plane => (None, None),
     };
-    let Some(((width, x), (height, y))) = extent(|point| &point.x, width).zip(extent(|point| &point.y, height)) else {
-        return Ok(());
-    };
-    let corner = Point { x, y };
-    let Some(window) =
-        (width * height <= MOST_CELLS).then(|| puzzle.cropped(&corner, width as usize, height as usize)).flatten()
-    else {
-        return Ok(());
-    };
-
-    // The plain search, which can prove what this cannot, keeps most of the time.
-    let share = budget.time_left().map_or(Duration::from_secs(5), |left| left / 3);
-    let (window, slice) = (Arc::new(window), budget.slice(share).silent());
-    let part = task.about(Puzzle(Layout::Finite(window.clone())), slice);
-    let mut inside = part.at_a_glance();
-    // Its limits are not the caller's.
-    _ = part.run(&mut inside);
-    let (Some(steps), FiniteBoard::Grid(grid)) = (inside.steps(), &window.board) else { return Ok(()) };
-    let _memory = budget.reserve(steps.len() * 2 * size_of::<OpenEntry>())?;
-    let point = |cell: u32| {
-        let (x, y) = grid.coordinates(cell);
-        corner.plus(&Point::new(x, y))
-    };
-    let entries: Vec<OpenEntry> = steps
-        .iter()
-        .map(|step| OpenEntry::Step(Step { label: step.label, from: point(step.from), to: point(step.to) }))
-        .collect();
-    match replay_entries(puzzle, &entries, budget) {
-        Ok(cost) => incumbent.offer(inside.method, cost, Some(Draft::Open(OpenPlan { entries }))),
-        Err(Refusal::Stopped(stop)) => return Err(stop),
-        // A glide that the window's edge stopped goes on beyond it.
-        Err(Refusal::Illegal(_)) => {}
+    let ((width, x), (height, y)) = extent(|point| &point.x, width).zip(extent(|point| &point.y, height))?;
+    let window = Window { puzzle, task, corner: Point { x, y }, size: (width, height), inside: None, cost: None };
+    (width * height <= MOST_CELLS).then_some(window)
     }
-    Ok(())
+
+    fn offer(&self, window: &Finite, inside: &Incumbent, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+        let (Some(steps), Some(grid)) = (inside.steps(), window.board.grid()) else { return Ok(()) };
+        let _memory = budget.reserve(steps.len() * 2 * size_of::<OpenEntry>())?;
+        let point = |cell: u32| {
+            let (x, y) = grid.coordinates(cell);
+            self.corner.plus(&Point::new(x, y))
+        };
+        let entry = |step: &Step| OpenEntry::Step(Step { label: step.label, from: point(step.from), to: point(step.to) });
+        let entries: Vec<OpenEntry> = steps.iter().map(entry).collect();
+        match replay_entries(self.puzzle, &entries, budget) {
+            Ok(cost) => incumbent.offer(inside.method, cost, Some(Draft::Open(OpenPlan { entries }))),
+            Err(Refusal::Stopped(stop)) => return Err(stop),
+            // A glide that the window's edge stopped goes on beyond it.
+            Err(Refusal::Illegal(_)) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Method for Window<'_> {
+    fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
+        match self.inside {
+            _ if self.puzzle.cells_to_lay_out().is_some_and(|cells| cells < 16 * self.size.0 * self.size.1) => Demand::Idle,
+            None => Demand::Now(HEAD_START),
+            Some(_) => Demand::Weight(1.0),
+        }
+    }
+
+    fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
+        let (window, mut subtask) = match self.inside.take() {
+            Some(inside) => inside,
+            None => {
+                let window = self.puzzle.cropped(&self.corner, self.size.0 as usize, self.size.1 as usize).map(Arc::new);
+                let Some(window) = window else { return Ok(None) };
+                (window.clone(), Subtask::new(Puzzle(Layout::Finite(window)), self.task)?)
+            }
+        };
+        // Its plan must still be replayed when the limit comes.
+        let spent = subtask.advance(work, &budget.slice(budget.time_left().map_or(std::time::Duration::MAX, |left| left / 10 * 9)));
+        if std::mem::replace(&mut self.cost, subtask.incumbent.cost()) != self.cost {
+            self.offer(&window, &subtask.incumbent, budget, incumbent)?;
+        }
+        let goes_on = !subtask.is_over();
+        self.inside = Some((window, subtask));
+        spent.map(|spent| goes_on.then_some(spent)).or_else(|_| budget.check().map(|()| None))
+    }
 }

@@ -50,9 +50,18 @@ impl Prioritized {
     ) -> Result<bool, Stop> {
         if std::env::var("W").is_ok() && self.repair.insertions == 0 {
             let steps = super::push::plan(model, super::push::Weights::first(), MOST_MOVES, &mut router.effort)?;
-            eprintln!("{:.3} {}", steps.as_ref().map_or(9.0, |s| s.len() as f64 / model.distances as f64), router.effort.work / MILLISECOND);
-            if std::env::var("Q").is_ok() { std::process::exit(0) }
-            if let Some(steps) = steps { incumbent.offer_plan("fleet", puzzle, steps); self.stalls_at = 0; }
+            eprintln!(
+                "{:.3} {}",
+                steps.as_ref().map_or(9.0, |s| s.len() as f64 / model.distances as f64),
+                router.effort.work / MILLISECOND
+            );
+            if std::env::var("Q").is_ok() {
+                std::process::exit(0)
+            }
+            if let Some(steps) = steps {
+                incumbent.offer_plan("fleet", puzzle, steps);
+                self.stalls_at = 0;
+            }
         }
         while !self.repair.waiting.is_empty() {
             let has_stalled = self.repair.insertions >= self.stalls_at;

@@ -35,8 +35,17 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub(crate) fn first() -> Weights {
-        let w: Vec<f32> = std::env::var("W").unwrap_or("16 1 1 4 64 2 2".into()).split(' ').map(|w| w.parse().unwrap()).collect();
-        Weights { blocker: w[0] as u64, off_lane: w[1] as u64, step: w[2] as u64, handover: w[3] as u64, parking: w[4], memory: w[5], busy: w[6] }
+        let w: Vec<f32> =
+            std::env::var("W").unwrap_or("16 1 1 4 64 2 2".into()).split(' ').map(|w| w.parse().unwrap()).collect();
+        Weights {
+            blocker: w[0] as u64,
+            off_lane: w[1] as u64,
+            step: w[2] as u64,
+            handover: w[3] as u64,
+            parking: w[4],
+            memory: w[5],
+            busy: w[6],
+        }
     }
 }
 
@@ -81,7 +90,12 @@ pub(super) fn graph_of(model: &Model) -> Option<&Graph> {
 }
 
 /// A plan on the board's cells, unless it gets stuck or takes more than `most` moves.
-pub(super) fn plan(model: &Model, weights: Weights, most: usize, effort: &mut Effort<'_>) -> Result<Option<Vec<Step>>, Stop> {
+pub(super) fn plan(
+    model: &Model,
+    weights: Weights,
+    most: usize,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Vec<Step>>, Stop> {
     let Some(graph) = graph_of(model) else { return Ok(None) };
     let (budget, seed) = (effort.budget, model.start(effort.rng.u32(model.pieces())));
     let mut memory = budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
@@ -92,10 +106,12 @@ pub(super) fn plan(model: &Model, weights: Weights, most: usize, effort: &mut Ef
         Ok::<_, Stop>(order)
     };
     let order = by_depth(by_depth(seed)?[0])?;
-    let (mut cells, at) = (vec![Cell { on: NOBODY, ..Cell::default() }; graph.len()], model.pieces().map(|piece| model.start(piece)));
+    let (mut cells, at) =
+        (vec![Cell { on: NOBODY, ..Cell::default() }; graph.len()], model.pieces().map(|piece| model.start(piece)));
     model.pieces().for_each(|piece| cells[model.start(piece) as usize].on = piece);
     let (queue, entries, steps) = Default::default();
-    let mut pusher = Pusher { model, graph, weights, effort, cells, at: at.collect(), queue, entries, searches: 0, now: 1.0, steps };
+    let mut pusher =
+        Pusher { model, graph, weights, effort, cells, at: at.collect(), queue, entries, searches: 0, now: 1.0, steps };
     for cell in order {
         let known = pusher.steps.len();
         let is_done = match model.kinds.list.get(model.kinds.owner[cell as usize] as usize) {
@@ -168,7 +184,11 @@ impl Pusher<'_, '_> {
         for index in 1..way.len() {
             let piece = std::mem::replace(&mut self.cells[way[index] as usize].on, NOBODY);
             if piece != NOBODY {
-                self.steps.extend((filled..index).rev().map(|step| Step { label: 0, from: way[step + 1], to: way[step] }));
+                self.steps.extend((filled..index).rev().map(|step| Step {
+                    label: 0,
+                    from: way[step + 1],
+                    to: way[step],
+                }));
                 (self.cells[way[filled] as usize].on, self.at[piece as usize]) = (piece, way[filled]);
                 filled = index;
             }
@@ -196,7 +216,9 @@ impl Pusher<'_, '_> {
                 let is_lane = cell.traffic > pusher.weights.busy * pusher.now;
                 Some((blocker * u64::from(cell.on != NOBODY) + off_lane * u64::from(!is_lane), piece))
             };
-            let Some(run) = self.search(self.at[piece as usize], enter, |_, cell| (cell == goal).then_some(0))? else { break };
+            let Some(run) = self.search(self.at[piece as usize], enter, |_, cell| (cell == goal).then_some(0))? else {
+                break;
+            };
             run.iter().for_each(|&cell| self.cells[cell as usize].is_on_run = true);
             let mut stuck = None;
             // A push may fill a cell of the run again, but always leaves one piece fewer on it.

@@ -73,7 +73,8 @@ pub(super) struct Beam {
 
 impl Beam {
     pub(super) fn new(store: &Store<'_>, budget: &Budget) -> Result<Beam, Stop> {
-        let mut goals: Vec<u32> = store.loads.iter().filter(|load| !load.leaves).flat_map(|load| &load.goals).copied().collect();
+        let mut goals: Vec<u32> =
+            store.loads.iter().filter(|load| !load.leaves).flat_map(|load| &load.goals).copied().collect();
         goals.sort_unstable();
         goals.dedup();
         goals.truncate(if goals.len() <= MOST_MATCHED { MOST_MATCHED } else { 0 });
@@ -98,7 +99,8 @@ impl Beam {
         }
         let (mut assignment, mut rows, mut left) = (Assignment::new(self.goals.len()), 0..self.goals.len(), 0);
         for (load, &at) in store.loads.iter().zip(loads).filter(|(_, at)| **at != GONE) {
-            let to = |goal: &u32| if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED };
+            let to =
+                |goal: &u32| if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED };
             match (!load.leaves).then(|| rows.next()).flatten() {
                 Some(row) => assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>()),
                 None => left += u64::from(load.to_goal[at as usize]),
@@ -130,27 +132,44 @@ impl Beam {
                 for (loads, advance) in self.advances(store, &nodes[0].loads, left, budget, meter)? {
                     flood.search(&[advance.to], |vertex| !nodes[0].loads.contains(&vertex), far_enough(nodes))?;
                     meter.spend(10 * flood.queue.len() + 20 * nodes.len() * store.holes.len() * loads.len())?;
-                    let waiting = store.loads.iter().zip(&loads).filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
+                    let waiting = store
+                        .loads
+                        .iter()
+                        .zip(&loads)
+                        .filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
                     let rows: SmallVec<[&[u32]; 8]> = waiting.map(|(_, &at)| &self.from[at as usize][..]).collect();
                     for (parent, node) in (parent..).zip(nodes) {
-                        for (moves, hole) in nearest(&flood, &node.holes).filter(|own| node.cost + u64::from(own.0) + 1 + left < enough) {
-                            let (cost, advance) = (node.cost + u64::from(moves) + 1, Advance { hole, before: node.last, ..advance });
+                        for (moves, hole) in
+                            nearest(&flood, &node.holes).filter(|own| node.cost + u64::from(own.0) + 1 + left < enough)
+                        {
+                            let (cost, advance) =
+                                (node.cost + u64::from(moves) + 1, Advance { hole, before: node.last, ..advance });
                             let holes = || holes_after(&node.holes, advance);
-                            let rank = cost as f32 + rows.iter().map(|row| weights.of(holes().map(|hole| row[hole as usize]))).sum::<f32>();
-                            let cells = holes().map(u64::from).chain(loads.iter().zip(1u64..).map(|(&at, load)| load << 32 | u64::from(at)));
-                            let (hash, loads) = (cells.fold(0, |hash, cell| hash ^ mixed(cell)), arrangements.len() as u32);
+                            let rank = cost as f32
+                                + rows
+                                    .iter()
+                                    .map(|row| weights.of(holes().map(|hole| row[hole as usize])))
+                                    .sum::<f32>();
+                            let cells = holes()
+                                .map(u64::from)
+                                .chain(loads.iter().zip(1u64..).map(|(&at, load)| load << 32 | u64::from(at)));
+                            let (hash, loads) =
+                                (cells.fold(0, |hash, cell| hash ^ mixed(cell)), arrangements.len() as u32);
                             candidates.push(Candidate { rank, cost, hash, parent, loads, advance });
                         }
                     }
                     arrangements.push(loads);
                 }
                 parent += nodes.len() as u32;
-                memory.resize(2 * (size_of_val(&*candidates) + size_of_val(&*advances)) + width * 8 * store.holes.len())?;
+                memory.resize(
+                    2 * (size_of_val(&*candidates) + size_of_val(&*advances)) + width * 8 * store.holes.len(),
+                )?;
             }
             meter.spend(60 * candidates.len())?;
             candidates.sort_unstable_by(|one, other| one.rank.total_cmp(&other.rank).then(one.hash.cmp(&other.hash)));
             // No one arrangement of the loads may crowd the others out.
-            let (mut seen, mut counts, most) = (FxHashSet::default(), FxHashMap::<&Loads, usize>::default(), 2 + width / 16);
+            let (mut seen, mut counts, most) =
+                (FxHashSet::default(), FxHashMap::<&Loads, usize>::default(), 2 + width / 16);
             let kept = candidates.iter().filter(|own| {
                 let count = counts.entry(&arrangements[own.loads as usize]).or_default();
                 let is_kept = *count < most && seen.insert(own.hash);
@@ -160,7 +179,12 @@ impl Beam {
             let node = |own: &Candidate| {
                 advances.push(own.advance);
                 let holes = holes_after(&layer[own.parent as usize].holes, own.advance).collect();
-                Node { loads: arrangements[own.loads as usize].clone(), holes, cost: own.cost, last: advances.len() as u32 - 1 }
+                Node {
+                    loads: arrangements[own.loads as usize].clone(),
+                    holes,
+                    cost: own.cost,
+                    last: advances.len() as u32 - 1,
+                }
             };
             layer = kept.take(width).map(node).collect();
             if layer.is_empty() {
@@ -169,7 +193,8 @@ impl Beam {
         }
         let last = layer.iter().min_by_key(|node| node.cost).and_then(|node| advances.get(node.last as usize));
         let path: Vec<&Advance> = std::iter::successors(last, |own| advances.get(own.before as usize)).collect();
-        let (mut shifter, mut loads) = (store.shifter(budget)?, Vec::from_iter(store.loads.iter().map(|load| load.start)));
+        let (mut shifter, mut loads) =
+            (store.shifter(budget)?, Vec::from_iter(store.loads.iter().map(|load| load.start)));
         for &Advance { from, to, hole, leaves, .. } in path.into_iter().rev() {
             shifter.fetch(Some(hole), to, &loads)?;
             shifter.advance(from, to, leaves);
@@ -180,7 +205,14 @@ impl Beam {
     }
 
     /// The moves of single loads after which their distances come to `left`, each with where the loads then stand.
-    fn advances(&mut self, store: &Store<'_>, loads: &Loads, left: u64, budget: &Budget, meter: &mut Meter<'_>) -> Result<Vec<(Loads, Advance)>, Stop> {
+    fn advances(
+        &mut self,
+        store: &Store<'_>,
+        loads: &Loads,
+        left: u64,
+        budget: &Budget,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<(Loads, Advance)>, Stop> {
         let mut found = Vec::new();
         for (number, &from) in loads.iter().enumerate().filter(|(_, from)| **from != GONE) {
             self.measure(store, from, budget)?;
@@ -202,7 +234,8 @@ impl Beam {
 impl Weights {
     #[inline]
     fn of(self, distances: impl Iterator<Item = u32>) -> f32 {
-        let [first, second] = distances.fold([UNREACHED; 2], |[first, second], own| [first.min(own), second.min(first.max(own))]);
+        let [first, second] =
+            distances.fold([UNREACHED; 2], |[first, second], own| [first.min(own), second.min(first.max(own))]);
         self.0[0] * first as f32 + self.0[1] * second.min(first.saturating_add(6)) as f32
     }
 }
@@ -229,7 +262,8 @@ fn far_enough(nodes: &[Node]) -> impl FnMut(u32, u32) -> bool {
 
 /// The holes that are worth bringing to where the flood began, each with the moves that this takes.
 fn nearest(flood: &Flood<'_>, holes: &[u32]) -> impl Iterator<Item = (u32, u32)> + use<> {
-    let mut found: SmallVec<[(u32, u32); 16]> = holes.iter().filter_map(|&hole| Some((flood.depth(hole)?, hole))).collect();
+    let mut found: SmallVec<[(u32, u32); 16]> =
+        holes.iter().filter_map(|&hole| Some((flood.depth(hole)?, hole))).collect();
     found.sort_unstable();
     let most = found.first().map_or(0, |own| if own.0 == 0 { 0 } else { own.0 + MOST_FURTHER });
     found.into_iter().take(MOST_CHOICES).take_while(move |own| own.0 <= most)

@@ -57,7 +57,8 @@ impl Method for Retrieval<'_> {
         let (store, beam) = match &mut self.several {
             Some(several) => several,
             none => {
-                let store = Store::new(self.puzzle, budget)?.filter(|store| store.loads.iter().any(|load| load.distance() > 0));
+                let store =
+                    Store::new(self.puzzle, budget)?.filter(|store| store.loads.iter().any(|load| load.distance() > 0));
                 let Some(store) = store else { return Ok(None) };
                 if let [load] = &store.loads[..] {
                     return one_load::improve(&store, load, budget, incumbent).map(|()| None);
@@ -74,7 +75,8 @@ impl Method for Retrieval<'_> {
         self.passes += 1;
         if self.passes == 4 {
             for load in store.loads.iter().filter(|load| load.distance() > 0) {
-                let bound = near::search(store, load, 2, incumbent.cost().unwrap_or(u64::MAX), budget, &mut meter)?.bound;
+                let bound =
+                    near::search(store, load, 2, incumbent.cost().unwrap_or(u64::MAX), budget, &mut meter)?.bound;
                 one_load::offer_near(load, 2, bound, incumbent);
             }
         }
@@ -87,11 +89,17 @@ impl Method for Retrieval<'_> {
 fn count_returns(store: &Store<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let levels = distances(&store.board.graph, store.loads.iter().flat_map(|load| &load.goals).copied(), budget)?;
     let own = || store.loads.iter().map(|load| u64::from(levels[load.start as usize]));
-    let (distances, farthest, loads) = (own().sum::<u64>(), own().max().unwrap_or(0), own().filter(|&own| own > 0).count() as u64);
-    let holes = (store.holes.len() + store.loads.iter().filter(|load| load.leaves).count().min(store.loads.len() - 1)) as u64;
+    let (distances, farthest, loads) =
+        (own().sum::<u64>(), own().max().unwrap_or(0), own().filter(|&own| own > 0).count() as u64);
+    let holes =
+        (store.holes.len() + store.loads.iter().filter(|load| load.leaves).count().min(store.loads.len() - 1)) as u64;
     if let Some(approach) = store.approach(budget)?.filter(|_| distances > 0) {
         let returns = (2 * farthest.saturating_sub(holes)).max(distances.saturating_sub(loads * holes));
-        incumbent.offer_bound(METHOD, approach + distances + returns, Box::new(Fetch::SeveralLoads { distances, approach, returns }));
+        incumbent.offer_bound(
+            METHOD,
+            approach + distances + returns,
+            Box::new(Fetch::SeveralLoads { distances, approach, returns }),
+        );
     }
     Ok(())
 }

@@ -65,11 +65,20 @@ struct Near<'a> {
 }
 
 /// Searches until the load is home, or no plan can cost less than `enough`.
-pub(super) fn search(store: &Store<'_>, load: &Load, recall: usize, enough: u64, budget: &Budget, meter: &mut Meter<'_>) -> Result<Found, Stop> {
+pub(super) fn search(
+    store: &Store<'_>,
+    load: &Load,
+    recall: usize,
+    enough: u64,
+    budget: &Budget,
+    meter: &mut Meter<'_>,
+) -> Result<Found, Stop> {
     let (graph, cap) = (&store.board.graph, recall as u32 + 2);
-    let exits = store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
+    let exits =
+        store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
     let (from_exits, flood) = (distances(graph, exits.copied(), budget)?, Flood::new(graph, budget));
-    let mut near = Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits };
+    let mut near =
+        Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits };
     let start = Position { load: load.start, trail: [NONE; MOST_RECALL], forgotten: UNREACHED, taken: SmallVec::new() };
     let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
     let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default())]);
@@ -127,7 +136,8 @@ impl Near<'_> {
         if !self.holes.contains_key(&cell) {
             self.flood.search(&[cell], |_| true, |_, depth| depth > self.cap)?;
             let holes = self.flood.queue.iter().filter(|&&cell| !self.store.is_full[cell as usize]);
-            let holes = holes.filter_map(|&hole| Some((hole, self.flood.depth(hole).filter(|&depth| depth <= self.cap)?)));
+            let holes =
+                holes.filter_map(|&hole| Some((hole, self.flood.depth(hole).filter(|&depth| depth <= self.cap)?)));
             self.holes.insert(cell, holes.collect());
         }
         Ok(&self.holes[&cell])
@@ -139,14 +149,20 @@ impl Near<'_> {
         let is_first = trail[0] == NONE;
         let any = match is_first {
             true => {
-                let nearest = self.flood.search(&[to], |vertex| vertex != *load, |vertex, _| !self.store.is_full[vertex as usize])?;
+                let nearest = self.flood.search(
+                    &[to],
+                    |vertex| vertex != *load,
+                    |vertex, _| !self.store.is_full[vertex as usize],
+                )?;
                 nearest.and_then(|hole| self.flood.depth(hole)).map_or(UNREACHED, |depth| depth.max(self.cap))
             }
             false => self.cap.min(position.forgotten.saturating_sub(self.load.to_goal[to as usize])),
         };
         let any = any.min(self.from_exits[to as usize]);
         choices.extend((any != UNREACHED).then_some((any, Choice::default())));
-        let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?).into_iter().filter(|own| !position.taken.contains(&own.0));
+        let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
+            .into_iter()
+            .filter(|own| !position.taken.contains(&own.0));
         let firsts = firsts.map(|(hole, distance)| (hole, None, distance));
         let left = trail.iter().enumerate().filter(|(_, hole)| **hole != NONE).map(|(age, &hole)| (hole, Some(age), 0));
         for (hole, age, distance) in firsts.filter(|own| own.2 < any).chain(left) {
@@ -154,12 +170,15 @@ impl Near<'_> {
             // A hole may pass the load's cell before the load comes to it.
             let early = match age {
                 _ if age == Some(0) || is_first => round,
-Some(1) => self.distance(hole, *load, trail[0])? + 1,
-None => distance,
-Some(_) => self.distance(hole, to, NONE)?,
+                Some(1) => self.distance(hole, *load, trail[0])? + 1,
+                None => distance,
+                Some(_) => self.distance(hole, to, NONE)?,
             };
             let moves = round.min(early);
-            choices.extend((moves < any.min(self.cap)).then_some((moves, Choice { hole: Some(hole), age, is_early: early < round })));
+            choices.extend(
+                (moves < any.min(self.cap))
+                    .then_some((moves, Choice { hole: Some(hole), age, is_early: early < round })),
+            );
         }
         Ok(choices)
     }
@@ -167,8 +186,8 @@ Some(_) => self.distance(hole, to, NONE)?,
     fn after(&mut self, position: &Position, to: u32, choice: Choice, recall: usize) -> Result<Position, Stop> {
         let (mut next, to_goal) = (position.clone(), &self.load.to_goal);
         match choice.age {
-    Some(age) => next.trail[age] = NONE,
-    None => next.taken.extend(choice.hole),
+            Some(age) => next.trail[age] = NONE,
+            None => next.taken.extend(choice.hole),
         }
         next.trail[..recall].rotate_right(1);
         let oldest = std::mem::replace(&mut next.trail[0], std::mem::replace(&mut next.load, to));
@@ -191,11 +210,12 @@ impl Found {
                 return Ok(None);
             }
             has_hole = false;
-            if let Some(&(next, Choice { hole: Some(hole), is_early: true, .. })) = self.route.get(index.wrapping_sub(2))
-    && next != from
-    && hole != to
-{
-    has_hole = shifter.fetch(Some(hole), next, &[from])? ;
+            if let Some(&(next, Choice { hole: Some(hole), is_early: true, .. })) =
+                self.route.get(index.wrapping_sub(2))
+                && next != from
+                && hole != to
+            {
+                has_hole = shifter.fetch(Some(hole), next, &[from])?;
             }
             if shifter.is_full[to as usize] {
                 return Ok(None);

@@ -11,7 +11,7 @@ use crate::solve::portfolio::Incumbent;
 use crate::work::{MILLISECOND, Meter, Work};
 
 /// The positions that are kept for each cell of the load, round by round, where there are several holes.
-const WIDTHS: [usize; 5] = [2, 8, 32, 128, 512];
+pub(super) const WIDTHS: [usize; 5] = [2, 8, 32, 128, 512];
 /// No round begins that is likely to take the work beyond this, since `fleet` and the search are waiting.
 const MOST_WORK: Work = 300 * MILLISECOND;
 /// The positions of one exact search, which `check` must repeat.
@@ -37,15 +37,11 @@ pub(super) fn offer_near(load: &Load, recall: usize, bound: u64, incumbent: &mut
     }
 }
 
-struct OneLoad<'a> {
-    store: &'a Store<'a>,
-    load: &'a Load,
-    budget: &'a Budget,
-}
+pub(super) struct OneLoad<'a> { pub(super) store: &'a Store<'a>, pub(super) load: &'a Load, pub(super) budget: &'a Budget, }
 
 impl OneLoad<'_> {
     /// For one hole.
-    fn settle(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    pub(super) fn settle(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut router = Router::new(&self.store.board.graph, &self.load.to_goal, self.budget);
         let advances = router.route(self.load.start, &self.store.holes, Breadth::Direct, u64::MAX)?;
         let steps = advances.map(|advances| self.spell(&advances)).transpose()?;
@@ -61,7 +57,7 @@ impl OneLoad<'_> {
         Ok(())
     }
 
-    fn count_returns(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    pub(super) fn count_returns(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let (distance, holes) = (u64::from(self.load.distance()), self.store.holes.len() as u64);
         // The verdict has the better reason where no hole can come.
         if let Some(approach) = self.store.approach(self.budget)? {
@@ -71,16 +67,22 @@ impl OneLoad<'_> {
         Ok(())
     }
 
-    fn plan(&self, widths: &[usize], incumbent: &mut Incumbent) -> Result<(), Stop> {
+    pub(super) fn plan(&self, widths: &[usize], incumbent: &mut Incumbent) -> Result<(), Stop> {
         let Store { puzzle, board, holes, .. } = self.store;
         let mut router = Router::new(&board.graph, &self.load.to_goal, self.budget);
         let per_width = board.len() as Work * (400 + holes.len() as Work * 5 / 4);
-        for breadth in (widths[0] == WIDTHS[0]).then_some(Breadth::Direct).into_iter().chain(widths.iter().copied().map(Breadth::Kept)) {
+        for breadth in (widths[0] == WIDTHS[0])
+            .then_some(Breadth::Direct)
+            .into_iter()
+            .chain(widths.iter().copied().map(Breadth::Kept))
+        {
             let forecast = if let Breadth::Kept(width) = breadth { width as u64 * per_width } else { 0 };
             if incumbent.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
                 break;
             }
-            if let Some(advances) = router.route(self.load.start, holes, breadth, incumbent.cost().unwrap_or(u64::MAX))? {
+            if let Some(advances) =
+                router.route(self.load.start, holes, breadth, incumbent.cost().unwrap_or(u64::MAX))?
+            {
                 incumbent.offer_plan(METHOD, puzzle, self.spell(&advances)?);
                 self.budget.report(incumbent.progress());
             }
@@ -89,10 +91,12 @@ impl OneLoad<'_> {
     }
 
     /// With ever more recall, until bound and plan meet.
-    fn charge_holes(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    pub(super) fn charge_holes(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut meter = Meter::new(self.budget);
         for recall in 2..=near::MOST_RECALL {
-            let Some(enough) = incumbent.cost().filter(|_| !incumbent.is_settled() && meter.total < MOST_WORK) else { break };
+            let Some(enough) = incumbent.cost().filter(|_| !incumbent.is_settled() && meter.total < MOST_WORK) else {
+                break;
+            };
             let found = near::search(self.store, self.load, recall, enough, self.budget, &mut meter)?;
             offer_near(self.load, recall, found.bound, incumbent);
             if let Some(moves) = found.moves(self.store, self.budget)? {
@@ -104,7 +108,7 @@ impl OneLoad<'_> {
     }
 
     /// Raises the bound until it meets the plan, or the search grows too large.
-    fn search(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    pub(super) fn search(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let Store { puzzle, board, holes, .. } = self.store;
         if incumbent.cost().is_none() || holes.len() > exact::MOST_HOLES || board.len() > exact::MOST_CELLS {
             return Ok(());

@@ -107,7 +107,8 @@ impl<'a> Router<'a> {
             own.iter().for_each(|&cell| self.is_hole[cell as usize] = true);
             for &to in self.graph.adjacent(load).iter().filter(|&&to| kept[to as usize] < width) {
                 for (hole, moves) in self.holes_for(load, to, own.len())? {
-                    let (cost, hash) = (node.cost + u64::from(moves) + 1, node.hash ^ mixed(hole.into()) ^ mixed(load.into()));
+                    let (cost, hash) =
+                        (node.cost + u64::from(moves) + 1, node.hash ^ mixed(hole.into()) ^ mixed(load.into()));
                     let child = Node { advance: Advance { from: load, to, hole }, parent: number, cost, hash };
                     let [left, behind] = [to, load].map(|cell| u64::from(self.to_goal[cell as usize]));
                     let least = cost + left + 2 * left.saturating_sub(holes.len() as u64);
@@ -138,5 +139,3 @@ impl<'a> Router<'a> {
         Ok(found)
     }
 }
-
-

@@ -13,7 +13,12 @@ pub(super) struct Shifter<'a> {
 
 impl<'a> Shifter<'a> {
     pub(super) fn new(graph: &'a Graph, is_full: &[bool], budget: &'a Budget) -> Result<Shifter<'a>, Stop> {
-        Ok(Shifter { flood: Flood::new(graph, budget), is_full: is_full.to_vec(), moves: Vec::new(), memory: budget.reserve(0)? })
+        Ok(Shifter {
+            flood: Flood::new(graph, budget),
+            is_full: is_full.to_vec(),
+            moves: Vec::new(),
+            memory: budget.reserve(0)?,
+        })
     }
 
     /// Empties `to` with this hole, or else with the nearest, while the `loads` stand still. Says whether it could.

@@ -32,7 +32,8 @@ pub(super) struct Store<'a> {
 impl<'a> Store<'a> {
     /// Half of the cells or more are full, and the loads are few. Those of one label all have fixed goals, or none has.
     pub(super) fn fits(puzzle: &Finite) -> bool {
-        let is_uniform = |own: &[Piece<u32>]| own[0].goal == own[own.len() - 1].goal || own[own.len() - 1].goal.fixed().is_some();
+        let is_uniform =
+            |own: &[Piece<u32>]| own[0].goal == own[own.len() - 1].goal || own[own.len() - 1].goal.fixed().is_some();
         2 * puzzle.pieces.len() >= puzzle.board.cell_count()
             && puzzle.setting.labels.iter().all(|label| is_uniform(&puzzle.pieces[label.pieces.clone()]))
             && match puzzle.pieces.iter().filter(|piece| piece.goal != Target::Anywhere).count() {
@@ -46,7 +47,9 @@ impl<'a> Store<'a> {
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Store<'a>>, Stop> {
         let mut staying = puzzle.clone();
         std::sync::Arc::make_mut(&mut staying.setting).labels.iter_mut().for_each(|label| label.exit = None);
-        let Some(board) = staying.pebbles().map(|pebbles| pebbles.compact(budget)).transpose()? else { return Ok(None) };
+        let Some(board) = staying.pebbles().map(|pebbles| pebbles.compact(budget)).transpose()? else {
+            return Ok(None);
+        };
         let (graph, mut loads) = (&board.graph, Vec::new());
         let mut memory = budget.reserve(44 * graph.len())?;
         let mut is_full = vec![false; graph.len()];
@@ -55,9 +58,18 @@ impl<'a> Store<'a> {
             is_full[piece.start as usize] = !label.leaves_at(stated.start);
             if piece.goal != Target::Anywhere && is_full[piece.start as usize] {
                 memory.grow(8 * graph.len())?;
-                let goals: Vec<u32> = Piece::goals_of(&board.pieces[label.pieces.clone()]).into_iter().flatten().copied().collect();
-                let (to_goal, name) = (distances(graph, goals.iter().copied(), budget)?, puzzle.board.name(stated.start));
-                loads.push(Load { start: piece.start, name, label: piece.label, goals, to_goal, leaves: label.exit.is_some() });
+                let goals: Vec<u32> =
+                    Piece::goals_of(&board.pieces[label.pieces.clone()]).into_iter().flatten().copied().collect();
+                let (to_goal, name) =
+                    (distances(graph, goals.iter().copied(), budget)?, puzzle.board.name(stated.start));
+                loads.push(Load {
+                    start: piece.start,
+                    name,
+                    label: piece.label,
+                    goals,
+                    to_goal,
+                    leaves: label.exit.is_some(),
+                });
             }
         }
         let holes: Vec<u32> = graph.vertices().filter(|&vertex| !is_full[vertex as usize]).collect();

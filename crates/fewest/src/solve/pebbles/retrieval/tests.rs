@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::one_load::{OneLoad, WIDTHS};
 use super::*;
 use crate::check::Ruling;
 use crate::puzzle::{Board, Cell, Goal, Named, Puzzle, Setup};
@@ -22,10 +23,11 @@ fn grid(width: usize, height: usize, is_cell: impl Fn(usize) -> bool) -> (Board,
     (Board::grid(width, height, |x, y| is_cell(y * width + x)).unwrap(), cells)
 }
 
-type Stage = fn(&Store<'_>, &mut Incumbent) -> Result<(), Stop>;
+type Stage = fn(&OneLoad<'_>, &mut Incumbent) -> Result<(), Stop>;
 
 const COUNT: Stage = |store, incumbent| store.count_returns(incumbent);
-const PLAN: Stage = |store, incumbent| store.plan(incumbent);
+const PLAN: Stage = |store, incumbent| store.plan(&WIDTHS, incumbent);
+const CHARGE: Stage = |store, incumbent| store.charge_holes(incumbent);
 const SETTLE: Stage = |store, incumbent| store.settle(incumbent);
 const SEARCH: Stage = |store, incumbent| store.search(incumbent);
 /// Lets the search find the plan itself.
@@ -37,8 +39,9 @@ const CLAIM_A_LONG_PLAN: Stage = |_, incumbent| {
 fn fetched(finite: &Arc<Finite>, stages: &[Stage]) -> Answer {
     let budget = Budget::unlimited();
     crate::solve::alone(&Puzzle(crate::puzzle::Layout::Finite(finite.clone())), |incumbent| {
-        if let Some(store) = Store::new(&finite.pebbles().unwrap(), &budget).unwrap() {
-            stages.iter().for_each(|stage| stage(&store, incumbent).unwrap());
+        if let Some(store) = &Store::new(finite, &budget).unwrap().filter(|_| Store::fits(finite)) {
+    let one = OneLoad { store, load: &store.loads[0], budget: &budget };
+    stages.iter().for_each(|stage| stage(&one, incumbent).unwrap());
         }
     })
 }
@@ -136,8 +139,40 @@ fn evidence_with_another_number_or_from_another_store_is_false() {
 }
 
 #[test]
-fn a_store_in_which_another_cell_must_end_empty_is_left_to_the_other_methods() {
-    let takes =
-        |goal: &str| only_load(&puzzle(&format!("start = '.oo/ooX'\ngoal = '{goal}'")).finite().unwrap()).is_some();
-    assert!(takes("X??/???") && !takes("X??/??.") && !takes("Xo?/???"));
+fn charging_for_holes_never_passes_the_optimum_and_mostly_meets_it() {
+    let (mut rng, mut cases, mut met) = (Rng::with_seed(2), 0, 0);
+    for _ in 0..500 {
+        let (width, height) = rng.choice([(4, 4), (5, 3), (7, 2), (6, 3)]).unwrap();
+        let walls = [0; 2].map(|_| rng.usize(..3 * width * height));
+        let (board, cells) = grid(width, height, |at| !walls.contains(&at));
+        let order = rng.choose_multiple(1..cells.len(), 6);
+        let puzzle = store(board, &cells, order[0], &order[1..rng.usize(3..=5)], &[0]).build().unwrap();
+        let finite = puzzle.finite().unwrap();
+        let Some(truth) = brute_force(&*finite) else { continue };
+        let answer = fetched(&finite, &[CLAIM_A_LONG_PLAN, CHARGE]);
+        let bound = answer.lower_bound.clone().unwrap().to_u64().unwrap();
+        let json = json_of(&Answer { plan: None, cost: None, status: Status::Unknown, ..answer });
+        assert!(bound <= truth && check_text(&puzzle, &json).ruling() == Ruling::Verified, "{json}\n{puzzle:?}");
+        let raised = json.replace(&format!("bound\":{bound}"), &format!("bound\":{}", bound + 1));
+        assert_eq!(check_text(&puzzle, &raised).ruling(), Ruling::False, "{raised}");
+        (cases, met) = (cases + 1, met + usize::from(bound == truth));
+    }
+    assert!(cases > 400 && 100 * met > 75 * cases, "{met} of {cases}");
+}
+
+#[test]
+fn several_loads_get_a_bound_that_holds_and_mostly_the_shortest_plan() {
+    let (mut rng, budget, mut cases, mut shortest) = (Rng::with_seed(3), Budget::unlimited(), 0, 0);
+    while cases < 300 {
+        let puzzle = crate::testing::random_store(&mut rng);
+        let finite = &*puzzle.finite().unwrap();
+        let is_several = Store::fits(finite) && Store::new(finite, &budget).unwrap().is_some_and(|store| store.loads.len() > 1);
+        let Some(truth) = is_several.then(|| brute_force(finite)).flatten().filter(|&truth| truth > 0) else { continue };
+        let mut method = Retrieval { puzzle: finite, rng: rng.fork(), several: None, passes: 0 };
+        let answer = crate::solve::alone(&puzzle, |incumbent| (0..5).for_each(|_| _ = method.advance(0, &budget, incumbent).unwrap()));
+        assert!(encloses(&answer, Some(truth)), "{puzzle:?}");
+        assert_eq!(check_text(&puzzle, &json_of(&answer)).ruling(), Ruling::Verified, "{puzzle:?}");
+        (cases, shortest) = (cases + 1, shortest + usize::from(answer.cost == Some(truth.into())));
+    }
+    assert!(shortest > 200, "{shortest}");
 }
