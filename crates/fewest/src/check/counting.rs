@@ -13,7 +13,8 @@ pub(super) fn cycles(world: &impl World, pieces: u64, cycles: u64) -> Result<Pro
     let position = Position::start(world);
     let mut next: Vec<Option<usize>> = vec![None; world.pieces().len()];
     for piece in world.setting().classes().filter(|class| class.len() == 1).map(|class| class.start) {
-        next[piece] = world.pieces()[piece].goal.fixed().and_then(|goal| position.occupant(goal)).filter(|&other| other != piece);
+        next[piece] =
+            world.pieces()[piece].goal.fixed().and_then(|goal| position.occupant(goal)).filter(|&other| other != piece);
     }
     // Each walk marks the pieces that it meets first, and has found a new cycle if it meets its own mark.
     let (mut marks, mut found) = (vec![usize::MAX; next.len()], 0);
@@ -35,7 +36,9 @@ pub(super) fn frozen(world: &impl World, cell: &Cell) -> Result<Proof, Doubt> {
     let piece = piece.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;
     require(!turns.is_empty() && !turns.contains(&world.side_of(piece)), || format!("the piece on {cell} has turns"))?;
     let mut class = world.setting().classes().filter(|class| class.contains(&piece)).flatten();
-    require(class.all(|other| !pieces[other].goal.admits(&pieces[piece].start)), || format!("the piece on {cell} may stay"))?;
+    require(class.all(|other| !pieces[other].goal.admits(&pieces[piece].start)), || {
+        format!("the piece on {cell} may stay")
+    })?;
     Ok(Proof::Impossible)
 }
 
@@ -49,8 +52,12 @@ pub(super) fn turns(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Proo
     for (number, label) in (0..).zip(&puzzle.setting.labels) {
         let (own, back) = (&board.pieces[label.pieces.clone()], board.graph.ahead(number).reversed());
         let goals: Option<FxHashSet<&u32>> = Piece::goals_of(own).map(FxHashSet::from_iter);
-        let goals = (0..board.cells.len() as u32).filter(|cell| goals.as_ref().is_none_or(|goals| goals.contains(cell)));
-        let (mut queue, mut walks) = (goals.map(|goal| (goal, 0u64)).collect::<std::collections::VecDeque<_>>(), vec![[None; 2]; board.cells.len()]);
+        let goals =
+            (0..board.cells.len() as u32).filter(|cell| goals.as_ref().is_none_or(|goals| goals.contains(cell)));
+        let (mut queue, mut walks) = (
+            goals.map(|goal| (goal, 0u64)).collect::<std::collections::VecDeque<_>>(),
+            vec![[None; 2]; board.cells.len()],
+        );
         while let Some((cell, moves)) = queue.pop_front() {
             ticker.tick()?;
             if let unknown @ None = &mut walks[cell as usize][moves as usize % 2] {
@@ -60,7 +67,10 @@ pub(super) fn turns(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Proo
         }
         for piece in own {
             let side = least.entry(label.side).or_insert([Some(0), None]);
-            let sums = side.iter().flatten().flat_map(|sum| walks[piece.start as usize].into_iter().flatten().map(move |walk| sum + walk));
+            let sums = side
+                .iter()
+                .flatten()
+                .flat_map(|sum| walks[piece.start as usize].into_iter().flatten().map(move |walk| sum + walk));
             *side = [0, 1].map(|parity| sums.clone().filter(|sum| sum % 2 == parity).min());
         }
     }
@@ -79,7 +89,8 @@ pub(super) fn turns(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Proo
 
 /// A step goes one cell and passes nobody. A jump goes two, and passes one piece of the other label in the same sense.
 pub(super) fn passes(puzzle: &Finite, ahead: &str, cells: i64, passes: i64) -> Result<Proof, Doubt> {
-    let refusal = || Doubt::False("it is about two labels that step, or jump over each other, in a single file".to_owned());
+    let refusal =
+        || Doubt::False("it is about two labels that step, or jump over each other, in a single file".to_owned());
     let grid = puzzle.board.grid().filter(|grid| grid.width().min(grid.height()) == 1).ok_or_else(refusal)?;
     let ahead = puzzle.setting.find_label(ahead).filter(|_| puzzle.setting.labels.len() == 2).ok_or_else(refusal)?;
     for motion in puzzle.setting.rules.iter().flat_map(|rule| rule.motions()) {
@@ -101,7 +112,10 @@ pub(super) fn passes(puzzle: &Finite, ahead: &str, cells: i64, passes: i64) -> R
         }
         Some((sum, pairs))
     };
-    let (start, goal) = figures(|piece| Some(&piece.start)).zip(figures(|piece| piece.goal.fixed())).ok_or_else(refusal)?;
-    require((cells, passes) == (goal.0 - start.0, goal.1 - start.1), || "its cells or its passes are not this puzzle's".to_owned())?;
+    let (start, goal) =
+        figures(|piece| Some(&piece.start)).zip(figures(|piece| piece.goal.fixed())).ok_or_else(refusal)?;
+    require((cells, passes) == (goal.0 - start.0, goal.1 - start.1), || {
+        "its cells or its passes are not this puzzle's".to_owned()
+    })?;
     Ok(Proof::Bound((cells - passes).max(0).into()))
 }

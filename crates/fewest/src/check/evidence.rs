@@ -32,16 +32,20 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budg
             require(found >= *pieces, || format!("only {found} pieces are out of place, not {pieces}"))?;
             Ok(Proof::Bound(found.into()))
         }
-        Evidence::Counting(Counting::Cycles { pieces, cycles }) => admit(puzzle.features()).and_then(|()| match &puzzle.0 {
-            Layout::Finite(finite) => counting::cycles(&**finite, *pieces, *cycles),
-            Layout::Open(open) => counting::cycles(open, *pieces, *cycles),
-        }),
+        Evidence::Counting(Counting::Cycles { pieces, cycles }) => {
+            admit(puzzle.features()).and_then(|()| match &puzzle.0 {
+                Layout::Finite(finite) => counting::cycles(&**finite, *pieces, *cycles),
+                Layout::Open(open) => counting::cycles(open, *pieces, *cycles),
+            })
+        }
         Evidence::Counting(Counting::Frozen { piece }) => admit(puzzle.features()).and_then(|()| match &puzzle.0 {
             Layout::Finite(finite) => counting::frozen(&**finite, piece),
             Layout::Open(open) => counting::frozen(open, piece),
         }),
         Evidence::Counting(Counting::Turns { bound }) => counting::turns(&*finite()?, *bound, budget),
-        Evidence::Counting(Counting::Passes { ahead, cells, passes }) => counting::passes(&*finite()?, ahead, *cells, *passes),
+        Evidence::Counting(Counting::Passes { ahead, cells, passes }) => {
+            counting::passes(&*finite()?, ahead, *cells, *passes)
+        }
         Evidence::Basic(Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
         Evidence::Basic(Basic::Malformed { detail }) => {
             Err(Doubt::False(format!("its evidence cannot be read: {detail}")))

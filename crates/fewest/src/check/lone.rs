@@ -19,8 +19,8 @@ pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> R
             sum_of_distances(puzzle, budget)
         }
         Lone::Drift { piece, a, b } => stride::drift(puzzle, piece, *a, *b),
-Lone::Stride(evidence) => stride::confirm(puzzle, evidence, budget),
-Lone::FormulaSum { sidesteps, prices } => {
+        Lone::Stride(evidence) => stride::confirm(puzzle, evidence, budget),
+        Lone::FormulaSum { sidesteps, prices } => {
             let found = order::sidesteps(puzzle, budget)?;
             require(found >= *sidesteps, || format!("the pieces need {found} sidesteps, not {sidesteps}"))?;
             sum_with_sidesteps(puzzle, found, prices, budget)
@@ -122,7 +122,11 @@ fn sum_with_sidesteps(puzzle: &Open, sidesteps: u64, prices: &[Prices], budget: 
             for goal in if destined.is_some() { destined.as_slice() } else { &goals } {
                 budget.check()?;
                 let price = price_of.get(*goal).copied().unwrap_or(0);
-nearest = least_moves(puzzle, piece, goal, budget)?.map(|moves| moves + price).into_iter().chain(nearest).min();
+                nearest = least_moves(puzzle, piece, goal, budget)?
+                    .map(|moves| moves + price)
+                    .into_iter()
+                    .chain(nearest)
+                    .min();
             }
             let Some(nearest) = nearest else { return Ok(Proof::Impossible) };
             sum = sum + nearest;

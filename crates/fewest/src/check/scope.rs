@@ -5,8 +5,8 @@
 use super::finding::Doubt;
 use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
-use crate::answer::evidence::fleet::Fleet;
 use crate::answer::evidence::counting::Counting;
+use crate::answer::evidence::fleet::Fleet;
 use crate::answer::evidence::lone::Lone;
 use crate::answer::evidence::pair::Pair;
 use crate::puzzle::{Features, features};
@@ -24,7 +24,18 @@ pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Lengt
 /// No move costs less than 1, which for a length is a thousandth.
 pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList];
 const ONE_GOAL: Features = features![
-    ..ONE_AT_A_TIME, Grid, Graph, OpenBoard, OneWay, KeepOut, Length, Walls, GlidesToPieces, Exits, Blocks, Alike
+    ..ONE_AT_A_TIME,
+    Grid,
+    Graph,
+    OpenBoard,
+    OneWay,
+    KeepOut,
+    Length,
+    Walls,
+    GlidesToPieces,
+    Exits,
+    Blocks,
+    Alike
 ];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
 pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
@@ -87,12 +98,20 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Basic(Basic::Unread | Basic::Fault { .. } | Basic::Unstated { .. } | Basic::Malformed { .. })
         | Evidence::Search(_) => return None,
         Evidence::Counting(Counting::Cycles { .. } | Counting::Frozen { .. }) => ONE_GOAL,
-        Evidence::Counting(Counting::Turns { .. }) => features![..PEBBLES, OneWay, KeepOut, Toward, MixedRules, Turns, NoAttack],
-        Evidence::Counting(Counting::Passes { .. }) => features![Grid, Leaps, SidedJumps, Toward, MixedRules, SharedLabels],
-        Evidence::Lone(Lone::Stride(_)) => features![OpenBoard, Leaps, Toward],
-        Evidence::Lone(Lone::Formula { .. } | Lone::FormulaSum { .. } | Lone::Drift { .. } | Lone::Order { .. } | Lone::Invariant(_)) => {
-            ARITHMETIC
+        Evidence::Counting(Counting::Turns { .. }) => {
+            features![..PEBBLES, OneWay, KeepOut, Toward, MixedRules, Turns, NoAttack]
         }
+        Evidence::Counting(Counting::Passes { .. }) => {
+            features![Grid, Leaps, SidedJumps, Toward, MixedRules, SharedLabels]
+        }
+        Evidence::Lone(Lone::Stride(_)) => features![OpenBoard, Leaps, Toward],
+        Evidence::Lone(
+            Lone::Formula { .. }
+            | Lone::FormulaSum { .. }
+            | Lone::Drift { .. }
+            | Lone::Order { .. }
+            | Lone::Invariant(_),
+        ) => ARITHMETIC,
         // Each goal's own evidence has its own scope.
         Evidence::Goals(_) => Features::ALL,
         Evidence::Lone(Lone::Flood { .. } | Lone::Enclosed { .. }) => FLOOD,

@@ -18,9 +18,13 @@ pub(super) fn drift(puzzle: &Open, cell: &Cell, a: i64, b: i64) -> Result<Proof,
     let (start, sum) = (puzzle.space.find(cell).map_err(Doubt::False)?, |offset: &Point| &offset.x * a + &offset.y * b);
     let piece = puzzle.pieces.iter().find(|piece| piece.start == start);
     let label = piece.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?.label;
-    require(puzzle.motions(label).all(|own| sum(&Point::new(own.dx, own.dy)) <= 0), || "a move raises the sum".to_owned())?;
+    require(puzzle.motions(label).all(|own| sum(&Point::new(own.dx, own.dy)) <= 0), || {
+        "a move raises the sum".to_owned()
+    })?;
     let goals = Piece::goals_of(&puzzle.pieces[puzzle.setting.labels[label as usize].pieces.clone()]);
-    require(goals.is_some_and(|goals| goals.iter().all(|goal| sum(goal) > sum(&start))), || "the piece has a goal that is no higher".to_owned())?;
+    require(goals.is_some_and(|goals| goals.iter().all(|goal| sum(goal) > sum(&start))), || {
+        "the piece has a goal that is no higher".to_owned()
+    })?;
     Ok(Proof::Impossible)
 }
 
@@ -31,16 +35,29 @@ pub(super) fn confirm(puzzle: &Open, Stride { a, b, main, waste }: &Stride, budg
     };
     let (trip, sum) = (goal.minus(&puzzle.pieces[0].start), |offset: &Point| &offset.x * *a + &offset.y * *b);
     let leaps: Vec<Point> = puzzle.motions(0).map(|own| Point::new(own.dx, own.dy)).collect();
-    let most = leaps.iter().map(sum).max().filter(|most| *most > 0).ok_or_else(|| Doubt::False("no move raises its sum".to_owned()))?;
+    let most = leaps
+        .iter()
+        .map(sum)
+        .max()
+        .filter(|most| *most > 0)
+        .ok_or_else(|| Doubt::False("no move raises its sum".to_owned()))?;
     let main: Vec<Point> = main.iter().map(|&[x, y]| Point::new(x, y)).collect();
     let cross = |one: &Point, other: &Point| &one.x * &other.y - &one.y * &other.x;
     let are_apart = main.len() < 2 || (main.len() == 2 && cross(&main[0], &main[1]) != 0);
-    require(are_apart && main.iter().all(|own| sum(own) == most), || "its main moves are not the best ones".to_owned())?;
+    require(are_apart && main.iter().all(|own| sum(own) == most), || {
+        "its main moves are not the best ones".to_owned()
+    })?;
     // Equal for cells that differ by main moves, and so by the same for any plan.
     let class = |cell: &Point| match &main[..] {
         [] => (cell.x.clone(), cell.y.clone()),
-        [only] => (cross(only, cell), (&cell.x * &only.x + &cell.y * &only.y).div_mod(&(&only.x * &only.x + &only.y * &only.y)).1),
-        [one, other, ..] => (cross(one, cell).div_mod(&cross(one, other).abs()).1, cross(other, cell).div_mod(&cross(one, other).abs()).1),
+        [only] => (
+            cross(only, cell),
+            (&cell.x * &only.x + &cell.y * &only.y).div_mod(&(&only.x * &only.x + &only.y * &only.y)).1,
+        ),
+        [one, other, ..] => (
+            cross(one, cell).div_mod(&cross(one, other).abs()).1,
+            cross(other, cell).div_mod(&cross(one, other).abs()).1,
+        ),
     };
     let (mut seen, mut memory, mut ticker) = (FxHashSet::default(), budget.reserve(0)?, budget.ticker());
     let (mut queue, wanted) = (BinaryHeap::from([Reverse((Int::ZERO, 0, Point::new(0, 0)))]), class(&trip));

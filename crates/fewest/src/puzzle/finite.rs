@@ -86,9 +86,18 @@ impl Finite {
     pub(crate) fn pairs_of_goals(&self) -> impl Iterator<Item = Choice<u32>> {
         const MOST_PAIRS: usize = 4096;
         let cells = |piece: usize| self.pieces.get(piece).and_then(|piece| piece.goal.cells()).unwrap_or_default();
-        let is_pair = self.pieces.len() == 2 && self.choices.is_empty() && self.setting.classes().count() == 2 && !self.setting.has_exits();
-        let firsts = if is_pair && (2..=MOST_PAIRS).contains(&cells(0).len().saturating_mul(cells(1).len())) { cells(0) } else { &[] };
-        let pairs = firsts.iter().flat_map(move |&one| cells(1).iter().filter(move |&&other| other != one).map(move |&other| [one, other]));
+        let is_pair = self.pieces.len() == 2
+            && self.choices.is_empty()
+            && self.setting.classes().count() == 2
+            && !self.setting.has_exits();
+        let firsts = if is_pair && (2..=MOST_PAIRS).contains(&cells(0).len().saturating_mul(cells(1).len())) {
+            cells(0)
+        } else {
+            &[]
+        };
+        let pairs = firsts
+            .iter()
+            .flat_map(move |&one| cells(1).iter().filter(move |&&other| other != one).map(move |&other| [one, other]));
         pairs.map(|cells| Choice { targets: cells.map(Target::At).into(), empty: Vec::new() })
     }
 

@@ -37,7 +37,9 @@ impl Open {
     /// The motions of a label's rule for which the board is wide and high enough.
     pub(crate) fn motions(&self, label: u32) -> impl Iterator<Item = &Motion> + Clone {
         self.setting.rule(label).motions().iter().filter(|motion| match &self.space {
-            Space::Rectangle { width, height } => *width > i64::from(motion.dx.abs()) && *height > i64::from(motion.dy.abs()),
+            Space::Rectangle { width, height } => {
+                *width > i64::from(motion.dx.abs()) && *height > i64::from(motion.dy.abs())
+            }
             Space::Line => motion.dy == 0,
             Space::Plane => true,
         })

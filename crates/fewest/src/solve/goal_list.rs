@@ -45,7 +45,9 @@ pub(super) const ON_FINITE: Entry = Entry {
     start: Start::Finite(|puzzle, task| {
         let is_open = matches!(task.puzzle.0, Layout::Open(_));
         // `pair` settles each way for two pebbles to choose their goals.
-        let is_pair = puzzle.pebbles().is_some() && puzzle.setting.count.is_per_move() && puzzle.pairs_of_goals().next().is_some();
+        let is_pair = puzzle.pebbles().is_some()
+            && puzzle.setting.count.is_per_move()
+            && puzzle.pairs_of_goals().next().is_some();
         (is_pair || (!is_open && !puzzle.choices.is_empty())).then(|| start(task, sliding::applies(puzzle)))?
     }),
 };
@@ -73,7 +75,8 @@ struct EachGoal<'a> {
 
 impl Method for EachGoal<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
-        if self.parts.is_empty() && self.task.puzzle.choices() > 0 { Demand::Now(2 * MILLISECOND)
+        if self.parts.is_empty() && self.task.puzzle.choices() > 0 {
+            Demand::Now(2 * MILLISECOND)
         } else {
             Demand::Weight(if self.has_rival { 0.5 } else { 1.0 })
         }

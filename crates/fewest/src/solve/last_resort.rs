@@ -28,7 +28,9 @@ pub(super) const ON_OPEN: Entry = Entry {
             world,
             budget: &task.budget,
             demand: |world, incumbent, is_fresh| match world.cells_to_lay_out() {
-                _ if !world.is_roomy() || (world.pieces.len() == 1 && world.cells_to_lay_out().is_some()) => Demand::Idle,
+                _ if !world.is_roomy() || (world.pieces.len() == 1 && world.cells_to_lay_out().is_some()) => {
+                    Demand::Idle
+                }
                 _ if is_fresh && incumbent.bound() <= SHALLOW => Demand::Now(5 * MILLISECOND),
                 Some(cells) if cells < 1 << 20 || incumbent.bound() > 2 * SHALLOW => Demand::Idle,
                 _ => Demand::Part(PART),
@@ -43,9 +45,9 @@ pub(super) const ON_FINITE: Entry = Entry {
     name: "plain search",
     takes: Features::ALL,
     start: Start::Finite(|world, task| {
-        
         if !world.setting.count.adds_lengths() {
-            let demand: Asking<Finite> = if is_needed(world) { |_, _, _| Demand::Part(PART) } else { |_, _, _| Demand::Idle };
+            let demand: Asking<Finite> =
+                if is_needed(world) { |_, _, _| Demand::Part(PART) } else { |_, _, _| Demand::Idle };
             return Some(Box::new(ByLayers { world, budget: &task.budget, demand, draft: Draft::Steps, search: None }));
         }
         Some(Box::new(Restarting { world, pays: is_needed(world), polls: 0 }))

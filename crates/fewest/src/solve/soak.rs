@@ -20,8 +20,8 @@ use crate::machine::in_parallel;
 use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Feature, Layout, Named, Puzzle, Setup};
 use crate::testing::{
-    brute_force, check_text, encloses, json_of, on_a_strip, random_cars, random_file, random_gliders, random_leaper, random_puzzle, random_rule,
-    random_site, random_store, random_toy,
+    brute_force, check_text, encloses, json_of, on_a_strip, random_cars, random_file, random_gliders, random_leaper,
+    random_puzzle, random_rule, random_site, random_store, random_toy,
 };
 use crate::work::MILLISECOND;
 
@@ -112,9 +112,9 @@ fn one_case(seed: u64, tally: &mut Tally) {
     let rng = &mut Rng::with_seed(seed);
     let solved = |puzzle: Puzzle| (puzzle.clone(), brute_force(&*puzzle.finite().unwrap()));
     let (puzzle, optimum) = match rng.u8(..42) {
-    36 => solved(random_file(rng)),
-    37 | 38 => solved(random_leaper(rng, 8 + seed as i64 % 2)),
-    39 => solved(on_a_strip(rng, |_| Named::Rook.into())),
+        36 => solved(random_file(rng)),
+        37 | 38 => solved(random_leaper(rng, 8 + seed as i64 % 2)),
+        39 => solved(on_a_strip(rng, |_| Named::Rook.into())),
         0 => on_the_line(rng),
         1 => solved(on_a_strip(rng, |_| Named::Step.into())),
         2 => solved(on_a_strip(rng, random_rule)),

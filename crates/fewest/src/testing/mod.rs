@@ -182,15 +182,15 @@ pub(crate) fn random_store(rng: &mut Rng) -> Puzzle {
     let (board, mut cells, on_graph) = random_board(rng);
     let mut setup = Setup::new(board);
     let (loads, leaves) = (rng.choice([1, 1, 2, 3]).unwrap().min(cells.len().div_ceil(3)), rng.u8(..3) == 0);
-let docks = rng.usize(0..=1) + if leaves { 1 } else { loads };
-let docks = rng.choose_multiple(cells.iter().cloned(), docks);
-setup.goal("load", if leaves { Goal::Exit(docks) } else { Goal::AnyOf(docks) });
-rng.shuffle(&mut cells);
-cells.truncate(cells.len().saturating_sub(rng.usize(1..=if loads > 1 { 2 } else { 3 })).max(loads));
-for (index, cell) in cells.iter().enumerate() {
-    setup.start(if index < loads { "load" } else { "o" }, cell.clone());
-}
-setup.goal("*", Goal::AllFree);
+    let docks = rng.usize(0..=1) + if leaves { 1 } else { loads };
+    let docks = rng.choose_multiple(cells.iter().cloned(), docks);
+    setup.goal("load", if leaves { Goal::Exit(docks) } else { Goal::AnyOf(docks) });
+    rng.shuffle(&mut cells);
+    cells.truncate(cells.len().saturating_sub(rng.usize(1..=if loads > 1 { 2 } else { 3 })).max(loads));
+    for (index, cell) in cells.iter().enumerate() {
+        setup.start(if index < loads { "load" } else { "o" }, cell.clone());
+    }
+    setup.goal("*", Goal::AllFree);
     if !on_graph {
         setup.rule(rng.choice([Named::Step, Named::Step, Named::Knight, Named::King]).unwrap().into());
     }
@@ -231,7 +231,8 @@ pub(crate) fn random_file(rng: &mut Rng) -> Puzzle {
         String::from_iter(&row)
     });
     let over = rng.choice(["", ", over = 'other'", ", over = 'other'"]).unwrap();
-    let [a, b] = ["right", "left"].map(|way| if rng.u8(..3) == 0 { format!(", toward = '{way}'") } else { String::new() });
+    let [a, b] =
+        ["right", "left"].map(|way| if rng.u8(..3) == 0 { format!(", toward = '{way}'") } else { String::new() });
     let rule = format!("leap = [0, 1], jump = [0, 1]{over}");
     puzzle(&format!("start = '{start}'\ngoal = '{goal}'\nmoves.a = {{ {rule}{a} }}\nmoves.b = {{ {rule}{b} }}"))
 }

@@ -29,9 +29,14 @@ impl Explain for Counting {
                 counted(pieces, "piece"),
                 counted(cycles, "cycle")
             ),
-            Counting::Frozen { piece } => format!("The piece on {} must move, and its side never has a turn.", brief(&piece.to_string())),
+            Counting::Frozen { piece } => {
+                format!("The piece on {} must move, and its side never has a turn.", brief(&piece.to_string()))
+            }
             Counting::Turns { bound } => {
-                format!("The sides take turns, and with fewer than {} some side's turns do not fit its pieces' ways.", counted(bound, "move"))
+                format!(
+                    "The sides take turns, and with fewer than {} some side's turns do not fit its pieces' ways.",
+                    counted(bound, "move")
+                )
             }
             Counting::Passes { ahead, cells, passes } => format!(
                 "{} and the other pieces must go {} toward and past each other, and {} must pass. A move goes one cell, or two if it passes.",

@@ -24,7 +24,11 @@ pub(crate) enum Lone {
         prices: Box<[Prices]>,
     },
     /// No move of the piece that starts on `piece` raises a·x + b·y, and each of its goals has it higher.
-    Drift { piece: Box<Cell>, a: i64, b: i64 },
+    Drift {
+        piece: Box<Cell>,
+        a: i64,
+        b: i64,
+    },
     Stride(Box<Stride>),
     /// The pieces that start on these cells of a single row or column would have to pass each other.
     Order {
@@ -82,14 +86,18 @@ impl Explain for Lone {
         match self {
             Lone::Formula { rule, reachable } => formula(*rule, *reachable).to_owned(),
             Lone::Drift { piece, a, b } => {
-    format!("No move of the piece on {} raises {}, and its goal has that higher.", brief(&piece.to_string()), sum(&(*a).into(), &(*b).into()))
-}
-Lone::Stride(stride) => format!(
-    "No move adds more to {} than the best one does, and to land on the goal the piece must fall {} short of that in all.",
-    sum(&stride.a.into(), &stride.b.into()),
-    stride.waste
-),
-Lone::FormulaSum { sidesteps, .. } => {
+                format!(
+                    "No move of the piece on {} raises {}, and its goal has that higher.",
+                    brief(&piece.to_string()),
+                    sum(&(*a).into(), &(*b).into())
+                )
+            }
+            Lone::Stride(stride) => format!(
+                "No move adds more to {} than the best one does, and to land on the goal the piece must fall {} short of that in all.",
+                sum(&stride.a.into(), &stride.b.into()),
+                stride.waste
+            ),
+            Lone::FormulaSum { sidesteps, .. } => {
                 let aside = match sidesteps {
                     0 => String::new(),
                     _ => format!(" Passing within a row or column takes {} and back.", counted(sidesteps, "sidestep")),
@@ -124,7 +132,9 @@ Lone::FormulaSum { sidesteps, .. } => {
     fn marks(&self) -> Marks {
         match self {
             Lone::Invariant(invariant) => Marks { pieces: vec![invariant.piece.clone()], cells: Vec::new() },
-            Lone::Enclosed { piece, .. } | Lone::Drift { piece, .. } => Marks { pieces: vec![(**piece).clone()], cells: Vec::new() },
+            Lone::Enclosed { piece, .. } | Lone::Drift { piece, .. } => {
+                Marks { pieces: vec![(**piece).clone()], cells: Vec::new() }
+            }
             Lone::Order { pieces } => Marks { pieces: pieces.to_vec(), cells: Vec::new() },
             _ => Marks::default(),
         }

@@ -10,7 +10,8 @@ use crate::solve::portfolio::Incumbent;
 /// Time O(pieces).
 pub(super) fn count(world: &impl World, incumbent: &mut Incumbent) {
     let alone = world.setting().classes().filter(|class| class.len() == 1).map(|class| &world.pieces()[class.start]);
-    let trips = alone.filter_map(|piece| Some((&piece.start, piece.goal.fixed().filter(|&goal| *goal != piece.start)?)));
+    let trips =
+        alone.filter_map(|piece| Some((&piece.start, piece.goal.fixed().filter(|&goal| *goal != piece.start)?)));
     let (mut goal_from, mut cycles): (FxHashMap<_, _>, _) = (trips.collect(), 0);
     for first in world.pieces().iter().map(|piece| &piece.start) {
         let last = std::iter::successors(goal_from.remove(first), |cell| goal_from.remove(cell)).last();

@@ -16,7 +16,17 @@ const METHOD: &str = "count";
 
 /// Pieces only ever go to empty cells, and there is one goal.
 const TAKES: Features = features![
-    ..Leapers::TRAVELLERS, OpenBoard, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors, Turns, NoAttack, Blocks, Alike
+    ..Leapers::TRAVELLERS,
+    OpenBoard,
+    Glides,
+    GlidesToPieces,
+    Jumps,
+    SidedJumps,
+    Mirrors,
+    Turns,
+    NoAttack,
+    Blocks,
+    Alike
 ];
 
 /// For leapers that count moves, distances say more than cycles do.
@@ -44,9 +54,24 @@ pub(super) const ON_FINITE: Entry = Entry {
 
 pub(super) const TURNS: Entry = Entry {
     name: "turns",
-    takes: features![Grid, Graph, Walls, OneWay, KeepOut, Leaps, Toward, MixedRules, Turns, NoAttack, SharedLabels, Zones, FreePieces],
+    takes: features![
+        Grid,
+        Graph,
+        Walls,
+        OneWay,
+        KeepOut,
+        Leaps,
+        Toward,
+        MixedRules,
+        Turns,
+        NoAttack,
+        SharedLabels,
+        Zones,
+        FreePieces
+    ],
     start: Start::Finite(|puzzle, _| {
-        once(true, |budget, incumbent| turns::count(puzzle, budget, incumbent)).filter(|_| !puzzle.setting.alternate.is_empty())
+        once(true, |budget, incumbent| turns::count(puzzle, budget, incumbent))
+            .filter(|_| !puzzle.setting.alternate.is_empty())
     }),
 };
 

@@ -32,8 +32,13 @@ pub(super) struct File<'a> {
 impl<'a> File<'a> {
     pub(super) fn new(puzzle: &'a Finite) -> Option<File<'a>> {
         let (grid, [one, other]) = (puzzle.board.grid()?, &puzzle.setting.labels[..]) else { return None };
-        let is_file = grid.width().min(grid.height()) == 1 && grid.cell_count() == (grid.width() * grid.height()) as usize;
-        if !is_file || grid.cell_count() > MOST_CELLS || one.side == other.side || puzzle.pieces.iter().any(|piece| piece.goal.fixed().is_none()) {
+        let is_file =
+            grid.width().min(grid.height()) == 1 && grid.cell_count() == (grid.width() * grid.height()) as usize;
+        if !is_file
+            || grid.cell_count() > MOST_CELLS
+            || one.side == other.side
+            || puzzle.pieces.iter().any(|piece| piece.goal.fixed().is_none())
+        {
             return None;
         }
         let (mut moves, mut jumps_over_own) = ([Vec::new(), Vec::new()], false);
@@ -59,7 +64,8 @@ impl<'a> File<'a> {
         for ahead in 0..2 {
             let (mut start, mut goal) = (vec![0; self.cells.len()], vec![0; self.cells.len()]);
             for piece in &self.puzzle.pieces {
-                for (row, cell) in [(&mut start, &piece.start), (&mut goal, piece.goal.fixed().unwrap_or(&piece.start))] {
+                for (row, cell) in [(&mut start, &piece.start), (&mut goal, piece.goal.fixed().unwrap_or(&piece.start))]
+                {
                     row[self.cells.partition_point(|own| own < cell)] = if piece.label == ahead { AHEAD } else { BACK };
                 }
             }
@@ -67,16 +73,29 @@ impl<'a> File<'a> {
             let (cells, passes) = (cells - cells_before, passes - passes_before);
             let Some(bound) = u64::try_from(cells - passes).ok().filter(|&bound| bound > 0) else { continue };
             if !self.jumps_over_own {
-                incumbent.offer_bound(METHOD, bound, Counting::Passes { ahead: self.puzzle.setting.name(ahead).clone(), cells, passes });
+                incumbent.offer_bound(
+                    METHOD,
+                    bound,
+                    Counting::Passes { ahead: self.puzzle.setting.name(ahead).clone(), cells, passes },
+                );
             }
-            if let Some(steps) = self.search(start, &goal, ahead, PATIENCE * (bound + 16) * self.cells.len() as u64, budget)? {
+            if let Some(steps) =
+                self.search(start, &goal, ahead, PATIENCE * (bound + 16) * self.cells.len() as u64, budget)?
+            {
                 incumbent.offer_plan(METHOD, self.puzzle, steps);
             }
         }
         Ok(())
     }
 
-    fn search(&self, mut row: Row, goal: &Row, ahead: u32, most: u64, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
+    fn search(
+        &self,
+        mut row: Row,
+        goal: &Row,
+        ahead: u32,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Step>>, Stop> {
         let label = |way: i8| if way == AHEAD { ahead } else { 1 - ahead };
         let moves = |row: &Row| {
             let into = |to: usize| {
@@ -84,7 +103,8 @@ impl<'a> File<'a> {
                 [1i64, -1, 2, -2].into_iter().filter_map(move |span| {
                     let (from, way) = (to.checked_add_signed(-span as isize)?, span.signum() as i8);
                     let is_clear = span.abs() == 1 || *row.get((from + to) / 2)? == -way;
-                    (*row.get(from)? == way && is_clear && self.moves[label(way) as usize].contains(&span)).then_some((from, to))
+                    (*row.get(from)? == way && is_clear && self.moves[label(way) as usize].contains(&span))
+                        .then_some((from, to))
                 })
             };
             (0..row.len()).filter(|&to| row[to] == 0).flat_map(into).collect::<Vec<_>>()
@@ -94,7 +114,9 @@ impl<'a> File<'a> {
         let mut path = vec![((0, 0), moves(&row))];
         while row != *goal {
             ticker.spend(row.len())?;
-            let Some((made, untried)) = path.last_mut().filter(|_| (seen.len() as u64) < most.min(1 << 22)) else { return Ok(None) };
+            let Some((made, untried)) = path.last_mut().filter(|_| (seen.len() as u64) < most.min(1 << 22)) else {
+                return Ok(None);
+            };
             let Some((from, to)) = untried.pop() else {
                 row.swap(made.0, made.1);
                 path.pop();
@@ -109,7 +131,11 @@ impl<'a> File<'a> {
                 row.swap(from, to);
             }
         }
-        let step = |&((from, to), _): &((usize, usize), _)| Step { label: label(if from < to { AHEAD } else { BACK }), from: self.cells[from], to: self.cells[to] };
+        let step = |&((from, to), _): &((usize, usize), _)| Step {
+            label: label(if from < to { AHEAD } else { BACK }),
+            from: self.cells[from],
+            to: self.cells[to],
+        };
         Ok(Some(path[1..].iter().map(step).collect()))
     }
 }
@@ -127,9 +153,14 @@ fn progress(row: &Row) -> (i64, i64) {
 
 /// Whether pieces that can never move again are not as the goal has them.
 fn is_dead(row: &Row, goal: &Row) -> bool {
-    let (first, last) = (row.iter().take_while(|&&own| own != 0).count(), row.iter().rposition(|&own| own == 0).map_or(0, |last| last + 1));
+    let (first, last) = (
+        row.iter().take_while(|&&own| own != 0).count(),
+        row.iter().rposition(|&own| own == 0).map_or(0, |last| last + 1),
+    );
     let prefix = row[..first].windows(2).rposition(|pair| pair == [BACK; 2]).map_or(0, |place| place + 2);
     let suffix = row[last..].windows(2).position(|pair| pair == [AHEAD; 2]).map_or(row.len(), |place| last + place);
     let is_jam = |(own, wanted): (&[i8], &[i8])| own == [AHEAD, AHEAD, BACK, BACK] && own != wanted;
-    row[..prefix] != goal[..prefix] || row[suffix..] != goal[suffix..] || row.windows(4).zip(goal.windows(4)).any(is_jam)
+    row[..prefix] != goal[..prefix]
+        || row[suffix..] != goal[suffix..]
+        || row.windows(4).zip(goal.windows(4)).any(is_jam)
 }

@@ -4,14 +4,19 @@ use super::*;
 use crate::answer::Status;
 use crate::check::Ruling;
 use crate::solve::by_method;
-use crate::testing::{brute_force, check_text, encloses, json_of, optimum, puzzle, random_file, random_puzzle, solve_checked};
+use crate::testing::{
+    brute_force, check_text, encloses, json_of, optimum, puzzle, random_file, random_puzzle, solve_checked,
+};
 use crate::{Options, Puzzle};
 
 /// How many puzzles got this kind of reason, and for how many of them it was exact.
 fn tally(entry: &Entry, random: fn(&mut Rng) -> Puzzle, kind: &str, cases: u64) -> (usize, usize) {
     let (mut given, mut exact) = (0, 0);
     for puzzle in (0..cases).map(|seed| random(&mut Rng::with_seed(seed))) {
-        let Some(answer) = by_method(entry, &puzzle, &Options::default()).filter(|own| own.reason.kind() == kind) else { continue };
+        let Some(answer) = by_method(entry, &puzzle, &Options::default()).filter(|own| own.reason.kind() == kind)
+        else {
+            continue;
+        };
         let truth = brute_force(&*puzzle.finite().unwrap());
         assert!(encloses(&answer, truth), "{}\n{puzzle:?}", json_of(&answer));
         assert_eq!(check_text(&puzzle, &json_of(&answer)).ruling(), Ruling::Verified, "{puzzle:?}");
@@ -37,7 +42,9 @@ fn sides_of_any_size_pass_each_other_in_the_fewest_moves() {
         let (toads, frogs, moves) = ("T".repeat(toads), "F".repeat(frogs), toads * frogs + toads + frogs);
         for [right, left] in [[", toward = 'right'", ", toward = 'left'"], ["", ""]] {
             let rule = "leap = [0, 1], jump = [0, 1], over = 'other'";
-            let text = format!("start = '{toads}.{frogs}'\ngoal = '{frogs}.{toads}'\nmoves.T = {{ {rule}{right} }}\nmoves.F = {{ {rule}{left} }}");
+            let text = format!(
+                "start = '{toads}.{frogs}'\ngoal = '{frogs}.{toads}'\nmoves.T = {{ {rule}{right} }}\nmoves.F = {{ {rule}{left} }}"
+            );
             assert_eq!(optimum(&solve_checked(&puzzle(&text))), Some(moves as u64));
         }
     }
@@ -45,7 +52,8 @@ fn sides_of_any_size_pass_each_other_in_the_fewest_moves() {
 
 #[test]
 fn a_side_without_turns_never_moves_and_a_swap_takes_three_runs() {
-    let frozen = "board = 'plane'\nalternate = ['a']\nstart = { a = [0, 0], b = [3, 3] }\ngoal = { a = [0, 0], b = [3, 4] }";
+    let frozen =
+        "board = 'plane'\nalternate = ['a']\nstart = { a = [0, 0], b = [3, 3] }\ngoal = { a = [0, 0], b = [3, 4] }";
     assert_eq!(solve_checked(&puzzle(frozen)).status, Status::Impossible);
     let swap = "board = 'plane'\ncount = 'runs'\nstart = { a = [0, 0], b = [5, 0] }\ngoal = { a = [5, 0], b = [0, 0] }";
     assert_eq!(optimum(&solve_checked(&puzzle(swap))), Some(3));

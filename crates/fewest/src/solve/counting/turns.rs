@@ -17,11 +17,15 @@ const NEVER: u64 = u64::MAX;
 /// Proves the puzzle impossible if a piece must move whose side has no turn.
 pub(super) fn refute(world: &impl World, incumbent: &mut Incumbent) {
     let turns = &world.setting().alternate;
-    for class in world.setting().classes().filter(|class| !turns.is_empty() && !turns.contains(&world.side_of(class.start))) {
+    for class in
+        world.setting().classes().filter(|class| !turns.is_empty() && !turns.contains(&world.side_of(class.start)))
+    {
         let own = &world.pieces()[class];
         let mut goals = Piece::goals_of(own);
         goals.iter_mut().for_each(|goals| goals.sort_unstable());
-        if let Some(piece) = own.iter().find(|piece| goals.as_ref().is_some_and(|goals| goals.binary_search(&&piece.start).is_err())) {
+        if let Some(piece) =
+            own.iter().find(|piece| goals.as_ref().is_some_and(|goals| goals.binary_search(&&piece.start).is_err()))
+        {
             return incumbent.prove_impossible(METHOD, Counting::Frozen { piece: world.name(&piece.start).into() });
         }
     }
@@ -38,18 +42,21 @@ pub(super) fn count(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent)
     let mut least = rustc_hash::FxHashMap::<u32, [u64; 2]>::default();
     for label in &puzzle.setting.labels {
         let own = &board.pieces[label.pieces.clone()];
-        let goals = Piece::goals_of(own).map_or_else(|| (0..board.len() as u32).collect(), |goals| goals.into_iter().copied().collect());
+        let goals = Piece::goals_of(own)
+            .map_or_else(|| (0..board.len() as u32).collect(), |goals| goals.into_iter().copied().collect());
         let walks = walks(board.way(label.pieces.start as u32), board.len(), goals, budget)?;
         for more in own.iter().map(|piece| walks[piece.start as usize]) {
             let side = least.entry(label.side).or_insert([0, NEVER]);
-            *side = [0, 1].map(|parity| side[0].saturating_add(more[parity]).min(side[1].saturating_add(more[1 - parity])));
+            *side =
+                [0, 1].map(|parity| side[0].saturating_add(more[parity]).min(side[1].saturating_add(more[1 - parity])));
         }
     }
     let round = turns.len() as u64;
     // For plans that end so far into a round. After two rounds all parities are the same again.
     let shortest = |rest: u64| {
         let doubles = least.iter().map(|(&side, least)| {
-            let count = |moves: u64| turns.iter().cycle().take(moves as usize).filter(|&&own| own == side).count() as u64;
+            let count =
+                |moves: u64| turns.iter().cycle().take(moves as usize).filter(|&&own| own == side).count() as u64;
             let (made, wanted) = (count(rest), least[count(rest) as usize % 2]);
             match wanted.saturating_sub(made) {
                 0 => Some(0),

@@ -32,7 +32,8 @@ pub(crate) const LEAPER: Entry = Entry {
     takes: features![OpenBoard, Leaps, Toward, Runs],
     start: Start::Open(|puzzle, _| {
         let [piece] = &puzzle.pieces[..] else { return None };
-        let is_short = puzzle.setting.rule(0).motions().iter().all(|own| own.dx.abs().max(own.dy.abs()) <= LONGEST_LEAP);
+        let is_short =
+            puzzle.setting.rule(0).motions().iter().all(|own| own.dx.abs().max(own.dy.abs()) <= LONGEST_LEAP);
         let trip = piece.goal.fixed().filter(|_| is_short)?.minus(&piece.start);
         // A flood of a small board is as quick, and knows its edges.
         let is_large = puzzle.cells_to_lay_out().is_none_or(|cells| cells > 1 << 12);
@@ -67,16 +68,20 @@ fn measures(main: &[Offset]) -> Vec<(Offset, i64)> {
 
 /// How often each main move goes into the offset, and what is left.
 fn divided(offset: &Point, main: &[Offset]) -> (Vec<Int>, Point) {
-    let times: Vec<Int> = measures(main).into_iter().map(|(form, unit)| along(offset, form).div_floor(&unit.into())).collect();
+    let times: Vec<Int> =
+        measures(main).into_iter().map(|(form, unit)| along(offset, form).div_floor(&unit.into())).collect();
     let rest = main.iter().zip(&times).fold(offset.clone(), |rest, (&own, times)| rest.minus(&point(own).times(times)));
     (times, rest)
 }
 
 fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let leaps: Vec<Offset> = puzzle.motions(0).map(|motion| [motion.dx.into(), motion.dy.into()]).collect();
-    let leads = |form: Offset, leap: Offset| leaps.iter().all(|&other| dot(form, other) <= dot(form, leap)) && dot(form, leap) >= 0;
+    let leads = |form: Offset, leap: Offset| {
+        leaps.iter().all(|&other| dot(form, other) <= dot(form, leap)) && dot(form, leap) >= 0
+    };
     let edge = |one: Offset, other: Offset| [other[1] - one[1], one[0] - other[0]];
-    let mut pairs: Vec<[Offset; 2]> = leaps.iter().flat_map(|&one| leaps.iter().map(move |&other| [one, other])).collect();
+    let mut pairs: Vec<[Offset; 2]> =
+        leaps.iter().flat_map(|&one| leaps.iter().map(move |&other| [one, other])).collect();
     pairs.retain(|&[one, other]| dot(normal(one), other) > 0 && leads(edge(one, other), one));
     // The sums that only this move leads, if it is a corner of the moves' convex hull, added up.
     let corner = |leap: Offset| {
@@ -86,8 +91,15 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
     };
     let around = pairs.iter().filter(|[one, other]| along(trip, normal(*one)) >= 0 && along(trip, normal(*other)) <= 0);
     let tries = match around.max_by_key(|[one, other]| dot(normal(*one), *other)) {
-        Some(&[one, other]) => vec![(edge(one, other), vec![one, other]), corner(one), corner(other), (edge(one, other), Vec::new())],
-        None => leaps.iter().max_by_key(|&&leap| along(trip, leap)).into_iter().flat_map(|&leap| [corner(leap), (leap, Vec::new())]).collect(),
+        Some(&[one, other]) => {
+            vec![(edge(one, other), vec![one, other]), corner(one), corner(other), (edge(one, other), Vec::new())]
+        }
+        None => leaps
+            .iter()
+            .max_by_key(|&&leap| along(trip, leap))
+            .into_iter()
+            .flat_map(|&leap| [corner(leap), (leap, Vec::new())])
+            .collect(),
     };
     for (form, main) in tries {
         let most = leaps.iter().map(|&leap| dot(form, leap)).max().unwrap_or(0);
@@ -97,7 +109,11 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
         let Some((waste, others)) = least_waste(&leaps, (form, most), &main, trip, budget)? else { continue };
         if puzzle.setting.count.is_per_move() {
             let bound = (along(trip, form) + waste).div_ceil(&most.into());
-            incumbent.offer_bound("lone", bound, Lone::Stride(Stride { a: form[0], b: form[1], main: main.clone(), waste }.into()));
+            incumbent.offer_bound(
+                "lone",
+                bound,
+                Lone::Stride(Stride { a: form[0], b: form[1], main: main.clone(), waste }.into()),
+            );
         }
         let (times, _) = divided(&others.iter().fold(trip.clone(), |rest, &own| rest.minus(&point(own))), &main);
         if times.iter().all(|times| *times >= 0) {
@@ -108,8 +124,16 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
 }
 
 /// The least waste on the way to the goal, and the moves besides the main ones that have it.
-fn least_waste(leaps: &[Offset], (form, most): (Offset, i64), main: &[Offset], trip: &Point, budget: &Budget) -> Result<Option<(i64, Vec<Offset>)>, Stop> {
-    let small = |rest: Point| Some([rest.x.to_i64()?, rest.y.to_i64()?]).filter(|own| own.iter().all(|own| own.abs() < FURTHEST));
+fn least_waste(
+    leaps: &[Offset],
+    (form, most): (Offset, i64),
+    main: &[Offset],
+    trip: &Point,
+    budget: &Budget,
+) -> Result<Option<(i64, Vec<Offset>)>, Stop> {
+    let small = |rest: Point| {
+        Some([rest.x.to_i64()?, rest.y.to_i64()?]).filter(|own| own.iter().all(|own| own.abs() < FURTHEST))
+    };
     let Some(goal) = small(divided(trip, main).1) else { return Ok(None) };
     let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
     let (mut queue, mut reached) = (BinaryHeap::from([Reverse((0, 0, [0, 0], [0, 0], [0, 0]))]), FxHashMap::default());
@@ -123,9 +147,10 @@ fn least_waste(leaps: &[Offset], (form, most): (Offset, i64), main: &[Offset], t
             return Ok(Some((waste, way.map(|cell| reached[&cell].1).collect())));
         }
         ticker.spend(8 * leaps.len())?;
-memory.resize(128 * (reached.len() + queue.len()))?;
+        memory.resize(128 * (reached.len() + queue.len()))?;
         for &leap in leaps {
-            let next = small(divided(&point([cell[0] + leap[0], cell[1] + leap[1]]), main).1).filter(|next| !reached.contains_key(next));
+            let next = small(divided(&point([cell[0] + leap[0], cell[1] + leap[1]]), main).1)
+                .filter(|next| !reached.contains_key(next));
             queue.extend(next.map(|next| Reverse((waste + most - dot(form, leap), moves + 1, next, cell, leap))));
         }
     }
@@ -133,12 +158,19 @@ memory.resize(128 * (reached.len() + queue.len()))?;
 }
 
 /// Tries orders of the moves until one stays on the board. Two main moves take turns while both last.
-fn arrange(puzzle: &Open, mut main: Vec<(Offset, Int)>, others: Vec<Offset>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+fn arrange(
+    puzzle: &Open,
+    mut main: Vec<(Offset, Int)>,
+    others: Vec<Offset>,
+    budget: &Budget,
+    incumbent: &mut Incumbent,
+) -> Result<(), Stop> {
     let mut rng = Rng::with_seed(0);
     for order in 0..ORDERS {
         rng.shuffle(&mut main);
         let mut parts: Vec<(Vec<Offset>, Int)> = others.iter().map(|&leap| (vec![leap], Int::ONE)).collect();
-        let together = main.iter().map(|own| own.1.clone()).min().filter(|_| order % 4 < 3 && main.len() > 1).unwrap_or(Int::ZERO);
+        let together =
+            main.iter().map(|own| own.1.clone()).min().filter(|_| order % 4 < 3 && main.len() > 1).unwrap_or(Int::ZERO);
         let repeats = main.iter().map(|(leap, times)| (vec![*leap], times - &together));
         for (leaps, times) in repeats.chain([(main.iter().map(|own| own.0).collect(), together.clone())]) {
             // In halves, so that other moves may come between, far from both ends.
@@ -159,9 +191,9 @@ fn arrange(puzzle: &Open, mut main: Vec<(Offset, Int)>, others: Vec<Offset>, bud
         }
         match replay_entries(puzzle, &plan.entries, budget) {
             Ok(cost) => {
-    incumbent.offer("lone", cost, Some(Draft::Open(plan)));
-    break;
-}
+                incumbent.offer("lone", cost, Some(Draft::Open(plan)));
+                break;
+            }
             Err(Refusal::Illegal(_)) => {}
             Err(Refusal::Stopped(stop)) => return Err(stop),
         }

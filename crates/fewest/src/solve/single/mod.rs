@@ -10,5 +10,5 @@ mod leaper;
 mod tests;
 
 pub(super) use flood::FLOOD;
-pub(super) use leaper::LEAPER;
 pub(super) use formula::{Formula, by_formula};
+pub(super) use leaper::LEAPER;

@@ -148,7 +148,7 @@ fn any_leaper_gets_a_bound_that_holds_and_nearly_always_meets_its_plan() {
         assert_eq!(crate::testing::check_text(&puzzle, &json).ruling(), crate::Ruling::Verified, "{json}");
         if answer.reason.kind() == "stride" {
             let forged = json.replace("\"waste\":", "\"waste\":1");
-assert_eq!(crate::testing::check_text(&puzzle, &forged).ruling(), crate::Ruling::False, "{forged}");
+            assert_eq!(crate::testing::check_text(&puzzle, &forged).ruling(), crate::Ruling::False, "{forged}");
         }
         (possible, proved) = (possible + 1, proved + usize::from(answer.status == crate::Status::Optimal));
     }
@@ -166,7 +166,9 @@ fn far_leapers_and_one_way_rules_are_settled() {
         ("plane", "leap = [2, 3]", "[5000000001, 5000000000]", Some(2_000_000_003)),
     ] {
         let start = if board == "line" { "0" } else { "[0, 0]" };
-        let puzzle = crate::testing::puzzle(&format!("board = '{board}'\nmoves = {{ {rule} }}\nstart.a = {start}\ngoal.a = {goal}"));
+        let puzzle = crate::testing::puzzle(&format!(
+            "board = '{board}'\nmoves = {{ {rule} }}\nstart.a = {start}\ngoal.a = {goal}"
+        ));
         assert_eq!(crate::testing::optimum(&crate::testing::solve_checked(&puzzle)), moves, "{rule} {goal}");
     }
 }

@@ -21,7 +21,8 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
             incumbent.prove_impossible("lone", Lone::Drift { piece: puzzle.space.name(&piece.start).into(), a, b });
             return Ok(());
         }
-        for (piece, form) in own.iter().flat_map(|piece| forms[label.rule as usize].iter().map(move |form| (piece, form)))
+        for (piece, form) in
+            own.iter().flat_map(|piece| forms[label.rule as usize].iter().map(move |form| (piece, form)))
         {
             ticker.spend(goals.len() * (1 + piece.start.heap_bytes()))?;
             let [a, b, modulus] = form.map(Int::from);
@@ -41,7 +42,12 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
 }
 
 /// A piece of this label, and a sum a·x + b·y that none of its moves raises and that all its goals have higher.
-fn drift<'a>(puzzle: &Open, own: &'a [Piece<Point>], goals: &[&Point], budget: &Budget) -> Result<Option<(&'a Piece<Point>, [i64; 2])>, Stop> {
+fn drift<'a>(
+    puzzle: &Open,
+    own: &'a [Piece<Point>],
+    goals: &[&Point],
+    budget: &Budget,
+) -> Result<Option<(&'a Piece<Point>, [i64; 2])>, Stop> {
     let offsets = puzzle.motions(own[0].label).map(|motion| [i64::from(motion.dx), i64::from(motion.dy)]);
     // The moves span a cone, whose edges are among them.
     let forms = offsets.clone().chain([[1, 0], [0, 1]]).flat_map(|[x, y]| [[-y, x], [y, -x], [-x, -y]]);
@@ -49,7 +55,8 @@ fn drift<'a>(puzzle: &Open, own: &'a [Piece<Point>], goals: &[&Point], budget: &
         budget.check()?;
         let sum = |point: &Point| &point.x * a + &point.y * b;
         let lowest = goals.iter().map(|goal| sum(goal)).min();
-        if let Some(piece) = own.iter().find(|piece| lowest.as_ref().is_some_and(|lowest| sum(&piece.start) < *lowest)) {
+        if let Some(piece) = own.iter().find(|piece| lowest.as_ref().is_some_and(|lowest| sum(&piece.start) < *lowest))
+        {
             return Ok(Some((piece, [a, b])));
         }
     }

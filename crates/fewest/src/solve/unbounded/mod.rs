@@ -10,7 +10,7 @@ mod tests;
 mod window;
 
 use super::portfolio::{Entry, Start, once};
-use crate::puzzle::{Features, Open, features};
+use crate::puzzle::{Features, features};
 
 /// What the arguments about one piece at a time allow for: other pieces and turns only take moves away.
 const TAKES: Features = features![

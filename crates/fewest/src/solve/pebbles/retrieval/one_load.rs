@@ -37,7 +37,11 @@ pub(super) fn offer_near(load: &Load, recall: usize, bound: u64, incumbent: &mut
     }
 }
 
-pub(super) struct OneLoad<'a> { pub(super) store: &'a Store<'a>, pub(super) load: &'a Load, pub(super) budget: &'a Budget, }
+pub(super) struct OneLoad<'a> {
+    pub(super) store: &'a Store<'a>,
+    pub(super) load: &'a Load,
+    pub(super) budget: &'a Budget,
+}
 
 impl OneLoad<'_> {
     /// For one hole.

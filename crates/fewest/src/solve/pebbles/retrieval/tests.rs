@@ -40,8 +40,8 @@ fn fetched(finite: &Arc<Finite>, stages: &[Stage]) -> Answer {
     let budget = Budget::unlimited();
     crate::solve::alone(&Puzzle(crate::puzzle::Layout::Finite(finite.clone())), |incumbent| {
         if let Some(store) = &Store::new(finite, &budget).unwrap().filter(|_| Store::fits(finite)) {
-    let one = OneLoad { store, load: &store.loads[0], budget: &budget };
-    stages.iter().for_each(|stage| stage(&one, incumbent).unwrap());
+            let one = OneLoad { store, load: &store.loads[0], budget: &budget };
+            stages.iter().for_each(|stage| stage(&one, incumbent).unwrap());
         }
     })
 }
@@ -166,10 +166,15 @@ fn several_loads_get_a_bound_that_holds_and_mostly_the_shortest_plan() {
     while cases < 300 {
         let puzzle = crate::testing::random_store(&mut rng);
         let finite = &*puzzle.finite().unwrap();
-        let is_several = Store::fits(finite) && Store::new(finite, &budget).unwrap().is_some_and(|store| store.loads.len() > 1);
-        let Some(truth) = is_several.then(|| brute_force(finite)).flatten().filter(|&truth| truth > 0) else { continue };
+        let is_several =
+            Store::fits(finite) && Store::new(finite, &budget).unwrap().is_some_and(|store| store.loads.len() > 1);
+        let Some(truth) = is_several.then(|| brute_force(finite)).flatten().filter(|&truth| truth > 0) else {
+            continue;
+        };
         let mut method = Retrieval { puzzle: finite, rng: rng.fork(), several: None, passes: 0 };
-        let answer = crate::solve::alone(&puzzle, |incumbent| (0..5).for_each(|_| _ = method.advance(0, &budget, incumbent).unwrap()));
+        let answer = crate::solve::alone(&puzzle, |incumbent| {
+            (0..5).for_each(|_| _ = method.advance(0, &budget, incumbent).unwrap())
+        });
         assert!(encloses(&answer, Some(truth)), "{puzzle:?}");
         assert_eq!(check_text(&puzzle, &json_of(&answer)).ruling(), Ruling::Verified, "{puzzle:?}");
         (cases, shortest) = (cases + 1, shortest + usize::from(answer.cost == Some(truth.into())));
