@@ -10,7 +10,7 @@ use super::bound::{BoundSearch, HittingSet};
 use super::effort::NODE;
 use super::model::Model;
 use super::plan::route::{Route, Routes, same};
-use super::plan::{Replaced, ReservationTable, Router, shorten, undo};
+use super::plan::{Neighbourhoods, Replaced, ReservationTable, Router, shorten, undo};
 use crate::budget::{Budget, Progress, Stop};
 use crate::int::Int;
 use crate::puzzle::Count;
@@ -59,6 +59,7 @@ struct WorkerState {
     table: ReservationTable,
     /// The version of the shared plan that the reservation table holds.
     version: Option<u64>,
+    neighbourhoods: Neighbourhoods,
     bound_search: Option<BoundSearch>,
     /// The bound search rests until the thread's work reaches this.
     next_proof: u64,
@@ -84,7 +85,7 @@ impl Workers {
         } else {
             u64::MAX
         };
-        let state = WorkerState { table: first, version: Some(0), bound_search: None, next_proof };
+        let state = WorkerState { table: first, version: Some(0), neighbourhoods: Neighbourhoods::default(), bound_search: None, next_proof };
         Workers { plan: Mutex::new(plan), state, count }
     }
 
@@ -122,7 +123,7 @@ impl Workers {
         let budget = router.effort.budget.clone().stop_when(ends);
         let help = |rng| -> Result<(), Stop> {
             let table = ReservationTable::new(model, &budget)?;
-            let mut state = WorkerState { table, version: None, bound_search: None, next_proof: u64::MAX };
+            let mut state = WorkerState { table, version: None, neighbourhoods: Neighbourhoods::default(), bound_search: None, next_proof: u64::MAX };
             Worker::new(&shared, &mut state, &mut Router::new(rng, 0, &budget)?, threads).work_until(u64::MAX)?;
             is_over.store(true, Relaxed);
             Ok(())
@@ -253,7 +254,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn shorten(&mut self, is_stale: bool) -> Result<(), Stop> {
-        let Some(replaced) = shorten(self.shared.model, &mut self.state.table, self.router, is_stale)? else {
+        let Some(replaced) = shorten(self.shared.model, &mut self.state.table, self.router, &mut self.state.neighbourhoods, is_stale)? else {
             return Ok(());
         };
         let mut plan = self.shared.lock();
@@ -305,8 +306,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         // Far from the bound, the plan has more to gain. In tenths, the bound search's part of all the work:
         let gap = plan.cost.saturating_sub(plan.bound) / shared.model.unit;
         let part = if gap <= NARROW_GAP || plan.is_stale() { 7 } else { 1 };
-        let rest =
-            (self.router.effort.work - before) * 10u64.saturating_sub(part * self.threads) / (part * self.threads);
+        // With a gap of a move for each piece, no proof is in sight.
+let spent = (self.router.effort.work - before) * if gap > shared.model.pieces().len().max(100) as u64 { 8 } else { 1 };
+let rest = spent * 10u64.saturating_sub(part * self.threads) / (part * self.threads);
         self.state.next_proof = self.router.effort.work + rest;
         Ok(())
     }

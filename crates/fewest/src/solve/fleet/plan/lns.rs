@@ -12,6 +12,7 @@ use super::router::Router;
 use super::sipp::UNLIMITED;
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
+use crate::work::MILLISECOND;
 
 /// Penalties are paid while fewer pieces than this are out. Narrow chains end sooner, and succeed about as often.
 const WIDTH: usize = 2;
@@ -22,19 +23,59 @@ const LENGTH: usize = 20;
 /// The routes that a change replaced.
 pub(crate) type Replaced = Vec<(u32, Route)>;
 
+/// How far a try goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// The piece finds a route among the others as they are. That is far quicker while a plan is poor.
+    Alone,
+    /// Penalties are paid out of the allowance, which keeps searches small where that is large.
+    Thrifty,
+    Free,
+}
+
+const REACHES: [Reach; 3] = [Reach::Free, Reach::Alone, Reach::Thrifty];
+
+/// Adaptive choice among the reaches (Ropke and Pisinger, 2006): work goes where it has lately gained most.
+#[derive(Default)]
+pub(crate) struct Neighbourhoods {
+    /// By reach, both fading.
+    gains: [f64; 3],
+    works: [f64; 3],
+}
+
+impl Neighbourhoods {
+    /// What has been gained fades to a third in this much work.
+    const MEMORY: f64 = 300.0 * MILLISECOND as f64;
+    /// The part of the work that each gets, at least, against the best.
+    const LEAST: [f64; 3] = [0.1, 0.03, 0.05];
+
+    fn choose(&self) -> usize {
+        let paces: [f64; 3] = std::array::from_fn(|own| (self.gains[own] + if own == 0 { 0.5 } else { 0.0 }) / (self.works[own] + 1.0));
+        let best = paces.into_iter().fold(0.0, f64::max);
+        let due = |own: usize| self.works[own] / (paces[own] / best).powi(2).max(Self::LEAST[own]);
+        (0..3).min_by(|&one, &other| due(one).total_cmp(&due(other))).unwrap_or(0)
+    }
+
+    fn record(&mut self, reach: usize, gain: f64, work: f64) {
+        let kept = Self::MEMORY / (Self::MEMORY + work);
+        self.gains.iter_mut().chain(&mut self.works).for_each(|own| *own *= kept);
+        self.gains[reach] += gain * kept;
+        self.works[reach] += work * kept;
+    }
+}
+
 /// Tries one change. If it is kept, returns what it replaced.
 ///
 /// Once the plan `is_stale`, some tries take the time to search exactly.
 pub(crate) fn shorten(
     model: &Model,
     table: &mut ReservationTable,
-    router: &mut Router<'_>,
-    is_stale: bool,
+    router: &mut Router<'_>, neighbourhoods: &mut Neighbourhoods, is_stale: bool,
 ) -> Result<Option<Replaced>, Stop> {
-    let rng = &mut router.effort.rng;
+    let (reach, work, rng) = (neighbourhoods.choose(), router.effort.work, &mut router.effort.rng);
     let first = choose(model, table, rng);
     // No one setting suits every board, so each chain draws its own.
-    let mut chain = Chain {
+    let mut chain = Chain { reach: REACHES[reach],
         penalty: rng.u64(1..=6) * model.unit,
         beam: 8 << rng.u32(..4),
         is_exact: is_stale && rng.u8(..8) == 0,
@@ -43,7 +84,10 @@ pub(crate) fn shorten(
         replaced: Replaced::new(),
     };
     let cost = table.cost();
-    if chain.run(model, table, router, first)? && table.cost() <= cost {
+    let is_kept = chain.run(model, table, router, first)? && table.cost() <= cost;
+let gain = if is_kept { (cost - table.cost()) as f64 / model.unit as f64 } else { 0.0 };
+neighbourhoods.record(reach, gain, (router.effort.work - work + 1) as f64);
+if is_kept {
         return Ok(Some(chain.replaced));
     }
     undo(model, table, chain.replaced)?;
@@ -67,7 +111,7 @@ fn choose(model: &Model, table: &ReservationTable, rng: &mut Rng) -> u32 {
     piece
 }
 
-struct Chain {
+struct Chain { reach: Reach,
     penalty: u64,
     beam: usize,
     is_exact: bool,
@@ -89,7 +133,7 @@ impl Chain {
         self.note_out(table.remove(model, first).map(|route| (first, route)));
         let mut saved = 0;
         while let Some((piece, had)) = self.waiting.pop() {
-            let allowance = if self.placed.is_empty() { had.saturating_sub(1) } else { had + saved };
+            let allowance = if self.placed.is_empty() && self.reach != Reach::Alone { had.saturating_sub(1) } else { had + saved };
             let is_in = self.insert(model, table, router, piece, allowance)?;
             self.note_out(router.evicted.drain(..));
             // One penalty may take out several pieces.
@@ -122,7 +166,11 @@ impl Chain {
     ) -> Result<bool, Stop> {
         let left = LENGTH.saturating_sub(self.placed.len() + self.waiting.len());
         let (penalty, penalties) = (self.penalty, left.min(WIDTH.saturating_sub(self.waiting.len())) as u64);
-        let most = allowance + penalties * penalty;
+        let (penalties, most) = match self.reach {
+    Reach::Alone => (0, allowance),
+    Reach::Thrifty if allowance >= 2 * penalty => (penalties, allowance),
+    Reach::Thrifty | Reach::Free => (penalties, allowance + penalties * penalty),
+};
         if !self.is_exact && table.suits_bit_sipp(model, piece) {
             let spared = &self.placed[self.placed.len().saturating_sub(3)..];
             // Where no penalty is to be paid, none must look cheaper than a detour.

@@ -15,7 +15,7 @@ mod shuffle;
 mod sipp;
 mod slots;
 
-pub(crate) use lns::{Replaced, shorten, undo};
+pub(crate) use lns::{Neighbourhoods, Replaced, shorten, undo};
 pub(crate) use prioritized::Prioritized;
 pub(crate) use repair::{Penalty, Repair};
 pub(crate) use reservations::ReservationTable;

@@ -1,6 +1,7 @@
 //! Prioritized planning (Erdmann and Lozano-Pérez, 1987): a first plan, one piece at a time. It is incomplete, so where
-//! it stalls the complete planner stands in.
+//! it stalls, pushes or the complete planner stand in.
 
+use super::push;
 use super::repair::{Penalty, Repair};
 use super::reservations::ReservationTable;
 use super::route;
@@ -28,6 +29,8 @@ pub(crate) struct Prioritized {
     fewest_waiting: usize,
     /// The count of insertions at which it has stalled, unless fewer pieces are waiting by then.
     stalls_at: u64,
+    /// In a dense crowd the last insertions take far longer than it does to shorten a plan by pushes.
+    gives_up_at: Work,
 }
 
 impl Prioritized {
@@ -36,7 +39,7 @@ impl Prioritized {
         router.effort.rng.shuffle(&mut order);
         let (table, repair) =
             (ReservationTable::new(model, router.effort.budget)?, Repair::new(model, order, PENALTY, router));
-        Ok(Prioritized { table, repair, has_asked: false, fewest_waiting: usize::MAX, stalls_at: u64::MAX })
+        Ok(Prioritized { table, repair, has_asked: false, fewest_waiting: usize::MAX, stalls_at: u64::MAX, gives_up_at: Work::MAX })
     }
 
     /// Works until the reservation table holds a whole plan, and says so, or until the router's work reaches `until`.
@@ -48,30 +51,18 @@ impl Prioritized {
         until: u64,
         incumbent: &mut Incumbent,
     ) -> Result<bool, Stop> {
-        if std::env::var("W").is_ok() && self.repair.insertions == 0 {
-            let steps = super::push::plan(model, super::push::Weights::first(), MOST_MOVES, &mut router.effort)?;
-            eprintln!(
-                "{:.3} {}",
-                steps.as_ref().map_or(9.0, |s| s.len() as f64 / model.distances as f64),
-                router.effort.work / MILLISECOND
-            );
-            if std::env::var("Q").is_ok() {
-                std::process::exit(0)
-            }
-            if let Some(steps) = steps {
-                incumbent.offer_plan("fleet", puzzle, steps);
-                self.stalls_at = 0;
-            }
-        }
         while !self.repair.waiting.is_empty() {
             let has_stalled = self.repair.insertions >= self.stalls_at;
             let is_late = router.effort.work
                 > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
-            if incumbent.steps().is_none() && (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true)
-            {
-                ask_planner(puzzle, router, incumbent)?;
-            }
-            if let Some(steps) = incumbent.steps().filter(|steps| has_stalled && steps.len() <= MOST_MOVES) {
+            if (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true) {
+    let before = router.effort.work;
+    ask_planners(puzzle, model, router, incumbent)?;
+    let is_dense = 4 * model.pieces().len() >= model.cells() && incumbent.cost() < Some(2 * model.distances);
+    self.gives_up_at = if is_dense { router.effort.work + before } else { Work::MAX };
+}
+let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
+if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
                 self.table.follow(
                     model,
                     &route::from_steps(model, steps, router.effort.budget)?,
@@ -92,7 +83,15 @@ impl Prioritized {
     }
 }
 
-fn ask_planner(puzzle: &Finite, router: &Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
+fn ask_planners(puzzle: &Finite, model: &Model, router: &mut Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    // On a roomy board it would only delay insertion.
+    if 16 * model.pieces().len() >= model.cells() {
+        push::plan(model, &mut router.effort, |steps| incumbent.offer_plan("fleet", puzzle, steps))?;
+        router.effort.budget.report(incumbent.progress());
+    }
+    if incumbent.steps().is_some() {
+        return Ok(());
+    }
     match construct::plan_on_lanes(puzzle, router.effort.budget) {
         Ok(Some(steps)) => {
             incumbent.offer_plan("verdict", puzzle, steps);

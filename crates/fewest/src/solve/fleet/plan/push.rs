@@ -5,12 +5,20 @@
 //! while pieces go toward their own goals. To end it on a cell that runs have lately used costs more, so lanes form and
 //! stay open. It takes two searches for each piece and one for each push, and fails where room is short.
 
+use fastrand::Rng;
+
+use super::route::MOST_MOVES;
 use crate::budget::Stop;
 use crate::graph::{Graph, Queue, UNREACHED, distances};
 use crate::puzzle::{Step, Way};
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
+use crate::work::{MILLISECOND, Work};
+
+/// Passes go on until they have taken this, or are so many.
+const WORK: Work = 500 * MILLISECOND;
+const MOST_PASSES: usize = 64;
 
 /// The cost of one wasted move.
 const WASTE: u64 = 16;
@@ -18,14 +26,12 @@ const WASTE: u64 = 16;
 const MOST_TRIES: usize = 12;
 
 /// What guides one pass, against [`WASTE`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Weights {
+#[derive(Clone, Copy)]
+struct Weights {
     /// For a run: each piece that is in its way, and each cell that is no lane.
-    blocker: u64,
-    off_lane: u64,
+    blocker: f32, off_lane: f32,
     /// For a push: each move, each further piece, and to end on the busiest of lanes.
-    step: u64,
-    handover: u64,
+    step: f32, handover: f32,
     parking: f32,
     /// The runs after which a cell's traffic counts half, for each cell of the board's width.
     memory: f32,
@@ -83,7 +89,7 @@ struct Pusher<'a, 'b> {
 }
 
 /// The graph, if all pieces go both ways on the same one, and each has one goal.
-pub(super) fn graph_of(model: &Model) -> Option<&Graph> {
+fn graph_of(model: &Model) -> Option<&Graph> {
     let [Way::TwoWay(graph)] = &model.board.graph.list[..] else { return None };
     let is_plain = |piece| model.is_two_way(piece) && model.kinds.of(piece).only_goal().is_some();
     model.pieces().all(is_plain).then_some(graph)
@@ -173,7 +179,7 @@ impl Pusher<'_, '_> {
                 }
             });
         }
-        self.effort.spend(1 + self.entries.len() / 3)?;
+        self.effort.spend(1 + self.entries.len() / 2)?;
         let back = |&cell: &u32| (cell != from).then(|| self.cells[cell as usize].parent);
         Ok((best.0 < u64::MAX).then(|| std::iter::successors(Some(best.1), back).collect()))
     }
@@ -197,7 +203,7 @@ impl Pusher<'_, '_> {
 
     /// Empties the cell, without moving `spared`.
     fn push(&mut self, cell: u32, spared: u32) -> Result<bool, Stop> {
-        let Weights { step, handover, parking, .. } = self.weights;
+        let (step, handover, parking) = (self.weights.step as u64, self.weights.handover as u64, self.weights.parking);
         let enter = |_: &Self, cell: &Cell, mover: u32| match cell.on {
             NOBODY => Some((step, mover)),
             other => (other != spared).then_some((step + handover, other)),
@@ -210,7 +216,7 @@ impl Pusher<'_, '_> {
     }
 
     fn bring(&mut self, piece: u32, goal: u32) -> Result<bool, Stop> {
-        let Weights { blocker, off_lane, memory, .. } = self.weights;
+        let (blocker, off_lane, memory) = (self.weights.blocker as u64, self.weights.off_lane as u64, self.weights.memory);
         for _ in 0..MOST_TRIES {
             let enter = |pusher: &Self, cell: &Cell, _| {
                 let is_lane = cell.traffic > pusher.weights.busy * pusher.now;
@@ -250,5 +256,28 @@ impl Pusher<'_, '_> {
             self.cells.iter_mut().for_each(|cell| cell.traffic /= self.now);
             self.now = 1.0;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use crate::plain::replay;
+    use crate::solve::fleet::tests::{built, hall, model_of};
+
+    #[test]
+    fn its_plans_replay_on_boards_of_any_density_and_it_seldom_fails_with_room() {
+        let (budget, mut planned) = (Budget::unlimited(), 0);
+        for seed in 0..120 {
+            let pieces = 2 + seed as usize;
+            let puzzle = built(hall(12, pieces, pieces, seed));
+            let (model, mut effort) = (model_of(&puzzle), Effort::new(Rng::with_seed(seed), 0, &budget));
+            if let Some(steps) = pass(&model, graph_of(&model).unwrap(), Weights::FIRST, MOST_MOVES, &mut effort).unwrap() {
+                assert_eq!(replay(&*puzzle, &steps), Ok(steps.len() as u64));
+                planned += usize::from(pieces <= 40);
+            }
+        }
+        assert!(planned > 25, "{planned}");
     }
 }

@@ -14,6 +14,8 @@ use crate::solve::fleet::model::Model;
 /// Slots are kept for this many pieces or more, if they take at most this many words for each move.
 const FEWEST_FOR_SLOTS: usize = 24;
 const WORDS_PER_MOVE: usize = 8;
+/// A deeper plan than fits into so many words gets fewer slots for each round, since searches gain more than they miss.
+const AMPLE_WORDS: usize = 32;
 
 /// A piece holds a cell from `enter` to `leave`, both included.
 #[derive(Clone, Copy)]
@@ -158,7 +160,9 @@ impl ReservationTable {
 
     /// Keeps slots of which one fits between any two of so many rounds, unless there are too few visits for them to pay.
     pub(crate) fn cut_into_slots(&mut self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        let (cells, words) = (self.lists.len(), (rounds as usize * 5 / 2 / 64 + 1).next_multiple_of(BLOCK));
+        let (cells, words) = (self.lists.len(), |quarters: usize| (rounds as usize * quarters / 256 + 1).next_multiple_of(BLOCK));
+let is_dense = 4 * self.routes.len() >= cells;
+let words = if is_dense { words(10).min(AMPLE_WORDS).max(words(6).min(MOST_WORDS)).max(words(2)) } else { words(10) };
         let pays =
             self.routes.iter().flatten().count() >= FEWEST_FOR_SLOTS && words * cells <= WORDS_PER_MOVE * self.moves;
         let pays = pays && words <= MOST_WORDS && self.has_two_way;
