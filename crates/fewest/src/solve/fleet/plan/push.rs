@@ -40,18 +40,15 @@ struct Weights {
 }
 
 impl Weights {
-    pub(crate) fn first() -> Weights {
-        let w: Vec<f32> =
-            std::env::var("W").unwrap_or("16 1 1 4 64 2 2".into()).split(' ').map(|w| w.parse().unwrap()).collect();
-        Weights {
-            blocker: w[0] as u64,
-            off_lane: w[1] as u64,
-            step: w[2] as u64,
-            handover: w[3] as u64,
-            parking: w[4],
-            memory: w[5],
-            busy: w[6],
+    /// From a search on square crowds of 60 to 90%.
+    const FIRST: Weights = Weights { blocker: 14.0, off_lane: 1.2, step: 1.2, handover: 3.0, parking: 200.0, memory: 3.0, busy: 1.5 };
+
+    fn varied(mut self, rng: &mut Rng) -> Weights {
+        let Weights { blocker, off_lane, step, handover, parking, memory, busy } = &mut self;
+        for weight in [blocker, off_lane, step, handover, parking, memory, busy] {
+            *weight *= rng.choice([0.5, 0.7, 1.0, 1.0, 1.0, 1.4, 2.0]).unwrap_or(1.0);
         }
+        self
     }
 }
 
@@ -95,14 +92,24 @@ fn graph_of(model: &Model) -> Option<&Graph> {
     model.pieces().all(is_plain).then_some(graph)
 }
 
-/// A plan on the board's cells, unless it gets stuck or takes more than `most` moves.
-pub(super) fn plan(
-    model: &Model,
-    weights: Weights,
-    most: usize,
-    effort: &mut Effort<'_>,
-) -> Result<Option<Vec<Step>>, Stop> {
-    let Some(graph) = graph_of(model) else { return Ok(None) };
+/// Gives `found` ever shorter plans on the board's cells, from passes with ever better weights.
+pub(super) fn plan(model: &Model, effort: &mut Effort<'_>, mut found: impl FnMut(Vec<Step>)) -> Result<(), Stop> {
+    let Some(graph) = graph_of(model) else { return Ok(()) };
+    let (mut best, mut weights, mut most, until) = (Weights::FIRST, Weights::FIRST, MOST_MOVES, effort.work + WORK);
+    for tried in 0..MOST_PASSES {
+        if effort.work > until || (tried == 4 && most == MOST_MOVES) {
+            break;
+        } else if let Some(steps) = pass(model, graph, weights, most, effort)? {
+            (best, most) = (weights, steps.len());
+            found(steps);
+        }
+        weights = best.varied(&mut effort.rng);
+    }
+    Ok(())
+}
+
+/// `None` if it gets stuck, or takes more than `most` moves.
+fn pass(model: &Model, graph: &Graph, weights: Weights, most: usize, effort: &mut Effort<'_>) -> Result<Option<Vec<Step>>, Stop> {
     let (budget, seed) = (effort.budget, model.start(effort.rng.u32(model.pieces())));
     let mut memory = budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
     let by_depth = |root: u32| {

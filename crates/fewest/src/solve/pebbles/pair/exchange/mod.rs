@@ -9,6 +9,7 @@
 mod corridors;
 mod flood;
 mod heading;
+pub(super) mod plan;
 mod query;
 #[cfg(test)]
 mod tests;
