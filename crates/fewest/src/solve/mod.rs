@@ -1,7 +1,7 @@
 //! The methods, and the portfolio in which they work on a puzzle together.
 
-mod family;
 mod counting;
+mod family;
 mod fleet;
 mod gliders;
 mod goal_list;

@@ -85,7 +85,13 @@ impl Workers {
         } else {
             u64::MAX
         };
-        let state = WorkerState { table: first, version: Some(0), neighbourhoods: Neighbourhoods::default(), bound_search: None, next_proof };
+        let state = WorkerState {
+            table: first,
+            version: Some(0),
+            neighbourhoods: Neighbourhoods::default(),
+            bound_search: None,
+            next_proof,
+        };
         Workers { plan: Mutex::new(plan), state, count }
     }
 
@@ -123,7 +129,13 @@ impl Workers {
         let budget = router.effort.budget.clone().stop_when(ends);
         let help = |rng| -> Result<(), Stop> {
             let table = ReservationTable::new(model, &budget)?;
-            let mut state = WorkerState { table, version: None, neighbourhoods: Neighbourhoods::default(), bound_search: None, next_proof: u64::MAX };
+            let mut state = WorkerState {
+                table,
+                version: None,
+                neighbourhoods: Neighbourhoods::default(),
+                bound_search: None,
+                next_proof: u64::MAX,
+            };
             Worker::new(&shared, &mut state, &mut Router::new(rng, 0, &budget)?, threads).work_until(u64::MAX)?;
             is_over.store(true, Relaxed);
             Ok(())
@@ -254,7 +266,9 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn shorten(&mut self, is_stale: bool) -> Result<(), Stop> {
-        let Some(replaced) = shorten(self.shared.model, &mut self.state.table, self.router, &mut self.state.neighbourhoods, is_stale)? else {
+        let Some(replaced) =
+            shorten(self.shared.model, &mut self.state.table, self.router, &mut self.state.neighbourhoods, is_stale)?
+        else {
             return Ok(());
         };
         let mut plan = self.shared.lock();
@@ -307,8 +321,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         let gap = plan.cost.saturating_sub(plan.bound) / shared.model.unit;
         let part = if gap <= NARROW_GAP || plan.is_stale() { 7 } else { 1 };
         // With a gap of a move for each piece, no proof is in sight.
-let spent = (self.router.effort.work - before) * if gap > shared.model.pieces().len().max(100) as u64 { 8 } else { 1 };
-let rest = spent * 10u64.saturating_sub(part * self.threads) / (part * self.threads);
+        let spent =
+            (self.router.effort.work - before) * if gap > shared.model.pieces().len().max(100) as u64 { 8 } else { 1 };
+        let rest = spent * 10u64.saturating_sub(part * self.threads) / (part * self.threads);
         self.state.next_proof = self.router.effort.work + rest;
         Ok(())
     }

@@ -50,7 +50,8 @@ impl Neighbourhoods {
     const LEAST: [f64; 3] = [0.1, 0.03, 0.05];
 
     fn choose(&self) -> usize {
-        let paces: [f64; 3] = std::array::from_fn(|own| (self.gains[own] + if own == 0 { 0.5 } else { 0.0 }) / (self.works[own] + 1.0));
+        let paces: [f64; 3] =
+            std::array::from_fn(|own| (self.gains[own] + if own == 0 { 0.5 } else { 0.0 }) / (self.works[own] + 1.0));
         let best = paces.into_iter().fold(0.0, f64::max);
         let due = |own: usize| self.works[own] / (paces[own] / best).powi(2).max(Self::LEAST[own]);
         (0..3).min_by(|&one, &other| due(one).total_cmp(&due(other))).unwrap_or(0)
@@ -70,12 +71,15 @@ impl Neighbourhoods {
 pub(crate) fn shorten(
     model: &Model,
     table: &mut ReservationTable,
-    router: &mut Router<'_>, neighbourhoods: &mut Neighbourhoods, is_stale: bool,
+    router: &mut Router<'_>,
+    neighbourhoods: &mut Neighbourhoods,
+    is_stale: bool,
 ) -> Result<Option<Replaced>, Stop> {
     let (reach, work, rng) = (neighbourhoods.choose(), router.effort.work, &mut router.effort.rng);
     let first = choose(model, table, rng);
     // No one setting suits every board, so each chain draws its own.
-    let mut chain = Chain { reach: REACHES[reach],
+    let mut chain = Chain {
+        reach: REACHES[reach],
         penalty: rng.u64(1..=6) * model.unit,
         beam: 8 << rng.u32(..4),
         is_exact: is_stale && rng.u8(..8) == 0,
@@ -85,9 +89,9 @@ pub(crate) fn shorten(
     };
     let cost = table.cost();
     let is_kept = chain.run(model, table, router, first)? && table.cost() <= cost;
-let gain = if is_kept { (cost - table.cost()) as f64 / model.unit as f64 } else { 0.0 };
-neighbourhoods.record(reach, gain, (router.effort.work - work + 1) as f64);
-if is_kept {
+    let gain = if is_kept { (cost - table.cost()) as f64 / model.unit as f64 } else { 0.0 };
+    neighbourhoods.record(reach, gain, (router.effort.work - work + 1) as f64);
+    if is_kept {
         return Ok(Some(chain.replaced));
     }
     undo(model, table, chain.replaced)?;
@@ -111,7 +115,8 @@ fn choose(model: &Model, table: &ReservationTable, rng: &mut Rng) -> u32 {
     piece
 }
 
-struct Chain { reach: Reach,
+struct Chain {
+    reach: Reach,
     penalty: u64,
     beam: usize,
     is_exact: bool,
@@ -133,7 +138,8 @@ impl Chain {
         self.note_out(table.remove(model, first).map(|route| (first, route)));
         let mut saved = 0;
         while let Some((piece, had)) = self.waiting.pop() {
-            let allowance = if self.placed.is_empty() && self.reach != Reach::Alone { had.saturating_sub(1) } else { had + saved };
+            let allowance =
+                if self.placed.is_empty() && self.reach != Reach::Alone { had.saturating_sub(1) } else { had + saved };
             let is_in = self.insert(model, table, router, piece, allowance)?;
             self.note_out(router.evicted.drain(..));
             // One penalty may take out several pieces.
@@ -167,10 +173,10 @@ impl Chain {
         let left = LENGTH.saturating_sub(self.placed.len() + self.waiting.len());
         let (penalty, penalties) = (self.penalty, left.min(WIDTH.saturating_sub(self.waiting.len())) as u64);
         let (penalties, most) = match self.reach {
-    Reach::Alone => (0, allowance),
-    Reach::Thrifty if allowance >= 2 * penalty => (penalties, allowance),
-    Reach::Thrifty | Reach::Free => (penalties, allowance + penalties * penalty),
-};
+            Reach::Alone => (0, allowance),
+            Reach::Thrifty if allowance >= 2 * penalty => (penalties, allowance),
+            Reach::Thrifty | Reach::Free => (penalties, allowance + penalties * penalty),
+        };
         if !self.is_exact && table.suits_bit_sipp(model, piece) {
             let spared = &self.placed[self.placed.len().saturating_sub(3)..];
             // Where no penalty is to be paid, none must look cheaper than a detour.

@@ -39,7 +39,14 @@ impl Prioritized {
         router.effort.rng.shuffle(&mut order);
         let (table, repair) =
             (ReservationTable::new(model, router.effort.budget)?, Repair::new(model, order, PENALTY, router));
-        Ok(Prioritized { table, repair, has_asked: false, fewest_waiting: usize::MAX, stalls_at: u64::MAX, gives_up_at: Work::MAX })
+        Ok(Prioritized {
+            table,
+            repair,
+            has_asked: false,
+            fewest_waiting: usize::MAX,
+            stalls_at: u64::MAX,
+            gives_up_at: Work::MAX,
+        })
     }
 
     /// Works until the reservation table holds a whole plan, and says so, or until the router's work reaches `until`.
@@ -56,13 +63,14 @@ impl Prioritized {
             let is_late = router.effort.work
                 > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
             if (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true) {
-    let before = router.effort.work;
-    ask_planners(puzzle, model, router, incumbent)?;
-    let is_dense = 4 * model.pieces().len() >= model.cells() && incumbent.cost() < Some(2 * model.distances);
-    self.gives_up_at = if is_dense { router.effort.work + before } else { Work::MAX };
-}
-let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
-if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
+                let before = router.effort.work;
+                ask_planners(puzzle, model, router, incumbent)?;
+                let is_dense =
+                    4 * model.pieces().len() >= model.cells() && incumbent.cost() < Some(2 * model.distances);
+                self.gives_up_at = if is_dense { router.effort.work + before } else { Work::MAX };
+            }
+            let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
+            if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
                 self.table.follow(
                     model,
                     &route::from_steps(model, steps, router.effort.budget)?,
@@ -83,7 +91,12 @@ if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <=
     }
 }
 
-fn ask_planners(puzzle: &Finite, model: &Model, router: &mut Router<'_>, incumbent: &mut Incumbent) -> Result<(), Stop> {
+fn ask_planners(
+    puzzle: &Finite,
+    model: &Model,
+    router: &mut Router<'_>,
+    incumbent: &mut Incumbent,
+) -> Result<(), Stop> {
     // On a roomy board it would only delay insertion.
     if 16 * model.pieces().len() >= model.cells() {
         push::plan(model, &mut router.effort, |steps| incumbent.offer_plan("fleet", puzzle, steps))?;

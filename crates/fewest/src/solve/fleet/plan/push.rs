@@ -29,9 +29,11 @@ const MOST_TRIES: usize = 12;
 #[derive(Clone, Copy)]
 struct Weights {
     /// For a run: each piece that is in its way, and each cell that is no lane.
-    blocker: f32, off_lane: f32,
+    blocker: f32,
+    off_lane: f32,
     /// For a push: each move, each further piece, and to end on the busiest of lanes.
-    step: f32, handover: f32,
+    step: f32,
+    handover: f32,
     parking: f32,
     /// The runs after which a cell's traffic counts half, for each cell of the board's width.
     memory: f32,
@@ -41,7 +43,8 @@ struct Weights {
 
 impl Weights {
     /// From a search on square crowds of 60 to 90%.
-    const FIRST: Weights = Weights { blocker: 14.0, off_lane: 1.2, step: 1.2, handover: 3.0, parking: 200.0, memory: 3.0, busy: 1.5 };
+    const FIRST: Weights =
+        Weights { blocker: 14.0, off_lane: 1.2, step: 1.2, handover: 3.0, parking: 200.0, memory: 3.0, busy: 1.5 };
 
     fn varied(mut self, rng: &mut Rng) -> Weights {
         let Weights { blocker, off_lane, step, handover, parking, memory, busy } = &mut self;
@@ -109,7 +112,13 @@ pub(super) fn plan(model: &Model, effort: &mut Effort<'_>, mut found: impl FnMut
 }
 
 /// `None` if it gets stuck, or takes more than `most` moves.
-fn pass(model: &Model, graph: &Graph, weights: Weights, most: usize, effort: &mut Effort<'_>) -> Result<Option<Vec<Step>>, Stop> {
+fn pass(
+    model: &Model,
+    graph: &Graph,
+    weights: Weights,
+    most: usize,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Vec<Step>>, Stop> {
     let (budget, seed) = (effort.budget, model.start(effort.rng.u32(model.pieces())));
     let mut memory = budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
     let by_depth = |root: u32| {
@@ -223,7 +232,8 @@ impl Pusher<'_, '_> {
     }
 
     fn bring(&mut self, piece: u32, goal: u32) -> Result<bool, Stop> {
-        let (blocker, off_lane, memory) = (self.weights.blocker as u64, self.weights.off_lane as u64, self.weights.memory);
+        let (blocker, off_lane, memory) =
+            (self.weights.blocker as u64, self.weights.off_lane as u64, self.weights.memory);
         for _ in 0..MOST_TRIES {
             let enter = |pusher: &Self, cell: &Cell, _| {
                 let is_lane = cell.traffic > pusher.weights.busy * pusher.now;
@@ -280,7 +290,9 @@ mod tests {
             let pieces = 2 + seed as usize;
             let puzzle = built(hall(12, pieces, pieces, seed));
             let (model, mut effort) = (model_of(&puzzle), Effort::new(Rng::with_seed(seed), 0, &budget));
-            if let Some(steps) = pass(&model, graph_of(&model).unwrap(), Weights::FIRST, MOST_MOVES, &mut effort).unwrap() {
+            if let Some(steps) =
+                pass(&model, graph_of(&model).unwrap(), Weights::FIRST, MOST_MOVES, &mut effort).unwrap()
+            {
                 assert_eq!(replay(&*puzzle, &steps), Ok(steps.len() as u64));
                 planned += usize::from(pieces <= 40);
             }

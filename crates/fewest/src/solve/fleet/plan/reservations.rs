@@ -160,9 +160,11 @@ impl ReservationTable {
 
     /// Keeps slots of which one fits between any two of so many rounds, unless there are too few visits for them to pay.
     pub(crate) fn cut_into_slots(&mut self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        let (cells, words) = (self.lists.len(), |quarters: usize| (rounds as usize * quarters / 256 + 1).next_multiple_of(BLOCK));
-let is_dense = 4 * self.routes.len() >= cells;
-let words = if is_dense { words(10).min(AMPLE_WORDS).max(words(6).min(MOST_WORDS)).max(words(2)) } else { words(10) };
+        let (cells, words) =
+            (self.lists.len(), |quarters: usize| (rounds as usize * quarters / 256 + 1).next_multiple_of(BLOCK));
+        let is_dense = 4 * self.routes.len() >= cells;
+        let words =
+            if is_dense { words(10).min(AMPLE_WORDS).max(words(6).min(MOST_WORDS)).max(words(2)) } else { words(10) };
         let pays =
             self.routes.iter().flatten().count() >= FEWEST_FOR_SLOTS && words * cells <= WORDS_PER_MOVE * self.moves;
         let pays = pays && words <= MOST_WORDS && self.has_two_way;

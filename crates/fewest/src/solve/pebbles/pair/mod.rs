@@ -41,15 +41,15 @@ fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, incumbent: &
     let (starts, goals) = ([a.start, b.start], [a_goal, b_goal]);
     match &pebbles.graph {
         MoveGraph::Steps(steps) if a.label != b.label && starts == [b_goal, a_goal] => {
-    match exchange::figures(steps.0, starts, budget)? {
-        figures @ Figures::Solved { extra, at_junction, .. } if options.plan => {
-            record_bound(puzzle, goals, figures, incumbent);
-            let steps = exchange::plan::steps(steps, starts, [a.label, b.label], (extra, at_junction), budget)?;
-            incumbent.offer_plan(METHOD, puzzle, steps);
-        }
-        figures => record(puzzle, goals, figures, incumbent),
-    }
-    Ok(())
+            match exchange::figures(steps.0, starts, budget)? {
+                figures @ Figures::Solved { extra, at_junction, .. } if options.plan => {
+                    record_bound(puzzle, goals, figures, incumbent);
+                    let steps = exchange::plan::steps(steps, starts, [a.label, b.label], (extra, at_junction), budget)?;
+                    incumbent.offer_plan(METHOD, puzzle, steps);
+                }
+                figures => record(puzzle, goals, figures, incumbent),
+            }
+            Ok(())
         }
         MoveGraph::Steps(steps) => on_graph(steps, puzzle, goals, options, budget, incumbent),
         MoveGraph::Leaps(leaps) => on_graph(leaps, puzzle, goals, options, budget, incumbent),

@@ -55,7 +55,9 @@ impl<G: Adjacency> Search<'_, G> {
     /// Goes on from the way's last cell to where the search began.
     fn extend(&self, way: &mut Vec<u32>, first: u32) {
         let last = way[way.len() - 1];
-        way.extend(std::iter::successors(Some(last), |&cell| self.parents(cell).next().filter(|_| cell != first)).skip(1));
+        way.extend(
+            std::iter::successors(Some(last), |&cell| self.parents(cell).next().filter(|_| cell != first)).skip(1),
+        );
     }
 }
 
@@ -92,7 +94,11 @@ pub(crate) fn steps(
     };
     if let Some((place, side)) = (0..path.len() - 1).find_map(|place| Some((place, beside(place)?))) {
         let mut way = vec![side];
-        if extra == 0 { search.extend(&mut way, a) } else { way.extend(&path[place..]) }
+        if extra == 0 {
+            search.extend(&mut way, a)
+        } else {
+            way.extend(&path[place..])
+        }
         walk(0, &way, true)?;
         walk(1, &path, false)?;
         walk(0, &[side, path[place]], false)?;
@@ -115,7 +121,11 @@ pub(crate) fn steps(
     }
     for (near, far) in [(0, 1), (1, 0)] {
         // From the junction to the nearer piece.
-        let Some(arm) = beyond(cells[near], &|cell| graph.is_junction(cell))?.filter(|arm| 4 * arm.len() as u64 == extra) else { continue };
+        let Some(arm) =
+            beyond(cells[near], &|cell| graph.is_junction(cell))?.filter(|arm| 4 * arm.len() as u64 == extra)
+        else {
+            continue;
+        };
         let inward = arm.get(1).copied().unwrap_or(if near == 0 { path[path.len() - 2] } else { path[1] });
         let sides: Vec<u32> = graph.neighbours(arm[0]).filter(|&cell| cell != inward).collect();
         walk(near, &arm, true)?;
