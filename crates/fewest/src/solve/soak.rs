@@ -114,7 +114,7 @@ fn one_case(seed: u64, tally: &mut Tally) {
     let (puzzle, optimum) = match rng.u8(..42) {
         36 => solved(random_file(rng)),
         37 | 38 => solved(random_leaper(rng, 8 + seed as i64 % 2)),
-        39 => solved(on_a_strip(rng, |_| Named::Rook.into())),
+        39 | 40 => solved(on_a_strip(rng, |_| Named::Rook.into())),
         0 => on_the_line(rng),
         1 => solved(on_a_strip(rng, |_| Named::Step.into())),
         2 => solved(on_a_strip(rng, random_rule)),
@@ -145,11 +145,10 @@ fn soak(seeds: Range<u64>, threads: usize) {
     let puzzles = seeds.end - seeds.start;
     assert_eq!(tallies.iter().map(|tally| tally.1).sum::<u64>(), puzzles);
     let features = Feature::ALL.iter().map(|feature| feature.phrase());
-    for name in TOGETHER.into_iter().chain(METHODS.iter().map(|entry| entry.name)).chain(features) {
-        let count: u64 = tallies.iter().filter_map(|tally| tally.0.get(name)).sum();
-        println!("{name}: {count} of {puzzles} puzzles");
-        assert!(count > puzzles / 200, "{name}");
-    }
+    let names = TOGETHER.into_iter().chain(METHODS.iter().map(|entry| entry.name)).chain(features);
+    let counts = names.map(|name| (name, tallies.iter().filter_map(|tally| tally.0.get(name)).sum::<u64>()));
+    let counts = counts.inspect(|(name, count)| println!("{name}: {count} of {puzzles} puzzles"));
+    assert_eq!(counts.filter(|(_, count)| *count <= puzzles / 200).collect::<Vec<_>>(), []);
 }
 
 #[test]

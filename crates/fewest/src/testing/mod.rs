@@ -206,6 +206,7 @@ pub(crate) fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzz
         rng.shuffle(&mut cells);
         cells
     });
+    let goals = if rng.u8(..3) == 0 { [&[starts[1], starts[0]], &starts[2..]].concat() } else { goals };
     let mut labels = Vec::new();
     for piece in 0..rng.usize(2..=3) {
         let label = ["a", "b", "c"][if rng.u8(..4) == 0 { 0 } else { piece }];

@@ -1,7 +1,22 @@
 //! Valid inputs in every format, for the mutations to start from.
 
 /// Between them these use every key, board and rule, and get every family of reason.
-pub const PUZZLES: [&str; 27] = [
+pub const PUZZLES: [&str; 42] = [
+    "board = '70x70'\nmoves = { leap = [1, 3] }\nstart.a = [9, 9]\ngoal.a = [50, 30]",
+    "board = 'line'\nmoves = { leap = [0, 1], toward = 'right' }\nstart.a = 5\ngoal.a = 0",
+    "board = 'plane'\nstart.o = [[0, 0], [1, 0]]\ngoal.o = [[7, 7], [8, 7]]",
+    "board = '5x3'\ncount = 'runs'\nstart = { a = 'a1', b = 'e1' }\ngoal = { a = 'e1', b = 'a1' }",
+    "start = 'ab./...'\ngoal = 'a.b/...'\nalternate = ['a']",
+    "moves = 'king'\nalternate = ['a', 'b']\nstart = 'a..../b....'\ngoal = '....a/.b...'",
+    "start = 'TTT.FF'\ngoal = 'FF.TTT'\nmoves = { leap = [0, 1], jump = [0, 1], over = 'other' }",
+    "start = 'oooo./oo.oo/.oooX'\ngoal = { X = 'a3', '*' = '?' }",
+    "start = '.ooX/oooX'\ngoal = { X = { exit = ['a2'] }, o = '?' }",
+    "start = 'A....B/##.###'\ngoal = { A = { any_of = ['e2', 'f2'] }, B = 'a2' }",
+    "blocks = true\nstart = 'aab/cc./d..'\ngoal = 'cc?/aa?/???'\nalike = [['b', 'd']]",
+    "start = 'a../..b'\ngoal = ['ab', 'b/a']\nanywhere = true",
+    "moves = 'glide'\nstart = 'R../..G'\ngoal = { R = 'b1', '*' = '?' }\nwalls = '+-+-+-+/|   | |/+ + + +/|     |/+-+-+-+'",
+    "02 ooooooooooBoAAooBooooooooooooooooooo 99\n",
+    "board = { arcs = [['a', 'b', 2], ['b', 'c', 1], ['c', 'a', 3], ['b', 'd', 1], ['d', 'b', 1]] }\nstart = { x = 'a', y = 'b' }\ngoal = { x = 'c', y = 'b' }\nkeep_out.x = ['d']",
     "title = 'Knights'\nformat = 1\nmoves = 'knight'\nstart = '''\nB.B\n...\nW.W\n'''\ngoal = \"W.W/...\\nB.B\"",
     "moves = 'knight'\nstart = 'B.B/.../W.W'\ngoal = 'W.B/.../B.W'",
     "board = 'line'\nmoves = 'mirror'\nstart = { o = [1, 2, 30] }\ngoal = { o = [0, 3, 5] }",

@@ -5,7 +5,9 @@
 use fastrand::Rng;
 use fewest::{Board, Puzzle, Rule, Ruling, Setup, Solver, Status};
 
-use crate::{cases, patience, report_on};
+use serde_json::json;
+
+use crate::{about, cases, patience, report_on};
 
 type Place = (usize, usize);
 
@@ -65,17 +67,19 @@ impl Sketch {
         setup.build().unwrap()
     }
 
-    /// The proved bound and the best cost, with `u64::MAX` for "no plan".
     fn interval(&self) -> (u64, u64) {
-        let puzzle = self.puzzle();
-        let answer = Solver::default().solve(&puzzle, &patience(300));
-        let report = report_on(&puzzle, &answer, &patience(10));
-        assert_ne!(report.ruling(), Ruling::False, "{report}\n{self:?}");
-        assert_eq!(answer.lower_bound.is_none(), answer.status == Status::Impossible);
-        let [bound, cost] =
-            [answer.lower_bound, answer.cost].map(|int| int.map_or(u64::MAX, |n| n.to_i64().unwrap() as u64));
-        (bound, cost)
+        about(format!("{self:?}").as_bytes(), || interval(&self.puzzle()))
     }
+}
+
+/// The proved bound and the best cost, with `u64::MAX` for "no plan".
+fn interval(puzzle: &Puzzle) -> (u64, u64) {
+    let answer = Solver::default().solve(puzzle, &patience(300));
+    let report = report_on(puzzle, &answer, &patience(10));
+    assert_ne!(report.ruling(), Ruling::False, "{report}\n{puzzle:?}");
+    assert_eq!(answer.lower_bound.is_none(), answer.status == Status::Impossible);
+    let [bound, cost] = [answer.lower_bound, answer.cost].map(|int| int.map_or(u64::MAX, |n| n.to_i64().unwrap() as u64));
+    (bound, cost)
 }
 
 /// The interval in which all these agree that the optimum lies.
@@ -110,6 +114,47 @@ fn mixed_pieces_keep_their_optimum_in_disguise() {
         let (size, pieces) = rng.choice([((8, 8), 5), ((6, 5), 7), ((12, 10), 4)]).unwrap();
         let sketch = Sketch::random(size, pieces, &["step", "king", "knight", "rook", "queen"], rng);
         let (bound, cost) = common_interval(&sketch, &sketch.disguises(rng));
+        bound == cost && cost < u64::MAX
+    });
+}
+
+/// A site too large for brute force: a ring of one-way lanes with chords, and vehicles that each have some goals.
+#[derive(Clone, Debug)]
+struct Site {
+    lanes: Vec<(u32, u32, u32)>,
+    trips: Vec<(u32, Vec<u32>)>,
+}
+
+impl Site {
+    const CELLS: u32 = 40;
+
+    fn random(rng: &mut Rng) -> Site {
+        let mut lanes: Vec<_> = (0..Site::CELLS).map(|cell| (cell, (cell + 1) % Site::CELLS, rng.u32(1..20))).collect();
+        lanes.extend((0..25).map(|_| (rng.u32(..Site::CELLS), rng.u32(..Site::CELLS), rng.u32(1..20))));
+        let [starts, goals] = [0; 2].map(|_| rng.choose_multiple(0..Site::CELLS, 7));
+        Site { lanes, trips: starts.into_iter().zip(goals).map(|(start, goal)| (start, vec![goal])).collect() }
+    }
+
+    fn interval(&self) -> (u64, u64) {
+        let [start, goal] = [0, 1].map(|end| {
+            let own = |(label, trip): (usize, &(u32, Vec<u32>))| (format!("v{label}"), if end == 0 { json!(trip.0) } else { json!({ "any_of": trip.1 }) });
+            self.trips.iter().enumerate().map(own).collect::<serde_json::Map<_, _>>()
+        });
+        interval(&json!({ "board": { "arcs": self.lanes }, "start": start, "goal": goal }).to_string().parse().unwrap())
+    }
+}
+
+#[test]
+fn scaling_all_lengths_scales_the_optimum_and_one_more_lane_or_goal_never_raises_it() {
+    cases(30, 10, |rng| {
+        let site = Site::random(rng);
+        let (mut scaled, mut wider, mut looser, (bound, cost)) = (site.clone(), site.clone(), site.clone(), site.interval());
+        scaled.lanes.iter_mut().for_each(|lane| lane.2 *= 7);
+        wider.lanes.push((rng.u32(..Site::CELLS), rng.u32(..Site::CELLS), rng.u32(1..20)));
+        looser.trips[0].1.extend(Some(rng.u32(..Site::CELLS)).filter(|&cell| cell != site.trips[0].1[0]));
+        let scaled = scaled.interval();
+        assert!(scaled.0 <= cost.saturating_mul(7) && bound.saturating_mul(7) <= scaled.1, "{site:?}");
+        assert!(wider.interval().0 <= cost && looser.interval().0 <= cost, "{wider:?} {looser:?}");
         bound == cost && cost < u64::MAX
     });
 }

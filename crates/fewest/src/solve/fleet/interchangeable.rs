@@ -12,15 +12,15 @@ use crate::puzzle::{Compact, Step, Way, Ways};
 /// The flow's units as moves between vertices, in time linear in their number.
 pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Result<Vec<Step>, Stop> {
     let moves: usize = flow.inflow.iter().flatten().map(|&(_, units)| units as usize).sum();
-    let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 12 + size_of_val(&*flow.inflow))?;
+    let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 16 + size_of_val(&*flow.inflow))?;
     let mut label_on = vec![NOBODY; board.len()];
     board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
-    let mut to_fill: Vec<u32> = flow.prices.iter().map(|&(sink, _)| sink).collect();
-    let mut steps = Vec::with_capacity(moves);
-    let mut ticker = budget.ticker();
-    let mut is_sink = vec![false; board.len()];
-    to_fill.iter().for_each(|&sink| is_sink[sink as usize] = true);
-    while let Some(mut cell) = to_fill.pop() {
+    let (mut is_sink, mut outflow) = (vec![false; board.len()], vec![0; board.len()]);
+flow.prices.iter().for_each(|&(sink, _)| is_sink[sink as usize] = true);
+flow.inflow.iter().flatten().for_each(|&(from, units)| outflow[from as usize] += units);
+let mut to_fill: Vec<u32> = flow.prices.iter().map(|own| own.0).filter(|&sink| outflow[sink as usize] == 0).collect();
+let (mut steps, mut ticker) = (Vec::with_capacity(moves), budget.ticker());
+while let Some(mut cell) = to_fill.pop() {
         let first = steps.len();
         while label_on[cell as usize] == NOBODY {
             ticker.tick()?;
@@ -28,7 +28,9 @@ pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Re
             let from = senders[0].0;
             senders[0].1 -= 1;
             senders.retain(|arc| arc.1 > 0);
-            steps.push(Step { label: NOBODY, from, to: cell });
+            outflow[from as usize] -= 1;
+to_fill.extend((is_sink[from as usize] && outflow[from as usize] == 0).then_some(from));
+steps.push(Step { label: NOBODY, from, to: cell });
             cell = from;
         }
         let Some(&Step { to: sink, .. }) = steps.get(first) else { continue };
@@ -36,9 +38,7 @@ pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Re
         label_on[sink as usize] = label;
         steps[first..].reverse();
         steps[first..].iter_mut().for_each(|step| step.label = label);
-        if is_sink[cell as usize] {
-            to_fill.push(cell);
-        }
+        
     }
     Ok(steps)
 }

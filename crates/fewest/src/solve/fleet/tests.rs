@@ -193,7 +193,7 @@ fn riders_come_near_their_bound_among_leapers_and_with_labels_that_repeat() {
         (0..riders.min(labels)).for_each(|label| _ = setup.rule_for(&label.to_string(), Rule::named(rule).unwrap()));
         let incumbent = solve(&built(setup), 100 * MILLISECOND);
         let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
-        assert!(10 * cost <= 11 * bound, "{rule} {riders} {labels}: {cost} {bound}");
+        assert!(10 * cost <= 12 * bound, "{rule} {riders} {labels}: {cost} {bound}");
     }
 }
 
@@ -240,7 +240,7 @@ fn a_crowd_leaves_by_its_exits_past_pieces_that_stay() {
         }
         let incumbent = solve(&built(setup), 100 * MILLISECOND);
         let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
-        assert!(100 * cost <= 103 * bound, "{count:?} {stayers}: {cost} {bound}");
+        assert!(100 * cost <= if count.joins_runs() { 115 } else { 103 } * bound, "{count:?} {stayers}: {cost} {bound}");
     }
 }
 

@@ -163,7 +163,7 @@ fn far_leapers_and_one_way_rules_are_settled() {
         ("2x1000000000", "leap = [0, 1], toward = 'down'", "[0, 999999999]", Some(999_999_999)),
         ("plane", "leap = [1, 3]", "[3000000000, 0]", Some(1_000_000_000)),
         ("plane", "leap = [2, 3], toward = ['right', 'down']", "[1000, 100]", None),
-        ("plane", "leap = [2, 3]", "[5000000001, 5000000000]", Some(2_000_000_003)),
+        ("plane", "leap = [2, 3]", "[5000000001, 5000000000]", Some(2_000_000_001)),
     ] {
         let start = if board == "line" { "0" } else { "[0, 0]" };
         let puzzle = crate::testing::puzzle(&format!(

@@ -175,8 +175,7 @@ impl<'a> Placements<'a> {
             self.all.push(Placement { cell, lands, links: start..self.links.len() as u32, ..Placement::default() });
         }
         self.memory.grow(8 * (self.links.len() - links))?;
-        if let Some(exit) = &label.exit {
-            let cell = exit.stands[0];
+        if let Some(&cell) = label.exit.as_ref().and_then(|exit| exit.stands.first()) {
             self.all.push(Placement { cell, lands: gone, is_gone: true, goals: u64::MAX, ..Placement::default() });
         }
         let start = |piece: usize| self.all[numbers[self.puzzle.pieces[piece].start as usize] as usize].lands;
