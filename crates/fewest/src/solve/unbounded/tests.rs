@@ -142,7 +142,7 @@ fn a_search_that_leaves_rides_out_proves_no_bound() {
     let answer = Solver::default().solve(&rooks, &Budget::unlimited().memory_limit(1 << 24));
     assert_eq!(
         (answer.status, &answer.cost, &answer.lower_bound),
-        (Status::Feasible, &Some(4.into()), &Some(2.into()))
+        (Status::Feasible, &Some(4.into()), &Some(3.into()))
     );
     assert_eq!(check_text(&rooks, &json_of(&answer)).ruling(), Ruling::Verified);
 }
