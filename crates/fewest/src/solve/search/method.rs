@@ -73,7 +73,7 @@ fn allotment(puzzle: &Finite) -> (Vec<Work>, f64) {
 }
 
 /// The logarithm of the number of positions, with all pieces that may end anywhere taken as alike.
-pub(super) fn position_bits(puzzle: &Finite) -> f64 {
+pub(crate) fn position_bits(puzzle: &Finite) -> f64 {
     let log_factorial = |n: usize| (2..=n).map(|factor| (factor as f64).log2()).sum::<f64>();
     let cells = puzzle.board.cell_count();
     let (mut bits, mut free) =

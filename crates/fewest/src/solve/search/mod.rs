@@ -19,4 +19,4 @@ mod turns;
 pub(crate) use census::{Census, SAMPLES, Sample};
 pub(super) use cheapest::CHEAPEST;
 pub(crate) use heuristic::databases::DatabaseCache;
-pub(super) use method::SEARCH;
+pub(super) use method::{SEARCH, position_bits};

@@ -4,9 +4,9 @@ use super::decoupled::{self, Star};
 use super::placements::Merging;
 use super::widths;
 use crate::budget::{Budget, Stop};
-use crate::puzzle::{Feature, Features, Finite, features};
+use crate::puzzle::{Feature, Features, Finite, Leapers, features};
 use crate::solve::portfolio::{Entry, Incumbent, Start, resumed};
-use crate::solve::search::Census;
+use crate::solve::search::{Census, position_bits};
 use crate::work::MILLISECOND;
 
 const TAKES: Features = features![
@@ -49,13 +49,26 @@ pub(crate) fn take_census(
     widths::space(puzzle, Merging::Class, budget)?.census(census, distance, threads, budget)
 }
 
+/// The bits of a position, if `fleet` takes each goal and there are too many for a search to go first.
+fn bits_beside_fleet(puzzle: &Finite) -> Option<f64> {
+    let has_fleet = puzzle.features().are_within(features![..Leapers::TRAVELLERS, GoalList]);
+    // With a list of goals, the pieces' own targets make all look alike.
+    let first = puzzle.choices.first().map(|choice| puzzle.with_goal(choice));
+    has_fleet.then(|| position_bits(first.as_ref().unwrap_or(puzzle))).filter(|&bits| bits > 24.0)
+}
+
 pub(crate) const SLIDING: Entry = Entry {
     name: "sliding blocks",
     takes: TAKES,
     // The head start settles most toys, which have some 100,000 positions at most.
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
-        resumed(task, 40 * MILLISECOND, |_| 0.9, space, |space, task| space.bfs(task.options.threads, &task.budget))
+        let (head_start, part): (_, fn(&Incumbent) -> f64) = match bits_beside_fleet(puzzle) {
+    None => (40 * MILLISECOND, |_| 0.9),
+    Some(..=100.0) => (0, |_| 0.3),
+    Some(_) => (0, |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 }),
+};
+resumed(task, head_start, part, space, |space, task| space.bfs(task.options.threads, &task.budget))
     }),
 };
 
@@ -97,7 +110,10 @@ pub(crate) const BEAM: Entry = Entry {
     takes: TAKES,
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
-        let part = |incumbent: &Incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 };
+        let part: fn(&Incumbent) -> f64 = match bits_beside_fleet(puzzle) {
+    None => |incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 },
+    Some(_) => |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 },
+};
         resumed(task, 0, part, space, |space, task| space.beam(task.options.seed, &task.budget))
     }),
 };
