@@ -19,6 +19,8 @@ use crate::work::{MILLISECOND, Work};
 /// It works this long before the complete planner provides a plan to fall back on.
 const WORK_WITHOUT_PLAN: Work = 200 * MILLISECOND;
 
+/// So many pieces, on a quarter of the cells or more, are pushed first.
+const LARGE_CROWD: usize = 1000;
 /// High penalties give a longer plan far sooner, and shortening it is quicker than being thrifty here.
 const PENALTY: Penalty = Penalty { penalty: 8, quick_tries: 32 };
 
@@ -62,12 +64,13 @@ impl Prioritized {
             let has_stalled = self.repair.insertions >= self.stalls_at;
             let is_late = router.effort.work
                 > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
-            if (has_stalled || is_late) && !std::mem::replace(&mut self.has_asked, true) {
+            let is_dense = 4 * model.pieces().len() >= model.cells();
+let is_crowd = is_dense && model.pieces().len() >= LARGE_CROWD;
+if (has_stalled || is_late || is_crowd) && !std::mem::replace(&mut self.has_asked, true) {
                 let before = router.effort.work;
                 ask_planners(puzzle, model, router, incumbent)?;
-                let is_dense =
-                    4 * model.pieces().len() >= model.cells() && incumbent.cost() < Some(2 * model.distances);
-                self.gives_up_at = if is_dense { router.effort.work + before } else { Work::MAX };
+                let is_fair = is_dense && incumbent.cost().is_some_and(|cost| cost < 2 * model.distances);
+self.gives_up_at = if is_fair { router.effort.work + before } else { Work::MAX };
             }
             let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
             if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
@@ -98,7 +101,7 @@ fn ask_planners(
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     // On a roomy board it would only delay insertion.
-    if 16 * model.pieces().len() >= model.cells() {
+    if 4 * model.pieces().len() >= model.cells() {
         push::plan(model, &mut router.effort, |steps| incumbent.offer_plan("fleet", puzzle, steps))?;
         router.effort.budget.report(incumbent.progress());
     }

@@ -17,8 +17,10 @@ use crate::solve::fleet::model::Model;
 use crate::work::{MILLISECOND, Work};
 
 /// Passes go on until they have taken this, or are so many.
-const WORK: Work = 500 * MILLISECOND;
-const MOST_PASSES: usize = 64;
+const WORK: Work = 3000 * MILLISECOND;
+const MOST_PASSES: usize = 32;
+/// The first passes each sweep toward another far end of the board.
+const ROOTS: usize = 4;
 
 /// The cost of one wasted move.
 const WASTE: u64 = 16;
@@ -44,7 +46,7 @@ struct Weights {
 impl Weights {
     /// From a search on square crowds of 60 to 90%.
     const FIRST: Weights =
-        Weights { blocker: 14.0, off_lane: 1.2, step: 1.2, handover: 3.0, parking: 200.0, memory: 3.0, busy: 1.5 };
+        Weights { blocker: 16.0, off_lane: 1.4, step: 1.3, handover: 2.5, parking: 200.0, memory: 4.0, busy: 2.0 };
 
     fn varied(mut self, rng: &mut Rng) -> Weights {
         let Weights { blocker, off_lane, step, handover, parking, memory, busy } = &mut self;
@@ -86,6 +88,7 @@ struct Pusher<'a, 'b> {
     /// It grows with each run, so that older traffic fades.
     now: f32,
     steps: Vec<Step>,
+    wasted: u64,
 }
 
 /// The graph, if all pieces go both ways on the same one, and each has one goal.
@@ -98,42 +101,41 @@ fn graph_of(model: &Model) -> Option<&Graph> {
 /// Gives `found` ever shorter plans on the board's cells, from passes with ever better weights.
 pub(super) fn plan(model: &Model, effort: &mut Effort<'_>, mut found: impl FnMut(Vec<Step>)) -> Result<(), Stop> {
     let Some(graph) = graph_of(model) else { return Ok(()) };
-    let (mut best, mut weights, mut most, until) = (Weights::FIRST, Weights::FIRST, MOST_MOVES, effort.work + WORK);
-    for tried in 0..MOST_PASSES {
-        if effort.work > until || (tried == 4 && most == MOST_MOVES) {
-            break;
-        } else if let Some(steps) = pass(model, graph, weights, most, effort)? {
-            (best, most) = (weights, steps.len());
-            found(steps);
-        }
-        weights = best.varied(&mut effort.rng);
+    let (budget, until) = (effort.budget, effort.work + WORK);
+let by_depth = |roots: &[u32]| {
+    let depths = distances(graph, roots.iter().copied(), budget)?;
+    let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&cell| depths[cell as usize] != UNREACHED).collect();
+    order.sort_by_key(|&cell| std::cmp::Reverse(depths[cell as usize]));
+    Ok::<_, Stop>(order)
+};
+let (mut roots, mut best, mut most) = (by_depth(&[model.start(0)])?[..1].to_vec(), None, MOST_MOVES);
+for tried in 0..MOST_PASSES {
+    let (root, weights) = match best {
+        _ if effort.work > until => break,
+        _ if tried < ROOTS => (roots[tried], Weights::FIRST),
+        Some((root, weights)) => (root, Weights::varied(weights, &mut effort.rng)),
+        None => break,
+    };
+    if let Some(steps) = pass(model, graph, by_depth(&[root])?, weights, most, effort)? {
+        (best, most) = (Some((root, weights)), steps.len());
+        found(steps);
     }
-    Ok(())
+    // Opposite ends come in pairs.
+    let next = if tried == 1 { by_depth(&roots)? } else { by_depth(&[root])? };
+    roots.extend(next.first());
+}
+Ok(())
 }
 
-/// `None` if it gets stuck, or takes more than `most` moves.
-fn pass(
-    model: &Model,
-    graph: &Graph,
-    weights: Weights,
-    most: usize,
-    effort: &mut Effort<'_>,
-) -> Result<Option<Vec<Step>>, Stop> {
-    let (budget, seed) = (effort.budget, model.start(effort.rng.u32(model.pieces())));
-    let mut memory = budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
-    let by_depth = |root: u32| {
-        let depths = distances(graph, [root], budget)?;
-        let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&cell| depths[cell as usize] != UNREACHED).collect();
-        order.sort_by_key(|&cell| std::cmp::Reverse(depths[cell as usize]));
-        Ok::<_, Stop>(order)
-    };
-    let order = by_depth(by_depth(seed)?[0])?;
-    let (mut cells, at) =
+/// Finishes the cells in this order. `None` if it gets stuck, or will take more than `most` moves.
+fn pass(model: &Model, graph: &Graph, order: Vec<u32>, weights: Weights, most: usize, effort: &mut Effort<'_>) -> Result<Option<Vec<Step>>, Stop> {
+let mut memory = effort.budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
+let (mut cells, at) =
         (vec![Cell { on: NOBODY, ..Cell::default() }; graph.len()], model.pieces().map(|piece| model.start(piece)));
     model.pieces().for_each(|piece| cells[model.start(piece) as usize].on = piece);
     let (queue, entries, steps) = Default::default();
     let mut pusher =
-        Pusher { model, graph, weights, effort, cells, at: at.collect(), queue, entries, searches: 0, now: 1.0, steps };
+        Pusher { model, graph, weights, effort, cells, at: at.collect(), queue, entries, searches: 0, now: 1.0, steps, wasted: 0 };
     for cell in order {
         let known = pusher.steps.len();
         let is_done = match model.kinds.list.get(model.kinds.owner[cell as usize] as usize) {
@@ -142,7 +144,7 @@ fn pass(
         };
         pusher.cells[cell as usize].is_past = true;
         memory.grow(2 * size_of_val(&pusher.steps[known..]))?;
-        if !is_done || pusher.steps.len() > most {
+        if !is_done || model.distances + pusher.wasted > most as u64 {
             return Ok(None);
         }
     }
@@ -211,7 +213,9 @@ impl Pusher<'_, '_> {
                     from: way[step + 1],
                     to: way[step],
                 }));
-                (self.cells[way[filled] as usize].on, self.at[piece as usize]) = (piece, way[filled]);
+                let slope = self.model.slope(piece);
+self.wasted += way[filled..=index].windows(2).filter_map(|edge| slope.waste(edge[1], edge[0])).sum::<u64>();
+(self.cells[way[filled] as usize].on, self.at[piece as usize]) = (piece, way[filled]);
                 filled = index;
             }
         }
@@ -290,9 +294,9 @@ mod tests {
             let pieces = 2 + seed as usize;
             let puzzle = built(hall(12, pieces, pieces, seed));
             let (model, mut effort) = (model_of(&puzzle), Effort::new(Rng::with_seed(seed), 0, &budget));
-            if let Some(steps) =
-                pass(&model, graph_of(&model).unwrap(), Weights::FIRST, MOST_MOVES, &mut effort).unwrap()
-            {
+            let mut best = None;
+plan(&model, &mut effort, |steps| best = Some(steps)).unwrap();
+if let Some(steps) = best {
                 assert_eq!(replay(&*puzzle, &steps), Ok(steps.len() as u64));
                 planned += usize::from(pieces <= 40);
             }

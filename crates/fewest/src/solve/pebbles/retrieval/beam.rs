@@ -1,7 +1,8 @@
 //! Beam search for several loads. A step brings one of the nearest holes in front of a load, and moves that one nearer.
 //!
 //! Nearer means that the loads' distances, under their best matching to goals, add up to one less. So all positions of a
-//! layer have the same distance left, and are ranked by their cost and by how far the loads are from holes.
+//! layer have the same distance left, and are ranked by their cost by how far the loads are from holes, and by
+//! the steps that they must take in a straight line, where a hole has a longer way round.
 
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::store::Store;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::graph::{Assignment, Flood, UNREACHED, distances};
+use crate::graph::{Assignment, Flood, Graph, UNREACHED, distances};
 use crate::work::Meter;
 
 /// The place of a load that has left.
@@ -51,14 +52,14 @@ struct Candidate {
     advance: Advance,
 }
 
-/// What each move between a load and its nearest hole is taken to cost, and between a load and its second nearest.
+/// What each move between a load and its nearest hole is taken to cost, and its second nearest; and each straight step.
 #[derive(Clone, Copy)]
-pub(super) struct Weights([f32; 2]);
+pub(super) struct Weights([f32; 3]);
 
 impl Weights {
     /// No one ranking is best in every store.
     pub(super) fn random(rng: &mut Rng) -> Weights {
-        Weights([0.25 + 0.5 * rng.f32(), 0.25 * rng.f32()])
+        Weights([0.25 + 0.5 * rng.f32(), 0.25 * rng.f32(), 1.5 * rng.f32()])
     }
 }
 
@@ -67,7 +68,9 @@ pub(super) struct Beam {
     from: Vec<Vec<u32>>,
     /// The vertices on which loads stay, unless they are too many to match.
     goals: Vec<u32>,
-    left: FxHashMap<Loads, u64>,
+    /// The [straight] steps toward each of those, and toward each load's nearest goal.
+straight: (Vec<Vec<u32>>, Vec<Vec<u32>>),
+left: FxHashMap<Loads, (u64, u32)>,
     memory: Reservation,
 }
 
@@ -79,8 +82,14 @@ impl Beam {
         goals.dedup();
         goals.truncate(if goals.len() <= MOST_MATCHED { MOST_MATCHED } else { 0 });
         let (len, left) = (store.board.len(), FxHashMap::default());
-        let mut beam = Beam { from: vec![Vec::new(); len], goals, left, memory: budget.reserve(24 * len)? };
+        let mut beam = Beam { from: vec![Vec::new(); len], goals, straight: Default::default(), left, memory: budget.reserve(24 * len)? };
         beam.goals.clone().into_iter().try_for_each(|goal| beam.measure(store, goal, budget))?;
+        beam.memory.grow(4 * len * (beam.goals.len() + store.loads.len()))?;
+        let of = |distances: &Vec<u32>| straight(&store.board.graph, distances, budget);
+        beam.straight = (
+            beam.goals.iter().map(|&goal| of(&beam.from[goal as usize])).collect::<Result<_, _>>()?,
+            store.loads.iter().map(|load| of(&load.to_goal)).collect::<Result<_, _>>()?,
+        );
         Ok(beam)
     }
 
@@ -92,23 +101,30 @@ impl Beam {
         Ok(())
     }
 
-    /// The loads' distances together.
-    fn left(&mut self, store: &Store<'_>, loads: &Loads, meter: &mut Meter<'_>) -> Result<u64, Stop> {
+    /// The loads' distances together, and their straight steps.
+    fn left(&mut self, store: &Store<'_>, loads: &Loads, meter: &mut Meter<'_>) -> Result<(u64, u32), Stop> {
         if let Some(&left) = self.left.get(loads) {
             return Ok(left);
         }
         let (mut assignment, mut rows, mut left) = (Assignment::new(self.goals.len()), 0..self.goals.len(), 0);
-        for (load, &at) in store.loads.iter().zip(loads).filter(|(_, at)| **at != GONE) {
+        let (mut matched, mut straight) = (Loads::new(), 0);
+for ((load, own), &at) in store.loads.iter().zip(&self.straight.1).zip(loads).filter(|(_, at)| **at != GONE) {
             let to =
                 |goal: &u32| if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED };
             match (!load.leaves).then(|| rows.next()).flatten() {
-                Some(row) => assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>()),
-                None => left += u64::from(load.to_goal[at as usize]),
+                Some(row) => {
+    assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>());
+    matched.push(at);
+}
+None => (left, straight) = (left + u64::from(load.to_goal[at as usize]), straight + own[at as usize]),
             }
         }
         meter.spend(300 + 20 * self.goals.len() * loads.len())?;
         self.memory.grow(100)?;
-        Ok(*self.left.entry(loads.clone()).or_insert(left + assignment.solve()))
+        left += assignment.solve();
+let columns = assignment.columns().zip(&self.straight.0);
+straight += columns.filter_map(|((row, _), own)| Some(own[*matched.get(row)? as usize])).sum::<u32>();
+Ok(*self.left.entry(loads.clone()).or_insert((left, straight)))
     }
 
     /// The moves of a plan that costs less than `enough`, if a beam of this width finds one.
@@ -122,7 +138,7 @@ impl Beam {
     ) -> Result<Option<Vec<(u32, u32)>>, Stop> {
         let mut loads: Loads = store.loads.iter().map(|load| load.start).collect();
         sort(store, &mut loads);
-        let (first, mut memory) = (self.left(store, &loads, meter)?, budget.reserve(0)?);
+        let (first, mut memory) = (self.left(store, &loads, meter)?.0, budget.reserve(0)?);
         let mut layer = vec![Node { loads, holes: store.holes[..].into(), cost: 0, last: u32::MAX }];
         let (mut advances, mut flood) = (Vec::new(), Flood::new(&store.board.graph, budget));
         for left in (0..first).rev() {
@@ -132,8 +148,8 @@ impl Beam {
                 for (loads, advance) in self.advances(store, &nodes[0].loads, left, budget, meter)? {
                     flood.search(&[advance.to], |vertex| !nodes[0].loads.contains(&vertex), far_enough(nodes))?;
                     meter.spend(10 * flood.queue.len() + 20 * nodes.len() * store.holes.len() * loads.len())?;
-                    let waiting = store
-                        .loads
+                    let ahead = weights.0[2] * self.left[&loads].1 as f32;
+let waiting = store.loads
                         .iter()
                         .zip(&loads)
                         .filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
@@ -145,8 +161,7 @@ impl Beam {
                             let (cost, advance) =
                                 (node.cost + u64::from(moves) + 1, Advance { hole, before: node.last, ..advance });
                             let holes = || holes_after(&node.holes, advance);
-                            let rank = cost as f32
-                                + rows
+                            let rank = cost as f32 + ahead + rows
                                     .iter()
                                     .map(|row| weights.of(holes().map(|hole| row[hole as usize])))
                                     .sum::<f32>();
@@ -221,7 +236,7 @@ impl Beam {
                 let leaves = load.leaves && load.to_goal[to as usize] == 0;
                 after[number] = if leaves { GONE } else { to };
                 sort(store, &mut after);
-                if self.left(store, &after, meter)? == left {
+                if self.left(store, &after, meter)?.0 == left {
                     self.measure(store, to, budget)?;
                     found.push((after, Advance { from, to, hole: to, leaves, before: 0 }));
                 }
@@ -238,6 +253,22 @@ impl Weights {
             distances.fold([UNREACHED; 2], |[first, second], own| [first.min(own), second.min(first.max(own))]);
         self.0[0] * first as f32 + self.0[1] * second.min(first.saturating_add(6)) as f32
     }
+}
+
+/// By vertex: the fewest pairs of steps on a shortest way to a goal that have no other way between their ends.
+fn straight(graph: &Graph, distances: &[u32], budget: &Budget) -> Result<Vec<u32>, Stop> {
+    let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&vertex| distances[vertex as usize] != UNREACHED).collect();
+    order.sort_unstable_by_key(|&vertex| distances[vertex as usize]);
+    let nearer = |from: u32| graph.adjacent(from).iter().copied().filter(move |&to| distances[to as usize] < distances[from as usize]);
+    // By vertex: each first step, with the count from there on.
+    let (mut steps, mut ticker) = (vec![SmallVec::<[(u32, u32); 2]>::new(); graph.len()], budget.ticker());
+    for from in order {
+        ticker.spend(graph.adjacent(from).len().pow(2))?;
+        let is_straight = |via: u32, to: u32| nearer(from).all(|other| other == via || !graph.adjacent(other).contains(&to));
+        let least = |via: u32| steps[via as usize].iter().map(|&(to, count)| count + u32::from(is_straight(via, to))).min();
+        steps[from as usize] = nearer(from).map(|via| (via, least(via).unwrap_or(0))).collect();
+    }
+    Ok(steps.iter().map(|own| own.iter().map(|step| step.1).min().unwrap_or(0)).collect())
 }
 
 fn sort(store: &Store<'_>, mut loads: &mut [u32]) {

@@ -48,7 +48,7 @@ struct Retrieval<'a> {
 impl Method for Retrieval<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
         // No other method comes near its plans.
-        if self.passes < 4 { Demand::Now(0) } else { Demand::Part(0.6) }
+        if self.passes < 4 { Demand::Now(0) } else { Demand::Part(0.8) }
     }
 
     /// One pass, whatever its work.

@@ -6,6 +6,7 @@
 //!
 //! - a first hole, unless that was taken and the load has stayed within the cap of it since;
 //! - one of the last r holes that the load left, of which the last two must go round it;
+//! - one of two older ones, of which only the distance from the goal is known;
 //! - any other, for the cap. It costs less only if a forgotten hole is nearly as close to the goal, or an exit is near.
 
 use std::collections::hash_map::Entry;
@@ -28,6 +29,8 @@ struct Position {
     load: u32,
     /// The holes that it left, the last first, or [`NONE`] once taken.
     trail: [u32; MOST_RECALL],
+    /// How far two older ones are from the goal, rising, or [`NONE`].
+    faded: [u32; 2],
     /// No forgotten hole is nearer to the goal.
     forgotten: u32,
     /// Of the first holes, sorted.
@@ -38,7 +41,7 @@ struct Position {
 #[derive(Clone, Copy, Default)]
 struct Choice {
     hole: Option<u32>,
-    /// Its place in the trail, unless it is a first hole.
+    /// Its place in the trail and then among the faded, unless it is a first hole.
     age: Option<usize>,
     /// Whether it comes before the load's last move.
     is_early: bool,
@@ -62,6 +65,8 @@ struct Near<'a> {
     holes: FxHashMap<u32, Vec<(u32, u32)>>,
     /// From the exits of the other loads, where holes appear.
     from_exits: Vec<u32>,
+    /// By the load's distance: what the first holes can [save](saving) on their returns.
+    savings: Vec<u64>,
 }
 
 /// Searches until the load is home, or no plan can cost less than `enough`.
@@ -77,39 +82,40 @@ pub(super) fn search(
     let exits =
         store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
     let (from_exits, flood) = (distances(graph, exits.copied(), budget)?, Flood::new(graph, budget));
-    let mut near =
-        Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits };
-    let start = Position { load: load.start, trail: [NONE; MOST_RECALL], forgotten: UNREACHED, taken: SmallVec::new() };
-    let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
-    let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default())]);
+    let mut counts = vec![0; load.distance() as usize + 1];
+for &hole in &store.holes {
+    counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
+}
+let savings = counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count)).collect();
+let mut near = Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits, savings };
+let start = Position { load: load.start, trail: [NONE; MOST_RECALL], faded: [NONE; 2], forgotten: UNREACHED, taken: SmallVec::new() };
+let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
+let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default(), 0)]);
     queue.reset(true);
     queue.push(0);
-    while let Some((extra, number)) = queue.pop() {
-        let (position, bound) = (nodes[number].0.clone(), extra + u64::from(load.distance()));
+    while let Some((bound, number)) = queue.pop() {
+    let (position, cost) = (nodes[number].0.clone(), nodes[number].3);
         let level = load.to_goal[position.load as usize];
         if level == 0 {
             let path = std::iter::successors(nodes.get(number), |node| nodes.get(node.1 as usize));
             return Ok(Found { bound, route: path.map(|node| (node.0.load, node.2)).collect() });
         } else if nodes.len() > MOST_POSITIONS {
             return Ok(Found { bound, route: Vec::new() });
-        } else if least[&position] < extra {
+        } else if least[&position] < cost {
             continue;
         }
         for &to in graph.adjacent(position.load) {
-            let waste = u64::from(1 + load.to_goal[to as usize] - level);
             for (moves, choice) in near.choices(&position, to)? {
-                let extra = extra + waste + u64::from(moves);
-                if extra + u64::from(load.distance()) >= enough {
-                    continue;
-                }
-                meter.spend(200)?;
-                let next = near.after(&position, to, choice, recall)?;
-                match least.entry(next.clone()) {
-                    Entry::Occupied(known) if *known.get() <= extra => continue,
-                    entry => _ = entry.insert_entry(extra),
-                }
-                queue.push(extra);
-                nodes.push((next, number as u32, choice));
+    meter.spend(300)?;
+    let (cost, next) = (cost + 1 + u64::from(moves), near.after(&position, to, choice, recall)?);
+    let bound = bound.max(cost + near.estimate(&next));
+    match least.entry(next.clone()) {
+        _ if bound >= enough => continue,
+        Entry::Occupied(known) if *known.get() <= cost => continue,
+        entry => _ = entry.insert_entry(cost),
+    }
+    queue.push(bound);
+    nodes.push((next, number as u32, choice, cost));
             }
         }
         if number % 256 == 0 {
@@ -119,7 +125,22 @@ pub(super) fn search(
     Ok(Found { bound: enough, route: Vec::new() })
 }
 
+/// What a hole so far from the goal saves of the two moves of a return, for a load at this distance.
+fn saving(hole: u32, load: u32) -> u64 {
+    (load + 1).saturating_sub(hole).min(2).into()
+}
+
 impl Near<'_> {
+    /// The count of [returns](super), for what is left.
+    fn estimate(&self, position: &Position) -> u64 {
+        let level_of = |cell: &u32| self.load.to_goal.get(*cell as usize).copied().unwrap_or(NONE);
+        let level = level_of(&position.load);
+        let is_counted = position.forgotten > level && self.from_exits[position.load as usize] == UNREACHED;
+        let Some(firsts) = self.savings.get(level as usize).filter(|_| is_counted) else { return level.into() };
+        let taken: u64 = position.taken.iter().map(|hole| saving(level_of(hole), level)).sum();
+        let left: u64 = position.trail.iter().map(level_of).chain(position.faded).map(|hole| saving(hole, level)).sum();
+        u64::from(level) + (2 * u64::from(level)).saturating_sub(firsts - taken + left)
+    }
     /// The distance between two cells round `closed`, if it is within the cap.
     fn distance(&mut self, from: u32, to: u32, closed: u32) -> Result<u32, Stop> {
         let ball = match self.balls.entry((to, closed)) {
@@ -160,7 +181,11 @@ impl Near<'_> {
         };
         let any = any.min(self.from_exits[to as usize]);
         choices.extend((any != UNREACHED).then_some((any, Choice::default())));
-        let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
+        for (place, level) in position.faded.into_iter().enumerate().filter(|own| own.1 != NONE) {
+    let (moves, age) = (level.abs_diff(self.load.to_goal[to as usize]), Some(MOST_RECALL + place));
+    choices.extend((moves < any).then_some((moves, Choice { age, ..Choice::default() })));
+}
+let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
             .into_iter()
             .filter(|own| !position.taken.contains(&own.0));
         let firsts = firsts.map(|(hole, distance)| (hole, None, distance));
@@ -186,13 +211,18 @@ impl Near<'_> {
     fn after(&mut self, position: &Position, to: u32, choice: Choice, recall: usize) -> Result<Position, Stop> {
         let (mut next, to_goal) = (position.clone(), &self.load.to_goal);
         match choice.age {
-            Some(age) => next.trail[age] = NONE,
+            Some(age @ ..MOST_RECALL) => next.trail[age] = NONE,
+Some(age) => next.faded[age - MOST_RECALL] = NONE,
             None => next.taken.extend(choice.hole),
         }
         next.trail[..recall].rotate_right(1);
         let oldest = std::mem::replace(&mut next.trail[0], std::mem::replace(&mut next.load, to));
         let level = to_goal.get(oldest as usize).copied().unwrap_or(UNREACHED);
-        next.forgotten = next.forgotten.min(level).min(to_goal[to as usize] + self.cap + 1);
+        let (mut older, far) = ([next.faded[0], next.faded[1], level], to_goal[to as usize] + self.cap - 1);
+older.sort_unstable();
+let kept = older[..2].partition_point(|&level| level < far);
+next.faded = std::array::from_fn(|place| if place < kept { older[place] } else { NONE });
+next.forgotten = next.forgotten.min(older[kept]).min(far + 2);
         let near = self.first_holes(to)?;
         next.taken.retain(|hole| near.iter().any(|own| own.0 == *hole));
         next.taken.sort_unstable();
