@@ -78,7 +78,8 @@ fn interval(puzzle: &Puzzle) -> (u64, u64) {
     let report = report_on(puzzle, &answer, &patience(10));
     assert_ne!(report.ruling(), Ruling::False, "{report}\n{puzzle:?}");
     assert_eq!(answer.lower_bound.is_none(), answer.status == Status::Impossible);
-    let [bound, cost] = [answer.lower_bound, answer.cost].map(|int| int.map_or(u64::MAX, |n| n.to_i64().unwrap() as u64));
+    let [bound, cost] =
+        [answer.lower_bound, answer.cost].map(|int| int.map_or(u64::MAX, |n| n.to_i64().unwrap() as u64));
     (bound, cost)
 }
 
@@ -137,7 +138,9 @@ impl Site {
 
     fn interval(&self) -> (u64, u64) {
         let [start, goal] = [0, 1].map(|end| {
-            let own = |(label, trip): (usize, &(u32, Vec<u32>))| (format!("v{label}"), if end == 0 { json!(trip.0) } else { json!({ "any_of": trip.1 }) });
+            let own = |(label, trip): (usize, &(u32, Vec<u32>))| {
+                (format!("v{label}"), if end == 0 { json!(trip.0) } else { json!({ "any_of": trip.1 }) })
+            };
             self.trips.iter().enumerate().map(own).collect::<serde_json::Map<_, _>>()
         });
         interval(&json!({ "board": { "arcs": self.lanes }, "start": start, "goal": goal }).to_string().parse().unwrap())
@@ -148,7 +151,8 @@ impl Site {
 fn scaling_all_lengths_scales_the_optimum_and_one_more_lane_or_goal_never_raises_it() {
     cases(30, 10, |rng| {
         let site = Site::random(rng);
-        let (mut scaled, mut wider, mut looser, (bound, cost)) = (site.clone(), site.clone(), site.clone(), site.interval());
+        let (mut scaled, mut wider, mut looser, (bound, cost)) =
+            (site.clone(), site.clone(), site.clone(), site.interval());
         scaled.lanes.iter_mut().for_each(|lane| lane.2 *= 7);
         wider.lanes.push((rng.u32(..Site::CELLS), rng.u32(..Site::CELLS), rng.u32(1..20)));
         looser.trips[0].1.extend(Some(rng.u32(..Site::CELLS)).filter(|&cell| cell != site.trips[0].1[0]));

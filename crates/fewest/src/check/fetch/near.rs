@@ -70,20 +70,28 @@ impl Store<'_> {
             (self.recall as u32 + 2, |cell: u32| self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED));
         let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
         let mut balls = FxHashMap::<(u32, u32), Ball>::default();
-        let first =
-            Position { piece: start, behind: [NOWHERE; MOST_RECALL], faded: [UNREACHED; 2], forgotten: UNREACHED, used: SmallVec::new() };
-        let mut firsts: Vec<u32> = (0..self.graph.len() as u32).filter(|&cell| self.is_empty[cell as usize]).map(level).collect();
-firsts.sort_unstable();
-let left = |position: &Position| {
-    let distance = level(position.piece);
-    let saving = |hole: u32| i64::from(hole < distance) + i64::from(hole <= distance);
-    let known = position.behind.iter().map(|&hole| level(hole)).chain(position.faded).map(saving).sum::<i64>();
-    let all = firsts.partition_point(|&hole| hole < distance) + firsts.partition_point(|&hole| hole <= distance);
-    let saved = known + all as i64 - position.used.iter().map(|&hole| saving(level(hole))).sum::<i64>();
-    let has_more = position.forgotten <= distance || self.to_exit[position.piece as usize] != UNREACHED;
-    u64::from(distance) + if has_more || distance > level(start) { 0 } else { (2 * i64::from(distance) - saved).max(0) as u64 }
-};
-let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
+        let first = Position {
+            piece: start,
+            behind: [NOWHERE; MOST_RECALL],
+            faded: [UNREACHED; 2],
+            forgotten: UNREACHED,
+            used: SmallVec::new(),
+        };
+        let mut firsts: Vec<u32> =
+            (0..self.graph.len() as u32).filter(|&cell| self.is_empty[cell as usize]).map(level).collect();
+        firsts.sort_unstable();
+        let left = |position: &Position| {
+            let distance = level(position.piece);
+            let saving = |hole: u32| i64::from(hole < distance) + i64::from(hole <= distance);
+            let known = position.behind.iter().map(|&hole| level(hole)).chain(position.faded).map(saving).sum::<i64>();
+            let all =
+                firsts.partition_point(|&hole| hole < distance) + firsts.partition_point(|&hole| hole <= distance);
+            let saved = known + all as i64 - position.used.iter().map(|&hole| saving(level(hole))).sum::<i64>();
+            let has_more = position.forgotten <= distance || self.to_exit[position.piece as usize] != UNREACHED;
+            u64::from(distance)
+                + if has_more || distance > level(start) { 0 } else { (2 * i64::from(distance) - saved).max(0) as u64 }
+        };
+        let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
         let mut queue = BinaryHeap::from_iter((bound > level(start).into()).then_some(Reverse((0u64, first))));
         while let Some(Reverse((cost, position))) = queue.pop() {
             let Position { piece, behind, .. } = position;
@@ -117,9 +125,9 @@ let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
                 let firsts = balls[&(to, if behind[0] == NOWHERE { piece } else { NOWHERE })].iter();
                 let firsts = firsts.filter(|own| self.is_empty[own.0 as usize] && !position.used.contains(&own.0));
                 let firsts = firsts.map(|&(hole, distance)| (distance, Some(hole), usize::MAX));
-let faded = (MOST_RECALL..).zip(position.faded).filter(|own| own.1 != UNREACHED);
-ways.extend(faded.map(|(place, own)| (own.abs_diff(level(to)), None, place)).filter(|own| own.0 < any));
-let recent = behind.iter().enumerate().filter(|(_, hole)| **hole != NOWHERE).map(|(age, &hole)| {
+                let faded = (MOST_RECALL..).zip(position.faded).filter(|own| own.1 != UNREACHED);
+                ways.extend(faded.map(|(place, own)| (own.abs_diff(level(to)), None, place)).filter(|own| own.0 < any));
+                let recent = behind.iter().enumerate().filter(|(_, hole)| **hole != NOWHERE).map(|(age, &hole)| {
                     let distance = match age {
                         0 => within((to, piece), hole),
                         // It can have crossed the piece's cell only while the piece stood on the one before.
@@ -138,15 +146,15 @@ let recent = behind.iter().enumerate().filter(|(_, hole)| **hole != NOWHERE).map
                     }
                     let kept = |own: usize| if own == age { NOWHERE } else { behind[own] };
                     let unused = (MOST_RECALL..).zip(position.faded).filter(|own| own.0 != age).map(|own| own.1);
-let mut older: SmallVec<[u32; 3]> = unused.chain([level(kept(self.recall - 1))]).collect();
-older.sort_unstable();
-let (mut faded, mut forgotten) = ([UNREACHED; 2], position.forgotten.min(level(to) + cap + 1));
-for (place, own) in older.into_iter().enumerate() {
-    match faded.get_mut(place).filter(|_| own < level(to) + cap - 1) {
-        Some(place) => *place = own,
-        None => forgotten = forgotten.min(own),
-    }
-}
+                    let mut older: SmallVec<[u32; 3]> = unused.chain([level(kept(self.recall - 1))]).collect();
+                    older.sort_unstable();
+                    let (mut faded, mut forgotten) = ([UNREACHED; 2], position.forgotten.min(level(to) + cap + 1));
+                    for (place, own) in older.into_iter().enumerate() {
+                        match faded.get_mut(place).filter(|_| own < level(to) + cap - 1) {
+                            Some(place) => *place = own,
+                            None => forgotten = forgotten.min(own),
+                        }
+                    }
                     let behind = std::array::from_fn(|own| {
                         if own == 0 {
                             piece

@@ -16,11 +16,12 @@ pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Re
     let mut label_on = vec![NOBODY; board.len()];
     board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
     let (mut is_sink, mut outflow) = (vec![false; board.len()], vec![0; board.len()]);
-flow.prices.iter().for_each(|&(sink, _)| is_sink[sink as usize] = true);
-flow.inflow.iter().flatten().for_each(|&(from, units)| outflow[from as usize] += units);
-let mut to_fill: Vec<u32> = flow.prices.iter().map(|own| own.0).filter(|&sink| outflow[sink as usize] == 0).collect();
-let (mut steps, mut ticker) = (Vec::with_capacity(moves), budget.ticker());
-while let Some(mut cell) = to_fill.pop() {
+    flow.prices.iter().for_each(|&(sink, _)| is_sink[sink as usize] = true);
+    flow.inflow.iter().flatten().for_each(|&(from, units)| outflow[from as usize] += units);
+    let mut to_fill: Vec<u32> =
+        flow.prices.iter().map(|own| own.0).filter(|&sink| outflow[sink as usize] == 0).collect();
+    let (mut steps, mut ticker) = (Vec::with_capacity(moves), budget.ticker());
+    while let Some(mut cell) = to_fill.pop() {
         let first = steps.len();
         while label_on[cell as usize] == NOBODY {
             ticker.tick()?;
@@ -29,8 +30,8 @@ while let Some(mut cell) = to_fill.pop() {
             senders[0].1 -= 1;
             senders.retain(|arc| arc.1 > 0);
             outflow[from as usize] -= 1;
-to_fill.extend((is_sink[from as usize] && outflow[from as usize] == 0).then_some(from));
-steps.push(Step { label: NOBODY, from, to: cell });
+            to_fill.extend((is_sink[from as usize] && outflow[from as usize] == 0).then_some(from));
+            steps.push(Step { label: NOBODY, from, to: cell });
             cell = from;
         }
         let Some(&Step { to: sink, .. }) = steps.get(first) else { continue };
@@ -38,7 +39,6 @@ steps.push(Step { label: NOBODY, from, to: cell });
         label_on[sink as usize] = label;
         steps[first..].reverse();
         steps[first..].iter_mut().for_each(|step| step.label = label);
-        
     }
     Ok(steps)
 }

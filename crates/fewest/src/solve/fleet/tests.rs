@@ -240,7 +240,10 @@ fn a_crowd_leaves_by_its_exits_past_pieces_that_stay() {
         }
         let incumbent = solve(&built(setup), 100 * MILLISECOND);
         let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
-        assert!(100 * cost <= if count.joins_runs() { 115 } else { 103 } * bound, "{count:?} {stayers}: {cost} {bound}");
+        assert!(
+            100 * cost <= if count.joins_runs() { 115 } else { 103 } * bound,
+            "{count:?} {stayers}: {cost} {bound}"
+        );
     }
 }
 

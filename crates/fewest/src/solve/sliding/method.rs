@@ -64,11 +64,11 @@ pub(crate) const SLIDING: Entry = Entry {
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
         let (head_start, part): (_, fn(&Incumbent) -> f64) = match bits_beside_fleet(puzzle) {
-    None => (40 * MILLISECOND, |_| 0.9),
-    Some(..=100.0) => (0, |_| 0.3),
-    Some(_) => (0, |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 }),
-};
-resumed(task, head_start, part, space, |space, task| space.bfs(task.options.threads, &task.budget))
+            None => (40 * MILLISECOND, |_| 0.9),
+            Some(..=100.0) => (0, |_| 0.3),
+            Some(_) => (0, |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 }),
+        };
+        resumed(task, head_start, part, space, |space, task| space.bfs(task.options.threads, &task.budget))
     }),
 };
 
@@ -111,9 +111,9 @@ pub(crate) const BEAM: Entry = Entry {
     start: Start::Finite(|puzzle, task| {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
         let part: fn(&Incumbent) -> f64 = match bits_beside_fleet(puzzle) {
-    None => |incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 },
-    Some(_) => |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 },
-};
+            None => |incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 },
+            Some(_) => |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 },
+        };
         resumed(task, 0, part, space, |space, task| space.beam(task.options.seed, &task.budget))
     }),
 };

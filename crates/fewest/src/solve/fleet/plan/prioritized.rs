@@ -65,12 +65,12 @@ impl Prioritized {
             let is_late = router.effort.work
                 > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
             let is_dense = 4 * model.pieces().len() >= model.cells();
-let is_crowd = is_dense && model.pieces().len() >= LARGE_CROWD;
-if (has_stalled || is_late || is_crowd) && !std::mem::replace(&mut self.has_asked, true) {
+            let is_crowd = is_dense && model.pieces().len() >= LARGE_CROWD;
+            if (has_stalled || is_late || is_crowd) && !std::mem::replace(&mut self.has_asked, true) {
                 let before = router.effort.work;
                 ask_planners(puzzle, model, router, incumbent)?;
                 let is_fair = is_dense && incumbent.cost().is_some_and(|cost| cost < 2 * model.distances);
-self.gives_up_at = if is_fair { router.effort.work + before } else { Work::MAX };
+                self.gives_up_at = if is_fair { router.effort.work + before } else { Work::MAX };
             }
             let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
             if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {

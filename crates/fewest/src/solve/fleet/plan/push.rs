@@ -102,40 +102,59 @@ fn graph_of(model: &Model) -> Option<&Graph> {
 pub(super) fn plan(model: &Model, effort: &mut Effort<'_>, mut found: impl FnMut(Vec<Step>)) -> Result<(), Stop> {
     let Some(graph) = graph_of(model) else { return Ok(()) };
     let (budget, until) = (effort.budget, effort.work + WORK);
-let by_depth = |roots: &[u32]| {
-    let depths = distances(graph, roots.iter().copied(), budget)?;
-    let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&cell| depths[cell as usize] != UNREACHED).collect();
-    order.sort_by_key(|&cell| std::cmp::Reverse(depths[cell as usize]));
-    Ok::<_, Stop>(order)
-};
-let (mut roots, mut best, mut most) = (by_depth(&[model.start(0)])?[..1].to_vec(), None, MOST_MOVES);
-for tried in 0..MOST_PASSES {
-    let (root, weights) = match best {
-        _ if effort.work > until => break,
-        _ if tried < ROOTS => (roots[tried], Weights::FIRST),
-        Some((root, weights)) => (root, Weights::varied(weights, &mut effort.rng)),
-        None => break,
+    let by_depth = |roots: &[u32]| {
+        let depths = distances(graph, roots.iter().copied(), budget)?;
+        let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&cell| depths[cell as usize] != UNREACHED).collect();
+        order.sort_by_key(|&cell| std::cmp::Reverse(depths[cell as usize]));
+        Ok::<_, Stop>(order)
     };
-    if let Some(steps) = pass(model, graph, by_depth(&[root])?, weights, most, effort)? {
-        (best, most) = (Some((root, weights)), steps.len());
-        found(steps);
+    let (mut roots, mut best, mut most) = (by_depth(&[model.start(0)])?[..1].to_vec(), None, MOST_MOVES);
+    for tried in 0..MOST_PASSES {
+        let (root, weights) = match best {
+            _ if effort.work > until => break,
+            _ if tried < ROOTS => (roots[tried], Weights::FIRST),
+            Some((root, weights)) => (root, Weights::varied(weights, &mut effort.rng)),
+            None => break,
+        };
+        if let Some(steps) = pass(model, graph, by_depth(&[root])?, weights, most, effort)? {
+            (best, most) = (Some((root, weights)), steps.len());
+            found(steps);
+        }
+        // Opposite ends come in pairs.
+        let next = if tried == 1 { by_depth(&roots)? } else { by_depth(&[root])? };
+        roots.extend(next.first());
     }
-    // Opposite ends come in pairs.
-    let next = if tried == 1 { by_depth(&roots)? } else { by_depth(&[root])? };
-    roots.extend(next.first());
-}
-Ok(())
+    Ok(())
 }
 
 /// Finishes the cells in this order. `None` if it gets stuck, or will take more than `most` moves.
-fn pass(model: &Model, graph: &Graph, order: Vec<u32>, weights: Weights, most: usize, effort: &mut Effort<'_>) -> Result<Option<Vec<Step>>, Stop> {
-let mut memory = effort.budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
-let (mut cells, at) =
+fn pass(
+    model: &Model,
+    graph: &Graph,
+    order: Vec<u32>,
+    weights: Weights,
+    most: usize,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Vec<Step>>, Stop> {
+    let mut memory = effort.budget.reserve(graph.len() * (size_of::<Cell>() + 4 * Queue::BYTES + 32))?;
+    let (mut cells, at) =
         (vec![Cell { on: NOBODY, ..Cell::default() }; graph.len()], model.pieces().map(|piece| model.start(piece)));
     model.pieces().for_each(|piece| cells[model.start(piece) as usize].on = piece);
     let (queue, entries, steps) = Default::default();
-    let mut pusher =
-        Pusher { model, graph, weights, effort, cells, at: at.collect(), queue, entries, searches: 0, now: 1.0, steps, wasted: 0 };
+    let mut pusher = Pusher {
+        model,
+        graph,
+        weights,
+        effort,
+        cells,
+        at: at.collect(),
+        queue,
+        entries,
+        searches: 0,
+        now: 1.0,
+        steps,
+        wasted: 0,
+    };
     for cell in order {
         let known = pusher.steps.len();
         let is_done = match model.kinds.list.get(model.kinds.owner[cell as usize] as usize) {
@@ -214,8 +233,9 @@ impl Pusher<'_, '_> {
                     to: way[step],
                 }));
                 let slope = self.model.slope(piece);
-self.wasted += way[filled..=index].windows(2).filter_map(|edge| slope.waste(edge[1], edge[0])).sum::<u64>();
-(self.cells[way[filled] as usize].on, self.at[piece as usize]) = (piece, way[filled]);
+                self.wasted +=
+                    way[filled..=index].windows(2).filter_map(|edge| slope.waste(edge[1], edge[0])).sum::<u64>();
+                (self.cells[way[filled] as usize].on, self.at[piece as usize]) = (piece, way[filled]);
                 filled = index;
             }
         }
@@ -295,8 +315,8 @@ mod tests {
             let puzzle = built(hall(12, pieces, pieces, seed));
             let (model, mut effort) = (model_of(&puzzle), Effort::new(Rng::with_seed(seed), 0, &budget));
             let mut best = None;
-plan(&model, &mut effort, |steps| best = Some(steps)).unwrap();
-if let Some(steps) = best {
+            plan(&model, &mut effort, |steps| best = Some(steps)).unwrap();
+            if let Some(steps) = best {
                 assert_eq!(replay(&*puzzle, &steps), Ok(steps.len() as u64));
                 planned += usize::from(pieces <= 40);
             }

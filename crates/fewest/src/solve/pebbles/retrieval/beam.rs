@@ -69,8 +69,8 @@ pub(super) struct Beam {
     /// The vertices on which loads stay, unless they are too many to match.
     goals: Vec<u32>,
     /// The [straight] steps toward each of those, and toward each load's nearest goal.
-straight: (Vec<Vec<u32>>, Vec<Vec<u32>>),
-left: FxHashMap<Loads, (u64, u32)>,
+    straight: (Vec<Vec<u32>>, Vec<Vec<u32>>),
+    left: FxHashMap<Loads, (u64, u32)>,
     memory: Reservation,
 }
 
@@ -82,7 +82,13 @@ impl Beam {
         goals.dedup();
         goals.truncate(if goals.len() <= MOST_MATCHED { MOST_MATCHED } else { 0 });
         let (len, left) = (store.board.len(), FxHashMap::default());
-        let mut beam = Beam { from: vec![Vec::new(); len], goals, straight: Default::default(), left, memory: budget.reserve(24 * len)? };
+        let mut beam = Beam {
+            from: vec![Vec::new(); len],
+            goals,
+            straight: Default::default(),
+            left,
+            memory: budget.reserve(24 * len)?,
+        };
         beam.goals.clone().into_iter().try_for_each(|goal| beam.measure(store, goal, budget))?;
         beam.memory.grow(4 * len * (beam.goals.len() + store.loads.len()))?;
         let of = |distances: &Vec<u32>| straight(&store.board.graph, distances, budget);
@@ -108,23 +114,23 @@ impl Beam {
         }
         let (mut assignment, mut rows, mut left) = (Assignment::new(self.goals.len()), 0..self.goals.len(), 0);
         let (mut matched, mut straight) = (Loads::new(), 0);
-for ((load, own), &at) in store.loads.iter().zip(&self.straight.1).zip(loads).filter(|(_, at)| **at != GONE) {
+        for ((load, own), &at) in store.loads.iter().zip(&self.straight.1).zip(loads).filter(|(_, at)| **at != GONE) {
             let to =
                 |goal: &u32| if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED };
             match (!load.leaves).then(|| rows.next()).flatten() {
                 Some(row) => {
-    assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>());
-    matched.push(at);
-}
-None => (left, straight) = (left + u64::from(load.to_goal[at as usize]), straight + own[at as usize]),
+                    assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>());
+                    matched.push(at);
+                }
+                None => (left, straight) = (left + u64::from(load.to_goal[at as usize]), straight + own[at as usize]),
             }
         }
         meter.spend(300 + 20 * self.goals.len() * loads.len())?;
         self.memory.grow(100)?;
         left += assignment.solve();
-let columns = assignment.columns().zip(&self.straight.0);
-straight += columns.filter_map(|((row, _), own)| Some(own[*matched.get(row)? as usize])).sum::<u32>();
-Ok(*self.left.entry(loads.clone()).or_insert((left, straight)))
+        let columns = assignment.columns().zip(&self.straight.0);
+        straight += columns.filter_map(|((row, _), own)| Some(own[*matched.get(row)? as usize])).sum::<u32>();
+        Ok(*self.left.entry(loads.clone()).or_insert((left, straight)))
     }
 
     /// The moves of a plan that costs less than `enough`, if a beam of this width finds one.
@@ -149,7 +155,8 @@ Ok(*self.left.entry(loads.clone()).or_insert((left, straight)))
                     flood.search(&[advance.to], |vertex| !nodes[0].loads.contains(&vertex), far_enough(nodes))?;
                     meter.spend(10 * flood.queue.len() + 20 * nodes.len() * store.holes.len() * loads.len())?;
                     let ahead = weights.0[2] * self.left[&loads].1 as f32;
-let waiting = store.loads
+                    let waiting = store
+                        .loads
                         .iter()
                         .zip(&loads)
                         .filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
@@ -161,7 +168,9 @@ let waiting = store.loads
                             let (cost, advance) =
                                 (node.cost + u64::from(moves) + 1, Advance { hole, before: node.last, ..advance });
                             let holes = || holes_after(&node.holes, advance);
-                            let rank = cost as f32 + ahead + rows
+                            let rank = cost as f32
+                                + ahead
+                                + rows
                                     .iter()
                                     .map(|row| weights.of(holes().map(|hole| row[hole as usize])))
                                     .sum::<f32>();
@@ -257,15 +266,20 @@ impl Weights {
 
 /// By vertex: the fewest pairs of steps on a shortest way to a goal that have no other way between their ends.
 fn straight(graph: &Graph, distances: &[u32], budget: &Budget) -> Result<Vec<u32>, Stop> {
-    let mut order: Vec<u32> = (0..graph.len() as u32).filter(|&vertex| distances[vertex as usize] != UNREACHED).collect();
+    let mut order: Vec<u32> =
+        (0..graph.len() as u32).filter(|&vertex| distances[vertex as usize] != UNREACHED).collect();
     order.sort_unstable_by_key(|&vertex| distances[vertex as usize]);
-    let nearer = |from: u32| graph.adjacent(from).iter().copied().filter(move |&to| distances[to as usize] < distances[from as usize]);
+    let nearer = |from: u32| {
+        graph.adjacent(from).iter().copied().filter(move |&to| distances[to as usize] < distances[from as usize])
+    };
     // By vertex: each first step, with the count from there on.
     let (mut steps, mut ticker) = (vec![SmallVec::<[(u32, u32); 2]>::new(); graph.len()], budget.ticker());
     for from in order {
         ticker.spend(graph.adjacent(from).len().pow(2))?;
-        let is_straight = |via: u32, to: u32| nearer(from).all(|other| other == via || !graph.adjacent(other).contains(&to));
-        let least = |via: u32| steps[via as usize].iter().map(|&(to, count)| count + u32::from(is_straight(via, to))).min();
+        let is_straight =
+            |via: u32, to: u32| nearer(from).all(|other| other == via || !graph.adjacent(other).contains(&to));
+        let least =
+            |via: u32| steps[via as usize].iter().map(|&(to, count)| count + u32::from(is_straight(via, to))).min();
         steps[from as usize] = nearer(from).map(|via| (via, least(via).unwrap_or(0))).collect();
     }
     Ok(steps.iter().map(|own| own.iter().map(|step| step.1).min().unwrap_or(0)).collect())

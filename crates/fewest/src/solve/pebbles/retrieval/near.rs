@@ -83,18 +83,27 @@ pub(super) fn search(
         store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
     let (from_exits, flood) = (distances(graph, exits.copied(), budget)?, Flood::new(graph, budget));
     let mut counts = vec![0; load.distance() as usize + 1];
-for &hole in &store.holes {
-    counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
-}
-let savings = counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count)).collect();
-let mut near = Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits, savings };
-let start = Position { load: load.start, trail: [NONE; MOST_RECALL], faded: [NONE; 2], forgotten: UNREACHED, taken: SmallVec::new() };
-let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
-let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default(), 0)]);
+    for &hole in &store.holes {
+        counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
+    }
+    let savings =
+        counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count)).collect();
+    let mut near =
+        Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits, savings };
+    let start = Position {
+        load: load.start,
+        trail: [NONE; MOST_RECALL],
+        faded: [NONE; 2],
+        forgotten: UNREACHED,
+        taken: SmallVec::new(),
+    };
+    let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
+    let (mut least, mut nodes) =
+        (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default(), 0)]);
     queue.reset(true);
     queue.push(0);
     while let Some((bound, number)) = queue.pop() {
-    let (position, cost) = (nodes[number].0.clone(), nodes[number].3);
+        let (position, cost) = (nodes[number].0.clone(), nodes[number].3);
         let level = load.to_goal[position.load as usize];
         if level == 0 {
             let path = std::iter::successors(nodes.get(number), |node| nodes.get(node.1 as usize));
@@ -106,16 +115,16 @@ let (mut least, mut nodes) = (FxHashMap::from_iter([(start.clone(), 0)]), vec![(
         }
         for &to in graph.adjacent(position.load) {
             for (moves, choice) in near.choices(&position, to)? {
-    meter.spend(300)?;
-    let (cost, next) = (cost + 1 + u64::from(moves), near.after(&position, to, choice, recall)?);
-    let bound = bound.max(cost + near.estimate(&next));
-    match least.entry(next.clone()) {
-        _ if bound >= enough => continue,
-        Entry::Occupied(known) if *known.get() <= cost => continue,
-        entry => _ = entry.insert_entry(cost),
-    }
-    queue.push(bound);
-    nodes.push((next, number as u32, choice, cost));
+                meter.spend(300)?;
+                let (cost, next) = (cost + 1 + u64::from(moves), near.after(&position, to, choice, recall)?);
+                let bound = bound.max(cost + near.estimate(&next));
+                match least.entry(next.clone()) {
+                    _ if bound >= enough => continue,
+                    Entry::Occupied(known) if *known.get() <= cost => continue,
+                    entry => _ = entry.insert_entry(cost),
+                }
+                queue.push(bound);
+                nodes.push((next, number as u32, choice, cost));
             }
         }
         if number % 256 == 0 {
@@ -182,10 +191,10 @@ impl Near<'_> {
         let any = any.min(self.from_exits[to as usize]);
         choices.extend((any != UNREACHED).then_some((any, Choice::default())));
         for (place, level) in position.faded.into_iter().enumerate().filter(|own| own.1 != NONE) {
-    let (moves, age) = (level.abs_diff(self.load.to_goal[to as usize]), Some(MOST_RECALL + place));
-    choices.extend((moves < any).then_some((moves, Choice { age, ..Choice::default() })));
-}
-let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
+            let (moves, age) = (level.abs_diff(self.load.to_goal[to as usize]), Some(MOST_RECALL + place));
+            choices.extend((moves < any).then_some((moves, Choice { age, ..Choice::default() })));
+        }
+        let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
             .into_iter()
             .filter(|own| !position.taken.contains(&own.0));
         let firsts = firsts.map(|(hole, distance)| (hole, None, distance));
@@ -212,17 +221,17 @@ let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
         let (mut next, to_goal) = (position.clone(), &self.load.to_goal);
         match choice.age {
             Some(age @ ..MOST_RECALL) => next.trail[age] = NONE,
-Some(age) => next.faded[age - MOST_RECALL] = NONE,
+            Some(age) => next.faded[age - MOST_RECALL] = NONE,
             None => next.taken.extend(choice.hole),
         }
         next.trail[..recall].rotate_right(1);
         let oldest = std::mem::replace(&mut next.trail[0], std::mem::replace(&mut next.load, to));
         let level = to_goal.get(oldest as usize).copied().unwrap_or(UNREACHED);
         let (mut older, far) = ([next.faded[0], next.faded[1], level], to_goal[to as usize] + self.cap - 1);
-older.sort_unstable();
-let kept = older[..2].partition_point(|&level| level < far);
-next.faded = std::array::from_fn(|place| if place < kept { older[place] } else { NONE });
-next.forgotten = next.forgotten.min(older[kept]).min(far + 2);
+        older.sort_unstable();
+        let kept = older[..2].partition_point(|&level| level < far);
+        next.faded = std::array::from_fn(|place| if place < kept { older[place] } else { NONE });
+        next.forgotten = next.forgotten.min(older[kept]).min(far + 2);
         let near = self.first_holes(to)?;
         next.taken.retain(|hole| near.iter().any(|own| own.0 == *hole));
         next.taken.sort_unstable();
