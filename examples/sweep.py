@@ -8,11 +8,10 @@ Needs `pip install "dask[distributed]"`. Puzzles are read here and sent whole, s
 import argparse
 import csv
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from distributed import Client, Future
+from distributed import Client
 
 import fewest
 
@@ -20,36 +19,35 @@ COLUMNS = ["scenario", "agents", "status", "cost", "lower_bound", "stopped", "se
 Row = dict[str, object]
 
 
-def timed_solve(puzzle: fewest.Puzzle, time_limit: float, memory_limit: int | None) -> tuple[fewest.Answer, float]:
-    """Runs on a worker. Dask gives each task one thread."""
-    start = time.perf_counter()
-    answer = fewest.solve(puzzle, time_limit=time_limit, memory_limit=memory_limit, threads=1, plan=False)
-    return answer, time.perf_counter() - start
-
-
 def sweep(client: Client, scenarios: list[Path], arguments: argparse.Namespace) -> Iterator[Row]:
     """The rows, in order. A run that fails gets a row with its error, and the others go on."""
-    runs: list[tuple[Row, Future[tuple[fewest.Answer, float]] | ValueError]] = []
+    runs: list[tuple[Row, fewest.Puzzle | ValueError]] = []
     for scenario in scenarios:
         for agents in arguments.agents or [None]:
             row: Row = {"scenario": scenario.relative_to(arguments.folder), "agents": agents or "all"}
             try:
-                puzzle = fewest.load(scenario, agents=agents)
+                runs.append((row, fewest.load(scenario, agents=agents)))
             except ValueError as error:
                 runs.append((row, error))
-            else:
-                limits = (arguments.time_limit, arguments.memory_limit)
-                runs.append((row, client.submit(timed_solve, puzzle, *limits, pure=False)))
-    for row, run in runs:
+
+    def answers_from(first: int) -> Iterator[fewest.Answer]:
+        puzzles = (puzzle for _, puzzle in runs[first:] if isinstance(puzzle, fewest.Puzzle))
+        limits = {"time_limit": arguments.time_limit, "memory_limit": arguments.memory_limit}
+        return fewest.solve_many(puzzles, client.get_executor(pure=False), plan=False, **limits)
+
+    answers = answers_from(0)
+    for index, (row, puzzle) in enumerate(runs):
+        if isinstance(puzzle, ValueError):
+            yield row | {"status": "error", "error": puzzle}
+            continue
         try:
-            if isinstance(run, ValueError):
-                raise run
-            answer, seconds = run.result()
+            answer = next(answers)
         except Exception as error:
             yield row | {"status": "error", "error": error}
+            answers = answers_from(index + 1)
         else:
             found = {key: getattr(answer, key) for key in ("status", "cost", "lower_bound", "stopped")}
-            yield row | found | {"seconds": f"{seconds:.3f}"}
+            yield row | found | {"seconds": f"{answer.seconds:.3f}"}
 
 
 def connect(scheduler: str | None, workers: int | None) -> Client:

@@ -1,6 +1,6 @@
 //! An answer. Its parts become Python's values only when they are asked for.
 
-use fewest::{Entry, Move, Picture};
+use fewest::{CheckOptions, Entry, Move, Picture};
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -33,8 +33,17 @@ impl Answer {
     }
 
     /// The report as JSON and as text.
-    fn check(&self, py: Python<'_>, puzzle: &Puzzle, limits: Limits) -> PyResult<Interrupted<(String, String)>> {
-        let (report, raised) = limits.run(py, |budget| fewest::check(&puzzle.0, &self.0, budget))?;
+    fn check(
+        &self,
+        py: Python<'_>,
+        puzzle: &Puzzle,
+        optimal: bool,
+        threads: Option<usize>,
+        limits: Limits,
+    ) -> PyResult<Interrupted<(String, String)>> {
+        let mut options = CheckOptions::default();
+        (options.optimal, options.threads) = (optimal, fewest_host::threads(threads));
+        let (report, raised) = limits.run(py, |budget| fewest::check_with(&puzzle.0, &self.0, &options, budget))?;
         Ok(((written(|out| report.write_json(out))?, report.to_string()), raised))
     }
 

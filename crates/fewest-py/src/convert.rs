@@ -1,8 +1,9 @@
 //! The library's integers, cells, texts and errors as Python's.
 
 use std::io;
+use std::sync::Arc;
 
-use fewest::{Cell, Error, Int, Stop};
+use fewest::{Cell, Error, Int, Move, Stop};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
@@ -26,6 +27,24 @@ pub fn cell<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
         Cell::Name(name) => (&**name).into_bound_py_any(py),
         other => other.to_string().into_bound_py_any(py),
     }
+}
+
+/// Each label with its cells.
+pub type Position<'py> = Vec<(String, Vec<Bound<'py, PyAny>>)>;
+
+pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    cells.iter().map(|own| cell(py, own)).collect()
+}
+
+pub fn position<'py>(py: Python<'py>, placement: &[(Arc<str>, Vec<Cell>)]) -> PyResult<Position<'py>> {
+    placement.iter().map(|(label, own)| Ok((label.to_string(), cells(py, own)?))).collect()
+}
+
+/// The piece and its two cells.
+pub type Triple<'py> = (String, Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+pub fn triple<'py>(py: Python<'py>, one: &Move) -> PyResult<Triple<'py>> {
+    Ok((one.piece.to_string(), cell(py, &one.from)?, cell(py, &one.to)?))
 }
 
 /// What one of the library's writers writes, without the last newline.

@@ -22,9 +22,21 @@ pub struct Limits(Option<f64>, Option<usize>);
 pub type Interrupted<T> = (T, Option<PyErr>);
 
 impl Limits {
+    fn time(self) -> Duration {
+        self.0.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(Duration::MAX)
+    }
+
+    /// For many jobs, each of which has the time to itself. `work` gets a budget without it, and the time.
+    pub fn run_many<T: Send>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(&Budget, Duration) -> T + Send,
+    ) -> PyResult<Interrupted<T>> {
+        Limits(None, self.1).run(py, |budget| work(budget, self.time()))
+    }
+
     pub fn run<T: Send>(self, py: Python<'_>, work: impl FnOnce(&Budget) -> T + Send) -> PyResult<Interrupted<T>> {
-        let time = self.0.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(Duration::MAX);
-        let budget = Budget::unlimited().time_limit(time).memory_limit(fewest_host::memory_limit(self.1));
+        let budget = Budget::unlimited().time_limit(self.time()).memory_limit(fewest_host::memory_limit(self.1));
         if !is_main_thread(py)? {
             return Ok((py.detach(|| work(&budget)), None));
         }

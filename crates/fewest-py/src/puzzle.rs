@@ -1,16 +1,20 @@
-//! A puzzle: reading, pickling and drawing it.
+//! A puzzle: reading, playing, writing, pickling and drawing it.
 
 use std::path::PathBuf;
 
-use fewest::{Budget, Error, Picture, Reader};
+use fewest::{Budget, Cell, Count, Error, Goal, Move, Picture, Reader};
+use pyo3::exceptions::{PyNotImplementedError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::{exception, unplaced};
+use crate::convert::{Position, Triple, cells, exception, position, triple, unplaced};
 use crate::limits::Limits;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Puzzle(pub fewest::Puzzle);
+
+/// A label, the key of its table or `at` or `?`, and cells.
+type GoalPart<'py> = (String, &'static str, Vec<Bound<'py, PyAny>>);
 
 fn reader() -> Reader {
     let mut reader = Reader::default();
@@ -68,6 +72,53 @@ impl Puzzle {
     #[getter]
     fn has_goal(&self) -> bool {
         self.0.has_goal()
+    }
+
+    #[getter]
+    fn counts_length(&self) -> bool {
+        self.0.count() == Count::Length
+    }
+
+    #[getter]
+    fn is_solved(&self) -> bool {
+        self.0.is_solved()
+    }
+
+    fn start<'py>(&self, py: Python<'py>) -> PyResult<Position<'py>> {
+        position(py, &self.0.start())
+    }
+
+    fn goals<'py>(&self, py: Python<'py>) -> PyResult<Vec<Vec<GoalPart<'py>>>> {
+        let part = |(label, goal): (std::sync::Arc<str>, Goal)| {
+            let (kind, own) = match goal {
+                Goal::At(cell) => ("at", vec![cell]),
+                Goal::AllFree => ("?", Vec::new()),
+                Goal::AnyOf(own) => ("any_of", own),
+                Goal::Exit(own) => ("exit", own),
+                _ => return Err(PyNotImplementedError::new_err("this kind of goal has no Python form")),
+            };
+            Ok((label.to_string(), kind, cells(py, &own)?))
+        };
+        py.detach(|| self.0.goals()).into_iter().map(|goal| goal.into_iter().map(part).collect()).collect()
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Vec<Triple<'py>>> {
+        self.0.legal_moves().map_err(exception)?.iter().map(|one| triple(py, one)).collect()
+    }
+
+    /// `ends` is the two cells as JSON.
+    fn after(&self, piece: &str, ends: &str) -> PyResult<Puzzle> {
+        let refusal = |_| PyValueError::new_err("a cell is (x, y), a square, an integer or a name");
+        let (from, to): (Cell, Cell) = serde_json::from_str(ends).map_err(refusal)?;
+        self.0.after(&Move::new(piece, from, to)).map(Puzzle).map_err(exception)
+    }
+
+    fn to_toml(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| self.0.to_toml()).map_err(exception)
+    }
+
+    fn to_json(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| self.0.to_json()).map_err(exception)
     }
 
     /// Raises unless a schedule applies.

@@ -1,19 +1,22 @@
 //! A solver with the command line's defaults, which keeps its tables from call to call.
 
-use fewest::{Count, Gap, Options};
+use std::time::{Duration, Instant};
+
+use fewest::{Count, Entry, ExploreOptions, Gap, GenerateOptions, Options, Plan};
 use pyo3::prelude::*;
 
 use crate::answer::Answer;
-use crate::convert::{cell, exception, optional, written};
+use crate::convert::{Position, Triple, exception, optional, position, triple, written};
 use crate::limits::{Interrupted, Limits};
 use crate::puzzle::Puzzle;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Solver(fewest::Solver);
 
-type Position<'py> = Vec<(String, Vec<Bound<'py, PyAny>>)>;
-/// JSON and text, and then the farthest positions and the optimal solutions, whose integers JSON would make strings.
-type Explored<'py> = (String, String, Vec<Position<'py>>, Option<Bound<'py, PyAny>>);
+/// The answers of a batch are handed over once they have taken this long.
+const HANDOVER: Duration = Duration::from_millis(200);
+/// JSON and text, and then the farthest positions, the number of optimal solutions and the listed ones, whose integers JSON would make strings.
+type Explored<'py> = (String, String, Vec<Position<'py>>, Option<Bound<'py, PyAny>>, Option<Vec<Vec<Triple<'py>>>>);
 
 #[pymethods]
 impl Solver {
@@ -38,28 +41,63 @@ impl Solver {
         limits.run(py, |budget| Answer(self.0.solve(&puzzle.0, budget)))
     }
 
+    /// The first few answers, each with the seconds since the one before.
+    fn solve_some(
+        &self,
+        py: Python<'_>,
+        puzzles: Vec<PyRef<'_, Puzzle>>,
+        limits: Limits,
+    ) -> PyResult<Interrupted<Vec<(Answer, f64)>>> {
+        let puzzles: Vec<fewest::Puzzle> = puzzles.iter().map(|puzzle| puzzle.0.clone()).collect();
+        limits.run_many(py, |budget, time| {
+            let (started, mut answers, mut before) = (Instant::now(), Vec::new(), Duration::ZERO);
+            for answer in self.0.solve_many(puzzles, || budget.clone().time_limit(time)) {
+                let spent = started.elapsed();
+                answers.push((Answer(answer), (spent - std::mem::replace(&mut before, spent)).as_secs_f64()));
+                if spent > HANDOVER || budget.check().is_err() {
+                    break;
+                }
+            }
+            answers
+        })
+    }
+
+    /// `wanted` is the cost, whether a start must have one solution, and how many.
+    fn generate(
+        &self,
+        py: Python<'_>,
+        puzzle: &Puzzle,
+        wanted: (Option<u64>, bool, usize),
+        seed: u64,
+        limits: Limits,
+    ) -> PyResult<Vec<Puzzle>> {
+        let mut options = GenerateOptions::default();
+        ((options.cost, options.unique, options.count), options.seed) = (wanted, seed);
+        let found = limits.finish(py, |budget| self.0.generate(&puzzle.0, &options, budget))?.map_err(exception)?;
+        Ok(found.puzzles.into_iter().map(Puzzle).collect())
+    }
+
     fn explore<'py>(
         &self,
         py: Python<'py>,
         puzzle: &Puzzle,
         distance: Option<u64>,
+        from_goal: bool,
+        solutions: Option<usize>,
         limits: Limits,
     ) -> PyResult<Interrupted<Explored<'py>>> {
-        let distance =
-            distance.unwrap_or(u64::MAX).saturating_mul(if puzzle.0.count() == Count::Length { 1000 } else { 1 });
-        let (map, raised) = match limits.run(py, |budget| self.0.explore_within(&puzzle.0, distance, budget))? {
+        let (mut options, unit) = (ExploreOptions::default(), if puzzle.0.count() == Count::Length { 1000 } else { 1 });
+        options.distance = distance.map(|distance| distance.saturating_mul(unit));
+        (options.from_goal, options.solutions) = (from_goal, solutions);
+        let (map, raised) = match limits.run(py, |budget| self.0.explore_with(&puzzle.0, &options, budget))? {
             (Ok(map), raised) => (map, raised),
             (Err(error), raised) => return Err(raised.unwrap_or_else(|| exception(error))),
         };
-        let mut positions = Vec::new();
-        for placement in &map.farthest_positions {
-            let mut position = Vec::new();
-            for (label, cells) in placement {
-                position.push((label.to_string(), cells.iter().map(|own| cell(py, own)).collect::<PyResult<_>>()?));
-            }
-            positions.push(position);
-        }
+        let positions = map.farthest_positions.iter().map(|own| position(py, own)).collect::<PyResult<_>>()?;
+        let single = |entry| if let Entry::Move(one) = entry { Some(triple(py, &one)) } else { None };
+        let moves = |plan: &Plan| plan.entries().filter_map(single).collect::<PyResult<Vec<_>>>();
+        let plans = map.solutions.as_ref().map(|plans| plans.iter().map(moves).collect()).transpose()?;
         let (json, text) = (written(|out| map.write_json(None, out))?, written(|out| map.write_text(out))?);
-        Ok(((json, text, positions, optional(py, map.optimal_solutions.as_ref())?), raised))
+        Ok(((json, text, positions, optional(py, map.optimal_solutions.as_ref())?, plans), raised))
     }
 }

@@ -9,9 +9,12 @@
 'verified'
 """
 
-from ._answer import Answer, Move, Reason, Repeat
+from ._answer import Answer, Reason, Repeat
 from ._check import Report, check
 from ._explore import Exploration, explore
+from ._generate import generate
+from ._many import solve_many
+from ._move import Move
 from ._native import VERSION as _VERSION
 from ._puzzle import Puzzle, load, load_all, loads
 from ._schedule import Schedule, Timing
@@ -30,8 +33,10 @@ __all__ = [
     "Timing",
     "check",
     "explore",
+    "generate",
     "load",
     "load_all",
     "loads",
     "solve",
+    "solve_many",
 ]

@@ -9,23 +9,13 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native
 from ._drawing import Drawable
+from ._move import Move
 from ._puzzle import Puzzle
 from ._schedule import Amount, Schedule, Timing, amount
 
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
 Count: TypeAlias = Literal["moves", "runs", "length"]
 Stop: TypeAlias = Literal["time", "memory", "interrupt", "gap"]
-
-
-class Move(NamedTuple):
-    """The piece with the label `piece` goes from the cell `source` to the cell `target`.
-
-    A cell is `(x, y)` on a grid or the plane, an integer on the line, a name on a graph, or a NetworkX graph's node.
-    """
-
-    piece: str
-    source: Any
-    target: Any
 
 
 class Repeat(NamedTuple):
@@ -60,8 +50,15 @@ class Reason:
 class Answer(Drawable):
     """What `solve` found. `str` gives the text that the command line prints."""
 
-    def __init__(self, puzzle: Puzzle, native: _native.Answer) -> None:
-        self._puzzle, self._native = puzzle, native
+    _seconds: float | None = None
+
+    def __init__(self, puzzle: Puzzle, native: _native.Answer, seconds: float | None = None) -> None:
+        self._puzzle, self._native, self._seconds = puzzle, native, seconds
+
+    @property
+    def seconds(self) -> float | None:
+        """From `solve_many`, the time that the work went on for this answer. It is not pickled, and else None."""
+        return self._seconds
 
     @property
     def puzzle(self) -> Puzzle:

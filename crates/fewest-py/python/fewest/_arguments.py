@@ -28,6 +28,13 @@ def percent(name: str, value: Any) -> float:
         raise ValueError(f"invalid `{name}`: expected a number of per cent, such as 5 or 0.5") from None
 
 
+def thousandths(name: str, value: Any) -> int:
+    try:
+        return whole(name, round(value * 1000), 0)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"invalid `{name}`: expected a length from 0, such as 12.5") from None
+
+
 def limits(time_limit: float | None, memory_limit: int | None) -> tuple[float | None, int | None]:
     """Seconds and bytes."""
     try:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._answer import Answer, Repeat
-from ._arguments import limits, unless_raised
+from ._arguments import limits, optional, unless_raised
 from ._encode import encode
 from ._puzzle import Puzzle, native_of
 
@@ -55,25 +55,44 @@ class Report:
         return self._text
 
 
-def check(puzzle: Puzzle, answer: Claimed, *, time_limit: float | None = 30, memory_limit: int | None = None) -> Report:
+def check(
+    puzzle: Puzzle,
+    answer: Claimed,
+    *,
+    optimal: bool = False,
+    time_limit: float | None = 30,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+) -> Report:
     """Replays the plan and tests the reason's evidence, without the solvers.
 
     Args:
         puzzle: It needs a goal.
         answer: An `Answer`; a text that `fewest check` reads, or the `Path` of a file that holds one; a JSON answer
             as a dict; or a plan, as a list of `Move`, `Repeat` or `(source, target)`.
+        optimal: Also hold the answer to being optimal. A longer plan is then false, and so is what cannot be read.
         time_limit: In seconds. None is no limit.
         memory_limit: In MiB. Default half of the machine's, or its cgroup's.
+        threads: Default one for each core.
 
     Raises:
-        ValueError: The answer cannot be read. One that is only wrong gets a report.
+        ValueError: The answer cannot be read, unless `optimal` is set. One that is only wrong gets a report.
         KeyboardInterrupt: On Ctrl-C. Its attribute `partial` is the report so far.
 
     >>> check(Puzzle(start="A..", goal="..A"), "a1-b1 b1-c1")
     Report(plan='verified', bound=None, impossible=None)
     """
     native, within = native_of(puzzle, needs_goal=True), limits(time_limit, memory_limit)
-    (line, text), raised = _read(puzzle, answer).check(native, within)
+    threads = optional("threads", threads, 1, 1024)
+    try:
+        read = _read(puzzle, answer)
+    except ValueError as error:
+        if not optimal:
+            raise
+        why = f"the answer cannot be read: {error}"
+        details = {"plan": why, "bound": None, "impossible": None}
+        return Report("false", None, None, details, f"False: the answer does not hold\nplan: false ({why})")
+    (line, text), raised = read.check(native, bool(optimal), threads, within)
     keys = json.loads(line)
     report = Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text, keys.get("schedule"))
     return unless_raised(report, raised)

@@ -1,12 +1,14 @@
 """Mapping all that a start can reach."""
 
 import json
+import sys
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from ._answer import Count, Stop
 from ._arguments import limits, optional, unless_raised
+from ._move import Move
 from ._puzzle import Puzzle, native_of
 from ._schedule import Amount
 from ._solve import solver
@@ -28,6 +30,8 @@ class Exploration:
         layers: How many positions lie at each distance from the start, from 0.
         farthest_positions: Up to ten positions of the last layer. Each can be a puzzle's `start` or `goal`.
         distances: Where lengths are counted, the distance of each layer. Only distances that occur have a layer.
+        from_goal: Whether the positions are those that can reach the goal, each at its distance to the goal.
+        solutions: Different optimal plans, if they were asked for and no limit came first.
     """
 
     reachable: int | None
@@ -41,6 +45,8 @@ class Exploration:
     farthest_positions: list[dict[str, list[Any]]] = field(repr=False)
     _text: str = field(repr=False)
     distances: list[Decimal] | None = field(default=None, repr=False)
+    from_goal: bool = field(default=False, repr=False)
+    solutions: list[list[Move]] | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self._text
@@ -50,6 +56,8 @@ def explore(
     puzzle: Puzzle,
     *,
     distance: int | None = None,
+    from_goal: bool = False,
+    solutions: int | None = None,
     time_limit: float | None = 30,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -57,30 +65,36 @@ def explore(
     """Counts the positions at each distance from the start, and the optimal solutions.
 
     Args:
-        puzzle: It needs no goal.
-        distance: Go no further than this from the start.
+        puzzle: It needs a goal only for `from_goal` and `solutions`.
+        distance: Go no further than this.
+        from_goal: Map every placement of the pieces from which the goal can be reached. A car keeps its lane.
+        solutions: Also list up to so many different optimal plans.
         time_limit: In seconds. None is no limit.
         memory_limit: In MiB. Default half of the machine's, or its cgroup's.
         threads: Default one for each core.
 
     Raises:
         ValueError: An argument is not valid, or a piece has endless moves, as a rook on the plane has.
+        MemoryError: The board is too large to be mapped from its goal.
         KeyboardInterrupt: On Ctrl-C. Its attribute `partial` has the layers so far.
 
     >>> explore(Puzzle(start="A../.../...")).layers
     [1, 2, 3, 2, 1]
     """
     native, within = native_of(puzzle, needs_goal=False), limits(time_limit, memory_limit)
-    (line, text, positions, solutions), raised = solver(threads).explore(
-        native, optional("distance", distance, 0), within
-    )
+    wanted = optional("distance", distance, 0), bool(from_goal), optional("solutions", solutions, 0, sys.maxsize)
+    (line, text, positions, count, plans), raised = solver(threads).explore(native, *wanted, within)
     keys = json.loads(line, parse_float=Decimal)
     if keys["count"] == "length":
         keys["distances"] = [Decimal(distance) for distance in keys["distances"]]
         keys |= {key: Decimal(keys[key]) for key in ("farthest", "goal_distance") if keys[key] is not None}
     plain = ("reachable", "farthest", "goal_distance", "complete", "stopped", "count", "layers", "distances")
-    own = [{label: [puzzle._own_cell(cell) for cell in cells] for label, cells in position} for position in positions]
     found = Exploration(
-        **{key: keys.get(key) for key in plain}, optimal_solutions=solutions, farthest_positions=own, _text=text
+        **{key: keys.get(key) for key in plain},
+        optimal_solutions=count,
+        farthest_positions=[puzzle._own_position(position) for position in positions],
+        from_goal=bool(from_goal),
+        solutions=None if plans is None else [[puzzle._own_move(*move) for move in plan] for plan in plans],
+        _text=text,
     )
     return unless_raised(found, raised)

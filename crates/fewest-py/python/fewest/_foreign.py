@@ -52,6 +52,13 @@ def array_diagram(array: Any) -> str:
     return "\n".join(" ".join(row) for row in rows)
 
 
+def with_diagrams(end: object) -> object:
+    """A start, a goal or a list of goals, with diagrams for its arrays."""
+    if isinstance(end, (list, tuple)):
+        return [array_diagram(goal) if is_array(goal) else goal for goal in end]
+    return array_diagram(end) if is_array(end) else end
+
+
 def _table(array: Any, name: str) -> tuple[Any, Any]:
     """The plain array, and which of its items are masked."""
     if array.ndim != 2 or array.size == 0:
@@ -110,9 +117,11 @@ def on_graph(placement: object, names: Mapping[Hashable, str]) -> object:
             return cell(value)
         if isinstance(value, tuple) and not any(_is_node(item, names) for item in value):
             return cell(value)
-        named = [cell(item) for item in value]
-        return sorted(named) if isinstance(value, (set, frozenset)) else named
+        named = [cells(item) if isinstance(item, Mapping) else cell(item) for item in value]
+        return sorted(named, key=str) if isinstance(value, (set, frozenset)) else named
 
+    if isinstance(placement, (list, tuple)):
+        return [on_graph(goal, names) for goal in placement]
     return cells(placement) if isinstance(placement, Mapping) else placement
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+import json
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any, NoReturn, TypeAlias
@@ -11,6 +12,7 @@ from . import _foreign, _native
 from ._arguments import optional
 from ._drawing import Drawable
 from ._encode import encode
+from ._move import Move
 
 StrPath: TypeAlias = str | PathLike[str]
 
@@ -22,7 +24,12 @@ class Puzzle(Drawable):
 
     Args:
         start: A diagram such as `"A.B/#.#"`, a 2-D NumPy array of a diagram's marks, or a dict from label to cells.
-        goal: The same, where `"?"` frees a piece. Only `explore` does without one.
+        goal: The same, where `"?"` frees a piece, or a list of goals of which any will do. In a dict, a label may
+            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest. Only `explore` needs no goal.
+        anywhere: Whether the goal is a diagram that may stand anywhere on the board.
+        blocks: Whether the cells with one label are one rigid piece.
+        alike: Lists of blocks of one shape that may take each other's places in the goal.
+        walls: Walls between neighbouring cells: pairs of cells, or a drawing in `+`, `-` and `|`.
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
@@ -62,6 +69,10 @@ class Puzzle(Drawable):
         keep_out: Mapping[Any, Any] | None = None,
         length: str | None = None,
         xy: Mapping[Any, Any] | None = None,
+        anywhere: bool | None = None,
+        blocks: bool | None = None,
+        alike: Iterable[Any] | None = None,
+        walls: str | Iterable[Any] | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
@@ -75,9 +86,10 @@ class Puzzle(Drawable):
             raise ValueError("`length` and `xy` go with a NetworkX graph; any other board has them in its own table")
         elif _foreign.is_array(board):
             board = _foreign.mask_diagram(board)
-        start, goal = (_foreign.array_diagram(end) if _foreign.is_array(end) else end for end in (start, goal))
+        start, goal = map(_foreign.with_diagrams, (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
         keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "keep_out": closed}
+        keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls}
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False)
 
@@ -87,10 +99,81 @@ class Puzzle(Drawable):
         puzzle._native, puzzle._names = native, {}
         return puzzle
 
+    def _like(self, native: _native.Puzzle) -> Puzzle:
+        """Another puzzle on the same board."""
+        puzzle = Puzzle._of(native)
+        puzzle._names = self._names
+        return puzzle
+
     @property
     def title(self) -> str | None:
         """The title, if it was given one."""
         return self._native.title
+
+    @property
+    def start(self) -> dict[str, list[Any]]:
+        """Each label with its cells, as the argument `start` takes them. A block has all its cells."""
+        return self._own_position(self._native.start())
+
+    @property
+    def goal(self) -> dict[str, Any] | list[dict[str, Any]] | None:
+        """A dict as the argument `goal` takes it, or a list of several: a pattern has one for each of its places."""
+        sizes = {label: len(cells) for label, cells in self._native.start()}
+        goals = [self._own_goal(parts, sizes) for parts in self._native.goals()]
+        return goals[0] if len(goals) == 1 else goals or None
+
+    def _own_goal(self, parts: list[tuple[str, str, list[Any]]], sizes: dict[str, int]) -> dict[str, Any]:
+        goal: dict[str, Any] = {}
+        for label, kind, named in parts:
+            cells, fixed = [self._own_cell(cell) for cell in named], goal.setdefault(label, [])
+            if kind == "at":
+                fixed += cells
+            elif kind == "?":
+                goal[label] = fixed + ["?"] * (sizes[label] - len(fixed)) if fixed else "?"
+            else:
+                goal[label] = [*fixed, {kind: cells}] if fixed else {kind: cells}
+        return goal
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the start meets the goal. Without a goal, every start does."""
+        return self._native.is_solved
+
+    def legal_moves(self) -> list[Move]:
+        """The single moves that can be made. Raises `ValueError` if they are endless, as a rook's on the plane are.
+
+        >>> Puzzle(start="A.B", goal=".AB").legal_moves()
+        [Move(piece='A', source=(0, 0), target=(1, 0)), Move(piece='B', source=(2, 0), target=(1, 0))]
+        """
+        return [self._own_move(*move) for move in self._native.legal_moves()]
+
+    def after(self, move: Sequence[Any]) -> Puzzle:
+        """The puzzle that is left after a `Move` or a `(source, target)`. Raises `ValueError` if that is illegal.
+
+        A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
+        run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
+
+        >>> Puzzle(start="A.", goal=".A").after(("a1", "b1")).is_solved
+        True
+        """
+        match move:
+            case (piece, source, target):
+                pass
+            case (source, target):
+                piece = ""
+            case _:
+                raise ValueError(f"a move is a `Move` or `(source, target)`, and {move!r} is neither")
+        # As strings of digits, integers may be of any size.
+        ends = json.loads(encode([self._named_cell(source), self._named_cell(target)]), parse_int=str)
+        return self._like(self._native.after(str(piece), json.dumps(ends)))
+
+    def to_toml(self) -> str:
+        """The puzzle as the text of a file, with its map or graph in it, which `loads` and the program read."""
+        return self._native.to_toml()
+
+    def to_json(self) -> str:
+        """The same as one line of JSON, without a newline."""
+        return self._native.to_json()
 
     @cached_property
     def _nodes(self) -> dict[str, Hashable]:
@@ -99,6 +182,12 @@ class Puzzle(Drawable):
     def _own_cell(self, cell: Any) -> Any:
         """A cell that the library named, as the caller knows it."""
         return self._nodes[cell] if self._names else cell
+
+    def _own_move(self, piece: str, source: Any, target: Any) -> Move:
+        return Move(piece, self._own_cell(source), self._own_cell(target))
+
+    def _own_position(self, position: list[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
+        return {label: [self._own_cell(cell) for cell in cells] for label, cells in position}
 
     def _named_cell(self, cell: Any) -> Any:
         return _foreign.name_of(cell, self._names) if self._names else cell
@@ -110,10 +199,18 @@ class Puzzle(Drawable):
         return "<fewest.Puzzle>" if self.title is None else f"<fewest.Puzzle {self.title!r}>"
 
     def __eq__(self, other: object) -> bool:
-        return self.__getstate__() == other.__getstate__() if isinstance(other, Puzzle) else NotImplemented
+        if not isinstance(other, Puzzle):
+            return NotImplemented
+        if self._names != other._names:
+            return False
+        try:
+            # The text does not depend on the order in which a diagram's pieces were first met.
+            return self._native.to_bytes() == other._native.to_bytes() or self.to_json() == other.to_json()
+        except ValueError:
+            return False
 
     def __hash__(self) -> int:
-        return hash(self._native.to_bytes())
+        return hash((self.title, frozenset((label, frozenset(cells)) for label, cells in self._native.start())))
 
     def __getstate__(self) -> tuple[bytes, dict[Hashable, str]]:
         return self._native.to_bytes(), self._names
@@ -140,7 +237,7 @@ def load(
 
 
 def load_all(path: StrPath) -> list[Puzzle]:
-    """Reads every puzzle in a file, such as one of JSON Lines. Raises `ValueError` at the first that is not valid."""
+    """Reads every puzzle in a file of JSON Lines or Rush Hour boards. Raises `ValueError` at the first bad one."""
     return [Puzzle._of(native) for native in _native.Puzzle.load_all(path)]
 
 

@@ -1,0 +1,133 @@
+"""Solving many puzzles, on every core or on an executor."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
+from itertools import islice
+from typing import NamedTuple
+
+from . import _native
+from ._answer import Answer
+from ._arguments import limits, unless_raised
+from ._puzzle import Puzzle, native_of
+from ._solve import solver
+
+# A batch or a task grows to at most so many puzzles.
+_MOST_PUZZLES = 512
+# So many tasks are submitted ahead of the answers that were taken.
+_MOST_TASKS = 256
+# Quick puzzles share a task until it takes about so many seconds, which is far more than sending it does.
+_TASK_SECONDS = 0.1
+
+
+class _Settings(NamedTuple):
+    solver: tuple[int | None, int, bool, float, bool, bool]
+    limits: tuple[float | None, int | None]
+
+
+# Each answer as JSON, which leaves its puzzle behind, with its seconds.
+_Results = list[tuple[str, float | None]]
+
+
+def solve_many(
+    puzzles: Iterable[Puzzle],
+    executor: Executor | None = None,
+    *,
+    time_limit: float | None = 30,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    plan: bool = True,
+    gap: float = 0,
+    schedule: bool = False,
+    no_follow: bool = False,
+) -> Iterator[Answer]:
+    """Yields the answers in order. The other arguments are `solve`'s, and each puzzle has its own limits.
+
+    Easy puzzles run side by side, and a hard one gets every thread. Once many have shared a board, rules and goal,
+    one table of distances answers the rest of them.
+
+    Args:
+        puzzles: Any iterable, which is read some way ahead of the answers.
+        executor: Any `concurrent.futures` executor, such as a Dask client's `get_executor()`. Its workers need this
+            package but no file. `threads` is then for each task, and 1 by default.
+
+    Raises:
+        ValueError: An argument is not valid. A puzzle that `solve` refuses raises once those before it are answered.
+        KeyboardInterrupt: On Ctrl-C. Without an executor, its attribute `partial` is the answer in hand.
+
+    >>> [answer.cost for answer in solve_many(Puzzle(start=start, goal="..A") for start in ("A..", ".A."))]
+    [2, 1]
+    """
+    if executor is not None and not hasattr(executor, "submit"):
+        raise TypeError(f"expected an executor, and found a {type(executor).__name__}")
+    threads = 1 if threads is None and executor is not None else threads
+    schedule = schedule or no_follow
+    settings = _Settings((threads, seed, plan, gap, schedule, no_follow), limits(time_limit, memory_limit))
+    solver(*settings.solver)
+    source = _Source(iter(puzzles), schedule)
+    return _here(source, settings) if executor is None else _elsewhere(source, settings, executor)
+
+
+class _Source:
+    """The puzzles, a batch at a time. What goes wrong is kept until the answers before it have been given."""
+
+    def __init__(self, puzzles: Iterator[Puzzle], needs_schedule: bool) -> None:
+        self._puzzles, self._needs_schedule = puzzles, needs_schedule
+        self._error: Exception | None = None
+
+    def take(self, count: int) -> list[Puzzle]:
+        batch = []
+        try:
+            for puzzle in islice(self._puzzles, count):
+                native = native_of(puzzle, needs_goal=True)
+                if self._needs_schedule:
+                    native.admit_schedule()
+                batch.append(puzzle)
+        except Exception as error:
+            self._error, self._puzzles = error, iter(())
+        return batch
+
+    def finish(self) -> None:
+        if self._error is not None:
+            raise self._error
+
+
+def _here(source: _Source, settings: _Settings) -> Iterator[Answer]:
+    own, size = solver(*settings.solver), 1
+    batch: list[Puzzle] = []
+    while batch := batch + source.take(size - len(batch)):
+        found, raised = own.solve_some([puzzle._native for puzzle in batch], settings.limits)
+        answers = [Answer(puzzle, *result) for puzzle, result in zip(batch, found)]
+        yield from answers[:-1]
+        yield unless_raised(answers[-1], raised)
+        batch = batch[len(found) :]
+        size = size if batch else min(2 * size, _MOST_PUZZLES)
+    source.finish()
+
+
+def _task(batch: list[Puzzle], settings: _Settings) -> _Results:
+    """Runs on a worker."""
+    return [(answer.to_json(), answer.seconds) for answer in _here(_Source(iter(batch), False), settings)]
+
+
+def _elsewhere(source: _Source, settings: _Settings, executor: Executor) -> Iterator[Answer]:
+    pending: deque[tuple[list[Puzzle], Future[_Results]]] = deque()
+    size = 1
+    try:
+        while True:
+            while len(pending) < _MOST_TASKS and (batch := source.take(size)):
+                pending.append((batch, executor.submit(_task, batch, settings)))
+            if not pending:
+                break
+            batch, results = pending[0][0], pending[0][1].result()
+            pending.popleft()
+            each = sum(seconds or 0 for _, seconds in results) / len(batch)
+            size = math.ceil(min(_MOST_PUZZLES, 16 * len(batch), _TASK_SECONDS / max(each, 1e-9)))
+            for puzzle, (line, seconds) in zip(batch, results):
+                yield Answer(puzzle, _native.Answer.read(puzzle._native, line.encode(), None, is_users=False), seconds)
+    finally:
+        for _, future in pending:
+            future.cancel()
+    source.finish()
