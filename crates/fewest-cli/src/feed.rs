@@ -14,6 +14,9 @@ use crate::system;
 /// How much reading may wait to be solved. What a puzzle holds grows with the time that it takes to read.
 pub const AHEAD: Duration = Duration::from_millis(4);
 
+/// Waking a thread costs about as much as reading a small puzzle, so in a flood of them each is woken only so often.
+const STRIDE: Duration = Duration::from_micros(500);
+
 /// A puzzle, or why there is none, and the time that reading it took.
 pub type Arrival = (Result<Puzzle, Error>, Duration);
 
@@ -30,7 +33,9 @@ pub struct Pipe {
     limits: Limits,
     is_file: bool,
     has_begun: bool,
-    /// The time that the last puzzle took to read, until the thread is told.
+    /// Whether a puzzle has come that nobody waited for, since the last wait. One that follows an answer never does.
+    is_flooded: bool,
+    /// The time that the last puzzles took to read, until the thread is told.
     owed: Duration,
 }
 
@@ -49,9 +54,16 @@ impl Feed {
         };
         let (is_file, owed) = (!input::is_stdin(path) && path.is_file(), Duration::ZERO);
         match input::spawn(read) {
-            Ok(thread) => {
-                Feed::Piped(Pipe { arrivals, taken, thread: Some(thread), limits, is_file, has_begun: false, owed })
-            }
+            Ok(thread) => Feed::Piped(Pipe {
+                arrivals,
+                taken,
+                thread: Some(thread),
+                limits,
+                is_file,
+                has_begun: false,
+                is_flooded: false,
+                owed,
+            }),
             Err(error) => Feed::Small(Err(Some(error.in_file(&path.to_string_lossy()))), limits),
         }
     }
@@ -73,10 +85,11 @@ impl Feed {
                 Some((source.next_puzzle(&limits.budget())?, started.elapsed()))
             }
             Feed::Piped(pipe) => {
-                _ = pipe.taken.send(std::mem::take(&mut pipe.owed));
-                let arrival = pipe.has_begun.then(|| pipe.arrivals.try_recv().ok()?)??;
-                pipe.owed = arrival.1;
-                Some(arrival)
+                let arrival = pipe.has_begun.then(|| pipe.arrivals.try_recv().ok()?).flatten();
+                if arrival.is_none() || pipe.owed >= STRIDE {
+                    _ = pipe.taken.send(std::mem::take(&mut pipe.owed));
+                }
+                arrival.inspect(|arrival| (pipe.owed, pipe.is_flooded) = (pipe.owed + arrival.1, true))
             }
         }
     }
@@ -86,6 +99,9 @@ impl Pipe {
     /// Waits for the next puzzle. No limit runs between two, so a program may keep the pipe open.
     pub fn wait(&mut self) -> Option<Arrival> {
         self.thread.as_ref()?;
+        if std::mem::take(&mut self.is_flooded) {
+            std::thread::sleep(STRIDE);
+        }
         let is_file = self.is_file;
         let idle =
             Budget::unlimited().stop_when(move || (system::is_interrupted() && !is_file).then_some(Stop::Interrupt));

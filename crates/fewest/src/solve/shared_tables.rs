@@ -20,7 +20,7 @@ use crate::table::{Extent, Routes, Table};
 
 const METHOD: &str = "table";
 /// A family is first weighed after so many puzzles, and again each time that they have doubled.
-const FEWEST_PUZZLES: u64 = 16;
+const FEWEST_PUZZLES: u64 = 8;
 /// Solving a puzzle of three pieces or more takes about as long as putting so many states into a table.
 const STATES_PER_SEARCH: u64 = 1024;
 /// The same for one or two pieces, which have faster methods, besides a state for every fourth cell.
