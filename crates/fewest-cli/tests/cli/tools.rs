@@ -87,9 +87,12 @@ fn lines_are_checked_in_pairs() {
 #[test]
 fn one_bad_rush_hour_line_loses_no_other() {
     let good = "ooooooooooooAAoooooooooooooooooooooo";
-    let run = fewest(&["solve", "-", "--json"], &format!("AAoo\n{good}\n{}\n1 {good} 5\n", good.replace("AAo", "AAB")));
+    let run = fewest(
+        &["solve", "-", "--json"],
+        &format!("AAoo\n{good}\n{}\n1 {good} 5\n# note\n#N/A,{good}", good.replace("AAo", "AAB")),
+    );
     let statuses: Vec<_> = run.lines().iter().map(|line| line["status"].clone()).collect();
-    assert_eq!((run.exit, json!(statuses)), (2, json!(["error", "optimal", "error", "optimal"])));
+    assert_eq!((run.exit, json!(statuses)), (2, json!(["error", "optimal", "error", "optimal", "error"])));
     assert!(run.err.contains("<stdin>:3:15: `B` cannot be a car"), "{run:?}");
 }
 

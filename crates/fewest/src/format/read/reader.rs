@@ -141,7 +141,7 @@ impl Source {
         let rest = &self.text[self.next.take()?..];
         let mut part = rest;
         let has_comments = self.syntax == Syntax::RushHour;
-        let is_row = |line: &str| !(line.trim().is_empty() || (has_comments && line.trim_start().starts_with('#')));
+        let is_row = |line: &str| !(line.trim().is_empty() || (has_comments && rush_hour::is_comment(line)));
         if matches!(self.syntax, Syntax::JsonLines | Syntax::RushHour) {
             let (blank, row) = rest.lines().enumerate().find(|(_, line)| is_row(line))?;
             (self.lines_above, part) = (self.lines_above + blank, row.trim_end());

@@ -16,6 +16,12 @@ fn words(line: &str) -> Vec<&str> {
     line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"')).filter(|word| !word.is_empty()).collect()
 }
 
+/// A spreadsheet's `#N/A` or `#REF!` for a count begins no comment, or its board would be lost in silence.
+pub(super) fn is_comment(line: &str) -> bool {
+    let is_error = |word: &str| word.contains(['/', '!', '?']) && !word.contains(char::is_lowercase);
+    line.trim_start().starts_with('#') && !words(line).first().is_some_and(|word| is_error(word))
+}
+
 /// Whether one of a text's first lines is much like a board, before any that only TOML or JSON could have.
 pub(super) fn is_list<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let is_board = |word: &&str| {
