@@ -65,6 +65,11 @@ def far_leaper(_: random.Random) -> Puzzle:
     return {"board": "line", "moves": leaps, "start": {"a": 0}, "goal": {"a": 10**15}}
 
 
+def shuffled(marks: str, width: int, rng: random.Random) -> str:
+    cells = "".join(rng.sample(marks, len(marks)))
+    return "/".join(cells[first : first + width] for first in range(0, len(cells), width))
+
+
 def full_store(rng: random.Random) -> Puzzle:
     side, holes = 500, 3
     *others, load = ([x, y] for y in range(side) for x in range(side))
@@ -82,6 +87,13 @@ PUZZLES: dict[str, Callable[[random.Random], Puzzle]] = {
     "50 pieces on a tree of 10⁶ cells": long_graph,
     "A leaper 10¹⁵ cells from home": far_leaper,
     "Store of 500×500 with 3 holes": full_store,
+    "Store of 60×60 with 8 loads": lambda rng: {"start": shuffled("X" * 8 + "." * 30 + "o" * 3562, 60, rng), "goal": {"X": {"exit": ["a1"]}, "o": "?"}},
+    "3,000 agents on 70×70": lambda rng: scattered(70, numbered(3000), rng),
+    "Blocks on 7×6": lambda _: {
+        "blocks": True,
+        "start": "AAbbcdd/AAefcgg/hiefjjk/hillmnk/oop.mnq/.rp.s.q",
+        "goal": "???????/???????/???????/???????/?????AA/?????AA",
+    },
 }
 
 

@@ -6,8 +6,7 @@
 //!
 //! - no way costs more than the cap, but the first, which goes round the piece's start;
 //! - a first hole may be used again once the piece has been further from it than the cap;
-//! - of the holes that it left more than `recall` moves ago, only the distances from the goal are known: of two
-//!   that are near, and the least of the others.
+//! - of the holes that it left more than `recall` moves ago, only their least distance from the goal is known.
 //!
 //! What is left costs the piece's distance, and two more for each step, less what a hole that is not behind it saves once.
 
@@ -41,7 +40,7 @@ struct Position {
     piece: u32,
     /// The cells that it left, the last first, unless their holes were used.
     behind: [u32; MOST_RECALL],
-    faded: [u32; 2],
+
     forgotten: u32,
     used: SmallVec<[u32; 4]>,
 }
@@ -70,20 +69,15 @@ impl Store<'_> {
             (self.recall as u32 + 2, |cell: u32| self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED));
         let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
         let mut balls = FxHashMap::<(u32, u32), Ball>::default();
-        let first = Position {
-            piece: start,
-            behind: [NOWHERE; MOST_RECALL],
-            faded: [UNREACHED; 2],
-            forgotten: UNREACHED,
-            used: SmallVec::new(),
-        };
+        let first =
+            Position { piece: start, behind: [NOWHERE; MOST_RECALL], forgotten: UNREACHED, used: SmallVec::new() };
         let mut firsts: Vec<u32> =
             (0..self.graph.len() as u32).filter(|&cell| self.is_empty[cell as usize]).map(level).collect();
         firsts.sort_unstable();
         let left = |position: &Position| {
             let distance = level(position.piece);
             let saving = |hole: u32| i64::from(hole < distance) + i64::from(hole <= distance);
-            let known = position.behind.iter().map(|&hole| level(hole)).chain(position.faded).map(saving).sum::<i64>();
+            let known = position.behind.iter().map(|&hole| level(hole)).map(saving).sum::<i64>();
             let all =
                 firsts.partition_point(|&hole| hole < distance) + firsts.partition_point(|&hole| hole <= distance);
             let saved = known + all as i64 - position.used.iter().map(|&hole| saving(level(hole))).sum::<i64>();
@@ -111,7 +105,7 @@ impl Store<'_> {
                 }
                 let within =
                     |key, hole: u32| balls[&key].iter().find(|own| own.0 == hole).map_or(UNREACHED - 1, |own| own.1);
-                // By price: a first hole or none, and the place in `behind` and then `faded` that is used.
+                // By price: a first hole or none, and the place in `behind` that is used.
                 let mut ways: SmallVec<[(u32, Option<u32>, usize); 16]> = SmallVec::new();
                 let any = match behind[0] {
                     NOWHERE => {
@@ -125,8 +119,6 @@ impl Store<'_> {
                 let firsts = balls[&(to, if behind[0] == NOWHERE { piece } else { NOWHERE })].iter();
                 let firsts = firsts.filter(|own| self.is_empty[own.0 as usize] && !position.used.contains(&own.0));
                 let firsts = firsts.map(|&(hole, distance)| (distance, Some(hole), usize::MAX));
-                let faded = (MOST_RECALL..).zip(position.faded).filter(|own| own.1 != UNREACHED);
-                ways.extend(faded.map(|(place, own)| (own.abs_diff(level(to)), None, place)).filter(|own| own.0 < any));
                 let recent = behind.iter().enumerate().filter(|(_, hole)| **hole != NOWHERE).map(|(age, &hole)| {
                     let distance = match age {
                         0 => within((to, piece), hole),
@@ -145,16 +137,7 @@ impl Store<'_> {
                         continue;
                     }
                     let kept = |own: usize| if own == age { NOWHERE } else { behind[own] };
-                    let unused = (MOST_RECALL..).zip(position.faded).filter(|own| own.0 != age).map(|own| own.1);
-                    let mut older: SmallVec<[u32; 3]> = unused.chain([level(kept(self.recall - 1))]).collect();
-                    older.sort_unstable();
-                    let (mut faded, mut forgotten) = ([UNREACHED; 2], position.forgotten.min(level(to) + cap + 1));
-                    for (place, own) in older.into_iter().enumerate() {
-                        match faded.get_mut(place).filter(|_| own < level(to) + cap - 1) {
-                            Some(place) => *place = own,
-                            None => forgotten = forgotten.min(own),
-                        }
-                    }
+                    let forgotten = position.forgotten.min(level(kept(self.recall - 1))).min(level(to) + cap + 1);
                     let behind = std::array::from_fn(|own| {
                         if own == 0 {
                             piece
@@ -166,7 +149,7 @@ impl Store<'_> {
                     });
                     let used =
                         position.used.iter().copied().chain(hole).filter(|&hole| within((to, NOWHERE), hole) <= cap);
-                    let mut next = Position { piece: to, behind, faded, forgotten, used: used.collect() };
+                    let mut next = Position { piece: to, behind, forgotten, used: used.collect() };
                     next.used.sort_unstable();
                     if cost + left(&next) < bound && least.get(&next).is_none_or(|&known| cost < known) {
                         memory.grow(4 * size_of::<Position>())?;

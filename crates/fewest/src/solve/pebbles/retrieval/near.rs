@@ -6,7 +6,6 @@
 //!
 //! - a first hole, unless that was taken and the load has stayed within the cap of it since;
 //! - one of the last r holes that the load left, of which the last two must go round it;
-//! - one of two older ones, of which only the distance from the goal is known;
 //! - any other, for the cap. It costs less only if a forgotten hole is nearly as close to the goal, or an exit is near.
 
 use std::collections::hash_map::Entry;
@@ -22,15 +21,13 @@ use crate::work::Meter;
 pub(super) const MOST_RECALL: usize = 4;
 const NONE: u32 = u32::MAX;
 /// The positions of one search, which `check` must repeat.
-const MOST_POSITIONS: usize = 1 << 21;
+const MOST_POSITIONS: usize = 1 << 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Position {
     load: u32,
     /// The holes that it left, the last first, or [`NONE`] once taken.
     trail: [u32; MOST_RECALL],
-    /// How far two older ones are from the goal, rising, or [`NONE`].
-    faded: [u32; 2],
     /// No forgotten hole is nearer to the goal.
     forgotten: u32,
     /// Of the first holes, sorted.
@@ -41,7 +38,7 @@ struct Position {
 #[derive(Clone, Copy, Default)]
 struct Choice {
     hole: Option<u32>,
-    /// Its place in the trail and then among the faded, unless it is a first hole.
+    /// Its place in the trail, unless it is a first hole.
     age: Option<usize>,
     /// Whether it comes before the load's last move.
     is_early: bool,
@@ -90,13 +87,7 @@ pub(super) fn search(
         counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count)).collect();
     let mut near =
         Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits, savings };
-    let start = Position {
-        load: load.start,
-        trail: [NONE; MOST_RECALL],
-        faded: [NONE; 2],
-        forgotten: UNREACHED,
-        taken: SmallVec::new(),
-    };
+    let start = Position { load: load.start, trail: [NONE; MOST_RECALL], forgotten: UNREACHED, taken: SmallVec::new() };
     let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
     let (mut least, mut nodes) =
         (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default(), 0)]);
@@ -147,7 +138,7 @@ impl Near<'_> {
         let is_counted = position.forgotten > level && self.from_exits[position.load as usize] == UNREACHED;
         let Some(firsts) = self.savings.get(level as usize).filter(|_| is_counted) else { return level.into() };
         let taken: u64 = position.taken.iter().map(|hole| saving(level_of(hole), level)).sum();
-        let left: u64 = position.trail.iter().map(level_of).chain(position.faded).map(|hole| saving(hole, level)).sum();
+        let left: u64 = position.trail.iter().map(level_of).map(|hole| saving(hole, level)).sum();
         u64::from(level) + (2 * u64::from(level)).saturating_sub(firsts - taken + left)
     }
     /// The distance between two cells round `closed`, if it is within the cap.
@@ -190,10 +181,6 @@ impl Near<'_> {
         };
         let any = any.min(self.from_exits[to as usize]);
         choices.extend((any != UNREACHED).then_some((any, Choice::default())));
-        for (place, level) in position.faded.into_iter().enumerate().filter(|own| own.1 != NONE) {
-            let (moves, age) = (level.abs_diff(self.load.to_goal[to as usize]), Some(MOST_RECALL + place));
-            choices.extend((moves < any).then_some((moves, Choice { age, ..Choice::default() })));
-        }
         let firsts = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?)
             .into_iter()
             .filter(|own| !position.taken.contains(&own.0));
@@ -220,18 +207,13 @@ impl Near<'_> {
     fn after(&mut self, position: &Position, to: u32, choice: Choice, recall: usize) -> Result<Position, Stop> {
         let (mut next, to_goal) = (position.clone(), &self.load.to_goal);
         match choice.age {
-            Some(age @ ..MOST_RECALL) => next.trail[age] = NONE,
-            Some(age) => next.faded[age - MOST_RECALL] = NONE,
+            Some(age) => next.trail[age] = NONE,
             None => next.taken.extend(choice.hole),
         }
         next.trail[..recall].rotate_right(1);
         let oldest = std::mem::replace(&mut next.trail[0], std::mem::replace(&mut next.load, to));
         let level = to_goal.get(oldest as usize).copied().unwrap_or(UNREACHED);
-        let (mut older, far) = ([next.faded[0], next.faded[1], level], to_goal[to as usize] + self.cap - 1);
-        older.sort_unstable();
-        let kept = older[..2].partition_point(|&level| level < far);
-        next.faded = std::array::from_fn(|place| if place < kept { older[place] } else { NONE });
-        next.forgotten = next.forgotten.min(older[kept]).min(far + 2);
+        next.forgotten = next.forgotten.min(level).min(to_goal[to as usize] + self.cap + 1);
         let near = self.first_holes(to)?;
         next.taken.retain(|hole| near.iter().any(|own| own.0 == *hole));
         next.taken.sort_unstable();

@@ -98,7 +98,8 @@ impl OneLoad<'_> {
     pub(super) fn charge_holes(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut meter = Meter::new(self.budget);
         for recall in 2..=near::MOST_RECALL {
-            let Some(enough) = incumbent.cost().filter(|_| !incumbent.is_settled() && meter.total < MOST_WORK) else {
+            let Some(enough) = incumbent.cost().filter(|_| !incumbent.is_settled() && meter.total < MOST_WORK / 2)
+            else {
                 break;
             };
             let found = near::search(self.store, self.load, recall, enough, self.budget, &mut meter)?;
