@@ -24,7 +24,7 @@ fn audit(puzzle: &Finite, incumbent: &Incumbent) {
 
 fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
     let (mut fleet, mut incumbent) =
-        (Fleet::new(puzzle.travellers().unwrap(), &Options::default()), Incumbent::new(&*puzzle));
+        (Fleet::new(puzzle.travellers().unwrap(), &Options::default()), Incumbent::new(puzzle));
     change(&mut fleet);
     fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
     audit(puzzle, &incumbent);

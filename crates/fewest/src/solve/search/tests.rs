@@ -46,8 +46,7 @@ fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<In
     let (options, tables, budget) =
         (Options { threads, ..Options::default() }, DatabaseCache::default(), Budget::unlimited());
     let space = StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
-    let (mut search, mut incumbent) =
-        (Search::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(&*puzzle));
+    let (mut search, mut incumbent) = (Search::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(puzzle));
     match method {
         Forced::Mixed => {}
         Forced::Bfs => search.informed = Stage::OutOfMemory,

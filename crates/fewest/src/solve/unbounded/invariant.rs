@@ -17,8 +17,8 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
     for label in &puzzle.setting.labels {
         let own = &puzzle.pieces[label.pieces.clone()];
         let Some(goals) = Piece::goals_of(own) else { continue };
-        if let Some((piece, [a, b])) = drift(puzzle, own, &goals, budget)? {
-            incumbent.prove_impossible("lone", Lone::Drift { piece: puzzle.space.name(&piece.start).into(), a, b });
+        if let Some((start, [a, b])) = drift(puzzle, own, &goals, budget)? {
+            incumbent.prove_impossible("lone", Lone::Drift { piece: puzzle.space.name(start).into(), a, b });
             return Ok(());
         }
         for (piece, form) in
@@ -41,13 +41,13 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
     Ok(())
 }
 
-/// A piece of this label, and a sum a·x + b·y that none of its moves raises and that all its goals have higher.
+/// The start of a piece of this label, and a sum a·x + b·y that none of its moves raises and that all its goals have higher.
 fn drift<'a>(
     puzzle: &Open,
     own: &'a [Piece<Point>],
     goals: &[&Point],
     budget: &Budget,
-) -> Result<Option<(&'a Piece<Point>, [i64; 2])>, Stop> {
+) -> Result<Option<(&'a Point, [i64; 2])>, Stop> {
     let offsets = puzzle.motions(own[0].label).map(|motion| [i64::from(motion.dx), i64::from(motion.dy)]);
     // The moves span a cone, whose edges are among them.
     let forms = offsets.clone().chain([[1, 0], [0, 1]]).flat_map(|[x, y]| [[-y, x], [y, -x], [-x, -y]]);
@@ -57,7 +57,7 @@ fn drift<'a>(
         let lowest = goals.iter().map(|goal| sum(goal)).min();
         if let Some(piece) = own.iter().find(|piece| lowest.as_ref().is_some_and(|lowest| sum(&piece.start) < *lowest))
         {
-            return Ok(Some((piece, [a, b])));
+            return Ok(Some((&piece.start, [a, b])));
         }
     }
     Ok(None)

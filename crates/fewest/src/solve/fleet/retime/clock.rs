@@ -63,7 +63,7 @@ impl<'a> Clock<'a> {
 
     /// How long after it sets out for its exit a piece still holds that. No visit is empty.
     #[inline]
-    pub(super) fn to_leave(&self, lasts: Time) -> Time {
+    pub(super) fn to_leave(self, lasts: Time) -> Time {
         self.lag(lasts).max(1)
     }
 

@@ -11,7 +11,7 @@ use crate::{plain, testing};
 
 /// What `pair` alone makes of the puzzle. It must settle it, and its plan must replay.
 pub(super) fn optimum(puzzle: &Finite, plan: bool) -> Option<u64> {
-    let mut incumbent = Incumbent::new(&*puzzle);
+    let mut incumbent = Incumbent::new(puzzle);
     if !incumbent.is_settled() {
         solve(
             &puzzle.pebbles().unwrap(),

@@ -14,7 +14,7 @@ use crate::testing::{brute_force, random_puzzle};
 
 /// The cost of the planner's plan, and its cost after so many rounds. Each round's plan is replayed.
 fn shortened(puzzle: &Finite, rounds: usize) -> Option<(u64, u64)> {
-    let (pebbles, budget, mut incumbent) = (puzzle.pebbles()?, Budget::unlimited(), Incumbent::new(&*puzzle));
+    let (pebbles, budget, mut incumbent) = (puzzle.pebbles()?, Budget::unlimited(), Incumbent::new(puzzle));
     incumbent.offer_plan("verdict", puzzle, plan(&pebbles, &budget).unwrap()?);
     let (first, mut shortener) = (incumbent.cost()?, Shortener::new(&pebbles, 0));
     for _ in 0..rounds {
