@@ -60,7 +60,7 @@ pub(crate) fn check(puzzle: &Puzzle, answer: &str) -> Result<Value, Refusal> {
 pub(crate) fn generate(puzzle: &Puzzle, unique: bool, seed: u64) -> Result<Value, Refusal> {
     let mut options = GenerateOptions::default();
     (options.unique, options.seed) = (unique, seed);
-    let found = Solver::default().generate(puzzle, &options, &budget())?;
+    let found = Solver::default().generate(puzzle, &options, &budget().time_limit(3 * PATIENCE))?;
     let Some((found, cost)) = found.puzzles.first().zip(found.cost) else { return Ok(Value::Null) };
     // The library's title would be the optimum, which the next edit makes untrue.
     let text = editing::write(&found.to_toml()?, Change::Title(puzzle.title().unwrap_or_default().to_owned()))?;

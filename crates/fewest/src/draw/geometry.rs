@@ -3,12 +3,12 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::layout;
+pub(super) use super::markup::CELL;
 use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
 use crate::error::Error;
 use crate::puzzle::Network;
 
-pub(super) const CELL: i64 = 100;
 /// The width of a tray's rim.
 pub(super) const RIM: i64 = 26;
 /// Up to this many cells, each is drawn as a square of its own.

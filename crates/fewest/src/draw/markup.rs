@@ -5,6 +5,9 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::words::printable;
 
+/// The width of a cell, which all shapes are drawn to fit.
+pub(super) const CELL: i64 = 100;
+
 /// `format!` onto the end of a `String`.
 macro_rules! put {
     ($text:expr, $($arguments:tt)*) => {

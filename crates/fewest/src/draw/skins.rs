@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::geometry::CELL;
-use super::markup::put;
+use super::markup::{CELL, put};
 use crate::puzzle::Offset;
 
 #[derive(Debug, PartialEq, Serialize)]
