@@ -8,6 +8,7 @@ use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::{FORWARD, Mover};
+use super::neighbourhood::Neighbourhood;
 use super::occupancy::Occupancy;
 use super::placements::NOWHERE;
 use super::shard::shard_of;
@@ -30,6 +31,10 @@ pub(super) struct Beam<'a, O: Occupancy, const W: usize> {
     mover: Mover<'a, O, W>,
     tracked: Vec<Field>,
     rng: Rng,
+    /// It gets half of the work.
+    neighbourhood: Neighbourhood<'a, O, W>,
+    /// How much more work it has had than the beams.
+    lead: i64,
     /// The beams before this one. Odd ones go by novelty.
     pass: u32,
     /// Each with its parent.
@@ -61,6 +66,8 @@ impl<'a, O: Occupancy, const W: usize> Beam<'a, O, W> {
             mover: Mover::new(space),
             tracked: if tracked.len() <= MOST_TRACKED { tracked } else { Vec::new() },
             rng: Rng::with_seed(seed),
+            neighbourhood: Neighbourhood::new(space, budget)?,
+            lead: 0,
             pass: 0,
             nodes: Vec::new(),
             seen: Vec::new(),
@@ -157,6 +164,13 @@ impl<O: Occupancy, const W: usize> Resumable for Beam<'_, O, W> {
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
         let mut meter = Meter::new(budget);
         while meter.total < work && !incumbent.is_settled() {
+            if self.lead < 0 {
+                let before = meter.total;
+                if let Some(path) = self.neighbourhood.round(&mut self.rng, &mut meter)? {
+                    incumbent.offer_plan(METHOD, self.space.placements.puzzle, steps::along(self.space, path));
+                }
+                self.lead += (meter.total - before) as i64;
+            }
             let Some(node) = self.waiting.pop() else {
                 if !self.next_layer() {
                     if self.is_whole {
@@ -174,11 +188,13 @@ impl<O: Occupancy, const W: usize> Resumable for Beam<'_, O, W> {
                 path.reverse();
                 incumbent.offer_plan(METHOD, self.space.placements.puzzle, steps::along(self.space, &path));
                 budget.report(incumbent.progress());
+                self.neighbourhood.adopt(path);
                 self.begin(self.pass + 1);
             } else if !self.is_by_novelty() && self.candidates.len() > 8 * WIDTH_BY_DISTANCE * self.quota() {
                 self.thin();
             }
             meter.spend(3 * (self.mover.work - before) as usize)?;
+            self.lead -= 3 * (self.mover.work - before) as i64;
             if node % 64 == 0 {
                 self.memory.resize((self.nodes.len() + self.candidates.len()) * (16 + 4 * size_of::<Key<W>>()))?;
             }

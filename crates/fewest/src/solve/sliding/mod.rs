@@ -8,6 +8,7 @@ mod goals;
 mod layers;
 mod method;
 mod moves;
+mod neighbourhood;
 mod occupancy;
 mod placements;
 mod shard;
