@@ -332,3 +332,23 @@ def test_no_screen_is_wider_than_a_phone(visit):
         expect(page.locator(part)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 29)"
+
+
+def test_a_map_is_opened_with_its_scenario_and_a_site_with_its_puzzle(page):
+    page.set_input_files("#picker", EXAMPLES / "warehouse.map")
+    expect(page.locator("#notice")).to_contain_text("Now open its scenario")
+    page.set_input_files("#picker", EXAMPLES / "warehouse.scen")
+    expect(headline(page)).to_contain_text("Optimal: 315 moves")
+    page.set_input_files("#picker", [EXAMPLES / "depot.toml", EXAMPLES / "fleet/depot.geojson"])
+    expect(headline(page)).to_contain_text("Optimal: 146 units")
+    page.reload()
+    expect(headline(page)).to_contain_text("Optimal: 146 units")
+
+
+def test_a_long_scenario_asks_for_the_number_of_agents(page):
+    board = "type octile\nheight 60\nwidth 3\nmap\n" + "...\n" * 60
+    rows = "version 1\n" + "".join(f"0\tm.map\t3\t60\t0\t{y}\t2\t{y}\t2\n" for y in range(60))
+    page.set_input_files("#picker", [upload("m.scen", rows.encode()), upload("m.map", board.encode())])
+    page.fill("#agents", "7")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("Optimal: 14 moves")

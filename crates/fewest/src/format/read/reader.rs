@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 
 use super::kept_maps::KeptMaps;
-use super::text::{Context, filled_lines, offset_in};
+use super::text::{Context, Files, filled_lines, offset_in};
 use super::{puzzle_file, rush_hour, scenario, text, tree};
 use crate::answer::Answer;
 use crate::budget::Budget;
@@ -29,6 +29,9 @@ pub struct Reader {
     pub interchangeable: bool,
     /// Accepts a puzzle that has no `goal`, as exploring does.
     pub goal_optional: bool,
+    /// For the playground, and not for other use: the files that a puzzle may name, in place of the file system's.
+    #[doc(hidden)]
+    pub files: Option<Arc<Files>>,
 }
 
 /// The text of one file, which holds one puzzle or, a line for each, several.
@@ -173,8 +176,8 @@ impl Source {
 
     fn parse(&self, part: &str, budget: &Budget) -> Result<Puzzle, Error> {
         let _text = budget.reserve(self.text.len())?;
-        let context = Context { source: part, folder: &self.folder, maps: &self.maps, budget };
-        let Reader { agents, map, interchangeable, goal_optional } = &self.reader;
+        let Reader { agents, map, interchangeable, goal_optional, files } = &self.reader;
+        let context = Context { source: part, folder: &self.folder, maps: &self.maps, files: files.as_deref(), budget };
         let (root, _tree) = match self.syntax {
             Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),
             Syntax::RushHour => return rush_hour::read(part, budget),

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::map;
 use super::text::{Context, filled_lines, offset_in};
-use super::{map, text};
 use crate::error::Error;
 use crate::int::is_integer;
 use crate::puzzle::{Cell, Grid, Puzzle, Setup};
@@ -57,7 +57,7 @@ pub(super) fn read(
 ) -> Result<Puzzle, Error> {
     let rows = rows(agents, context)?;
     let path = map.map(Path::to_owned).map_or_else(|| find_map(&rows, context), Ok)?;
-    let map_text = text::read_file(&path, context.budget)?;
+    let map_text = context.read(&path)?;
     let grid = map::read(&map_text, context.budget)
         .map_err(|error| error.locate(&map_text).in_file(&path.to_string_lossy()))?;
     check_rows(&rows, &grid)?;
@@ -152,7 +152,10 @@ fn find_map(rows: &[Row<'_>], context: &Context<'_>) -> Result<PathBuf, Error> {
         return Err(error(other, format!("it names the map {}, and row 1 names {}", quoted(other.map), quoted(name))));
     }
     let names = [name.replace('\\', "/"), map::file_name(name).to_owned(), format!("{}.map", map::file_name(name))];
-    let found = names.iter().map(|name| context.folder.join(Path::new(name))).find(|path| path.is_file());
+    let found = names
+        .iter()
+        .map(|name| context.folder.join(Path::new(name)))
+        .find(|path| context.given(path).is_some() || path.is_file());
     found.ok_or_else(|| {
         error(&rows[0], format!("the map {} is missing beside the scenario; name it with --map", quoted(name)))
     })

@@ -13,6 +13,9 @@ use crate::error::Error;
 /// The largest input that is read.
 pub(super) const MOST_BYTES: u64 = 1 << 30;
 
+/// Contents by name, without folders.
+pub(super) type Files = std::collections::BTreeMap<String, Vec<u8>>;
+
 /// The text that is being read.
 pub(super) struct Context<'a> {
     /// The whole text, which offsets point into.
@@ -20,6 +23,8 @@ pub(super) struct Context<'a> {
     /// Where the files that the puzzle names are looked for.
     pub(super) folder: &'a Path,
     pub(super) maps: &'a KeptMaps,
+    /// They stand in for the file system, where there is none.
+    pub(super) files: Option<&'a Files>,
     pub(super) budget: &'a Budget,
 }
 
@@ -34,8 +39,19 @@ impl Context<'_> {
     pub(super) fn open(&self, name: &str, at: usize) -> Result<Named, Error> {
         let paths = [name.to_owned(), name.replace('\\', "/")].map(|name| self.folder.join(Path::new(&name)));
         let missing = || Error::at(at, format!("there is no file `{}`", paths[0].display()));
-        let path = paths.iter().find(|path| path.exists()).ok_or_else(missing)?.clone();
-        Ok(Named { text: read_file(&path, self.budget)?, path })
+        let path = paths.iter().find(|path| self.given(path).is_some() || path.exists()).ok_or_else(missing)?.clone();
+        Ok(Named { text: self.read(&path)?, path })
+    }
+
+    pub(super) fn given(&self, path: &Path) -> Option<&[u8]> {
+        self.files?.get(path.file_name()?.to_str()?).map(Vec::as_slice)
+    }
+
+    pub(super) fn read(&self, path: &Path) -> Result<String, Error> {
+        match self.given(path) {
+            Some(bytes) => read(bytes, 0, self.budget).map_err(|error| error.in_file(&path.to_string_lossy())),
+            None => read_file(path, self.budget),
+        }
     }
 }
 
