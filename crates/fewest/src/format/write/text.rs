@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::buffer::{Buffer, Names, Short, Style};
-use crate::answer::{Answer, Entry, LEAVES, Move, Moves, Plan, Schedule, Status, Timing};
+use crate::answer::{Answer, Entry, LEAVES, Move, Moves, Plan, Schedule, Status, Timing, with_squares};
 use crate::int::Int;
 use crate::puzzle::{Cell, Finite, FiniteBoard, Layout, Puzzle, Space, Step};
 use crate::words::printable;
@@ -34,7 +34,7 @@ impl Answer {
             (Some(name), None) | (None, Some(name)) => buffer.push(&format!("Puzzle: {name}\n")),
             (None, None) => {}
         }
-        buffer.push(&format!("Reason: {}\n", self.reason));
+        buffer.push(&format!("Reason: {}\n", with_squares(&self.reason.to_string(), squares(puzzle))));
         if let Some(schedule) = &self.schedule {
             let [makespan, arrivals, least_makespan, least_arrivals] = schedule.figures();
             let mode = if schedule.no_follow { ", no following" } else { "" };
