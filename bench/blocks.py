@@ -36,7 +36,10 @@ def blocks(record: Record, keys: Puzzle) -> Puzzle:
     for label, own in cells.items():
         alike.setdefault(tuple((x - own[0][0], y - own[0][1]) for x, y in own), []).append(label)
     goals = [
-        "".join(mark if mark.isalnum() else wall if wall in "#/" else "?" for mark, wall in zip(goal, record["start"], strict=True))
+        "".join(
+            mark if mark.isalnum() else wall if wall in "#/" else "?"
+            for mark, wall in zip(goal, record["start"], strict=True)
+        )
         for goal in record["goal"].split("|")
     ]
     goal = goals if len(goals) > 1 else goals[0]
@@ -100,7 +103,9 @@ def verify(bench: Bench, data: Path) -> None:
         row(f"Sliding blocks, in {metric}", len(known), f"{run.seconds:.1f}")
     run = bench.solve(list(map(robots, rounds)), [own["moves"] for own in rounds])
     row("`ricochet.tsv`", len(rounds), f"{run.seconds:.1f}")
-    sizes: list[tuple[Puzzle | str, str]] = [(blocks(own, {}), own["reachable"]) for own in layouts if own["reachable"] != "-"]
+    sizes: list[tuple[Puzzle | str, str]] = [
+        (blocks(own, {}), own["reachable"]) for own in layouts if own["reachable"] != "-"
+    ]
     for puzzle, positions in sizes + [(board, positions) for _, board, positions in boards]:
         bench.reachable(puzzle, positions)
     row("Reachable positions", len(sizes) + len(boards), "")
@@ -136,9 +141,17 @@ def main() -> None:
         sliding(f"The other {len(others)} of `sliding.tsv`, in runs", others, METRICS["runs"], "runs", ["r"])
         rounds = records(data / "ricochet-hard.tsv")
         ours = bench.solve(list(map(robots, rounds)), [own["moves"] for own in rounds])
-        bench.compare("`ricochet-hard.tsv`", ours, args.ricochet and [args.ricochet], [own["position"] for own in rounds])
+        bench.compare(
+            "`ricochet-hard.tsv`", ours, args.ricochet and [args.ricochet], [own["position"] for own in rounds]
+        )
         for own in (own for own in large if own["published_slides"].isdigit()):
-            sliding(own["name"], [own], {"moves": "car"}, "published_slides", ["l", "lanes"] if own["measured"] != "-" else [])
+            sliding(
+                own["name"],
+                [own],
+                {"moves": "car"},
+                "published_slides",
+                ["l", "lanes"] if own["measured"] != "-" else [],
+            )
 
         head("Unsettled", "Published", "Plan", "Bound", "Seconds", "MiB", words=2)
         for own, keys, column in [(own, METRICS["runs"], "runs") for own in classics] + [
@@ -146,9 +159,18 @@ def main() -> None:
         ]:
             if not own[column].isdigit():
                 file = bench.write("one.json", [json.dumps(blocks(own, keys))])
-                run = measure([args.fewest, "solve", file, *LIMITS, "--time-limit", args.seconds, "--memory-limit", "4096"])
+                run = measure(
+                    [args.fewest, "solve", file, *LIMITS, "--time-limit", args.seconds, "--memory-limit", "4096"]
+                )
                 answer = json.loads(run.output)
-                row(own["name"], own[column], answer["cost"], answer["lower_bound"], f"{run.seconds:.0f}", f"{run.peak_mib:.0f}")
+                row(
+                    own["name"],
+                    own[column],
+                    answer["cost"],
+                    answer["lower_bound"],
+                    f"{run.seconds:.0f}",
+                    f"{run.peak_mib:.0f}",
+                )
         if args.verify:
             verify(bench, data)
 

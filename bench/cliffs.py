@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Looks for cliffs: it changes one thing at a time in easy puzzles, and lists where the time or the gap jumps tenfold."""
+"""Looks for cliffs: changes one thing at a time in easy puzzles, and lists where time or gap jumps tenfold."""
 
 import json
 import random
@@ -24,7 +24,9 @@ def fleet(pieces: int, side: int, rng: random.Random) -> Puzzle:
 
 def shared(puzzle: Puzzle, labels: int) -> Puzzle:
     cells = {key: list(puzzle[key].values()) for key in ("start", "goal")}
-    return {key: {f"p{label}": own[label::labels] for label in range(min(labels, len(own)))} for key, own in cells.items()}
+    return {
+        key: {f"p{label}": own[label::labels] for label in range(min(labels, len(own)))} for key, own in cells.items()
+    }
 
 
 def changes(puzzle: Puzzle, side: int) -> Iterator[tuple[str, Puzzle]]:
@@ -44,7 +46,10 @@ def changes(puzzle: Puzzle, side: int) -> Iterator[tuple[str, Puzzle]]:
     yield "two goals", {"goal": [goal, dict(zip(labels, reversed(goal.values()), strict=True))]}
     yield "one label", shared(puzzle, 1)
     yield "two labels", shared(puzzle, 2)
-    yield "two sides of kings take turns", {"moves": "king", "sides": {"w": labels[::2], "b": labels[1::2]}, "alternate": ["w", "b"]}
+    yield (
+        "two sides of kings take turns",
+        {"moves": "king", "sides": {"w": labels[::2], "b": labels[1::2]}, "alternate": ["w", "b"]},
+    )
     yield "one keeps out of some cells", {"keep_out": {"p0": odd[::7]}}
     yield "thin walls", {"walls": [[[x, y], [x + 1, y]] for x, y in odd[::5] if x + 1 < side]}
     yield "blocks of one cell", {"blocks": True}
@@ -63,11 +68,26 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch) / "puzzle.json"
             path.write_text(json.dumps(puzzle))
-            run = measure([args.fewest, "solve", path, "--json", "--threads", "2", "--time-limit", args.seconds, "--memory-limit", "1024"])
+            run = measure(
+                [
+                    args.fewest,
+                    "solve",
+                    path,
+                    "--json",
+                    "--threads",
+                    "2",
+                    "--time-limit",
+                    args.seconds,
+                    "--memory-limit",
+                    "1024",
+                ]
+            )
         answer = json.loads(run.output)
         if answer["status"] == "error":
             raise SystemExit(answer["error"])
-        gap = {"feasible": lambda: answer["cost"] / answer["lower_bound"] - 1, "unknown": lambda: float("inf")}.get(answer["status"], float)()
+        gap = {"feasible": lambda: answer["cost"] / answer["lower_bound"] - 1, "unknown": lambda: float("inf")}.get(
+            answer["status"], float
+        )()
         return run.seconds, gap, answer
 
     head("Puzzle", "Change", "Seconds", "Plan", "Bound", words=2)
@@ -79,7 +99,13 @@ def main() -> None:
             seconds, gap, answer = solved(puzzle | keys)
             tried += 1
             if seconds > 10 * max(easy_seconds, LEAST_SECONDS) or gap > 10 * max(easy_gap, LEAST_GAP):
-                row(f"{pieces} on {side}×{side}", name, f"{seconds:.2f}", answer["cost"] or "none", answer["lower_bound"])
+                row(
+                    f"{pieces} on {side}×{side}",
+                    name,
+                    f"{seconds:.2f}",
+                    answer["cost"] or "none",
+                    answer["lower_bound"],
+                )
     print(f"\nOf {tried} changes, the others made no cliff.")
 
 

@@ -21,7 +21,10 @@ def converted(instance: dict[str, Any]) -> dict[str, Any]:
     xs, ys = (range(min(axis) - MARGIN, max(axis) + MARGIN + 1) for axis in zip(*cells, strict=True))
     walls = {(x, y) for x, y in instance["obstacles"]}
     board = "/".join("".join("#" if (x, y) in walls else "." for x in xs) for y in ys)
-    start, goal = ({str(robot): [x - xs[0], y - ys[0]] for robot, (x, y) in enumerate(instance[key])} for key in ("starts", "targets"))
+    start, goal = (
+        {str(robot): [x - xs[0], y - ys[0]] for robot, (x, y) in enumerate(instance[key])}
+        for key in ("starts", "targets")
+    )
     return {"board": board, "start": start, "goal": goal}
 
 
@@ -38,7 +41,20 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch) / "crowd.json"
             path.write_text(json.dumps(puzzle))
-            run = measure([args.fewest, "solve", path, "--json", "--threads", "2", "--time-limit", args.seconds, "--memory-limit", "2048"])
+            run = measure(
+                [
+                    args.fewest,
+                    "solve",
+                    path,
+                    "--json",
+                    "--threads",
+                    "2",
+                    "--time-limit",
+                    args.seconds,
+                    "--memory-limit",
+                    "2048",
+                ]
+            )
         answer = json.loads(run.output)
         entries = [int(record[name]) for name in ("gitastrophe", "unist") if record[name].isdigit()]
         totals = [answer["cost"], answer["lower_bound"], int(record["released_30s"]), min(entries, default=None)]

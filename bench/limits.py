@@ -87,7 +87,10 @@ PUZZLES: dict[str, Callable[[random.Random], Puzzle]] = {
     "50 pieces on a tree of 10⁶ cells": long_graph,
     "A leaper 10¹⁵ cells from home": far_leaper,
     "Store of 500×500 with 3 holes": full_store,
-    "Store of 60×60 with 8 loads": lambda rng: {"start": shuffled("X" * 8 + "." * 30 + "o" * 3562, 60, rng), "goal": {"X": {"exit": ["a1"]}, "o": "?"}},
+    "Store of 60×60 with 8 loads": lambda rng: {
+        "start": shuffled("X" * 8 + "." * 30 + "o" * 3562, 60, rng),
+        "goal": {"X": {"exit": ["a1"]}, "o": "?"},
+    },
     "3,000 agents on 70×70": lambda rng: scattered(70, numbered(3000), rng),
     "Blocks on 7×6": lambda _: {
         "blocks": True,

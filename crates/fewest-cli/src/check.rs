@@ -44,7 +44,7 @@ fn lines(path: &Path, limits: &Limits) -> Result<Receiver<Result<Source, Error>>
     let (input, name) = (input::open(path)?, input::name(path).into_owned());
     input::spawn(move || match Reader::default().stream(input, &name) {
         Ok(mut stream) => {
-            _ = std::iter::from_fn(|| stream.next_line(&limits.budget_aside())).all(|line| sender.send(line).is_ok())
+            while stream.next_line(&limits.budget_aside()).and_then(|line| sender.send(line).ok()).is_some() {}
         }
         Err(error) => _ = sender.send(Err(error)),
     })?;

@@ -12,17 +12,17 @@ macro_rules! example {
 
 /// The name, the task with the rule, and the text.
 const CARDS: [(&str, &str, &str); 16] = [
-    ("Klotski", "Slide the blocks until the big red one reaches the gate.", include_str!("../gallery/klotski.toml")),
+    ("Klotski", "Slide the blocks until the big red one reaches the gate.", example!("klotski")),
     (
         "Rush Hour",
         "Free the red car. Cars drive only forwards and backwards.",
-        include_str!("../gallery/rush-hour.toml"),
+        example!("rush-hour"),
     ),
     ("Guarini's knights", "White and black change places, by knights' leaps. From 1512.", example!("guarini")),
     (
         "Ricochet Robots",
         "Stop red on its target. Robots glide until they hit something.",
-        include_str!("../gallery/ricochet.toml"),
+        example!("ricochet"),
     ),
     (
         "Swap in a maze",
@@ -48,12 +48,12 @@ const CARDS: [(&str, &str, &str); 16] = [
     (
         "Lunar Lockout",
         "Stop X on the centre. Pieces glide, and only another piece stops them.",
-        include_str!("../gallery/lunar-lockout.toml"),
+        example!("lunar-lockout"),
     ),
     (
         "Loads to the dock",
         "Shift crates a cell at a time until every X has left by the dock.",
-        include_str!("../gallery/dock.toml"),
+        example!("dock"),
     ),
     ("Loyd's prize", "Slide the tiles to put 14 and 15 right, or learn why nobody ever did.", example!("loyd")),
     (
@@ -69,7 +69,7 @@ const CARDS: [(&str, &str, &str); 16] = [
     (
         "Any magic square",
         "Slide the tiles until all rows, columns and diagonals have one sum.",
-        include_str!("../gallery/magic-square.toml"),
+        example!("magic-square"),
     ),
     ("Toads and frogs", "They change ends by steps and jumps, and never turn back.", example!("toads-and-frogs")),
 ];
