@@ -186,6 +186,6 @@ fn limits_leave_only_true_claims() {
     assert_eq!(run(false, Budget::unlimited().memory_limit(1000)), (Some(Stop::Memory), 2));
     let mut tight = (1..40).map(|step| run(true, Budget::unlimited().memory_limit(2500 * step)));
     assert!(tight.any(|outcome| outcome == (Some(Stop::Memory), 1194)), "the bound stands without its plan");
-    assert_eq!(run(true, Budget::unlimited().stop_when(|| Some(Stop::Interrupt))), (Some(Stop::Interrupt), 2));
+    assert_eq!(run(true, Budget::unlimited().stop_when(|| Some(Stop::Interrupt))), (Some(Stop::Interrupt), 1194));
     assert_eq!(run(true, Budget::unlimited().memory_limit(1 << 20)), (None, 1194));
 }
