@@ -85,9 +85,7 @@ def main() -> None:
         answer = json.loads(run.output)
         if answer["status"] == "error":
             raise SystemExit(answer["error"])
-        gap = {"feasible": lambda: answer["cost"] / answer["lower_bound"] - 1, "unknown": lambda: float("inf")}.get(
-            answer["status"], float
-        )()
+        gap = answer["cost"] / answer["lower_bound"] - 1 if answer["cost"] else float(answer["status"] == "unknown")
         return run.seconds, gap, answer
 
     head("Puzzle", "Change", "Seconds", "Plan", "Bound", words=2)
