@@ -13,17 +13,9 @@ macro_rules! example {
 /// The name, the task with the rule, and the text.
 const CARDS: [(&str, &str, &str); 16] = [
     ("Klotski", "Slide the blocks until the big red one reaches the gate.", example!("klotski")),
-    (
-        "Rush Hour",
-        "Free the red car. Cars drive only forwards and backwards.",
-        example!("rush-hour"),
-    ),
+    ("Rush Hour", "Free the red car. Cars drive only forwards and backwards.", example!("rush-hour")),
     ("Guarini's knights", "White and black change places, by knights' leaps. From 1512.", example!("guarini")),
-    (
-        "Ricochet Robots",
-        "Stop red on its target. Robots glide until they hit something.",
-        example!("ricochet"),
-    ),
+    ("Ricochet Robots", "Stop red on its target. Robots glide until they hit something.", example!("ricochet")),
     (
         "Swap in a maze",
         "Two people change places, a step at a time, and cannot squeeze past each other.",
@@ -50,11 +42,7 @@ const CARDS: [(&str, &str, &str); 16] = [
         "Stop X on the centre. Pieces glide, and only another piece stops them.",
         example!("lunar-lockout"),
     ),
-    (
-        "Loads to the dock",
-        "Shift crates a cell at a time until every X has left by the dock.",
-        example!("dock"),
-    ),
+    ("Loads to the dock", "Shift crates a cell at a time until every X has left by the dock.", example!("dock")),
     ("Loyd's prize", "Slide the tiles to put 14 and 15 right, or learn why nobody ever did.", example!("loyd")),
     (
         "The lodging house",

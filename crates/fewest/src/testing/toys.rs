@@ -112,8 +112,9 @@ fn with_blocks(rng: &mut Rng) -> Option<Setup> {
     let (width, height) = rng.choice([(6, 1), (3, 3), (4, 2), (4, 3), (3, 4), (4, 3), (4, 4)])?;
     let (mut setup, cells) = rectangle(width, height, rng.choice([0, 0, 12])?, rng)?;
     let kinds = rng.choose_multiple(SHAPES, 3);
-    let shapes: Vec<&[Place]> =
-        (0..rng.usize(1..=if cells.len() > 12 { 3 } else { 4 })).map(|block| kinds[rng.usize(..=block.min(2))]).collect();
+    let shapes: Vec<&[Place]> = (0..rng.usize(1..=if cells.len() > 12 { 3 } else { 4 }))
+        .map(|block| kinds[rng.usize(..=block.min(2))])
+        .collect();
     let bodies = place_all(&shapes, &cells, rng)?;
     put(setup.blocks(true), &bodies, |setup, label, cell| _ = setup.start(label, cell));
     let (labels, named): (_, Vec<Cell>) = (&LABELS[..shapes.len()], cells.iter().map(|&cell| cell.into()).collect());
@@ -135,7 +136,8 @@ fn with_blocks(rng: &mut Rng) -> Option<Setup> {
         }
         setup.goal("*", Goal::AllFree).or_goal();
     }
-    if rng.u8(..4) > 0 { setup.alike(labels.iter().zip(&shapes).filter(|(_, shape)| **shape == shapes[0]).map(|(label, _)| *label));
+    if rng.u8(..4) > 0 {
+        setup.alike(labels.iter().zip(&shapes).filter(|(_, shape)| **shape == shapes[0]).map(|(label, _)| *label));
     }
     if rng.u8(..5) == 0 {
         add_walls(&mut setup, &cells, rng);

@@ -180,12 +180,15 @@ fn shortens_a_plan_that_it_is_given() {
 
 #[test]
 fn a_plan_whose_runs_come_back_to_their_own_cells_is_shortened_within_little_memory() {
-    let garage = crate::testing::puzzle("count = 'runs'\nstart = '5678/#.##/#..#/#.##/1234'\ngoal = '1234/#.##/#..#/#.##/5678'");
+    let garage =
+        crate::testing::puzzle("count = 'runs'\nstart = '5678/#.##/#..#/#.##/1234'\ngoal = '1234/#.##/#..#/#.##/5678'");
     let (garage, budget) = (garage.finite().unwrap(), Budget::unlimited().memory_limit(1 << 24));
     let mut incumbent = Incumbent::new(&*garage);
     let steps = crate::solve::pebbles::construct::plan(&garage.pebbles().unwrap(), &budget).unwrap().unwrap();
     incumbent.offer_plan("verdict", &garage, steps);
-    Fleet::new(garage.travellers().unwrap(), &Options::default()).advance(200 * MILLISECOND, &budget, &mut incumbent).unwrap();
+    Fleet::new(garage.travellers().unwrap(), &Options::default())
+        .advance(200 * MILLISECOND, &budget, &mut incumbent)
+        .unwrap();
     audit(&garage, &incumbent);
 }
 

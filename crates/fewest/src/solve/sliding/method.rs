@@ -112,8 +112,8 @@ pub(crate) const BEAM: Entry = Entry {
         let space = applies(puzzle).then_some(|budget: &Budget| widths::space(puzzle, Merging::Role, budget))?;
         let part: fn(&Incumbent) -> f64 = match bits_beside_fleet(puzzle) {
             // So many blocks are seldom settled.
-None if puzzle.pieces.len() > 32 => |_| 2.0,
-None => |incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 },
+            None if puzzle.pieces.len() > 32 => |_| 2.0,
+            None => |incumbent| if incumbent.cost.is_none() { 0.12 } else { 0.06 },
             Some(_) => |incumbent| if incumbent.cost.is_none() { 0.05 } else { 0.0 },
         };
         resumed(task, 0, part, space, |space, task| space.beam(task.options.seed, &task.budget))

@@ -104,7 +104,8 @@ impl<'a, O: Occupancy, const W: usize> Neighbourhood<'a, O, W> {
             meter.spend(LOOK * looks)?;
             done += 1;
         }
-        let mut path: Vec<_> = std::iter::successors(Some(queue[done]), |key| (*key != start).then(|| parents[key])).collect();
+        let mut path: Vec<_> =
+            std::iter::successors(Some(queue[done]), |key| (*key != start).then(|| parents[key])).collect();
         path.reverse();
         Ok(path)
     }

@@ -316,17 +316,17 @@ impl<P: Penalties> Search<'_, P> {
     #[inline]
     fn push_through_stays(&mut self, key: u64, label: Label) {
         let mut left = if self.most > key / DETOURS { label.instants } else { 0 };
-for visit in self.table.list(label.cell) {
-    let stay = self.table.visits[visit];
-    if left == 0 || stay.piece == NOBODY {
-        break;
-    }
-    let instants = left & self.room.since(stay.enter) & !self.room.since(stay.leave + 1);
-    if instants != 0 && stay.enter < stay.leave {
-        left &= !instants;
-        self.push_through(key, stay.piece, Label { instants, ..label });
-    }
-}
+        for visit in self.table.list(label.cell) {
+            let stay = self.table.visits[visit];
+            if left == 0 || stay.piece == NOBODY {
+                break;
+            }
+            let instants = left & self.room.since(stay.enter) & !self.room.since(stay.leave + 1);
+            if instants != 0 && stay.enter < stay.leave {
+                left &= !instants;
+                self.push_through(key, stay.piece, Label { instants, ..label });
+            }
+        }
     }
 
     /// The route that ends with this label. Each macro-move comes at a random one of the instants that it could.

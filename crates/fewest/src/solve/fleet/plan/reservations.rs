@@ -285,7 +285,8 @@ impl ReservationTable {
         for list in &mut self.lists {
             ticker.spend(list.len as usize + 1)?;
             // A run may pass a cell at the very time at which it ends there.
-self.visits[list.first as usize..][..list.len as usize].sort_unstable_by_key(|visit| (visit.enter, visit.leave));
+            self.visits[list.first as usize..][..list.len as usize]
+                .sort_unstable_by_key(|visit| (visit.enter, visit.leave));
             list.len += 1;
         }
         self.slots.reset(cells, self.slots.words());
