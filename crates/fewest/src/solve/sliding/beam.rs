@@ -31,7 +31,7 @@ pub(super) struct Beam<'a, O: Occupancy, const W: usize> {
     mover: Mover<'a, O, W>,
     tracked: Vec<Field>,
     rng: Rng,
-    /// It gets half of the work.
+    /// It gets half of the work once there is a plan, and a fifth before.
     neighbourhood: Neighbourhood<'a, O, W>,
     /// How much more work it has had than the beams.
     lead: i64,
@@ -169,7 +169,7 @@ impl<O: Occupancy, const W: usize> Resumable for Beam<'_, O, W> {
                 if let Some(path) = self.neighbourhood.round(&mut self.rng, &mut meter)? {
                     incumbent.offer_plan(METHOD, self.space.placements.puzzle, steps::along(self.space, path));
                 }
-                self.lead += (meter.total - before) as i64;
+                self.lead += (meter.total - before) as i64 * if incumbent.cost().is_none() { 4 } else { 1 };
             }
             let Some(node) = self.waiting.pop() else {
                 if !self.next_layer() {
