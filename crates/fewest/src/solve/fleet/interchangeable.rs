@@ -5,7 +5,7 @@
 //! (El Sabeh et al., 2022). Pieces that leave the board need no flow: the nearest to an exit goes first.
 
 use super::kinds::NOBODY;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, Ticker};
 use crate::graph::{Flow, NO_WAY, UNREACHED, distances};
 use crate::puzzle::{Compact, Step, Way, Ways};
 
@@ -16,46 +16,59 @@ const MOST_CELLS: usize = 128;
 
 /// Takes the flow, at the same cost, round pieces that stand on a sink, so that they need not be picked up.
 fn spare(board: &Compact<Ways>, flow: &mut Flow, is_sink: &[bool], budget: &Budget) -> Result<(), Stop> {
-    let (way, mut ticker) = (board.way(0), budget.ticker());
     let cells: Vec<u32> = board.pieces.iter().map(|own| own.start).filter(|&cell| is_sink[cell as usize]).collect();
-    let (mut may_stay, mut is_seen) = (vec![false; board.len()], vec![false; board.len()]);
+    let (mut may_stay, is_seen) = (vec![false; board.len()], vec![false; board.len()]);
     cells.iter().for_each(|&cell| may_stay[cell as usize] = true);
+    let mut detours = Detours { way: board.way(0), may_stay, is_seen, queue: Vec::new(), ticker: budget.ticker() };
     let units = |flow: &Flow, cell: u32| flow.inflow[cell as usize].iter().map(|arc| arc.1).sum::<u32>();
-    // Each cell with the place of the one before it.
-    let mut queue: Vec<(u32, usize)> = Vec::new();
     for (most, &spared) in (1..=MOST_UNITS).flat_map(|most| std::iter::repeat(most).zip(&cells)) {
-        // One unit at a time goes round a cycle that takes it off an edge into the cell, and off one out of it.
-        while (1..=most).contains(&units(flow, spared)) {
-            queue.push((spared, usize::MAX));
-            is_seen[spared as usize] = true;
-            let (mut done, mut last) = (0, None);
-            while let Some(&(from, _)) = queue.get(done).filter(|_| done < MOST_CELLS) {
-                let senders = flow.inflow[from as usize].iter().map(|arc| arc.0);
-                if senders.clone().any(|sender| sender == spared) {
-                    last = Some(done);
-                    break;
-                }
-                let is_open = |&to: &u32| {
-                    let is_tight = flow.potential[to as usize] == flow.potential[from as usize] + way.cost(from, to);
-                    from != spared && is_tight && !(may_stay[to as usize] && flow.inflow[to as usize].is_empty())
-                };
-                ticker.spend(way.successors(from).len())?;
-                for to in senders.chain(way.successors(from).iter().copied().filter(is_open)) {
-                    queue.extend((!std::mem::replace(&mut is_seen[to as usize], true)).then_some((to, done)));
-                }
-                done += 1;
-            }
-            let mut to = spared;
-            for &(from, _) in std::iter::successors(last.map(|last| &queue[last]), |own| queue.get(own.1)) {
-                flow.send(from, std::mem::replace(&mut to, from));
-            }
-            queue.drain(..).for_each(|(cell, _)| is_seen[cell as usize] = false);
-            if last.is_none() {
-                break;
-            }
-        }
+        while (1..=most).contains(&units(flow, spared)) && detours.divert(flow, spared)? {}
     }
     Ok(())
+}
+
+struct Detours<'a> {
+    way: &'a Way,
+    may_stay: Vec<bool>,
+    is_seen: Vec<bool>,
+    /// Each cell with the place of the one before it.
+    queue: Vec<(u32, usize)>,
+    ticker: Ticker<'a>,
+}
+
+impl Detours<'_> {
+    /// Sends a unit round a cycle that takes it off an edge into the cell, and off one out of it, if there is one.
+    fn divert(&mut self, flow: &mut Flow, spared: u32) -> Result<bool, Stop> {
+        let (last, mut to) = (self.search(flow, spared)?, spared);
+        for &(from, _) in std::iter::successors(last.map(|last| &self.queue[last]), |own| self.queue.get(own.1)) {
+            flow.send(from, std::mem::replace(&mut to, from));
+        }
+        self.queue.drain(..).for_each(|(cell, _)| self.is_seen[cell as usize] = false);
+        Ok(last.is_some())
+    }
+
+    /// Goes against the flow or along tight edges, to a cell that `spared` sends to. Returns its place in the queue.
+    fn search(&mut self, flow: &Flow, spared: u32) -> Result<Option<usize>, Stop> {
+        let Detours { way, may_stay, is_seen, queue, ticker } = self;
+        queue.push((spared, usize::MAX));
+        is_seen[spared as usize] = true;
+        for place in 0..MOST_CELLS {
+            let Some(&(from, _)) = queue.get(place) else { break };
+            let senders = flow.inflow[from as usize].iter().map(|arc| arc.0);
+            if senders.clone().any(|sender| sender == spared) {
+                return Ok(Some(place));
+            }
+            let is_open = |&to: &u32| {
+                let is_tight = flow.potential[to as usize] == flow.potential[from as usize] + way.cost(from, to);
+                from != spared && is_tight && !(may_stay[to as usize] && flow.inflow[to as usize].is_empty())
+            };
+            ticker.spend(way.successors(from).len())?;
+            for to in senders.chain(way.successors(from).iter().copied().filter(is_open)) {
+                queue.extend((!std::mem::replace(&mut is_seen[to as usize], true)).then_some((to, place)));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// The flow's units as moves between vertices, in time linear in their number.

@@ -77,9 +77,7 @@ impl Method for Retrieval<'_> {
         self.passes += 1;
         if self.passes == 4 {
             for load in store.loads.iter().filter(|load| load.distance() > 0) {
-                let bound =
-                    near::search(store, load, 2, incumbent.cost().unwrap_or(u64::MAX), budget, &mut meter)?.bound;
-                one_load::offer_near(load, 2, bound, incumbent);
+                near::raise_bound(store, load, 2, budget, &mut meter, incumbent)?;
             }
         }
         budget.report(incumbent.progress());

@@ -9,21 +9,21 @@
 //! - any other, for the cap. It costs less only if a forgotten hole is nearly as close to the goal, or an exit is near.
 
 use std::collections::hash_map::Entry;
-use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::store::{Load, Store};
+use super::store::{Load, METHOD, Store};
+use crate::answer::evidence::fetch::Fetch;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Flood, Queue, UNREACHED, distances};
+use crate::solve::portfolio::Incumbent;
 use crate::work::Meter;
 
 pub(super) const MOST_RECALL: usize = 4;
 const NONE: u32 = u32::MAX;
 /// The positions of one search, which `check` must repeat.
 const MOST_POSITIONS: usize = 1 << 20;
-const LAST_MOMENT: Duration = Duration::from_millis(10);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Position {
@@ -46,17 +46,27 @@ struct Choice {
     is_early: bool,
 }
 
-pub(super) struct Found {
-    /// No plan costs less.
-    pub(super) bound: u64,
-    /// The load's cells from the goal back, each with the hole that it goes into. Empty if the search ended before.
-    route: Vec<(u32, Choice)>,
+#[derive(Clone)]
+struct Node {
+    position: Position,
+    parent: u32,
+    choice: Choice,
+    cost: u64,
+    /// No plan through it costs less.
+    bound: u64,
 }
+
+/// The load's cells from the goal back, each with the hole that it goes into. Empty if the search ended before.
+#[derive(Default)]
+pub(super) struct Route(Vec<(u32, Choice)>);
 
 struct Near<'a> {
     store: &'a Store<'a>,
     load: &'a Load,
+    recall: usize,
     cap: u32,
+    /// No plan costs less, by the search so far.
+    bound: u64,
     flood: Flood<'a>,
     /// By a cell and one that is closed: the cells within the cap, with their distances.
     balls: FxHashMap<(u32, u32), FxHashMap<u32, u32>>,
@@ -68,67 +78,23 @@ struct Near<'a> {
     savings: Vec<u64>,
 }
 
-/// Searches until the load is home, or no plan can cost less than `enough`.
-pub(super) fn search(
+/// Searches until the load is home or the bound meets the incumbent's plan. What it has shown at a limit is kept.
+pub(super) fn raise_bound(
     store: &Store<'_>,
     load: &Load,
     recall: usize,
-    enough: u64,
     budget: &Budget,
     meter: &mut Meter<'_>,
-) -> Result<Found, Stop> {
-    let (graph, cap) = (&store.board.graph, recall as u32 + 2);
-    let exits =
-        store.loads.iter().filter(|other| other.leaves && other.start != load.start).flat_map(|other| &other.goals);
-    let (from_exits, flood) = (distances(graph, exits.copied(), budget)?, Flood::new(graph, budget));
-    let mut counts = vec![0; load.distance() as usize + 1];
-    for &hole in &store.holes {
-        counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
+    incumbent: &mut Incumbent,
+) -> Result<Route, Stop> {
+    let mut near = Near::new(store, load, recall, budget)?;
+    let route = near.search(incumbent.cost().unwrap_or(u64::MAX), budget, meter);
+    let bound = near.bound;
+    // A search that has run out says that the load never gets home, for which other methods have better reasons.
+    if bound < u64::MAX {
+        incumbent.offer_bound(METHOD, bound, Box::new(Fetch::NearHoles { piece: load.name.clone(), recall, bound }));
     }
-    let savings =
-        counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count)).collect();
-    let mut near =
-        Near { store, load, cap, flood, balls: FxHashMap::default(), holes: FxHashMap::default(), from_exits, savings };
-    let start = Position { load: load.start, trail: [NONE; MOST_RECALL], forgotten: UNREACHED, taken: SmallVec::new() };
-    let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
-    let (mut least, mut nodes) =
-        (FxHashMap::from_iter([(start.clone(), 0)]), vec![(start, NONE, Choice::default(), 0, 0u64)]);
-    // A time limit in the middle of a step would lose the bound so far.
-    let is_late = || budget.time_left().is_some_and(|left| left < LAST_MOMENT);
-    queue.reset(true);
-    queue.push(0);
-    while let Some((_, number)) = queue.pop() {
-        let (position, _, _, cost, bound) = nodes[number].clone();
-        let level = load.to_goal[position.load as usize];
-        if level == 0 {
-            let path = std::iter::successors(nodes.get(number), |node| nodes.get(node.1 as usize));
-            return Ok(Found { bound, route: path.map(|node| (node.0.load, node.2)).collect() });
-        } else if least.len() > MOST_POSITIONS || (number % 64 == 0 && is_late()) {
-            return Ok(Found { bound, route: Vec::new() });
-        } else if least[&position] < cost {
-            continue;
-        }
-        for &to in graph.adjacent(position.load) {
-            let nearby = SmallVec::<[_; 16]>::from_slice(near.first_holes(to)?);
-            for (moves, choice) in near.choices(&position, to, &nearby)? {
-                meter.spend(300)?;
-                let (cost, next) = (cost + 1 + u64::from(moves), near.after(&position, (to, &nearby), choice, recall));
-                let bound = bound.max(cost + near.estimate(&next));
-                if bound >= enough || least.get(&next).is_some_and(|&known| known <= cost) {
-                    continue;
-                }
-                least.insert(next.clone(), cost);
-
-                // By bound, and then by cost: the estimate is not consistent, and any other order reopens most positions.
-                queue.push(bound * (bound + 1) / 2 + cost);
-                nodes.push((next, number as u32, choice, cost, bound));
-            }
-        }
-        if number % 256 == 0 {
-            memory.resize(256 * nodes.len() + 24 * near.flood.visited as usize)?;
-        }
-    }
-    Ok(Found { bound: enough, route: Vec::new() })
+    route
 }
 
 /// What a hole so far from the goal saves of the two moves of a return, for a load at this distance.
@@ -136,7 +102,76 @@ fn saving(hole: u32, load: u32) -> u64 {
     (load + 1).saturating_sub(hole).min(2).into()
 }
 
-impl Near<'_> {
+impl<'a> Near<'a> {
+    fn new(store: &'a Store<'a>, load: &'a Load, recall: usize, budget: &'a Budget) -> Result<Near<'a>, Stop> {
+        let graph = &store.board.graph;
+        let others = store.loads.iter().filter(|other| other.leaves && other.start != load.start);
+        let mut counts = vec![0; load.distance() as usize + 1];
+        for &hole in &store.holes {
+            counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
+        }
+        let savings = counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count));
+        Ok(Near {
+            store,
+            load,
+            recall,
+            cap: recall as u32 + 2,
+            bound: 0,
+            flood: Flood::new(graph, budget),
+            balls: FxHashMap::default(),
+            holes: FxHashMap::default(),
+            from_exits: distances(graph, others.flat_map(|other| &other.goals).copied(), budget)?,
+            savings: savings.collect(),
+        })
+    }
+
+    /// Raises the bound, to `enough` at most.
+    fn search(&mut self, enough: u64, budget: &Budget, meter: &mut Meter<'_>) -> Result<Route, Stop> {
+        let position = Position {
+            load: self.load.start,
+            trail: [NONE; MOST_RECALL],
+            forgotten: UNREACHED,
+            taken: SmallVec::new(),
+        };
+        let mut least = FxHashMap::from_iter([(position.clone(), 0)]);
+        let mut nodes = vec![Node { position, parent: NONE, choice: Choice::default(), cost: 0, bound: 0 }];
+        let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
+        queue.reset(true);
+        queue.push(0);
+        while let Some((_, number)) = queue.pop() {
+            let Node { position, cost, bound, .. } = nodes[number].clone();
+            self.bound = bound;
+            if self.load.to_goal[position.load as usize] == 0 {
+                let path = std::iter::successors(nodes.get(number), |node| nodes.get(node.parent as usize));
+                return Ok(Route(path.map(|node| (node.position.load, node.choice)).collect()));
+            } else if least.len() > MOST_POSITIONS {
+                return Ok(Route::default());
+            } else if least[&position] < cost {
+                continue;
+            }
+            for &to in self.store.board.graph.adjacent(position.load) {
+                let nearby = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?);
+                for (moves, choice) in self.choices(&position, to, &nearby)? {
+                    meter.spend(300)?;
+                    let (cost, next) = (cost + 1 + u64::from(moves), self.after(&position, to, &nearby, choice));
+                    let bound = bound.max(cost + self.estimate(&next));
+                    if bound >= enough || least.get(&next).is_some_and(|&known| known <= cost) {
+                        continue;
+                    }
+                    least.insert(next.clone(), cost);
+                    // By bound, then by cost: the estimate is not consistent, and other orders reopen most positions.
+                    queue.push(bound * (bound + 1) / 2 + cost);
+                    nodes.push(Node { position: next, parent: number as u32, choice, cost, bound });
+                }
+            }
+            if number % 256 == 0 {
+                memory.resize(256 * nodes.len() + 24 * self.flood.visited as usize)?;
+            }
+        }
+        self.bound = enough;
+        Ok(Route::default())
+    }
+
     /// The count of [returns](super), for what is left.
     fn estimate(&self, position: &Position) -> u64 {
         let level_of = |cell: &u32| self.load.to_goal.get(*cell as usize).copied().unwrap_or(NONE);
@@ -147,6 +182,7 @@ impl Near<'_> {
         let left: u64 = position.trail.iter().map(level_of).map(|hole| saving(hole, level)).sum();
         u64::from(level) + (2 * u64::from(level)).saturating_sub(firsts - taken + left)
     }
+
     /// The distance between two cells round `closed`, if it is within the cap.
     fn distance(&mut self, from: u32, to: u32, closed: u32) -> Result<u32, Stop> {
         let ball = match self.balls.entry((to, closed)) {
@@ -213,13 +249,7 @@ impl Near<'_> {
         Ok(choices)
     }
 
-    fn after(
-        &self,
-        position: &Position,
-        (to, nearby): (u32, &[(u32, u32)]),
-        choice: Choice,
-        recall: usize,
-    ) -> Position {
+    fn after(&self, position: &Position, to: u32, nearby: &[(u32, u32)], choice: Choice) -> Position {
         let mut next = Position { taken: SmallVec::from_slice(&position.taken), ..*position };
         let to_goal = &self.load.to_goal;
         match choice.age {
@@ -230,7 +260,7 @@ impl Near<'_> {
         let [last, before, third, fourth] = next.trail;
         let mut older = [before, third, fourth];
         older.sort_unstable_by_key(|&hole| (level(hole), hole));
-        next.forgotten = next.forgotten.min(level(older[recall - 2])).min(level(to) + self.cap - 1);
+        next.forgotten = next.forgotten.min(level(older[self.recall - 2])).min(level(to) + self.cap - 1);
         let [third, fourth, _] = older.map(|hole| if level(hole) < next.forgotten { hole } else { NONE });
         (next.load, next.trail) = (to, [position.load, last, third, fourth]);
         next.taken.retain(|hole| nearby.iter().any(|own| own.0 == *hole));
@@ -239,18 +269,17 @@ impl Near<'_> {
     }
 }
 
-impl Found {
+impl Route {
     /// The moves of a plan that follows the route with real holes, if it is one for the only load.
     pub(super) fn moves(&self, store: &Store<'_>, budget: &Budget) -> Result<Option<Vec<(u32, u32)>>, Stop> {
         let (mut shifter, mut has_hole) = (store.shifter(budget)?, false);
-        for index in (1..self.route.len()).rev() {
-            let ((from, _), (to, Choice { hole, .. })) = (self.route[index], self.route[index - 1]);
+        for index in (1..self.0.len()).rev() {
+            let ((from, _), (to, Choice { hole, .. })) = (self.0[index], self.0[index - 1]);
             if !shifter.fetch(hole.filter(|_| !has_hole), to, &[from])? {
                 return Ok(None);
             }
             has_hole = false;
-            if let Some(&(next, Choice { hole: Some(hole), is_early: true, .. })) =
-                self.route.get(index.wrapping_sub(2))
+            if let Some(&(next, Choice { hole: Some(hole), is_early: true, .. })) = self.0.get(index.wrapping_sub(2))
                 && next != from
                 && hole != to
             {
@@ -261,6 +290,6 @@ impl Found {
             }
             shifter.advance(from, to, false);
         }
-        Ok((!self.route.is_empty()).then_some(shifter.moves))
+        Ok((!self.0.is_empty()).then_some(shifter.moves))
     }
 }

@@ -34,13 +34,6 @@ pub(super) fn improve(store: &Store<'_>, load: &Load, budget: &Budget, incumbent
     (recall + 1..=near::MOST_RECALL).try_for_each(|recall| one.charge_holes(recall, &mut meter, incumbent))
 }
 
-/// A search that has run out says that the load never gets home, for which other methods have better reasons.
-pub(super) fn offer_near(load: &Load, recall: usize, bound: u64, incumbent: &mut Incumbent) {
-    if bound < u64::MAX {
-        incumbent.offer_bound(METHOD, bound, Box::new(Fetch::NearHoles { piece: load.name.clone(), recall, bound }));
-    }
-}
-
 pub(super) struct OneLoad<'a> {
     pub(super) store: &'a Store<'a>,
     pub(super) load: &'a Load,
@@ -105,12 +98,11 @@ impl OneLoad<'_> {
         meter: &mut Meter<'_>,
         incumbent: &mut Incumbent,
     ) -> Result<(), Stop> {
-        let Some(enough) = incumbent.cost().filter(|_| !incumbent.is_settled() && meter.total < 4 * MOST_WORK) else {
+        if incumbent.cost().is_none() || incumbent.is_settled() || meter.total >= 4 * MOST_WORK {
             return Ok(());
-        };
-        let found = near::search(self.store, self.load, recall, enough, self.budget, meter)?;
-        offer_near(self.load, recall, found.bound, incumbent);
-        if let Some(moves) = found.moves(self.store, self.budget)? {
+        }
+        let route = near::raise_bound(self.store, self.load, recall, self.budget, meter, incumbent)?;
+        if let Some(moves) = route.moves(self.store, self.budget)? {
             incumbent.offer_plan(METHOD, self.store.puzzle, self.store.labelled(moves));
         }
         self.budget.report(incumbent.progress());
