@@ -88,18 +88,29 @@ pub(crate) fn in_parallel<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, w
     if jobs.peek().is_none() {
         return vec![work(first)];
     }
-    let others: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
-    let take =
-        |job: &Mutex<Option<J>>| work(job.lock().ok().and_then(|mut job| job.take()).expect("a job is done once"));
+    let mut slots: Vec<(Option<J>, Option<R>)> = [first].into_iter().chain(jobs).map(|job| (Some(job), None)).collect();
+    let work = &work;
+    let tasks = slots.iter_mut().map(|(job, result)| Mutex::new(Box::new(move || *result = job.take().map(work)) as _));
+    run_together(tasks.collect());
+    slots.into_iter().filter_map(|(_, result)| result).collect()
+}
+
+/// Its lock lets the caller keep a task for which no thread could be made.
+type Task<'a> = Mutex<Box<dyn FnMut() + Send + 'a>>;
+
+/// Not generic, so that the code for threads is compiled once and not for each of some fifty callers.
+fn run_together(tasks: Vec<Task<'_>>) {
+    let run = |task: &Task<'_>| task.lock().expect("a task is run once")();
     std::thread::scope(|scope| {
-        let threads: Vec<_> = others.iter().map(|job| Builder::new().spawn_scoped(scope, || take(job))).collect();
-        let mut results = vec![work(first)];
-        results.extend(threads.into_iter().zip(&others).map(|(thread, job)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => take(job),
-        }));
-        results
-    })
+        let threads: Vec<_> = tasks[1..].iter().map(|task| Builder::new().spawn_scoped(scope, || run(task))).collect();
+        run(&tasks[0]);
+        for (thread, task) in threads.into_iter().zip(&tasks[1..]) {
+            match thread {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => run(task),
+            }
+        }
+    });
 }
 
 /// The same, but one after the other unless the jobs are `worth` their threads.
