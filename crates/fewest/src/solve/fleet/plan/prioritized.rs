@@ -105,7 +105,7 @@ fn ask_planners(
         push::plan(model, &mut router.effort, |steps| incumbent.offer_plan("fleet", puzzle, steps))?;
         router.effort.budget.report(incumbent.progress());
     }
-    if incumbent.steps().is_some() {
+    if incumbent.steps().is_some() || incumbent.lacks_room {
         return Ok(());
     }
     match construct::plan_on_lanes(puzzle, router.effort.budget) {

@@ -36,9 +36,10 @@ impl<'a> BareSteps<'a> {
         let more = 32 + self.list.len() / 2;
         // Moves are numbered with 32 bits.
         u32::try_from(self.list.len() + more + 2).map_err(|_| Stop::Memory)?;
-        self.memory.resize((self.list.len() + more) * size_of::<BareStep>())?;
+        // The allocator may copy the list, and holds both meanwhile.
+        self.memory.resize((self.list.len() + more.max(self.list.len())) * size_of::<BareStep>())?;
         self.list.reserve_exact(more);
-        Ok(())
+        self.memory.resize(self.list.capacity() * size_of::<BareStep>())
     }
 
     pub(crate) fn extend(&mut self, hops: impl IntoIterator<Item = BareStep>) -> Result<(), Stop> {
@@ -88,4 +89,18 @@ pub(crate) fn renumbered(hops: &[BareStep], numbers: &[u32]) -> impl Iterator<It
 /// The moves by which a hole goes along these vertices.
 pub(crate) fn of_hole(walk: &[u32]) -> impl Iterator<Item = BareStep> {
     walk.windows(2).map(|pair| BareStep { from: pair[1], to: pair[0] })
+}
+
+#[test]
+fn a_list_grows_only_while_a_copy_of_it_fits_too() {
+    for limit in (1..100).map(|number| 1000 * number) {
+        let budget = Budget::unlimited().memory_limit(limit);
+        let (mut steps, mut copied) = (BareSteps::new(&budget).unwrap(), 0);
+        while let (before, capacity) = (steps.len(), steps.list.capacity())
+            && steps.push(BareStep { from: 0, to: 1 }).is_ok()
+        {
+            copied = if before == capacity { before } else { copied };
+        }
+        assert!((limit / 4..=limit).contains(&(2 * copied * size_of::<BareStep>())), "{copied} within {limit}");
+    }
 }
