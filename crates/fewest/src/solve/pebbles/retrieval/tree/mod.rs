@@ -18,6 +18,8 @@ use crate::puzzle::{Finite, Target, features};
 use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 use crate::work::{MILLISECOND, Meter, Work};
 
+/// The flows of a larger tree take too long.
+const MOST_CELLS: usize = 1 << 13;
 /// For the bound, and again for the plan.
 const MOST_WORK: Work = 500 * MILLISECOND;
 
@@ -29,6 +31,7 @@ pub(crate) const TREE: Entry = Entry {
         let (number, robot) = robots.next().filter(|_| robots.next().is_none())?;
         robot.goal.fixed().filter(|_| puzzle.label_of(number).pieces.len() == 1)?;
         once(true, move |budget, incumbent| solve(puzzle, budget, incumbent))
+            .filter(|_| puzzle.board.cell_count() <= MOST_CELLS)
     }),
 };
 

@@ -4,9 +4,6 @@ use super::super::store::Store;
 use crate::budget::{Budget, Stop};
 use crate::graph::{Adjacency, Flood, Graph, UNREACHED};
 
-/// The flows of a larger tree take too long.
-const MOST_CELLS: usize = 1 << 13;
-
 pub(super) struct Spine<'a> {
     pub(super) store: &'a Store<'a>,
     pub(super) graph: &'a Graph,
@@ -36,7 +33,7 @@ impl<'a> Spine<'a> {
         let level = |cell: u32| load.to_goal[cell as usize];
         let cells = || graph.vertices().filter(|&cell| level(cell) != UNREACHED);
         let (len, arcs) = (cells().count(), cells().map(|cell| graph.adjacent(cell).len()).sum::<usize>());
-        if arcs + 2 != 2 * len || len > MOST_CELLS || load.distance() == 0 {
+        if arcs + 2 != 2 * len || load.distance() == 0 {
             return Ok(None);
         }
         let nearer = |&cell: &u32| graph.neighbours(cell).find(|&next| level(next) < level(cell));
