@@ -32,17 +32,27 @@ impl Queue {
     }
 
     /// Adds the next entry, whose cost is not below that of the last one taken.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, cost: u64) {
         let entry = self.below.len() as u32;
-        if cost >= self.direct {
-            self.below.push(NONE);
-            return self.heap.push((Reverse(cost), entry));
+        let below = match usize::try_from(cost).ok().and_then(|cost| self.buckets.get_mut(cost)) {
+            Some(top) => std::mem::replace(top, entry),
+            None => {
+                self.push_beyond_the_buckets(cost, entry);
+                NONE
+            }
+        };
+        self.below.push(below);
+    }
+
+    #[inline(never)]
+    fn push_beyond_the_buckets(&mut self, cost: u64, entry: u32) {
+        if cost < self.direct {
+            self.buckets.resize(cost as usize, NONE);
+            self.buckets.push(entry);
+        } else {
+            self.heap.push((Reverse(cost), entry));
         }
-        if cost as usize >= self.buckets.len() {
-            self.buckets.resize(cost as usize + 1, NONE);
-        }
-        self.below.push(std::mem::replace(&mut self.buckets[cost as usize], entry));
     }
 
     /// The cost and the number of a cheapest entry.

@@ -124,7 +124,7 @@ impl Grid {
     }
 
     /// The cell at this offset from `cell`, if there is one and no thin wall stops the way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shift(&self, cell: u32, dx: i32, dy: i32) -> Option<u32> {
         let to = if dx.unsigned_abs() | dy.unsigned_abs() <= 1 {
             Some(cell.wrapping_add_signed(dy * self.stride() as i32 + dx)).filter(|&index| self.contains(index))

@@ -126,7 +126,8 @@ fn add_frame(Picture { grid, spots }: &Picture<'_>, setup: &mut Setup) {
 }
 
 fn allowed_label(label: &str, at: usize) -> Result<&str, Error> {
-    if label.len() > 2 && RULE_KEYS.iter().chain(&["fen"]).any(|key| key.eq_ignore_ascii_case(label.trim())) {
+    let word = label.trim();
+    if RULE_KEYS.iter().chain(&["fen"]).any(|key| key.eq_ignore_ascii_case(word)) {
         return Err(Error::at(at, format!("{} cannot be a label: it is the key of a rule or of a FEN", quoted(label))));
     }
     Ok(label)

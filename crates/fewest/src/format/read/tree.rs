@@ -229,14 +229,12 @@ fn too_deep(at: usize) -> Error {
 
 /// A whole number, also where a spreadsheet or NumPy wrote it as `3.0`.
 fn number(digits: &str, at: usize) -> Result<Value<'static>, Error> {
-    let whole = match digits.split_once('.') {
+    let whole = match is_integer(digits) {
+        true => Some(digits),
         // Past 15 digits, the program that wrote a float may have rounded it.
-        Some((whole, zeros)) if whole.len() <= 15 && zeros.bytes().all(|byte| byte == b'0') => whole,
-        _ => digits,
+        false => digits.trim_end_matches('0').strip_suffix('.').filter(|whole| whole.len() <= 15 && is_integer(whole)),
     };
-    if !is_integer(whole) {
-        return Ok(Value::Decimal(digits.into()));
-    }
+    let Some(whole) = whole else { return Ok(Value::Decimal(digits.into())) };
     whole.parse().map(Value::Integer).map_err(|error| error.or_at(at))
 }
 
