@@ -24,7 +24,7 @@ use crate::puzzle::Grid;
 
 pub(super) fn figures(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<Figures, Stop> {
     let [a, b] = cells.map(|cell| Point::from(grid.coordinates(cell)));
-    let mut maze = Maze { grid, budget, corridors: None };
+    let mut maze = Maze::new(grid, budget);
     let solved = |distance, extra, at_junction| Figures::Solved { distances: [distance; 2], extra, at_junction };
     let past_junction = |route: Shortest| solved(route.length, if route.is_unique { 2 } else { 0 }, false);
 
@@ -64,9 +64,16 @@ struct Maze<'a> {
     grid: &'a Grid,
     budget: &'a Budget,
     corridors: Option<Corridors>,
+    /// The steps that an arm is followed cell by cell. Most end long before laying the grid out would pay.
+    patience: u64,
 }
 
-impl Maze<'_> {
+impl<'a> Maze<'a> {
+    fn new(grid: &'a Grid, budget: &'a Budget) -> Maze<'a> {
+        // Even the smallest grid is laid out as 64 by 64 cells.
+        Maze { grid, budget, corridors: None, patience: (u64::from(grid.width() * grid.height()) / 4096).max(16) }
+    }
+
     /// The arms of the piece on `from`. Those that the other piece has walked are not walked again.
     fn arms(&mut self, from: Point, other: Point, walked: &[Arm]) -> Result<Vec<Arm>, Stop> {
         let exits = Exits::at(self.grid, from);
@@ -78,10 +85,8 @@ impl Maze<'_> {
     }
 
     fn arm(&mut self, from: Point, heading: Heading, other: Point) -> Result<Arm, Stop> {
-        // Most arms end long before laying the grid out would pay.
-        let patience = u64::from(self.grid.width() * self.grid.height()) / 4096;
         let (mut here, mut onward) = (from, heading);
-        for length in 1..=patience {
+        for length in 1..=self.patience {
             here = onward.step(here);
             let exits = Exits::at(self.grid, here).without(onward.back());
             onward = match exits.iter().next() {

@@ -3,8 +3,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::*;
-use crate::puzzle::{Finite, Setup};
+use crate::puzzle::{Finite, MoveGraph, Setup};
+use crate::solve::Options;
+use crate::solve::pebbles::pair::on_graph;
 use crate::solve::pebbles::pair::tests::optimum;
+use crate::solve::portfolio::Incumbent;
 use crate::testing::brute_force;
 
 fn exchange(grid: &Grid, a: Point, b: Point) -> Arc<Finite> {
@@ -73,6 +76,13 @@ fn two_cells(rng: &mut Rng, grid: &Grid) -> (Point, Point) {
     (cells[first], cells[(first + apart) % cells.len()])
 }
 
+fn by_the_general_method(puzzle: &Finite) -> Option<u64> {
+    let MoveGraph::Steps(steps) = puzzle.pebbles().unwrap().graph else { panic!("the pieces step") };
+    let (goals, mut incumbent) = ([1, 0].map(|piece| puzzle.pieces[piece].start), Incumbent::new(puzzle));
+    on_graph(&steps, puzzle, goals, &Options::default(), &Budget::unlimited(), &mut incumbent).unwrap();
+    incumbent.cost()
+}
+
 #[test]
 fn equals_the_general_method_on_larger_grids() {
     let mut rng = Rng::with_seed(4);
@@ -81,7 +91,8 @@ fn equals_the_general_method_on_larger_grids() {
         let grid = random_grid(&mut rng);
         let (a, b) = two_cells(&mut rng, &grid);
         let puzzle = exchange(&grid, a, b);
-        assert_eq!(optimum(&puzzle, false), optimum(&puzzle, true), "{puzzle:?}");
+        let expected = by_the_general_method(&puzzle);
+        assert_eq!([false, true].map(|plan| optimum(&puzzle, plan)), [expected; 2], "{puzzle:?}");
         kinds[match figures(&grid, [a, b].map(|[x, y]| grid.index(x, y)), &Budget::unlimited()).unwrap() {
             Figures::Solved { at_junction: true, .. } => 0,
             Figures::Solved { extra: 0, .. } => 1,
@@ -92,6 +103,20 @@ fn equals_the_general_method_on_larger_grids() {
         }] += 1;
     }
     assert!(kinds.iter().all(|&count| count >= 20), "{kinds:?}");
+}
+
+#[test]
+fn arms_are_the_same_by_cells_and_by_words() {
+    let (mut rng, budget, mut long) = (Rng::with_seed(6), Budget::unlimited(), 0);
+    for _ in 0..3000 {
+        let grid = random_grid(&mut rng);
+        let (a, b) = two_cells(&mut rng, &grid);
+        let [by_cells, by_words] =
+            [u64::MAX, 0].map(|patience| Maze { patience, ..Maze::new(&grid, &budget) }.arms(a, b, &[]).unwrap());
+        assert_eq!(by_cells, by_words, "{grid:?} {a:?} {b:?}");
+        long += by_cells.iter().filter(|arm| arm.length > 16).count();
+    }
+    assert!(long >= 100, "{long}");
 }
 
 /// Breadth-first search that counts routes.
