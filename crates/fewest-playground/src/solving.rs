@@ -18,6 +18,7 @@ fn written(cost: &Int, count: Count) -> String {
         _ => cost.to_string(),
     }
 }
+
 pub(crate) fn summary(answer: &Answer) -> Value {
     let [cost, bound] =
         [&answer.cost, &answer.lower_bound].map(|number| number.as_ref().map(|number| written(number, answer.count)));

@@ -51,6 +51,7 @@ impl Answer {
     fn draw(&self, py: Python<'_>, puzzle: &Puzzle, as_html: bool) -> PyResult<String> {
         drawn(py, as_html, |budget| Picture::solved(&puzzle.0, &self.0, budget))
     }
+
     #[getter]
     fn status(&self) -> Option<String> {
         word!(self.0.status)

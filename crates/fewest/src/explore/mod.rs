@@ -75,6 +75,7 @@ impl Solver {
         }
         Ok(map)
     }
+
     /// Maps all that the start can reach, or as many whole layers as the limits allow.
     ///
     /// Fails if a piece has too many moves to list, as a rider on an endless board has.

@@ -6,7 +6,6 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::exploration::Exploration;
-
 use crate::budget::Stop;
 use crate::decimal;
 use crate::format::{position, write_solutions_as_json, write_solutions_as_text};

@@ -26,7 +26,6 @@ pub(crate) use replay::replay;
 pub(crate) use search::Search;
 
 use crate::budget::Budget;
-
 use crate::puzzle::{Cell, Choice, Piece, Setting, misplaced};
 
 /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.

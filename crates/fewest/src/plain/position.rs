@@ -48,6 +48,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         let class = world.setting().classes().find(|class| class.contains(&piece))?;
         class.into_iter().find(|&place| cells[place] == self.cells[piece])
     }
+
     pub(crate) fn start(world: &impl World<Cell = C>) -> Position<C> {
         Position::new(world, world.pieces().iter().map(|piece| piece.start.clone()).collect())
     }

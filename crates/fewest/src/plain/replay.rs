@@ -1,7 +1,6 @@
 //! Makes a plan's moves one by one, and says which is the first that is illegal.
 
 use super::{Position, World};
-
 use crate::words::{brief, counted, quoted};
 
 pub(crate) struct Replay<'a, W: World> {

@@ -11,7 +11,6 @@ mod methods;
 mod options;
 mod pebbles;
 mod portfolio;
-
 mod scheduling;
 mod search;
 mod shared_tables;

@@ -64,7 +64,7 @@ families! {
     Verdict(Box<verdict::Obstacle>),
     Fetch(Box<fetch::Fetch>),
     Fleet(fleet::Fleet),
-Unreachable(fleet::Unreachable),
+    Unreachable(fleet::Unreachable),
     Search(search::Searched),
 Goals(goals::Goals),
 }

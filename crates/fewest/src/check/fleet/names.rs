@@ -27,6 +27,7 @@ impl<'a> Names<'a> {
         let piece = self.piece_on.get(&self.vertex(start)?).copied().filter(has_label);
         piece.ok_or_else(|| Doubt::False(format!("no piece {} starts on {start}", quoted(label))))
     }
+
     pub(super) fn vertex(&self, cell: &Cell) -> Result<u32, Doubt> {
         let cell = self.puzzle.board.find(cell).map_err(Doubt::False)?;
         Ok(self.compact.cells.partition_point(|&other| other < cell) as u32)

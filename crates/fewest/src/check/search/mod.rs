@@ -20,7 +20,6 @@ use layers::Layers;
 use relaxed::Relaxed;
 
 use super::finding::{Doubt, Proof};
-
 use super::scope;
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};

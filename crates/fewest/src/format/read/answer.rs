@@ -217,6 +217,7 @@ impl RawEntry<'_> {
         let pushed = timed.push([start, end].map(|raw| raw.get().trim_matches('"')), after);
         pushed.map_err(|why| Error::at(offset_in(text, start.get()), why))
     }
+
     fn entry(self, text: &str) -> Result<Entry, Error> {
         match self {
             RawEntry {

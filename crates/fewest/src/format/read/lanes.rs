@@ -3,9 +3,7 @@
 use super::context::{Context, NamedFile};
 use super::edge_list::{self, EdgeList, Lane};
 use super::tree::{Node, Value};
-
 use crate::error::Error;
-
 use crate::puzzle::{Board, FiniteBoard, Lanes, Shape, clash};
 
 /// The lanes under one key.

@@ -7,12 +7,11 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::boards::*;
-use crate::solve::pebbles::feasibility::{Feasibility, survey};
-
 use crate::answer::evidence::verdict::Obstacle;
 use crate::budget::Budget;
 use crate::check::confirm_on;
 use crate::puzzle::Finite;
+use crate::solve::pebbles::feasibility::{Feasibility, survey};
 use crate::testing::{brute_force, random_puzzle};
 
 pub(super) fn outcome(puzzle: &Finite) -> Feasibility {
