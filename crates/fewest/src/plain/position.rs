@@ -172,7 +172,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
         for to in targets {
             let price = self.price(world, piece, &to);
             let from = self.play(world, piece, to.clone());
-            let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, budget)) {
+            let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, piece, budget)) {
                 None | Some(Ok(true)) => visit(self, &to, price),
                 Some(Ok(false)) => Ok(()),
                 Some(Err(stop)) => Err(stop.into()),
@@ -184,9 +184,10 @@ impl<C: Clone + Ord + Hash> Position<C> {
         Ok(complete)
     }
 
-    fn is_peaceful(&self, world: &impl World<Cell = C>, budget: &Budget) -> Result<bool, Stop> {
+    /// The piece that has `moved` is the likeliest to attack, so it is asked first.
+    fn is_peaceful(&self, world: &impl World<Cell = C>, moved: usize, budget: &Budget) -> Result<bool, Stop> {
         let (work, mut ticker) = (world.threat_work(), budget.ticker());
-        for piece in 0..self.cells.len() {
+        for piece in (moved..self.cells.len()).chain(0..moved) {
             ticker.spend(work)?;
             if world.victim(self, piece).is_some() {
                 return Ok(false);

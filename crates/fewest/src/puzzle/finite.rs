@@ -58,8 +58,10 @@ impl Finite {
     /// Where one offset takes a piece of this label on an empty grid.
     #[inline]
     pub(crate) fn shift(&self, grid: &Grid, label: &Label, cell: u32, dx: i32, dy: i32) -> Option<u32> {
+        let to = grid.shift(cell, dx, dy)?;
         let is_clear = || self.body(label, cell).skip(1).all(|cell| grid.shift(cell, dx, dy).is_some());
-        grid.shift(cell, dx, dy).filter(|&to| is_clear() && self.fits(label, to))
+        let has_room = if label.shape.is_none() { label.may_enter(to) } else { is_clear() && self.fits(label, to) };
+        has_room.then_some(to)
     }
 
     /// The puzzle with this goal alone.
