@@ -205,7 +205,10 @@ pub(crate) struct Reservation {
 impl Reservation {
     /// Holds `bytes` from now on. If that would pass the limit, it keeps what it had.
     pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
-        let fits = |total: &usize| *total <= self.limit || bytes <= self.bytes;
+        if bytes == self.bytes {
+            return Ok(());
+        }
+        let fits = |total: &usize| *total <= self.limit || bytes < self.bytes;
         let resized = |total: usize| (total - self.bytes).checked_add(bytes).filter(fits);
         self.reserved.fetch_update(Relaxed, Relaxed, resized).map_err(|_| Stop::Memory)?;
         self.bytes = bytes;
@@ -219,7 +222,9 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.reserved.fetch_sub(self.bytes, Relaxed);
+        if self.bytes > 0 {
+            self.reserved.fetch_sub(self.bytes, Relaxed);
+        }
     }
 }
 

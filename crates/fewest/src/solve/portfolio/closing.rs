@@ -1,5 +1,6 @@
 //! The time that must be left when the methods stop, since the limit includes replaying, scheduling and writing.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use super::incumbent::Incumbent;
@@ -14,18 +15,20 @@ const TO_SCHEDULE: Duration = Duration::from_millis(2);
 /// How far replaying and writing a plan may pass the time limit.
 const GRACE: Duration = Duration::from_millis(100);
 
+fn moves(incumbent: &Incumbent) -> u32 {
+    incumbent.steps().map_or(0, <[_]>::len).try_into().unwrap_or(u32::MAX)
+}
+
 fn time_needed(incumbent: &Incumbent, options: &Options) -> Duration {
-    let moves = incumbent.steps().map_or(0, <[_]>::len).try_into().unwrap_or(u32::MAX);
-    (if options.plan { TO_REPLAY + TO_WRITE } else { TO_REPLAY }) * moves
+    (if options.plan { TO_REPLAY + TO_WRITE } else { TO_REPLAY }) * moves(incumbent)
 }
 
 /// The part of the budget that the methods may still use.
-pub(super) fn slice(incumbent: &Incumbent, options: &Options, budget: &Budget) -> Budget {
-    let needed = time_needed(incumbent, options).saturating_sub(GRACE);
-    let moves = incumbent.steps().map_or(0, <[_]>::len).try_into().unwrap_or(u32::MAX);
-    let needed =
-        needed + options.schedule_time.filter(|_| options.schedule).unwrap_or_default().min(TO_SCHEDULE * moves);
-    budget.slice(budget.time_left().map_or(Duration::MAX, |left| left.saturating_sub(needed)))
+pub(super) fn slice<'a>(incumbent: &Incumbent, options: &Options, budget: &'a Budget) -> Cow<'a, Budget> {
+    let Some(left) = incumbent.steps().and_then(|_| budget.time_left()) else { return Cow::Borrowed(budget) };
+    let asked = options.schedule_time.filter(|_| options.schedule).unwrap_or_default();
+    let needed = time_needed(incumbent, options).saturating_sub(GRACE) + asked.min(TO_SCHEDULE * moves(incumbent));
+    Cow::Owned(budget.slice(left.saturating_sub(needed)))
 }
 
 /// Withdraws a plan that came too late.
