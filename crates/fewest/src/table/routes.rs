@@ -3,6 +3,7 @@
 //! Two solutions differ if they pass through different positions: the ways that one run can take are not told apart.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,6 +24,18 @@ pub(crate) struct Turn<C> {
     pub(crate) position: Position<C>,
 }
 
+impl<C: Clone + Ord + Hash> Turn<C> {
+    /// About the memory that it holds.
+    fn bytes(&self) -> usize {
+        bytes_of(&self.position) + self.steps.capacity() * size_of::<Step<C>>()
+    }
+}
+
+/// About the memory that a position holds, with its place in a set.
+fn bytes_of<C: Clone + Ord + Hash>(position: &Position<C>) -> usize {
+    200 + 8 * size_of_val(position.cells())
+}
+
 /// A position that one piece's moves lead to, the one that it came from, and the move.
 type Via<C> = (Position<C>, Option<usize>, Step<C>);
 
@@ -35,7 +48,7 @@ pub(crate) fn turns_from<W: World>(
 ) -> Result<Vec<Turn<W::Cell>>, Stop> {
     let (setting, has_turns, mut ticker) = (world.setting(), turns(world) > 1, budget.ticker());
     let (mut found, mut seen, mut first) = (Vec::new(), FxHashSet::default(), position.clone());
-    let (barred, bytes) = (first.runner.take(), 200 + 8 * size_of_val(position.cells()));
+    let (barred, mut found_bytes) = (first.runner.take(), 0);
     for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
         let (mut run, mut reached, mut via) = (Vec::<Via<W::Cell>>::new(), FxHashSet::default(), None::<usize>);
         loop {
@@ -60,11 +73,15 @@ pub(crate) fn turns_from<W: World>(
                     let mut steps: Vec<_> = std::iter::once(step).chain(before).collect();
                     steps.reverse();
                     ticker.spend(steps.len())?;
-                    found.push(Turn { steps, cost, position });
+                    let turn = Turn { steps, cost, position };
+                    found_bytes += turn.bytes();
+                    found.push(turn);
                 }
                 Ok::<(), Stop>(())
             })?;
-            if !is_listed || (run.len() + found.len()).saturating_mul(bytes) > budget.memory_left() {
+            if !is_listed
+                || run.len().saturating_mul(bytes_of(position)).saturating_add(found_bytes) > budget.memory_left()
+            {
                 return Err(Stop::Memory);
             }
             via = Some(via.map_or(0, |via| via + 1)).filter(|&via| via < run.len());
@@ -95,10 +112,11 @@ impl<W: World, F: Fn(&Position<W::Cell>) -> Option<u64>> Routes<'_, W, F> {
     /// Up to `most` of them, by depth-first search. It ends early once they have more than [`MOST_LISTED`] moves.
     pub(crate) fn plans(&self, most: usize) -> Result<Vec<Vec<Step<W::Cell>>>, Stop> {
         let start = Turn { steps: Vec::new(), cost: 0, position: Position::start(self.world) };
-        // Each turn that is yet to be tried, with the moves made before it and what was left to pay then.
-        let (mut waiting, mut steps, mut plans) = (vec![(start, 0, self.cost)], Vec::new(), Vec::new());
         let (mut memory, mut listed) = (self.budget.reserve(0)?, 0);
-        while let Some((turn, made, left)) = waiting.pop().filter(|_| plans.len() < most && listed <= MOST_LISTED) {
+        let (mut steps, mut plans) = (Vec::new(), Vec::new());
+        // Each turn that is yet to be tried, with its memory, the moves made before it and what was left to pay then.
+        let mut waiting = vec![(self.budget.reserve(0)?, start, 0, self.cost)];
+        while let Some((_, turn, made, left)) = waiting.pop().filter(|_| plans.len() < most && listed <= MOST_LISTED) {
             steps.truncate(made);
             steps.extend(turn.steps);
             match left - turn.cost {
@@ -108,8 +126,9 @@ impl<W: World, F: Fn(&Position<W::Cell>) -> Option<u64>> Routes<'_, W, F> {
                     plans.push(steps.clone());
                 }
                 left => {
-                    let turns = self.best_turns(&turn.position, left)?.into_iter().take(most - plans.len());
-                    waiting.extend(turns.rev().map(|turn| (turn, steps.len(), left)));
+                    for turn in self.best_turns(&turn.position, left)?.into_iter().take(most - plans.len()).rev() {
+                        waiting.push((self.budget.reserve(turn.bytes())?, turn, steps.len(), left));
+                    }
                 }
             }
         }
@@ -119,7 +138,7 @@ impl<W: World, F: Fn(&Position<W::Cell>) -> Option<u64>> Routes<'_, W, F> {
     /// How many there are.
     pub(crate) fn count(&self) -> Result<Int, Stop> {
         let start = Position::start(self.world);
-        let bytes = 200 + 8 * size_of_val(start.cells());
+        let bytes = bytes_of(&start);
         // A state alone would not say which car is in which lane.
         let mut layers =
             BTreeMap::from([(self.cost, FxHashMap::from_iter([(start.state(self.world), (start, Int::ONE))]))]);

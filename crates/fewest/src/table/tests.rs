@@ -3,11 +3,11 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::*;
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::plain::{Position, World, replay};
 use crate::puzzle::{Feature, Features, Finite, Layout, Piece, Puzzle};
 use crate::solve::Solver;
-use crate::testing::{brute_force, random_cars, random_gliders, random_mix};
+use crate::testing::{brute_force, puzzle, random_cars, random_gliders, random_mix};
 
 /// Every placement, each once, by trying every cell for every piece. `None` if that is too much work.
 fn placements(puzzle: &Finite) -> Option<Vec<Vec<u32>>> {
@@ -76,4 +76,19 @@ fn a_table_equals_brute_force_from_every_placement() {
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
     assert_eq!(seen, Table::TAKES);
     assert_eq!(Features::ALL.beyond(seen).collect::<Vec<_>>(), [Feature::OpenBoard]);
+}
+
+#[test]
+fn the_moves_of_listed_runs_count_against_the_memory_limit() {
+    // A run to each cell of the corridor: half a million moves, but only a thousand positions.
+    let corridor = puzzle("board = '1001x1' \n count = 'runs' \n start = { a = [0, 0] } \n goal = { a = [1000, 0] }");
+    let corridor = &*corridor.finite().unwrap();
+    let moves_within = |bytes| {
+        let budget = Budget::unlimited().memory_limit(bytes);
+        let turns = turns_from(corridor, &Position::start(corridor), &budget, |at, _| {
+            at.cells()[0] != corridor.pieces[0].start
+        });
+        turns.map(|turns| turns.iter().map(|turn| turn.steps.len()).sum::<usize>())
+    };
+    assert_eq!([4 << 20, 16 << 20].map(moves_within), [Err(Stop::Memory), Ok(500_500)]);
 }
