@@ -35,7 +35,7 @@ pub(super) fn find(
                 let (piece, from, to) = (open.setting.name(step.label), open.name(&step.from), open.name(&step.to));
                 Entry::Move(Move { piece: piece.clone(), from, to, leaves: false })
             };
-            let plans = from_start(open, most, distance, usize::MAX, budget)?;
+            let plans = from_start(open, most, distance, usize::MAX, budget)?.ok_or(Stop::Memory)?;
             let memory = admit(&plans, size_of::<Entry>(), budget)?;
             let listed =
                 |steps: Vec<_>| budget.check().map(|()| Plan(Moves::Listed(steps.iter().map(entry).collect())));
@@ -43,14 +43,7 @@ pub(super) fn find(
         }
         (finite, _) => finite.expect("a board that is not open is finite"),
     };
-    let mut room = FIRST_ROOM;
-    let plans = loop {
-        let tried = from_goal(&finite, most, Extent { distance, states: room, to_start: true }, budget);
-        match tried.or_else(|_| from_start(&*finite, most, distance, room / SLOWER, budget)) {
-            Err(Stop::Memory) if room / SLOWER < budget.memory_left() / 256 => room = room.saturating_mul(4),
-            plans => break plans?,
-        }
-    };
+    let plans = from_either_end(&finite, most, distance, budget)?;
     let memory = admit(&plans, size_of::<Step>(), budget)?;
     Ok((plans.into_iter().map(|steps| Plan(Moves::Numbered { puzzle: finite.clone(), steps })).collect(), memory))
 }
@@ -67,6 +60,28 @@ fn admit<C>(plans: &Plans<C>, bytes: usize, budget: &Budget) -> Result<Reservati
     Ok(budget.reserve(moves * bytes + plans.len() * size_of::<Plan>())?)
 }
 
+fn from_either_end(puzzle: &Arc<Finite>, most: usize, distance: u64, budget: &Budget) -> Result<Plans<u32>, Stop> {
+    // More room is of no use to a search that has run out of memory.
+    let (mut room, mut start_fits) = (FIRST_ROOM, true);
+    loop {
+        match from_goal(puzzle, most, Extent { distance, states: room, to_start: true }, budget) {
+            Err(Stop::Memory) => {}
+            plans => return plans,
+        }
+        if start_fits {
+            match from_start(&**puzzle, most, distance, room / SLOWER, budget).transpose() {
+                None => {}
+                Some(Err(Stop::Memory)) => start_fits = false,
+                Some(plans) => return plans,
+            }
+        }
+        if room / SLOWER >= budget.memory_left() / 256 {
+            return Err(Stop::Memory);
+        }
+        room = room.saturating_mul(4);
+    }
+}
+
 fn from_goal(puzzle: &Arc<Finite>, most: usize, extent: Extent, budget: &Budget) -> Result<Plans<u32>, Stop> {
     if !puzzle.features().are_within(Table::TAKES) {
         return Err(Stop::Memory);
@@ -78,14 +93,14 @@ fn from_goal(puzzle: &Arc<Finite>, most: usize, extent: Extent, budget: &Budget)
     }
 }
 
-/// Uniform-cost search by the plain rules, over at most `room` states.
+/// Uniform-cost search by the plain rules, or `None` if that takes more than `room` states.
 pub(super) fn from_start<W: World>(
     world: &W,
     most: usize,
     distance: u64,
     room: usize,
     budget: &Budget,
-) -> Result<Plans<W::Cell>, Stop> {
+) -> Result<Option<Plans<W::Cell>>, Stop> {
     let start = Position::start(world);
     let (bytes, mut memory) = (200 + 2 * size_of_val(start.cells()), budget.reserve(0)?);
     // By number: each state's cost, and the states before it on its cheapest ways.
@@ -107,7 +122,7 @@ pub(super) fn from_start<W: World>(
             let distance = |at: &Position<W::Cell>| {
                 numbers.get(&at.state(world)).filter(|&&own| is_on_a_way[own]).map(|&own| cost - nodes[own].0)
             };
-            return Routes { world, cost, distance, budget }.plans(most);
+            return Routes { world, cost, distance, budget }.plans(most).map(Some);
         }
         for (number, state) in layer.into_iter().filter(|_| cost < distance) {
             if nodes[number].0 < cost {
@@ -116,8 +131,10 @@ pub(super) fn from_start<W: World>(
             for turn in turns_from(world, &state.position(world), budget, |_, _| true)? {
                 let (state, cost) = (turn.position.state(world), cost.checked_add(turn.cost).ok_or(Stop::Memory)?);
                 let next = *numbers.entry(state.clone()).or_insert(nodes.len());
-                if next == nodes.len() {
-                    memory.grow(if next < room { bytes } else { usize::MAX })?;
+                if next >= room {
+                    return Ok(None);
+                } else if next == nodes.len() {
+                    memory.grow(bytes)?;
                     nodes.push((u64::MAX, Vec::new()));
                 }
                 if cost < nodes[next].0 {
@@ -129,5 +146,5 @@ pub(super) fn from_start<W: World>(
             }
         }
     }
-    Ok(Vec::new())
+    Ok(Some(Vec::new()))
 }

@@ -266,10 +266,21 @@ fn the_listed_solutions_are_optimal_and_as_many_as_were_counted() {
             (Solver::default().explore_with(&puzzle, &options, &budget).unwrap(), puzzle.finite().unwrap());
         let plans: Vec<_> =
             map.solutions.iter().flatten().map(|plan| plan.steps_on(&finite).unwrap().into_owned()).collect();
-        assert_eq!(plans, solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap(), "{seed}");
+        let forward = solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap();
+        assert_eq!(Some(&plans), forward.as_ref(), "{seed}");
         assert_eq!(Int::from(plans.len()), map.optimal_solutions.unwrap().min(30.into()), "{seed}");
         assert!(plans.iter().all(|plan| crate::plain::replay(&*finite, plan).ok() == map.goal_distance), "{seed}");
         several += usize::from(plans.len() > 1);
     }
     assert!(several > 100, "{several}");
+}
+
+#[test]
+fn a_search_for_solutions_tells_its_room_from_its_memory() {
+    let finite = puzzle("start = 'A..../...../.....' \n goal = '...../...../....A'").finite().unwrap();
+    let count = |room, bytes| {
+        let plans = solutions::from_start(&*finite, 100, u64::MAX, room, &Budget::unlimited().memory_limit(bytes));
+        plans.map(|plans| plans.map(|plans| plans.len()))
+    };
+    assert_eq!([count(15, 1 << 20), count(14, 1 << 20), count(15, 1000)], [Ok(Some(15)), Ok(None), Err(Stop::Memory)]);
 }
