@@ -8,6 +8,9 @@ use crate::words::printable;
 /// Where something stood in the text that it was read from, in bytes.
 pub(crate) type Origin = Option<usize>;
 
+/// A part of the input, and where it was stated.
+pub(crate) type Stated<T> = (T, Origin);
+
 /// Input that was refused. It displays as `file:line:column: cause`, with the parts that are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);

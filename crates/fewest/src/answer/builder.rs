@@ -21,7 +21,7 @@ impl<'a> PlanBuilder<'a> {
         let (moves, labels) = match &puzzle.0 {
             Layout::Finite(finite) => {
                 let labels = finite.pieces.iter().map(|piece| (piece.start, piece.label)).collect();
-                (Moves::Numbered { puzzle: finite.clone(), steps: Vec::new() }, labels)
+                (Moves::Numbered { puzzle: finite.clone(), steps: Vec::new(), lanes: Vec::new() }, labels)
             }
             Layout::Open(_) => (Moves::Listed(Vec::new()), FxHashMap::default()),
         };
@@ -30,7 +30,7 @@ impl<'a> PlanBuilder<'a> {
 
     pub(crate) fn push(&mut self, entry: Entry) -> Result<(), Stop> {
         self.ticker.tick()?;
-        if let Moves::Numbered { puzzle, steps } = &mut self.plan.0 {
+        if let Moves::Numbered { puzzle, steps, .. } = &mut self.plan.0 {
             if let Entry::Move(one) = &entry
                 && let Some(step) = numbered(puzzle, &mut self.labels, one)
             {
@@ -61,6 +61,7 @@ fn numbered(puzzle: &Arc<Finite>, labels: &mut FxHashMap<u32, u32>, one: &Move) 
     let standing = labels.remove(&from);
     let label = if one.piece.is_empty() { standing } else { puzzle.setting.find_label(&one.piece) }?;
     labels.insert(to, label);
-    // A false claim to leave is kept for the checker.
-    (!one.leaves || puzzle.setting.labels[label as usize].leaves_at(to)).then_some(Step { label, from, to })
+    // A false claim to leave is kept for the checker, and so is a lane's id.
+    let is_true = !one.leaves || puzzle.setting.labels[label as usize].leaves_at(to);
+    (is_true && one.lane.is_none()).then_some(Step { label, from, to })
 }

@@ -59,6 +59,8 @@ pub struct Answer {
     pub reason: Reason,
     /// The plan in time, if that was [asked for](crate::Options::schedule).
     pub schedule: Option<Box<Schedule>>,
+    /// The [clearance](crate::Puzzle::clearance) that the answer keeps, in thousandths. `None` where only cells are held.
+    pub clearance: Option<u64>,
 }
 
 impl Answer {
@@ -74,6 +76,7 @@ impl Answer {
             plan: None,
             reason: Reason::new(evidence::basic::Basic::Unread.into(), Count::Moves),
             schedule: None,
+            clearance: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::int::Int;
-use crate::puzzle::{Cell, Finite, Step};
+use crate::puzzle::{Cell, Finite, Network, Step};
 
 /// What follows a move that [leaves](Move::leaves), in text.
 pub(crate) const LEAVES: &str = "(leaves)";
@@ -21,12 +21,30 @@ pub struct Move {
     pub to: Cell,
     /// Whether that cell is its exit, so that it is gone from the board afterwards.
     pub leaves: bool,
+    /// The id of the lane that it takes, if that has one. A move that names none takes the cheapest that is open.
+    pub lane: Option<Arc<str>>,
 }
 
 impl Move {
     /// A move for [`Puzzle::after`](crate::Puzzle::after). An empty label stands for whichever piece is on `from`.
     pub fn new(piece: &str, from: impl Into<Cell>, to: impl Into<Cell>) -> Move {
-        Move { piece: piece.into(), from: from.into(), to: to.into(), leaves: false }
+        Move { piece: piece.into(), from: from.into(), to: to.into(), leaves: false, lane: None }
+    }
+
+    /// A move between cells that are known by name.
+    pub(crate) fn between(piece: &Arc<str>, from: Cell, to: Cell) -> Move {
+        Move { piece: piece.clone(), from, to, leaves: false, lane: None }
+    }
+
+    /// A move on a finite board, perhaps by the lane of this number.
+    pub(crate) fn of(puzzle: &Finite, Step { label, from, to }: Step, lane: Option<u32>) -> Move {
+        let label = &puzzle.setting.labels[label as usize];
+        let lane = lane.zip(puzzle.board.table()).and_then(|(lane, table)| table.get(lane).id.clone());
+        Move {
+            leaves: label.leaves_at(to),
+            lane,
+            ..Move::between(&label.name, puzzle.board.name(from), puzzle.board.name(to))
+        }
     }
 }
 
@@ -62,6 +80,8 @@ pub(crate) enum Moves {
     Numbered {
         puzzle: Arc<Finite>,
         steps: Vec<Step>,
+        /// Each move's lane, if the board has a table of lanes and the plan says which it takes. Else empty.
+        lanes: Vec<u32>,
     },
     Listed(Vec<Entry>),
 }
@@ -75,18 +95,25 @@ impl Plan {
         };
         (0..len).map(|index| match &self.0 {
             Moves::Listed(entries) => entries[index].clone(),
-            Moves::Numbered { puzzle, steps } => {
-                let Step { label, from, to } = steps[index];
-                let label = &puzzle.setting.labels[label as usize];
-                let (piece, leaves) = (label.name.clone(), label.leaves_at(to));
-                Entry::Move(Move { piece, from: puzzle.board.name(from), to: puzzle.board.name(to), leaves })
+            Moves::Numbered { puzzle, steps, lanes } => {
+                Entry::Move(Move::of(puzzle, steps[index], lanes.get(index).copied()))
             }
         })
     }
 
+    /// Whether each move is written with its lane, even one that has no id.
+    pub(crate) fn names_lanes(&self) -> bool {
+        match &self.0 {
+            Moves::Numbered { puzzle, .. } => puzzle.board.network().is_some_and(Network::names_lanes),
+            Moves::Listed(entries) => {
+                entries.iter().any(|entry| matches!(entry, Entry::Move(Move { lane: Some(_), .. })))
+            }
+        }
+    }
+
     /// The single moves on a finite board, with repeats unrolled. `None` if one names a cell or a label that it lacks.
     pub(crate) fn steps_on(&self, puzzle: &Arc<Finite>) -> Option<Cow<'_, [Step]>> {
-        if let Moves::Numbered { puzzle: own, steps } = &self.0
+        if let Moves::Numbered { puzzle: own, steps, .. } = &self.0
             && Arc::ptr_eq(own, puzzle)
         {
             return Some(steps.into());

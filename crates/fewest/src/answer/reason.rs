@@ -19,12 +19,14 @@ pub struct Reason {
     pub(crate) count: Count,
     /// Whether a plan is known to exist, though the answer has none.
     pub(crate) plan_exists: bool,
+    /// Whether no plan exists for a site's default clearance, which the user may not know of.
+    pub(crate) blames_default_clearance: bool,
 }
 
 impl Reason {
     #[inline]
     pub(crate) fn new(evidence: Evidence, count: Count) -> Reason {
-        Reason { evidence, count, plan_exists: false }
+        Reason { evidence, count, plan_exists: false, blames_default_clearance: false }
     }
 
     /// The kind of evidence, such as `tree-path`. Which one a puzzle gets may change between releases.
@@ -39,7 +41,11 @@ impl fmt::Display for Reason {
         if self.plan_exists {
             write!(f, "{PLAN_EXISTS}, but none could be built within the limits. ")?;
         }
-        f.write_str(&crate::words::printable(&self.evidence.explain().text(self.count)))
+        f.write_str(&crate::words::printable(&self.evidence.explain().text(self.count)))?;
+        if self.blames_default_clearance {
+            f.write_str(" That is with the default clearance of 1 on a site; a key such as `clearance = 0.6` sets your vehicles' own.")?;
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::decimal;
 use crate::int::Int;
 
-/// When the moves of a plan are made, if the pieces move at once. A move lasts its lane's length, or 1.
+/// When the moves of a plan are made, if the pieces move at once. A move lasts its length over its speed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Schedule {
@@ -17,24 +17,26 @@ pub struct Schedule {
     pub arrivals_bound: Int,
     /// Whether a move waits for the end of the move that frees its target, and not only for its start.
     pub no_follow: bool,
-    /// The digits of each time that stand after the decimal point: 3 where lanes have lengths, and else 0.
+    /// The digits of each time that stand after the decimal point: 3 where lanes have lengths or speeds, and else 0.
     pub decimals: u32,
     /// One for each move of the plan. Empty if the answer has no plan.
     pub times: Vec<Timing>,
 }
 
 /// When one move is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
     /// When the piece sets out.
     pub start: i64,
     /// When it arrives.
     pub end: i64,
-    /// The index of the last earlier move out of this one's target.
+    /// The indices of the earlier moves that it waits for, in rising order.
     ///
-    /// Pieces that each wait for that move to end never collide or deadlock, however late they run.
-    pub after: Option<usize>,
+    /// Where only cells are held, that is the last move out of its target, if there is one. With a clearance or a zone
+    /// it stands for every earlier move that conflicts. Pieces that each wait for these moves and for their own last
+    /// one to end keep the puzzle's rules and never deadlock, however late they run.
+    pub after: Vec<usize>,
 }
 
 impl Schedule {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Doubt, Proof, require};
-use super::move_graph::MoveGraph;
+use super::move_graph::{Measure, MoveGraph};
 use crate::budget::Budget;
 use crate::plain::{Position, World};
 use crate::puzzle::{Cell, Finite, Gait, Piece};
@@ -44,7 +44,7 @@ pub(super) fn frozen(world: &impl World, cell: &Cell) -> Result<Proof, Doubt> {
 
 /// In a plan of some length each side makes just its turns, and its pieces' walks add up to those.
 pub(super) fn turns(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Proof, Doubt> {
-    let (board, turns) = (MoveGraph::of_leapers(puzzle, budget)?, &puzzle.setting.alternate);
+    let (board, turns) = (MoveGraph::of_leapers(puzzle, Measure::Cost, budget)?, &puzzle.setting.alternate);
     require(!turns.is_empty(), || "the sides take no turns".to_owned())?;
     let (_memory, mut ticker) = (budget.reserve(64 * board.cells.len())?, budget.ticker());
     // By side and parity: the fewest moves.

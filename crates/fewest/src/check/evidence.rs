@@ -12,13 +12,19 @@ use crate::answer::evidence::search::Searched;
 use crate::budget::Budget;
 use crate::int::Int;
 use crate::plain::Position;
-use crate::puzzle::{Layout, Puzzle};
+use crate::puzzle::{Feature, Layout, Puzzle};
 
 /// A kind's test gets the puzzle only if that lies within the kind's scope.
 pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let admit = |features| scope::of(evidence).map_or(Ok(()), |scope| scope::require(features, scope));
     let finite = || {
         let finite = finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()))?;
+        // A clearance and zones only take moves away, so what is proved without them holds with them.
+        let ignores_spacing = scope::of(evidence).is_some_and(|scope| !scope.has(Feature::Clearance));
+        let finite = match finite.setting.spacing.is_some() && ignores_spacing {
+            true => finite.without_spacing().into(),
+            false => finite,
+        };
         admit(finite.features()).map(|()| finite)
     };
     let open = || match &puzzle.0 {
@@ -65,6 +71,7 @@ pub(super) fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budg
         Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
+        Evidence::Jam(evidence) => fleet::confirm_jam(&*finite()?, evidence, budget),
         Evidence::Goals(Goals::EachGoal { goals, .. }) => {
             admit(puzzle.features()).and_then(|()| each_goal(puzzle, goals, threads, budget))
         }

@@ -202,6 +202,8 @@ fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budg
         blocks: false,
         has_alike: false,
         open_run: None,
+        spacing: None,
+        came_from: Default::default(),
     };
     let pieces = [Piece { label: 0, start: piece.start.clone(), goal: Target::At(goal.clone()) }].into();
     match plain::shortest(

@@ -1,6 +1,7 @@
 //! Tests an answer's claims. It shares the model and `plain` with the solvers, and nothing else.
 
 mod again;
+mod conflicts;
 mod counting;
 mod evidence;
 mod exact_cost;
@@ -65,17 +66,26 @@ pub(crate) fn check_beside(
     let rival_cost = rival.and_then(|rival| plan::cost(puzzle, rival.plan.as_ref()?, budget).ok());
     let checker =
         Checker { puzzle, answer, rival, rival_cost, threads: options.threads.max(1), budget, proof: OnceCell::new() };
-    let replayed = answer.plan.as_ref().map(|plan| plan::cost(puzzle, plan, budget));
+    // An answer that says it keeps more of a clearance than the puzzle asks is held to that.
+    let claimed = answer.clearance.filter(|&claimed| claimed > puzzle.clearance().unwrap_or(0));
+    let stricter = claimed.map(|claimed| puzzle.with_clearance(claimed as f64 / 1000.0));
+    let kept = stricter.as_ref().map_or(Ok(puzzle), |stricter| {
+        stricter
+            .as_ref()
+            .map_err(|error| Doubt::False(format!("it cannot keep its own clearance: {}", error.message())))
+    });
+    let replayed = answer.plan.as_ref().map(|plan| plan::cost(kept.clone()?, plan, budget));
+    let kept = kept.unwrap_or(puzzle);
     let real_cost = replayed.as_ref().and_then(|cost| cost.as_ref().ok());
     let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal || options.optimal);
     let bound = answer.lower_bound.as_ref().into_iter().chain(optimum).max();
     let mut report = Report {
-        schedule: answer.schedule.as_ref().map(|schedule| checker.schedule(schedule, replayed.as_ref())),
+        schedule: answer.schedule.as_ref().map(|schedule| checker.schedule(kept, schedule, replayed.as_ref())),
         bound: bound.map(|bound| checker.lower_bound(Some(bound), real_cost)),
         impossible: (answer.status == Status::Impossible).then(|| checker.lower_bound(None, real_cost)),
         // Last, since the search for a plan that was left out may use up the limits.
         plan: match (&replayed, &answer.cost) {
-            (Some(replayed), _) => Some(checker.plan(replayed)),
+            (Some(replayed), _) => Some(checker.plan(kept, replayed)),
             (None, Some(cost)) => Some(checker.absent_plan(Some(cost))),
             (None, None) => answer.reason.plan_exists.then(|| checker.absent_plan(None)),
         },
@@ -94,6 +104,24 @@ pub(crate) fn check_beside(
             .for_each(|claim| *claim = Ruling::False.because(&detail));
     }
     report
+}
+
+/// All that a verified schedule shows of how near the pieces come.
+fn what_is_kept(puzzle: &Puzzle) -> String {
+    let Some(spacing) = &puzzle.setting().spacing else {
+        return "only cells are held: no piece sets out for a cell before its last holder has".to_owned();
+    };
+    let clearance = spacing.written_clearance();
+    match (spacing.clearance > 0, spacing.zones().is_empty()) {
+        (true, true) => format!("all centres keep the clearance of {clearance}"),
+        (true, false) => format!("all centres keep the clearance of {clearance}, no zone holds two vehicles"),
+        (false, _) => "with a clearance of 0, only cells and zones are held, each by one vehicle at a time".to_owned(),
+    }
+}
+
+fn at_clearance(puzzle: &Puzzle) -> String {
+    let spacing = puzzle.setting().spacing.as_ref();
+    spacing.map(|spacing| format!(" with a clearance of {}", spacing.written_clearance())).unwrap_or_default()
 }
 
 /// A stated cost as the depth of a search.
@@ -123,23 +151,23 @@ impl Checker<'_> {
         self.puzzle.count().brief_amount(number)
     }
 
-    fn schedule(&self, schedule: &Schedule, replayed: Option<&Result<Int, Doubt>>) -> Claim {
+    fn schedule(&self, puzzle: &Puzzle, schedule: &Schedule, replayed: Option<&Result<Int, Doubt>>) -> Claim {
         let finding = match replayed {
             Some(Err(Doubt::False(_))) => Err(Doubt::False("its plan is false".to_owned())),
             Some(Err(unchecked)) => Err(unchecked.clone()),
-            _ => schedule::confirm(self.puzzle, schedule, self.answer.plan.as_ref(), self.budget),
+            _ => schedule::confirm(puzzle, schedule, self.answer.plan.as_ref(), self.budget),
         };
         match finding {
-            Ok(()) => Ruling::Verified.because(format!(
-                "no two pieces meet, and it is over at {}",
-                schedule.written(schedule.makespan.clone())
-            )),
+            Ok(()) => {
+                let makespan = schedule.written(schedule.makespan.clone());
+                Ruling::Verified.because(format!("{}, and it is over at {makespan}", what_is_kept(puzzle)))
+            }
             Err(Doubt::False(why)) => Ruling::False.because(why),
             Err(Doubt::Unchecked(why)) => Ruling::NotChecked.because(why),
         }
     }
 
-    fn plan(&self, replayed: &Result<Int, Doubt>) -> Claim {
+    fn plan(&self, puzzle: &Puzzle, replayed: &Result<Int, Doubt>) -> Claim {
         match (replayed, &self.answer.cost) {
             (Err(Doubt::False(why)), _) => Ruling::False.because(why),
             (Err(Doubt::Unchecked(why)), _) => Ruling::NotChecked.because(why),
@@ -148,9 +176,11 @@ impl Checker<'_> {
                 self.amount(cost),
                 self.amount(stated)
             )),
-            (Ok(cost), _) => {
-                Ruling::Verified.because(format!("it is legal, and reaches the goal in {}", self.amount(cost)))
-            }
+            (Ok(cost), _) => Ruling::Verified.because(format!(
+                "it is legal{}, and reaches the goal in {}",
+                at_clearance(puzzle),
+                self.amount(cost)
+            )),
         }
     }
 
@@ -191,7 +221,7 @@ impl Checker<'_> {
             let claim = bound.map_or("no plan exists".to_owned(), |bound| {
                 format!("no plan takes fewer than {}", self.amount(bound))
             });
-            Ruling::Verified.because(format!("{claim}: {how}"))
+            Ruling::Verified.because(format!("{claim}{}: {how}", at_clearance(self.puzzle)))
         };
         if let Some(cost) = real_cost.filter(|cost| is_below(cost)) {
             return Ruling::False.because(format!("the answer's own plan takes {}", self.amount(cost)));

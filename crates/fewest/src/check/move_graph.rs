@@ -1,10 +1,12 @@
 //! The checker's own move graphs: one for pieces that all have the same offsets, or one for each kind of leaper.
 
+use rustc_hash::FxHashSet;
+
 use super::scope;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{Digraph, Graph};
-use crate::plain::{Position, World};
-use crate::puzzle::{Finite, FiniteBoard, Grid, Piece, renumber};
+use crate::plain::{Driving, Position, World};
+use crate::puzzle::{Finite, FiniteBoard, Grid, Label, Lane, Piece, renumber};
 
 /// The cells that are one edge, or one offset of the first rule, from `cell`.
 pub(super) fn beside(puzzle: &Finite, cell: u32) -> impl Iterator<Item = u32> {
@@ -22,6 +24,13 @@ pub(super) struct MoveGraph<G = Graph> {
     pub(super) cells: Vec<u32>,
     pub(super) pieces: Vec<Piece<u32>>,
     _memory: Reservation,
+}
+
+/// What the arcs of a move graph add up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Cost,
+    Time,
 }
 
 /// The moves of each label, with their costs.
@@ -63,22 +72,81 @@ impl MoveGraph {
 }
 
 impl MoveGraph<Lanes> {
-    /// Every rule must be of leaps and rides alone. A rider's graph has more vertices, after those of the cells.
-    pub(super) fn of_leapers(puzzle: &Finite, budget: &Budget) -> Result<MoveGraph<Lanes>, Stop> {
+    /// Every rule must be of leaps and rides alone. A piece that never moves is a wall to the others.
+    ///
+    /// A rider's graph has more vertices, after those of the cells. So has one with forbidden turns: its poses.
+    pub(super) fn of_leapers(puzzle: &Finite, measure: Measure, budget: &Budget) -> Result<MoveGraph<Lanes>, Stop> {
         MoveGraph::build(puzzle, budget, |cells, vertex_of, memory| {
-            if puzzle.features().are_within(scope::ONE_GRAPH) {
+            let is_unit = measure == Measure::Cost || puzzle.time_decimals() == 0;
+            if is_unit && puzzle.features().are_within(scope::ONE_GRAPH) {
                 return shared(puzzle, cells, vertex_of, memory, budget).map(Lanes::Shared);
             }
-            let mobilities = puzzle.setting.mobilities();
-            let graphs = mobilities.firsts.iter().map(|&label| match puzzle.board.grid() {
-                Some(grid) if puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides()) => {
-                    of_rider(puzzle, grid, label, (cells, vertex_of), memory, budget)
+            let (mobilities, walls) = (puzzle.setting.mobilities(), &still_cells(puzzle));
+            let driving =
+                puzzle.driving().map(|driving| Ok::<_, Stop>((driving, usable_lanes(driving, walls, budget)?)));
+            let driving = driving.transpose()?;
+            let graphs = mobilities.firsts.iter().map(|&label| match (puzzle.board.grid(), &driving) {
+                _ if puzzle.setting.is_still(label) => Ok(Digraph::from_arcs(
+                    puzzle.board.table().map_or(cells.len(), |table| table.pose_count()),
+                    Vec::new(),
+                )),
+                (Some(grid), _) if puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides()) => {
+                    of_rider(puzzle, grid, label, (cells, vertex_of), walls, memory, budget)
                 }
-                _ => own(puzzle, label, cells, vertex_of, memory, budget),
+                (_, Some((driving, usable))) => {
+                    let label = &puzzle.setting.labels[label as usize];
+                    memory.grow(Digraph::BYTES_PER_ARC * (driving.table.all().len() + driving.table.pose_count()))?;
+                    budget.check()?;
+                    let arcs = (0..driving.table.pose_count() as u32).flat_map(|pose| {
+                        let open = drives(*driving, label, pose).filter(|&(number, _)| usable[number as usize]);
+                        open.map(move |(number, next)| (pose, next, measure.of(puzzle, driving.table.get(number))))
+                    });
+                    Ok(Digraph::from_arcs(driving.table.pose_count(), arcs.collect()))
+                }
+                _ => own(puzzle, label, (cells, vertex_of), walls, measure, memory, budget),
             });
             Ok(Lanes::Own(graphs.collect::<Result<_, _>>()?, mobilities.of_label))
         })
     }
+}
+
+impl Measure {
+    pub(super) fn of(self, puzzle: &Finite, lane: &Lane) -> u64 {
+        match self {
+            Measure::Time => puzzle.duration(lane),
+            Measure::Cost if puzzle.setting.count.adds_lengths() => lane.cost,
+            Measure::Cost => 1,
+        }
+    }
+}
+
+/// The cells on which a piece stands for ever.
+pub(super) fn still_cells(puzzle: &Finite) -> FxHashSet<u32> {
+    let stays = |piece: &&Piece<u32>| {
+        puzzle.setting.is_still(piece.label) && !puzzle.setting.labels[piece.label as usize].leaves_at(piece.start)
+    };
+    puzzle.pieces.iter().filter(stays).map(|piece| piece.start).collect()
+}
+
+/// For each lane, whether the pieces on `walls` leave it open.
+pub(super) fn usable_lanes(driving: Driving<'_>, walls: &FxHashSet<u32>, budget: &Budget) -> Result<Vec<bool>, Stop> {
+    let mut ticker = budget.ticker();
+    let is_usable = |lane: &Lane| {
+        ticker.spend(1 + walls.len())?;
+        Ok(!walls.iter().any(|&cell| lane.ends().contains(&cell) || driving.shuts(lane, cell)))
+    };
+    driving.table.all().iter().map(is_usable).collect()
+}
+
+/// The lanes that a piece of this label may take from a pose when it is alone, each with the pose that it leads to.
+pub(super) fn drives<'a>(driving: Driving<'a>, label: &'a Label, pose: u32) -> impl Iterator<Item = (u32, u32)> + 'a {
+    let (cell, came_from) = driving.table.of_pose(pose);
+    driving.table.leaving(cell).filter_map(move |number| {
+        let lane = driving.table.get(number);
+        let is_open = lane.ends().iter().all(|&end| label.may_enter(end)) && label.ban(lane).is_none();
+        let is_forbidden = came_from.is_some_and(|from| driving.is_forbidden_turn(label.vehicle, from, lane));
+        (is_open && !is_forbidden).then(|| (number, driving.table.pose(lane.to, Some(cell))))
+    })
 }
 
 fn shared(
@@ -101,8 +169,9 @@ fn shared(
 fn own(
     puzzle: &Finite,
     label: u32,
-    cells: &[u32],
-    vertex_of: &[u32],
+    (cells, vertex_of): (&[u32], &[u32]),
+    walls: &FxHashSet<u32>,
+    measure: Measure,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<Digraph, Stop> {
@@ -113,8 +182,11 @@ fn own(
         let known = arcs.len();
         position.put(puzzle, piece, from);
         puzzle.reach(&position, piece, |to| {
-            let cost = if puzzle.setting.count.adds_lengths() { puzzle.length(&from, &to) } else { 1 };
-            arcs.push((vertex_of[from as usize], vertex_of[to as usize], cost));
+            let is_unit = measure == Measure::Cost && !puzzle.setting.count.adds_lengths();
+            let cost = if is_unit { 1 } else { puzzle.board.cost(from, to) };
+            if !walls.contains(&from) && !walls.contains(&to) {
+                arcs.push((vertex_of[from as usize], vertex_of[to as usize], cost));
+            }
         });
         ticker.spend(1 + arcs.len() - known)?;
         memory.grow(8 + Digraph::BYTES_PER_ARC * (arcs.len() - known))?;
@@ -130,6 +202,7 @@ fn of_rider(
     grid: &Grid,
     label: u32,
     (cells, vertex_of): (&[u32], &[u32]),
+    walls: &FxHashSet<u32>,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<Digraph, Stop> {
@@ -142,6 +215,9 @@ fn of_rider(
         for (from, &cell) in (0..).zip(cells).filter(|&(_, &cell)| label.may_enter(cell)) {
             ticker.tick()?;
             let Some(to) = puzzle.shift(grid, label, cell, motion.dx, motion.dy) else { continue };
+            if walls.contains(&to) {
+                continue;
+            }
             let to = vertex_of[to as usize];
             arcs.extend([(from, layer + to, 1), (layer + to, to, 0)]);
             arcs.extend(motion.gait.rides().then_some((layer + from, layer + to, 0)));

@@ -6,7 +6,7 @@ use super::finding::Doubt;
 use crate::answer::{Entry, Move, Moves, Plan};
 use crate::budget::Budget;
 use crate::int::Int;
-use crate::plain::{ANY_LABEL, Refusal, Replay, World, replay_entries};
+use crate::plain::{ANY_LABEL, Refusal, Replay, WhichLane, World, replay_entries};
 use crate::puzzle::{Cell, Finite, Layout, Open, OpenEntry, Point, Puzzle, Setting, Space, Step};
 use crate::words::quoted;
 
@@ -15,9 +15,18 @@ const STAYS: &str = "its piece does not leave the board there";
 /// The plan's cost, if it is legal and reaches the goal.
 pub(super) fn cost(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
     match &puzzle.0 {
-        Layout::Finite(finite) => on_finite(finite, plan, budget).map(Int::from),
+        Layout::Finite(finite) => on_finite(finite, plan, budget, |_| {}).map(Int::from),
         Layout::Open(open) => on_open(open, plan, budget),
     }
+}
+
+/// A move of a plan, as the replay has made it.
+pub(super) struct Played {
+    pub(super) piece: usize,
+    pub(super) from: u32,
+    pub(super) to: u32,
+    /// On a board with a table of lanes.
+    pub(super) lane: Option<u32>,
 }
 
 /// The plan's cost, or why it is no plan for this puzzle, however long that takes.
@@ -31,24 +40,43 @@ fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, S
     Ok(Step { label, from: find(&one.from)?, to: find(&one.to)? })
 }
 
-fn on_finite(puzzle: &Arc<Finite>, plan: &Plan, budget: &Budget) -> Result<u128, Doubt> {
-    let steps: Box<dyn Iterator<Item = Result<(Step, bool), String>>> = match &plan.0 {
-        Moves::Numbered { puzzle: own, steps } if Arc::ptr_eq(own, puzzle) => {
-            Box::new(steps.iter().map(|&step| Ok((step, false))))
-        }
-        _ => Box::new(plan.entries().map(|entry| match entry {
-            Entry::Move(one) => Ok((resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell))?, one.leaves)),
-            Entry::Repeat(_) => Err("a repeat needs the line, the plane or an open rectangle".to_owned()),
-        })),
-    };
+/// The plan's cost, if it is legal and reaches the goal. Each move is shown to `note`.
+pub(super) fn on_finite(
+    puzzle: &Arc<Finite>,
+    plan: &Plan,
+    budget: &Budget,
+    mut note: impl FnMut(Played),
+) -> Result<u128, Doubt> {
     let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
-    for (step, number) in steps.zip(1usize..) {
-        ticker.spend(work)?;
-        let played = step.and_then(|(step, leaves)| {
-            let piece = replay.play(Some(step.label).filter(|&label| label != ANY_LABEL), &step.from, &step.to)?;
-            if leaves && !puzzle.label_of(piece).leaves_at(step.to) { Err(STAYS.to_owned()) } else { Ok(()) }
-        });
-        played.map_err(|why| Doubt::False(format!("move {number}: {why}")))?;
+    let mut play = |Step { label, from, to }: Step, lane: WhichLane<'_>| {
+        let piece = replay.play_by(Some(label).filter(|&label| label != ANY_LABEL), &from, &to, lane)?;
+        note(Played { piece, from, to, lane: replay.lane });
+        Ok::<_, String>(piece)
+    };
+    let refuted = |index: usize, why: String| Doubt::False(format!("move {}: {why}", index + 1));
+    match &plan.0 {
+        Moves::Numbered { puzzle: own, steps, lanes } if Arc::ptr_eq(own, puzzle) => {
+            for (index, &step) in steps.iter().enumerate() {
+                ticker.spend(work)?;
+                let lane = lanes.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
+                play(step, lane).map_err(|why| refuted(index, why))?;
+            }
+        }
+        _ => {
+            for (index, entry) in plan.entries().enumerate() {
+                ticker.spend(work)?;
+                let Entry::Move(one) = entry else {
+                    return Err(refuted(index, "a repeat needs the line, the plane or an open rectangle".to_owned()));
+                };
+                let step = resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell));
+                let step = step.map_err(|why| refuted(index, why))?;
+                let lane = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
+                let piece = play(step, lane).map_err(|why| refuted(index, why))?;
+                if one.leaves && !puzzle.label_of(piece).leaves_at(step.to) {
+                    return Err(refuted(index, STAYS.to_owned()));
+                }
+            }
+        }
     }
     replay.finish().map(|()| replay.cost).map_err(Doubt::False)
 }

@@ -1,14 +1,18 @@
 //! Rules on a schedule: its times keep the rules, its figures are those of its times, and its bounds hold.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::finding::{Doubt, require};
 use super::fleet::{Goals, Names};
-use super::scope;
-use crate::answer::{Entry, Plan, Schedule, Timing};
+use super::move_graph::Measure;
+use super::plan::{self, Played};
+use super::{conflicts, scope};
+use crate::answer::{Plan, Schedule, Timing};
 use crate::budget::Budget;
 use crate::int::Int;
-use crate::puzzle::{Count, DECIMALS, Finite, Puzzle, Setting};
+use crate::puzzle::{Finite, Puzzle};
 
 /// The plan, if there is one, must be legal.
 pub(super) fn confirm(puzzle: &Puzzle, schedule: &Schedule, plan: Option<&Plan>, budget: &Budget) -> Result<(), Doubt> {
@@ -17,8 +21,7 @@ pub(super) fn confirm(puzzle: &Puzzle, schedule: &Schedule, plan: Option<&Plan>,
         return Err(Doubt::False(format!("no schedule applies to a puzzle with {}", feature.phrase())));
     }
     // A schedule that was read may have fractions where the board has no lengths.
-    let own_decimals = if puzzle.board.has_lengths() { DECIMALS } else { 0 };
-    let scale = schedule.decimals.checked_sub(own_decimals).and_then(|more| 10i128.checked_pow(more.min(19)));
+    let scale = schedule.decimals.checked_sub(puzzle.time_decimals()).and_then(|more| 10i128.checked_pow(more.min(19)));
     let scale = scale.ok_or_else(|| Doubt::False("its times are not in the board's unit".to_owned()))?;
 
     let timed = plan.filter(|plan| !schedule.times.is_empty() || plan.entries().len() == 0);
@@ -39,54 +42,72 @@ pub(super) fn confirm(puzzle: &Puzzle, schedule: &Schedule, plan: Option<&Plan>,
     timed.map(drop).ok_or_else(|| Doubt::Unchecked("the answer does not give the times of its moves".to_owned()))
 }
 
-fn confirm_times(puzzle: &Finite, schedule: &Schedule, plan: &Plan, scale: i128, budget: &Budget) -> Result<(), Doubt> {
-    let times = &schedule.times;
-    require(times.len() == plan.entries().len(), || "only some of the moves have times".to_owned())?;
-    // When the piece on each cell came there, and the last move out of each cell.
-    let (mut came, mut last_out) = (FxHashMap::<u32, i64>::default(), FxHashMap::<u32, usize>::default());
-    let mut label_on: FxHashMap<u32, u32> = puzzle.pieces.iter().map(|piece| (piece.start, piece.label)).collect();
-    // When each piece that has left the board did so.
-    let (mut gone, mut ticker) = (Vec::new(), budget.ticker());
-    for (index, (entry, &Timing { start, end, after })) in plan.entries().zip(times).enumerate() {
-        ticker.spend(8)?;
-        let Entry::Move(one) = entry else { return Err(Doubt::False("a repeat has no times".to_owned())) };
-        let [from, to] = [&one.from, &one.to].map(|cell| puzzle.board.find(cell).map_err(Doubt::False));
-        let (from, to, number) = (from?, to?, index + 1);
-        let (length, ready) = (i128::from(puzzle.board.length(from, to)) * scale, came.remove(&from).unwrap_or(0));
-        require(i128::from(end) - i128::from(start) == length, || {
-            format!("move {number} does not last {}", schedule.written(length))
+fn confirm_times(
+    puzzle: &Arc<Finite>,
+    schedule: &Schedule,
+    plan: &Plan,
+    scale: i128,
+    budget: &Budget,
+) -> Result<(), Doubt> {
+    require(schedule.times.len() == plan.entries().len(), || "only some of the moves have times".to_owned())?;
+    let _memory = budget.reserve(schedule.times.len() * size_of::<Played>())?;
+    let mut moves = Vec::with_capacity(schedule.times.len());
+    plan::on_finite(puzzle, plan, budget, |played| moves.push(played))?;
+
+    let (mut arrivals, mut ticker) = (vec![0; puzzle.pieces.len()], budget.ticker());
+    for ((played, &Timing { start, end, .. }), number) in moves.iter().zip(&schedule.times).zip(1usize..) {
+        ticker.spend(4)?;
+        let lane = played.lane.zip(puzzle.board.table()).map(|(lane, table)| table.get(lane));
+        let duration = lane.map_or_else(|| puzzle.board.cost(played.from, played.to), |lane| puzzle.duration(lane));
+        let duration = i128::from(duration) * scale;
+        require(i128::from(end) - i128::from(start) == duration, || {
+            format!("move {number} does not last {}", schedule.written(duration))
         })?;
+        let ready = std::mem::replace(&mut arrivals[played.piece], end);
         require(start >= ready, || {
             format!("move {number} starts before {}, when its piece is there", schedule.written(ready))
         })?;
-        let freeing = last_out.get(&to).copied();
-        require(after == freeing, || match freeing {
-            Some(other) => format!("move {number} must be after move {}, which frees its target", other + 1),
-            None => format!("move {number} is after no move, since none has left its target"),
-        })?;
-        let freed = freeing.map_or(0, |other| if schedule.no_follow { times[other].end } else { times[other].start });
-        require(start >= freed, || {
-            format!("move {number} starts before {}, when its target is free", schedule.written(freed))
-        })?;
-        let label = label_on.remove(&from).ok_or_else(|| Doubt::False(format!("move {number} has no piece")))?;
-        last_out.insert(from, index);
-        if puzzle.setting.labels[label as usize].leaves_at(to) {
-            gone.push(end);
-            last_out.insert(to, index);
-        } else {
-            came.insert(to, end);
-            label_on.insert(to, label);
-        }
     }
-    let makespan = Int::from(came.values().chain(&gone).copied().max().unwrap_or(0));
-    let arrivals = Int::from(came.values().chain(&gone).map(|&end| i128::from(end)).sum::<i128>());
+    match puzzle.driving().zip(puzzle.setting.spacing.as_deref()) {
+        Some((driving, spacing)) => conflicts::confirm(driving, spacing, &moves, schedule, budget)?,
+        None => confirm_cells(puzzle, &moves, schedule, budget)?,
+    }
+    let makespan = Int::from(arrivals.iter().copied().max().unwrap_or(0));
+    let arrivals = Int::from(arrivals.into_iter().map(i128::from).sum::<i128>());
     require(makespan == schedule.makespan, || format!("its makespan is {}", schedule.written(makespan.clone())))?;
     require(arrivals == schedule.arrivals, || format!("its arrivals add up to {}", schedule.written(arrivals.clone())))
 }
 
-/// The time that each piece needs to its nearest goal, with nobody in its way.
+/// Where only cells are held, each move waits for the one that frees its target.
+fn confirm_cells(puzzle: &Finite, moves: &[Played], schedule: &Schedule, budget: &Budget) -> Result<(), Doubt> {
+    // For each cell: the last move that freed it, and when.
+    let mut freed = FxHashMap::<u32, (usize, i64)>::default();
+    let mut ticker = budget.ticker();
+    for (index, (played, Timing { start, end, after })) in moves.iter().zip(&schedule.times).enumerate() {
+        ticker.spend(4)?;
+        let number = index + 1;
+        match freed.get(&played.to) {
+            None => {
+                require(after.is_empty(), || format!("move {number} is after no move, since none has left its target"))?
+            }
+            Some(&(freeing, time)) => {
+                require(after[..] == [freeing], || {
+                    format!("move {number} must be after move {}, which frees its target", freeing + 1)
+                })?;
+                require(*start >= time, || {
+                    format!("move {number} starts before {}, when its target is free", schedule.written(time))
+                })?;
+            }
+        }
+        freed.insert(played.from, (index, if schedule.no_follow { *end } else { *start }));
+        if puzzle.label_of(played.piece).leaves_at(played.to) {
+            freed.insert(played.to, (index, *end));
+        }
+    }
+    Ok(())
+}
+
+/// The time that each piece needs to its nearest goal, with nobody in its way but the pieces that never move.
 fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
-    let count = if puzzle.board.has_lengths() { Count::Length } else { Count::Moves };
-    let timed = Finite { setting: Setting { count, ..(*puzzle.setting).clone() }.into(), ..puzzle.clone() };
-    Goals::new(&Names::new(&timed, budget)?, &[], budget)?.of_starts(budget)
+    Goals::new(&Names::measuring(puzzle, Measure::Time, budget)?, &[], budget)?.of_starts(budget)
 }

@@ -21,6 +21,9 @@ const PEBBLES: Features = features![..BOARDS, Leaps, SharedLabels, Zones, FreePi
 /// Pieces that each have a move graph of their own.
 pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Length, Toward, MixedRules];
 
+/// Leapers whose moves may need more than their target to be empty, and may depend on the move before.
+pub(super) const VEHICLES: Features = features![..LEAPERS, Still, ClosedLanes, NoTurn, Clearance, Exclusive];
+
 /// No move costs less than 1, which for a length is a thousandth.
 pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList];
 const ONE_GOAL: Features = features![
@@ -35,16 +38,21 @@ const ONE_GOAL: Features = features![
     GlidesToPieces,
     Exits,
     Blocks,
-    Alike
+    Alike,
+    Still,
+    ClosedLanes,
+    NoTurn,
+    Clearance,
+    Exclusive
 ];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
 pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
 pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
 const PAIR_BOUND: Features = features![..BOARDS, Leaps, SharedLabels];
-/// It is tested with directions and `keep_out` dropped, which only adds moves.
-const OBSTACLE: Features = features![..LEAPERS, Rides, Runs];
+/// It is tested on the bare graph, without directions, bans, turns and spacing, which only adds moves.
+const OBSTACLE: Features = features![..LEAPERS, Rides, Runs, ClosedLanes, NoTurn, Clearance, Exclusive];
 /// A* with each piece's distance, by the plain rules.
-pub(super) const CHEAPEST: Features = features![..LEAPERS, Turns, NoAttack];
+pub(super) const CHEAPEST: Features = features![..VEHICLES, Exits, Turns, NoAttack];
 
 /// A sum of distances in which other pieces only ever help.
 pub(super) const RELAXED: Features = features![..LAYERS, Turns, NoAttack];
@@ -55,6 +63,7 @@ pub(super) const LEAPS_AND_SLIDES: Features = features![
     ..PEBBLES,
     OneWay,
     KeepOut,
+    Still,
     Rides,
     Glides,
     GlidesToPieces,
@@ -68,12 +77,12 @@ pub(super) const LEAPS_AND_SLIDES: Features = features![
 ];
 /// Every move can be taken back.
 pub(super) const REVERSIBLE: Features =
-    features![..PEBBLES, KeepOut, Rides, Jumps, SidedJumps, Mirrors, MixedRules, Runs, GoalList, Blocks, Alike];
+    features![..PEBBLES, KeepOut, Still, Rides, Jumps, SidedJumps, Mirrors, MixedRules, Runs, GoalList, Blocks, Alike];
 /// Searches that take a piece's moves from one undirected graph.
 pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
-/// Any other move depends on more cells than the two that a schedule keeps in order.
-pub(super) const SCHEDULE: Features = features![..LEAPERS, Runs, Exits];
+/// Any other move depends on cells that a schedule does not keep in order.
+pub(super) const SCHEDULE: Features = features![..VEHICLES, Runs, Exits];
 /// Labels with the same goals are one label.
 pub(super) const POOLING: Features = features![
     ..BOARDS,
@@ -88,7 +97,10 @@ pub(super) const POOLING: Features = features![
     Toward,
     Runs,
     SharedLabels,
-    Zones
+    Zones,
+    NoTurn,
+    Clearance,
+    Exclusive
 ];
 
 /// `None` for kinds that prove nothing by themselves.
@@ -121,9 +133,11 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Verdict(_) => OBSTACLE,
         Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
-        Evidence::Fleet(Fleet::Distances { .. }) => features![..LEAPERS, Exits, Rides],
-        Evidence::Fleet(Fleet::Groups { .. }) => features![..LEAPERS, Exits],
-        Evidence::Unreachable(_) => features![..LEAPERS, Runs, Turns, NoAttack, Exits, Rides],
+        Evidence::Fleet(Fleet::Distances { .. }) => features![..VEHICLES, Exits, Rides],
+        Evidence::Fleet(Fleet::Groups { .. }) => features![..VEHICLES, Exits],
+        // To forbid a move, as turns and attacks do, frees nobody.
+        Evidence::Jam(_) => features![..VEHICLES, Exits, Runs, Turns, NoAttack],
+        Evidence::Unreachable(_) => features![..VEHICLES, Runs, Turns, NoAttack, Exits, Rides],
     })
 }
 

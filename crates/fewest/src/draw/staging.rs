@@ -13,6 +13,7 @@ use crate::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::format::squares;
+use crate::plain::lanes_of;
 use crate::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
 use crate::schedule::movers;
 
@@ -59,8 +60,11 @@ impl Scene {
         let has_squares = squares(puzzle).is_some();
         match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
             (Some(steps), _) => {
-                let earliest =
-                    || Schedule::applies_to(puzzle).ok().and_then(|()| Schedule::earliest(&finite, &steps, false));
+                let earliest = || {
+                    Schedule::applies_to(puzzle)
+                        .ok()
+                        .and_then(|()| Schedule::earliest(&finite, &steps, &lanes_of(&finite, &steps), false))
+                };
                 let schedule = schedule.filter(|own| own.times.len() == steps.len()).cloned().or_else(earliest);
                 Scene::on_finite(&finite, has_squares, &steps, schedule, marks)
             }

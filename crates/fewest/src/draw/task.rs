@@ -86,6 +86,7 @@ fn rules(setting: &Setting) -> String {
 fn phrase(rule: &Rule) -> String {
     match rule.name() {
         Some(Named::Step) => "steps to an empty neighbouring cell".to_owned(),
+        Some(Named::None) => "never moves".to_owned(),
         Some(Named::Knight) => "leaps like a knight: two cells one way and one aside".to_owned(),
         Some(Named::King) => "steps like a king: one cell in any direction".to_owned(),
         Some(Named::Queen) => "slides like a queen: any distance along a row, a column or a diagonal".to_owned(),

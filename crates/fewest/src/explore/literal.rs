@@ -11,14 +11,20 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
 use crate::int::Int;
-use crate::plain::{Position, World};
+use crate::plain::{Counters, Position, World};
 use crate::solve::{Census, SAMPLES};
 
 /// Many small tables, so that growing one never stalls the search.
 const SHARDS: usize = 64;
 
-/// The turn, and the piece that may not take it because it has just had a run.
-type Phase = (usize, Option<usize>);
+/// All of a state but its cells.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Phase {
+    turn: usize,
+    /// The piece that may not take the turn, because it has just had a run.
+    barred: Option<usize>,
+    counters: Vec<Counters>,
+}
 
 /// The cells, sorted within each class, and the phase.
 type Key<W> = (Vec<<W as World>::Cell>, Phase);
@@ -132,10 +138,12 @@ impl<W: World> Atlas<'_, W> {
 
     /// The states after one move, or one whole run, each once, with what that costs.
     fn successors(&self, number: usize) -> Result<Vec<(Key<W>, u64)>, Halt> {
-        let (world, (turn, barred)) = (self.world, self.states[number].phase);
+        let world = self.world;
+        let Phase { turn, barred, ref counters } = self.states[number].phase;
         let (mut found, mut ticker, mut memory) = (Vec::new(), self.budget.ticker(), None);
         let mut first = Position::new(world, self.cells(number).to_vec());
         first.turn = turn;
+        first.counters.clone_from(counters);
         let bytes = 100 + 2 * size_of_val(first.cells());
         for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
             let (mut running, mut reached) = (vec![first.clone()], FxHashSet::default());
@@ -143,7 +151,8 @@ impl<W: World> Atlas<'_, W> {
                 ticker.spend(world.threat_work())?;
                 let is_listed = position.for_each_move(world, piece, self.budget, |next, _, price| {
                     ticker.spend(world.pieces().len())?;
-                    if reached.insert(next.cells()[piece].clone()) {
+                    // Lanes of different lengths may lead to one state, as those to two cells of an exit do.
+                    if reached.insert((next.cells()[piece].clone(), next.counters(piece), price.max(1))) {
                         // A run's first move pays for all of it.
                         found.push((self.canonical(next), price.max(1)));
                         running.extend((world.setting().count.joins_runs()).then(|| next.clone()));
@@ -168,11 +177,12 @@ impl<W: World> Atlas<'_, W> {
         let setting = self.world.setting();
         let mut cells = position.cells().to_vec();
         let runner = position.sort(self.world, &mut cells);
+        let counters = position.sorted_counters(self.world);
         if setting.alternate.windows(2).all(|sides| sides[0] == sides[1]) {
-            return (cells, (0, None));
+            return (cells, Phase { turn: 0, barred: None, counters });
         }
         let barred = runner.filter(|&piece| self.world.side_of(piece) == setting.alternate[position.turn]);
-        (cells, (position.turn, barred))
+        (cells, Phase { turn: position.turn, barred, counters })
     }
 
     /// The states with these cells, in any phase.
@@ -201,7 +211,8 @@ impl<W: World> Atlas<'_, W> {
                     cells.iter().map(W::heap_bytes).sum::<usize>() + ways.heap_bytes(),
                 );
                 // A table's 17-byte slots are at worst 7/16 full.
-                self.memory.grow(size_of_val(cells.as_slice()) + heap + size_of::<State>() + 55)?;
+                let counters = size_of_val(state.phase.counters.as_slice());
+                self.memory.grow(size_of_val(cells.as_slice()) + counters + heap + size_of::<State>() + 55)?;
                 self.seen[(hash >> 32) as usize % SHARDS].insert_unique(hash, (hash, number), |entry| entry.0);
                 self.states.push(state);
                 self.cells.extend(cells);

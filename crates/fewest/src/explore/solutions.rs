@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::answer::{Entry, Move, Moves, Plan};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::error::Error;
-use crate::plain::{Position, World};
+use crate::plain::{Position, World, lanes_of};
 use crate::puzzle::{Finite, Layout, Point, Puzzle, Step};
 use crate::table::{Extent, MOST_LISTED, Routes, Table, turns_from};
 
@@ -33,7 +33,7 @@ pub(super) fn find(
         (None, Layout::Open(open)) => {
             let entry = |step: &Step<Point>| {
                 let (piece, from, to) = (open.setting.name(step.label), open.name(&step.from), open.name(&step.to));
-                Entry::Move(Move { piece: piece.clone(), from, to, leaves: false })
+                Entry::Move(Move::between(piece, from, to))
             };
             let plans = from_start(open, most, distance, usize::MAX, budget)?.ok_or(Stop::Memory)?;
             let memory = admit(&plans, size_of::<Entry>(), budget)?;
@@ -45,7 +45,9 @@ pub(super) fn find(
     };
     let plans = from_either_end(&finite, most, distance, budget)?;
     let memory = admit(&plans, size_of::<Step>(), budget)?;
-    Ok((plans.into_iter().map(|steps| Plan(Moves::Numbered { puzzle: finite.clone(), steps })).collect(), memory))
+    let numbered =
+        |steps: Vec<Step>| Plan(Moves::Numbered { puzzle: finite.clone(), lanes: lanes_of(&finite, &steps), steps });
+    Ok((plans.into_iter().map(numbered).collect(), memory))
 }
 
 /// Refuses plans that are too many to list, and reserves so many bytes for each of their moves.

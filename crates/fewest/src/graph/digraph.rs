@@ -8,7 +8,7 @@ use crate::budget::{Budget, Stop};
 pub(crate) const NO_WAY: i64 = i64::MAX;
 
 /// Its tail, its head and its length.
-pub(crate) type Lane = (u32, u32, u64);
+pub(crate) type WeightedArc = (u32, u32, u64);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Digraph {
@@ -26,7 +26,7 @@ struct Lists {
 }
 
 impl Lists {
-    fn new(len: usize, arcs: &mut Vec<Lane>) -> Lists {
+    fn new(len: usize, arcs: &mut Vec<WeightedArc>) -> Lists {
         arcs.sort_unstable();
         arcs.dedup_by_key(|&mut (tail, head, _)| (tail, head));
         let mut starts = vec![0; len + 1];
@@ -47,7 +47,7 @@ impl Digraph {
     pub(crate) const BYTES_PER_ARC: usize = 40;
 
     /// Loops are left out, and of parallel arcs the shortest is kept. Time O(E log E).
-    pub(crate) fn from_arcs(len: usize, mut arcs: Vec<Lane>) -> Digraph {
+    pub(crate) fn from_arcs(len: usize, mut arcs: Vec<WeightedArc>) -> Digraph {
         arcs.retain(|(tail, head, _)| tail != head);
         let successors = Lists::new(len, &mut arcs);
         arcs.iter_mut().for_each(|(tail, head, _)| std::mem::swap(tail, head));
@@ -78,7 +78,7 @@ impl Digraph {
         heads.binary_search(&head).ok().map(|index| lengths[index])
     }
 
-    pub(crate) fn arcs(&self) -> impl Iterator<Item = Lane> {
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = WeightedArc> {
         (0..self.len() as u32).flat_map(|tail| {
             let (heads, lengths) = self.successors(tail);
             heads.iter().zip(lengths).map(move |(&head, &length)| (tail, head, length))
@@ -123,6 +123,15 @@ impl Digraph {
 
     /// For each vertex, the least of distance plus price over all `goals`. The caller accounts for the memory.
     pub(crate) fn distances_to(&self, goals: &[(u32, i64)], budget: &Budget) -> Result<Vec<i64>, Stop> {
+        self.dijkstra(&self.predecessors, goals, budget)
+    }
+
+    /// Each vertex's distance from `start`. The caller accounts for the memory.
+    pub(crate) fn distances_from(&self, start: u32, budget: &Budget) -> Result<Vec<i64>, Stop> {
+        self.dijkstra(&self.successors, &[(start, 0)], budget)
+    }
+
+    fn dijkstra(&self, neighbours: &Lists, goals: &[(u32, i64)], budget: &Budget) -> Result<Vec<i64>, Stop> {
         let least = goals.iter().map(|source| source.1).min().unwrap_or(0);
         let (mut distances, mut queue, mut entries) = (vec![NO_WAY; self.len()], Queue::default(), Vec::new());
         queue.reset(self.is_unit);
@@ -138,7 +147,7 @@ impl Digraph {
             if distance > distances[vertex as usize] {
                 continue;
             }
-            let (ends, lengths) = self.predecessors(vertex);
+            let (ends, lengths) = neighbours.of(vertex);
             for (&next, &length) in ends.iter().zip(lengths) {
                 if distance + (length as i64) < distances[next as usize] {
                     distances[next as usize] = distance + length as i64;

@@ -11,7 +11,7 @@ mod queue;
 
 pub(crate) use biconnected::Biconnected;
 pub(crate) use colours::is_bipartite;
-pub(crate) use digraph::{Digraph, Lane, NO_WAY};
+pub(crate) use digraph::{Digraph, NO_WAY, WeightedArc};
 pub(crate) use distances::{UNREACHED, distances, priced_distances};
 pub(crate) use flood::Flood;
 pub(crate) use flow::{Flow, Stranded, cheapest_flow};

@@ -1,6 +1,6 @@
 //! The rules on a finite board, one cell at a time.
 
-use super::{Position, World};
+use super::{Counters, Position, TakenLane, WhichLane, World};
 use crate::puzzle::{Cell, Choice, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
 impl World for Finite {
@@ -43,6 +43,10 @@ impl World for Finite {
     fn reach(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) -> bool {
         match &self.board {
             _ if self.label_of(piece).leaves_at(position.cells()[piece]) => {}
+            _ if self.setting.is_still(self.pieces[piece].label) => {}
+            _ if let Some(driving) = self.driving() => {
+                driving.open_lanes(position, piece).for_each(|lane| visit(driving.table.get(lane).to))
+            }
             FiniteBoard::Network(network) => {
                 let ahead = network.successors(position.cells()[piece]).iter().copied();
                 ahead.filter(|&cell| self.label_of(piece).may_enter(cell)).for_each(visit)
@@ -57,12 +61,42 @@ impl World for Finite {
     }
 
     #[inline]
-    fn length(&self, from: &u32, to: &u32) -> u64 {
-        self.board.length(*from, *to)
+    fn lengths(&self, position: &Position<u32>, piece: usize, to: &u32) -> impl Iterator<Item = u64> {
+        let mut lengths = smallvec::SmallVec::<[u64; 2]>::new();
+        match self.driving().filter(|driving| driving.table.has_parallel_lanes) {
+            Some(driving) => {
+                lengths.extend(driving.open_lanes_to(position, piece, *to).map(|lane| driving.table.get(lane).cost));
+                lengths.dedup();
+            }
+            None => lengths.push(self.board.cost(position.cells()[piece], *to)),
+        }
+        lengths.into_iter()
+    }
+
+    #[inline]
+    fn lane(&self, position: &Position<u32>, piece: usize, to: &u32, which: WhichLane<'_>) -> Option<TakenLane> {
+        let driving = self.driving()?;
+        Some(driving.choose(position, piece, *to, which).map(|lane| (lane, driving.table.get(lane).cost)))
+    }
+
+    fn has_counters(&self) -> bool {
+        self.board.table().is_some_and(|table| !table.turns().is_empty())
+    }
+
+    fn first_counters(&self, piece: usize) -> Counters {
+        let start = self.pieces[piece].start;
+        let came_from = self.setting.came_from.get(&start);
+        came_from.map_or_else(Counters::default, |from| self.counters_after(piece, from, &start))
+    }
+
+    fn counters_after(&self, piece: usize, &from: &u32, &to: &u32) -> Counters {
+        let matters = self.limits_turns(from, to) && !self.label_of(piece).leaves_at(to);
+        Counters { came_from: matters.then_some(from) }
     }
 
     fn hindrance(&self, piece: usize, from: &u32, to: &u32) -> Option<&'static str> {
         match &self.board {
+            _ if self.setting.is_still(self.pieces[piece].label) => Some("it never moves"),
             _ if !self.label_of(piece).may_enter(*to) => Some("that cell is in its `keep_out`"),
             FiniteBoard::Network(network) if network.successors(*to).contains(from) => {
                 Some("that lane goes the other way")
@@ -74,6 +108,7 @@ impl World for Finite {
 
     fn threat_work(&self) -> usize {
         match &self.board {
+            FiniteBoard::Network(_) if self.setting.spacing.is_some() => 1 + self.pieces.len() / 4,
             FiniteBoard::Network(_) => 1,
             FiniteBoard::Grid(grid) => 1 + grid.width().max(grid.height()) as usize / 16,
         }
@@ -84,6 +119,8 @@ impl World for Finite {
         let from = position.cells()[piece];
         match &self.board {
             _ if !self.label_of(piece).may_enter(*to) => false,
+            _ if let Some(driving) = self.driving() => driving.open_lanes_to(position, piece, *to).next().is_some(),
+            FiniteBoard::Network(_) if self.setting.is_still(self.pieces[piece].label) => false,
             FiniteBoard::Network(network) => network.successors(from).binary_search(to).is_ok(),
             FiniteBoard::Grid(grid) => {
                 let motions = self.setting.rule(self.pieces[piece].label).motions();

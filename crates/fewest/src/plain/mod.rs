@@ -4,7 +4,9 @@
 //! to be obviously right, not fast.
 
 mod dijkstra;
+mod driving;
 mod finite;
+pub(crate) mod geometry;
 mod open;
 mod outcome;
 mod position;
@@ -17,12 +19,13 @@ mod tests;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+pub(crate) use driving::{Driving, WhichLane};
 pub(crate) use outcome::Outcome;
-pub(crate) use position::Position;
+pub(crate) use position::{Counters, Position};
 pub(crate) use repeat::{ANY_LABEL, Refusal, replay_entries};
-pub(crate) use replay::Replay;
 #[cfg(test)]
 pub(crate) use replay::replay;
+pub(crate) use replay::{Replay, cost_of, lanes_of};
 pub(crate) use search::Search;
 
 use crate::budget::Budget;
@@ -38,6 +41,8 @@ pub(crate) fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Out
         Err(stop) => Outcome::Unfinished { bound: 0, stop: Some(stop) },
     }
 }
+
+pub(crate) type TakenLane = Result<(u32, u64), Option<String>>;
 
 /// A puzzle on either kind of board.
 pub(crate) trait World {
@@ -100,9 +105,29 @@ pub(crate) trait World {
         None
     }
 
-    /// The length of the lane between two cells, or 1 where none is given.
-    fn length(&self, _from: &Self::Cell, _to: &Self::Cell) -> u64 {
-        1
+    /// What `count = "length"` may count for a move that the rule allows: the cost of each open lane, the least first.
+    fn lengths(&self, _: &Position<Self::Cell>, _piece: usize, _to: &Self::Cell) -> impl Iterator<Item = u64> {
+        std::iter::once(1)
+    }
+
+    /// On a board with a table of lanes: the number and the cost of the lane that the piece takes to the empty cell
+    /// `to`, or perhaps why it cannot.
+    #[inline]
+    fn lane(&self, _: &Position<Self::Cell>, _piece: usize, _to: &Self::Cell, _: WhichLane<'_>) -> Option<TakenLane> {
+        None
+    }
+
+    /// Whether a piece's next moves may depend on more than where the pieces stand.
+    fn has_counters(&self) -> bool {
+        false
+    }
+
+    fn first_counters(&self, _piece: usize) -> Counters {
+        Counters::default()
+    }
+
+    fn counters_after(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Counters {
+        Counters::default()
     }
 
     /// Bytes that a cell holds outside itself.

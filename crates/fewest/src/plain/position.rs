@@ -11,10 +11,19 @@ use crate::puzzle::{Count, Step};
 /// Up to this many pieces, looking at each is faster than hashing.
 const SCANNED: usize = 32;
 
+/// What a piece's next moves depend on, besides where the pieces stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Counters {
+    /// The cell from which it came, if some turn after that is forbidden.
+    pub(crate) came_from: Option<u32>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Position<C> {
     /// By piece.
     cells: Vec<C>,
+    /// By piece. Empty unless the puzzle [has counters](World::has_counters).
+    pub(crate) counters: Vec<Counters>,
     /// The piece that covers each cell, unless `cells` is scanned for it.
     occupants: Option<FxHashMap<C, usize>>,
     has_bodies: bool,
@@ -24,13 +33,19 @@ pub(crate) struct Position<C> {
     pub(crate) runner: Option<usize>,
 }
 
-/// A position with its cells sorted within each class, and its turn and runner: equal where play goes on alike.
+/// A position with its pieces sorted within each class. States are equal where play goes on alike.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct State<C>(Vec<C>, usize, Option<usize>);
+pub(crate) struct State<C> {
+    cells: Vec<C>,
+    counters: Vec<Counters>,
+    turn: usize,
+    runner: Option<usize>,
+}
 
 impl<C: Clone + Ord + Hash> State<C> {
     pub(crate) fn position(self, world: &impl World<Cell = C>) -> Position<C> {
-        Position { turn: self.1, runner: self.2, ..Position::new(world, self.0) }
+        let State { cells, counters, turn, runner } = self;
+        Position { counters, turn, runner, ..Position::new(world, cells) }
     }
 }
 
@@ -38,7 +53,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
     pub(crate) fn state(&self, world: &impl World<Cell = C>) -> State<C> {
         let mut cells = self.cells.clone();
         let runner = self.sort(world, &mut cells);
-        State(cells, self.turn, runner)
+        State { cells, counters: self.sorted_counters(world), turn: self.turn, runner }
     }
 
     /// Sorts a copy of the cells within each class, and returns the runner's place in it.
@@ -49,8 +64,19 @@ impl<C: Clone + Ord + Hash> Position<C> {
         class.into_iter().find(|&place| cells[place] == self.cells[piece])
     }
 
+    /// The counters in the order in which [`Position::sort`] puts their pieces.
+    pub(crate) fn sorted_counters(&self, world: &impl World<Cell = C>) -> Vec<Counters> {
+        let mut pieces: Vec<usize> = (0..self.counters.len()).collect();
+        for class in world.setting().classes().take_while(|_| !self.counters.is_empty()) {
+            pieces[class].sort_unstable_by_key(|&piece| &self.cells[piece]);
+        }
+        pieces.into_iter().map(|piece| self.counters[piece]).collect()
+    }
+
     pub(crate) fn start(world: &impl World<Cell = C>) -> Position<C> {
-        Position::new(world, world.pieces().iter().map(|piece| piece.start.clone()).collect())
+        let mut position = Position::new(world, world.pieces().iter().map(|piece| piece.start.clone()).collect());
+        position.counters.iter_mut().enumerate().for_each(|(piece, counters)| *counters = world.first_counters(piece));
+        position
     }
 
     /// Piece `i` on `cells[i]`, before the first turn.
@@ -58,7 +84,8 @@ impl<C: Clone + Ord + Hash> Position<C> {
         let has_bodies = world.has_bodies();
         let occupants = (has_bodies || cells.len() > SCANNED)
             .then(|| FxHashMap::with_capacity_and_hasher(cells.len(), Default::default()));
-        let mut position = Position { cells, occupants, has_bodies, turn: 0, runner: None };
+        let counters = vec![Counters::default(); if world.has_counters() { cells.len() } else { 0 }];
+        let mut position = Position { cells, counters, occupants, has_bodies, turn: 0, runner: None };
         (0..position.cells.len()).for_each(|piece| position.set_down(world, piece));
         position
     }
@@ -78,6 +105,11 @@ impl<C: Clone + Ord + Hash> Position<C> {
     #[inline]
     pub(crate) fn cells(&self) -> &[C] {
         &self.cells
+    }
+
+    #[inline]
+    pub(crate) fn counters(&self, piece: usize) -> Counters {
+        self.counters.get(piece).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -121,13 +153,13 @@ impl<C: Clone + Ord + Hash> Position<C> {
             || world.setting().alternate.get(self.turn).is_none_or(|&side| side == world.side_of(piece))
     }
 
-    /// What moving `piece` to `to` next would cost.
+    /// What it costs to move `piece` next, if `count = "length"` would count so much for that.
     #[inline]
-    pub(crate) fn price(&self, world: &impl World<Cell = C>, piece: usize, to: &C) -> u64 {
+    pub(crate) fn price(&self, world: &impl World<Cell = C>, piece: usize, length: impl FnOnce() -> u64) -> u64 {
         match world.setting().count {
             Count::Moves => 1,
             Count::Runs => u64::from(self.runner != Some(piece)),
-            Count::Length => world.length(&self.cells[piece], to),
+            Count::Length => length(),
         }
     }
 
@@ -139,6 +171,9 @@ impl<C: Clone + Ord + Hash> Position<C> {
             self.turn = (self.turn + 1) % setting.alternate.len();
         }
         self.runner = (setting.count.joins_runs() && world.gone(piece, &to).is_none()).then_some(piece);
+        if let Some(counters) = self.counters.get_mut(piece) {
+            *counters = world.counters_after(piece, &self.cells[piece], &to);
+        }
         self.put(world, piece, to)
     }
 
@@ -149,6 +184,7 @@ impl<C: Clone + Ord + Hash> Position<C> {
 
     /// Visits the position after each legal move of `piece`, with the cell that it goes to and what that costs.
     ///
+    /// A cell to which parallel lanes of different costs lead is visited once for each cost, the least first.
     /// Returns false if the piece has too many moves and some were left out.
     pub(crate) fn for_each_move<E: From<Stop>>(
         &mut self,
@@ -168,17 +204,23 @@ impl<C: Clone + Ord + Hash> Position<C> {
         });
         targets.sort_unstable();
         targets.dedup();
-        let (turn, runner) = (self.turn, self.runner);
+        let (turn, runner, counters) = (self.turn, self.runner, self.counters(piece));
         for to in targets {
-            let price = self.price(world, piece, &to);
+            let prices: smallvec::SmallVec<[u64; 2]> = match world.setting().count.adds_lengths() {
+                true => world.lengths(self, piece, &to).collect(),
+                false => smallvec::smallvec![self.price(world, piece, || 1)],
+            };
             let from = self.play(world, piece, to.clone());
             let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, piece, budget)) {
-                None | Some(Ok(true)) => visit(self, &to, price),
+                None | Some(Ok(true)) => prices.into_iter().try_for_each(|price| visit(self, &to, price)),
                 Some(Ok(false)) => Ok(()),
                 Some(Err(stop)) => Err(stop.into()),
             };
             self.put(world, piece, from);
             (self.turn, self.runner) = (turn, runner);
+            if let Some(changed) = self.counters.get_mut(piece) {
+                *changed = counters;
+            }
             visited?;
         }
         Ok(complete)
@@ -202,8 +244,9 @@ pub(super) fn steps_through<W: World>(world: &W, states: impl Iterator<Item = St
     let (mut position, unlimited) = (Position::start(world), Budget::unlimited());
     let step = |state: State<W::Cell>| {
         // A piece whose cell is taken afterwards has not moved, unless that is where the gone ones are kept.
-        let stays: FxHashSet<&W::Cell> = state.0.iter().filter(|_| !position.has_bodies).collect();
-        let movers: Vec<usize> = (0..state.0.len()).filter(|&piece| !stays.contains(&position.cells[piece])).collect();
+        let stays: FxHashSet<&W::Cell> = state.cells.iter().filter(|_| !position.has_bodies).collect();
+        let movers: Vec<usize> =
+            (0..state.cells.len()).filter(|&piece| !stays.contains(&position.cells[piece])).collect();
         // Moves to two cells of an exit lead to one state, and their lengths may differ.
         let mut moves = Vec::new();
         for piece in movers {

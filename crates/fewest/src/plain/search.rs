@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::position::steps_through;
-use super::{Outcome, Position, World};
+use super::{Counters, Outcome, Position, World};
 use crate::budget::{Budget, Progress, Reservation, Stop};
 use crate::puzzle::Step;
 
@@ -42,6 +42,8 @@ pub(crate) struct Search<'a, W: World> {
     budget: &'a Budget,
     /// Each position's cells, sorted within each class.
     cells: Vec<W::Cell>,
+    /// Their counters likewise, if the puzzle has any.
+    counters: Vec<Counters>,
     nodes: Vec<Node>,
     /// A position's number and its hash.
     seen: Vec<HashTable<(u32, u32)>>,
@@ -61,6 +63,7 @@ impl<'a, W: World> Search<'a, W> {
             world,
             budget,
             cells,
+            counters: Vec::new(),
             nodes,
             seen,
             memory,
@@ -101,6 +104,8 @@ impl<'a, W: World> Search<'a, W> {
         let Node { turn, runner, .. } = self.nodes[number];
         let mut position = Position::new(self.world, self.cells(number).to_vec());
         (position.turn, position.runner) = (turn as usize, (runner != NOBODY).then_some(runner as usize));
+        let len = position.counters.len();
+        position.counters.copy_from_slice(&self.counters[number * len..][..len]);
         position
     }
 
@@ -170,7 +175,8 @@ impl<'a, W: World> Search<'a, W> {
         let (known, cells) = self.cells.split_at_mut(number * len);
         let runner = position.sort(self.world, cells);
         let node = Node { turn: position.turn as u32, runner: runner.map_or(NOBODY, |piece| piece as u32), parent };
-        let hash = FxBuildHasher.hash_one((&*cells, node.turn, node.runner));
+        let counters = position.sorted_counters(self.world);
+        let hash = FxBuildHasher.hash_one((&*cells, &counters, node.turn, node.runner));
         let (shard, short) = (&mut self.seen[(hash >> 32) as usize % SHARDS], hash as u32);
         let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let is_same = |&(other, other_hash): &(u32, u32)| {
@@ -178,6 +184,7 @@ impl<'a, W: World> Search<'a, W> {
             other_hash == short
                 && (turn, runner) == (node.turn, node.runner)
                 && known[other as usize * len..][..len] == *cells
+                && self.counters[other as usize * counters.len()..][..counters.len()] == *counters
         };
         if shard.find(spread(short), is_same).is_some() {
             self.cells.truncate(number * len);
@@ -185,6 +192,8 @@ impl<'a, W: World> Search<'a, W> {
         }
         shard.insert_unique(spread(short), (number as u32, short), |entry| spread(entry.1));
         self.nodes.push(node);
+        self.unreserved += size_of_val(counters.as_slice());
+        self.counters.extend(counters);
         // A table's 9-byte slots are at worst 7/16 full.
         self.unreserved += size_of_val(cells) + cells.iter().map(W::heap_bytes).sum::<usize>() + size_of::<Node>() + 21;
         if self.unreserved > 1 << 14 {

@@ -3,11 +3,13 @@
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use crate::answer::Move;
 use crate::budget::{Budget, Stop};
 use crate::error::Error;
-use crate::plain::{Position, Replay, World};
-use crate::puzzle::{Cell, Gone, Layout, Puzzle};
+use crate::plain::{Position, Replay, WhichLane, World};
+use crate::puzzle::{Cell, Finite, Gone, Layout, Puzzle};
 use crate::words::quoted;
 
 impl Puzzle {
@@ -33,26 +35,32 @@ impl Puzzle {
     pub fn legal_moves(&self) -> Result<Vec<Move>, Error> {
         match (&self.0, self.finite_if_rides_are_long()) {
             (_, Some(laid_out)) => legal_moves(&laid_out),
-            (Layout::Finite(finite), _) => legal_moves(&**finite),
+            (Layout::Finite(finite), _) => legal_moves(&**finite).map(|moves| by_each_lane(finite, moves)),
             (Layout::Open(open), _) => legal_moves(open),
         }
     }
 
     /// An open board lists only short rides.
-    fn finite_if_rides_are_long(&self) -> Option<crate::puzzle::Finite> {
+    fn finite_if_rides_are_long(&self) -> Option<Finite> {
         let Layout::Open(open) = &self.0 else { return None };
         open.features().has(crate::puzzle::Feature::Rides).then(|| open.laid_out())?
     }
 
     /// The puzzle that is left after a move, or why the move is illegal.
     ///
-    /// A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
+    /// A piece that leaves is taken out of the start and the goal. The order of turns goes on, and a vehicle keeps the
+    /// lane that it came by. Where a turn is a
     /// run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
     pub fn after(&self, one: &Move) -> Result<Puzzle, Error> {
         let (mut puzzle, runs_on) = match &self.0 {
             Layout::Finite(finite) => {
                 let position = played(&**finite, one, |cell| finite.board.find(cell))?;
-                let next = finite.restarted(position.cells(), position.turn, Gone::Dropped)?;
+                let mut next = finite.restarted(position.cells(), position.turn, Gone::Dropped)?;
+                for (&cell, counters) in position.cells().iter().zip(&position.counters) {
+                    if let Some(from) = counters.came_from {
+                        Arc::make_mut(&mut next.setting).came_from.insert(cell, from);
+                    }
+                }
                 (Puzzle(Layout::Finite(next.into())), runner(&**finite, &position))
             }
             Layout::Open(open) => {
@@ -84,7 +92,7 @@ fn legal_moves<W: World>(world: &W) -> Result<Vec<Move>, Error> {
         let name = world.setting().name(own.label);
         let is_listed = position.for_each_move(world, piece, &budget, |_, to, _| {
             let leaves = world.gone(piece, to).is_some();
-            moves.push(Move { piece: name.clone(), from: world.name(&own.start), to: world.name(to), leaves });
+            moves.push(Move { leaves, ..Move::between(name, world.name(&own.start), world.name(to)) });
             Ok::<(), Stop>(())
         })?;
         if !is_listed {
@@ -92,6 +100,21 @@ fn legal_moves<W: World>(world: &W) -> Result<Vec<Move>, Error> {
         }
     }
     Ok(moves)
+}
+
+/// The moves once for each of their open lanes, with its id.
+fn by_each_lane(puzzle: &Finite, mut moves: Vec<Move>) -> Vec<Move> {
+    let Some(driving) = puzzle.driving() else { return moves };
+    moves.dedup();
+    let (position, mut by_lane) = (Position::start(puzzle), Vec::new());
+    for one in moves {
+        let [from, to] =
+            [&one.from, &one.to].map(|cell| puzzle.board.find(cell).expect("a legal move is on the board"));
+        let piece = position.occupant(&from).expect("a legal move has its piece");
+        let ids = driving.open_lanes_to(&position, piece, to).map(|lane| driving.table.get(lane).id.clone());
+        by_lane.extend(ids.map(|lane| Move { lane, ..one.clone() }));
+    }
+    by_lane
 }
 
 fn played<W: World>(
@@ -102,7 +125,9 @@ fn played<W: World>(
     let mut replay = Replay::new(world);
     replay.position = at_start(world);
     let label = || world.setting().find_label(&one.piece).ok_or_else(|| format!("there is no {}", quoted(&one.piece)));
-    let mut play = || replay.play((!one.piece.is_empty()).then(label).transpose()?, &find(&one.from)?, &find(&one.to)?);
+    let lane = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
+    let mut play =
+        || replay.play_by((!one.piece.is_empty()).then(label).transpose()?, &find(&one.from)?, &find(&one.to)?, lane);
     play().map_err(|why| Error::new(format!("that move is illegal: {why}")))?;
     Ok(replay.position)
 }

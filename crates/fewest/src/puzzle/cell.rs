@@ -21,6 +21,29 @@ pub enum Cell {
     Name(Arc<str>),
 }
 
+/// A part of a graph that a zone holds, or that a piece keeps out of. Convert from a name or an integer for a cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Place {
+    /// A cell, or all those of a station.
+    Cell(Cell),
+    /// The lanes between two cells, both ways.
+    Lane([Cell; 2]),
+}
+
+impl Place {
+    /// The lanes between two cells, both ways.
+    pub fn lane(one: impl Into<Cell>, other: impl Into<Cell>) -> Place {
+        Place::Lane([one.into(), other.into()])
+    }
+}
+
+impl<C: Into<Cell>> From<C> for Place {
+    fn from(cell: C) -> Place {
+        Place::Cell(cell.into())
+    }
+}
+
 impl Cell {
     /// The column and the row on a grid of this height, whether or not they lie on it.
     pub(crate) fn on_grid(&self, height: &Int) -> Option<(Int, Int)> {

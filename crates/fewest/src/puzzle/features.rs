@@ -32,7 +32,12 @@ declare! {
     OpenBoard: "an open board",
     OneWay: "one-way lanes",
     KeepOut: "`keep_out`",
+    ClosedLanes: "lanes that are closed to some pieces",
+    NoTurn: "forbidden turns",
+    Clearance: "a `clearance`",
+    Exclusive: "`exclusive` zones",
     Walls: "walls between cells",
+    Still: "pieces that never move",
     Leaps: "leaps",
     Rides: "rides",
     Glides: "glides",
@@ -94,6 +99,7 @@ impl Features {
     /// A rule keeps these, so that a tiny puzzle's features cost a few instructions.
     pub(super) fn of_motions(motions: &[Motion]) -> Features {
         let mut found = Features::default();
+        found.add_if(motions.is_empty(), Feature::Still);
         for &Motion { gait, dx, dy } in motions {
             let feature = match gait {
                 Gait::Leap => Feature::Leaps,
@@ -126,25 +132,40 @@ impl Finite {
         let board = match board {
             FiniteBoard::Grid(grid) if grid.has_thin_walls() => features![Grid, Walls],
             FiniteBoard::Grid(_) => features![Grid],
-            // Lengths matter only through the count.
-            FiniteBoard::Network(Network {
-                graph: _,
-                lanes: _,
-                is_one_way,
-                has_lengths: _,
-                xy: _,
-                names: _,
-                numbers: _,
-            }) => {
-                if *is_one_way {
-                    features![Graph, OneWay]
-                } else {
-                    features![Graph]
-                }
-            }
+            FiniteBoard::Network(network) => of_graph(network, &setting.labels),
         };
         of(board, setting, pieces, choices)
     }
+}
+
+/// Lengths matter only through the count, and places only through the clearance.
+///
+/// Of parallel lanes that are open, the cheapest always does. Speeds and ids change no plan's cost.
+fn of_graph(network: &Network, labels: &[Label]) -> Features {
+    let Network {
+        graph: _,
+        lanes: _,
+        table,
+        is_one_way,
+        has_lengths: _,
+        xy: _,
+        levels: _,
+        level_names: _,
+        stations: _,
+        zones: _,
+        closed_nodes: _,
+        is_site: _,
+        names: _,
+        numbers: _,
+    } = network;
+    let mut found = features![Graph];
+    found.add_if(*is_one_way, Feature::OneWay);
+    if let Some(table) = table {
+        let has_wrong_load = labels.iter().any(|label| table.has_lane_only_for(!label.is_loaded));
+        found.add_if(has_wrong_load || table.vehicle_types.len() > 1, Feature::ClosedLanes);
+        found.add_if(!table.turns().is_empty(), Feature::NoTurn);
+    }
+    found
 }
 
 impl Open {
@@ -177,10 +198,16 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
         blocks: _,
         has_alike,
         open_run: _,
+        spacing,
+        came_from: _,
     } = setting;
     let mut found = Features(rules.iter().fold(board.0, |found, rule| found | rule.features().0));
     found.add_if(rules.len() > 1, Feature::MixedRules);
     found.add_if(!alternate.is_empty(), Feature::Turns);
+    if let Some(spacing) = spacing {
+        found.add_if(spacing.clearance > 0, Feature::Clearance);
+        found.add_if(!spacing.zones().is_empty(), Feature::Exclusive);
+    }
     found.add_if(*no_attack, Feature::NoAttack);
     found.add_if(*has_alike, Feature::Alike);
     found.add_if(!choices.is_empty(), Feature::GoalList);
@@ -190,7 +217,22 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
         Count::Length => found.add_if(true, Feature::Length),
     }
     // Sides matter only through turns, attacks and sided jumps. Without `alike`, a class changes no goal.
-    for Label { name: _, rule: _, side: _, keep_out, shape, exit, joins_class: _, pieces } in labels {
+    // Loads and vehicle types matter only through the lanes of a graph.
+    for label in labels {
+        let Label {
+            name: _,
+            rule: _,
+            side: _,
+            keep_out,
+            closed_lanes,
+            is_loaded: _,
+            vehicle: _,
+            shape,
+            exit,
+            joins_class: _,
+            pieces,
+        } = label;
+        found.add_if(closed_lanes.is_some(), Feature::ClosedLanes);
         found.add_if(shape.is_some(), Feature::Blocks);
         found.add_if(exit.is_some(), Feature::Exits);
         found.add_if(keep_out.is_some(), Feature::KeepOut);

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Choice, Count, Grid, Label, Network, Piece, Setting, Space, Step, Target, label};
+use super::{
+    Cell, Choice, Count, DECIMALS, Grid, Label, Lane, LaneTable, Network, Piece, Setting, Space, Step, Target,
+    UNIT_SPEED, label,
+};
 use crate::words::brief;
 
 #[derive(Clone, Debug)]
@@ -111,13 +114,38 @@ impl Finite {
         5 * (cells - pieces) <= cells && self.setting.labels.len() > 1
     }
 
-    /// What a legal plan costs.
+    /// Whether any turn is forbidden to a piece that has come from `from` to `at`.
+    #[inline]
+    pub(crate) fn limits_turns(&self, from: u32, at: u32) -> bool {
+        self.board.table().is_some_and(|table| !table.turns_after(from, at).is_empty())
+    }
+
+    /// The puzzle in which only cells are held. That only adds moves.
+    pub(crate) fn without_spacing(&self) -> Finite {
+        Finite { setting: Setting { spacing: None, ..(*self.setting).clone() }.into(), ..self.clone() }
+    }
+
+    /// The digits of a time that stand after the decimal point.
+    pub(crate) fn time_decimals(&self) -> u32 {
+        let has_speeds = self.board.table().is_some_and(|table| table.has_speeds);
+        if self.board.has_lengths() || has_speeds { DECIMALS } else { 0 }
+    }
+
+    /// How long a move along this lane lasts: its length over its speed, rounded up to the [unit](Finite::time_decimals).
+    pub(crate) fn duration(&self, lane: &Lane) -> u64 {
+        let scale = if self.board.has_lengths() { 1 } else { 10u128.pow(self.time_decimals()) };
+        let duration =
+            (u128::from(lane.length) * scale * u128::from(UNIT_SPEED)).div_ceil(lane.speed_for(UNIT_SPEED).into());
+        duration as u64
+    }
+
+    /// What a legal plan costs, where the board has no parallel lanes.
     pub(crate) fn cost_of(&self, steps: &[Step]) -> u128 {
         match self.setting.count {
             Count::Moves => steps.len() as u128,
             // A move continues a run exactly when it starts where the last one ended.
             Count::Runs => steps.chunk_by(|last, next| last.to == next.from).count() as u128,
-            Count::Length => steps.iter().map(|step| u128::from(self.board.length(step.from, step.to))).sum(),
+            Count::Length => steps.iter().map(|step| u128::from(self.board.cost(step.from, step.to))).sum(),
         }
     }
 }
@@ -126,6 +154,17 @@ impl FiniteBoard {
     #[inline]
     pub(crate) fn grid(&self) -> Option<&Grid> {
         if let FiniteBoard::Grid(grid) = self { Some(grid) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn network(&self) -> Option<&Network> {
+        if let FiniteBoard::Network(network) = self { Some(network) } else { None }
+    }
+
+    /// Every lane, on a graph of which more is said than its lanes' lengths.
+    #[inline]
+    pub(crate) fn table(&self) -> Option<&LaneTable> {
+        self.network()?.table.as_deref()
     }
 
     /// Every cell's number is below this.
@@ -159,20 +198,15 @@ impl FiniteBoard {
         }
     }
 
-    /// Whether lengths and times are in thousandths.
+    /// Whether lengths are in thousandths.
     pub(crate) fn has_lengths(&self) -> bool {
         matches!(self, FiniteBoard::Network(network) if network.has_lengths)
     }
 
-    /// The length of the lane between two cells, which is how long a move along it lasts. It is 1 where none is given.
+    /// What `count = "length"` counts for the cheapest lane between two cells. It is 1 where lanes have no lengths.
     #[inline]
-    pub(crate) fn length(&self, from: u32, to: u32) -> u64 {
-        match self {
-            FiniteBoard::Grid(_) => 1,
-            FiniteBoard::Network(network) => {
-                network.lanes.as_ref().and_then(|lanes| lanes.length(from, to)).unwrap_or(1)
-            }
-        }
+    pub(crate) fn cost(&self, from: u32, to: u32) -> u64 {
+        self.network().map_or(1, |network| network.cost(from, to))
     }
 
     /// All cells in rising order, which on a grid is reading order.

@@ -204,7 +204,9 @@ pub(super) fn choice<G: Ground>(
                 return Err(Error::at(origin, format!("the goal has no place for {name}{counts}; `?` frees a piece")));
             }
         };
-        let (loose, is_ordinary) = (&mut own[wish.fixed..], !setting.blocks && label.exit.is_none());
+        let loose = &mut own[wish.fixed..];
+        // Fixed goals that are too near are bad input, where a choice of such cells is only impossible.
+        let is_ordinary = !setting.blocks && label.exit.is_none() && setting.spacing.is_none();
         match within {
             // As many cells as pieces are fixed goals, which stronger methods take.
             Some(cells)

@@ -1,16 +1,24 @@
 //! Validates `keep_out`: whom each list is for, and that no piece starts on one of its own.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FiniteBoard, Setting, Setup};
-use crate::budget::Budget;
-use crate::error::Error;
+use super::{FiniteBoard, Place, Setting, Setup};
+use crate::budget::{Budget, Stop};
+use crate::error::{Error, Origin, Stated};
 use crate::words::{brief, quoted, suggestion};
 
-/// The most cells that are closed to labels, where labels with the same lists count once.
+/// The most cells and lanes that are closed to labels, where labels with the same lists count once.
 const MOST_CLOSED: usize = 1 << 24;
+
+/// The cells and the lanes of one stated list.
+#[derive(Default)]
+struct List {
+    cells: Vec<u32>,
+    lanes: Vec<[u32; 2]>,
+}
 
 pub(super) fn assign(setup: &Setup, board: &FiniteBoard, setting: &mut Setting, budget: &Budget) -> Result<(), Error> {
     if setup.keep_out.is_empty() {
@@ -18,49 +26,31 @@ pub(super) fn assign(setup: &Setup, board: &FiniteBoard, setting: &mut Setting, 
     }
     let mut members = FxHashMap::<&str, Vec<u32>>::default();
     setup.sides.iter().for_each(|((side, label), _)| members.entry(side).or_default().push(*label));
-    // For each label, the lists that are for it.
-    let (mut lists, mut chosen) = (Vec::new(), vec![Vec::new(); setting.labels.len()]);
-    for ((who, cells), origin) in &setup.keep_out {
-        let labels: Vec<u32> =
-            members.get(&**who).into_iter().flatten().copied().chain(setting.find_label(who)).collect();
-        if setting.find_label(who).is_some_and(|own| labels.iter().any(|&other| other != own)) {
-            let message = format!(
-                "`keep_out` names {}, which is both a piece and a side of others; rename the side",
-                quoted(who)
-            );
-            return Err(Error::at(*origin, message));
-        } else if labels.is_empty() {
-            let near = suggestion(who, setup.names.iter().map(|name| &**name).chain(members.keys().copied()));
-            let message = format!("`keep_out` names {}, but there is no such piece or side{near}", quoted(who));
-            return Err(Error::at(*origin, message));
+    let mut lists = Vec::new();
+    let mut lists_of_label = vec![Vec::new(); setting.labels.len()];
+    for ((who, places), origin) in &setup.keep_out {
+        let labels = labels_meant(who, *origin, &members, setting)?;
+        if !places.is_empty() {
+            labels.into_iter().for_each(|label| lists_of_label[label as usize].push(lists.len()));
+            lists.push(List::new(board, places)?);
         }
-        labels.into_iter().filter(|_| !cells.is_empty()).for_each(|label| chosen[label as usize].push(lists.len()));
-        let find = |(cell, at): &(_, _)| board.find(cell).map_err(|why| Error::at(*at, format!("`keep_out`: {why}")));
-        lists.push(cells.iter().map(find).collect::<Result<Vec<u32>, Error>>()?);
     }
 
-    let different: FxHashSet<&Vec<usize>> = chosen.iter().collect();
-    let closed = different.into_iter().flatten().fold(0usize, |sum, &list| sum.saturating_add(lists[list].len()));
+    let different: FxHashSet<&Vec<usize>> = lists_of_label.iter().collect();
+    let size = |&list: &usize| lists[list].cells.len() + lists[list].lanes.len();
+    let closed = different.into_iter().flatten().map(size).fold(0, usize::saturating_add);
     if closed > MOST_CLOSED {
         let message = format!(
             "`keep_out` may close at most {MOST_CLOSED} cells; a side's count again for each of its labels that has a list too"
         );
         return Err(Error::at(setup.keep_out[0].1, message));
     }
-    let _memory = budget.reserve(4 * closed)?;
-    let (mut unions, mut distinct) = (FxHashMap::default(), FxHashSet::<Arc<[u32]>>::default());
-    let mut ticker = budget.ticker();
-    for (label, chosen) in setting.labels.iter_mut().zip(&chosen) {
-        if !unions.contains_key(chosen) {
-            let mut cells: Vec<u32> = chosen.iter().flat_map(|&list| &lists[list]).copied().collect();
-            ticker.spend(cells.len())?;
-            cells.sort_unstable();
-            cells.dedup();
-            let cells = distinct.get(&*cells).cloned().unwrap_or_else(|| cells.into());
-            distinct.insert(cells.clone());
-            unions.insert(chosen, Some(cells).filter(|cells| !cells.is_empty()));
-        }
-        label.keep_out.clone_from(&unions[chosen]);
+    let _memory = budget.reserve(8 * closed)?;
+    let cells = unions(&lists_of_label, |list| &lists[list].cells, budget)?;
+    let lanes = unions(&lists_of_label, |list| &lists[list].lanes, budget)?;
+    for ((label, cells), lanes) in setting.labels.iter_mut().zip(cells).zip(lanes) {
+        label.keep_out = cells;
+        label.closed_lanes = lanes;
     }
 
     for ((label, cell), origin) in &setup.starts {
@@ -71,4 +61,67 @@ pub(super) fn assign(setup: &Setup, board: &FiniteBoard, setting: &mut Setting, 
         }
     }
     Ok(())
+}
+
+/// The labels that a key of `keep_out` stands for. `members` are those of each side.
+fn labels_meant(
+    who: &str,
+    origin: Origin,
+    members: &FxHashMap<&str, Vec<u32>>,
+    setting: &Setting,
+) -> Result<Vec<u32>, Error> {
+    match (setting.find_label(who), members.get(who)) {
+        (Some(label), Some(side)) if side.iter().any(|&other| other != label) => {
+            let why = "which is both a piece and a side of others; rename the side";
+            Err(Error::at(origin, format!("`keep_out` names {}, {why}", quoted(who))))
+        }
+        (Some(label), _) => Ok(vec![label]),
+        (None, Some(side)) => Ok(side.clone()),
+        (None, None) if who == "*" => Ok((0..setting.labels.len() as u32).collect()),
+        (None, None) => {
+            let near = suggestion(who, setting.labels.iter().map(|label| &*label.name).chain(members.keys().copied()));
+            let message = format!("`keep_out` names {}, but there is no such piece or side{near}", quoted(who));
+            Err(Error::at(origin, message))
+        }
+    }
+}
+
+impl List {
+    fn new(board: &FiniteBoard, places: &[Stated<Place>]) -> Result<List, Error> {
+        let mut list = List::default();
+        for (place, origin) in places {
+            let refusal = |why: String| Error::at(*origin, format!("`keep_out`: {why}"));
+            match (place, board.network()) {
+                (Place::Cell(cell), None) => list.cells.push(board.find(cell).map_err(refusal)?),
+                (Place::Cell(cell), Some(network)) => list.cells.extend(network.find_all(cell).map_err(refusal)?),
+                (Place::Lane(ends), Some(network)) => list.lanes.push(network.find_lane(ends).map_err(refusal)?),
+                (Place::Lane(_), None) => return Err(refusal("only a graph has lanes".to_owned())),
+            }
+        }
+        Ok(list)
+    }
+}
+
+/// For each label, the sorted union of its lists, unless that is empty. Equal unions are one allocation.
+fn unions<'a, T: Copy + Ord + Hash + 'a>(
+    lists_of_label: &[Vec<usize>],
+    items: impl Fn(usize) -> &'a Vec<T>,
+    budget: &Budget,
+) -> Result<Vec<Option<Arc<[T]>>>, Stop> {
+    let mut by_lists = FxHashMap::default();
+    let mut distinct = FxHashSet::<Arc<[T]>>::default();
+    let mut ticker = budget.ticker();
+    for lists in lists_of_label {
+        if by_lists.contains_key(lists) {
+            continue;
+        }
+        let mut union: Vec<T> = lists.iter().flat_map(|&list| items(list)).copied().collect();
+        ticker.spend(union.len())?;
+        union.sort_unstable();
+        union.dedup();
+        let union = distinct.get(&*union).cloned().unwrap_or_else(|| union.into());
+        distinct.insert(union.clone());
+        by_lists.insert(lists, Some(union).filter(|union| !union.is_empty()));
+    }
+    Ok(lists_of_label.iter().map(|lists| by_lists[lists].clone()).collect())
 }

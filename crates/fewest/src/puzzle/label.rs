@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Grid;
+use super::{Grid, Lane};
 
 /// Columns and rows from a block's first cell.
 pub(crate) type Offset = (i32, i32);
@@ -19,6 +19,11 @@ pub(crate) struct Label {
     pub(crate) side: u32,
     /// The cells of a finite board that are walls to its pieces, sorted and not empty. Equal lists are one allocation.
     pub(crate) keep_out: Option<Arc<[u32]>>,
+    /// The [ends](Lane::ends) of the lanes that its pieces keep out of, likewise.
+    pub(crate) closed_lanes: Option<Arc<[[u32; 2]]>>,
+    pub(crate) is_loaded: bool,
+    /// An index into the board's vehicle types, or 0 if it has none.
+    pub(crate) vehicle: u32,
     /// The cells of a block that has several, in reading order. Equal shapes are one allocation.
     pub(crate) shape: Option<Arc<[Offset]>>,
     /// Equal exits of one shape are one allocation.
@@ -40,12 +45,40 @@ pub(crate) struct Exit {
 
 impl Label {
     pub(crate) fn new(name: Arc<str>, side: u32, pieces: Range<usize>) -> Label {
-        Label { name, rule: 0, side, keep_out: None, shape: None, exit: None, joins_class: false, pieces }
+        Label {
+            name,
+            rule: 0,
+            side,
+            keep_out: None,
+            closed_lanes: None,
+            is_loaded: false,
+            vehicle: 0,
+            shape: None,
+            exit: None,
+            joins_class: false,
+            pieces,
+        }
     }
 
     #[inline]
     pub(crate) fn may_enter(&self, cell: u32) -> bool {
         self.keep_out.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_err())
+    }
+
+    /// Why its pieces may never take this lane, if they may not. The lane's cells are another matter.
+    #[inline]
+    pub(crate) fn ban(&self, lane: &Lane) -> Option<&'static str> {
+        if lane.vehicle.is_some_and(|vehicle| vehicle != self.vehicle) {
+            Some("that lane is for another vehicle type")
+        } else if lane.loaded == Some(false) && self.is_loaded {
+            Some("that lane is only for vehicles without a load")
+        } else if lane.loaded == Some(true) && !self.is_loaded {
+            Some("that lane is only for vehicles with a load")
+        } else if self.closed_lanes.as_ref().is_some_and(|closed| closed.binary_search(&lane.ends()).is_ok()) {
+            Some("that lane is in its `keep_out`")
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -61,9 +94,22 @@ impl Label {
 
     /// Equal for labels whose pieces have the same moves on an empty board.
     pub(crate) fn mobility(&self) -> impl Copy + Eq + Hash + use<> {
-        let Label { name: _, rule, side: _, keep_out, shape, exit, joins_class: _, pieces: _ } = self;
+        let Label {
+            name: _,
+            rule,
+            side: _,
+            keep_out,
+            closed_lanes,
+            is_loaded,
+            vehicle,
+            shape,
+            exit,
+            joins_class: _,
+            pieces: _,
+        } = self;
         let (keep_out, shape) = (keep_out.as_deref().map(<[_]>::as_ptr), shape.as_deref().map(<[_]>::as_ptr));
-        (*rule, keep_out, shape, exit.as_ref().map(Arc::as_ptr))
+        let lanes = (closed_lanes.as_deref().map(<[_]>::as_ptr), *is_loaded, *vehicle);
+        (*rule, keep_out, lanes, shape, exit.as_ref().map(Arc::as_ptr))
     }
 }
 

@@ -13,6 +13,8 @@ mod goals;
 mod grid;
 mod keep_out;
 mod label;
+mod lane;
+mod lane_setup;
 mod lanes;
 mod names;
 mod network;
@@ -26,7 +28,9 @@ mod setting;
 mod setup;
 mod snapshot;
 mod space;
+mod spacing;
 mod validate;
+mod vehicles;
 mod views;
 mod walls;
 
@@ -34,17 +38,19 @@ use std::sync::Arc;
 
 pub use board::Board;
 pub(crate) use board::Shape;
-pub use cell::Cell;
+pub use cell::{Cell, Place};
 pub(crate) use ends::Placement;
 pub(crate) use features::{Feature, Features, features};
 pub(crate) use finite::{Finite, FiniteBoard};
 pub(crate) use gait::Gait;
 pub(crate) use grid::{Grid, GridWriter};
 pub(crate) use label::{Exit, Label, Offset};
-pub(crate) use lanes::DECIMALS;
+pub(crate) use lane::{Lane, LaneTable, SPEED_DECIMALS, UNIT_SPEED, Xy};
+pub(crate) use lane_setup::DECIMALS;
+pub use lane_setup::LaneSetup;
 pub use lanes::Lanes;
 pub(crate) use names::clash;
-pub(crate) use network::Network;
+pub(crate) use network::{Network, Zone};
 pub(crate) use open::Open;
 pub(crate) use open_plan::{OpenEntry, OpenPlan};
 pub(crate) use piece::{Choice, Piece, Step, Target, misplaced, renumber};
@@ -55,6 +61,7 @@ pub use setting::Count;
 pub(crate) use setting::{Mobilities, Setting};
 pub use setup::{Goal, Setup};
 pub(crate) use space::{Point, Space};
+pub(crate) use spacing::Spacing;
 pub(crate) use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
 
 /// A board, its pieces, the way they move, a start and a goal.
@@ -78,6 +85,13 @@ impl Puzzle {
     /// The unit that costs are counted in.
     pub fn count(&self) -> Count {
         self.setting().count
+    }
+
+    /// The least distance between two vehicles' centres, in thousandths. `None` where only cells are held.
+    ///
+    /// It is 0 for a puzzle that has zones and no clearance.
+    pub fn clearance(&self) -> Option<u64> {
+        self.setting().spacing.as_ref().map(|spacing| spacing.clearance)
     }
 
     /// Whether a goal was given. A puzzle without one can be explored; every position solves it.

@@ -27,9 +27,12 @@ impl Open {
 }
 
 impl Finite {
-    /// Piece `i` starts on `cells[i]`, and the order of turns at `turn`.
+    /// Piece `i` starts on `cells[i]`, and the order of turns at `turn`. No piece has come by a lane.
     pub(crate) fn restarted(&self, cells: &[u32], turn: usize, gone: Gone) -> Result<Finite, Error> {
         let mut puzzle = self.clone();
+        if !self.setting.came_from.is_empty() {
+            Arc::make_mut(&mut puzzle.setting).came_from.clear();
+        }
         let mut cells = cells.to_vec();
         if self.setting.has_exits() {
             let starts = self.starts_with_exits(&cells, gone)?;

@@ -31,12 +31,13 @@ pub(crate) enum Named {
     Jump,
     Mirror,
     Car,
+    None,
 }
 
 impl Named {
-    pub(crate) const ALL: [Named; 10] = {
+    pub(crate) const ALL: [Named; 11] = {
         use Named::*;
-        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror, Car]
+        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror, Car, None]
     };
 
     pub(crate) fn word(self) -> &'static str {
@@ -46,7 +47,7 @@ impl Named {
     /// Whether a piece with this rule has a known distance on an empty board, which other pieces never shorten.
     #[inline]
     pub(crate) fn has_formula(self) -> bool {
-        !matches!(self, Named::Glide | Named::Jump | Named::Mirror | Named::Car)
+        !matches!(self, Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::None)
     }
 
     fn definition(self) -> (&'static str, Gait, &'static [(i32, i32)]) {
@@ -61,6 +62,7 @@ impl Named {
             Named::Jump => ("jump", Gait::Jump, &[(0, 1)]),
             Named::Mirror => ("mirror", Gait::Mirror, &[(0, 1)]),
             Named::Car => ("car", Gait::Drive, &[(0, 1)]),
+            Named::None => ("none", Gait::Leap, &[]),
         }
     }
 
@@ -101,7 +103,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump`, `mirror` or `car`, in any case.
+    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump`, `mirror`, `car` or `none`, in any case.
     pub fn named(name: &str) -> Result<Rule, Error> {
         let words = Named::ALL.map(Named::word);
         let known = Named::ALL.into_iter().find(|known| known.word().eq_ignore_ascii_case(name.trim()));
@@ -196,15 +198,21 @@ impl Rule {
 
     fn new(motions: Vec<Motion>) -> Rule {
         let motions = normalised(motions);
-        let name =
-            Named::ALL.into_iter().find(|name| name.definition().1 == motions[0].gait && name.motions() == motions);
+        let has_gait = |name: &Named| motions.first().is_none_or(|first| name.definition().1 == first.gait);
+        let name = Named::ALL.into_iter().find(|name| has_gait(name) && name.motions() == motions);
         Rule { features: Features::of_motions(&motions), motions, name }
     }
 
-    /// Sorted, distinct and never empty. Two of them may still reach the same cell.
+    /// Sorted and distinct, and empty only for `none`. Two of them may still reach the same cell.
     #[inline]
     pub(crate) fn motions(&self) -> &[Motion] {
         &self.motions
+    }
+
+    /// Whether it is `none`, so that its pieces never move by themselves.
+    #[inline]
+    pub(crate) fn is_still(&self) -> bool {
+        self.motions.is_empty()
     }
 
     /// The name that stands for exactly these motions.

@@ -1,12 +1,13 @@
 //! All of a puzzle but its board and its pieces' places: labels, rules, sides and what is counted.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, DECIMALS, Label, Rule};
+use super::{Cell, DECIMALS, Label, Rule, Spacing};
 use crate::decimal;
 use crate::int::Int;
 use crate::words::{brief, counted};
@@ -114,6 +115,9 @@ pub(crate) struct Setting {
     /// Where a turn is a run, the piece that [`Puzzle::after`](crate::Puzzle::after) moved last, so that play may go on
     /// with it. It is no part of what is asked: a plan begins with the next turn.
     pub(crate) open_run: Option<Cell>,
+    pub(crate) spacing: Option<Arc<Spacing>>,
+    /// For a start: the cell from which its piece came there, if some turn after that is forbidden.
+    pub(crate) came_from: BTreeMap<u32, u32>,
 }
 
 /// Labels in sets whose pieces have the same moves on an empty board.
@@ -144,6 +148,12 @@ impl Setting {
     #[inline]
     pub(crate) fn classes(&self) -> impl Iterator<Item = Range<usize>> {
         self.labels.chunk_by(|_, next| next.joins_class).map(|own| own[0].pieces.start..own[own.len() - 1].pieces.end)
+    }
+
+    /// Whether the pieces of this label never move by themselves.
+    #[inline]
+    pub(crate) fn is_still(&self, label: u32) -> bool {
+        self.rule(label).is_still()
     }
 
     pub(crate) fn has_exits(&self) -> bool {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::names::clash;
-use super::{Board, Cell, Count, Grid, Rule};
-use crate::error::{Error, Origin};
+use super::{Board, Cell, Count, Grid, Place, Rule};
+use crate::error::{Error, Origin, Stated};
 
 /// Where pieces of one label must end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,11 +55,23 @@ pub struct Setup {
     pub(super) label_rules: Vec<Stated<(u32, Rule)>>,
     pub(super) sides: Vec<Stated<(String, u32)>>,
     pub(super) alternate: Vec<Stated<String>>,
-    pub(super) keep_out: Vec<Stated<(String, Vec<Stated<Cell>>)>>,
+    pub(super) keep_out: Vec<Stated<(String, Vec<Stated<Place>>)>>,
+    pub(super) vehicles: StatedVehicles,
     pub(super) count: Option<Stated<Count>>,
     pub(super) no_attack: bool,
     /// Where the part that is stated next stands in its file.
     pub(super) origin: Origin,
+}
+
+/// What a setup says of its vehicles.
+#[derive(Clone, Debug, Default)]
+pub(super) struct StatedVehicles {
+    pub(super) clearance: Option<Stated<f64>>,
+    pub(super) exclusive: Vec<Stated<Vec<Stated<Place>>>>,
+    pub(super) loaded: Vec<Stated<u32>>,
+    /// A label, or `*`, with its vehicle type.
+    pub(super) types: Vec<Stated<(String, String)>>,
+    pub(super) came_by: Vec<Stated<[Cell; 2]>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -84,9 +96,6 @@ impl StatedGoal {
     }
 }
 
-/// A part of a setup, and where it was stated.
-pub(crate) type Stated<T> = (T, Origin);
-
 impl Setup {
     /// A board without pieces. Pieces move by `step` unless they are given a rule.
     pub fn new(board: Board) -> Setup {
@@ -109,6 +118,7 @@ impl Setup {
             sides: Vec::new(),
             alternate: Vec::new(),
             keep_out: Vec::new(),
+            vehicles: StatedVehicles::default(),
             count: None,
             no_attack: false,
             origin: None,
@@ -231,14 +241,62 @@ impl Setup {
         self
     }
 
-    /// Makes these cells walls to the pieces of a label, or of a side.
-    pub fn keep_out(&mut self, who: &str, cells: impl IntoIterator<Item = impl Into<Cell>>) -> &mut Setup {
+    /// Closes these cells, or lanes of a graph, to the pieces of a label or of a side. `"*"` stands for every piece.
+    pub fn keep_out(&mut self, who: &str, places: impl IntoIterator<Item = impl Into<Place>>) -> &mut Setup {
         let origin = self.origin;
-        self.keep_out_of(who, cells.into_iter().map(|cell| (cell.into(), origin)).collect())
+        self.keep_out_of(who, places.into_iter().map(|place| (place.into(), origin)).collect())
     }
 
-    pub(crate) fn keep_out_of(&mut self, who: &str, cells: Vec<Stated<Cell>>) -> &mut Setup {
-        self.keep_out.push(((who.to_owned(), cells), self.origin));
+    pub(crate) fn keep_out_of(&mut self, who: &str, places: Vec<Stated<Place>>) -> &mut Setup {
+        self.keep_out.push(((who.to_owned(), places), self.origin));
+        self
+    }
+
+    /// Sets the least distance between two vehicles' centres. It needs a graph in which every cell has a place.
+    ///
+    /// ```
+    /// use fewest::{Budget, Lanes, Setup, Solver, Status};
+    /// // The lane from west to east runs through the middle, where `parked` must stay.
+    /// let mut lanes = Lanes::default();
+    /// lanes.arc("west", "east", 10.0).cell("middle");
+    /// lanes.xy("west", 0.0, 0.0).xy("middle", 5.0, 0.2).xy("east", 10.0, 0.0);
+    /// let mut setup = Setup::new(lanes.build()?);
+    /// setup.clearance(0.6).piece("cart", "west", "east").piece("parked", "middle", "middle");
+    /// assert_eq!(Solver::default().solve(&setup.build()?, &Budget::unlimited()).status, Status::Impossible);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn clearance(&mut self, clearance: f64) -> &mut Setup {
+        self.vehicles.clearance = Some((clearance, self.origin));
+        self
+    }
+
+    /// Adds a zone of a graph's cells and lanes, which holds one vehicle at a time.
+    pub fn exclusive(&mut self, zone: impl IntoIterator<Item = impl Into<Place>>) -> &mut Setup {
+        let origin = self.origin;
+        self.exclusive_of(zone.into_iter().map(|place| (place.into(), origin)).collect())
+    }
+
+    pub(crate) fn exclusive_of(&mut self, zone: Vec<Stated<Place>>) -> &mut Setup {
+        self.vehicles.exclusive.push((zone, self.origin));
+        self
+    }
+
+    /// Says that the pieces of a label start with a load, which some [lanes](crate::LaneSetup::loaded) ask for or forbid.
+    pub fn loaded(&mut self, label: &str) -> &mut Setup {
+        let label = self.number(label);
+        self.vehicles.loaded.push((label, self.origin));
+        self
+    }
+
+    /// Gives a label its vehicle type, where [lanes](crate::LaneSetup::vehicle) are for several. `"*"` stands for the others.
+    pub fn vehicle(&mut self, label: &str, vehicle_type: &str) -> &mut Setup {
+        self.vehicles.types.push(((label.to_owned(), vehicle_type.to_owned()), self.origin));
+        self
+    }
+
+    /// Says that the piece which starts on `to` came there from `from`, so that the forbidden turns hold for it at once.
+    pub fn came_by(&mut self, from: impl Into<Cell>, to: impl Into<Cell>) -> &mut Setup {
+        self.vehicles.came_by.push(([from.into(), to.into()], self.origin));
         self
     }
 

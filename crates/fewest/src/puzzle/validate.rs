@@ -5,13 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::goals::{self, Ground, Taken};
-use super::setup::Stated;
 use super::{
     Board, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule, Setting,
-    Setup, Shape, Target, blocks, classes, exits, keep_out, pattern, walls,
+    Setup, Shape, Target, blocks, classes, exits, keep_out, pattern, vehicles, walls,
 };
 use crate::budget::Budget;
-use crate::error::{Error, Origin};
+use crate::error::{Error, Origin, Stated};
 use crate::words::{quoted, suggestion};
 
 /// The most pieces that a puzzle may have.
@@ -31,9 +30,16 @@ impl Setup {
 }
 
 fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
-    let shape = board(&mut setup)?;
+    let mut shape = board(&mut setup)?;
     let mut setting = setting(&setup, &shape)?;
     setting.label_numbers = std::mem::take(&mut setup.numbers);
+    vehicles::assign(&setup, &mut shape, &mut setting)?;
+    if let Shape::Finite(FiniteBoard::Network(network)) = &shape
+        && !network.stations.is_empty()
+    {
+        let mut goals = setup.earlier_goals.iter_mut().chain([&mut setup.goal]);
+        goals.try_for_each(|goal| vehicles::expand_stations(goal, network))?;
+    }
     let most = (MOST_TARGETS / setting.labels.last().map_or(1, |label| label.pieces.end)).max(1);
     if let Some(goal) = setup.goals().nth(most) {
         return Err(Error::at(goal.origin(), format!("a puzzle with so many pieces may have at most {most} goals")));
@@ -91,6 +97,8 @@ fn finite(setup: &Setup, mut puzzle: Finite, most: usize, budget: &Budget) -> Re
             None => choices.push(choice(goal)?),
         }
     }
+    vehicles::keep_apart(setup, &puzzle, budget)?;
+    vehicles::assign_came_by(setup, &mut puzzle)?;
     if puzzle.setting.blocks {
         classes::form(setup, &mut puzzle, &mut choices, most, budget)?;
     }
@@ -169,6 +177,8 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         blocks: setup.blocks.is_some(),
         has_alike: false,
         open_run: None,
+        spacing: None,
+        came_from: Default::default(),
     })
 }
 
@@ -192,9 +202,9 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
         setup.goals().flat_map(|goal| &goal.parts).map(|((label, _), origin)| (*label, *origin, "the goal has"));
     let in_rules = setup.label_rules.iter().map(|((label, _), origin)| (*label, *origin, "`moves` has a rule for"));
     let in_sides = setup.sides.iter().map(|((_, label), origin)| (*label, *origin, "`sides` has"));
-    if let Some((label, origin, place)) =
-        in_goal.chain(in_rules).chain(in_sides).chain(in_alike).find(|(label, ..)| sizes[*label as usize] == 0)
-    {
+    let in_loaded = setup.vehicles.loaded.iter().map(|&(label, origin)| (label, origin, "`loaded` has"));
+    let mut named = in_goal.chain(in_rules).chain(in_sides).chain(in_alike).chain(in_loaded);
+    if let Some((label, origin, place)) = named.find(|(label, ..)| sizes[*label as usize] == 0) {
         let name = &setup.names[label as usize];
         let near =
             suggestion(name, setup.names.iter().zip(&sizes).filter(|(_, size)| **size > 0).map(|(name, _)| &**name));
@@ -235,8 +245,8 @@ fn assign_rules(setup: &Setup, labels: &mut [Label], shape: &Shape) -> Result<Ve
 fn suits_board(rule: &Rule, shape: &Shape) -> Result<(), &'static str> {
     let is_diagonal = |motion: &Motion| motion.dx.abs() == motion.dy.abs();
     match shape {
-        Shape::Finite(FiniteBoard::Network(_)) if rule.name() != Some(Named::Step) => {
-            Err("on a graph the only rule is \"step\", along one edge")
+        Shape::Finite(FiniteBoard::Network(_)) if !matches!(rule.name(), Some(Named::Step | Named::None)) => {
+            Err("on a graph the only rules are \"step\", along one edge, and \"none\"")
         }
         Shape::Finite(FiniteBoard::Grid(grid)) if grid.has_thin_walls() && rule.motions().iter().any(is_diagonal) => {
             Err("a diagonal rule has no meaning with `walls` between cells")

@@ -46,8 +46,14 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
         blocks,
         has_alike: _,
         open_run: _,
+        spacing,
+        came_from: _,
     } = &**setting;
     let theirs = &*other.setting;
+    // A shared table is read by cells alone.
+    if spacing.is_some() || theirs.spacing.is_some() || board.table().or(other.board.table()).is_some() {
+        return None;
+    }
     let sizes = |puzzle: &Finite| {
         (
             puzzle.setting.labels.len(),
@@ -64,7 +70,21 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
     let (mut matched, mut sides, mut sides_back) =
         (Vec::with_capacity(pieces.len()), FxHashMap::default(), FxHashMap::default());
     let sees_sides = setting.sees_sides();
-    for Label { name, rule, side, keep_out, shape, exit, joins_class: _, pieces } in labels {
+    for label in labels {
+        // Lanes, loads and vehicle types matter only with a table of lanes.
+        let Label {
+            name,
+            rule,
+            side,
+            keep_out,
+            closed_lanes: _,
+            is_loaded: _,
+            vehicle: _,
+            shape,
+            exit,
+            joins_class: _,
+            pieces,
+        } = label;
         let twin = &theirs.labels[theirs.find_label(name)? as usize];
         let is_same = (keep_out, shape, exit, pieces.len())
             == (&twin.keep_out, &twin.shape, &twin.exit, twin.pieces.len())
@@ -94,7 +114,7 @@ fn is_same_board(own: &FiniteBoard, other: &FiniteBoard) -> bool {
         (FiniteBoard::Network(network), FiniteBoard::Network(twin)) => {
             let is_same = |from: u32| {
                 let ahead = network.successors(from);
-                ahead == twin.successors(from) && ahead.iter().all(|&to| own.length(from, to) == other.length(from, to))
+                ahead == twin.successors(from) && ahead.iter().all(|&to| own.cost(from, to) == other.cost(from, to))
             };
             own.slots() == other.slots() && own.cells().all(is_same)
         }

@@ -34,7 +34,12 @@ const TAKES: Features = features![
     Zones,
     FreePieces,
     Exits,
-    GoalList
+    GoalList,
+    Still,
+    ClosedLanes,
+    NoTurn,
+    Clearance,
+    Exclusive
 ];
 /// The most goals that are worked on side by side.
 const MOST_RUNNING: usize = 32;

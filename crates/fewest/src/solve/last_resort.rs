@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use super::portfolio::{Demand, Draft, Entry, Incumbent, Method, Pace, Start};
-use super::{search, sliding};
+use super::{fleet, search, sliding};
 use crate::answer::evidence::search::Searched;
 use crate::budget::{Budget, Stop};
 use crate::plain::{self, Outcome, Search, World};
@@ -55,7 +55,7 @@ pub(super) const ON_FINITE: Entry = Entry {
 };
 
 fn is_needed(world: &Finite) -> bool {
-    !world.features().are_within(search::CHEAPEST.takes) && !sliding::applies(world)
+    !world.features().are_within(search::CHEAPEST.takes) && !sliding::applies(world) && !fleet::searches_exactly(world)
 }
 
 /// What a search asks for, also by whether it has yet to begin.

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::fleet::Retimer;
+use super::fleet::{Retimer, times_alone};
 use super::options::Options;
 use crate::answer::{Answer, Moves, Plan, Schedule, Status};
 use crate::budget::{Budget, Stop};
-use crate::graph::distances;
 use crate::int::Int;
-use crate::plain::Replay;
-use crate::puzzle::{Count, Finite, Leapers, Piece, Puzzle, Setting, Step, Way};
+use crate::plain::{Replay, WhichLane, lanes_of};
+use crate::puzzle::{Finite, Puzzle, Step};
 
 /// About how long one move takes to be put in order, replayed, timed and written.
 const TO_FINISH: Duration = Duration::from_nanos(900);
@@ -33,8 +32,10 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
     let budget = &budget.slice(left.map_or(Duration::MAX, |left| left.saturating_sub(finishing)));
 
     // Under runs the order of moves is the cost, so it stays.
-    let retimer =
-        (!finite.setting.count.joins_runs()).then(|| Retimer::new(&finite, &steps, options, budget).ok()).flatten();
+    let lanes = lanes_of(&finite, &steps);
+    let retimer = (!finite.setting.count.joins_runs())
+        .then(|| Retimer::new(&finite, &steps, &lanes, options, budget).ok())
+        .flatten();
     let has_choices =
         finite.pieces.len() > finite.setting.labels.len() || finite.pieces.iter().any(|own| own.goal.fixed().is_none());
     let alone = retimer.as_ref().filter(|_| !has_choices).and_then(Retimer::distances);
@@ -42,9 +43,11 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
     let ceiling = answer.lower_bound.as_ref().map(|bound| options.gap.ceiling(bound)).max(answer.cost.clone());
     let ceiling = ceiling.and_then(|ceiling| ceiling.to_u64()).unwrap_or(u64::MAX);
     let prompt = retimer.and_then(|retimer| retimer.prompt(ceiling, options, budget));
-    let steps = prompt.filter(|prompt| adopt(&finite, prompt, ceiling, &mut answer)).unwrap_or(steps);
+    let adopted =
+        prompt.and_then(|(steps, lanes)| Some((adopt(&finite, &steps, &lanes, ceiling, &mut answer)?, steps)));
+    let (lanes, steps) = adopted.unwrap_or((lanes, steps));
 
-    answer.schedule = Schedule::earliest(&finite, &steps, options.no_follow).map(|schedule| {
+    answer.schedule = Schedule::earliest(&finite, &steps, &lanes, options.no_follow).map(|schedule| {
         Box::new(Schedule {
             makespan_bound: alone.iter().copied().max().unwrap_or(0).into(),
             arrivals_bound: alone.iter().copied().map(u128::from).sum::<u128>().into(),
@@ -52,14 +55,21 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
             ..schedule
         })
     });
-    Answer { plan: options.plan.then_some(Plan(Moves::Numbered { puzzle: finite, steps })), ..answer }
+    Answer { plan: options.plan.then_some(Plan(Moves::Numbered { puzzle: finite, steps, lanes })), ..answer }
 }
 
-/// Replays the plan by the plain rules, and only then makes its cost the answer's.
-fn adopt(puzzle: &Arc<Finite>, steps: &[Step], ceiling: u64, answer: &mut Answer) -> bool {
-    let mut replay = Replay::new(&**puzzle);
-    let is_legal =
-        steps.iter().all(|step| replay.play(Some(step.label), &step.from, &step.to).is_ok()) && replay.finish().is_ok();
+/// Replays the plan by the plain rules, and only then makes its cost the answer's. Returns the lanes that it takes.
+///
+/// `wanted` are its moves' lanes, unless each takes the cheapest.
+fn adopt(puzzle: &Arc<Finite>, steps: &[Step], wanted: &[u32], ceiling: u64, answer: &mut Answer) -> Option<Vec<u32>> {
+    let (mut replay, mut lanes) = (Replay::new(&**puzzle), Vec::new());
+    let is_playable = steps.iter().enumerate().all(|(index, step)| {
+        let lane = wanted.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
+        let played = replay.play_by(Some(step.label), &step.from, &step.to, lane);
+        lanes.extend(replay.lane);
+        played.is_ok()
+    });
+    let is_legal = is_playable && replay.finish().is_ok();
     let cost = Some(Int::from(replay.cost));
     let is_sound = is_legal && replay.cost <= ceiling.into() && cost >= answer.lower_bound;
     debug_assert!(is_sound, "a prompt plan failed its replay");
@@ -70,35 +80,5 @@ fn adopt(puzzle: &Arc<Finite>, steps: &[Step], ceiling: u64, answer: &mut Answer
         };
         answer.cost = cost;
     }
-    is_sound
-}
-
-/// The time that each piece needs to its nearest goal, with nobody in its way.
-fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
-    let count = if puzzle.board.has_lengths() { Count::Length } else { Count::Moves };
-    let timed = &Finite { setting: Setting { count, ..(*puzzle.setting).clone() }.into(), ..puzzle.clone() };
-    let board = Leapers { puzzle: timed }.compact(budget)?;
-    let (_memory, mut times) = (budget.reserve(16 * board.len())?, Vec::new());
-    // Labels that follow each other with the same moves and the same list of goals need one search.
-    let zone = |piece: &Piece<u32>| piece.goal.cells().filter(|_| piece.goal.fixed().is_none()).map(<[u32]>::as_ptr);
-    let way_of = |piece: &Piece<u32>| board.graph.of_label[piece.label as usize] as usize;
-    let labels: Vec<_> = board.pieces.chunk_by(|a, b| a.label == b.label).collect();
-    for alike in
-        labels.chunk_by(|a, b| zone(&a[0]).is_some() && (zone(&a[0]), way_of(&a[0])) == (zone(&b[0]), way_of(&b[0])))
-    {
-        let Some(goals) = Piece::goals_of(alike[0]) else { continue };
-        let starts = alike.iter().flat_map(|own| own.iter()).map(|piece| piece.start as usize);
-        budget.check()?;
-        match &board.graph.list[way_of(&alike[0][0])] {
-            Way::TwoWay(graph) => {
-                let all = distances(graph, goals.into_iter().copied(), budget)?;
-                times.extend(starts.map(|start| u64::from(all[start])));
-            }
-            Way::Directed(lanes) => {
-                let all = lanes.distances_to(&goals.into_iter().map(|&goal| (goal, 0)).collect::<Vec<_>>(), budget)?;
-                times.extend(starts.map(|start| all[start] as u64));
-            }
-        }
-    }
-    Ok(times)
+    is_sound.then_some(lanes)
 }

@@ -21,7 +21,7 @@ use crate::plain::{self, Outcome};
 use crate::puzzle::{Board, Feature, Layout, Named, Puzzle, Setup};
 use crate::testing::{
     brute_force, check_text, encloses, json_of, on_a_strip, random_cars, random_file, random_gliders, random_leaper,
-    random_puzzle, random_rule, random_site, random_store, random_toy, random_tree,
+    random_puzzle, random_rule, random_site, random_store, random_toy, random_tree, random_vehicles,
 };
 use crate::work::MILLISECOND;
 
@@ -111,21 +111,22 @@ fn on_the_line(rng: &mut Rng) -> (Puzzle, Option<u64>) {
     (puzzle, if let Outcome::Found { cost, .. } = found { Some(cost) } else { None })
 }
 
-/// Names the seed of a case in which the library panics.
-struct Seed(u64);
+/// Names the seed and the puzzle of a case in which the library panics.
+struct Seed(u64, String);
 
 impl Drop for Seed {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("at seed {}", self.0);
+            eprintln!("at seed {}: {}", self.0, self.1);
         }
     }
 }
 
 fn one_case(seed: u64, tally: &mut Tally) {
-    let (rng, _seed) = (&mut Rng::with_seed(seed), Seed(seed));
+    let (rng, mut name) = (&mut Rng::with_seed(seed), Seed(seed, String::new()));
     let solved = |puzzle: Puzzle| (puzzle.clone(), brute_force(&*puzzle.finite().unwrap()));
-    let (puzzle, optimum) = match rng.u8(..43) {
+    let (puzzle, optimum) = match rng.u8(..51) {
+        43.. => solved(random_vehicles(rng)),
         42 => solved(random_tree(rng, 6 + seed as u32 % 7, 1 + seed as u32 % 5)),
         36 => solved(random_file(rng)),
         37 | 38 => solved(random_leaper(rng, 8 + seed as i64 % 2)),
@@ -140,6 +141,7 @@ fn one_case(seed: u64, tally: &mut Tally) {
         11..=20 => solved(random_toy(rng)),
         _ => solved(random_puzzle(rng)),
     };
+    name.1 = puzzle.to_json().unwrap_or_default();
     for feature in Feature::ALL {
         *tally.entry(feature.phrase()).or_default() += u64::from(puzzle.features().has(*feature));
     }

@@ -1,14 +1,18 @@
 //! The one door to all methods.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
-use super::options::Options;
+use super::options::{Gap, Options};
 use super::portfolio::{Task, publish};
 use super::shared_tables::SharedTables;
 use super::{methods, scheduling, search, single};
-use crate::answer::{Answer, Schedule};
+use crate::answer::{Answer, Schedule, Status};
 use crate::budget::Budget;
 use crate::puzzle::Puzzle;
+
+/// The most time that goes into finding out whether a site's default clearance makes a puzzle impossible.
+const SECOND_OPINION: Duration = Duration::from_secs(1);
 
 /// Solves puzzles, and keeps the tables that it builds for the next one.
 ///
@@ -57,7 +61,23 @@ impl Solver {
         }
         let mut incumbent = task.at_a_glance();
         let stopped = self.tables.hold(budget).and_then(|_tables| task.run(&mut incumbent)).err();
-        publish(&task, incumbent, stopped)
+        let mut answer = publish(&task, incumbent, stopped);
+        if answer.status == Status::Impossible
+            && puzzle.setting().spacing.as_ref().is_some_and(|spacing| spacing.is_default)
+        {
+            self.blame_default_clearance(puzzle, &mut answer, budget);
+        }
+        answer
+    }
+
+    /// Makes the reason say that a site's default clearance is the cause, unless it soon proves impossible without one.
+    #[cold]
+    fn blame_default_clearance(&self, puzzle: &Puzzle, answer: &mut Answer, budget: &Budget) {
+        let gap = Gap::percent(1e9).expect("that is the greatest gap");
+        let options = Options { gap, plan: false, schedule: false, ..self.options.clone() };
+        let budget = budget.slice(SECOND_OPINION).silent();
+        let without = puzzle.with_clearance(0.0).map(|puzzle| self.plan(&puzzle, &options, &budget));
+        answer.reason.blames_default_clearance = !without.is_ok_and(|answer| answer.status == Status::Impossible);
     }
 
     #[inline]

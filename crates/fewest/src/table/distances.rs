@@ -135,7 +135,12 @@ impl Table {
         Exits,
         GoalList,
         Blocks,
-        Alike
+        Alike,
+        Still,
+        ClosedLanes,
+        NoTurn,
+        Clearance,
+        Exclusive
     ];
 
     /// The puzzle must be within [`Table::TAKES`]. A limit that comes once the work has begun leaves a part of the table.
@@ -162,7 +167,8 @@ impl Table {
                 nodes.add(&space.pack(cells, phase), Node { distance: 0, next: 0, is_unique: true })
             })
         })?;
-        let start = extent.to_start.then(|| space.pack(Position::start(&*space.puzzle).cells(), Phase::default()));
+        let start =
+            extent.to_start.then(|| space.pack(&space.poses(&Position::start(&*space.puzzle)), Phase::default()));
         let (mut unmover, mut done) = (Unmover::new(space, budget)?, 0);
         while let Some(number) = nodes.pop(done) {
             let Node { distance, is_unique, .. } = nodes.all[number];
@@ -203,8 +209,11 @@ impl Table {
     /// The placements up to the known distance, before the first turn.
     pub(crate) fn starts(&self) -> impl Iterator<Item = Start> {
         let is_start = |start: &Start| {
+            let key = self.nodes.states.key(start.number);
+            let has_poses = self.space.cells.len() > self.puzzle().board.cell_count();
             Some(start.distance) <= self.known
-                && self.space.phase(self.nodes.states.key(start.number)) == Phase::default()
+                && self.space.phase(key) == Phase::default()
+                && !(has_poses && self.space.unpack(key).any(|pose| self.space.cell_of(pose) != pose))
         };
         let start = |(number, &Node { distance, is_unique, .. }): (usize, &Node)| Start { number, distance, is_unique };
         self.nodes.all.iter().enumerate().map(start).filter(is_start)
@@ -217,7 +226,8 @@ impl Table {
 
     /// The distance of a position between two turns, unless that is beyond what is known. Cars must be in their lanes.
     pub(crate) fn distance(&self, position: &Position<u32>) -> Option<u64> {
-        self.distance_of(position.cells(), position.turn, position.runner.map(|piece| position.cells()[piece]))
+        let poses = self.space.poses(position);
+        self.distance_of(&poses, position.turn, position.runner.map(|piece| poses[piece]))
     }
 
     /// The same by its parts: `barred` is the cell of the piece that may not take the turn.

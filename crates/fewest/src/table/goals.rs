@@ -42,7 +42,7 @@ pub(super) fn for_each(
         let mut memory = budget.reserve(0)?;
         for (_, own) in loose.iter_mut().enumerate().filter(|(index, own)| *index == own.first) {
             let label = puzzle.label_of(own.piece);
-            let all = own.target.cells().unwrap_or(&space.cells);
+            let all = own.target.cells().unwrap_or(&space.cells[..puzzle.board.cell_count()]);
             memory.grow(8 * all.len())?;
             let is_clear = |cell: u32| puzzle.body(label, cell).all(|cell| choice.empty.binary_search(&cell).is_err());
             for &cell in all {
@@ -55,7 +55,7 @@ pub(super) fn for_each(
         loop {
             let is_set = if level == loose.len() {
                 spend(cells.len())?;
-                visit(&cells)?;
+                for_each_pose(space, &cells, &mut spend, &mut visit)?;
                 false
             } else {
                 spend(advance(&mut loose, level, is_fresh, &mut floor, &mut cells) + 1)?;
@@ -67,6 +67,38 @@ pub(super) fn for_each(
         fixed.iter().for_each(|&piece| floor.toggle(piece, cells[piece]));
     }
     Ok(())
+}
+
+/// Visits a placement once for each way that its pieces can have come, unless two of them exclude each other.
+fn for_each_pose(
+    space: &Space,
+    cells: &[u32],
+    spend: &mut impl FnMut(usize) -> Result<(), Stop>,
+    visit: &mut impl FnMut(&[u32]) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let Some(driving) = space.puzzle.driving() else { return visit(cells) };
+    let on_board: Vec<usize> =
+        (0..cells.len()).filter(|&piece| !space.puzzle.label_of(piece).leaves_at(cells[piece])).collect();
+    for (index, &piece) in on_board.iter().enumerate().filter(|_| space.puzzle.setting.spacing.is_some()) {
+        spend(index)?;
+        if on_board[..index].iter().any(|&other| driving.exclude_each_other(cells[piece], cells[other])) {
+            return Ok(());
+        }
+    }
+    // The poses count up as the digits of a number do.
+    let mut poses = cells.to_vec();
+    loop {
+        spend(cells.len())?;
+        visit(&poses)?;
+        let carries = on_board.iter().all(|&piece| {
+            let next = driving.table.poses_on(cells[piece]).find(|&pose| pose > poses[piece]);
+            poses[piece] = next.unwrap_or(cells[piece]);
+            next.is_none()
+        });
+        if carries {
+            return Ok(());
+        }
+    }
 }
 
 /// Moves one piece on to its next place with room, or sets its `at` to the maximum. Returns the places looked at.

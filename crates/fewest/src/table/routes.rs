@@ -59,7 +59,7 @@ pub(crate) fn turns_from<W: World>(
                 ticker.spend(world.pieces().len())?;
                 let step = Step { label: world.pieces()[piece].label, from: cell.clone(), to: to.clone() };
                 if setting.count.joins_runs() {
-                    if !reached.insert(next.cells()[piece].clone()) {
+                    if !reached.insert((next.cells()[piece].clone(), next.counters(piece))) {
                         return Ok(());
                     }
                     run.push((next.clone(), via, step.clone()));

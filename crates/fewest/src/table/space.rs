@@ -1,4 +1,6 @@
 //! The states of a table, packed into words: where the pieces stand, and where sides alternate, who is to move.
+//!
+//! Where turns are forbidden, a state has each piece's [pose](crate::puzzle::LaneTable::pose_count) in place of its cell.
 
 use std::sync::Arc;
 
@@ -6,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::machine::bits_for;
-use crate::plain::World;
+use crate::plain::{Position, World};
 use crate::puzzle::{Finite, Label};
 
 pub(super) type Key = SmallVec<[u64; 4]>;
@@ -23,7 +25,7 @@ impl Lane {
     /// The lane of a piece that stands on `cell`.
     pub(crate) fn of(puzzle: &Finite, label: &Label, cell: u32) -> Lane {
         let motions = puzzle.setting.rules[label.rule as usize].motions();
-        match puzzle.board.grid().filter(|_| motions.iter().all(|motion| motion.gait.drives())) {
+        match puzzle.board.grid().filter(|_| !motions.is_empty() && motions.iter().all(|motion| motion.gait.drives())) {
             Some(grid) if motions[0].dy == 0 => Lane::Row(grid.coordinates(cell).1),
             Some(grid) => Lane::Column(grid.coordinates(cell).0),
             None => Lane::Any,
@@ -97,6 +99,10 @@ impl Space {
             places[cell as usize] = cells.len() as u32;
             cells.push(cell);
         }
+        for pose in cells.len()..puzzle.board.table().map_or(0, |table| table.pose_count()) {
+            places.push(pose as u32);
+            cells.push(pose as u32);
+        }
         let (mut groups, mut group_of) = (Vec::new(), vec![0; puzzle.pieces.len()]);
         let lane = |piece: &usize| Lane::of(&puzzle, puzzle.label_of(*piece), puzzle.pieces[*piece].start);
         for class in puzzle.setting.classes() {
@@ -119,6 +125,26 @@ impl Space {
         };
         let fields = std::iter::repeat_n(cell_bits, group_of.len()).chain([phase_bits]).map(field).collect();
         Ok(Space { puzzle, groups, group_of, fields, words: word + 1, last_bits: used, turns, cells, places, _memory })
+    }
+
+    #[inline]
+    pub(super) fn cell_of(&self, pose: u32) -> u32 {
+        self.puzzle.board.table().map_or(pose, |table| table.of_pose(pose).0)
+    }
+
+    pub(super) fn poses(&self, position: &Position<u32>) -> Vec<u32> {
+        let pose = |(piece, &cell): (usize, &u32)| {
+            self.puzzle.board.table().map_or(cell, |table| table.pose(cell, position.counters(piece).came_from))
+        };
+        position.cells().iter().enumerate().map(pose).collect()
+    }
+
+    pub(super) fn position(&self, poses: &[u32]) -> Position<u32> {
+        let mut position = Position::new(&*self.puzzle, poses.iter().map(|&pose| self.cell_of(pose)).collect());
+        for (counters, &pose) in position.counters.iter_mut().zip(poses) {
+            counters.came_from = self.puzzle.board.table().and_then(|table| table.of_pose(pose).1);
+        }
+        position
     }
 
     pub(super) fn is_in_lane(&self, piece: usize, cell: u32) -> bool {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::budget::{Budget, Stop};
 use crate::plain::{Position, World, replay};
-use crate::puzzle::{Feature, Features, Finite, Layout, Piece, Puzzle};
+use crate::puzzle::{Feature, Features, Finite, Layout, Piece, Puzzle, Setting};
 use crate::solve::Solver;
 use crate::testing::{brute_force, puzzle, random_cars, random_gliders, random_mix};
 
@@ -50,7 +50,20 @@ fn a_table_equals_brute_force_from_every_placement() {
         assert!(table.is_complete && starts.len() == table.starts().count(), "{seed}");
         for cells in all {
             let pieces = finite.pieces.iter().zip(&cells).map(|(piece, &start)| Piece { start, ..piece.clone() });
-            let own = Finite { pieces: pieces.collect(), ..(*finite).clone() };
+            let setting = Setting { came_from: Default::default(), ..(*finite.setting).clone() };
+            let own = Finite { setting: setting.into(), pieces: pieces.collect(), ..(*finite).clone() };
+            let on_board: Vec<_> = own
+                .pieces
+                .iter()
+                .enumerate()
+                .filter(|(index, piece)| !own.label_of(*index).leaves_at(piece.start))
+                .collect();
+            let exclude_each_other = |one: u32, other: u32| {
+                one != other && own.driving().is_some_and(|driving| driving.exclude_each_other(one, other))
+            };
+            if on_board.iter().any(|one| on_board.iter().any(|other| exclude_each_other(one.1.start, other.1.start))) {
+                continue;
+            }
             let start = starts.remove(&state(cells.clone()));
             assert_eq!(start.map(|start| start.distance), brute_force(&own), "{seed} {cells:?}");
             assert_eq!(start.map(|start| start.distance), table.distance(&Position::start(&own)), "{seed}");

@@ -3,7 +3,7 @@
 use super::floor::Floor;
 use super::space::{Key, Space};
 use crate::budget::{Budget, Reservation, Stop, Ticker};
-use crate::plain::{Position, World};
+use crate::plain::{Driving, World};
 use crate::puzzle::{Finite, FiniteBoard, Gait};
 
 pub(super) struct Unmover<'a> {
@@ -21,7 +21,7 @@ pub(super) struct Unmover<'a> {
 impl<'a> Unmover<'a> {
     pub(super) fn new(space: &'a Space, budget: &'a Budget) -> Result<Unmover<'a>, Stop> {
         let puzzle = &*space.puzzle;
-        let slots = if puzzle.setting.count.joins_runs() { puzzle.board.slots() } else { 0 };
+        let slots = if puzzle.setting.count.joins_runs() { puzzle.board.slots().max(space.cells.len()) } else { 0 };
         let (_memory, floor, ticker) = (budget.reserve(17 * slots)?, Floor::new(puzzle, budget)?, budget.ticker());
         Ok(Unmover {
             space,
@@ -50,7 +50,7 @@ impl<'a> Unmover<'a> {
         }
         let (mut earlier, side, turn) =
             (Key::from_slice(key), space.side_before(phase.turn), space.turn_before(phase.turn));
-        self.cells.iter().enumerate().for_each(|(piece, &cell)| self.floor.toggle(piece, cell));
+        self.cells.iter().enumerate().for_each(|(piece, &cell)| self.floor.toggle(piece, space.cell_of(cell)));
         for piece in 0..self.cells.len() {
             let (label, to) = (puzzle.label_of(piece), self.cells[piece]);
             if side.is_some_and(|side| side != label.side)
@@ -58,9 +58,9 @@ impl<'a> Unmover<'a> {
             {
                 continue;
             }
-            self.floor.toggle(piece, to);
+            self.floor.toggle(piece, space.cell_of(to));
             self.list_sources(piece, to)?;
-            self.floor.toggle(piece, to);
+            self.floor.toggle(piece, space.cell_of(to));
             let group = &space.groups[space.group_of[piece]];
             for &(from, cost) in &self.sources {
                 self.ticker.spend(group.pieces.len() + key.len())?;
@@ -80,7 +80,7 @@ impl<'a> Unmover<'a> {
                 earlier.copy_from_slice(key);
             }
         }
-        self.cells.iter().enumerate().for_each(|(piece, &cell)| self.floor.toggle(piece, cell));
+        self.cells.iter().enumerate().for_each(|(piece, &cell)| self.floor.toggle(piece, space.cell_of(cell)));
         Ok(())
     }
 
@@ -91,7 +91,7 @@ impl<'a> Unmover<'a> {
             return Ok(true);
         }
         self.ticker.spend(puzzle.move_work())?;
-        let position = Position::new(puzzle, self.cells.clone());
+        let position = self.space.position(&self.cells);
         Ok((0..self.cells.len()).all(|piece| puzzle.victim(&position, piece).is_none()))
     }
 
@@ -129,13 +129,39 @@ impl<'a> Unmover<'a> {
     fn add_sources(&mut self, piece: usize, to: u32) {
         let puzzle = &*self.space.puzzle;
         let (label, adds_lengths) = (puzzle.label_of(piece), puzzle.setting.count.adds_lengths());
+        if puzzle.setting.is_still(puzzle.pieces[piece].label) {
+            return;
+        } else if let Some(driving) = puzzle.driving() {
+            return self.add_lane_sources(driving, piece, to);
+        }
         unmove(puzzle, &self.floor, piece, to, |from| {
             let is_new = |is_listed: &mut bool| !std::mem::replace(is_listed, true);
             // A piece may slide over its exit, but cannot have stood there.
             if !label.leaves_at(from) && self.is_listed.get_mut(from as usize).is_none_or(is_new) {
-                self.sources.push((from, if adds_lengths { puzzle.board.length(from, to) } else { 1 }));
+                self.sources.push((from, if adds_lengths { puzzle.board.cost(from, to) } else { 1 }));
             }
         });
+    }
+
+    /// On a board with a table of lanes: tries each pose that could come before `to`, by the plain rules.
+    fn add_lane_sources(&mut self, driving: Driving<'_>, piece: usize, to: u32) {
+        let (puzzle, target) = (&*self.space.puzzle, self.space.cell_of(to));
+        let (label, mut poses) = (puzzle.label_of(piece), self.cells.clone());
+        for &from in driving.network.predecessors(target) {
+            let leads_to_pose = label.leaves_at(target) || driving.table.pose(target, Some(from)) == to;
+            if !leads_to_pose || !label.may_enter(from) || label.leaves_at(from) || !self.floor.has_room(piece, from) {
+                continue;
+            }
+            for pose in driving.table.poses_on(from) {
+                poses[piece] = pose;
+                let position = self.space.position(&poses);
+                let Some(lane) = driving.open_lanes_to(&position, piece, target).next() else { continue };
+                if self.is_listed.get_mut(pose as usize).is_none_or(|is_listed| !std::mem::replace(is_listed, true)) {
+                    let cost = if puzzle.setting.count.adds_lengths() { driving.table.get(lane).cost } else { 1 };
+                    self.sources.push((pose, cost));
+                }
+            }
+        }
     }
 }
 

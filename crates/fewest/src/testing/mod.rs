@@ -1,6 +1,7 @@
 //! Puzzles and brute force for the tests of every module.
 
 mod toys;
+mod vehicles;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use crate::puzzle::{
 };
 use crate::solve::Solver;
 pub(crate) use toys::{random_cars, random_gliders, random_toy};
+pub(crate) use vehicles::{random_vehicles, random_vehicles_file};
 
 /// A puzzle from TOML or JSON that is known to be valid.
 pub(crate) fn puzzle(text: &str) -> Puzzle {
@@ -46,7 +48,11 @@ pub(crate) fn on_graph(cells: u32, edges: &[(u32, u32)], pieces: &[(u32, u32, u3
 
 pub(crate) fn random_rule(rng: &mut Rng) -> Rule {
     if rng.bool() {
-        return rng.choice(Named::ALL).filter(|&name| name != Named::Car).unwrap_or(Named::Step).into();
+        return rng
+            .choice(Named::ALL)
+            .filter(|&name| ![Named::Car, Named::None].contains(&name))
+            .unwrap_or(Named::Step)
+            .into();
     }
     let mut part = || {
         let gait = rng
@@ -87,7 +93,8 @@ pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
 
 /// Any random puzzle, whatever its features.
 pub(crate) fn random_mix(rng: &mut Rng) -> Puzzle {
-    match rng.u8(..6) {
+    match rng.u8(..7) {
+        6 => random_vehicles(rng),
         0 => random_site(rng),
         1 | 2 => random_toy(rng),
         _ => random_puzzle(rng),
@@ -166,6 +173,9 @@ fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: 
         1 => _ = setup.rule(rng.choice([Named::Knight, Named::King]).unwrap().into()),
         2 | 3 => _ = setup.rule(random_rule(rng)),
         _ => distinct.iter().for_each(|label| _ = setup.rule_for(label, random_rule(rng))),
+    }
+    if distinct.len() > 1 && rng.u8(..12) == 0 {
+        setup.rule_for(distinct[1], Named::None.into());
     }
     let mut sides = distinct.clone();
     if sides.len() > 2 && rng.bool() {

@@ -44,9 +44,14 @@ fn substance(json: &[u8]) -> Value {
 fn files_and_bytes_open_as_the_puzzles_that_they_were() {
     for (row, puzzle) in rows() {
         let from_bytes = Puzzle::from_bytes(row.bytes.as_bytes()).unwrap();
+        // Equal puzzles have equal bytes, and Python's `==` rests on that.
+        assert_eq!(from_bytes.to_bytes(), puzzle.to_bytes(), "{}", row.name);
+        let [then, now] =
+            [row.bytes.as_bytes(), &puzzle.to_bytes()].map(|bytes| serde_json::from_slice::<Value>(bytes).unwrap());
+        for (key, value) in then.as_object().unwrap().iter().filter(|(key, _)| *key != "version") {
+            assert_eq!(&now[key], value, "{}: {key}", row.name);
+        }
         for opened in [puzzle, from_bytes] {
-            // Equal puzzles have equal bytes, and Python's `==` and `hash` rest on that.
-            assert_eq!(String::from_utf8(opened.to_bytes()).unwrap(), row.bytes, "{}", row.name);
             let stored = Answer::read(row.json.as_bytes(), &opened, &Budget::unlimited()).unwrap();
             if stored.stopped.is_none() {
                 let fresh = Solver::default().solve(&opened, &Budget::unlimited());

@@ -35,6 +35,29 @@ pub(crate) enum Unreachable {
     Unreachable { pieces: Vec<Standing>, goals: u64 },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Jam {
+    /// These pieces cannot all reach their goals, even alone on the board with those that never move.
+    Jam {
+        pieces: Vec<Standing>,
+        /// Whether the search for a way is shorter from the goals.
+        backward: bool,
+    },
+}
+
+impl Explain for Jam {
+    fn text(&self, _: Count) -> String {
+        let Jam::Jam { pieces, .. } = self;
+        format!("{} cannot get past each other to their goals, whatever the other pieces do.", listed(pieces))
+    }
+
+    fn marks(&self) -> Marks {
+        let Jam::Jam { pieces, .. } = self;
+        Marks { pieces: pieces.iter().map(|piece| piece.cell.clone()).collect(), cells: Vec::new() }
+    }
+}
+
 impl Explain for Unreachable {
     fn text(&self, _: Count) -> String {
         match self {

@@ -65,8 +65,9 @@ families! {
     Fetch(Box<fetch::Fetch>),
     Fleet(fleet::Fleet),
     Unreachable(fleet::Unreachable),
+    Jam(fleet::Jam),
     Search(search::Searched),
-Goals(goals::Goals),
+    Goals(goals::Goals),
 }
 
 /// An obstacle is boxed because it is large, and even the tiniest solve copies an `Evidence` several times.

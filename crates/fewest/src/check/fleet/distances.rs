@@ -25,7 +25,7 @@ pub(crate) const NO_POTENTIAL: i64 = i64::MAX;
 const HIGHEST_PRICE: u64 = 1 << 61;
 
 pub(crate) struct Goals<'a> {
-    board: &'a Names<'a>,
+    pub(super) board: &'a Names<'a>,
     lists: Vec<FxHashMap<u32, i64>>,
     /// Each label's price list, if it has one.
     list_of: Vec<Option<usize>>,
@@ -96,9 +96,15 @@ impl<'a> Goals<'a> {
         cells.into_iter().map(|cell| (cell, list.and_then(|list| list.get(&cell)).copied().unwrap_or(0))).collect()
     }
 
-    /// Each cell's potential for a piece of this label.
+    /// The same for each pose on those cells.
+    pub(super) fn poses_of(&self, label: u32) -> Vec<(u32, i64)> {
+        let goals = self.of(label).into_iter();
+        goals.flat_map(|(cell, price)| self.board.poses_on(cell).map(move |pose| (pose, price))).collect()
+    }
+
+    /// Each pose's potential for a piece of this label.
     pub(crate) fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
-        potential(self.steps(label).reversed(), self.of(label), &[], budget)
+        potential(self.steps(label).reversed(), self.poses_of(label), &[], budget)
     }
 
     /// The potential of each start, in no order. `None` if a piece can reach no goal.
@@ -108,15 +114,16 @@ impl<'a> Goals<'a> {
         for (label, list) in (0..).zip(&self.list_of) {
             let (pieces, moves) = (self.pieces_of(label), self.board.compact.graph.number(label));
             let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
-            alike
-                .entry((moves, goal, list))
-                .or_insert((label, Vec::new()))
-                .1
-                .extend(pieces.iter().map(|piece| piece.start));
+            alike.entry((moves, goal, list)).or_insert((label, Vec::new())).1.extend(
+                self.board.puzzle.setting.labels[label as usize]
+                    .pieces
+                    .clone()
+                    .map(|piece| self.board.start_pose(piece)),
+            );
         }
         let (mut search, mut found) = (TaxicabSearch::new(self.board), Vec::new());
         for (label, starts) in alike.into_values() {
-            let goals = self.of(label);
+            let goals = self.poses_of(label);
             if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
                 found.push(
                     search.distance(*start, *goal, budget)?.map_or(NO_POTENTIAL, |distance| distance as i64 + price),

@@ -13,10 +13,11 @@ pub(crate) mod tests;
 pub(super) mod unreachable;
 
 use super::finding::{Doubt, Proof, require};
-use crate::answer::evidence::fleet::Fleet;
+use crate::answer::evidence::fleet::{Fleet, Jam};
 use crate::budget::Budget;
 use crate::puzzle::Finite;
 pub(super) use distances::{Goals, NO_POTENTIAL};
+use group::Arena;
 pub(super) use names::Names;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Result<Proof, Doubt> {
@@ -37,11 +38,12 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     )?;
     let Fleet::Groups { extra, groups, .. } = evidence else { return Ok(Proof::Bound((*distances).into())) };
 
-    let mut needs = Vec::new();
+    let (mut needs, arena) = (Vec::new(), Arena::new(&goals, budget)?);
     for (number, group) in (1..).zip(groups) {
         let members = board.members(group)?;
         let window = group.cells.iter().map(|cell| board.vertex(cell)).collect::<Result<_, _>>()?;
-        require(group::is_in_conflict(&goals, &members, &window, group.backward, budget)?, || {
+        let limited: Vec<_> = members.iter().map(|&(piece, allowance)| (piece, Some(allowance))).collect();
+        require(arena.is_in_conflict(&limited, &window, group.backward)?, || {
             format!("group {number} can finish within its allowances")
         })?;
         needs.push(members.into_iter().map(|(piece, allowance)| (piece, allowance.saturating_add(1))).collect());
@@ -52,4 +54,19 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     })?;
     let bound = distances.checked_add(*extra).ok_or_else(|| Doubt::Unchecked("the bound is too large".to_owned()))?;
     Ok(Proof::Bound(bound.into()))
+}
+
+/// A group in which nobody has an allowance, and every cell holds one piece at a time.
+pub(super) fn confirm_jam(puzzle: &Finite, evidence: &Jam, budget: &Budget) -> Result<Proof, Doubt> {
+    let Jam::Jam { pieces, backward } = evidence;
+    let board = Names::new(puzzle, budget)?;
+    let goals = Goals::new(&board, &[], budget)?;
+    let members = pieces.iter().map(|piece| Ok((board.piece(&piece.label, &piece.cell)?, None)));
+    let mut members = members.collect::<Result<Vec<_>, Doubt>>()?;
+    members.sort_unstable();
+    members.dedup();
+    let window = (0..puzzle.board.cell_count() as u32).collect();
+    let is_jammed = Arena::new(&goals, budget)?.is_in_conflict(&members, &window, *backward)?;
+    require(is_jammed, || "the pieces that it names can all reach their goals".to_owned())?;
+    Ok(Proof::Impossible)
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::answer::evidence::fleet::{Group, Member};
 use crate::budget::{Budget, Stop};
 use crate::check::finding::{Doubt, require};
-use crate::check::move_graph::{Lanes, MoveGraph};
+use crate::check::move_graph::{Lanes, Measure, MoveGraph};
+use crate::plain::World;
 use crate::puzzle::{Cell, Finite};
 use crate::words::quoted;
 
@@ -17,7 +18,11 @@ pub(crate) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(crate) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Names<'a>, Stop> {
-        let compact = MoveGraph::of_leapers(puzzle, budget)?;
+        Names::measuring(puzzle, Measure::Cost, budget)
+    }
+
+    pub(crate) fn measuring(puzzle: &'a Finite, measure: Measure, budget: &Budget) -> Result<Names<'a>, Stop> {
+        let compact = MoveGraph::of_leapers(puzzle, measure, budget)?;
         Ok(Names { puzzle, piece_on: compact.pieces.iter().map(|piece| piece.start).zip(0..).collect(), compact })
     }
 
@@ -31,6 +36,22 @@ impl<'a> Names<'a> {
     pub(super) fn vertex(&self, cell: &Cell) -> Result<u32, Doubt> {
         let cell = self.puzzle.board.find(cell).map_err(Doubt::False)?;
         Ok(self.compact.cells.partition_point(|&other| other < cell) as u32)
+    }
+
+    /// The vertices on which a piece stands on a cell: its own, and one for each way in that limits the turns.
+    pub(super) fn poses_on(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        let more = self.puzzle.board.table().map(|table| table.poses_on(vertex).skip(1));
+        std::iter::once(vertex).chain(more.into_iter().flatten())
+    }
+
+    /// The vertex of the cell on which a piece stands in this pose.
+    pub(super) fn cell_of(&self, pose: u32) -> u32 {
+        self.puzzle.board.table().map_or(pose, |table| table.of_pose(pose).0)
+    }
+
+    pub(super) fn start_pose(&self, piece: usize) -> u32 {
+        let start = self.compact.pieces[piece].start;
+        self.puzzle.board.table().map_or(start, |table| table.pose(start, self.puzzle.first_counters(piece).came_from))
     }
 
     /// Each member's place in the puzzle's list of pieces, and its allowance.

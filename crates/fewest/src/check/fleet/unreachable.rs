@@ -19,16 +19,14 @@ pub(crate) fn confirm(puzzle: &Finite, evidence: &Unreachable, budget: &Budget) 
     let leaves = pieces.iter().any(|&piece| goals.leaves(goals.piece(piece).label));
     require(!leaves || pieces.len() == 1, || "a piece that leaves the board takes no cell from another".to_owned())?;
     let mut by_label = FxHashMap::<u32, Vec<_>>::default();
-    pieces
-        .iter()
-        .map(|&piece| goals.piece(piece))
-        .for_each(|own| by_label.entry(own.label).or_default().push((own.start, 0)));
+    for &piece in &pieces {
+        by_label.entry(goals.piece(piece).label).or_default().push((board.start_pose(piece), 0));
+    }
     let mut reached = FxHashSet::default();
     for (label, starts) in by_label {
         let distances = potential(goals.steps(label), starts, &[], budget)?;
-        reached.extend(
-            goals.of(label).into_iter().map(|goal| goal.0).filter(|&goal| distances[goal as usize] != NO_POTENTIAL),
-        );
+        let poses = goals.poses_of(label).into_iter().filter(|&(pose, _)| distances[pose as usize] != NO_POTENTIAL);
+        reached.extend(poses.map(|(pose, _)| board.cell_of(pose)));
     }
     require(reached.len() < pieces.len() && reached.len() as u64 == *stated, || {
         format!("{} can reach {} on which to end", counted(pieces.len(), "such piece"), counted(reached.len(), "cell"))

@@ -1,4 +1,4 @@
-//! A* for a plan below a bound, where moves cost their lengths.
+//! A* for a plan below a bound on a graph, by the plain rules.
 //!
 //! What a position must still cost is at least the sum of its pieces' distances to their nearest goals.
 
@@ -30,6 +30,11 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
     let mut memory = budget.reserve(8 * labels.len() * puzzle.board.cell_count())?;
     let left = labels.map(|label| goals.potentials(label, budget)).collect::<Result<Vec<_>, _>>()?;
 
+    let pose = |position: &Position<u32>, piece: usize| {
+        let cell = position.cells()[piece];
+        puzzle.board.table().map_or(cell, |table| table.pose(cell, position.counters(piece).came_from))
+    };
+
     // A position is known by its cost so far plus what is left.
     let start = Position::start(puzzle).state(puzzle);
     let (mut least, mut ticker) = (FxHashMap::from_iter([(start.clone(), first)]), budget.ticker());
@@ -45,10 +50,10 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
             return Ok(total.try_into().map_or(Ending::TooLarge, Ending::Found));
         }
         for (piece, own) in puzzle.pieces.iter().enumerate() {
-            let (left, from) = (&left[own.label as usize], position.cells()[piece]);
+            let (left, from) = (&left[own.label as usize], pose(&position, piece));
             position.for_each_move(puzzle, piece, budget, |next, _, price| {
                 ticker.tick()?;
-                let after = left[next.cells()[piece] as usize];
+                let after = left[pose(next, piece) as usize];
                 let total = total + u128::from(price) + after as u128 - left[from as usize] as u128;
                 if after != NO_POTENTIAL && (total < bound.into() || bound == u64::MAX) {
                     let state = next.state(puzzle);

@@ -33,9 +33,17 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
         Searched::Search { bound } => (bound, Proof::Bound(bound.into())),
         Searched::Exhausted { .. } => (u64::MAX, Proof::Impossible),
     };
-    let ending = match puzzle.setting.count.adds_lengths() {
-        true if puzzle.features().are_within(scope::CHEAPEST) => cheapest::search(puzzle, bound, budget)?,
-        _ => by_moves(puzzle, evidence, bound, threads, budget)?,
+    let features = puzzle.features();
+    // The packed searches know no spacing. It only takes moves away, so they can confirm without it, and not refute.
+    if puzzle.setting.spacing.is_some()
+        && let Ending::Cleared(_) = by_moves(&puzzle.without_spacing(), evidence, bound, threads, budget)?
+    {
+        return Ok(proof);
+    }
+    let goes_by_lanes = puzzle.board.network().is_some() && !features.are_within(scope::RELAXED);
+    let ending = match goes_by_lanes && features.are_within(scope::CHEAPEST) {
+        true => cheapest::search(puzzle, bound, budget)?,
+        false => by_moves(puzzle, evidence, bound, threads, budget)?,
     };
     match ending {
         Ending::Cleared(_) => Ok(proof),

@@ -47,6 +47,7 @@ impl Mobility {
         for (number, &cell) in cells.iter().enumerate().filter(|(_, cell)| puzzle.fits(label, **cell)) {
             ticker.spend(size * (1 + motions.len()))?;
             leaps_from[number] = match &puzzle.board {
+                _ if puzzle.setting.rules[label.rule as usize].is_still() => Vec::new(),
                 FiniteBoard::Network(network) => {
                     network.successors(cell).iter().copied().filter(|&to| label.may_enter(to)).collect()
                 }

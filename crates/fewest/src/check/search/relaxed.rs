@@ -106,7 +106,7 @@ impl<'a> Relaxed<'a> {
         for &cell in &self.cells {
             let mut sources = Vec::new();
             match &self.puzzle.board {
-                _ if !may_enter(&cell) => {}
+                _ if !may_enter(&cell) || self.puzzle.setting.is_still(label) => {}
                 FiniteBoard::Network(network) => {
                     sources.extend(network.predecessors(cell).iter().copied().filter(may_enter))
                 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::schedule::{Stated, thousandths};
+use super::schedule::{Stated, read_clearance, thousandths};
 use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
 use super::{text, typed_moves};
@@ -23,7 +23,7 @@ use crate::int::Int;
 use crate::puzzle::{Cell, Puzzle};
 use crate::words::{quoted, suggestion};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "format",
     "status",
     "count",
@@ -35,6 +35,7 @@ const KEYS: [&str; 11] = [
     "reason",
     "plan_exists",
     "schedule",
+    "clearance",
 ];
 
 impl Answer {
@@ -81,7 +82,7 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
             return Err(Error::at(at, format!("unknown key {}{near}", quoted(&name))));
         }
     }
-    let [format, status, count, cost, lower_bound, stopped, method, plan, reason, plan_exists, schedule] =
+    let [format, status, count, cost, lower_bound, stopped, method, plan, reason, plan_exists, schedule, clearance] =
         values.map(|raw| raw.filter(|raw| *raw != "null"));
     let refuse = |raw: Option<&str>, message: &str| Err(Error::at(raw.map_or(0, |raw| offset_in(text, raw)), message));
     if format.is_some_and(|raw| integer(text, raw).ok().is_none_or(|version| version != 1)) {
@@ -97,6 +98,9 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     let amount = |raw| if count.adds_lengths() { length(text, raw) } else { integer(text, raw) };
     let mut answer = Answer {
         schedule: None,
+        clearance: clearance
+            .map(|raw| read_clearance(raw.trim_matches('"')).map_err(|why| Error::at(offset_in(text, raw), why)))
+            .transpose()?,
         status: word(text, status)?.unwrap_or(Status::Feasible),
         count,
         cost: cost.map(amount).transpose()?,
@@ -126,7 +130,7 @@ fn claims_like(raw: &str) -> &'static [&'static str] {
     let is_status = Status::deserialize(serde_json::Value::from(raw.trim_matches('"').to_lowercase())).is_ok();
     match raw.as_bytes()[0] {
         _ if is_status => &["status"],
-        _ if decimal::scaled(raw.trim_matches('"'), 0).is_some() => &["cost", "lower_bound"],
+        _ if decimal::scaled(raw.trim_matches('"'), 0).is_some() => &["cost", "lower_bound", "clearance"],
         b'[' => &["plan"],
         b'{' => &["schedule"],
         b't' => &["plan_exists"],
@@ -206,6 +210,7 @@ struct RawEntry<'a> {
     end: Option<&'a RawValue>,
     after: Option<&'a RawValue>,
     leaves: Option<bool>,
+    lane: Option<&'a RawValue>,
 }
 
 impl RawEntry<'_> {
@@ -213,7 +218,11 @@ impl RawEntry<'_> {
     fn add_times(&self, text: &str, timed: &mut Stated) -> Result<(), Error> {
         let is_number = |raw: &&RawValue| decimal::scaled(raw.get().trim_matches('"'), 0).is_some();
         let Some((start, end)) = self.start.filter(is_number).zip(self.end.filter(is_number)) else { return Ok(()) };
-        let after = self.after.map(|raw| integer(text, raw.get())).transpose()?;
+        let after = match self.after {
+            Some(list) if list.get().starts_with('[') => parse_json::<Vec<&RawValue>>(text, list.get())?,
+            one => one.into_iter().collect(),
+        };
+        let after = after.into_iter().map(|raw| integer(text, raw.get())).collect::<Result<_, _>>()?;
         let pushed = timed.push([start, end].map(|raw| raw.get().trim_matches('"')), after);
         pushed.map_err(|why| Error::at(offset_in(text, start.get()), why))
     }
@@ -221,14 +230,20 @@ impl RawEntry<'_> {
     fn entry(self, text: &str) -> Result<Entry, Error> {
         match self {
             RawEntry {
-                piece, from: Some(from), to: Some(to), repeat: None, shift: None, plan: None, leaves, ..
+                piece,
+                from: Some(from),
+                to: Some(to),
+                repeat: None,
+                shift: None,
+                plan: None,
+                leaves,
+                lane,
+                ..
             } => {
-                let piece = match piece.map(|raw| cell(text, raw.get())).transpose()? {
-                    Some(Cell::Name(name)) => name,
-                    other => other.map_or_else(Arc::default, |number| number.to_string().into()),
-                };
+                let piece = piece.map(|raw| name(text, raw.get())).transpose()?.unwrap_or_default();
+                let lane = lane.map(|raw| name(text, raw.get())).transpose()?;
                 let (from, to) = (cell(text, from.get())?, cell(text, to.get())?);
-                Ok(Entry::Move(Move { piece, from, to, leaves: leaves == Some(true) }))
+                Ok(Entry::Move(Move { piece, from, to, leaves: leaves == Some(true), lane }))
             }
             RawEntry { from: None, to: None, repeat: Some(times), shift: Some(shift), plan: Some(plan), .. } => {
                 let single = |entry: RawEntry<'_>| match entry.entry(text)? {
@@ -241,6 +256,14 @@ impl RawEntry<'_> {
             _ => Err(Error::new("a plan's entry has `from` and `to`, or else `repeat`, `shift` and `plan`")),
         }
     }
+}
+
+/// A label or an id, which may be written as an integer.
+fn name(text: &str, raw: &str) -> Result<Arc<str>, Error> {
+    Ok(match cell(text, raw)? {
+        Cell::Name(name) => name,
+        number => number.to_string().into(),
+    })
 }
 
 fn cell(text: &str, raw: &str) -> Result<Cell, Error> {

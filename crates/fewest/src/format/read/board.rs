@@ -2,12 +2,22 @@
 
 use super::context::Context;
 use super::diagram::Diagram;
-use super::tree::Node;
+use super::tree::{Node, Value};
 use super::{lanes, map, site};
 use crate::error::Error;
 use crate::int::{Int, is_integer};
-use crate::puzzle::Board;
-use crate::words::{quoted, suggestion};
+use crate::puzzle::{Board, Setup};
+use crate::words::{listed, quoted, suggestion};
+
+const KEYS: [&str; 11] =
+    ["map", "site", "vehicle", "lift", "ignore", "edges", "arcs", "cells", "xy", "no_turn", "stations"];
+/// Each key that says what the board is, with the keys that may stand beside it.
+const COMPANIONS: [(&str, &[&str]); 4] = [
+    ("map", &[]),
+    ("site", &["vehicle", "lift", "ignore", "no_turn"]),
+    ("edges", &["arcs", "cells", "xy", "no_turn", "stations", "vehicle"]),
+    ("arcs", &["cells", "xy", "no_turn", "stations", "vehicle"]),
+];
 
 /// The board, and the name of the map that it came from.
 pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> Result<(Board, Option<String>), Error> {
@@ -24,24 +34,52 @@ pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> 
         }
     }
     let open = |name: &Node<'_>| context.open(name.text().ok_or_else(|| name.unexpected("a file's name"))?, name.at);
-    match node.keys(wanted, ["map", "site", "vehicle", "edges", "arcs", "cells", "xy"])? {
-[Some(name), None, None, None, None, None, None] => {
-let grid = context.maps.get_or_read(&context.folder.join(name.text().unwrap_or_default()), || {
-let file = open(name)?;
-map::read(&file.text, context.budget).map_err(|error| file.placed(error))
-})?;
-Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())))
+    let values = node.keys(wanted, KEYS)?;
+    refuse_strangers(node, &values)?;
+    let [map, site, vehicle, lift, ignore, edges, arcs, cells, xy, no_turn, stations] = values;
+    if let Some(name) = map {
+        let grid = context.maps.get_or_read(&context.folder.join(name.text().unwrap_or_default()), || {
+            let file = open(name)?;
+            map::read(&file.text, context.budget).map_err(|error| file.placed(error))
+        })?;
+        return Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())));
+    }
+    let board = match site {
+        Some(name) => site::read(&open(name)?, &site::Keys { name, vehicle, lift, ignore, no_turn }, context.budget)?,
+        None => lanes::read(&lanes::Keys { edges, arcs, cells, xy, no_turn, stations }, start, context)?,
+    };
+    Ok((board, None))
 }
-[None, Some(name), vehicle, None, None, None, xy] => {
-Ok((lanes::finish(site::read(&open(name)?, name, vehicle, context.budget)?, xy, |_| None)?, None))
+
+/// Refuses a table that does not say what the board is, or has a key of another kind of board.
+fn refuse_strangers(node: &Node<'_>, values: &[Option<&Node<'_>>; KEYS.len()]) -> Result<(), Error> {
+    let given = || KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, (*value)?)));
+    let kind = COMPANIONS.into_iter().find(|(kind, _)| given().any(|(key, _)| key == *kind));
+    let (kind, companions) =
+        kind.ok_or_else(|| node.error("a board's table needs either `map`, `site`, or `edges` or `arcs`"))?;
+    let Some((key, value)) = given().find(|(key, _)| *key != kind && !companions.contains(key)) else { return Ok(()) };
+    let allowed = match companions {
+        [] => "which stands alone".to_owned(),
+        _ => format!("which takes {}", listed(companions.iter().map(|key| quoted(key)))),
+    };
+    Err(value.error(format!("{} has no meaning beside {}, {allowed}", quoted(key), quoted(kind))))
 }
-[None, None, None, edges, arcs, cells, xy] if edges.or(arcs).is_some() => {
-Ok((lanes::read([edges, arcs], cells, xy, start, context)?, None))
-}
-_ => Err(node.error(
-"a board's table has either `map`; or `site`, and perhaps `vehicle`; or `edges` or `arcs`, and perhaps `cells` and `xy`",
-)),
-}
+
+/// Gives the labels the types that the board's `vehicle` names. A site has read only those, so one type needs nothing.
+pub(super) fn read_vehicle_types(board: &Node<'_>, setup: &mut Setup) -> Result<(), Error> {
+    let field = |key: &str| Some(&board.fields("").ok()?.iter().find(|field| field.is(key))?.node);
+    match field("vehicle") {
+        Some(node @ Node { value: Value::Table(_), .. }) => {
+            for field in node.distinct_fields("a table from a label to its vehicle type")? {
+                setup.at(field.at).vehicle(&field.key, &field.node.name("a vehicle type")?);
+            }
+        }
+        Some(node) if field("site").is_none() && !matches!(node.value, Value::Null) => {
+            setup.at(node.at).vehicle("*", &node.name("a vehicle type")?);
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 fn from_text(node: &Node<'_>, text: &str, context: &Context<'_>) -> Result<Board, Error> {

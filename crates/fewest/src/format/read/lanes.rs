@@ -1,10 +1,12 @@
-//! A graph from `edges` and `arcs`, each a list or an edge-list file, with `cells` and `xy`.
+//! A graph from `edges` and `arcs`, each a list or an edge-list file, with the keys that go with them.
+
+use std::borrow::Cow;
 
 use super::context::{Context, NamedFile};
 use super::edge_list::{self, EdgeList, Lane};
 use super::tree::{Node, Value};
 use crate::error::Error;
-use crate::puzzle::{Board, FiniteBoard, Lanes, Shape, clash};
+use crate::puzzle::{Board, FiniteBoard, LaneSetup, Lanes, Shape, clash};
 
 /// The lanes under one key.
 enum Listing<'a> {
@@ -12,13 +14,18 @@ enum Listing<'a> {
     File(NamedFile, EdgeList),
 }
 
-pub(super) fn read(
-    [edges, arcs]: [Option<&Node<'_>>; 2],
-    cells: Option<&Node<'_>>,
-    xy: Option<&Node<'_>>,
-    start: &Node<'_>,
-    context: &Context<'_>,
-) -> Result<Board, Error> {
+/// The keys of a board that lists its lanes.
+pub(super) struct Keys<'a> {
+    pub(super) edges: Option<&'a Node<'a>>,
+    pub(super) arcs: Option<&'a Node<'a>>,
+    pub(super) cells: Option<&'a Node<'a>>,
+    pub(super) xy: Option<&'a Node<'a>>,
+    pub(super) no_turn: Option<&'a Node<'a>>,
+    pub(super) stations: Option<&'a Node<'a>>,
+}
+
+pub(super) fn read(keys: &Keys<'_>, start: &Node<'_>, context: &Context<'_>) -> Result<Board, Error> {
+    let Keys { edges, arcs, cells, xy, no_turn, stations } = *keys;
     let mut lanes = Lanes::default();
     for cell in cells.map_or(&[][..], Node::items) {
         lanes.cell(&cell.name("a cell's name")?);
@@ -30,21 +37,87 @@ pub(super) fn read(
     for (source, is_two_way) in &sources {
         source.add_to(&mut lanes, *is_two_way, has_lengths, context)?;
     }
-    finish(lanes, xy, |refusal| sources.iter().find_map(|(source, _)| source.point_at(refusal)))
+    xy.map_or(Ok(()), |node| read_places(node, &mut lanes))?;
+    no_turn.map_or(Ok(()), |node| read_turns(node, &mut lanes))?;
+    stations.map_or(Ok(()), |node| read_stations(node, &mut lanes))?;
+    finish(lanes, |refusal| sources.iter().find_map(|(source, _)| source.point_at(refusal)))
 }
 
-/// Adds `xy`, and refuses cells that look the same, since they are likely meant as one.
+fn read_places(node: &Node<'_>, lanes: &mut Lanes) -> Result<(), Error> {
+    for field in node.distinct_fields("a table from a cell to its [x, y]")? {
+        let ([x, y] | [x, y, _]) = field.node.items() else {
+            return Err(field.node.unexpected("a place: [x, y], or [x, y, level]"));
+        };
+        lanes.at(field.at).xy(&field.key, x.coordinate()?, y.coordinate()?);
+        if let Some(level) = field.node.items().get(2) {
+            lanes.level(&field.key, &level.name("a level's name")?);
+        }
+    }
+    Ok(())
+}
+
+/// A list of turns for every vehicle, or a table from a vehicle type to its own list.
+pub(super) fn read_turns(node: &Node<'_>, lanes: &mut Lanes) -> Result<(), Error> {
+    let lists = match &node.value {
+        Value::Table(fields) => fields.iter().map(|field| (Some(&*field.key), &field.node)).collect(),
+        _ => vec![(None, node)],
+    };
+    for (vehicle, list) in lists {
+        let vehicle = vehicle.filter(|&vehicle| vehicle != "*");
+        if let Some(vehicle) = vehicle {
+            lanes.vehicle_type(vehicle);
+        }
+        let wanted = "a turn: the three cells [from, at, to]";
+        for turn in list.list("a list of turns, such as [[\"a\", \"b\", \"c\"]]")? {
+            let [from, at, to] = turn.list(wanted)? else { return Err(turn.unexpected(wanted)) };
+            let [from, at, to] = [from, at, to].map(|cell| cell.name("a cell's name"));
+            match vehicle {
+                Some(vehicle) => lanes.at(turn.at).no_turn_for(vehicle, &from?, &at?, &to?),
+                None => lanes.at(turn.at).no_turn(&from?, &at?, &to?),
+            };
+        }
+    }
+    Ok(())
+}
+
+fn read_stations(node: &Node<'_>, lanes: &mut Lanes) -> Result<(), Error> {
+    for field in node.distinct_fields("a table from a station's name to its cells")? {
+        let cells = field.node.items().iter().map(|cell| cell.name("a cell's name"));
+        let cells = cells.collect::<Result<Vec<_>, _>>()?;
+        lanes.at(field.at).station(&field.key, cells.iter().map(|cell| &**cell));
+    }
+    Ok(())
+}
+
+fn read_lane_table(node: &Node<'_>, is_two_way: bool) -> Result<LaneSetup, Error> {
+    let keys = ["from", "to", "length", "cost", "via", "speed", "speed_percent", "loaded", "vehicle", "id"];
+    let [from, to, length, cost, via, speed, speed_percent, loaded, vehicle, id] = node.keys("a lane", keys)?;
+    let (from, to) = from.zip(to).ok_or_else(|| node.error("a lane needs `from` and `to`"))?;
+    let number = |node: Option<&Node<'_>>| node.map(Node::number).transpose();
+    let name = |node: Option<&Node<'_>>| node.map(|node| node.name("a name").map(Cow::into_owned)).transpose();
+    let point = |point: &Node<'_>| match point.items() {
+        [x, y] => Ok([x.coordinate()?, y.coordinate()?]),
+        _ => Err(point.unexpected("a point: [x, y]")),
+    };
+    let via = via.map_or(Ok(&[][..]), |via| via.list("a list of points"))?;
+    Ok(LaneSetup {
+        is_two_way,
+        length: number(length)?,
+        cost: number(cost)?,
+        via: via.iter().map(point).collect::<Result<_, _>>()?,
+        speed: number(speed)?,
+        speed_percent: number(speed_percent)?,
+        loaded: loaded.map(Node::switch).transpose()?,
+        vehicle: name(vehicle)?,
+        id: name(id)?,
+        ..LaneSetup::new(&from.name("a cell's name")?, &to.name("a cell's name")?)
+    })
+}
+
+/// Builds the board, and refuses cells that look the same, since they are likely meant as one.
 ///
 /// `placed` takes a cell's name and a message, and puts that where the name stands.
-pub(super) fn finish(
-    mut lanes: Lanes,
-    xy: Option<&Node<'_>>,
-    placed: impl Fn((&str, &str)) -> Option<Error>,
-) -> Result<Board, Error> {
-    for field in xy.map_or(Ok(&[][..]), |node| node.distinct_fields("a table from a cell to its [x, y]"))? {
-        let [x, y] = field.node.items() else { return Err(field.node.unexpected("a place: [x, y]")) };
-        lanes.place(&field.key, [x.coordinate()?, y.coordinate()?], Some(field.at));
-    }
+pub(super) fn finish(lanes: Lanes, placed: impl Fn((&str, &str)) -> Option<Error>) -> Result<Board, Error> {
     let board = lanes.build()?;
     if let Shape::Finite(FiniteBoard::Network(network)) = &board.0
         && let Some((name, clash)) = clash(network.names.iter().map(|name| &**name), |name| network.has_name(name))
@@ -69,7 +142,7 @@ impl<'a> Listing<'a> {
 
     fn has_lengths(&self) -> bool {
         match self {
-            Listing::List(lanes) => lanes.iter().any(|lane| lane.items().len() > 2),
+            Listing::List(lanes) => lanes.iter().any(|lane| lane.items().len() > 2 || lane.get("length").is_some()),
             Listing::File(_, list) => list.has_lengths,
         }
     }
@@ -90,6 +163,10 @@ impl<'a> Listing<'a> {
             }),
             Listing::List(list) => list.iter().try_for_each(|lane| {
                 ticker.tick()?;
+                if let Value::Table(_) = lane.value {
+                    lanes.at(lane.at).lane(read_lane_table(lane, is_two_way)?);
+                    return Ok(());
+                }
                 let (from, to, length) = match lane.items() {
                     [from, to] => (from, to, None),
                     [from, to, length] => (from, to, Some(length)),

@@ -23,6 +23,7 @@ mod stream;
 pub(crate) mod text;
 mod tree;
 mod typed_moves;
+mod vehicles;
 mod walls;
 
 pub use reader::{Reader, Source};

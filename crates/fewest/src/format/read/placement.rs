@@ -6,7 +6,7 @@ use super::fen;
 use super::rules::RULE_KEYS;
 use super::tree::{Field, Node, Value};
 use crate::error::Error;
-use crate::puzzle::{Cell, Goal, Grid, Setup};
+use crate::puzzle::{Cell, Goal, Grid, Place, Setup};
 use crate::words::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -171,13 +171,27 @@ fn add_zone(label: &str, node: &Node<'_>, setup: &mut Setup, has_pairs: bool) ->
     Ok(())
 }
 
-/// The `keep_out` key: a table from a label or a side to cells.
-pub(super) fn read_keep_out(node: &Node<'_>, setup: &mut Setup, has_pairs: bool) -> Result<(), Error> {
+/// The `keep_out` key: a table from a label or a side to cells, and on a graph to lanes too.
+pub(super) fn read_keep_out(node: &Node<'_>, setup: &mut Setup, has_pairs: bool, is_graph: bool) -> Result<(), Error> {
     for field in node.distinct_fields("a table from a label or a side to cells")? {
-        let cells = cell_nodes(&field.node, has_pairs).iter().map(|cell| Ok((read_cell(cell)?, Some(cell.at))));
-        setup.at(field.at).keep_out_of(&field.key, cells.collect::<Result<_, Error>>()?);
+        let read = |node: &Node<'_>| if is_graph { read_place(node) } else { read_cell(node).map(Place::Cell) };
+        let places = cell_nodes(&field.node, has_pairs).iter().map(|node| Ok((read(node)?, Some(node.at))));
+        setup.at(field.at).keep_out_of(&field.key, places.collect::<Result<_, Error>>()?);
     }
     Ok(())
+}
+
+/// A cell of a graph, or a lane.
+pub(super) fn read_place(node: &Node<'_>) -> Result<Place, Error> {
+    let name = |node: &Node<'_>| match node.value {
+        Value::Text(_) | Value::Integer(_) => read_cell(node),
+        _ => Err(node.unexpected("a cell's name")),
+    };
+    match &node.value {
+        Value::List(ends) if let [from, to] = &ends[..] => Ok(Place::Lane([name(from)?, name(to)?])),
+        Value::List(_) => Err(node.unexpected("a cell, or a lane as [from, to]")),
+        _ => name(node).map(Place::Cell),
+    }
 }
 
 /// A list of cells, or one cell that stands without its list.

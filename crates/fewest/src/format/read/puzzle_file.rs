@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::context::Context;
 use super::placement::{End, Placement, read_keep_out};
 use super::tree::{Node, Value};
-use super::{board, fen, rules, site, walls};
+use super::{board, fen, rules, site, vehicles, walls};
 use crate::error::{Error, Origin};
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 19] = [
     "title",
     "format",
     "board",
@@ -25,6 +25,10 @@ const KEYS: [&str; 15] = [
     "blocks",
     "alike",
     "walls",
+    "clearance",
+    "exclusive",
+    "loaded",
+    "came_by",
 ];
 
 /// What a setup and its puzzle take together, for each piece that a start or a goal places.
@@ -56,12 +60,17 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         blocks,
         alike,
         walls,
+        clearance,
+        exclusive,
+        loaded,
+        came_by,
     ] = root.keys(wanted, KEYS)?;
     let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
     if goal.is_none() && !goal_optional {
         return Err(root.error("the key `goal` is missing; only `explore` does without one"));
     }
 
+    let board_node = board;
     let (board, map_name) = board.map(|node| board::read(node, start_node, context)).transpose()?.unzip();
     let mut empty_mark = None;
     let start = Placement::read(start_node, &mut empty_mark, || board.as_ref().map(drawn_on).transpose(), context)?;
@@ -100,6 +109,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         ));
     }
     let has_pairs = !matches!(board.0, Shape::Open(Space::Line) | Shape::Finite(FiniteBoard::Network(_)));
+    let is_graph = matches!(board.0, Shape::Finite(FiniteBoard::Network(_)));
     let size = walls
         .and_then(Node::text)
         .map(|_| drawn_on(&board).map(|grid| (grid.width() as usize, grid.height() as usize)));
@@ -141,8 +151,10 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         setup.title(&node.name("a text")?);
     }
     if let Some(node) = keep_out {
-        read_keep_out(node, &mut setup, has_pairs)?;
+        read_keep_out(node, &mut setup, has_pairs, is_graph)?;
     }
+    vehicles::read(&vehicles::Keys { clearance, exclusive, loaded, came_by }, &mut setup)?;
+    board_node.map_or(Ok(()), |node| board::read_vehicle_types(node, &mut setup))?;
     if let Some(node) = count {
         setup.at(node.at).count(read_count(node)?);
     }
@@ -191,9 +203,5 @@ fn read_alike(node: &Node<'_>, setup: &mut Setup) -> Result<(), Error> {
 
 /// Where a switch stands, if it is `true`.
 fn switched_on(node: Option<&Node<'_>>) -> Result<Origin, Error> {
-    match node {
-        None => Ok(None),
-        Some(&Node { at, value: Value::Bool(is_on) }) => Ok(is_on.then_some(at)),
-        Some(node) => Err(node.unexpected("true or false")),
-    }
+    node.map_or(Ok(None), |node| Ok(node.switch()?.then_some(node.at)))
 }

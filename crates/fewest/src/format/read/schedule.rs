@@ -17,6 +17,11 @@ pub(super) fn thousandths(digits: &str) -> Result<Int, String> {
         .ok_or_else(|| format!("{} is finer than a thousandth", crate::words::quoted(digits)))
 }
 
+/// The clearance that an answer says it keeps, in thousandths.
+pub(super) fn read_clearance(digits: &str) -> Result<u64, String> {
+    thousandths(digits)?.to_u64().ok_or_else(|| format!("{} is no clearance", crate::words::quoted(digits)))
+}
+
 /// What an answer says of its schedule, in thousandths.
 #[derive(Default)]
 pub(super) struct Stated {
@@ -28,10 +33,11 @@ pub(super) struct Stated {
 
 impl Stated {
     /// `after` counts moves from 0.
-    pub(super) fn push(&mut self, [start, end]: [&str; 2], after: Option<Int>) -> Result<(), String> {
+    pub(super) fn push(&mut self, [start, end]: [&str; 2], after: Vec<Int>) -> Result<(), String> {
         let time = |digits| thousandths(digits)?.to_i64().ok_or_else(|| "this time is beyond 9 times 10^15".to_owned());
         // No move has such an index, so `check` finds it false.
-        let after = after.map(|index| index.to_u64().and_then(|index| index.try_into().ok()).unwrap_or(usize::MAX));
+        let index = |index: Int| index.to_u64().and_then(|index| index.try_into().ok()).unwrap_or(usize::MAX);
+        let after = after.into_iter().map(index).collect();
         self.times.push(Timing { start: time(start)?, end: time(end)?, after });
         Ok(())
     }
@@ -72,9 +78,10 @@ impl Stated {
         };
         let form = || "a move's time is stated as in `(time 0 to 2.5, after move 3)`".to_owned();
         match time.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
-            [start, "to", end] => self.push([start, end], None),
-            [start, "to", end, "after", "move", number] => {
-                self.push([start, end], Some(number.parse::<Int>().map_err(|_| form())? - 1))
+            [start, "to", end] => self.push([start, end], Vec::new()),
+            [start, "to", end, "after", "move" | "moves", ref numbers @ ..] if !numbers.is_empty() => {
+                let indices = numbers.iter().map(|number| number.parse::<Int>().map(|number| number - 1));
+                self.push([start, end], indices.collect::<Result<_, _>>().map_err(|_| form())?)
             }
             _ => Err(form()),
         }
@@ -103,7 +110,7 @@ impl Stated {
             makespan_bound.unwrap_or(Int::ZERO),
             arrivals_bound.unwrap_or(Int::ZERO),
         ];
-        let is_whole = !matches!(&puzzle.0, Layout::Finite(finite) if finite.board.has_lengths())
+        let is_whole = !matches!(&puzzle.0, Layout::Finite(finite) if finite.time_decimals() > 0)
             && times.iter().all(|timing| timing.start % 1000 == 0 && timing.end % 1000 == 0)
             && figures.iter().all(|figure| figure.div_exact(&1000.into()).is_some());
         if is_whole {

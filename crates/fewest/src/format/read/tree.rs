@@ -110,6 +110,15 @@ impl<'a> Node<'a> {
             .ok_or_else(|| self.unexpected(wanted))
     }
 
+    pub(super) fn number(&self) -> Result<f64, Error> {
+        let number = self.digits("a number")?.parse().ok().filter(|number: &f64| !number.is_nan());
+        number.ok_or_else(|| self.unexpected("a number"))
+    }
+
+    pub(super) fn switch(&self) -> Result<bool, Error> {
+        if let Value::Bool(is_on) = self.value { Ok(is_on) } else { Err(self.unexpected("true or false")) }
+    }
+
     /// The value of a key in a table of another program's, whose other keys are no concern of ours.
     pub(super) fn get(&self, key: &str) -> Option<&Node<'a>> {
         let field = self.fields("").ok()?.iter().rfind(|field| field.key == key)?;

@@ -7,7 +7,7 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error as Fault;
 
 use super::headline;
-use super::schedule::Stated;
+use super::schedule::{Stated, read_clearance};
 use super::text::{filled_lines, offset_in};
 use super::tree::parse_json;
 use crate::answer::evidence::basic::Basic;
@@ -35,6 +35,7 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
         plan: None,
         reason: reason(""),
         schedule: None,
+        clearance: None,
     };
     let typed = Typed { text, puzzle };
     let (mut builder, mut repeat) = (PlanBuilder::new(puzzle, budget)?, None::<Repeat>);
@@ -60,6 +61,10 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
                 answer.reason = Reason { plan_exists, ..reason(said) };
             }
             Some(("puzzle", _)) => {}
+            Some(("clearance", rest)) => {
+                let digits = rest.split_whitespace().next().unwrap_or_default();
+                answer.clearance = Some(read_clearance(digits).map_err(|why| error(&why))?);
+            }
             Some(("schedule", rest)) => timed.read_line(rest).map_err(|why| error(&why))?,
             Some(("moves", rest)) if rest.is_empty() || rest == "none" => has_moves = true,
             heading => {
@@ -162,12 +167,13 @@ impl Typed<'_> {
             };
             let piece: Arc<str> =
                 label.take().or(prefix).map_or(Ok(Arc::default()), |word| self.unquoted(word.trim_end_matches(':')))?;
-            moves.extend(cells.windows(2).map(|pair| Move {
-                piece: piece.clone(),
-                from: pair[0].clone(),
-                to: pair[1].clone(),
-                leaves: false,
-            }));
+            moves.extend(cells.windows(2).map(|pair| Move::between(&piece, pair[0].clone(), pair[1].clone())));
+            if let (Some(last), [note, tail @ ..]) = (moves.last_mut(), rest)
+                && let Some(id) = note.strip_prefix("(lane ").and_then(|note| note.strip_suffix(')'))
+            {
+                last.lane = Some(self.unquoted(id.trim())?);
+                rest = tail;
+            }
             if let (Some(last), [LEAVES, tail @ ..]) = (moves.last_mut(), rest) {
                 (last.leaves, rest) = (true, tail);
             }

@@ -51,7 +51,7 @@ fn tables() {
     refused(&on("{ edges = [['a', 'b']], ^directed = true }", "A = 'a'", "A = 'b'"), "under `arcs`");
     refused(&on("{ edges = [['hall', 'dock']] }", "A = ^'hal'", "A = 'dock'"), "did you mean `hall`");
     refused(&on("{ map = ^'nowhere.map' }", "A = 'a1'", "A = 'b1'"), "no file `nowhere.map`");
-    refused(&(on("{ edges = [['a', 'b']] }", "A = 'a'", "A = 'b'") + "\nmoves = ^'rook'"), "only rule is \"step\"");
+    refused(&(on("{ edges = [['a', 'b']] }", "A = 'a'", "A = 'b'") + "\nmoves = ^'rook'"), "only rules are \"step\"");
     refused("start = ^{ A = [0, 0] }\ngoal = { A = [1, 1] }", "`board` is missing");
 }
 

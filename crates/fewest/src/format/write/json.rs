@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::buffer::{Buffer, Names, Style};
 use crate::answer::{Answer, Entry, Move, Moves, Plan, Schedule};
 use crate::decimal;
+use crate::puzzle::DECIMALS;
 
 impl Answer {
     /// Writes the answer as one object and a newline, with `file` as the name of the puzzle's file.
@@ -23,6 +24,9 @@ impl Answer {
         }
         field(buffer, ",\"stopped\":", &self.stopped)?;
         field(buffer, ",\"method\":", &self.method)?;
+        if let Some(clearance) = self.clearance {
+            buffer.push(&format!(",\"clearance\":{}", decimal::written(&clearance.into(), DECIMALS)));
+        }
         if let Some(schedule) = &self.schedule {
             let figures =
                 Schedule::KEYS.iter().zip(schedule.figures()).map(|(key, figure)| format!("\"{key}\":{figure}"));
@@ -32,9 +36,9 @@ impl Answer {
         buffer.push(",\"plan\":");
         match &self.plan {
             Some(plan) if let Some(schedule) = self.schedule.as_ref().filter(|own| !own.times.is_empty()) => {
-                write_timed(buffer, plan, schedule)?
+                write_timed(buffer, plan, schedule, self.clearance.is_some())?
             }
-            Some(plan) => write_plan(buffer, &plan.0, &mut None)?,
+            Some(plan) => write_plan(buffer, plan, &mut None)?,
             None => buffer.push("null"),
         }
         field(buffer, ",\"reason\":", &self.reason)?;
@@ -46,7 +50,7 @@ impl Answer {
 /// A list of plans for one puzzle, each as an answer has it.
 pub(crate) fn write_solutions_as_json(plans: &[Plan], out: &mut dyn Write) -> io::Result<()> {
     let (buffer, mut names) = (&mut Buffer::new(out), None);
-    list(buffer, plans, |buffer, plan| write_plan(buffer, &plan.0, &mut names))?;
+    list(buffer, plans, |buffer, plan| write_plan(buffer, plan, &mut names))?;
     buffer.finish()
 }
 
@@ -55,27 +59,33 @@ fn field(buffer: &mut Buffer<'_>, key: &str, value: &impl Serialize) -> io::Resu
     Ok(serde_json::to_writer(&mut buffer.bytes, value)?)
 }
 
-fn write_timed(buffer: &mut Buffer<'_>, plan: &Plan, schedule: &Schedule) -> io::Result<()> {
+/// `after` is a list where vehicles `keep_apart`, and else one index or null.
+fn write_timed(buffer: &mut Buffer<'_>, plan: &Plan, schedule: &Schedule, keep_apart: bool) -> io::Result<()> {
     let mut times = schedule.times.iter();
+    let with_lane = plan.names_lanes();
     list(buffer, plan.entries(), |buffer, entry| {
-        write_entry(buffer, &entry)?;
+        write_entry(buffer, &entry, with_lane)?;
         let Some(timing) = times.next() else { return Ok(()) };
         buffer.bytes.pop();
         let [start, end] = [timing.start, timing.end].map(|time| schedule.written(time));
-        field(buffer, &format!(",\"start\":{start},\"end\":{end},\"after\":"), &timing.after)?;
+        let keys = format!(",\"start\":{start},\"end\":{end},\"after\":");
+        match keep_apart || timing.after.len() > 1 {
+            true => field(buffer, &keys, &timing.after)?,
+            false => field(buffer, &keys, &timing.after.first())?,
+        }
         buffer.push("}");
         Ok(())
     })
 }
 
-fn write_entry(buffer: &mut Buffer<'_>, entry: &Entry) -> io::Result<()> {
+fn write_entry(buffer: &mut Buffer<'_>, entry: &Entry, with_lane: bool) -> io::Result<()> {
     match entry {
-        Entry::Move(one) => write_move(buffer, one),
+        Entry::Move(one) => write_move(buffer, one, with_lane),
         Entry::Repeat(repeat) => {
             field(buffer, "{\"repeat\":", &repeat.times)?;
             field(buffer, ",\"shift\":", &repeat.shift)?;
             buffer.push(",\"plan\":");
-            list(buffer, &repeat.moves, write_move)?;
+            list(buffer, &repeat.moves, |buffer, one| write_move(buffer, one, false))?;
             buffer.push("}");
             Ok(())
         }
@@ -83,10 +93,11 @@ fn write_entry(buffer: &mut Buffer<'_>, entry: &Entry) -> io::Result<()> {
 }
 
 /// `names` are kept from one plan of a puzzle to the next.
-fn write_plan<'a>(buffer: &mut Buffer<'_>, moves: &'a Moves, names: &mut Option<Names<'a>>) -> io::Result<()> {
-    match moves {
-        Moves::Listed(entries) => list(buffer, entries, write_entry),
-        Moves::Numbered { puzzle, steps } => {
+fn write_plan<'a>(buffer: &mut Buffer<'_>, plan: &'a Plan, names: &mut Option<Names<'a>>) -> io::Result<()> {
+    match &plan.0 {
+        _ if plan.names_lanes() => list(buffer, plan.entries(), |buffer, entry| write_entry(buffer, &entry, true)),
+        Moves::Listed(entries) => list(buffer, entries, |buffer, entry| write_entry(buffer, entry, false)),
+        Moves::Numbered { puzzle, steps, .. } => {
             let name = &|name: &str| serde_json::Value::from(name).to_string();
             let style = Style { column: &|x| format!("[{x},"), row: &|y| format!("{y}]"), name };
             let names = names.get_or_insert_with(|| Names::new(puzzle, style));
@@ -115,10 +126,13 @@ fn write_plan<'a>(buffer: &mut Buffer<'_>, moves: &'a Moves, names: &mut Option<
     }
 }
 
-fn write_move(buffer: &mut Buffer<'_>, one: &Move) -> io::Result<()> {
+fn write_move(buffer: &mut Buffer<'_>, one: &Move, with_lane: bool) -> io::Result<()> {
     field(buffer, "{\"piece\":", &one.piece)?;
     field(buffer, ",\"from\":", &one.from)?;
     field(buffer, ",\"to\":", &one.to)?;
+    if with_lane {
+        field(buffer, ",\"lane\":", &one.lane)?;
+    }
     buffer.push(if one.leaves { ",\"leaves\":true}" } else { "}" });
     Ok(())
 }

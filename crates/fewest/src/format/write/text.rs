@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::buffer::{Buffer, Names, Short, Style};
 use crate::answer::{Answer, Entry, LEAVES, Move, Moves, Plan, Schedule, Status, Timing, with_squares};
+use crate::decimal;
 use crate::int::Int;
-use crate::puzzle::{Cell, FiniteBoard, Layout, Puzzle, Space, Step};
+use crate::puzzle::{Cell, DECIMALS, FiniteBoard, Layout, Puzzle, Space, Step};
 use crate::words::printable;
 
 /// Boards up to this size have their cells written as squares, such as `e4`.
@@ -35,6 +36,10 @@ impl Answer {
             (None, None) => {}
         }
         buffer.push(&format!("Reason: {}\n", with_squares(&self.reason.to_string(), squares(puzzle))));
+        if let Some(clearance) = self.clearance {
+            let clearance = decimal::written(&clearance.into(), DECIMALS);
+            buffer.push(&format!("Clearance: {clearance} between vehicles' centres\n"));
+        }
         if let Some(schedule) = &self.schedule {
             let [makespan, arrivals, least_makespan, least_arrivals] = schedule.figures();
             let mode = if schedule.no_follow { ", no following" } else { "" };
@@ -75,7 +80,7 @@ fn write_plans(
             _ => "Moves:\n",
         });
         match &plan.0 {
-            Moves::Numbered { puzzle, steps } if schedule.is_none() => {
+            Moves::Numbered { puzzle, steps, .. } if schedule.is_none() && !plan.names_lanes() => {
                 let names = names.get_or_insert_with(|| Names::new(puzzle, Style { column, row, name: &word }));
                 write_steps(buffer, names, steps, puzzle.setting.count.joins_runs())?;
             }
@@ -182,12 +187,18 @@ fn write_entries(
     };
     let line = |one: &Move| {
         let leaves = if one.leaves { format!(" {LEAVES}") } else { String::new() };
-        format!("{}  {} -> {}{leaves}", word(&one.piece), cell(&one.from), cell(&one.to))
+        let lane = one.lane.as_deref().map(|id| format!(" (lane {})", word(id))).unwrap_or_default();
+        format!("{}  {} -> {}{lane}{leaves}", word(&one.piece), cell(&one.from), cell(&one.to))
     };
     let time = |index: usize| {
-        let (schedule, Timing { start, end, after }) = (schedule?, *schedule?.times.get(index)?);
-        let after = after.map(|after| format!(", after move {}", after.wrapping_add(1))).unwrap_or_default();
-        Some(format!("  (time {} to {}{after})", schedule.written(start), schedule.written(end)))
+        let (schedule, Timing { start, end, after }) = (schedule?, schedule?.times.get(index)?);
+        let numbers: Vec<String> = after.iter().map(|after| after.wrapping_add(1).to_string()).collect();
+        let after = match &numbers[..] {
+            [] => String::new(),
+            [only] => format!(", after move {only}"),
+            several => format!(", after moves {}", several.join(", ")),
+        };
+        Some(format!("  (time {} to {}{after})", schedule.written(*start), schedule.written(*end)))
     };
     let width = plan.entries().len().to_string().len() + 1;
     for (entry, number) in plan.entries().zip(1..) {

@@ -46,7 +46,7 @@ impl Timed {
         let foreign = || Error::new("the plan is not one for this puzzle");
         let steps = plan.steps_on(&puzzle).ok_or_else(foreign)?;
         let (schedule, movers) =
-            Schedule::earliest(&puzzle, &steps, no_follow).zip(movers(&puzzle, &steps)).ok_or_else(foreign)?;
+            Schedule::earliest(&puzzle, &steps, &[], no_follow).zip(movers(&puzzle, &steps)).ok_or_else(foreign)?;
         let slot = |(timing, piece): (&Timing, u32)| Slot { piece, time: timing.end as u32 };
         let mut moves: Vec<_> = schedule.times.iter().zip(movers).map(slot).zip(steps.iter().copied()).collect();
         moves.sort_unstable_by_key(|(slot, _)| slot.time);
@@ -119,7 +119,7 @@ fn steppers(puzzle: &Puzzle) -> Result<Arc<Finite>, Error> {
     if puzzle.setting().labels.iter().any(|label| label.shape.is_some()) {
         return Err(Error::new("the timed formats have no place for a block of several cells; use text or json"));
     }
-    let all_step = puzzle.setting().rules.iter().all(|rule| rule.name() == Some(Named::Step));
+    let all_step = puzzle.setting().rules.iter().all(|rule| matches!(rule.name(), Some(Named::Step | Named::None)));
     let on_grid = puzzle.finite().filter(|finite| all_step && matches!(finite.board, FiniteBoard::Grid(_)));
     on_grid.ok_or_else(|| Error::new("the timed formats apply to `step` pieces on a grid; use text or json"))
 }

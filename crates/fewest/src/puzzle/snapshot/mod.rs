@@ -3,6 +3,7 @@
 mod board;
 #[cfg(test)]
 mod tests;
+mod vehicles;
 
 use std::sync::Arc;
 
@@ -15,13 +16,14 @@ use super::{
 };
 use crate::error::Error;
 use board::SavedBoard;
+use vehicles::SavedVehicles;
 
-/// A puzzle is of version 2 only if it has a field that version 1 lacks, which its reader would pass over.
-const VERSIONS: [u32; 2] = [1, 2];
+const VERSION: u32 = 3;
 /// A gait is written as its place in this list.
 const GAITS: [Gait; 8] =
     [Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror, Gait::GlideToPiece, Gait::Drive];
 
+/// A field that an earlier version lacks has its default.
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     version: u32,
@@ -36,25 +38,27 @@ struct Snapshot {
     alternate: Vec<u32>,
     no_attack: bool,
     has_goal: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    more: Option<More>,
-}
-
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-struct More {
+    #[serde(default)]
     blocks: bool,
+    #[serde(default)]
     alike: Vec<Vec<Arc<str>>>,
+    #[serde(default)]
     walls: Vec<[Cell; 2]>,
     /// By label: the lists that it keeps out of, and that it leaves by.
+    #[serde(default)]
     keep_out: Vec<Option<usize>>,
+    #[serde(default)]
     exits: Vec<Option<usize>>,
     /// If there are several goals, each with what it says of each label, and its empty cells.
+    #[serde(default)]
     choices: Vec<(Vec<SavedTargets>, Vec<Cell>)>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     open_run: Option<Cell>,
+    #[serde(default)]
+    vehicles: SavedVehicles,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct SavedTargets {
     goals: Vec<Cell>,
     /// The list on which the pieces without a fixed goal must end, unless they are free.
@@ -81,7 +85,18 @@ impl Puzzle {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let snapshot = match &self.0 {
+        serde_json::to_vec(&self.snapshot()).expect("a snapshot holds only what JSON can")
+    }
+
+    /// The same puzzle for vehicles of another size. Fails as [`Setup::clearance`] would make the setup fail.
+    pub fn with_clearance(&self, clearance: f64) -> Result<Puzzle, Error> {
+        let mut setup = self.snapshot().setup().expect("a puzzle's own snapshot is whole");
+        setup.clearance(clearance);
+        setup.build()
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        match &self.0 {
             Layout::Finite(finite) => {
                 let board = SavedBoard::of(&finite.board);
                 let body = |label: &Label, &cell: &u32| finite.named(label, cell);
@@ -97,17 +112,17 @@ impl Puzzle {
                     vec![open.space.name(point)]
                 })
             }
-        };
-        let more = snapshot.more.filter(|more| *more != More::default());
-        let snapshot = Snapshot { version: VERSIONS[usize::from(more.is_some())], more, ..snapshot };
-        serde_json::to_vec(&snapshot).expect("a snapshot holds only what JSON can")
+        }
     }
 
     /// Reads what [`Puzzle::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Puzzle, Error> {
-        let snapshot =
-            serde_json::from_slice::<Snapshot>(bytes).ok().filter(|snapshot| VERSIONS.contains(&snapshot.version));
-        let open_run = snapshot.as_ref().and_then(|snapshot| snapshot.more.as_ref()?.open_run.clone());
+        let snapshot = serde_json::from_slice::<Snapshot>(bytes).ok().and_then(|snapshot| match snapshot.version {
+            1 | VERSION => Some(snapshot),
+            2 => from_version_2(bytes),
+            _ => None,
+        });
+        let open_run = snapshot.as_ref().and_then(|snapshot| snapshot.open_run.clone());
         let mut puzzle = snapshot
             .and_then(Snapshot::setup)
             .ok_or_else(|| Error::new("this release wrote no such puzzle"))?
@@ -115,6 +130,15 @@ impl Puzzle {
         puzzle.setting_mut().open_run = open_run;
         Ok(puzzle)
     }
+}
+
+/// Version 2 kept the fields that it added in a table of their own.
+fn from_version_2(bytes: &[u8]) -> Option<Snapshot> {
+    let mut fields: serde_json::Map<String, serde_json::Value> = serde_json::from_slice(bytes).ok()?;
+    if let Some(serde_json::Value::Object(added)) = fields.remove("more") {
+        fields.extend(added);
+    }
+    serde_json::from_value(fields.into()).ok()
 }
 
 impl Snapshot {
@@ -164,8 +188,7 @@ impl Snapshot {
         let choices = choices.iter().map(choice).collect();
         let motion = |&Motion { gait, dx, dy }: &Motion| (GAITS.iter().take_while(|own| **own != gait).count(), dx, dy);
         Snapshot {
-            version: VERSIONS[0],
-            more: Some(More { blocks: setting.blocks, choices, open_run: setting.open_run.clone(), ..More::default() }),
+            version: VERSION,
             title: setting.title.clone(),
             map_name: setting.map_name.clone(),
             board,
@@ -176,6 +199,14 @@ impl Snapshot {
             alternate: setting.alternate.clone(),
             no_attack: setting.no_attack,
             has_goal: setting.has_goal,
+            blocks: setting.blocks,
+            alike: Vec::new(),
+            walls: Vec::new(),
+            keep_out: Vec::new(),
+            exits: Vec::new(),
+            choices,
+            open_run: setting.open_run.clone(),
+            vehicles: SavedVehicles::default(),
         }
     }
 
@@ -192,10 +223,10 @@ impl Snapshot {
             let all: Vec<_> = setting.labels.iter().map(|label| cells_of(label).map(&mut number)).collect();
             if all.iter().any(Option::is_some) { all } else { Vec::new() }
         };
-        let more = self.more.get_or_insert_default();
-        (more.keep_out, more.exits) =
-            (lists(|label| label.keep_out.as_deref()), lists(|label| Some(&label.exit.as_ref()?.cells)));
-        more.walls = board
+        self.keep_out = lists(|label| label.keep_out.as_deref());
+        self.exits = lists(|label| Some(&label.exit.as_ref()?.cells));
+        self.vehicles = SavedVehicles::of(puzzle);
+        self.walls = board
             .grid()
             .iter()
             .flat_map(|grid| grid.thin_walls())
@@ -203,8 +234,8 @@ impl Snapshot {
             .collect();
         let classes =
             setting.labels.chunk_by(|_, next| next.joins_class).filter(|class| setting.has_alike && class.len() > 1);
-        more.alike = classes.map(|class| class.iter().map(|label| label.name.clone()).collect()).collect();
-        for (saved, choice) in more.choices.iter_mut().zip(&puzzle.choices) {
+        self.alike = classes.map(|class| class.iter().map(|label| label.name.clone()).collect()).collect();
+        for (saved, choice) in self.choices.iter_mut().zip(&puzzle.choices) {
             saved.1 = choice.empty.iter().map(|&cell| board.name(cell)).collect();
         }
         self
@@ -212,13 +243,13 @@ impl Snapshot {
 
     fn setup(self) -> Option<Setup> {
         let rules = self.rules.iter().map(|motions| rule(motions)).collect::<Option<Vec<Rule>>>()?;
-        let More { blocks, alike, walls, keep_out, exits, mut choices, open_run: _ } = self.more.unwrap_or_default();
+        let Snapshot { blocks, alike, walls, keep_out, exits, mut choices, .. } = self;
         let mut setup = Setup::new(self.board.build()?);
         (setup.title, setup.map_name, setup.allows_no_room) = (self.title, self.map_name, true);
         setup.blocks(blocks);
         walls.into_iter().for_each(|[one, other]| _ = setup.wall(one, other));
         // `keep_out` takes the name of a label or of a side, so no side has a label's.
-        let longest = self.labels.iter().zip(&keep_out).map(|(label, _)| label.name.len()).max();
+        let longest = self.labels.iter().map(|label| label.name.len()).max();
         let side_name = |side: &u32| format!("{side:0>width$}", width = longest.map_or(0, |longest| longest + 1));
         let (mut names, mut targets) = (Vec::new(), Vec::new());
         for SavedLabel { name, rule, side, starts, goals, list } in self.labels {
@@ -230,6 +261,7 @@ impl Snapshot {
             names.push(name);
             targets.push(SavedTargets { goals, list });
         }
+        self.vehicles.add_to(&mut setup, &names)?;
         alike.iter().for_each(|class| _ = setup.alike(class.iter().map(|name| &**name)));
         choices.extend((choices.is_empty() && self.has_goal).then_some((targets, Vec::new())));
         for (targets, empty) in choices {
@@ -269,5 +301,5 @@ fn rule(motions: &[(usize, i32, i32)]) -> Option<Rule> {
         Rule::with_offset(*GAITS.get(gait)?, dx.into(), dy.into()).ok()?.toward(&ways).ok()
     };
     let parts = motions.iter().map(part).collect::<Option<Vec<Rule>>>()?;
-    (!parts.is_empty()).then(|| Rule::union(&parts))
+    Some(Rule::union(&parts))
 }

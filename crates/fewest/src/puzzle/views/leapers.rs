@@ -32,9 +32,25 @@ impl Finite {
         self.features().are_within(Leapers::TAKES).then_some(Leapers { puzzle: self })
     }
 
-    /// The same view where pieces may also ride or leave. It shows a ride as single leaps, and the rest is the caller's.
+    /// The same view where pieces may also ride, leave, or need more room than their target.
+    ///
+    /// It shows a ride as single leaps, and a graph without its forbidden turns and its spacing. The rest is the caller's.
     pub(crate) fn travellers(&self) -> Option<Leapers<'_>> {
         self.features().are_within(Leapers::TRAVELLERS).then_some(Leapers { puzzle: self })
+    }
+
+    /// Whether a move may be forbidden by a piece that is not on its target, or by the move before it.
+    pub(crate) fn has_traffic_rules(&self) -> bool {
+        self.setting.spacing.is_some() || self.board.table().is_some_and(|table| !table.turns().is_empty())
+    }
+
+    /// The cells on which a piece stands for ever, sorted. To leapers and riders they are walls.
+    pub(crate) fn blocked_cells(&self) -> Vec<u32> {
+        let still = self.pieces.iter().filter(|piece| self.setting.is_still(piece.label));
+        let staying = still.filter(|piece| !self.setting.labels[piece.label as usize].leaves_at(piece.start));
+        let mut cells: Vec<u32> = staying.map(|piece| piece.start).collect();
+        cells.sort_unstable();
+        cells
     }
 
     /// A stricter puzzle, counted in moves: each ride is one leap long, and nobody jumps or glides.
@@ -43,12 +59,13 @@ impl Finite {
     pub(crate) fn by_single_leaps(&self) -> Option<Finite> {
         const TAKES: Features = features![..Leapers::TRAVELLERS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors];
         let features = self.features();
-        if !features.are_within(TAKES) || (features.are_within(Leapers::WITH_EXITS) && !features.has(Feature::Runs)) {
+        if !features.are_within(TAKES) || (features.are_within(Leapers::VEHICLES) && !features.has(Feature::Runs)) {
             return None;
         }
         let (mut setting, mut rules) = (Setting { count: Count::Moves, ..(*self.setting).clone() }, Vec::new());
         for label in &mut setting.labels {
-            let rule = self.setting.rules[label.rule as usize].stepwise().keeping(|motion| motion.gait.leaps())?;
+            let rule = self.setting.rules[label.rule as usize].stepwise();
+            let rule = if rule.is_still() { rule } else { rule.keeping(|motion| motion.gait.leaps())? };
             label.rule = rules.iter().position(|known| *known == rule).unwrap_or(rules.len()) as u32;
             rules.extend((label.rule as usize == rules.len()).then_some(rule));
         }
@@ -59,13 +76,18 @@ impl Finite {
 impl Leapers<'_> {
     pub(crate) const TAKES: Features = features![..Pebbles::TAKES, OneWay, KeepOut, Length, Toward, MixedRules];
     pub(crate) const WITH_EXITS: Features = features![..Leapers::TAKES, Exits];
+    /// With these, a move may need more than its target to be empty, and may depend on the move before it.
+    pub(crate) const VEHICLES: Features =
+        features![..Leapers::WITH_EXITS, Still, ClosedLanes, NoTurn, Clearance, Exclusive];
     /// What [`Finite::travellers`] takes.
-    pub(crate) const TRAVELLERS: Features = features![..Leapers::WITH_EXITS, Rides];
+    pub(crate) const TRAVELLERS: Features = features![..Leapers::VEHICLES, Rides];
 
     pub(crate) fn compact(&self, budget: &Budget) -> Result<Compact<Ways>, Stop> {
         Compact::new(self.puzzle, budget, |cells, vertex_of, memory| {
             let mobilities = self.puzzle.setting.mobilities();
-            let list = mobilities.firsts.iter().map(|&label| self.way(label, (cells, vertex_of), memory, budget));
+            let blocked = self.puzzle.blocked_cells();
+            let list =
+                mobilities.firsts.iter().map(|&label| self.way(label, (cells, vertex_of), &blocked, memory, budget));
             let exit = |&label: &u32| {
                 let cells = self.puzzle.setting.labels[label as usize].exit.iter().flat_map(|exit| &*exit.stands);
                 cells.map(|&cell| vertex_of[cell as usize]).collect()
@@ -75,38 +97,51 @@ impl Leapers<'_> {
         })
     }
 
-    /// A cell that the label keeps out of has no arc.
+    /// A cell that the label keeps out of has no arc, and nor has one that is `blocked`.
     fn way(
         &self,
         label: u32,
         numbers: (&[u32], &[u32]),
+        blocked: &[u32],
         memory: &mut Reservation,
         budget: &Budget,
     ) -> Result<Way, Stop> {
         let Finite { setting, board, .. } = self.puzzle;
         let (own, rule, arcs) = (&setting.labels[label as usize], setting.rule(label), self.puzzle.most_leaps(label));
+        let is_open = |cell: u32| own.may_enter(cell) && blocked.binary_search(&cell).is_err() && !rule.is_still();
         let ahead = |cell: u32| {
             let (lanes, grid) = match board {
-                _ if !own.may_enter(cell) => (&[][..], None),
+                _ if !is_open(cell) => (&[][..], None),
                 FiniteBoard::Network(network) => (network.successors(cell), None),
                 FiniteBoard::Grid(grid) => (&[][..], Some(grid)),
             };
             let leaps = rule.motions().iter().filter_map(move |motion| grid?.shift(cell, motion.dx, motion.dy));
-            lanes.iter().copied().chain(leaps).filter(|&next| own.may_enter(next))
+            lanes.iter().copied().chain(leaps).filter(|&next| is_open(next))
         };
+        let table = board.table().filter(|_| self.puzzle.features().has(Feature::ClosedLanes));
         let is_directed = matches!(board, FiniteBoard::Network(network) if network.is_one_way)
             || rule.features().has(Feature::Toward)
-            || setting.count.adds_lengths();
+            || setting.count.adds_lengths()
+            || self.puzzle.has_traffic_rules()
+            || table.is_some();
         if !is_directed {
             return lists(numbers, arcs, ahead, memory, budget).map(Way::TwoWay);
         }
         u32::try_from(arcs).map_err(|_| Stop::Memory)?;
         memory.grow(8 * numbers.0.len() + Digraph::BYTES_PER_ARC * arcs)?;
-        let cost = |from, to| if setting.count.adds_lengths() { board.length(from, to) } else { 1 };
+        let cost = |from: u32, to: u32| {
+            let length = match table {
+                Some(table) => {
+                    table.between(from, to).map(|lane| table.get(lane)).find(|lane| own.ban(lane).is_none())?.cost
+                }
+                None => board.cost(from, to),
+            };
+            Some(if setting.count.adds_lengths() { length } else { 1 })
+        };
         let (mut lanes, mut ticker) = (Vec::with_capacity(arcs), budget.ticker());
         for (vertex, &cell) in (0..).zip(numbers.0) {
             ticker.spend(8)?;
-            lanes.extend(ahead(cell).map(|next| (vertex, numbers.1[next as usize], cost(cell, next))));
+            lanes.extend(ahead(cell).filter_map(|next| Some((vertex, numbers.1[next as usize], cost(cell, next)?))));
         }
         Ok(Way::Directed(Digraph::from_arcs(numbers.0.len(), lanes)))
     }

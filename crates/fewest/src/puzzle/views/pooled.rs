@@ -22,7 +22,10 @@ impl Finite {
             Toward,
             Runs,
             SharedLabels,
-            Zones
+            Zones,
+            NoTurn,
+            Clearance,
+            Exclusive
         ];
         let Target::Within(cells) = &self.pieces[0].goal else { return None };
         let shares =
@@ -44,7 +47,12 @@ impl Finite {
         });
         let name: Arc<str> = "piece".into();
         let setting = Setting {
-            labels: vec![Label::new(name.clone(), 0, 0..self.pieces.len())],
+            labels: vec![Label {
+                name: name.clone(),
+                side: 0,
+                pieces: 0..self.pieces.len(),
+                ..self.setting.labels[0].clone()
+            }],
             label_numbers: [(name, 0)].into_iter().collect(),
             ..(*self.setting).clone()
         };

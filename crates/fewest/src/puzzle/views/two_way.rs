@@ -1,24 +1,26 @@
-//! A puzzle without its lanes' directions and lengths, and without `keep_out`.
+//! A puzzle without its lanes' directions and lengths, and without `keep_out`, bans, forbidden turns and spacing.
 //!
 //! That only adds moves, so what is impossible here is impossible there. The converse holds where every lane lies on
-//! a cycle and nobody is kept out (Ardizzoni, Saccani, Consolini and Locatelli, 2022).
+//! a cycle and nothing else was dropped (Ardizzoni, Saccani, Consolini and Locatelli, 2022).
 
 use super::pebbles::Pebbles;
-use crate::puzzle::{Count, Feature, Features, Finite, FiniteBoard, Setting, features};
+use crate::puzzle::{Count, Features, Finite, FiniteBoard, Setting, features};
 
 impl Finite {
     /// What [`Finite::two_way`] takes. A glide would be changed by its walls, and is not among them.
-    pub(crate) const TWO_WAY: Features = features![..Pebbles::RIDERS, OneWay, KeepOut, Length];
+    pub(crate) const TWO_WAY: Features =
+        features![..Pebbles::RIDERS, OneWay, KeepOut, Length, ClosedLanes, NoTurn, Clearance, Exclusive];
 
     /// `None` if there is nothing to drop.
     pub(crate) fn two_way(&self) -> Option<Finite> {
         let features = self.features();
         (features.are_within(Finite::TWO_WAY) && !features.are_within(Pebbles::RIDERS)).then(|| {
-            let mut setting = Setting { count: Count::Moves, ..(*self.setting).clone() };
-            setting.labels.iter_mut().for_each(|label| label.keep_out = None);
+            let mut setting = Setting { count: Count::Moves, spacing: None, ..(*self.setting).clone() };
+            setting.labels.iter_mut().for_each(|label| (label.keep_out, label.closed_lanes) = (None, None));
             let mut board = self.board.clone();
             if let FiniteBoard::Network(network) = &mut board {
                 (network.lanes, network.is_one_way, network.has_lengths) = (None, false, false);
+                network.table = None;
             }
             Finite { setting: setting.into(), board, pieces: self.pieces.clone(), choices: Vec::new() }
         })
@@ -27,6 +29,7 @@ impl Finite {
     /// Whether it reaches every position that [`Finite::two_way`] does.
     pub(crate) fn is_as_good_as_two_way(&self) -> bool {
         let lanes = if let FiniteBoard::Network(network) = &self.board { network.lanes.as_ref() } else { None };
-        !self.features().has(Feature::KeepOut) && lanes.is_none_or(|lanes| lanes.has_way_back())
+        self.features().are_within(features![..Pebbles::RIDERS, OneWay, Length])
+            && lanes.is_none_or(|lanes| lanes.has_way_back())
     }
 }

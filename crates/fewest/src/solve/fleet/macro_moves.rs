@@ -46,7 +46,7 @@ impl Ray {
 impl MacroMoves {
     pub(super) fn new(puzzle: &Finite, board: &Compact<Ways>, budget: &Budget) -> Result<MacroMoves, Stop> {
         let (counts_runs, mut memory) = (puzzle.setting.count.joins_runs(), budget.reserve(0)?);
-        let mut riders = Vec::new();
+        let (mut riders, blocked) = (Vec::new(), puzzle.blocked_cells());
         for label in puzzle.setting.mobilities().firsts {
             let motions = puzzle.setting.rule(label).motions();
             let Some(grid) = puzzle.board.grid().filter(|_| motions.iter().any(|motion| motion.gait.rides())) else {
@@ -56,7 +56,9 @@ impl MacroMoves {
             memory.grow(motions.len() * board.len() * if counts_runs { 4 } else { 16 })?;
             let _scratch = budget.reserve(motions.len() * board.len() * 40 + 4 * grid.slots())?;
             let (own, mut vertex_of) = (&puzzle.setting.labels[label as usize], vec![NOWHERE; grid.slots()]);
-            let open = (0..).zip(&board.cells).filter(|&(_, &cell)| own.may_enter(cell));
+            let open = (0..)
+                .zip(&board.cells)
+                .filter(|&(_, &cell)| own.may_enter(cell) && blocked.binary_search(&cell).is_err());
             open.for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
             let ray = |&Motion { gait, dx, dy }: &Motion| {
                 let ahead = |&cell: &u32| grid.shift(cell, dx, dy).filter(|_| vertex_of[cell as usize] != NOWHERE);

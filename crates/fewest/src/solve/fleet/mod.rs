@@ -3,9 +3,11 @@
 //! Waiting is free, so a plan is only an order of moves, and one piece can be routed through the others' order. That
 //! gives a first plan and shortens it (`plan`), and points at the groups of pieces that force a detour (`bound`).
 //! Pieces that are all interchangeable need only a flow. Runs and rides are planned alike, but get no groups.
+//! Under a clearance, zones or forbidden turns the same work is done on `roads`, and small fleets are searched (`exact`).
 
 mod bound;
 mod effort;
+mod exact;
 mod interchangeable;
 mod kinds;
 mod macro_moves;
@@ -14,6 +16,7 @@ mod plan;
 mod potential;
 mod reach;
 mod retime;
+mod roads;
 mod single_leaps;
 #[cfg(test)]
 mod tests;
@@ -29,12 +32,14 @@ use crate::puzzle::{Compact, Finite, Leapers, Ways};
 use crate::solve::portfolio::{Entry, Incumbent, Start};
 use crate::work::Work;
 use bound::evidence;
+pub(super) use exact::{CHEAPEST_ON_ROADS, JAM, searches_exactly};
 use kinds::Kinds;
 use macro_moves::MacroMoves;
 use model::Model;
 use plan::{Prioritized, Router, route};
 pub(super) use reach::REACH;
-pub(super) use retime::Retimer;
+pub(super) use retime::{Retimer, times_alone};
+use roads::Roads;
 pub(super) use single_leaps::SINGLE_LEAPS;
 use workers::Workers;
 
@@ -43,7 +48,11 @@ const METHOD: &str = "fleet";
 pub(super) const FLEET: Entry = Entry {
     name: "fleet",
     takes: Leapers::TRAVELLERS,
-    start: Start::Finite(|puzzle, task| Some(Box::new(Fleet::new(puzzle.travellers()?, task.options)))),
+    start: Start::Finite(|puzzle, task| {
+        // Macro-moves know no traffic rules. Such runs are planned as single moves.
+        let is_declined = puzzle.has_traffic_rules() && puzzle.setting.count.joins_runs();
+        Some(Box::new(Fleet::new(puzzle.travellers().filter(|_| !is_declined)?, task.options)))
+    }),
 };
 
 /// The work on one puzzle, which can be done in parts.
@@ -113,13 +122,14 @@ impl Fleet<'_> {
         let board = self.leapers.compact(budget)?;
         let kinds = Kinds::new(&board);
         let macros = MacroMoves::new(puzzle, &board, budget)?;
-        if kinds.list.len() == 1 && macros.lines(0).is_none() {
+        let roads = puzzle.has_traffic_rules().then(|| Roads::new(puzzle, budget)).transpose()?;
+        if kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none() {
             solve_by_flow(puzzle, &board, &kinds, budget, incumbent)?;
             if !macros.counts_runs || incumbent.is_settled() {
                 return Ok(Stage::Over);
             }
         }
-        let Some(mut model) = Model::new(board, kinds, macros, self.most_entries, self.threads, budget)? else {
+        let Some(mut model) = Model::new(board, kinds, macros, roads, self.most_entries, self.threads, budget)? else {
             return Ok(Stage::Over);
         };
         let measured = model.measure(budget);
@@ -144,7 +154,7 @@ impl Fleet<'_> {
     ) -> Result<Stage, Stop> {
         let puzzle = self.leapers.puzzle;
         if let Some(steps) = incumbent.steps().filter(|_| incumbent.cost() < Some(workers.plan().cost)) {
-            workers.adopt(route::from_steps(&model, steps, router.effort.budget)?);
+            workers.adopt(route::from_steps(puzzle, &model, steps, router.effort.budget)?);
         }
 
         workers.plan().bound = workers.plan().bound.max(incumbent.bound());

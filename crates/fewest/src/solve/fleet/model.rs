@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::kinds::{Kind, Kinds};
 use super::macro_moves::{MacroMoves, Ray};
 use super::potential::{Landmarks, Potential, Slope};
+use super::roads::{Drive, Roads};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::graph::{NO_WAY, UNREACHED, distances, is_bipartite, priced_distances};
 use crate::machine;
@@ -27,6 +28,8 @@ pub(super) struct Model {
     pub(super) board: Compact<Ways>,
     pub(super) kinds: Kinds,
     pub(super) macros: MacroMoves,
+    /// Under traffic rules these have the true moves, and `board` has more. Potentials are then those of poses.
+    pub(super) roads: Option<Roads>,
     /// One for each kind.
     pub(super) guides: Vec<Guide>,
     /// By way.
@@ -46,7 +49,7 @@ pub(super) struct Model {
 pub(super) struct Guide {
     table: Table,
     pub(super) prices: Vec<(u32, i64)>,
-    /// What ending on an optional cell wastes, where that is anything.
+    /// What ending on an optional cell or pose wastes, where that is anything.
     surcharges: FxHashMap<u32, u64>,
     pub(super) distances: u64,
 }
@@ -66,6 +69,7 @@ impl Model {
         board: Compact<Ways>,
         kinds: Kinds,
         macros: MacroMoves,
+        roads: Option<Roads>,
         most_entries: usize,
         threads: usize,
         budget: &Budget,
@@ -77,6 +81,9 @@ impl Model {
         for kind in &kinds.list {
             let (first, is_estimated) = (kind.pieces[0], !all_fit && kind.only_goal().is_some());
             match board.way(first) {
+                _ if let Some(roads) = &roads => {
+                    per_cell += size_of::<i64>() * roads.table.pose_count().div_ceil(cells)
+                }
                 _ if macros.lines(board.way_number(first)).is_some() => per_cell += 1,
                 Way::TwoWay(graph) if is_estimated => {
                     seeds[board.way_number(first)].get_or_insert((graph, board.pieces[first as usize].start));
@@ -97,6 +104,7 @@ impl Model {
             let lines = macros.lines(board.way_number(first));
             let metric = Metric { way: lines.unwrap_or(board.way(first)), cells, halves: lines.is_some() };
             match (kind.only_goal(), &landmarks[board.way_number(first)]) {
+                _ if let Some(roads) = &roads => Guide::on_roads(&board, &kinds, kind, roads, budget),
                 (Some(goal), Some(landmarks)) => {
                     Ok(Some(Guide { distances: landmarks.estimate(start, goal).into(), ..Guide::default() }))
                 }
@@ -115,6 +123,7 @@ impl Model {
             board,
             kinds,
             macros,
+            roads,
             guides,
             landmarks,
             is_bipartite,
@@ -173,6 +182,9 @@ impl Model {
         let number = self.board.way_number(piece);
         let way = self.macros.lines(number).unwrap_or(&self.board.graph.list[number]);
         match (way, &self.guide(piece).table, &self.landmarks[number]) {
+            (_, Table::Whole(table), _) if let Some(roads) = &self.roads => {
+                Slope::Directed(&roads.map(piece).cheapest, table)
+            }
             (Way::TwoWay(graph), Table::Modulo(table), _) => Slope::TwoWay(graph, Potential::Table(table)),
             (Way::TwoWay(graph), Table::FromLandmarks, Some(landmarks)) => {
                 Slope::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
@@ -182,10 +194,25 @@ impl Model {
         }
     }
 
+    /// The piece's drives from a pose after which a goal is in reach, each with what it wastes.
+    #[inline]
+    pub(super) fn drives<'a>(
+        &'a self,
+        roads: &'a Roads,
+        piece: u32,
+        pose: u32,
+    ) -> impl Iterator<Item = (&'a Drive, u64)> {
+        let Table::Whole(potentials) = &self.guide(piece).table else { unreachable!("roads have whole tables") };
+        roads.map(piece).leaving(pose).iter().filter_map(move |drive| {
+            let (here, there) = (potentials[pose as usize], potentials[drive.pose as usize]);
+            (there != NO_WAY).then(|| (drive, drive.cost.wrapping_add_signed(there - here)))
+        })
+    }
+
     /// Whether each of the piece's moves is one leap, costs 1 and can be taken back.
     #[inline]
     pub(super) fn is_two_way(&self, piece: u32) -> bool {
-        matches!(self.board.way(piece), Way::TwoWay(_)) && !self.makes_macro_moves(piece)
+        matches!(self.board.way(piece), Way::TwoWay(_)) && self.roads.is_none() && !self.makes_macro_moves(piece)
     }
 
     #[inline]
@@ -267,6 +294,46 @@ impl Guide {
             }
         };
         Ok(distance.map(|distances| Guide { table, distances, ..Guide::default() }))
+    }
+
+    /// The prices come from a flow on the cells, which has more moves. Any prices give a true bound.
+    fn on_roads(
+        board: &Compact<Ways>,
+        kinds: &Kinds,
+        kind: &Kind,
+        roads: &Roads,
+        budget: &Budget,
+    ) -> Result<Option<Guide>, Stop> {
+        budget.check()?;
+        let first = kind.pieces[0];
+        let prices = match kind.only_goal() {
+            Some(goal) => vec![(goal, 0)],
+            None if kind.leaves => Vec::new(),
+            None => match kinds.flow(kind, board, board.way(first), budget)? {
+                Ok(flow) => flow.prices,
+                Err(_) => return Ok(None),
+            },
+        };
+        let mut goals: FxHashMap<u32, i64> = kinds.optional(kind).into_iter().map(|cell| (cell, 0)).collect();
+        goals.extend(prices.iter().copied());
+        let potentials = roads.distances_to(
+            &roads.map(first).cheapest,
+            goals.iter().map(|(&cell, &price)| (cell, price)),
+            budget,
+        )?;
+        let of_starts = kind.pieces.iter().map(|&piece| potentials[roads.start(piece) as usize]);
+        if of_starts.clone().any(|potential| potential == NO_WAY) {
+            return Ok(None);
+        }
+        let paid: i128 = of_starts.map(i128::from).sum();
+        let ends = goals.iter().flat_map(|(&cell, &price)| roads.table.poses_on(cell).map(move |pose| (pose, price)));
+        let surcharges = ends.map(|(pose, price)| (pose, price.abs_diff(potentials[pose as usize])));
+        Ok(Some(Guide {
+            surcharges: surcharges.filter(|&(_, surcharge)| surcharge > 0).collect(),
+            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()).max(0) as u64,
+            table: Table::Whole(potentials),
+            prices,
+        }))
     }
 
     /// Any number of pieces may leave by one exit, so those need no flow and no prices.

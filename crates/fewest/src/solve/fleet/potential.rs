@@ -35,7 +35,23 @@ pub(super) enum Slope<'a> {
     Directed(&'a Digraph, &'a [i64]),
 }
 
-impl Slope<'_> {
+impl<'a> Slope<'a> {
+    #[inline]
+    pub(super) fn successors(self, vertex: u32) -> &'a [u32] {
+        match self {
+            Slope::TwoWay(graph, _) => graph.adjacent(vertex),
+            Slope::Directed(lanes, _) => lanes.successors(vertex).0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn predecessors(self, vertex: u32) -> &'a [u32] {
+        match self {
+            Slope::TwoWay(graph, _) => graph.adjacent(vertex),
+            Slope::Directed(lanes, _) => lanes.predecessors(vertex).0,
+        }
+    }
+
     /// Visits each step from `cell` after which a goal is in reach, with its cost and its waste. `salt` turns their order.
     #[inline(always)]
     pub(super) fn for_each_step(self, cell: u32, salt: u32, mut visit: impl FnMut(u32, u64, u64)) {

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::bound::evidence;
 use super::kinds::Kinds;
+use super::roads::Roads;
 use crate::budget::{Budget, Stop};
 use crate::graph::Stranded;
-use crate::puzzle::{Compact, Leapers, Ways};
+use crate::puzzle::Leapers;
 use crate::solve::portfolio::{Entry, Incumbent, Start, once};
 
 pub(crate) const REACH: Entry = Entry {
@@ -25,12 +26,18 @@ pub(crate) const REACH: Entry = Entry {
 fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let board = &leapers.compact(budget)?;
     let kinds = Kinds::new(board);
+    if leapers.puzzle.has_traffic_rules() {
+        if let Some(piece) = cut_off(&Roads::new(leapers.puzzle, budget)?, &kinds, budget)? {
+            incumbent.prove_impossible("verdict", evidence::unreachable(leapers.puzzle, board, [piece].into_iter(), 0));
+        }
+        return Ok(());
+    }
     let mut memory = budget.reserve(0)?;
     let mut hubs = vec![None; board.graph.list.len()];
     for kind in &kinds.list {
         let (way, start) = (board.way(kind.pieces[0]), |piece: &u32| board.pieces[*piece as usize].start);
         if kind.leaves {
-            let gets_out = flood(board, board.exit(kind.pieces[0]), |cell| way.predecessors(cell), budget)?;
+            let gets_out = flood(board.len(), board.exit(kind.pieces[0]), |cell| way.predecessors(cell), budget)?;
             if let Some(&piece) = kind.pieces.iter().find(|piece| !gets_out[start(piece) as usize]) {
                 incumbent
                     .prove_impossible("verdict", evidence::unreachable(leapers.puzzle, board, [piece].into_iter(), 0));
@@ -43,8 +50,8 @@ fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> R
             none => {
                 memory.grow(2 * board.len())?;
                 let hub = &[start(&kind.pieces[0])];
-                let ahead = flood(board, hub, |cell| way.successors(cell), budget)?;
-                none.insert((flood(board, hub, |cell| way.predecessors(cell), budget)?, ahead))
+                let ahead = flood(board.len(), hub, |cell| way.successors(cell), budget)?;
+                none.insert((flood(board.len(), hub, |cell| way.predecessors(cell), budget)?, ahead))
             }
         };
         let goals = || kind.required.iter().copied().chain(kinds.optional(kind));
@@ -58,7 +65,7 @@ fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> R
             continue;
         }
         if let Err(Stranded(starts)) = kinds.flow(kind, board, way, budget)? {
-            let reached = flood(board, &starts, |cell| way.successors(cell), budget)?;
+            let reached = flood(board.len(), &starts, |cell| way.successors(cell), budget)?;
             if !are_enough(&reached, starts.len()) {
                 let starts = FxHashSet::from_iter(starts);
                 let pieces = kind.pieces.iter().copied().filter(|piece| starts.contains(&start(piece)));
@@ -71,14 +78,28 @@ fn refute(leapers: Leapers<'_>, budget: &Budget, incumbent: &mut Incumbent) -> R
     Ok(())
 }
 
-/// For each vertex, whether a path leads there from one of `sources`.
+/// A piece from whose start no drives lead to a goal.
+fn cut_off(roads: &Roads, kinds: &Kinds, budget: &Budget) -> Result<Option<u32>, Stop> {
+    for kind in &kinds.list {
+        let graph = &roads.map(kind.pieces[0]).cheapest;
+        let goals = kind.required.iter().copied().chain(kinds.optional(kind));
+        let goals: Vec<u32> = goals.flat_map(|cell| roads.table.poses_on(cell)).collect();
+        let leads_to_goal = flood(graph.len(), &goals, |pose| graph.predecessors(pose).0, budget)?;
+        if let Some(&piece) = kind.pieces.iter().find(|&&piece| !leads_to_goal[roads.start(piece) as usize]) {
+            return Ok(Some(piece));
+        }
+    }
+    Ok(None)
+}
+
+/// For each of so many vertices, whether a path leads there from one of `sources`.
 fn flood<'a>(
-    board: &Compact<Ways>,
+    vertices: usize,
     sources: &[u32],
     next: impl Fn(u32) -> &'a [u32],
     budget: &Budget,
 ) -> Result<Vec<bool>, Stop> {
-    let (mut is_reached, mut stack, mut ticker) = (vec![false; board.len()], sources.to_vec(), budget.ticker());
+    let (mut is_reached, mut stack, mut ticker) = (vec![false; vertices], sources.to_vec(), budget.ticker());
     while let Some(cell) = stack.pop() {
         ticker.tick()?;
         if !std::mem::replace(&mut is_reached[cell as usize], true) {

@@ -60,9 +60,12 @@ impl Method for SingleLeaps<'_> {
         if let Some(steps) = found.steps().filter(|_| found.cost() != self.moves) {
             self.moves = found.cost();
             incumbent.offer_plan(found.method, self.puzzle, steps.to_vec());
-            let steps = in_long_runs(self.puzzle, steps, budget)?;
-            incumbent.offer_plan(found.method, self.puzzle, steps.clone());
-            incumbent.offer_plan(found.method, self.puzzle, joined(self.puzzle, &steps, budget)?);
+            // These take two moves to commute unless they share a cell.
+            if !self.puzzle.has_traffic_rules() {
+                let steps = in_long_runs(self.puzzle, steps, budget)?;
+                incumbent.offer_plan(found.method, self.puzzle, steps.clone());
+                incumbent.offer_plan(found.method, self.puzzle, joined(self.puzzle, &steps, budget)?);
+            }
             budget.report(incumbent.progress());
         }
         spent.map(|spent| (!subtask.is_over()).then_some(spent))

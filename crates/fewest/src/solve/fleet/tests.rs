@@ -55,7 +55,7 @@ pub(super) fn model_of(puzzle: &Finite) -> Model {
     let budget = Budget::unlimited();
     let board = puzzle.leapers().unwrap().compact(&budget).unwrap();
     let kinds = Kinds::new(&board);
-    Model::new(board, kinds, Default::default(), usize::MAX, 1, &budget).unwrap().unwrap()
+    Model::new(board, kinds, Default::default(), None, usize::MAX, 1, &budget).unwrap().unwrap()
 }
 
 /// Returns how many of the puzzles have a plan, how many got a shortest one, and how many of those were proved.
@@ -185,7 +185,7 @@ fn shortens_a_plan_that_it_is_given() {
     let long: Vec<Step> = short.iter().copied().chain(back).chain(short.iter().copied()).collect();
 
     let model = model_of(&puzzle);
-    let routes = super::plan::route::from_steps(&model, &long, &Budget::unlimited()).unwrap();
+    let routes = super::plan::route::from_steps(&puzzle, &model, &long, &Budget::unlimited()).unwrap();
     assert_eq!(plain::replay(&*puzzle, &super::plan::route::to_steps(&model, &routes)), Ok(short.len() as u64));
 }
 

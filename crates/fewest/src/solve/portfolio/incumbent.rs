@@ -4,7 +4,7 @@ use crate::answer::evidence::Evidence;
 use crate::answer::evidence::basic::Basic;
 use crate::budget::Progress;
 use crate::int::Int;
-use crate::plain::World;
+use crate::plain::{self, World};
 use crate::puzzle::{Count, Finite, OpenPlan, Step};
 use crate::solve::options::Gap;
 
@@ -76,7 +76,7 @@ impl Incumbent {
 
     /// Keeps the plan, which is on the board's cells, if it is the cheapest so far.
     pub(crate) fn offer_plan(&mut self, method: &'static str, puzzle: &Finite, steps: Vec<Step>) {
-        self.offer(method, puzzle.cost_of(&steps).into(), Some(Draft::Steps(steps)));
+        self.offer(method, plain::cost_of(puzzle, &steps).into(), Some(Draft::Steps(steps)));
     }
 
     /// Keeps the cost if it is the least so far. A method that is asked for no plan need not build one.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::incumbent::Incumbent;
 use crate::budget::{Budget, Stop};
+use crate::proximity::Proximity;
 use crate::puzzle::{Features, Finite, Layout, Open, Pebbles, Puzzle};
 use crate::solve::options::Options;
 use crate::work::Work;
@@ -91,7 +92,8 @@ pub(crate) struct Task<'a> {
 /// A puzzle on numbered cells.
 pub(crate) struct Numbered {
     pub(super) stated: Arc<Finite>,
-    pooled: Option<Finite>,
+    /// An easier puzzle with the same plans, if there is one.
+    simpler: Option<Finite>,
     features: Features,
 }
 
@@ -107,8 +109,9 @@ impl<'a> Task<'a> {
 
     pub(super) fn numbered(&self) -> Option<&Numbered> {
         let number = |stated: Arc<Finite>| {
-            let pooled = stated.pooled();
-            Numbered { features: pooled.as_ref().unwrap_or(&stated).features(), stated, pooled }
+            let unspaced = without_idle_spacing(&stated, &self.budget);
+            let simpler = unspaced.as_ref().unwrap_or(&stated).pooled().or(unspaced);
+            Numbered { features: simpler.as_ref().unwrap_or(&stated).features(), stated, simpler }
         };
         self.numbered.get_or_init(|| self.puzzle.finite().map(number)).as_ref()
     }
@@ -117,7 +120,7 @@ impl<'a> Task<'a> {
     pub(crate) fn start(&'a self, entry: &Entry) -> Started<'a> {
         let finite = || {
             let numbered = self.numbered().filter(|numbered| numbered.features.are_within(entry.takes))?;
-            Some(numbered.pooled.as_ref().unwrap_or(&numbered.stated))
+            Some(numbered.simpler.as_ref().unwrap_or(&numbered.stated))
         };
         match (&entry.start, &self.puzzle.0) {
             (Start::Open(start), Layout::Open(open)) if open.features().are_within(entry.takes) => start(open, self),
@@ -126,4 +129,10 @@ impl<'a> Task<'a> {
             (Start::Pebbles(start), _) => start(finite()?.pebbles()?, self),
         }
     }
+}
+
+/// The puzzle without its clearance and zones, if they forbid no move. Then they matter only to a schedule.
+fn without_idle_spacing(puzzle: &Finite, budget: &Budget) -> Option<Finite> {
+    let proximity = Proximity::of(puzzle, budget).ok()??;
+    proximity.forbids_no_move(puzzle.board.table()?, budget).ok()?.then(|| puzzle.without_spacing())
 }

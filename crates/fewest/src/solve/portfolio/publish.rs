@@ -46,7 +46,8 @@ pub(crate) fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Op
         method: incumbent.method.into(),
         plan,
         schedule: None,
-        reason: Reason { evidence: incumbent.evidence, count, plan_exists },
+        clearance: task.puzzle.clearance(),
+        reason: Reason { plan_exists, ..Reason::new(incumbent.evidence, count) },
     }
 }
 
@@ -71,8 +72,8 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
         }
         (Draft::Steps(mut steps), _) => {
             let puzzle = task.numbered().expect("steps are on numbered cells").stated.clone();
-            let cost = replay_and_label(&puzzle, &mut steps).map_err(Refusal::Illegal)?;
-            (cost.into(), Some(Moves::Numbered { puzzle, steps }))
+            let (cost, lanes) = replay_and_label(&puzzle, &mut steps).map_err(Refusal::Illegal)?;
+            (cost.into(), Some(Moves::Numbered { puzzle, steps, lanes }))
         }
     };
     if Some(&cost) != incumbent.cost.as_ref() {
@@ -81,13 +82,15 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
     Ok(moves.filter(|_| with_plan).map(Plan))
 }
 
-/// Each move takes the label of the piece that makes it, which differs where labels were pooled.
-fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<u128, String> {
+/// Each move takes the label of the piece that makes it, which differs where labels were pooled. Returns the cost and the lanes.
+fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<(u128, Vec<u32>), String> {
+    let mut lanes = Vec::new();
     let mut replay = Replay::new(puzzle);
     for step in steps {
         step.label = puzzle.pieces[replay.play(None, &step.from, &step.to)?].label;
+        lanes.extend(replay.lane);
     }
-    replay.finish().map(|()| replay.cost)
+    replay.finish().map(|()| (replay.cost, lanes))
 }
 
 fn replay_open(puzzle: &Open, entries: &[OpenEntry], with_plan: bool, budget: &Budget) -> Result<Int, Refusal> {
@@ -115,12 +118,7 @@ fn time_to_write(entries: &[OpenEntry]) -> Duration {
 
 fn listed(puzzle: &Open, route: OpenPlan) -> Moves {
     let name = |point: &Point| puzzle.space.name(point);
-    let one = |step: &Step<Point>| Move {
-        piece: puzzle.setting.name(step.label).clone(),
-        from: name(&step.from),
-        to: name(&step.to),
-        leaves: false,
-    };
+    let one = |step: &Step<Point>| Move::between(puzzle.setting.name(step.label), name(&step.from), name(&step.to));
     let entry = |entry: OpenEntry| match entry {
         OpenEntry::Step(step) => Entry::Move(one(&step)),
         OpenEntry::Repeat { times, shift, steps } => {

@@ -107,7 +107,7 @@ impl Search {
         for class in &space.classes {
             let leaving = |from: u32| {
                 let heads = space.moves.leaps(class.rule, Way::Forward, from).iter();
-                heads.map(move |&to| (from, to, puzzle.board.length(from, to)))
+                heads.map(move |&to| (from, to, puzzle.board.cost(from, to)))
             };
             let own = || Digraph::from_arcs(space.len(), (0..space.len() as u32).flat_map(leaving).collect());
             let goals: Vec<_> =
@@ -150,7 +150,7 @@ impl Search {
             }
             position.for_each_move(space, Way::Forward, &mut meter, |position, step| {
                 let (left, length) =
-                    (&distances[space.class_of[step.piece] as usize], puzzle.board.length(step.from, step.to));
+                    (&distances[space.class_of[step.piece] as usize], puzzle.board.cost(step.from, step.to));
                 let total =
                     (total + length - left[step.from as usize] as u64).saturating_add(left[step.to as usize] as u64);
                 if left[step.to as usize] != NO_WAY && total < enough {

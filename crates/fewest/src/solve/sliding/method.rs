@@ -10,6 +10,7 @@ use crate::solve::search::{Census, position_bits};
 use crate::work::MILLISECOND;
 
 const TAKES: Features = features![
+    Still,
     Grid,
     Graph,
     OneWay,

@@ -96,6 +96,7 @@ impl<'a> Mobility<'a> {
 
     fn leaps(&self, cell: u32, sign: i32) -> impl Iterator<Item = u32> {
         let lanes = match &self.puzzle.board {
+            _ if self.puzzle.setting.rules[self.label.rule as usize].is_still() => &[],
             FiniteBoard::Network(network) if sign > 0 => network.successors(cell),
             FiniteBoard::Network(network) => network.predecessors(cell),
             FiniteBoard::Grid(_) => &[],

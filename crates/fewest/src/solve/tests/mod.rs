@@ -2,3 +2,5 @@
 
 mod lanes;
 mod schedules;
+mod simulator;
+mod vehicles;

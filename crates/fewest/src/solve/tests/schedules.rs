@@ -23,7 +23,7 @@ fn drive(puzzle: &Finite, steps: &[Step], times: &[Timing], rng: &mut Rng) {
     for _ in 0..2 * steps.len() {
         let next = (0..puzzle.pieces.len() as u32)
             .filter_map(|piece| (0..steps.len()).find(|&own| movers[own] == piece && stages[own] < 2));
-        let free: Vec<usize> = next.filter(|&own| times[own].after.is_none_or(|after| stages[after] == 2)).collect();
+        let free: Vec<usize> = next.filter(|&own| times[own].after.iter().all(|&after| stages[after] == 2)).collect();
         let own = rng.choice(free).expect("there is no deadlock");
         if stages[own] == 0 {
             assert!(!held.contains(&steps[own].to), "there is no collision");
@@ -65,7 +65,8 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
         }
         drive(&finite, &answer.plan.unwrap().steps_on(&finite).unwrap(), &schedule.times, rng);
         let plain = Solver::new(options.clone()).solve(&puzzle, &Budget::unlimited()).plan.unwrap();
-        let unshortened = Schedule::earliest(&finite, &plain.steps_on(&finite).unwrap(), options.no_follow).unwrap();
+        let steps = plain.steps_on(&finite).unwrap();
+        let unshortened = Schedule::earliest(&finite, &steps, &[], options.no_follow).unwrap();
         (cases, shortened) = (cases + 1, shortened + usize::from(schedule.arrivals < unshortened.arrivals));
         with_exits += usize::from(puzzle.features().has(Feature::Exits));
         with_walls += usize::from(puzzle.features().has(Feature::Walls));
@@ -79,15 +80,17 @@ fn keeps_the_rules(puzzle: &Finite, steps: &[Step], Schedule { times, no_follow,
     let movers = crate::schedule::movers(puzzle, steps).unwrap();
     let leaves = |own: usize| puzzle.label_of(movers[own] as usize).leaves_at(steps[own].to);
     (0..steps.len()).all(|own| {
-        let Timing { start, end, after } = times[own];
+        let Timing { start, end, ref after } = times[own];
         let frees =
             |&other: &usize| steps[other].from == steps[own].to || (leaves(other) && steps[other].to == steps[own].to);
-        let is_free = |other: usize| start >= if *no_follow { times[other].end } else { times[other].start };
+        let is_free = |other: usize| {
+            start >= if *no_follow || steps[other].to == steps[own].to { times[other].end } else { times[other].start }
+        };
         start >= 0
-            && i128::from(end - start) == puzzle.board.length(steps[own].from, steps[own].to).into()
+            && i128::from(end - start) == puzzle.board.cost(steps[own].from, steps[own].to).into()
             && (0..own).all(|other| movers[other] != movers[own] || times[other].end <= start)
-            && after == (0..own).rfind(frees)
-            && after.is_none_or(is_free)
+            && *after == Vec::from_iter((0..own).rfind(frees))
+            && after.iter().copied().all(is_free)
     })
 }
 
@@ -106,7 +109,7 @@ fn a_forged_schedule_passes_only_if_it_keeps_the_rules() {
             let (time, shift) = (&mut forged.times[own], rng.i64(-2..=2));
             match rng.u8(..6) {
                 0 => time.end += shift,
-                1 => time.after = rng.usize(..=own).checked_sub(1).and_then(|other| other.checked_sub(1)),
+                1 => time.after = Vec::from_iter(rng.usize(..=own).checked_sub(2)),
                 2 => forged.no_follow ^= true,
                 _ => (time.start, time.end) = (time.start + shift, time.end + shift),
             }
@@ -177,7 +180,8 @@ fn each_tampering_with_a_schedule_is_found() {
         ("/plan/0/after", json!(0), "is after no move"),
         ("/plan/3/end", json!("x"), "only some"),
         ("/schedule", json!({"makespan": 2, "no_follow": true}), "when its target is free"),
-        ("/plan/0", json!({"from": [1, 0], "to": [2, 0], "start": 0.5, "end": 1.5}), "when its target is free"),
+        ("/plan/0", json!({"from": [1, 0], "to": [2, 0], "start": 0.5, "end": 1.5}), "when its piece is there"),
+        ("/plan/2", json!({"from": [2, 0], "to": [3, 0], "start": 1.5, "end": 2.5}), "when its target is free"),
         ("/plan/2", json!({"from": [2, 0], "to": [3, 0], "start": 0, "end": 1}), "when its piece is there"),
     ];
     for (path, value, said) in changes {

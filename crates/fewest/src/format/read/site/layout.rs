@@ -21,7 +21,7 @@ impl Layout {
             return Err(id.error(format!("two nodes have the id {}", quoted(&name))));
         }
         if is_open {
-            self.lanes.cell(&name).place(&name, place, None);
+            self.lanes.cell(&name).xy(&name, place[0], place[1]);
         }
         Ok(())
     }

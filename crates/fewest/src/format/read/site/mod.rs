@@ -8,19 +8,26 @@ use super::context::NamedFile;
 use super::tree::{self, Node};
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::puzzle::Lanes;
+use crate::puzzle::Board;
 
 pub(super) fn is_site(root: &Node<'_>) -> bool {
     root.get("features").or(root.get("layouts")).is_some()
 }
 
-/// `name` and `vehicle` are values in the puzzle's file.
-pub(super) fn read(
-    file: &NamedFile,
-    name: &Node<'_>,
-    vehicle: Option<&Node<'_>>,
-    budget: &Budget,
-) -> Result<Lanes, Error> {
+/// The value of `site` and of the keys beside it, which stand in the puzzle's file.
+pub(super) struct Keys<'a> {
+    pub(super) name: &'a Node<'a>,
+    pub(super) vehicle: Option<&'a Node<'a>>,
+    pub(super) lift: Option<&'a Node<'a>>,
+    pub(super) ignore: Option<&'a Node<'a>>,
+    pub(super) no_turn: Option<&'a Node<'a>>,
+}
+
+pub(super) fn read(file: &NamedFile, keys: &Keys<'_>, budget: &Budget) -> Result<Board, Error> {
+    let Keys { name, vehicle, lift, ignore, no_turn } = *keys;
+    if let Some(node) = lift.or(ignore) {
+        return Err(node.error("neither a Nav2 route graph nor a LIF layout takes this key"));
+    }
     let kinds = "a site is a Nav2 route graph (GeoJSON) or a VDMA LIF layout (JSON)";
     if !file.text.trim_start().starts_with('{') {
         return Err(file.placed(Error::at(0, format!("this is no JSON object; {kinds}"))));
@@ -35,5 +42,8 @@ pub(super) fn read(
         }
         _ => Err(root.error(format!("{kinds}, with either `features` or `layouts`"))),
     };
-    lanes.map_err(|error| file.placed(error))
+    let mut lanes = lanes.map_err(|error| file.placed(error))?;
+    no_turn.map_or(Ok(()), |node| super::lanes::read_turns(node, &mut lanes))?;
+    lanes.site();
+    super::lanes::finish(lanes, |_| None)
 }

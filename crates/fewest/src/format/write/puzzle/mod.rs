@@ -1,19 +1,18 @@
 //! A puzzle as the text of a file that names no other file.
 
 mod diagram;
+mod graph;
 mod rules;
 mod value;
 
 use rustc_hash::FxHashMap;
-use value::Value;
+use value::{Value, unless_empty};
 
 use crate::budget::Budget;
-use crate::decimal;
 use crate::error::Error;
 use crate::format::read::Reader;
 use crate::puzzle::{
-    Cell, Choice, Count, DECIMALS, Finite, FiniteBoard, Goal, Grid, Label, Layout, Network, Placement, Puzzle, Setting,
-    Space,
+    Cell, Choice, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Placement, Puzzle, Setting, Space,
 };
 
 type Keys = Vec<(&'static str, Value)>;
@@ -93,15 +92,15 @@ fn keys(puzzle: &Puzzle) -> Keys {
         ("alternate", alternate),
         ("no_attack", switch(setting.no_attack)),
         ("keep_out", finite.and_then(|finite| keep_out(finite, &labels))),
+        ("clearance", graph::clearance(setting)),
+        ("exclusive", finite.and_then(graph::exclusive)),
+        ("loaded", graph::loaded(&labels)),
+        ("came_by", finite.and_then(graph::came_by)),
         ("start", Some(drawn.map_or_else(|| table(&start), Value::Diagram))),
         ("goal", setting.has_goal.then(|| Value::one_or_list(goals))),
         ("anywhere", anywhere),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
-}
-
-fn unless_empty(value: Value) -> Option<Value> {
-    Some(value).filter(|value| ![Value::List(Vec::new()), Value::Table(Vec::new())].contains(value))
 }
 
 fn board(puzzle: &Puzzle) -> Value {
@@ -116,30 +115,9 @@ fn board(puzzle: &Puzzle) -> Value {
                 Value::Text(format!("{}x{}", grid.width(), grid.height()))
             }
             FiniteBoard::Grid(grid) => diagram::board(grid),
-            FiniteBoard::Network(network) => graph(&finite.board, network),
+            FiniteBoard::Network(network) => graph::board(network, &finite.setting),
         },
     }
-}
-
-fn graph(board: &FiniteBoard, network: &Network) -> Value {
-    let name = |cell: u32| Value::text(&network.names[cell as usize]);
-    let (mut edges, mut arcs) = (Vec::new(), Vec::new());
-    for (from, to) in board.cells().flat_map(|from| network.successors(from).iter().map(move |&to| (from, to))) {
-        let length = board.length(from, to);
-        let is_two_way = network.successors(to).binary_search(&from).is_ok() && board.length(to, from) == length;
-        let length = network.has_lengths.then(|| Value::Bare(decimal::written(&length.into(), DECIMALS)));
-        let lanes = if is_two_way { &mut edges } else { &mut arcs };
-        lanes.extend((!is_two_way || from < to).then(|| Value::list([name(from), name(to)].into_iter().chain(length))));
-    }
-    let place = |xy: [f64; 2]| Value::list(xy.map(|part| Value::Bare(format!("{part:?}"))));
-    let xy = network.names.iter().zip(&network.xy).filter_map(|(name, xy)| Some((name, place((*xy)?))));
-    let keys = [
-        ("cells", Some(Value::list(board.cells().map(name)))),
-        ("edges", (arcs.is_empty() || !edges.is_empty()).then_some(Value::List(edges))),
-        ("arcs", unless_empty(Value::List(arcs))),
-        ("xy", unless_empty(Value::table(xy))),
-    ];
-    Value::table(keys.into_iter().filter_map(|(key, value)| Some((key, value?))))
 }
 
 fn walls(puzzle: &Finite) -> Option<Value> {
@@ -154,8 +132,13 @@ fn alike(setting: &Setting) -> Option<Value> {
 }
 
 fn keep_out(puzzle: &Finite, labels: &[&Label]) -> Option<Value> {
-    let cells = |cells: &[u32]| Value::list(cells.iter().map(|&cell| Value::cell(&puzzle.board.name(cell))));
-    unless_empty(Value::table(labels.iter().filter_map(|label| Some((&label.name, cells(label.keep_out.as_ref()?))))))
+    let name = |cell: u32| Value::cell(&puzzle.board.name(cell));
+    let places = |label: &Label| {
+        let cells = label.keep_out.iter().flat_map(|cells| cells.iter().copied().map(name));
+        let lanes = label.closed_lanes.iter().flat_map(|lanes| lanes.iter().map(|ends| Value::list(ends.map(name))));
+        unless_empty(Value::list(cells.chain(lanes)))
+    };
+    unless_empty(Value::table(labels.iter().filter_map(|label| Some((&label.name, places(label)?)))))
 }
 
 /// The keys `sides` and `alternate`. A puzzle does not keep its sides' names, so those of several labels are numbered.

@@ -90,6 +90,10 @@ impl Value {
     }
 }
 
+pub(super) fn unless_empty(value: Value) -> Option<Value> {
+    Some(value).filter(|value| ![Value::List(Vec::new()), Value::Table(Vec::new())].contains(value))
+}
+
 /// A quoted string with escapes for the characters that could drive a terminal.
 fn inert(quoted: &str) -> String {
     let mut safe = String::with_capacity(quoted.len());

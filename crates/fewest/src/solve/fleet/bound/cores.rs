@@ -5,7 +5,7 @@
 
 use super::joint;
 use super::joint::{MOST_MEMBERS, Passage};
-use super::region::{Region, spread};
+use super::region::{Region, shared_cells, spread};
 use crate::budget::Stop;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::{Penalty, Repair, ReservationTable, Router};
@@ -175,9 +175,8 @@ impl CoreFinder<'_, '_> {
             .iter()
             .map(|&(piece, allowance)| Region::new(self.model, piece, allowance, &mut self.router.effort));
         let Some(regions) = regions.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(Trial::Unknown) };
-        let mut used: Vec<u32> = regions.iter().flat_map(|region| region.cells.iter().copied()).collect();
-        used.sort_unstable();
-        let shared: Vec<u32> = used.chunk_by(u32::eq).filter(|users| users.len() > 1).map(|users| users[0]).collect();
+        let roads = self.model.roads.as_ref();
+        let shared = shared_cells(&regions, roads);
 
         let mut trials = vec![(shared.clone(), false), (shared.clone(), true)];
         let (mut limit, mut most) = (256, (self.patience * self.patience * 2048).min(MOST_POSITIONS));
@@ -193,13 +192,14 @@ impl CoreFinder<'_, '_> {
         while limit <= most {
             let mut next = 0;
             while let Some((window, backward)) = trials.get(next) {
-                match joint::search(&regions, window, *backward, limit, &mut self.router.effort)? {
+                match joint::search(&regions, roads, window, *backward, limit, &mut self.router.effort)? {
                     Passage::Passable(extras) if window.len() == shared.len() => return Ok(Trial::Fits(extras)),
                     Passage::Passable(_) => drop(trials.remove(next)),
                     Passage::Unknown => next += 1,
                     Passage::Conflict(blocking, positions) => {
                         let (window, positions) =
-                            match joint::search(&regions, &blocking, *backward, limit, &mut self.router.effort)? {
+                            match joint::search(&regions, roads, &blocking, *backward, limit, &mut self.router.effort)?
+                            {
                                 Passage::Conflict(_, fewer) => (blocking, fewer),
                                 _ => (window.clone(), positions),
                             };

@@ -40,6 +40,12 @@ pub(crate) fn unreachable(
     Unreachable::Unreachable { pieces: pieces.map(standing).collect(), goals: goals as u64 }
 }
 
+/// A piece on its start. The board must be a graph, whose cells are their own vertices.
+pub(crate) fn standing(puzzle: &Finite, piece: u32) -> Standing {
+    let cell = puzzle.board.name(puzzle.pieces[piece as usize].start);
+    Standing { label: puzzle.label_of(piece as usize).name.clone(), cell }
+}
+
 fn all_prices(puzzle: &Finite, model: &Model) -> Vec<Prices> {
     let kinds = model.kinds.list.iter().zip(&model.guides);
     kinds.filter_map(|(kind, guide)| prices(puzzle, &model.board, kind, &guide.prices)).collect()

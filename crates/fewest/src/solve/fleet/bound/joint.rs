@@ -5,6 +5,9 @@
 //! steps straight to a cell of the window. One that can finish outside it does so at once, and is gone. So is one
 //! that steps onto its exit.
 //!
+//! On roads a piece on a cell of the window also shuts the lanes that pass it. A place from which such a lane leaves is
+//! *watched* as those in the window are, though a piece there is in nobody's way.
+//!
 //! A position is dropped if its cells were reached before with no member having spent more.
 
 use std::cmp::Reverse;
@@ -13,9 +16,10 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::region::{Course, Region};
+use super::region::{Course, Region, RegionStep};
 use crate::budget::Stop;
 use crate::solve::fleet::effort::Effort;
+use crate::solve::fleet::roads::Roads;
 
 pub(super) const MOST_MEMBERS: usize = 16;
 
@@ -37,13 +41,14 @@ pub(super) enum Passage {
 /// Searches at most `limit` positions. `window` is sorted.
 pub(super) fn search(
     regions: &[Region],
+    roads: Option<&Roads>,
     window: &[u32],
     backward: bool,
     limit: usize,
     effort: &mut Effort<'_>,
 ) -> Result<Passage, Stop> {
     let Some(mut members) =
-        regions.iter().map(|region| MemberStates::new(region, window, backward)).collect::<Option<Vec<_>>>()
+        regions.iter().map(|region| MemberStates::new(region, roads, window, backward)).collect::<Option<Vec<_>>>()
     else {
         return Ok(Passage::Unknown);
     };
@@ -73,10 +78,13 @@ pub(super) fn search(
         let leaver = states().position(|state| state.leaves);
         for (member, state) in states().enumerate().filter(|&(member, _)| leaver.is_none_or(|leaver| leaver == member))
         {
-            for &next in state.next.iter().flatten() {
-                let slot = members[member].states[usize::from(next)].slot as usize;
-                if is_taken.get(slot) == Some(&true) {
-                    has_blocked[slot] = true;
+            for (index, &next) in state.next.iter().flatten().enumerate() {
+                let target = members[member].states[usize::from(next)].slot;
+                let passed = state.passed.iter().filter(|passed| passed.0 == index).map(|passed| passed.1);
+                let mut needed =
+                    std::iter::once(target).chain(passed).filter(|&slot| slot != OUTSIDE && slot != state.slot);
+                if let Some(slot) = needed.find(|&slot| is_taken[slot as usize]) {
+                    has_blocked[slot as usize] = true;
                     continue;
                 }
                 let mut moved = position;
@@ -130,12 +138,15 @@ struct MemberStates<'a> {
     allowance: u64,
     /// Each place's index in the window, or `OUTSIDE`.
     slots: Vec<u32>,
+    is_watched: Vec<bool>,
+    roads: Option<&'a Roads>,
+    window: &'a [u32],
     numbers: FxHashMap<(u32, u64), u16>,
     states: Vec<State>,
 }
 
-/// Outside the window: the places in it that come next, and what has been spent by then.
-type Entries = Vec<(u32, u64)>;
+/// From a place that is not watched: the watched ones that come next, each with what has been spent by then.
+type Entries = Vec<RegionStep>;
 
 struct State {
     place: u32,
@@ -146,18 +157,30 @@ struct State {
     leaves: bool,
     entries: Entries,
     next: Option<SmallVec<[u16; 8]>>,
+    /// An index into `next`, and a cell of the window that the step there passes.
+    passed: Vec<(usize, u32)>,
 }
 
 impl<'a> MemberStates<'a> {
-    fn new(region: &'a Region, window: &[u32], backward: bool) -> Option<MemberStates<'a>> {
+    fn new(
+        region: &'a Region,
+        roads: Option<&'a Roads>,
+        window: &'a [u32],
+        backward: bool,
+    ) -> Option<MemberStates<'a>> {
+        let course = if backward { region.backward.as_ref()? } else { &region.forward };
+        let slot = |cell: &u32| window.binary_search(cell).map_or(OUTSIDE, |slot| slot as u32);
+        let slots: Vec<u32> = region.cells.iter().map(slot).collect();
+        let can_be_shut = |step: &RegionStep| passed_slots(roads, window, step).next().is_some();
+        let is_watched =
+            slots.iter().zip(&course.steps).map(|(&slot, steps)| slot != OUTSIDE || steps.iter().any(can_be_shut));
         Some(MemberStates {
-            course: if backward { region.backward.as_ref()? } else { &region.forward },
+            course,
             allowance: region.allowance,
-            slots: region
-                .cells
-                .iter()
-                .map(|cell| window.binary_search(cell).map_or(OUTSIDE, |slot| slot as u32))
-                .collect(),
+            is_watched: is_watched.collect(),
+            slots,
+            roads,
+            window,
             numbers: FxHashMap::default(),
             states: Vec::new(),
         })
@@ -167,12 +190,14 @@ impl<'a> MemberStates<'a> {
         if let Some(&number) = self.numbers.get(&(place, spent)) {
             return Ok(number);
         }
-        let (slot, may_rest) = (self.slots[place as usize], self.course.is_last[place as usize]);
-        self.states.push(match if slot == OUTSIDE { self.entries(place, spent, effort)? } else { Ok(Vec::new()) } {
-            Ok(entries) => State { place, spent, slot, may_rest, leaves: false, entries, next: None },
-            Err(spent) => {
-                State { place: GONE, spent, slot, may_rest: true, leaves: false, entries: Vec::new(), next: None }
+        let entries =
+            if self.is_watched[place as usize] { Ok(Vec::new()) } else { self.entries(place, spent, effort)? };
+        self.states.push(match entries {
+            Ok(entries) => {
+                let (slot, may_rest) = (self.slots[place as usize], self.course.is_last[place as usize]);
+                State { place, slot, may_rest, entries, ..State::gone(spent) }
             }
+            Err(spent) => State::gone(spent),
         });
         let number = self.states.len() as u16 - 1;
         self.numbers.insert((place, spent), number);
@@ -184,38 +209,51 @@ impl<'a> MemberStates<'a> {
         if state.next.is_some() {
             return Ok(());
         }
-        if state.slot != OUTSIDE && state.may_rest && self.course.leaves {
-            let gone = State { place: GONE, slot: OUTSIDE, entries: Vec::new(), next: None, ..*state };
+        let is_watched = state.place != GONE && self.is_watched[state.place as usize];
+        if is_watched && state.may_rest && self.course.leaves {
+            let gone = State::gone(state.spent);
             let next = smallvec::smallvec![self.states.len() as u16];
             self.states.push(gone);
             let state = &mut self.states[usize::from(number)];
             (state.leaves, state.next) = (true, Some(next));
             return Ok(());
         }
-        let mut targets = std::mem::take(&mut state.entries);
-        if state.slot != OUTSIDE {
-            let steps = self.course.steps[state.place as usize].iter().map(|&(to, cost)| (to, state.spent + cost));
-            targets.extend(steps.filter(|&(_, spent)| spent <= self.allowance));
+        let mut steps = std::mem::take(&mut state.entries);
+        if is_watched {
+            let leaving = self.course.steps[state.place as usize].iter();
+            let with_total = leaving.map(|step| RegionStep { extra: state.spent + step.extra, ..*step });
+            steps.extend(with_total.filter(|step| step.extra <= self.allowance));
         }
         // The cheapest step goes last, so that the search tries it first.
-        targets.sort_by_key(|&(_, spent)| std::cmp::Reverse(spent));
-        let next = targets.into_iter().map(|(place, spent)| self.state(place, spent, effort));
-        let next: SmallVec<_> = next.collect::<Result<_, _>>()?;
-        let gone = next.iter().copied().rfind(|&next| self.states[usize::from(next)].place == GONE);
+        steps.sort_by_key(|step| Reverse(step.extra));
+        let next: SmallVec<_> =
+            steps.iter().map(|step| self.state(step.to, step.extra, effort)).collect::<Result<_, _>>()?;
+        let passed = steps
+            .iter()
+            .enumerate()
+            .flat_map(|(index, step)| passed_slots(self.roads, self.window, step).map(move |slot| (index, slot)));
+        let passed: Vec<_> = passed.collect();
+        let is_sure_exit = |&index: &usize| {
+            self.states[usize::from(next[index])].place == GONE && passed.iter().all(|passed| passed.0 != index)
+        };
+        let gone = (0..next.len()).rfind(is_sure_exit).map(|index| next[index]);
         let state = &mut self.states[usize::from(number)];
-        (state.leaves, state.next) = (gone.is_some(), Some(gone.map_or(next, |gone| smallvec::smallvec![gone])));
+        match gone {
+            Some(gone) => (state.leaves, state.next) = (true, Some(smallvec::smallvec![gone])),
+            None => (state.passed, state.next) = (passed, Some(next)),
+        }
         Ok(())
     }
 
-    /// The cheapest ways into the window from a place outside it. Or what it has spent if it can finish without one.
+    /// The cheapest ways to a watched place from one that is not. Or what it has spent if it can finish without one.
     fn entries(&self, place: u32, spent: u64, effort: &mut Effort<'_>) -> Result<Result<Entries, u64>, Stop> {
         let mut is_reached = vec![false; self.slots.len()];
         let (mut queue, mut entries) = (BinaryHeap::from([(Reverse(spent), place)]), Vec::new());
         while let Some((Reverse(spent), place)) = queue.pop() {
             if std::mem::replace(&mut is_reached[place as usize], true) {
                 continue;
-            } else if self.slots[place as usize] != OUTSIDE {
-                entries.push((place, spent));
+            } else if self.is_watched[place as usize] {
+                entries.push(RegionStep { to: place, extra: spent, lane: None });
                 continue;
             } else if self.course.is_last[place as usize] {
                 return Ok(Err(spent));
@@ -223,9 +261,26 @@ impl<'a> MemberStates<'a> {
             effort.spend(usize::from(place % 2 == 0))?;
             let steps = self.course.steps[place as usize]
                 .iter()
-                .filter(|&&(to, cost)| spent + cost <= self.allowance && !is_reached[to as usize]);
-            queue.extend(steps.map(|&(to, cost)| (Reverse(spent + cost), to)));
+                .filter(|step| spent + step.extra <= self.allowance && !is_reached[step.to as usize]);
+            queue.extend(steps.map(|step| (Reverse(spent + step.extra), step.to)));
         }
         Ok(Ok(entries))
     }
+}
+
+impl State {
+    fn gone(spent: u64) -> State {
+        let (entries, passed) = (Vec::new(), Vec::new());
+        State { place: GONE, spent, slot: OUTSIDE, may_rest: true, leaves: false, entries, next: None, passed }
+    }
+}
+
+/// The indices of the window's cells that a step passes.
+fn passed_slots<'a>(
+    roads: Option<&'a Roads>,
+    window: &'a [u32],
+    step: &RegionStep,
+) -> impl Iterator<Item = u32> + use<'a> {
+    let passed = roads.zip(step.lane).map_or(&[][..], |(roads, lane)| roads.passes(lane));
+    passed.iter().filter_map(|cell| Some(window.binary_search(cell).ok()? as u32))
 }

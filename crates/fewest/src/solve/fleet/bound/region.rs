@@ -3,17 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Stop;
 use crate::solve::fleet::effort::Effort;
 use crate::solve::fleet::model::Model;
+use crate::solve::fleet::roads::Roads;
 
 /// A piece with more room than this is left out of groups.
 const MOST_CELLS: usize = 1 << 14;
 
-/// Its *places* are indices into `cells`, and the start is place 0.
+/// Its *places* are cells, or on roads poses. They are numbered from the start, which is place 0.
 pub(super) struct Region {
+    /// By place.
     pub(super) cells: Vec<u32>,
     pub(super) allowance: u64,
     pub(super) forward: Course,
@@ -26,11 +28,19 @@ pub(super) struct Course {
     pub(super) is_last: Vec<bool>,
     /// Whether the piece leaves the board on those places.
     pub(super) leaves: bool,
-    /// From each place: the next one, and the extra that the step costs.
+    /// From each place.
     pub(super) steps: Vec<Steps>,
 }
 
-type Steps = smallvec::SmallVec<[(u32, u64); 4]>;
+#[derive(Clone, Copy)]
+pub(super) struct RegionStep {
+    pub(super) to: u32,
+    pub(super) extra: u64,
+    /// On roads.
+    pub(super) lane: Option<u32>,
+}
+
+type Steps = smallvec::SmallVec<[RegionStep; 4]>;
 
 impl Region {
     pub(super) fn new(
@@ -39,40 +49,77 @@ impl Region {
         allowance: u64,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Region>, Stop> {
-        let (way, slope, most) = (model.board.way(piece), model.slope(piece), allowance + model.floors[piece as usize]);
-        let ahead = |from: u32| way.successors(from).iter().filter_map(move |&to| Some((to, slope.waste(from, to)?)));
-        let is_goal = |cell: u32| model.is_goal(piece, cell);
-        let Some(so_far) = spread([model.start(piece)], most, effort, ahead)? else { return Ok(None) };
+        let (roads, slope) = (model.roads.as_ref(), model.slope(piece));
+        let most = allowance + model.floors[piece as usize];
+        let start = roads.map_or(model.start(piece), |roads| roads.start(piece));
+        let cell_of = |pose: u32| roads.map_or(pose, |roads| roads.cell(pose));
+        let ahead = |from: u32| slope.successors(from).iter().filter_map(move |&to| Some((to, slope.waste(from, to)?)));
+        let Some(so_far) = spread([start], most, effort, ahead)? else { return Ok(None) };
         let before: FxHashMap<u32, u64> = so_far.iter().copied().collect();
-        let goals = so_far.iter().map(|&(cell, _)| cell).filter(|&cell| is_goal(cell));
+        let goals = so_far.iter().map(|&(pose, _)| pose).filter(|&pose| model.is_goal(piece, cell_of(pose)));
         let behind = |to: u32| {
-            let sources = way.predecessors(to).iter().filter(|from| before.contains_key(from));
+            let sources = slope.predecessors(to).iter().filter(|from| before.contains_key(from));
             sources.filter_map(move |&from| Some((from, slope.waste(from, to)?)))
         };
         let Some(to_go) = spread(goals, most, effort, behind)? else { return Ok(None) };
-        let after: FxHashMap<u32, u64> = to_go.into_iter().filter(|(cell, rest)| before[cell] + rest <= most).collect();
-        let cells: Vec<u32> = so_far.iter().map(|&(cell, _)| cell).filter(|cell| after.contains_key(cell)).collect();
-        let place: FxHashMap<u32, u32> = cells.iter().copied().zip(0..).collect();
-        let (mut forward, mut backward) = (vec![Steps::new(); cells.len()], vec![Steps::new(); cells.len()]);
-        for &from in &cells {
-            for (ref to, waste) in ahead(from).filter(|(to, _)| after.contains_key(to)) {
-                let through = before[&from] + waste + after[to];
-                if through <= most {
-                    forward[place[&from] as usize].push((place[to], through - before[&from] - after[&from]));
-                    backward[place[to] as usize].push((place[&from], through - before[to] - after[to]));
+        let after: FxHashMap<u32, u64> = to_go.into_iter().filter(|(pose, rest)| before[pose] + rest <= most).collect();
+        let poses: Vec<u32> = so_far.iter().map(|&(pose, _)| pose).filter(|pose| after.contains_key(pose)).collect();
+        let place: FxHashMap<u32, u32> = poses.iter().copied().zip(0..).collect();
+        let (mut forward, mut backward) = (vec![Steps::new(); poses.len()], vec![Steps::new(); poses.len()]);
+        for from in &poses {
+            let mut add = |to: &u32, waste: u64, lane: Option<u32>| {
+                let through = after.get(to).map(|rest| before[from] + waste + rest);
+                if let Some(through) = through.filter(|&through| through <= most) {
+                    let extra = |pose: &u32| through - before[pose] - after[pose];
+                    forward[place[from] as usize].push(RegionStep { to: place[to], extra: extra(from), lane });
+                    backward[place[to] as usize].push(RegionStep { to: place[from], extra: extra(to), lane });
                 }
+            };
+            match roads {
+                Some(roads) => model
+                    .drives(roads, piece, *from)
+                    .for_each(|(drive, waste)| add(&drive.pose, waste, Some(drive.lane))),
+                None => ahead(*from).for_each(|(to, waste)| add(&to, waste, None)),
             }
         }
-        let backward = model.kinds.of(piece).only_goal().map(|goal| Course {
+        // With forbidden turns a goal has several poses.
+        let is_reversible = roads.is_none_or(|roads| roads.table.turns().is_empty());
+        let backward = model.kinds.of(piece).only_goal().filter(|_| is_reversible).map(|goal| Course {
             first: place[&goal],
-            is_last: (0..cells.len()).map(|place| place == 0).collect(),
+            is_last: (0..poses.len()).map(|place| place == 0).collect(),
             leaves: false,
             steps: backward,
         });
-        let (is_last, leaves) = (cells.iter().map(|&cell| is_goal(cell)).collect(), model.kinds.of(piece).leaves);
-        let forward = Course { first: 0, is_last, leaves, steps: forward };
+        let cells: Vec<u32> = poses.into_iter().map(cell_of).collect();
+        let is_last = cells.iter().map(|&cell| model.is_goal(piece, cell)).collect();
+        let forward = Course { first: 0, is_last, leaves: model.kinds.of(piece).leaves, steps: forward };
         Ok(Some(Region { cells, allowance, forward, backward }))
     }
+
+    /// The cells on which the piece may stand or which it may pass, sorted.
+    fn touched(&self, roads: Option<&Roads>) -> Vec<u32> {
+        let mut touched = self.cells.clone();
+        if let Some(roads) = roads {
+            let lanes = self.forward.steps.iter().flatten().filter_map(|step| step.lane);
+            touched.extend(lanes.flat_map(|lane| roads.passes(lane)));
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        touched
+    }
+}
+
+/// The cells on which one of these pieces can be in the way of another, sorted.
+pub(super) fn shared_cells(regions: &[Region], roads: Option<&Roads>) -> Vec<u32> {
+    let mut touched: Vec<u32> = regions.iter().flat_map(|region| region.touched(roads)).collect();
+    touched.sort_unstable();
+    let mut shared: Vec<u32> =
+        touched.chunk_by(u32::eq).filter(|users| users.len() > 1).map(|users| users[0]).collect();
+    if roads.is_some() {
+        let stood_on: FxHashSet<u32> = regions.iter().flat_map(|region| region.cells.iter().copied()).collect();
+        shared.retain(|cell| stood_on.contains(cell));
+    }
+    shared
 }
 
 /// The cells that cost at most `most` to reach, cheapest first, with their costs. `None` if they are too many.

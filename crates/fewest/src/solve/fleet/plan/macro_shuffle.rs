@@ -1,4 +1,4 @@
-//! A random topological order of a plan with macro-moves or exits, by list scheduling with random delays.
+//! A random topological order of a plan with macro-moves, exits or passes, by list scheduling with random delays.
 //!
 //! Two macro-moves whose paths only cross commute. So a move waits just for those who stood on its path to have left,
 //! and for all who came before it over the cell on which it ends. Time O(moves log moves).
@@ -40,18 +40,22 @@ pub(super) fn shuffle(model: &Model, table: &mut ReservationTable, effort: &mut 
         }
         // A piece that comes onto the board, as time runs backwards, must find its cell free too.
         let first = if backward && is_gone { cells[from].1 } else { 0 };
-        let ahead = path.iter().map(|arrival| arrival.cell as usize).filter(|&cell| cell != from);
+        let passed =
+            model.roads.as_ref().zip(table.routes[own.piece as usize].as_ref().and_then(|route| route.driven.as_ref()));
+        let passed = passed.map_or(&[][..], |(roads, driven)| roads.passes(driven.lanes[own.first as usize - 1]));
+        let touched = path.iter().map(|arrival| arrival.cell as usize).chain(passed.iter().map(|&cell| cell as usize));
+        let ahead = touched.clone().filter(|&cell| cell != from);
         let clear = ahead.map(|cell| cells[cell].0).fold(cells[to].1.max(first), u32::max);
         let last = &mut pieces[own.piece as usize];
         // Leaps that follow each other mostly share a round, which leaves their cells free for most of the time.
         let rests = *last == 0 || model.makes_macro_moves(own.piece) || effort.rng.u8(..16) == 0;
         let round = (clear + 1).max(*last) + if rests { effort.rng.u32(..most_delay) } else { 0 };
-        path.iter().for_each(|arrival| cells[arrival.cell as usize].1 = round.max(cells[arrival.cell as usize].1));
+        touched.for_each(|cell| cells[cell].1 = round.max(cells[cell].1));
         (cells[from].0, *last, own.time) = (round, round, round);
         if is_gone && !backward {
             cells[to].0 = round;
         }
-        effort.spend(1 + path.len() / 8)?;
+        effort.spend(1 + (path.len() + passed.len()) / 8)?;
     }
     moves.sort_by_key(|own| own.time);
     let rounds = moves.last().map_or(0, |own| own.time);
@@ -62,8 +66,7 @@ pub(super) fn shuffle(model: &Model, table: &mut ReservationTable, effort: &mut 
         let time = if backward { END - clock } else { clock };
         arrivals[own.piece as usize][own.first as usize..own.end as usize].iter_mut().for_each(|own| own.time = time);
     }
-    let renewed =
-        |(route, arrivals): (&Option<Route>, Vec<Arrival>)| Some(Route { arrivals: arrivals.into(), ..route.clone()? });
+    let renewed = |(route, arrivals): (&Option<Route>, Vec<Arrival>)| Some(route.as_ref()?.retimed(model, arrivals));
     let routes = table.routes.iter().zip(arrivals).map(renewed).collect();
     table.follow(model, &routes, effort.budget)?;
     effort.spend(table.moves() / 2 + model.cells() / 16 + routes.len())?;

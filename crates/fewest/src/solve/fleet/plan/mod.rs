@@ -9,6 +9,7 @@ mod prioritized;
 mod push;
 mod repair;
 mod reservations;
+mod road_sipp;
 pub(crate) mod route;
 mod router;
 mod shuffle;

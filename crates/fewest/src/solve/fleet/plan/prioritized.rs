@@ -76,7 +76,7 @@ impl Prioritized {
             if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
                 self.table.follow(
                     model,
-                    &route::from_steps(model, steps, router.effort.budget)?,
+                    &route::from_steps(puzzle, model, steps, router.effort.budget)?,
                     router.effort.budget,
                 )?;
                 break;

@@ -254,7 +254,7 @@ impl ReservationTable {
     /// Lays out all the lists anew, each with a little room to grow.
     fn load(&mut self, model: &Model, routes: &Routes, budget: &Budget) -> Result<(), Stop> {
         let cells = model.cells();
-        let visits: usize = routes.iter().flatten().map(|route| route.arrivals.len()).sum();
+        let visits: usize = routes.iter().flatten().map(Route::visits).sum();
         self.visits.clear();
         self.routes = vec![None; routes.len()];
         self.make_room(visits + visits / 4 + 3 * cells)?;
@@ -263,7 +263,7 @@ impl ReservationTable {
         let mut ticker = budget.ticker();
         for route in routes.iter().flatten() {
             ticker.spend(route.moves())?;
-            route.arrivals.iter().for_each(|arrival| self.lists[arrival.cell as usize].room += 1);
+            route.stays().for_each(|(cell, ..)| self.lists[cell as usize].room += 1);
         }
         for list in &mut self.lists {
             list.first = self.visits.len() as u32;

@@ -6,8 +6,11 @@
 use std::sync::Arc;
 
 use crate::budget::{Budget, Stop};
-use crate::puzzle::Step;
+use crate::plain::lanes_of;
+use crate::puzzle::{Finite, Step};
+use crate::schedule::movers;
 use crate::solve::fleet::model::Model;
+use crate::solve::fleet::roads::Roads;
 
 /// Pieces start at time 0 and stay on their last cell until this time. Moves come strictly between.
 pub(crate) const END: u32 = u32::MAX - 1;
@@ -15,7 +18,7 @@ pub(crate) const END: u32 = u32::MAX - 1;
 /// Longer plans leave too little room between two times for anything to be inserted.
 pub(crate) const MOST_MOVES: usize = 1 << 26;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Arrival {
     pub(crate) cell: u32,
     pub(crate) time: u32,
@@ -29,6 +32,16 @@ pub(crate) struct Route {
     pub(crate) extra: u64,
     /// Whether the piece leaves the board on its last cell.
     pub(crate) leaves: bool,
+    /// On roads.
+    pub(crate) driven: Option<Arc<Driven>>,
+}
+
+/// What a route on roads has besides its cells.
+pub(crate) struct Driven {
+    /// One for each move.
+    pub(crate) lanes: Vec<u32>,
+    /// The cells that it passes, each for one instant, unless it stands there then too.
+    passes: Vec<Arrival>,
 }
 
 /// A route for each piece that is on the board.
@@ -43,7 +56,38 @@ impl Route {
         } else {
             model.cost_and_extra(piece, [start].into_iter().chain(moves(model, piece, arrivals).map(|own| own.1.cell)))
         };
-        Route { arrivals: arrivals.into(), cost, extra, leaves: model.board.leaves_at(piece, end) }
+        Route { arrivals: arrivals.into(), cost, extra, leaves: model.board.leaves_at(piece, end), driven: None }
+    }
+
+    /// A route whose moves take these lanes.
+    pub(crate) fn on_roads(model: &Model, roads: &Roads, piece: u32, arrivals: &[Arrival], lanes: Vec<u32>) -> Route {
+        let (mut pose, mut cost, mut wasted) = (roads.start(piece), 0, 0);
+        for &lane in &lanes {
+            let taken = model.drives(roads, piece, pose).find(|(drive, _)| drive.lane == lane);
+            let (drive, waste) = taken.expect("a route ends on a goal");
+            pose = drive.pose;
+            cost += drive.cost;
+            wasted += waste;
+        }
+        let leaves = model.board.leaves_at(piece, roads.cell(pose));
+        let driven = Some(Arc::new(Driven::new(roads, arrivals, lanes)));
+        Route { arrivals: arrivals.into(), cost, extra: wasted + model.surcharge(piece, pose), leaves, driven }
+    }
+
+    /// The same moves at other times.
+    pub(crate) fn retimed(&self, model: &Model, arrivals: Vec<Arrival>) -> Route {
+        let on_roads = model.roads.as_ref().zip(self.driven.as_ref());
+        let driven = on_roads.map(|(roads, driven)| Arc::new(Driven::new(roads, &arrivals, driven.lanes.clone())));
+        Route { arrivals: arrivals.into(), driven, ..*self }
+    }
+
+    fn passes(&self) -> &[Arrival] {
+        self.driven.as_ref().map_or(&[], |driven| &driven.passes)
+    }
+
+    /// The number of its [stays](Route::stays).
+    pub(crate) fn visits(&self) -> usize {
+        self.arrivals.len() + self.passes().len()
     }
 
     #[inline]
@@ -55,12 +99,33 @@ impl Route {
         self.arrivals[self.moves()].cell
     }
 
-    /// Each cell, with the times at which the piece enters and leaves it.
+    /// Each cell, with the times at which the piece enters and leaves it. A cell that it passes is held for an instant.
     #[inline]
     pub(crate) fn stays(&self) -> impl Iterator<Item = (u32, u32, u32)> {
         let last = if self.leaves { self.arrivals[self.moves()].time } else { END };
         let leaves = self.arrivals[1..].iter().map(|next| next.time).chain([last]);
-        self.arrivals.iter().zip(leaves).map(|(arrival, leave)| (arrival.cell, arrival.time, leave))
+        let standing = self.arrivals.iter().zip(leaves).map(|(arrival, leave)| (arrival.cell, arrival.time, leave));
+        standing.chain(self.passes().iter().map(|pass| (pass.cell, pass.time, pass.time)))
+    }
+}
+
+impl Driven {
+    fn new(roads: &Roads, arrivals: &[Arrival], lanes: Vec<u32>) -> Driven {
+        let mut passes = Vec::new();
+        let mut made = 0;
+        for together in arrivals[1..].chunk_by(|one, next| one.time == next.time) {
+            let time = together[0].time;
+            let passed = lanes[made..][..together.len()].iter().flat_map(|&lane| roads.passes(lane));
+            passes.extend(passed.map(|&cell| Arrival { cell, time }));
+            made += together.len();
+        }
+        let moves = arrivals.windows(2).flat_map(|pair| [Arrival { cell: pair[0].cell, ..pair[1] }, pair[1]]);
+        let mut stood: Vec<Arrival> = moves.take_while(|_| !passes.is_empty()).collect();
+        stood.sort_unstable();
+        passes.sort_unstable();
+        passes.dedup();
+        passes.retain(|pass| stood.binary_search(pass).is_err());
+        Driven { lanes, passes }
     }
 }
 
@@ -85,7 +150,10 @@ pub(crate) fn same(a: &Option<Route>, b: &Option<Route>) -> bool {
 }
 
 /// The routes of a plan on the board's cells, less each round trip from a cell that nobody else used meanwhile.
-pub(crate) fn from_steps(model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
+pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
+    if let Some(roads) = &model.roads {
+        return Ok(from_drives(puzzle, model, roads, steps));
+    }
     let cells = &model.board.cells;
     let slots = cells.last().map_or(0, |&cell| cell as usize + 1);
     let mut scratch = budget.reserve(steps.len() * 48 + slots * 4 + cells.len() * 8)?;
@@ -144,6 +212,22 @@ pub(crate) fn from_steps(model: &Model, steps: &[Step], budget: &Budget) -> Resu
         Ok(Some(Route::new(model, piece, &arrivals)))
     };
     (0..).zip(routes).map(finish).collect()
+}
+
+/// On roads a round trip may have made way for a vehicle that passed, or turned one round, so each is kept.
+fn from_drives(puzzle: &Finite, model: &Model, roads: &Roads, steps: &[Step]) -> Routes {
+    let start = |piece| (vec![Arrival { cell: model.start(piece), time: 0 }], Vec::new());
+    let mut routes: Vec<_> = model.pieces().map(start).collect();
+    let movers = movers(puzzle, steps).expect("the plan is legal");
+    let spacing = END / (steps.len() as u32 + 1);
+    for (((step, lane), piece), number) in steps.iter().zip(lanes_of(puzzle, steps)).zip(movers).zip(1..) {
+        let (arrivals, lanes) = &mut routes[piece as usize];
+        arrivals.push(Arrival { cell: step.to, time: number * spacing });
+        lanes.push(lane);
+    }
+    let route =
+        |(piece, (arrivals, lanes)): (u32, (Vec<_>, _))| Some(Route::on_roads(model, roads, piece, &arrivals, lanes));
+    (0..).zip(routes).map(route).collect()
 }
 
 /// The bytes for each move that [`to_steps`] needs.

@@ -1,7 +1,7 @@
 //! Puts one piece into a reservation table, and takes out whoever is in its way.
 //!
-//! There are three searches for its route. `sipp` finds the best one. `bit_sipp` finds a good one far sooner, where the
-//! reservation table is crowded enough to keep slots. `macro_sipp` is for runs and rides.
+//! There are four searches for its route. `sipp` finds the best one. `bit_sipp` finds a good one far sooner, where the
+//! reservation table is crowded enough to keep slots. `macro_sipp` is for runs and rides, and `road_sipp` for traffic rules.
 
 use fastrand::Rng;
 
@@ -9,6 +9,7 @@ use super::bit_sipp::{BitSipp, Terms};
 use super::macro_shuffle;
 use super::macro_sipp::MacroSipp;
 use super::reservations::ReservationTable;
+use super::road_sipp::RoadSipp;
 use super::route::Route;
 use super::shuffle::Shuffler;
 use super::sipp::{Forced, Penalties, Sipp};
@@ -22,6 +23,7 @@ pub(crate) struct Router<'a> {
     sipp: Sipp,
     bit_sipp: BitSipp,
     macro_sipp: MacroSipp,
+    road_sipp: RoadSipp,
     shuffler: Shuffler,
     /// The pieces that the last insertion took out, in random order, with their routes.
     pub(crate) evicted: Vec<(u32, Route)>,
@@ -30,12 +32,12 @@ pub(crate) struct Router<'a> {
 impl<'a> Router<'a> {
     pub(crate) fn new(rng: Rng, work: u64, budget: &'a Budget) -> Result<Router<'a>, Stop> {
         let (effort, sipp, bit_sipp) = (Effort::new(rng, work, budget), Sipp::new(budget)?, BitSipp::new(budget)?);
-        let macro_sipp = MacroSipp::new(budget)?;
-        Ok(Router { effort, sipp, bit_sipp, macro_sipp, shuffler: Shuffler::default(), evicted: Vec::new() })
+        let (macro_sipp, road_sipp) = (MacroSipp::new(budget)?, RoadSipp::new(budget)?);
+        Ok(Router { effort, sipp, bit_sipp, macro_sipp, road_sipp, shuffler: Shuffler::default(), evicted: Vec::new() })
     }
 
     pub(crate) fn shuffle(&mut self, model: &Model, table: &mut ReservationTable) -> Result<(), Stop> {
-        match model.macros.are_made() || model.has_exits() {
+        match model.macros.are_made() || model.has_exits() || model.roads.is_some() {
             true => macro_shuffle::shuffle(model, table, &mut self.effort),
             false => self.shuffler.shuffle(model, table, &mut self.effort),
         }
@@ -51,8 +53,11 @@ impl<'a> Router<'a> {
         penalties: &impl Penalties,
     ) -> Result<bool, Stop> {
         self.evicted.clear();
-        if model.makes_macro_moves(piece) {
-            let route = self.macro_sipp.route(model, table, piece, (allowance, most), penalties, &mut self.effort)?;
+        if model.makes_macro_moves(piece) || model.roads.is_some() {
+            let route = match model.roads {
+                Some(_) => self.road_sipp.route(model, table, piece, (allowance, most), penalties, &mut self.effort)?,
+                None => self.macro_sipp.route(model, table, piece, (allowance, most), penalties, &mut self.effort)?,
+            };
             let Some(route) = route.filter(|route| route.extra <= allowance) else { return Ok(false) };
             self.evict(model, table, table.blockers(&route));
             return table.add(model, piece, route).map(|()| true);

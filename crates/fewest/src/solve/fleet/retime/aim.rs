@@ -1,6 +1,7 @@
 //! What a schedule may cost, and what makes one better than another.
 
-use super::clock::{Clock, FIRST, Time};
+use super::clock::Clock;
+use super::ticks::{FIRST, Time};
 use super::timetable::Trip;
 use crate::solve::fleet::model::Model;
 
@@ -26,7 +27,11 @@ impl<'a> Aim<'a> {
     /// When the piece would arrive alone, at the earliest.
     #[inline]
     pub(super) fn soonest(&self, piece: u32) -> u64 {
-        u64::from(FIRST) + self.clock.least_for(self.model.guides[piece as usize].distances)
+        let alone = match self.clock.roads {
+            Some(roads) => roads.time_left(piece, roads.roads.start(piece)),
+            None => self.clock.least_for(self.model.guides[piece as usize].distances),
+        };
+        u64::from(FIRST) + alone
     }
 
     /// What an arrival counts for: its delay, and more for the part of that which adds to the makespan.

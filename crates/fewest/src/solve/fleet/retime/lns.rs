@@ -6,7 +6,8 @@
 use fastrand::Rng;
 
 use super::aim::Aim;
-use super::sipp::{PRICE, SOLID, Sipp, Terms};
+use super::sipp::Sipp;
+use super::terms::{PRICE, SOLID, Terms};
 use super::timetable::{Timetable, Trip};
 use super::worker::Worker;
 use crate::budget::Stop;

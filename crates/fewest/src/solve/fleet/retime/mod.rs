@@ -4,10 +4,16 @@
 //! cost that it had (`rebuild`), and then made earlier a few at a time (`lns`).
 
 mod aim;
+mod alone;
 mod clock;
+mod given;
 mod lns;
 mod rebuild;
+mod road_sipp;
 mod sipp;
+mod terms;
+mod ticks;
+mod timed_roads;
 mod timetable;
 mod worker;
 
@@ -16,13 +22,18 @@ use fastrand::Rng;
 use super::effort::Effort;
 use super::kinds::Kinds;
 use super::model::{MOST_ENTRIES, Model};
+use super::plan::route::Route;
+use super::roads::Roads;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Finite, Leapers, Step, Target};
 use crate::schedule::movers;
 use crate::solve::Options;
 use aim::Aim;
+pub(crate) use alone::times_alone;
 use clock::Clock;
+use given::Given;
 use sipp::Sipp;
+use timed_roads::TimedRoads;
 use timetable::{Timetable, Trip};
 use worker::Worker;
 
@@ -32,17 +43,16 @@ const MOVES_PER_THREAD: usize = 250;
 /// A plan, ready to be made prompt. Each piece keeps the cell on which it ends.
 pub(crate) struct Retimer<'a> {
     puzzle: &'a Finite,
-    /// On vertices, with the numbers of the pieces for labels.
-    given: Vec<Step>,
-    clock: Clock<'a>,
+    given: Given,
     model: Model,
 }
 
 impl<'a> Retimer<'a> {
-    /// The plan must be legal, and a schedule must apply to the puzzle.
+    /// The plan must be legal, and a schedule must apply to the puzzle. `lanes` are its moves', if the board has a table.
     pub(crate) fn new(
         puzzle: &'a Finite,
         steps: &[Step],
+        lanes: &[u32],
         options: &Options,
         budget: &Budget,
     ) -> Result<Retimer<'a>, Stop> {
@@ -57,39 +67,59 @@ impl<'a> Retimer<'a> {
             .for_each(|(label, piece)| (piece.label, piece.goal) = (label, Target::At(piece.start)));
         given.iter().for_each(|step| board.pieces[step.label as usize].goal = Target::At(step.to));
         let kinds = Kinds::new(&board);
-        let model = Model::new(board, kinds, Default::default(), MOST_ENTRIES, options.threads, budget)?
+        let roads = needs_roads(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
+        let given = Given { steps: given, lanes: if roads.is_some() { lanes.to_vec() } else { Vec::new() } };
+        let model = Model::new(board, kinds, Default::default(), roads, MOST_ENTRIES, options.threads, budget)?
             .expect("the plan takes each piece there");
-        Ok(Retimer { puzzle, given, clock: Clock::new(puzzle, steps, options.no_follow), model })
+        Ok(Retimer { puzzle, given, model })
     }
 
     /// No more than the time that each piece needs to where it ends, if moves last what they cost.
     pub(crate) fn distances(&self) -> Option<Vec<u64>> {
-        self.clock.follows_cost().then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
+        let lasts_its_cost = self.puzzle.setting.count.adds_lengths() || !self.puzzle.board.has_lengths();
+        let lasts_its_cost =
+            lasts_its_cost && self.puzzle.board.table().is_none_or(|table| !table.has_speeds && !table.has_costs);
+        lasts_its_cost.then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
     }
 
     /// A plan that costs at most `ceiling`, as the given one does, if one is found in time that is over sooner.
-    pub(crate) fn prompt(&self, ceiling: u64, options: &Options, budget: &Budget) -> Option<Vec<Step>> {
-        let (model, moves) = (&self.model, self.given.len());
+    ///
+    /// It has the lanes of its moves, unless each takes the cheapest.
+    pub(crate) fn prompt(&self, ceiling: u64, options: &Options, budget: &Budget) -> Option<(Vec<Step>, Vec<u32>)> {
+        let (model, moves) = (&self.model, self.given.steps.len());
         let threads = options.threads.min(1 + moves / MOVES_PER_THREAD);
-        let _memory = budget.reserve(threads * Timetable::bytes(model.cells(), moves)).ok()?;
-        let aim = &Aim::new(model, self.clock, ceiling.min(1 << 62) - model.distances);
+        let goals: Vec<u32> = model.pieces().map(|piece| model.kinds.of(piece).required[0]).collect();
+        let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, &self.given.lanes, options.threads, budget);
+        let roads = model.roads.as_ref().map(timed).transpose().ok()?;
+        let clock = match &roads {
+            Some(roads) => Clock::on_roads(self.puzzle, roads),
+            None => Clock::new(self.puzzle, &self.given.steps, options.no_follow),
+        };
+        let places = roads.as_ref().map_or(model.cells(), |roads| roads.places);
+        let held: usize =
+            roads.iter().flat_map(|roads| self.given.lanes.iter().map(|&lane| roads.held(lane).len())).sum();
+        let _memory = budget.reserve(threads * Timetable::bytes(places, moves + held)).ok()?;
+        let aim = &Aim::new(model, clock, ceiling.min(1 << 62) - model.distances);
         let starts: Vec<_> = model.pieces().map(|piece| Some(model.start(piece))).collect();
-        let mut best = timetable::earliest(&self.clock, model, &starts, &self.given);
+        let mut best = self.given.earliest(&clock, model, &starts);
         for (piece, trip) in (0..).zip(best.iter_mut().flatten()) {
-            trip.waste = model.cost_and_extra(piece, trip.stops.iter().map(|stop| stop.cell)).1;
+            trip.waste = match model.roads.as_ref().zip(trip.driven.as_ref()) {
+                Some((roads, driven)) => Route::on_roads(model, roads, piece, &trip.stops, driven.lanes.clone()).extra,
+                None => model.cost_and_extra(piece, trip.stops.iter().map(|stop| stop.cell)).1,
+            };
         }
         let (lateness, mut rng) = (aim.total(&best), Rng::with_seed(options.seed));
         let worker = |_| {
-            let table = Timetable::new(self.clock, model.cells(), starts.len());
+            let table = Timetable::new(clock, places, starts.len());
             Worker { table, sipp: Sipp::default(), effort: Effort::new(rng.fork(), 0, budget) }
         };
         let mut workers: Vec<_> = (0..threads).map(worker).collect();
         // A limit only ends the search for a better one.
         _ = self.improve(aim, &mut workers, &mut best);
         (aim.total(&best) < lateness).then(|| {
-            let mut steps = model.board.labelled_on_board(timetable::steps(&best));
+            let Given { mut steps, lanes } = Given::of(&best);
             steps.iter_mut().for_each(|step| step.label = self.puzzle.pieces[step.label as usize].label);
-            steps
+            (model.board.on_board(steps), lanes)
         })
     }
 
@@ -102,4 +132,10 @@ impl<'a> Retimer<'a> {
         }
         lns::shorten(aim, workers, best)
     }
+}
+
+/// Whether two cells do not tell what a move between them holds and how long it lasts.
+fn needs_roads(puzzle: &Finite) -> bool {
+    let has_more = |table: &crate::puzzle::LaneTable| table.has_parallel_lanes || table.has_speeds || table.has_costs;
+    puzzle.has_traffic_rules() || puzzle.board.table().is_some_and(has_more)
 }

@@ -9,12 +9,12 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::aim::Aim;
-use super::sipp::{PRICE, SOLID, Terms};
-use super::timetable::{Timetable, Trip, earliest};
+use super::given::Given;
+use super::terms::{PRICE, SOLID, Terms};
+use super::timetable::{Timetable, Trip};
 use super::worker::Worker;
 use crate::budget::Stop;
 use crate::machine::in_parallel;
-use crate::puzzle::Step;
 
 /// In beats, for a piece that was never taken out. Less gives a more prompt schedule, but takes far longer.
 const PENALTY: u64 = 10;
@@ -37,8 +37,8 @@ struct Rebuild<'a> {
     pool: u64,
 }
 
-/// Fills the first worker's table, which is empty. The labels of `given` are the numbers of its pieces.
-pub(super) fn rebuild(aim: &Aim<'_>, given: &[Step], shares: Vec<u64>, workers: &mut [Worker<'_>]) -> Result<(), Stop> {
+/// Fills the first worker's table, which is empty.
+pub(super) fn rebuild(aim: &Aim<'_>, given: &Given, shares: Vec<u64>, workers: &mut [Worker<'_>]) -> Result<(), Stop> {
     let mut waiting: Vec<u32> = aim.model.pieces().collect();
     waiting.sort_by_key(|&piece| Reverse(aim.soonest(piece)));
     let (pool, evictions, pinned) =
@@ -46,7 +46,7 @@ pub(super) fn rebuild(aim: &Aim<'_>, given: &[Step], shares: Vec<u64>, workers: 
     let mut state = Rebuild { aim, waiting: waiting.into(), evictions, pinned, shares, pool };
     let (budget, mut fewest, mut stalled) = (workers[0].effort.budget, usize::MAX, 0);
     let time = budget.time_left().unwrap_or(Duration::MAX);
-    let is_tight = time < TO_PLACE * given.len().try_into().unwrap_or(u32::MAX);
+    let is_tight = time < TO_PLACE * given.steps.len().try_into().unwrap_or(u32::MAX);
     let leisure = [time / 4, time / 2].map(|share| budget.slice(if is_tight { Duration::ZERO } else { share }));
     while !state.waiting.is_empty() {
         let each = (state.waiting.len() / 8 / workers.len()).min(BATCH);
@@ -112,14 +112,14 @@ impl Rebuild<'_> {
     fn pin(
         &mut self,
         pieces: &[u32],
-        given: &[Step],
+        given: &Given,
         Worker { table, effort, .. }: &mut Worker<'_>,
     ) -> Result<(), Stop> {
         pieces.iter().for_each(|&piece| self.pinned[piece as usize] = Some(self.aim.model.start(piece)));
-        let trips = earliest(&self.aim.clock, self.aim.model, &self.pinned, given);
+        let trips = given.earliest(&self.aim.clock, self.aim.model, &self.pinned);
         let trips: Vec<_> = (0..).zip(trips).filter_map(|(piece, trip)| Some((piece, trip?))).collect();
         trips.iter().for_each(|&(piece, _)| drop(table.remove(piece)));
-        effort.spend(given.len() / 32 + trips.iter().map(|(_, trip)| trip.stops.len()).sum::<usize>())?;
+        effort.spend(given.steps.len() / 32 + trips.iter().map(|(_, trip)| trip.stops.len()).sum::<usize>())?;
         for (piece, trip) in trips {
             self.force(piece, Trip { waste: self.shares[piece as usize], ..trip }, table);
         }

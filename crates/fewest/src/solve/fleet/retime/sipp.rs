@@ -3,7 +3,9 @@
 //! Finds one piece's earliest arrival among the others' trips, by A* over (cell, safe interval). An interval is
 //! expanded again only if it is reached sooner or with less waste. At a penalty the piece may run through others.
 
-use super::clock::{FIRST, NEVER, Time};
+use super::road_sipp::RoadSipp;
+use super::terms::{Endings, SOLID, Terms};
+use super::ticks::{FIRST, NEVER, Time};
 use super::timetable::{Timetable, Trip, UNREACHED};
 use crate::budget::Stop;
 use crate::graph::Queue;
@@ -12,10 +14,6 @@ use crate::solve::fleet::kinds::NOBODY;
 use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::route::Arrival;
 
-/// A penalty that is never paid.
-pub(super) const SOLID: u64 = 1 << 40;
-/// The usual price of waste: a step aside and back is then worth ten beats of waiting.
-pub(super) const PRICE: u64 = 4;
 /// The `interval` of a label that ends the trip.
 const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
@@ -38,23 +36,12 @@ struct Label {
     wasted: u64,
 }
 
-/// What a trip may cost.
-pub(super) struct Terms<P> {
-    pub(super) allowance: u64,
-    /// The ticks that a tick's worth of waste counts for, beyond its own time.
-    pub(super) price: u64,
-    /// The most for the arrival and all charges together.
-    pub(super) most: u64,
-    /// For running through each piece.
-    pub(super) penalty: P,
-}
-
 #[derive(Default)]
 pub(super) struct Sipp {
     labels: Vec<Label>,
     queue: Queue,
-    /// Times from which the piece may stay on its goal, each with the penalties for those who come later.
-    endings: Vec<(u64, u64)>,
+    endings: Endings,
+    on_roads: RoadSipp,
 }
 
 impl Sipp {
@@ -67,6 +54,9 @@ impl Sipp {
         terms: &Terms<impl Fn(u32) -> u64>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Trip>, Stop> {
+        if let Some(roads) = table.clock.roads {
+            return self.on_roads.trip(model, roads, table, piece, terms, effort);
+        }
         self.labels.clear();
         self.queue.reset(table.clock.is_unit());
         let found = self.search(model, table, piece, terms, effort);
@@ -84,29 +74,12 @@ impl Sipp {
         terms: &Terms<impl Fn(u32) -> u64>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let Sipp { labels, queue, endings } = self;
+        let Sipp { labels, queue, endings, .. } = self;
         let (slope, clock, goal) = (model.slope(piece), table.clock, model.kinds.of(piece).required[0]);
-        endings.clear();
-        let (mut owed, leaves) = (0, model.kinds.of(piece).leaves);
-        for visit in table.visits[goal as usize].iter().rev().skip(1).filter(|_| !leaves) {
-            endings.push((u64::from(visit.until) + 1, owed));
-            owed += (terms.penalty)(visit.piece);
-            if owed > terms.most.min(SOLID - 1) {
-                break;
-            }
-        }
-        endings.extend((owed < SOLID).then_some((0, owed)));
-        let estimate = |label: &Label, left: u64| {
-            let soonest = u64::from(label.ready) + clock.least_for(left);
-            let mut best = u64::MAX / 2;
-            for &(time, owed) in endings.iter() {
-                best = best.min(soonest.max(time) + owed);
-                if time <= soonest || soonest + owed >= best {
-                    break;
-                }
-            }
-            label.charges + best
-        };
+        let leaves = model.kinds.of(piece).leaves;
+        endings.find(if leaves { &[] } else { &table.visits[goal as usize] }, terms);
+        let estimate =
+            |label: &Label, left: u64| label.charges + endings.best(u64::from(label.ready) + clock.least_for(left));
 
         // Entries are ordered by how far they lie above the first. Each keeps the cost that is left to its goal.
         let distance = model.guides[piece as usize].distances;
@@ -153,7 +126,7 @@ impl Sipp {
             };
 
             let own = &table.visits[label.cell as usize][label.interval as usize..];
-            let is_gone = leaves && label.start + clock.to_leave(label.ready - label.start) <= closes;
+            let is_gone = leaves && label.ready <= closes;
             if label.cell == goal && (next_visitor == NOBODY || is_gone) {
                 return Ok(Some(index as u32));
             } else if label.cell == goal && leaves {
@@ -257,6 +230,6 @@ impl Sipp {
         }
         stops.reverse();
         effort.work += 60 * stops.len() as u64;
-        Trip { stops: stops.into(), waste: end.wasted, arrival, leaves }
+        Trip { stops: stops.into(), waste: end.wasted, arrival, leaves, driven: None }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::clock::{Clock, FIRST, NEVER, Time};
-use crate::puzzle::Step;
+use super::clock::Clock;
+use super::ticks::{FIRST, NEVER, Time};
+use super::timed_roads::TimedRoads;
 use crate::solve::fleet::kinds::NOBODY;
-use crate::solve::fleet::model::Model;
 use crate::solve::fleet::plan::route::Arrival;
 
 /// One piece's part of a schedule.
@@ -19,6 +19,16 @@ pub(super) struct Trip {
     pub(super) arrival: Time,
     /// Whether that move takes it off the board.
     pub(super) leaves: bool,
+    /// On roads.
+    pub(super) driven: Option<Arc<Driven>>,
+}
+
+/// What a trip on roads has besides its cells.
+pub(super) struct Driven {
+    /// One for each move.
+    pub(super) lanes: Vec<u32>,
+    /// Each place that it holds, from when, and until when. No two for one place overlap.
+    spans: Vec<(u32, Time, Time)>,
 }
 
 /// A piece holds a cell from `from` until just before `until`, and then goes to `next`.
@@ -46,19 +56,45 @@ pub(super) struct Timetable<'a> {
 }
 
 impl Trip {
+    /// A trip whose moves take these lanes. Its waste is still to be filled in.
+    pub(super) fn on_roads(roads: &TimedRoads<'_>, stops: Vec<Arrival>, lanes: Vec<u32>, leaves: bool) -> Trip {
+        let (mut spans, mut arrival) = (Vec::new(), FIRST);
+        for (pair, &lane) in stops.windows(2).zip(&lanes) {
+            arrival = pair[1].time + roads.lasts(lane);
+            spans.push((pair[0].cell, pair[0].time, arrival));
+            spans.extend(roads.held(lane).iter().map(|&place| (place, pair[1].time, arrival)));
+        }
+        let last = stops[stops.len() - 1];
+        spans.push((last.cell, last.time, if leaves { arrival } else { NEVER }));
+        spans.sort_unstable();
+        spans.dedup_by(|later, earlier| {
+            let is_joined = later.0 == earlier.0 && later.1 <= earlier.2;
+            if is_joined {
+                earlier.2 = earlier.2.max(later.2);
+            }
+            is_joined
+        });
+        Trip { stops: stops.into(), waste: 0, arrival, leaves, driven: Some(Arc::new(Driven { lanes, spans })) }
+    }
+
     pub(super) fn is(&self, other: &Trip) -> bool {
         Arc::ptr_eq(&self.stops, &other.stops)
     }
 
     fn visits<'a>(&'a self, clock: &'a Clock<'_>, piece: u32) -> impl Iterator<Item = (u32, Visit)> + 'a {
-        self.stops.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
+        let (stops, spans) = match &self.driven {
+            Some(driven) => (&[][..], &driven.spans[..]),
+            None => (&self.stops[..], &[][..]),
+        };
+        let on_cells = stops.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
             let leaves = |next: &Arrival| {
                 (next.time + if clock.no_follow { clock.lasts(cell, next.cell) } else { 0 }, next.cell)
             };
-            let last = || if self.leaves { time + clock.to_leave(self.arrival - time) } else { NEVER };
+            let last = || if self.leaves { self.arrival } else { NEVER };
             let (until, next) = self.stops.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
             (cell, Visit { from: time, until, piece, next, reached: UNREACHED })
-        })
+        });
+        on_cells.chain(spans.iter().map(move |&(place, from, until)| (place, Visit { from, until, piece, ..SENTINEL })))
     }
 }
 
@@ -89,9 +125,13 @@ impl<'a> Timetable<'a> {
 
     pub(super) fn remove(&mut self, piece: u32) -> Option<Trip> {
         let trip = self.trips[piece as usize].take()?;
-        for stop in trip.stops.iter() {
-            let place = self.after(stop.cell, stop.time) - 1;
-            self.visits[stop.cell as usize].remove(place);
+        let mut erase = |cell: u32, from: Time| {
+            let place = self.after(cell, from) - 1;
+            self.visits[cell as usize].remove(place);
+        };
+        match &trip.driven {
+            Some(driven) => driven.spans.iter().for_each(|&(place, from, _)| erase(place, from)),
+            None => trip.stops.iter().for_each(|stop| erase(stop.cell, stop.time)),
         }
         self.waste -= trip.waste;
         Some(trip)
@@ -134,50 +174,4 @@ impl<'a> Timetable<'a> {
         }
         blockers
     }
-}
-
-/// The moves in order of time, each after the one that frees its target. Their labels are still to be filled in.
-pub(super) fn steps(trips: &[Option<Trip>]) -> Vec<Step> {
-    let pairs = trips.iter().flatten().flat_map(|trip| trip.stops.windows(2));
-    let mut moves: Vec<_> = pairs.map(|pair| (pair[1].time, pair[0].cell, pair[1].cell, false)).collect();
-    moves.sort_unstable();
-    let mut steps = Vec::with_capacity(moves.len());
-    for together in moves.chunk_by_mut(|a, b| a.0 == b.0) {
-        for follower in 0..together.len() {
-            let (first, mut next) = (steps.len(), Some(follower));
-            while let Some(index) = next.filter(|&index| !together[index].3) {
-                let (_, from, to, _) = together[index];
-                steps.push(Step { label: 0, from, to });
-                together[index].3 = true;
-                next = together.binary_search_by_key(&to, |other| other.1).ok();
-            }
-            steps[first..].reverse();
-        }
-    }
-    steps
-}
-
-/// The earliest trips that keep the order of a legal plan, whose labels are the numbers of its pieces.
-///
-/// Their waste is still to be filled in. A piece without a start is left out, which lets the others go sooner.
-pub(super) fn earliest(clock: &Clock<'_>, model: &Model, starts: &[Option<u32>], steps: &[Step]) -> Vec<Option<Trip>> {
-    let mut trips: Vec<_> =
-        starts.iter().map(|start| start.map(|cell| (vec![Arrival { cell, time: 0 }], FIRST))).collect();
-    let mut freed = vec![FIRST; model.cells()];
-    for &Step { label, from, to } in steps {
-        let Some((stops, ready)) = &mut trips[label as usize] else { continue };
-        let (time, lasts) = (freed[to as usize].max(*ready), clock.lasts(from, to));
-        stops.push(Arrival { cell: to, time });
-        (*ready, freed[from as usize]) = (time + lasts, time + clock.lag(lasts));
-        if model.board.leaves_at(label, to) {
-            freed[to as usize] = time + clock.to_leave(lasts);
-        }
-    }
-    let trip = |piece: u32, (stops, arrival): (Vec<Arrival>, Time)| Trip {
-        stops: stops.into(),
-        waste: 0,
-        arrival,
-        leaves: model.kinds.of(piece).leaves,
-    };
-    (0..).zip(trips).map(|(piece, own)| own.map(|own| trip(piece, own))).collect()
 }

@@ -51,6 +51,7 @@ impl StateSpace {
         OneWay,
         KeepOut,
         Walls,
+        Still,
         GlidesToPieces,
         Leaps,
         Rides,

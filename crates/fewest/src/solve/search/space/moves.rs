@@ -117,15 +117,15 @@ impl Moves {
                 let is_reversible = !puzzle.features().has(Feature::OneWay);
                 for label in labels.iter().map(|&label| &puzzle.setting.labels[label as usize]) {
                     let mut leaps = [Lists::default(), Lists::default()];
+                    let is_open =
+                        |cell: u32| label.may_enter(cell) && !puzzle.setting.rules[label.rule as usize].is_still();
                     for &cell in cells {
                         for (lists, ends) in
                             leaps.iter_mut().zip([network.successors(cell), network.predecessors(cell)])
                         {
                             memory.grow(8 + 4 * ends.len())?;
                             meter.spend(20 + ends.len())?;
-                            lists.push(
-                                ends.iter().copied().filter(|&end| label.may_enter(end) && label.may_enter(cell)),
-                            );
+                            lists.push(ends.iter().copied().filter(|&end| is_open(end) && is_open(cell)));
                             moves.most = moves.most.max(ends.len());
                         }
                     }

@@ -20,7 +20,7 @@ fn on_crowded_timetables(mut test: impl FnMut(&Finite, &Model, &mut ReservationT
         let puzzle = built(setup);
         let (model, steps) = (model_of(&puzzle), solve(&puzzle, 100 * MILLISECOND).steps().unwrap().to_vec());
         let mut table = ReservationTable::new(&model, &budget).unwrap();
-        table.follow(&model, &from_steps(&model, &steps, &budget).unwrap(), &budget).unwrap();
+        table.follow(&model, &from_steps(&puzzle, &model, &steps, &budget).unwrap(), &budget).unwrap();
         let mut router = Router::new(Rng::with_seed(seed), 0, &budget).unwrap();
         router.shuffle(&model, &mut table).unwrap();
         test(&puzzle, &model, &mut table, &mut router);
