@@ -30,7 +30,6 @@ pub(crate) fn hint(puzzle: &Puzzle, indices: &[usize]) -> Result<Value, Refusal>
     let plan = answer.plan.iter().flat_map(fewest::Plan::entries).flat_map(|entry| match entry {
         Entry::Move(one) => vec![one],
         Entry::Repeat(repeat) => repeat.moves.into_iter().take(1).collect(),
-        _ => Vec::new(),
     });
     let (mut first, mut end) = (Vec::new(), None);
     for one in plan {

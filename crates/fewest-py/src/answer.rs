@@ -1,7 +1,6 @@
 //! An answer. Its parts become Python's values only when they are asked for.
 
 use fewest::{CheckOptions, Entry, Move, Picture};
-use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -13,7 +12,7 @@ use crate::puzzle::{Puzzle, drawn};
 pub struct Answer(pub fewest::Answer);
 
 /// The four figures, `no_follow`, the decimals, and each move's start, end and `after`.
-type Scheduled<'py> = (Vec<Bound<'py, PyAny>>, bool, u32, Vec<(i64, i64, Option<usize>)>);
+type Scheduled<'py> = (Vec<Bound<'py, PyAny>>, bool, u32, Vec<(i64, i64, Vec<usize>)>);
 
 /// The name that JSON has for a value of one of the library's enums.
 macro_rules! word {
@@ -83,6 +82,11 @@ impl Answer {
     }
 
     #[getter]
+    fn clearance(&self) -> Option<u64> {
+        self.0.clearance
+    }
+
+    #[getter]
     fn has_plan(&self) -> bool {
         self.0.plan.is_some()
     }
@@ -103,7 +107,6 @@ impl Answer {
                     let moves = repeat.moves.iter().map(single).collect::<PyResult<Vec<_>>>()?;
                     make_repeat.call1((integer(py, &repeat.times)?, cell(py, &repeat.shift)?, moves))?
                 }
-                _ => return Err(PyNotImplementedError::new_err("this kind of entry has no Python form")),
             })?;
         }
         Ok(entries)
@@ -113,7 +116,7 @@ impl Answer {
         let Some(own) = &self.0.schedule else { return Ok(None) };
         let figures = [&own.makespan, &own.arrivals, &own.makespan_bound, &own.arrivals_bound];
         let figures = figures.into_iter().map(|figure| integer(py, figure)).collect::<PyResult<_>>()?;
-        let times = own.times.iter().map(|timing| (timing.start, timing.end, timing.after)).collect();
+        let times = own.times.iter().map(|timing| (timing.start, timing.end, timing.after.clone())).collect();
         Ok(Some((figures, own.no_follow, own.decimals, times)))
     }
 

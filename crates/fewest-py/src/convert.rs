@@ -25,7 +25,6 @@ pub fn cell<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
         Cell::Point(x, y) => (integer(py, x)?, integer(py, y)?).into_bound_py_any(py),
         Cell::Integer(number) => integer(py, number),
         Cell::Name(name) => (&**name).into_bound_py_any(py),
-        other => other.to_string().into_bound_py_any(py),
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::io::Read;
 
-use crate::budget::Budget;
-use crate::error::Error;
-use crate::format::read::judge::{bishop, checkers, swap};
-use crate::format::read::text;
-use crate::int::Int;
-use crate::puzzle::Puzzle;
-use crate::solve::{Options, Solver};
+use fewest_base::budget::Budget;
+use fewest_base::error::Error;
+use fewest_base::int::Int;
+use fewest_model::format::read::judge::{bishop, checkers, swap};
+use fewest_model::format::read::text;
+use fewest_model::puzzle::Puzzle;
+use fewest_portfolio::Options;
+use fewest_solve::Solver;
 
 /// A contest problem's input and output format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

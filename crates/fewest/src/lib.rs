@@ -37,42 +37,22 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
-mod answer;
-mod budget;
-mod check;
-mod decimal;
-mod draw;
-mod error;
-mod explore;
-mod format;
-mod graph;
-mod int;
-mod judge;
-mod machine;
-mod plain;
-mod play;
-mod proximity;
-mod puzzle;
-mod referee;
-mod schedule;
-mod solve;
-mod table;
-#[cfg(test)]
-mod testing;
-mod words;
-mod work;
+#![warn(missing_docs)]
 
-pub use answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
-pub use budget::{Budget, Progress, Stop};
-pub use check::{CheckOptions, Claim, Report, Ruling, check};
-pub use draw::{Picture, Terminal};
-pub use error::Error;
-pub use explore::{Exploration, ExploreOptions, GenerateOptions, Generated};
+mod judge;
+mod referee;
+
+pub use fewest_base::budget::{Budget, Progress, Stop};
+pub use fewest_base::error::Error;
+pub use fewest_base::int::Int;
+pub use fewest_check::{CheckOptions, Claim, Report, Ruling, check};
+pub use fewest_draw::{Picture, Terminal};
+pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 #[doc(hidden)]
-pub use format::Stream;
-pub use format::{Reader, Source, Timed};
-pub use int::Int;
+pub use fewest_model::format::Stream;
+pub use fewest_model::format::{Reader, Source, Timed};
+pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
+pub use fewest_portfolio::{Gap, Options};
+pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};
 pub use judge::{Contest, judge};
-pub use puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use referee::check_with;
-pub use solve::{Gap, Options, Solver};

@@ -1,15 +1,16 @@
 //! Judges an answer that brings no proof of being optimal: a solver looks for one, or for a shorter plan, and the
 //! checker tests whatever that finds. So a fault of a solver still makes no ruling wrong.
 
-use crate::answer::evidence::Evidence;
-use crate::answer::evidence::basic::Basic;
-use crate::answer::{Answer, Status};
-use crate::budget::Budget;
-use crate::check::{CheckOptions, Report, check_beside, plan_cost};
-use crate::puzzle::Puzzle;
-use crate::solve::{Options, Solver};
+use fewest_base::budget::Budget;
+use fewest_check::{CheckOptions, Report, check_beside, plan_cost};
+use fewest_model::answer::evidence::Evidence;
+use fewest_model::answer::evidence::basic::Basic;
+use fewest_model::answer::{Answer, Status};
+use fewest_model::puzzle::Puzzle;
+use fewest_portfolio::Options;
+use fewest_solve::Solver;
 
-/// Like [`check`](crate::check()), with settings.
+/// Like [`check`](UNLINK()), with settings.
 ///
 /// ```
 /// use fewest::{Answer, Budget, CheckOptions, Puzzle, Ruling, check_with};

@@ -1,6 +1,5 @@
 //! The program as its users run it.
 
-mod architecture;
 mod commands;
 mod docs;
 mod limits;

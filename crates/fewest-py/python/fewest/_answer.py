@@ -117,7 +117,11 @@ class Answer(Drawable):
             return None
         figures, no_follow, decimals, times = parts
         makespan, arrivals, makespan_bound, arrivals_bound = (amount(figure, decimals) for figure in figures)
-        timings = [Timing(amount(start, decimals), amount(end, decimals), after) for start, end, after in times]
+        keeps_apart = self._native.clearance is not None
+        timings = [
+            Timing(amount(start, decimals), amount(end, decimals), after if keeps_apart else next(iter(after), None))
+            for start, end, after in times
+        ]
         return Schedule(makespan, arrivals, makespan_bound, arrivals_bound, no_follow, timings)
 
     @cached_property

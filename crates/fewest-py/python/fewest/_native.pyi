@@ -13,7 +13,7 @@ _Interrupted: TypeAlias = tuple[_T, BaseException | None]
 _Position: TypeAlias = list[tuple[str, list[Any]]]
 _Moves: TypeAlias = list[tuple[str, Any, Any]]
 _Explored: TypeAlias = tuple[str, str, list[_Position], int | None, list[_Moves] | None]
-_Scheduled: TypeAlias = tuple[list[int], bool, int, list[tuple[int, int, int | None]]]
+_Scheduled: TypeAlias = tuple[list[int], bool, int, list[tuple[int, int, list[int]]]]
 
 VERSION: str
 
@@ -65,6 +65,8 @@ class Answer:
     def cost(self) -> int | None: ...
     @property
     def lower_bound(self) -> int | None: ...
+    @property
+    def clearance(self) -> int | None: ...
     @property
     def has_plan(self) -> bool: ...
     def plan(self, make_move: Callable[..., Any], make_repeat: Callable[..., Any]) -> list[Any]: ...

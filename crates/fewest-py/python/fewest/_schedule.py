@@ -23,7 +23,7 @@ class Timing(NamedTuple):
 
     start: Amount
     end: Amount
-    after: int | None
+    after: list[int] | int | None
 
 
 @dataclass(frozen=True)

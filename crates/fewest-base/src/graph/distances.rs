@@ -1,0 +1,63 @@
+//! Breadth-first distances, in time linear in the edges.
+
+use super::{Adjacency, Graph};
+use crate::budget::{Budget, Stop};
+use crate::machine;
+
+/// The distance of a vertex that no path reaches.
+pub const UNREACHED: u32 = u32::MAX;
+
+/// The distance of every slot from the nearest of `sources`. The caller accounts for the memory.
+pub fn distances(
+    graph: &impl Adjacency,
+    sources: impl IntoIterator<Item = u32>,
+    budget: &Budget,
+) -> Result<Vec<u32>, Stop> {
+    let mut distance = machine::with_capacity(graph.slots())?;
+    distance.resize(graph.slots(), UNREACHED);
+    let mut layer: Vec<u32> = sources.into_iter().collect();
+    let mut next = Vec::new();
+    layer.iter().for_each(|&source| distance[source as usize] = 0);
+    let mut ticker = budget.ticker();
+    let mut depth = 0;
+    while !layer.is_empty() {
+        ticker.spend(layer.len())?;
+        depth += 1;
+        for vertex in layer.drain(..) {
+            graph.neighbours(vertex).for_each(|neighbour| {
+                if distance[neighbour as usize] == UNREACHED {
+                    distance[neighbour as usize] = depth;
+                    next.push(neighbour);
+                }
+            });
+        }
+        std::mem::swap(&mut layer, &mut next);
+    }
+    Ok(distance)
+}
+
+/// For each vertex, the least of distance plus price over all `goals`, or `None` where none is reached.
+pub fn priced_distances(graph: &Graph, mut goals: Vec<(u32, i64)>, budget: &Budget) -> Result<Vec<Option<i64>>, Stop> {
+    goals.sort_unstable_by_key(|&(_, price)| std::cmp::Reverse(price));
+    let mut heights = vec![None; graph.len()];
+    let mut ticker = budget.ticker();
+    let (mut layer, mut next, mut height) = (Vec::new(), Vec::new(), 0);
+    while let Some(level) = if layer.is_empty() { goals.last().map(|goal| goal.1) } else { Some(height + 1) } {
+        height = level;
+        let mut reach = |cell: u32| {
+            if heights[cell as usize].is_none() {
+                heights[cell as usize] = Some(height);
+                next.push(cell);
+            }
+        };
+        for cell in layer.drain(..) {
+            ticker.tick()?;
+            graph.adjacent(cell).iter().copied().for_each(&mut reach);
+        }
+        while let Some((cell, _)) = goals.pop_if(|goal| goal.1 == height) {
+            reach(cell);
+        }
+        std::mem::swap(&mut layer, &mut next);
+    }
+    Ok(heights)
+}

@@ -1,0 +1,26 @@
+//! A measure of the work that a search has done.
+
+use crate::budget::{Budget, Stop, Ticker};
+
+/// Work, in rough nanoseconds of one core. It is counted and not clocked, so that runs repeat.
+pub type Work = u64;
+
+pub const MILLISECOND: Work = 1_000_000;
+
+/// Adds up work, and polls the budget as it does.
+pub struct Meter<'a> {
+    ticker: Ticker<'a>,
+    pub total: Work,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget) -> Meter<'a> {
+        Meter { ticker: budget.ticker(), total: 0 }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.total += work as Work;
+        self.ticker.spend(work.div_ceil(64))
+    }
+}

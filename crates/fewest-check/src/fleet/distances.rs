@@ -1,0 +1,186 @@
+//! What the pieces must move even if they may pass through each other.
+//!
+//! Give a piece the potential `min(distance to g + price of g)` over the goals `g` that its label allows. Its moves plus
+//! the price of its last cell are at least the potential of its start. No two pieces end on one cell, so the pieces of
+//! one price list pay at most the sum of that list, provided that each cell with a negative price must be filled.
+//! Pieces that leave the board may end on any cell of their exit, however many do, and so have no prices.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use fewest_base::budget::{Budget, Reservation};
+use fewest_base::words::quoted;
+use fewest_model::answer::evidence::fleet::Prices;
+use fewest_model::puzzle::{Piece, Target};
+use rustc_hash::FxHashMap;
+
+use super::names::Names;
+use super::taxicab::TaxicabSearch;
+use crate::finding::{Doubt, require};
+use crate::move_graph::Steps;
+
+/// The potential of a cell that was not reached.
+pub const NO_POTENTIAL: i64 = i64::MAX;
+/// With a distance, which is below 2^62, a price of this size still fits.
+const HIGHEST_PRICE: u64 = 1 << 61;
+
+pub struct Goals<'a> {
+    pub(super) board: &'a Names<'a>,
+    lists: Vec<FxHashMap<u32, i64>>,
+    /// Each label's price list, if it has one.
+    list_of: Vec<Option<usize>>,
+    /// The label that must fill each fixed goal.
+    fixed: FxHashMap<u32, u32>,
+    _memory: Reservation,
+}
+
+impl<'a> Goals<'a> {
+    pub fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
+        let (setting, pieces) = (&board.puzzle.setting, &board.compact.pieces);
+        let _memory = budget.reserve(board.compact.cells.len() * 48 + pieces.len() * 64)?;
+        let fixed: FxHashMap<u32, u32> =
+            pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, piece.label))).collect();
+        let mut list_of = vec![None; setting.labels.len()];
+        let mut lists = Vec::new();
+        for (number, list) in prices.iter().enumerate() {
+            for name in &list.labels {
+                let label =
+                    setting.find_label(name).ok_or_else(|| Doubt::False(format!("no piece is {}", quoted(name))))?;
+                require(setting.labels[label as usize].exit.is_none(), || {
+                    format!("{} leaves, and has no prices", quoted(name))
+                })?;
+                require(list_of[label as usize].replace(number).is_none(), || {
+                    format!("{} has two prices", quoted(name))
+                })?;
+            }
+            let mut by_vertex = FxHashMap::default();
+            for (cell, price) in &list.cells {
+                let vertex = board.vertex(cell)?;
+                let must_be_filled = fixed.get(&vertex).is_some_and(|&label| list_of[label as usize] == Some(number));
+                require(*price >= 0 || must_be_filled, || format!("{cell} has a negative price, but may stay empty"))?;
+                require(price.unsigned_abs() <= HIGHEST_PRICE, || format!("{cell} has a price above any distance"))?;
+                require(by_vertex.insert(vertex, *price).is_none(), || format!("{cell} has two prices"))?;
+            }
+            lists.push(by_vertex);
+        }
+        Ok(Goals { board, lists, list_of, fixed, _memory })
+    }
+
+    pub(super) fn steps(&self, label: u32) -> Steps<'a> {
+        self.board.compact.graph.ahead(label)
+    }
+
+    pub(super) fn piece(&self, piece: usize) -> &Piece<u32> {
+        &self.board.compact.pieces[piece]
+    }
+
+    fn pieces_of(&self, label: u32) -> &[Piece<u32>] {
+        &self.board.compact.pieces[self.board.puzzle.setting.labels[label as usize].pieces.clone()]
+    }
+
+    pub(super) fn leaves(&self, label: u32) -> bool {
+        self.board.puzzle.setting.labels[label as usize].exit.is_some()
+    }
+
+    /// The cells on which a piece of this label may end, with their prices.
+    pub(super) fn of(&self, label: u32) -> Vec<(u32, i64)> {
+        let pieces = self.pieces_of(label);
+        let mut cells: Vec<u32> = pieces.iter().filter_map(|piece| piece.goal.fixed().copied()).collect();
+        let is_unclaimed = |cell: &u32| self.leaves(label) || !self.fixed.contains_key(cell);
+        match pieces.last().map(|piece| &piece.goal) {
+            Some(Target::Within(list)) => cells.extend(list.iter().copied().filter(is_unclaimed)),
+            Some(Target::Anywhere) => cells.extend((0..self.board.compact.cells.len() as u32).filter(is_unclaimed)),
+            Some(Target::At(_)) | None => {}
+        }
+        let list = self.list_of[label as usize].map(|list| &self.lists[list]);
+        cells.into_iter().map(|cell| (cell, list.and_then(|list| list.get(&cell)).copied().unwrap_or(0))).collect()
+    }
+
+    /// The same for each pose on those cells.
+    pub(super) fn poses_of(&self, label: u32) -> Vec<(u32, i64)> {
+        let goals = self.of(label).into_iter();
+        goals.flat_map(|(cell, price)| self.board.poses_on(cell).map(move |pose| (pose, price))).collect()
+    }
+
+    /// Each pose's potential for a piece of this label.
+    pub fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
+        potential(self.steps(label).reversed(), self.poses_of(label), &[], budget)
+    }
+
+    /// The potential of each start, in no order. `None` if a piece can reach no goal.
+    pub fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
+        // Labels with the same moves, the same free goal and the same prices need only one search.
+        let mut alike: FxHashMap<_, (u32, Vec<u32>)> = FxHashMap::default();
+        for (label, list) in (0..).zip(&self.list_of) {
+            let (pieces, moves) = (self.pieces_of(label), self.board.compact.graph.number(label));
+            let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
+            alike.entry((moves, goal, list)).or_insert((label, Vec::new())).1.extend(
+                self.board.puzzle.setting.labels[label as usize]
+                    .pieces
+                    .clone()
+                    .map(|piece| self.board.start_pose(piece)),
+            );
+        }
+        let (mut search, mut found) = (TaxicabSearch::new(self.board), Vec::new());
+        for (label, starts) in alike.into_values() {
+            let goals = self.poses_of(label);
+            if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
+                found.push(
+                    search.distance(*start, *goal, budget)?.map_or(NO_POTENTIAL, |distance| distance as i64 + price),
+                );
+            } else {
+                let potential = potential(self.steps(label).reversed(), goals, &starts, budget)?;
+                found.extend(starts.iter().map(|&start| potential[start as usize]));
+            }
+        }
+        Ok((!found.contains(&NO_POTENTIAL)).then_some(found))
+    }
+
+    /// The potentials of all starts, less all prices. If a piece can reach no goal, any number is a bound.
+    pub(super) fn total(&self, budget: &Budget) -> Result<i128, Doubt> {
+        let prices: i128 = self.lists.iter().flat_map(|list| list.values()).map(|&price| i128::from(price)).sum();
+        Ok(self.of_starts(budget)?.map_or(i128::MAX, |all| all.into_iter().map(i128::from).sum::<i128>() - prices))
+    }
+}
+
+/// Each cell's least price plus distance from one of `sources`, by Dijkstra's algorithm.
+///
+/// If any cells are `wanted`, it stops once they have theirs. What comes in order waits in a plain queue, so where
+/// every step costs the same this is a breadth-first search.
+pub(super) fn potential(
+    steps: Steps<'_>,
+    sources: Vec<(u32, i64)>,
+    wanted: &[u32],
+    budget: &Budget,
+) -> Result<Vec<i64>, Doubt> {
+    budget.check()?;
+    let mut potential = vec![NO_POTENTIAL; steps.len()];
+    sources.iter().for_each(|&(cell, price)| potential[cell as usize] = price);
+    let mut others: BinaryHeap<_> = sources.into_iter().map(|(cell, price)| Reverse((price, cell))).collect();
+    let (mut in_order, mut missing, mut ticker) = (VecDeque::new(), wanted, budget.ticker());
+    loop {
+        let is_other = others.peek().is_some_and(|other| in_order.front().is_none_or(|first| other.0 < *first));
+        let Some((level, cell)) = (if is_other { others.pop().map(|other| other.0) } else { in_order.pop_front() })
+        else {
+            break;
+        };
+        ticker.tick()?;
+        while missing.first().is_some_and(|&cell| potential[cell as usize] <= level) {
+            missing = &missing[1..];
+        }
+        if missing.is_empty() && !wanted.is_empty() {
+            break;
+        }
+        for (next, cost) in steps.from(cell) {
+            if level + cost < potential[next as usize] {
+                potential[next as usize] = level + cost;
+                match in_order.back().is_none_or(|last| last.0 <= level + cost) {
+                    _ if cost == 0 => in_order.push_front((level, next)),
+                    true => in_order.push_back((level + cost, next)),
+                    false => others.push(Reverse((level + cost, next))),
+                }
+            }
+        }
+    }
+    Ok(potential)
+}

@@ -1,0 +1,111 @@
+//! Replays a stated plan by the plain rules.
+
+use std::sync::Arc;
+
+use fewest_base::budget::Budget;
+use fewest_base::int::Int;
+use fewest_base::words::quoted;
+use fewest_model::answer::{Entry, Move, Moves, Plan};
+use fewest_model::plain::{ANY_LABEL, Refusal, Replay, WhichLane, World, replay_entries};
+use fewest_model::puzzle::{Cell, Finite, Layout, Open, OpenEntry, Point, Puzzle, Setting, Space, Step};
+
+use super::finding::Doubt;
+
+const STAYS: &str = "its piece does not leave the board there";
+
+/// The plan's cost, if it is legal and reaches the goal.
+pub(super) fn cost(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
+    match &puzzle.0 {
+        Layout::Finite(finite) => on_finite(finite, plan, budget, |_| {}).map(Int::from),
+        Layout::Open(open) => on_open(open, plan, budget),
+    }
+}
+
+/// A move of a plan, as the replay has made it.
+pub(super) struct Played {
+    pub(super) piece: usize,
+    pub(super) from: u32,
+    pub(super) to: u32,
+    /// On a board with a table of lanes.
+    pub(super) lane: Option<u32>,
+}
+
+/// The plan's cost, or why it is no plan for this puzzle, however long that takes.
+pub fn plan_cost(puzzle: &Puzzle, plan: &Plan) -> Result<Int, String> {
+    cost(puzzle, plan, &Budget::unlimited()).map_err(|(Doubt::False(why) | Doubt::Unchecked(why))| why)
+}
+
+fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, String>) -> Result<Step<C>, String> {
+    let label = if one.piece.is_empty() { Some(ANY_LABEL) } else { setting.find_label(&one.piece) };
+    let label = label.ok_or_else(|| format!("the puzzle has no piece {}", quoted(&one.piece)))?;
+    Ok(Step { label, from: find(&one.from)?, to: find(&one.to)? })
+}
+
+/// The plan's cost, if it is legal and reaches the goal. Each move is shown to `note`.
+pub(super) fn on_finite(
+    puzzle: &Arc<Finite>,
+    plan: &Plan,
+    budget: &Budget,
+    mut note: impl FnMut(Played),
+) -> Result<u128, Doubt> {
+    let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
+    let mut play = |Step { label, from, to }: Step, lane: WhichLane<'_>| {
+        let piece = replay.play_by(Some(label).filter(|&label| label != ANY_LABEL), &from, &to, lane)?;
+        note(Played { piece, from, to, lane: replay.lane });
+        Ok::<_, String>(piece)
+    };
+    let refuted = |index: usize, why: String| Doubt::False(format!("move {}: {why}", index + 1));
+    match &plan.0 {
+        Moves::Numbered { puzzle: own, steps, lanes } if Arc::ptr_eq(own, puzzle) => {
+            for (index, &step) in steps.iter().enumerate() {
+                ticker.spend(work)?;
+                let lane = lanes.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
+                play(step, lane).map_err(|why| refuted(index, why))?;
+            }
+        }
+        _ => {
+            for (index, entry) in plan.entries().enumerate() {
+                ticker.spend(work)?;
+                let Entry::Move(one) = entry else {
+                    return Err(refuted(index, "a repeat needs the line, the plane or an open rectangle".to_owned()));
+                };
+                let step = resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell));
+                let step = step.map_err(|why| refuted(index, why))?;
+                let lane = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
+                let piece = play(step, lane).map_err(|why| refuted(index, why))?;
+                if one.leaves && !puzzle.label_of(piece).leaves_at(step.to) {
+                    return Err(refuted(index, STAYS.to_owned()));
+                }
+            }
+        }
+    }
+    replay.finish().map(|()| replay.cost).map_err(Doubt::False)
+}
+
+fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
+    let step = |one: &Move| match one.leaves {
+        true => Err(STAYS.to_owned()),
+        false => resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell)),
+    };
+    let resolved = |entry: Entry| match entry {
+        Entry::Move(one) => step(&one).map(OpenEntry::Step),
+        Entry::Repeat(repeat) => {
+            let shift: Point =
+                if puzzle.space == Space::Line { Space::Line } else { Space::Plane }.find(&repeat.shift)?;
+            Ok(OpenEntry::Repeat {
+                times: repeat.times,
+                shift,
+                steps: repeat.moves.iter().map(step).collect::<Result<_, _>>()?,
+            })
+        }
+    };
+    let _memory = budget.reserve(plan.entries().len() * size_of::<OpenEntry>())?;
+    let entries = plan
+        .entries()
+        .zip(1usize..)
+        .map(|(entry, number)| resolved(entry).map_err(|why| Doubt::False(format!("move {number}: {why}"))));
+    replay_entries(puzzle, &entries.collect::<Result<Vec<_>, _>>()?, budget).map_err(|refusal| match refusal {
+        Refusal::Illegal(why) => Doubt::False(why),
+        Refusal::Stopped(stop) => stop.into(),
+    })
+}

@@ -1,0 +1,157 @@
+//! Pictures of a puzzle and its answer: a player for the browser, an animated SVG, and diagrams for a terminal.
+//!
+//! Every kind of board and plan first becomes a `Scene`, which all three formats draw.
+
+mod backdrop;
+mod caption;
+mod diagram;
+mod figures;
+mod fittings;
+mod fold;
+mod geometry;
+mod goals;
+mod ground;
+mod html;
+mod lanes;
+mod layout;
+mod line_art;
+mod looks;
+mod markup;
+mod scene;
+mod skins;
+mod stage;
+mod staging;
+mod svg;
+mod task;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod together;
+
+use fewest_base::budget::Budget;
+use fewest_base::error::Error;
+use fewest_check::{Report, Ruling, check, plan_cost};
+use fewest_model::answer::{Answer, Move, Status, with_squares};
+use fewest_model::format::squares;
+use fewest_model::puzzle::Puzzle;
+
+use caption::Caption;
+use scene::Scene;
+pub use terminal::Terminal;
+
+/// A puzzle, perhaps with its answer, ready to be written as HTML or SVG.
+///
+/// Drawing takes time in proportion to the picture, whose size is capped. So only the budget's memory limit
+/// applies to it, and an answer that used up all the time can still be drawn.
+///
+/// ```
+/// use fewest::{Budget, Picture, Puzzle, Solver};
+/// let puzzle: Puzzle = r##"{"start": "A.B/#.#", "goal": "B.A/#.#"}"##.parse()?;
+/// let budget = Budget::unlimited();
+/// let answer = Solver::default().solve(&puzzle, &budget);
+/// let picture = Picture::solved(&puzzle, &answer, &budget)?;
+/// assert!(picture.svg()?.contains("Optimal: 6 moves"));
+/// assert!(picture.html()?.starts_with("<!doctype html>"));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Picture {
+    title: Option<String>,
+    caption: Caption,
+    scene: Scene,
+}
+
+impl Picture {
+    /// The start and the goal alone. Fails if the board is too large to draw.
+    pub fn new(puzzle: &Puzzle, budget: &Budget) -> Result<Picture, Error> {
+        Ok(Picture::of(puzzle, Caption::default(), Scene::new(puzzle, None, budget)?))
+    }
+
+    /// A `Solver`'s answer to this puzzle. The plan is replayed, and the bound is believed.
+    pub fn solved(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Result<Picture, Error> {
+        Picture::answered(puzzle, answer, None, budget)
+    }
+
+    /// An answer from anywhere, which is [checked](check) within the budget first.
+    ///
+    /// Fails if a claim is false. A claim that was left unchecked is drawn as not verified.
+    pub fn checked(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Result<Picture, Error> {
+        Scene::admit(answer.plan.as_ref())?;
+        let report = check(puzzle, answer, budget);
+        let claims = [
+            ("plan", &report.plan),
+            ("bound", &report.bound),
+            ("claim of impossibility", &report.impossible),
+            ("schedule", &report.schedule),
+        ];
+        for (name, claim) in claims {
+            if let Some(claim) = claim.as_ref().filter(|claim| claim.ruling == Ruling::False) {
+                return Err(untrue(name, &claim.detail));
+            }
+        }
+        Picture::answered(puzzle, answer, Some(&report), budget)
+    }
+
+    fn answered(puzzle: &Puzzle, answer: &Answer, report: Option<&Report>, budget: &Budget) -> Result<Picture, Error> {
+        Scene::admit(answer.plan.as_ref())?;
+        let replayed = answer.plan.as_ref().map(|plan| plan_cost(puzzle, plan).map_err(|why| untrue("plan", &why)));
+        let mut caption = Caption::new(answer, replayed.transpose()?, report);
+        let marks = (caption.status == Some(Status::Impossible)).then(|| answer.reason.evidence.explain().marks());
+        let scene = Scene::marked(
+            puzzle,
+            answer.plan.as_ref(),
+            answer.schedule.as_deref(),
+            &marks.unwrap_or_default(),
+            budget,
+        )?;
+        caption.reason = with_squares(&caption.reason, squares(puzzle).filter(|_| scene.stage.has_squares()));
+        Ok(Picture::of(puzzle, caption, scene))
+    }
+
+    /// For the playground, and not for other use: the position after `played` as parts of SVG, with the moves that
+    /// are `offered` there.
+    #[doc(hidden)]
+    pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budget) -> Result<String, Error> {
+        diagram::diagram(puzzle, played, offered, budget).map(|diagram| diagram.to_string())
+    }
+
+    /// For the playground, and not for other use: the style of those parts.
+    #[doc(hidden)]
+    pub const STYLE: &str = backdrop::STYLE;
+
+    fn of(puzzle: &Puzzle, caption: Caption, scene: Scene) -> Picture {
+        Picture { title: puzzle.title().map(str::to_owned), caption, scene }
+    }
+
+    /// Gives the picture this title unless the puzzle has its own.
+    #[must_use]
+    pub fn or_title(mut self, title: &str) -> Picture {
+        self.title.get_or_insert_with(|| title.to_owned());
+        self
+    }
+
+    /// What the picture shows as established, which is less than the answer claims if a claim was left unchecked.
+    /// `None` without an answer.
+    pub fn status(&self) -> Option<Status> {
+        self.caption.status
+    }
+
+    /// What the picture says of the answer, in one line. Empty without an answer.
+    pub fn headline(&self) -> &str {
+        &self.caption.headline
+    }
+
+    /// One self-contained page that plays the plan. Fails if the board is too intricate to draw.
+    pub fn html(&self) -> Result<String, Error> {
+        html::page(self.title.as_deref(), &self.caption, &self.scene)
+    }
+
+    /// An animated image without scripts. Fails, naming HTML, if the plan is too long or the board too large.
+    pub fn svg(&self) -> Result<String, Error> {
+        svg::image(self.title.as_deref(), &self.caption, &self.scene)
+    }
+}
+
+fn untrue(claim: &str, why: &str) -> Error {
+    Error::new(format!("the answer is not drawn, because its {claim} is false: {why}"))
+}

@@ -1,0 +1,212 @@
+//! A puzzle and its plan on a stage: what every format draws.
+
+use std::sync::Arc;
+
+use fewest_base::error::Error;
+use fewest_model::puzzle::{Piece, Setting, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::goals::{Goals, Shown};
+use super::looks::{Look, looks};
+use super::markup::grouped;
+use super::stage::Stage;
+use super::together::Together;
+
+/// The longest plan that is drawn. Its page has about 30 MB.
+const MOST_MOVES: usize = 2_000_000;
+
+#[derive(Clone, Debug)]
+pub(super) struct Scene {
+    pub(super) stage: Stage,
+    pub(super) setting: Arc<Setting>,
+    /// On places. Each has the pieces with their starts.
+    pub(super) goals: Goals<u32>,
+    /// By label.
+    pub(super) looks: Vec<Look>,
+    pub(super) film: Film,
+    /// Each list of places that some pieces keep out of, with their labels.
+    pub(super) barred: Vec<(Vec<u32>, Vec<u32>)>,
+    /// The places of each exit, with the first label that leaves by it.
+    pub(super) exits: Vec<(Vec<u32>, u32)>,
+    /// The places on which the pieces of the evidence start, and the places of its cells.
+    pub(super) marked_pieces: Vec<u32>,
+    pub(super) marked_places: Vec<u32>,
+}
+
+/// A plan as frames. One at a time, a frame is one move, or else skips the middle rounds of a repeat.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Film {
+    pub(super) hops: Vec<Hop>,
+    /// The hops side by side, if they may be and it saves time.
+    pub(super) together: Option<Together>,
+    /// The frames that skip rounds, in rising order.
+    pub(super) skips: Vec<u32>,
+    /// What each of those skips, such as `7 more rounds`.
+    pub(super) skipped: Vec<String>,
+    /// Where the plan has repeats: what each frame shows, and each entry with its first frame.
+    pub(super) captions: Vec<String>,
+    pub(super) outline: Vec<(u32, String)>,
+    /// Where the stage is only a part of the board: what each piece does in all.
+    pub(super) trips: Vec<Trip>,
+}
+
+/// A piece goes to a place during a frame. Frames count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hop {
+    pub(super) piece: u32,
+    pub(super) to: u32,
+    pub(super) frame: u32,
+}
+
+/// A piece's moves, and how many of them it would not need if it were alone.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(super) struct Trip {
+    pub(super) moves: String,
+    pub(super) detour: Option<String>,
+}
+
+/// What the goal asks of a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Piece(u32),
+    /// A piece of this label may end here, or of several labels if `None`.
+    Perhaps(Option<u32>),
+    Empty,
+}
+
+impl Scene {
+    pub(super) fn staged(
+        stage: Stage,
+        setting: &Arc<Setting>,
+        goals: Goals<u32>,
+        film: Film,
+        [marked_pieces, marked_places]: [Vec<u32>; 2],
+    ) -> Scene {
+        let (looks, barred, exits) = (looks(setting, &goals.shown[0].pieces, &stage), Vec::new(), Vec::new());
+        Scene { stage, setting: setting.clone(), goals, looks, film, barred, exits, marked_pieces, marked_places }
+    }
+
+    /// With the goal that the plan reaches.
+    pub(super) fn pieces(&self) -> &[Piece<u32>] {
+        &self.goals.shown[0].pieces
+    }
+
+    /// The task and the rules in words.
+    pub(super) fn task(&self) -> String {
+        super::task::task(&self.setting, self.pieces(), self.goals.all, matches!(self.stage, Stage::Graph(_)))
+    }
+
+    pub(super) fn look(&self, piece: usize) -> &Look {
+        &self.looks[self.pieces()[piece].label as usize]
+    }
+
+    /// The places that a piece of this label covers when it stands on `place`.
+    pub(super) fn body(&self, label: u32, place: u32) -> impl Iterator<Item = u32> {
+        let width = if let Stage::Lattice(lattice) = &self.stage { lattice.width() as i32 } else { 0 };
+        self.setting.labels[label as usize]
+            .offsets()
+            .iter()
+            .map(move |&(dx, dy)| place.wrapping_add_signed(dy * width + dx))
+    }
+
+    /// Whether a piece is gone from the board once it stands on this place.
+    pub(super) fn leaves(&self, piece: usize, place: u32) -> bool {
+        let piece = &self.pieces()[piece];
+        self.setting.labels[piece.label as usize].exit.is_some() && piece.goal.admits(&place)
+    }
+
+    /// Whether the goal lets some pieces end anywhere, and says something of others.
+    pub(super) fn frees_some(&self) -> bool {
+        self.setting.has_goal && self.pieces().iter().any(|piece| piece.goal == Target::Anywhere)
+    }
+
+    /// Whether no other piece may take this one's goal.
+    pub(super) fn is_unique(&self, label: u32) -> bool {
+        let labels = &self.setting.labels[label as usize..];
+        labels[0].pieces.len() == 1 && !labels.iter().take(2).any(|label| label.joins_class)
+    }
+
+    /// The places that a goal speaks of, in rising order. A block is wanted on its first cell.
+    pub(super) fn wanted(&self, goal: &Shown<u32>) -> Vec<(u32, Wanted)> {
+        let mut wanted = FxHashMap::default();
+        let mut lists = FxHashMap::<*const u32, (&[u32], u32, Option<u32>)>::default();
+        for piece in goal.pieces.iter().filter(|piece| self.setting.labels[piece.label as usize].exit.is_none()) {
+            if let Target::Within(places) = &piece.goal {
+                let (.., owner) = lists.entry(places.as_ptr()).or_insert((places, piece.label, Some(piece.label)));
+                *owner = owner.filter(|&label| label == piece.label);
+            }
+        }
+        for (places, label, owner) in lists.into_values() {
+            for place in places.iter().flat_map(|&place| self.body(label, place)) {
+                let is_shared = wanted.get(&place).is_some_and(|other| *other != Wanted::Perhaps(owner));
+                wanted.insert(place, Wanted::Perhaps(owner.filter(|_| !is_shared)));
+            }
+        }
+        wanted.extend(goal.empty.iter().map(|&place| (place, Wanted::Empty)));
+        for (label, &place) in goal.pieces.iter().filter_map(|piece| Some((piece.label, piece.goal.fixed()?))) {
+            self.body(label, place).for_each(|place| _ = wanted.remove(&place));
+            wanted.insert(place, Wanted::Piece(label));
+        }
+        let mut wanted: Vec<_> = wanted.into_iter().collect();
+        wanted.sort_unstable_by_key(|&(place, _)| place);
+        wanted
+    }
+
+    /// The kinds of mark that the picture has, and what each means.
+    pub(super) fn legend(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let kinds = [
+            (self.marked_pieces.len(), ("pieces", "Pieces in the reason")),
+            (self.marked_places.len(), ("cells", "Cells in the reason")),
+            (self.barred.len(), ("barred", "Closed to that colour")),
+            (self.exits.len(), ("exit", "Exit for that colour")),
+            (self.goals.shown.iter().map(|goal| goal.empty.len()).sum(), ("empty", "Must end empty")),
+        ];
+        kinds.into_iter().filter_map(|(places, entry)| (places > 0).then_some(entry))
+    }
+
+    /// The marked pieces, each as its label and its start.
+    pub(super) fn marked_starts(&self) -> Vec<(u32, u32)> {
+        let marked: FxHashSet<u32> = self.marked_pieces.iter().copied().collect();
+        let pieces = self.pieces().iter().filter(|piece| marked.contains(&piece.start));
+        pieces.map(|piece| (piece.label, piece.start)).collect()
+    }
+
+    /// The same with their goals, for those that have one to themselves.
+    pub(super) fn marked_goals(&self, goal: &Shown<u32>) -> Vec<(u32, u32)> {
+        let marked: FxHashSet<u32> = self.marked_pieces.iter().copied().collect();
+        let pieces = goal.pieces.iter().filter(|piece| marked.contains(&piece.start) && self.is_unique(piece.label));
+        pieces.filter_map(|piece| Some((piece.label, *piece.goal.fixed()?))).collect()
+    }
+}
+
+impl Film {
+    pub(super) fn frames(&self) -> u32 {
+        self.hops.last().map_or(0, |hop| hop.frame)
+    }
+
+    pub(super) fn caption(&self, frame: u32) -> String {
+        let plain = || grouped(&format!("Move {frame} of {}", self.frames()));
+        self.captions.get(frame as usize - 1).cloned().unwrap_or_else(plain)
+    }
+
+    /// The hops side by side, if they have lengths, or the plan is long and much shorter so.
+    pub(super) fn preferred_times(&self) -> Option<&Together> {
+        const WATCHABLE: usize = 100;
+        let is_much_shorter = |own: &Together| self.hops.len() > WATCHABLE && 3 * own.frames() <= self.frames();
+        self.together.as_ref().filter(|own| !own.spans.is_empty() || is_much_shorter(own))
+    }
+}
+
+pub(super) fn check_length(moves: usize) -> Result<(), Error> {
+    if moves <= MOST_MOVES {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "a plan of {moves} moves is too long to draw, since .html holds {MOST_MOVES}; \
+         use `solve` with --format text or json"
+    )))
+}
+
+pub(super) fn foreign() -> Error {
+    Error::new("the plan is not one for this puzzle")
+}

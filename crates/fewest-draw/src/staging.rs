@@ -1,0 +1,159 @@
+//! Makes the scene of a puzzle and its plan: of the whole board where that fits, and else of a folded one.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use fewest_base::budget::Budget;
+use fewest_base::error::Error;
+use fewest_model::answer::evidence::Marks;
+use fewest_model::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
+use fewest_model::format::squares;
+use fewest_model::plain::lanes_of;
+use fewest_model::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
+use fewest_model::schedule::movers;
+
+use super::fold;
+use super::goals::Goals;
+use super::scene::{Film, Hop, Scene, check_length, foreign};
+use super::stage::{Lattice, Stage, too_large};
+use super::together::Together;
+
+const MOST_PIECES: usize = 1_000_000;
+/// An open rectangle is drawn whole if no side has more cells than this for each piece.
+const SIDE_PER_PIECE: i64 = 64;
+const LONGEST_WHOLE_SIDE: i64 = 2048;
+/// What a move or a piece takes in the scene and in the page together.
+const BYTES_PER_MOVE: usize = 64;
+const BYTES_PER_PIECE: usize = 400;
+
+impl Scene {
+    /// Refuses a plan that no picture holds, before any work is spent on it.
+    pub(super) fn admit(plan: Option<&Plan>) -> Result<(), Error> {
+        check_length(plan.map_or(0, |plan| plan.entries().len()))
+    }
+
+    /// The plan must be legal.
+    pub(super) fn new(puzzle: &Puzzle, plan: Option<&Plan>, budget: &Budget) -> Result<Scene, Error> {
+        Scene::marked(puzzle, plan, None, &Marks::default(), budget)
+    }
+
+    pub(super) fn marked(
+        puzzle: &Puzzle,
+        plan: Option<&Plan>,
+        schedule: Option<&Schedule>,
+        marks: &Marks,
+        budget: &Budget,
+    ) -> Result<Scene, Error> {
+        let pieces = piece_count(puzzle);
+        if pieces > MOST_PIECES {
+            return Err(too_large(format!("it has {pieces} pieces, and a picture holds {MOST_PIECES}")));
+        }
+        let moves = plan.map_or(0, |plan| plan.entries().len());
+        let _memory = budget.reserve(moves * BYTES_PER_MOVE + pieces * BYTES_PER_PIECE)?;
+        if let Layout::Open(open) = &puzzle.0 {
+            let most = (SIDE_PER_PIECE * pieces as i64).min(LONGEST_WHOLE_SIDE);
+            let is_small = matches!(&open.space, Space::Rectangle { width, height } if *width.max(height) <= most);
+            if !is_small {
+                return fold::scene(open, plan, marks);
+            }
+        }
+        let finite = puzzle.finite().ok_or_else(foreign)?;
+        let has_squares = squares(puzzle).is_some();
+        match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
+            (Some(steps), _) => {
+                let earliest = || {
+                    Schedule::applies_to(puzzle)
+                        .ok()
+                        .and_then(|()| Schedule::earliest(&finite, &steps, &lanes_of(&finite, &steps), false))
+                };
+                let schedule = schedule.filter(|own| own.times.len() == steps.len()).cloned().or_else(earliest);
+                Scene::on_finite(&finite, has_squares, &steps, schedule, marks)
+            }
+            (None, Layout::Open(open)) => fold::scene(open, plan, marks),
+            (None, Layout::Finite(_)) => Err(foreign()),
+        }
+    }
+
+    fn on_finite(
+        puzzle: &Finite,
+        has_squares: bool,
+        steps: &[Step],
+        schedule: Option<Schedule>,
+        marks: &Marks,
+    ) -> Result<Scene, Error> {
+        check_length(steps.len())?;
+        let stage = match &puzzle.board {
+            FiniteBoard::Grid(grid) => Stage::Lattice(Lattice::of_grid(grid, has_squares)?),
+            FiniteBoard::Network(network) => Stage::Graph(Arc::new(network.clone())),
+        };
+        let place = |cell: u32| match &puzzle.board {
+            FiniteBoard::Grid(grid) => {
+                let (x, y) = grid.coordinates(cell);
+                y * grid.width() + x
+            }
+            FiniteBoard::Network(_) => cell,
+        };
+        let movers = movers(puzzle, steps).ok_or_else(foreign)?;
+        let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
+        let film = Film {
+            hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
+            together: schedule.and_then(|schedule| Together::new(&schedule, &movers)),
+            ..Film::default()
+        };
+        let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(foreign)?;
+        let marked = [&marks.pieces, &marks.cells]
+            .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
+        let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), rustc_hash::FxHashMap::default());
+        for (label, cells) in
+            (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((label, own.keep_out.as_ref()?)))
+        {
+            let number = *numbers.entry(cells.as_ptr()).or_insert_with(|| {
+                barred.push((cells.iter().copied().map(place).collect(), Vec::new()));
+                barred.len() - 1
+            });
+            barred[number].1.push(label);
+        }
+        let mut known = rustc_hash::FxHashSet::default();
+        let exits = (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((own.exit.as_ref()?, label)));
+        let exits = exits.filter(|(exit, _)| known.insert(Arc::as_ptr(exit)));
+        let exits = exits.map(|(exit, label)| (exit.cells.iter().copied().map(place).collect(), label)).collect();
+        Ok(Scene { barred, exits, ..Scene::staged(stage, &puzzle.setting, goals, film, marked) })
+    }
+}
+
+fn goals(puzzle: &Finite, steps: &[Step], movers: &[u32]) -> Goals<u32> {
+    let mut ends: Vec<u32> = puzzle.pieces.iter().map(|piece| piece.start).collect();
+    steps.iter().zip(movers).for_each(|(step, &piece)| ends[piece as usize] = step.to);
+    let staying =
+        (0..ends.len()).filter(|&piece| !puzzle.choices.is_empty() && !puzzle.label_of(piece).leaves_at(ends[piece]));
+    let covered: rustc_hash::FxHashSet<u32> =
+        staying.flat_map(|piece| puzzle.body(puzzle.label_of(piece), ends[piece])).collect();
+    // Each cell from the first one that the goal fills.
+    let pattern = |choice: &Choice<u32>| {
+        let (grid, first) = (puzzle.board.grid()?, *choice.targets.iter().find_map(Target::fixed)?);
+        let from_first = |&cell: &u32| {
+            let ((x, y), (first_x, first_y)) = (grid.coordinates(cell), grid.coordinates(first));
+            (x.wrapping_sub(first_x), y.wrapping_sub(first_y))
+        };
+        let filled = choice.targets.iter().map(|target| target.fixed().map(from_first));
+        let has_zones = choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
+        (!has_zones).then(|| filled.chain(choice.empty.iter().map(from_first).map(Some)).collect::<Vec<_>>())
+    };
+    Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, (&ends, |cell: &u32| covered.contains(cell)), pattern)
+}
+
+/// The single moves of a legal plan. One that was typed may name no pieces; a scene goes by cells, so any name does.
+fn steps<'a>(plan: &'a Plan, puzzle: &Arc<Finite>) -> Option<Cow<'a, [Step]>> {
+    plan.steps_on(puzzle).or_else(|| {
+        let named = |one: Move| Move { piece: puzzle.setting.name(0).clone(), ..one };
+        let entries = plan.entries().map(|entry| match entry {
+            Entry::Move(one) => Entry::Move(named(one)),
+            Entry::Repeat(own) => Entry::Repeat(Repeat { moves: own.moves.into_iter().map(named).collect(), ..own }),
+        });
+        Some(Plan(Moves::Listed(entries.collect())).steps_on(puzzle)?.into_owned().into())
+    })
+}
+
+pub(super) fn piece_count(puzzle: &Puzzle) -> usize {
+    puzzle.setting().labels.last().map_or(0, |label| label.pieces.end)
+}

@@ -1,0 +1,45 @@
+//! What one search is asked for.
+
+use fewest_base::graph::Graph;
+
+use crate::model::Model;
+use crate::plan::reservations::ReservationTable;
+use crate::potential::Potential;
+
+/// What a route may cost.
+pub struct Terms<'a> {
+    pub allowance: u64,
+    /// The price of running through one stretch of busy slots. It is at least 1.
+    pub penalty: u64,
+    /// The most for extra and penalties together.
+    pub most: u64,
+    /// Pieces that are not to be run through.
+    pub spared: &'a [u32],
+    /// The most cells in a layer that are followed further.
+    pub beam: usize,
+}
+
+/// What stays the same during one search.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub(super) model: &'a Model,
+    pub(super) table: &'a ReservationTable,
+    pub(super) piece: u32,
+    pub(super) graph: &'a Graph,
+    pub(super) potential: Potential<'a>,
+    pub(super) terms: &'a Terms<'a>,
+    /// Whether the piece has an exit.
+    pub(super) leaves: bool,
+}
+
+impl Task<'_> {
+    /// What ending on the cell wastes, if the piece may end there.
+    #[inline]
+    pub(super) fn surcharge(self, cell: u32) -> Option<u32> {
+        let Task { model, table, piece, .. } = self;
+        if model.is_required(piece, cell) {
+            return Some(0);
+        }
+        (table.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell) as u32)
+    }
+}

@@ -1,0 +1,123 @@
+//! Roads in real time: how long each lane lasts, and what a move along it holds meanwhile.
+//!
+//! A move holds its two cells and some *places*: the cells that it passes, a place for each crossing with another
+//! lane, and one for each zone that has no cell. Moves that conflict then have a place in common. So have two that
+//! pass one cell on either side, which is more careful than need be. The exact times come later, from the order alone.
+
+use fewest_base::budget::{Budget, Reservation, Stop};
+use fewest_base::graph::{Digraph, NO_WAY};
+use fewest_base::machine::in_parallel;
+use fewest_model::proximity::Proximity;
+use fewest_model::puzzle::{Finite, Lane};
+use rustc_hash::FxHashMap;
+
+use super::ticks::{MOST_TICKS, Ticks, Time};
+use crate::roads::Roads;
+
+pub(super) struct TimedRoads<'a> {
+    pub(super) roads: &'a Roads,
+    pub(super) ticks: Ticks,
+    /// By lane.
+    durations: Vec<Time>,
+    /// By lane: the places that it holds, but for its two cells.
+    held: Vec<Vec<u32>>,
+    /// The number of places. The first are the cells.
+    pub(super) places: usize,
+    /// By piece and pose: the ticks to its goal, with nobody in its way.
+    time_left: Vec<Vec<Time>>,
+    _memory: Reservation,
+}
+
+impl<'a> TimedRoads<'a> {
+    /// Piece `i` is to end on `goals[i]`, and the given plan takes the lanes `given`.
+    pub(super) fn new(
+        puzzle: &Finite,
+        roads: &'a Roads,
+        goals: &[u32],
+        given: &[u32],
+        threads: usize,
+        budget: &Budget,
+    ) -> Result<TimedRoads<'a>, Stop> {
+        let lanes = roads.table.all();
+        let mut memory =
+            budget.reserve(goals.len() * roads.table.pose_count() * size_of::<Time>() + lanes.len() * 64)?;
+        let ticks = Ticks::fitting(given.iter().map(|&lane| puzzle.duration(roads.table.get(lane))));
+        let duration = |lane: &Lane| puzzle.duration(lane).div_ceil(ticks.tick).min(MOST_TICKS) as Time;
+        let durations: Vec<Time> = lanes.iter().map(duration).collect();
+        let (held, places) = held_places(puzzle, roads, &mut memory, budget)?;
+
+        let mut graphs = FxHashMap::<u32, Digraph>::default();
+        for piece in 0..goals.len() as u32 {
+            let in_time = || roads.map(piece).graph(|drive| durations[drive.lane as usize].into());
+            graphs.entry(roads.map_number(piece)).or_insert_with(in_time);
+        }
+        let time_left = |&(piece, &goal): &(u32, &u32)| {
+            let exact = roads.distances_to(&graphs[&roads.map_number(piece)], [(goal, 0)], budget)?;
+            Ok(exact
+                .into_iter()
+                .map(|time| if time == NO_WAY { Time::MAX } else { time.min(MOST_TICKS as i64) as Time })
+                .collect())
+        };
+        let pieces: Vec<(u32, &u32)> = (0..).zip(goals).collect();
+        let threads = if lanes.len() * goals.len() < 1 << 16 { 1 } else { threads };
+        let parts = in_parallel(pieces.chunks(pieces.len().div_ceil(threads)), |part| {
+            part.iter().map(time_left).collect::<Result<Vec<_>, Stop>>()
+        });
+        let time_left = parts.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        Ok(TimedRoads { roads, ticks, durations, held, places, time_left, _memory: memory })
+    }
+
+    #[inline]
+    pub(super) fn lasts(&self, lane: u32) -> Time {
+        self.durations[lane as usize]
+    }
+
+    #[inline]
+    pub(super) fn held(&self, lane: u32) -> &[u32] {
+        &self.held[lane as usize]
+    }
+
+    #[inline]
+    pub(super) fn time_left(&self, piece: u32, pose: u32) -> u64 {
+        self.time_left[piece as usize][pose as usize].into()
+    }
+}
+
+/// The places that each lane holds, and the number of places.
+fn held_places(
+    puzzle: &Finite,
+    roads: &Roads,
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<(Vec<Vec<u32>>, usize), Stop> {
+    let lanes: Vec<&Lane> = roads.table.all().iter().collect();
+    let mut held: Vec<Vec<u32>> = (0..lanes.len() as u32).map(|lane| roads.passes(lane).to_vec()).collect();
+    memory.grow(held.iter().map(|places| size_of_val(places.as_slice())).sum())?;
+    let mut places = puzzle.board.slots();
+    let Some((proximity, spacing)) = Proximity::of(puzzle, budget)?.zip(puzzle.setting.spacing.as_ref()) else {
+        return Ok((held, places));
+    };
+    for (lane, held) in lanes.iter().zip(&mut held) {
+        let without_cells = spacing.zones_touched(lane).filter(|&zone| spacing.zones()[zone as usize].cells.is_empty());
+        held.extend(without_cells.map(|zone| places as u32 + zone));
+    }
+    places += spacing.zones().len();
+    // Both ways of two lanes share one crossing.
+    let mut crossings = FxHashMap::default();
+    for pair in proximity.near_pairs(&lanes, memory, budget)? {
+        let passes_end =
+            |one: u32, other: u32| lanes[other as usize].ends().iter().any(|end| roads.passes(one).contains(end));
+        if !passes_end(pair[0], pair[1]) && !passes_end(pair[1], pair[0]) {
+            let mut ends = pair.map(|lane| lanes[lane as usize].ends());
+            ends.sort_unstable();
+            let next = (places + crossings.len()) as u32;
+            let place = *crossings.entry(ends).or_insert(next);
+            pair.into_iter().for_each(|lane| held[lane as usize].push(place));
+        }
+    }
+    for places in &mut held {
+        places.sort_unstable();
+        places.dedup();
+    }
+    Ok((held, places + crossings.len()))
+}

@@ -1,0 +1,177 @@
+//! A reservation table in real time: each cell's visits in order, and each piece's trip.
+
+use std::sync::Arc;
+
+use super::clock::Clock;
+use super::ticks::{FIRST, NEVER, Time};
+use super::timed_roads::TimedRoads;
+use crate::kinds::NOBODY;
+use crate::plan::route::Arrival;
+
+/// One piece's part of a schedule.
+#[derive(Clone)]
+pub(super) struct Trip {
+    /// The start at time 0, and then each move's target with the time at which the move starts.
+    pub(super) stops: Arc<[Arrival]>,
+    /// What it costs beyond the potential of its start.
+    pub(super) waste: u64,
+    /// When its last move ends.
+    pub(super) arrival: Time,
+    /// Whether that move takes it off the board.
+    pub(super) leaves: bool,
+    /// On roads.
+    pub(super) driven: Option<Arc<Driven>>,
+}
+
+/// What a trip on roads has besides its cells.
+pub(super) struct Driven {
+    /// One for each move.
+    pub(super) lanes: Vec<u32>,
+    /// Each place that it holds, from when, and until when. No two for one place overlap.
+    spans: Vec<(u32, Time, Time)>,
+}
+
+/// A piece holds a cell from `from` until just before `until`, and then goes to `next`.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    pub(super) from: Time,
+    pub(super) until: Time,
+    pub(super) piece: u32,
+    next: u32,
+    /// The time and the waste with which the search under way has reached the safe interval before this visit.
+    pub(super) reached: [u32; 2],
+}
+
+pub(super) const UNREACHED: [u32; 2] = [u32::MAX; 2];
+/// It ends each cell's list.
+const SENTINEL: Visit = Visit { from: NEVER, until: NEVER, piece: NOBODY, next: NOBODY, reached: UNREACHED };
+
+#[derive(Clone)]
+pub(super) struct Timetable<'a> {
+    pub(super) clock: Clock<'a>,
+    pub(super) visits: Vec<Vec<Visit>>,
+    pub(super) trips: Vec<Option<Trip>>,
+    /// Of all trips.
+    pub(super) waste: u64,
+}
+
+impl Trip {
+    /// A trip whose moves take these lanes. Its waste is still to be filled in.
+    pub(super) fn on_roads(roads: &TimedRoads<'_>, stops: Vec<Arrival>, lanes: Vec<u32>, leaves: bool) -> Trip {
+        let (mut spans, mut arrival) = (Vec::new(), FIRST);
+        for (pair, &lane) in stops.windows(2).zip(&lanes) {
+            arrival = pair[1].time + roads.lasts(lane);
+            spans.push((pair[0].cell, pair[0].time, arrival));
+            spans.extend(roads.held(lane).iter().map(|&place| (place, pair[1].time, arrival)));
+        }
+        let last = stops[stops.len() - 1];
+        spans.push((last.cell, last.time, if leaves { arrival } else { NEVER }));
+        spans.sort_unstable();
+        spans.dedup_by(|later, earlier| {
+            let is_joined = later.0 == earlier.0 && later.1 <= earlier.2;
+            if is_joined {
+                earlier.2 = earlier.2.max(later.2);
+            }
+            is_joined
+        });
+        Trip { stops: stops.into(), waste: 0, arrival, leaves, driven: Some(Arc::new(Driven { lanes, spans })) }
+    }
+
+    pub(super) fn is(&self, other: &Trip) -> bool {
+        Arc::ptr_eq(&self.stops, &other.stops)
+    }
+
+    fn visits<'a>(&'a self, clock: &'a Clock<'_>, piece: u32) -> impl Iterator<Item = (u32, Visit)> + 'a {
+        let (stops, spans) = match &self.driven {
+            Some(driven) => (&[][..], &driven.spans[..]),
+            None => (&self.stops[..], &[][..]),
+        };
+        let on_cells = stops.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
+            let leaves = |next: &Arrival| {
+                (next.time + if clock.no_follow { clock.lasts(cell, next.cell) } else { 0 }, next.cell)
+            };
+            let last = || if self.leaves { self.arrival } else { NEVER };
+            let (until, next) = self.stops.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
+            (cell, Visit { from: time, until, piece, next, reached: UNREACHED })
+        });
+        on_cells.chain(spans.iter().map(move |&(place, from, until)| (place, Visit { from, until, piece, ..SENTINEL })))
+    }
+}
+
+impl<'a> Timetable<'a> {
+    /// About what one takes, with its trips.
+    pub(super) fn bytes(cells: usize, moves: usize) -> usize {
+        (cells + moves) * 2 * size_of::<Visit>() + cells * size_of::<Vec<Visit>>() + moves * 2 * size_of::<Arrival>()
+    }
+
+    pub(super) fn new(clock: Clock<'a>, cells: usize, pieces: usize) -> Timetable<'a> {
+        Timetable { clock, visits: vec![vec![SENTINEL]; cells], trips: vec![None; pieces], waste: 0 }
+    }
+
+    /// The first of the cell's visits that begins after `time`.
+    #[inline]
+    pub(super) fn after(&self, cell: u32, time: Time) -> usize {
+        self.visits[cell as usize].partition_point(|visit| visit.from <= time)
+    }
+
+    pub(super) fn add(&mut self, piece: u32, trip: Trip) {
+        for (cell, visit) in trip.visits(&self.clock, piece) {
+            let visits = &mut self.visits[cell as usize];
+            visits.insert(visits.partition_point(|other| other.from <= visit.from), visit);
+        }
+        self.waste += trip.waste;
+        self.trips[piece as usize] = Some(trip);
+    }
+
+    pub(super) fn remove(&mut self, piece: u32) -> Option<Trip> {
+        let trip = self.trips[piece as usize].take()?;
+        let mut erase = |cell: u32, from: Time| {
+            let place = self.after(cell, from) - 1;
+            self.visits[cell as usize].remove(place);
+        };
+        match &trip.driven {
+            Some(driven) => driven.spans.iter().for_each(|&(place, from, _)| erase(place, from)),
+            None => trip.stops.iter().for_each(|stop| erase(stop.cell, stop.time)),
+        }
+        self.waste -= trip.waste;
+        Some(trip)
+    }
+
+    /// Makes these the trips, in time that grows with how much they differ from the present ones.
+    pub(super) fn follow(&mut self, trips: &[Option<Trip>]) {
+        let is_same =
+            |piece: usize| self.trips[piece].as_ref().zip(trips[piece].as_ref()).is_some_and(|(a, b)| a.is(b));
+        let changed: Vec<usize> = (0..trips.len()).filter(|&piece| !is_same(piece)).collect();
+        changed.iter().for_each(|&piece| drop(self.remove(piece as u32)));
+        for piece in changed {
+            trips[piece].iter().for_each(|trip| self.add(piece as u32, trip.clone()));
+        }
+    }
+
+    /// For a move at `time` onto a cell that another piece leaves just then: that piece, if those who lead it go
+    /// round to `from`. No order of single moves turns such a cycle.
+    #[inline]
+    pub(super) fn closes_cycle(&self, from: u32, to: u32, time: Time) -> Option<u32> {
+        let leaving = |cell: u32| {
+            let visits = self.visits.get(cell as usize)?;
+            visits[..self.after(cell, time - 1)].last().filter(|visit| visit.until == time && !self.clock.no_follow)
+        };
+        let first = leaving(to)?;
+        let mut leaders = std::iter::successors(Some(first), |visit| leaving(visit.next));
+        leaders.any(|visit| visit.next == from).then_some(first.piece)
+    }
+
+    /// The pieces that the trip of an absent piece runs into, some perhaps twice.
+    pub(super) fn blockers(&self, trip: &Trip) -> Vec<u32> {
+        let mut blockers = Vec::new();
+        for (cell, own) in trip.visits(&self.clock, NOBODY) {
+            let visits = &self.visits[cell as usize];
+            let later = &visits[visits.partition_point(|visit| visit.until <= own.from)..];
+            blockers.extend(later.iter().take_while(|visit| visit.from < own.until).map(|visit| visit.piece));
+            if own.next != NOBODY && later.iter().any(|visit| visit.from == own.until) {
+                blockers.extend(self.closes_cycle(cell, own.next, own.until));
+            }
+        }
+        blockers
+    }
+}

@@ -1,0 +1,5 @@
+//! Methods that need no search of joint positions: one piece, counting arguments, and boards without end.
+
+pub mod counting;
+pub mod single;
+pub mod unbounded;

@@ -1,0 +1,7 @@
+//! Text in and out: puzzle files, MovingAI files, the judges' formats and answers.
+
+pub mod read;
+mod write;
+
+pub use read::{Reader, Source, Stream};
+pub use write::{Timed, position, squares, write_solutions_as_json, write_solutions_as_text};

@@ -1,0 +1,124 @@
+//! An edge list's lines as rows, under one delimiter.
+
+use csv::{ReaderBuilder, StringRecord};
+use fewest_base::error::Error;
+use fewest_base::words::quoted;
+
+use super::attributes;
+use super::header::{self, Header};
+use super::lengths::is_number;
+use super::lines::Line;
+use super::row::Row;
+use crate::format::read::text::offset_in;
+
+/// The lines' columns, a line at a time.
+pub(super) struct Split<'a> {
+    reader: csv::Reader<Box<dyn std::io::Read + 'a>>,
+    record: StringRecord,
+    delimiter: char,
+    header: Option<Header>,
+}
+
+impl<'a> Split<'a> {
+    pub(super) fn new(lines: &'a [Line<'a>], delimiter: u8) -> Split<'a> {
+        let reader = Box::new(Joined { lines: lines.iter(), delimiter, line: Default::default() }) as Box<_>;
+        let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader);
+        Split { reader, record: StringRecord::new(), delimiter: delimiter.into(), header: None }
+    }
+
+    pub(super) fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
+    /// The next line's columns. A tuple such as `(0, 1)` is one, and several spaces are one delimiter.
+    fn columns(&mut self) -> Vec<String> {
+        let (mut columns, mut depth) = (Vec::<String>::new(), 0);
+        let is_read = self.reader.read_record(&mut self.record).unwrap_or(false);
+        for field in self.record.iter().filter(|_| is_read) {
+            match columns.last_mut().filter(|_| depth > 0) {
+                Some(last) => last.extend([self.delimiter].into_iter().chain(field.chars())),
+                None => columns.push(field.to_owned()),
+            }
+            depth += field.matches('(').count() as i64 - field.matches(')').count() as i64;
+        }
+        if depth > 0 {
+            columns = self.record.iter().map(str::to_owned).collect();
+        }
+        // The library leaves the quotes on where a space comes before them.
+        let bare = |column: &str| {
+            column.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(column).to_owned()
+        };
+        let filled = columns.iter().filter(|column| self.delimiter != ' ' || !column.is_empty());
+        filled.map(|column| bare(column.trim())).collect()
+    }
+
+    /// `None` for a header.
+    pub(super) fn row(&mut self, text: &str, line: &Line<'_>, has_lengths: bool) -> Result<Option<Row>, Error> {
+        let (is_first, mut columns, at) =
+            (self.reader.position().record() == 0, self.columns(), offset_in(text, line.columns));
+        if is_first && header::names_ends(&columns) {
+            return self.header.insert(Header::new(columns)).fault().map_or(Ok(None), |why| Err(Error::at(at, why)));
+        }
+        let places = match &self.header {
+            Some(_) if self.record.iter().any(|field| field.contains('\n')) => {
+                return Err(Error::at(at, "a quote on this line is never closed; no value may hold a line break"));
+            }
+            Some(header) => header.fault_in(&columns).map_or(Ok(header.columns), |why| Err(Error::at(at, why)))?,
+            None => {
+                columns.retain(|column| !column.is_empty());
+                admit_unnamed(&columns, line, has_lengths, is_first)
+                    .map_err(|error| error.map_origin(|own| Some(at + own)))?;
+                [Some(0), Some(1), Some(2), None]
+            }
+        };
+        let [from, to, weight, length] =
+            places.map(|column| columns.get_mut(column?).map(std::mem::take).filter(|own| !own.is_empty()));
+        let lone = || Error::at(at, "an edge needs two cells; a title, a total or a note begins with `#`");
+        let ends = from.zip(to).ok_or_else(lone)?.into();
+        let [stated_weight, stated_length] = attributes::lengths(text, line.attributes)?;
+        Ok(Some(Row { ends, lengths: [weight.or(stated_weight), length.or(stated_length)], at }))
+    }
+}
+
+/// Without a header, only the third column may be a number. Errors carry offsets into the line.
+fn admit_unnamed(columns: &[String], line: &Line<'_>, has_lengths: bool, is_first: bool) -> Result<(), Error> {
+    let place = |column: &str| line.columns.rfind(column).unwrap_or(0);
+    match columns {
+        [_, _, third, ..] if !has_lengths => Err(Error::at(0, format!("{} is a third column", quoted(third)))),
+        [_, _, third, ..] if !is_number(third) => {
+            let advice = match is_first {
+                _ if header::names_ends(columns) => "a header must be the first line, and a title begins with `#`",
+                true => "a header names `source` and `target`, and a name that holds the delimiter needs double quotes",
+                false => "put a name that holds the delimiter in double quotes",
+            };
+            Err(Error::at(place(third), format!("{} is no length; {advice}", quoted(third))))
+        }
+        [_, _, _, more @ ..] if let Some(other) = more.iter().find(|column| is_number(column)) => Err(Error::at(
+            place(other),
+            "either number could be the length; add a header with `source`, `target` and `weight`",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The lines' columns as a stream in which every line is one record.
+struct Joined<'a> {
+    lines: std::slice::Iter<'a, Line<'a>>,
+    delimiter: u8,
+    line: std::io::Cursor<Vec<u8>>,
+}
+
+impl std::io::Read for Joined<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.line.position() == self.line.get_ref().len() as u64
+            && let Some(Line { columns, .. }) = self.lines.next()
+        {
+            let columns =
+                if self.delimiter == b' ' { columns.replace(char::is_whitespace, " ") } else { (*columns).to_owned() };
+            // A quote that is left open would swallow the lines below.
+            let end = if columns.matches('"').count() % 2 == 1 && columns.starts_with('"') { "\"\n" } else { " \n" };
+            self.line = std::io::Cursor::new((columns + end).into_bytes());
+        }
+        self.line.read(buffer)
+    }
+}

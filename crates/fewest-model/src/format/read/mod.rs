@@ -1,0 +1,30 @@
+//! Text into puzzles and answers. Every error names its place.
+
+mod answer;
+mod board;
+mod context;
+mod diagram;
+mod edge_list;
+mod fen;
+mod headline;
+pub mod judge;
+mod kept_maps;
+mod lanes;
+mod map;
+mod placement;
+mod puzzle_file;
+mod reader;
+mod rules;
+mod rush_hour;
+mod scenario;
+mod schedule;
+mod site;
+mod stream;
+pub mod text;
+mod tree;
+mod typed_moves;
+mod vehicles;
+mod walls;
+
+pub use reader::{Reader, Source};
+pub use stream::Stream;

@@ -1,0 +1,135 @@
+//! Positions and goals as diagrams.
+
+use std::collections::BTreeMap;
+
+use fewest_base::words::printable;
+use rustc_hash::FxHashSet;
+
+use super::value::Value;
+use crate::puzzle::{Cell, Choice, Finite, Grid, Label, Placement, Target};
+
+/// Larger boards have their positions written as tables.
+pub(super) const MOST_DRAWN: u32 = 64;
+
+/// `None` unless a diagram can hold the labels.
+fn rows(marks: &[Vec<&str>]) -> Option<Vec<String>> {
+    let is_mark = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
+    let is_drawable =
+        |mark: &&str| matches!(*mark, "." | "#" | "?") || (mark.chars().all(is_mark) && printable(mark) == *mark);
+    let widest = marks.iter().flatten().map(|mark| mark.chars().count()).max()?;
+    let line = |row: &Vec<&str>| {
+        row.iter().map(|mark| format!("{mark:>widest$}")).collect::<Vec<_>>().join(if widest > 1 { " " } else { "" })
+    };
+    // A single column has no separators, so its longer labels would be read as several pieces.
+    (marks.iter().flatten().all(is_drawable) && (widest == 1 || marks[0].len() > 1))
+        .then(|| marks.iter().map(line).collect())
+}
+
+fn blank(grid: &Grid) -> Vec<Vec<&'static str>> {
+    let mark = |x: u32, y: u32| if grid.contains(grid.index(x, y)) { "." } else { "#" };
+    (0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect()
+}
+
+pub(super) fn board(grid: &Grid) -> Value {
+    let mark = |x: u32, y: u32| if grid.contains(grid.index(x, y)) { '.' } else { '#' };
+    Value::Diagram((0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect())
+}
+
+/// `None` unless the grid is small, and a diagram can hold the labels.
+pub(super) fn position(grid: &Grid, placement: &Placement) -> Option<Vec<String>> {
+    if grid.width().max(grid.height()) > MOST_DRAWN
+        || placement.iter().any(|(label, _)| matches!(&**label, "." | "#" | "?"))
+    {
+        return None;
+    }
+    let mut marks = blank(grid);
+    for (label, cells) in placement {
+        for cell in cells {
+            let Cell::Point(x, y) = cell else { return None };
+            marks[y.to_u64()? as usize][x.to_u64()? as usize] = label;
+        }
+    }
+    // Where no cell is `.`, a `0` would be read as one.
+    let has = |mark: &str| marks.iter().flatten().any(|own| *own == mark);
+    rows(&marks).filter(|_| has(".") || !has("0"))
+}
+
+/// The cells that fixed targets fill, with their labels.
+fn filled<'a>(puzzle: &'a Finite, choice: &Choice<u32>) -> BTreeMap<u32, &'a str> {
+    let fixed = choice
+        .targets
+        .iter()
+        .enumerate()
+        .filter_map(|(piece, target)| Some((puzzle.label_of(piece), *target.fixed()?)));
+    fixed.flat_map(|(label, cell)| puzzle.body(label, cell).map(|cell| (cell, &*label.name))).collect()
+}
+
+/// `None` unless one set of `?` cells says where all the pieces without a fixed target may end.
+pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option<Value> {
+    let filled = filled(puzzle, choice);
+    let is_open = |cell: &u32| !filled.contains_key(cell) && choice.empty.binary_search(cell).is_err();
+    let stands = |label: &Label, is_allowed: &dyn Fn(&u32) -> bool| -> Vec<u32> {
+        let is_within =
+            |&cell: &u32| puzzle.board.holds(label, cell) && puzzle.body(label, cell).all(|cell| is_allowed(&cell));
+        puzzle.board.cells().filter(is_within).collect()
+    };
+    let (mut spare, mut zones, mut needed, mut seen) = (FxHashSet::default(), Vec::new(), 0, FxHashSet::default());
+    for (piece, target) in choice.targets.iter().enumerate().filter(|(_, target)| target.fixed().is_none()) {
+        let label = puzzle.label_of(piece);
+        needed += label.offsets().len();
+        if seen.insert((label.offsets(), target)) {
+            let zone: Vec<u32> = stands(label, &is_open).into_iter().filter(|cell| target.admits(cell)).collect();
+            match target {
+                Target::Anywhere => spare.extend(puzzle.board.cells().filter(is_open)),
+                Target::At(_) | Target::Within(_) => {
+                    spare.extend(zone.iter().flat_map(|&cell| puzzle.body(label, cell)))
+                }
+            }
+            zones.push((label, zone));
+        }
+    }
+    if puzzle.setting.has_exits()
+        || needed > spare.len()
+        || zones.iter().any(|(label, zone)| *zone != stands(label, &|cell| spare.contains(cell)))
+    {
+        return None;
+    }
+    let mut marks = blank(grid);
+    for (cell, mark) in spare.into_iter().map(|cell| (cell, "?")).chain(filled) {
+        let (x, y) = grid.coordinates(cell);
+        marks[y as usize][x as usize] = mark;
+    }
+    rows(&marks).map(Value::Diagram)
+}
+
+/// The goals as patterns, if they are nothing but all the places of a few.
+pub(super) fn patterns(puzzle: &Finite, grid: &Grid) -> Option<Vec<Value>> {
+    type Pattern<'a> = Vec<((u32, u32), &'a str)>;
+    let mut places: Vec<(Pattern<'_>, FxHashSet<(u32, u32)>)> = Vec::new();
+    for choice in &puzzle.choices {
+        let marks = filled(puzzle, choice).into_iter().chain(choice.empty.iter().map(|&cell| (cell, ".")));
+        let marks: Pattern<'_> = marks.map(|(cell, mark)| (grid.coordinates(cell), mark)).collect();
+        let corner = (marks.iter().map(|mark| mark.0.0).min()?, marks.iter().map(|mark| mark.0.1).min()?);
+        let pattern: Pattern<'_> =
+            marks.into_iter().map(|((x, y), mark)| ((x - corner.0, y - corner.1), mark)).collect();
+        let known = places.iter().position(|own| own.0 == pattern).unwrap_or(places.len());
+        if known >= MOST_DRAWN as usize || choice.targets.iter().any(|target| matches!(target, Target::Within(_))) {
+            return None;
+        }
+        places.extend((known == places.len()).then(|| (pattern, FxHashSet::default())));
+        places[known].1.insert(corner);
+    }
+    let drawn = |(pattern, corners): &(Pattern<'_>, FxHashSet<_>)| {
+        let fits = |&(left, top): &(u32, u32)| {
+            pattern.iter().all(|((x, y), _)| grid.cell_at((left + x).into(), (top + y).into()).is_some())
+        };
+        let all = (0..grid.height()).flat_map(|top| (0..grid.width()).map(move |left| (left, top)));
+        let (right, bottom) = (pattern.iter().map(|mark| mark.0.0).max()?, pattern.iter().map(|mark| mark.0.1).max()?);
+        (all.filter(fits).count() == corners.len()).then_some(())?;
+        let mut marks = vec![vec!["?"; right as usize + 1]; bottom as usize + 1];
+        pattern.iter().for_each(|&((x, y), mark)| marks[y as usize][x as usize] = mark);
+        rows(&marks).map(Value::Diagram)
+    };
+    let has_marks_for_labels = puzzle.setting.labels.iter().any(|label| matches!(&*label.name, "." | "#" | "?"));
+    (places.len() < puzzle.choices.len() && !has_marks_for_labels).then(|| places.iter().map(drawn).collect())?
+}

@@ -1,0 +1,195 @@
+//! A puzzle as the text of a file that names no other file.
+
+mod diagram;
+mod graph;
+mod rules;
+mod value;
+
+use fewest_base::budget::Budget;
+use fewest_base::error::Error;
+use rustc_hash::FxHashMap;
+
+use crate::format::read::Reader;
+use crate::puzzle::{
+    Cell, Choice, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Placement, Puzzle, Setting, Space,
+};
+use value::{Value, unless_empty};
+
+type Keys = Vec<(&'static str, Value)>;
+
+impl Puzzle {
+    /// The puzzle as a TOML file, with its map or graph in it.
+    ///
+    /// Fails for the few puzzles that only a [`Setup`](crate::puzzle::Setup) can state, such as one with a piece labelled `leap`.
+    ///
+    /// ```
+    /// let puzzle: fewest::Puzzle = r#"{"start": "A..", "goal": "..A"}"#.parse()?;
+    /// assert_eq!(puzzle.to_toml()?, "start = \"A..\"\ngoal = \"..A\"\n");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn to_toml(&self) -> Result<String, Error> {
+        readable(keys(self).iter().map(|(key, value)| format!("{key} = {}\n", value.toml())).collect())
+    }
+
+    /// The same as one line of JSON, without a newline.
+    pub fn to_json(&self) -> Result<String, Error> {
+        readable(Value::table(keys(self)).json())
+    }
+}
+
+fn readable(text: String) -> Result<String, Error> {
+    match (Reader { goal_optional: true, ..Reader::default() }).parse(&text, &Budget::unlimited()) {
+        Ok(_) => Ok(text),
+        Err(error) => Err(Error::new(format!("no file can state this puzzle: {}", error.message()))),
+    }
+}
+
+/// A position as it can be pasted into a file: a diagram on a small grid, and else a table.
+pub fn position(puzzle: &Puzzle, placement: &Placement) -> String {
+    let is_small = |side: &fewest_base::int::Int| *side <= i64::from(diagram::MOST_DRAWN);
+    let finite = match &puzzle.0 {
+        Layout::Open(open) if !matches!(&open.space, Space::Rectangle { width, height } if is_small(width) && is_small(height)) => {
+            None
+        }
+        _ => puzzle.finite(),
+    };
+    let rows = finite.and_then(|finite| diagram::position(finite.board.grid()?, placement));
+    rows.map_or_else(|| table(placement).toml(), |rows| rows.join("\n"))
+}
+
+fn table(placement: &Placement) -> Value {
+    Value::table(placement.iter().map(|(label, cells)| (label, Value::cells(cells))))
+}
+
+fn keys(puzzle: &Puzzle) -> Keys {
+    let setting = puzzle.setting();
+    let finite = if let Layout::Finite(finite) = &puzzle.0 { Some(&**finite) } else { None };
+    let on_grid = finite.and_then(|finite| Some((finite, finite.board.grid()?)));
+    let mut start = puzzle.start();
+    start.iter_mut().for_each(|(_, cells)| cells.sort_unstable());
+    let drawn = on_grid.and_then(|(_, grid)| diagram::position(grid, &start));
+    let mut labels: Vec<&Label> = setting.labels.iter().collect();
+    if let Some(finite) = finite.filter(|_| drawn.is_some()) {
+        // In the order in which the diagram will give them, so that the text reads back to the same text.
+        labels.sort_by_key(|label| finite.pieces[label.pieces.clone()].iter().map(|piece| piece.start).min());
+    }
+    let switch = |is_on: bool| is_on.then(|| Value::bare(true));
+    let patterns = on_grid.and_then(|(finite, grid)| diagram::patterns(finite, grid));
+    let anywhere = switch(patterns.is_some());
+    let goals = patterns.unwrap_or_else(|| goals(puzzle, on_grid.filter(|_| drawn.is_some()), &labels));
+    let usual_count =
+        if finite.is_some_and(|finite| finite.board.has_lengths()) { Count::Length } else { Count::Moves };
+    let [sides, alternate] = sides(setting, &labels);
+    let keys = [
+        ("title", setting.title.as_deref().map(Value::text)),
+        ("board", drawn.is_none().then(|| board(puzzle))),
+        ("walls", finite.and_then(walls)),
+        ("blocks", switch(setting.blocks)),
+        ("alike", alike(setting)),
+        ("moves", rules::moves(&labels, &setting.rules)),
+        ("count", (setting.count.word() != usual_count.word()).then(|| Value::text(setting.count.word()))),
+        ("sides", sides),
+        ("alternate", alternate),
+        ("no_attack", switch(setting.no_attack)),
+        ("keep_out", finite.and_then(|finite| keep_out(finite, &labels))),
+        ("clearance", graph::clearance(setting)),
+        ("exclusive", finite.and_then(graph::exclusive)),
+        ("loaded", graph::loaded(&labels)),
+        ("came_by", finite.and_then(graph::came_by)),
+        ("start", Some(drawn.map_or_else(|| table(&start), Value::Diagram))),
+        ("goal", setting.has_goal.then(|| Value::one_or_list(goals))),
+        ("anywhere", anywhere),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn board(puzzle: &Puzzle) -> Value {
+    match &puzzle.0 {
+        Layout::Open(open) => match &open.space {
+            Space::Rectangle { width, height } => Value::Text(format!("{width}x{height}")),
+            Space::Line => Value::text("line"),
+            Space::Plane => Value::text("plane"),
+        },
+        Layout::Finite(finite) => match &finite.board {
+            FiniteBoard::Grid(grid) if grid.cell_count() == grid.width() as usize * grid.height() as usize => {
+                Value::Text(format!("{}x{}", grid.width(), grid.height()))
+            }
+            FiniteBoard::Grid(grid) => diagram::board(grid),
+            FiniteBoard::Network(network) => graph::board(network, &finite.setting),
+        },
+    }
+}
+
+fn walls(puzzle: &Finite) -> Option<Value> {
+    let pair = |ends: [u32; 2]| Value::cells(&ends.map(|end| puzzle.board.name(end)));
+    unless_empty(Value::list(puzzle.board.grid()?.thin_walls().map(pair)))
+}
+
+fn alike(setting: &Setting) -> Option<Value> {
+    let classes =
+        setting.labels.chunk_by(|_, next| next.joins_class).filter(|class| setting.has_alike && class.len() > 1);
+    unless_empty(Value::list(classes.map(|class| Value::list(class.iter().map(|label| Value::text(&label.name))))))
+}
+
+fn keep_out(puzzle: &Finite, labels: &[&Label]) -> Option<Value> {
+    let name = |cell: u32| Value::cell(&puzzle.board.name(cell));
+    let places = |label: &Label| {
+        let cells = label.keep_out.iter().flat_map(|cells| cells.iter().copied().map(name));
+        let lanes = label.closed_lanes.iter().flat_map(|lanes| lanes.iter().map(|ends| Value::list(ends.map(name))));
+        unless_empty(Value::list(cells.chain(lanes)))
+    };
+    unless_empty(Value::table(labels.iter().filter_map(|label| Some((&label.name, places(label)?)))))
+}
+
+/// The keys `sides` and `alternate`. A puzzle does not keep its sides' names, so those of several labels are numbered.
+fn sides(setting: &Setting, labels: &[&Label]) -> [Option<Value>; 2] {
+    let mut members = FxHashMap::<u32, Vec<&str>>::default();
+    labels.iter().for_each(|label| members.entry(label.side).or_default().push(&label.name));
+    let mut unused = (1..).map(|number: u64| format!("side{number}")).filter(|name| setting.find_label(name).is_none());
+    let (mut names, mut sides) = (FxHashMap::default(), Vec::new());
+    for label in labels {
+        let Some(own) = members.remove(&label.side) else { continue };
+        let name = if own.len() == 1 { own[0].to_owned() } else { unused.next().expect("the numbers do not end") };
+        sides.extend((own.len() > 1).then(|| (name.clone(), Value::list(own.into_iter().map(Value::text)))));
+        names.insert(label.side, name);
+    }
+    [Value::Table(sides), Value::list(setting.alternate.iter().map(|side| Value::text(&names[side])))].map(unless_empty)
+}
+
+/// Each is a diagram on a grid that is `drawn`, if one can say it.
+fn goals(puzzle: &Puzzle, drawn: Option<(&Finite, &Grid)>, labels: &[&Label]) -> Vec<Value> {
+    let written = |goal: usize| {
+        let diagram = drawn.and_then(|(finite, grid)| {
+            let only = || Choice {
+                targets: finite.pieces.iter().map(|piece| piece.goal.clone()).collect(),
+                empty: Vec::new(),
+            };
+            diagram::goal(finite, grid, &finite.choices.get(goal).cloned().unwrap_or_else(only))
+        });
+        diagram.unwrap_or_else(|| {
+            goal_table(&if puzzle.choices() > 0 { puzzle.with_goal(goal) } else { puzzle.clone() }, labels)
+        })
+    };
+    (0..puzzle.choices().max(1)).filter(|_| puzzle.has_goal()).map(written).collect()
+}
+
+fn goal_table(puzzle: &Puzzle, labels: &[&Label]) -> Value {
+    let parts = puzzle.only_goal();
+    let by_label: FxHashMap<_, _> = parts.chunk_by(|a, b| a.0 == b.0).map(|own| (&own[0].0, own)).collect();
+    let zone = |key: &str, cells: &[Cell]| Value::table([(key, Value::cells(cells))]);
+    let part = |part: &Goal| match part {
+        Goal::At(cell) => Value::cell(cell),
+        Goal::OneFree | Goal::AllFree => Value::text("?"),
+        Goal::AnyOf(cells) => zone("any_of", cells),
+        Goal::Exit(cells) => zone("exit", cells),
+    };
+    let value = |label: &Label| match by_label[&label.name] {
+        [(_, only)] if !matches!(only, Goal::At(_)) => part(only),
+        // In a list, each `?` frees one piece.
+        own @ [.., (_, Goal::AllFree)] => {
+            Value::list((0..label.pieces.len()).map(|piece| part(&own[piece.min(own.len() - 1)].1)))
+        }
+        own => Value::list(own.iter().map(|(_, own)| part(own))),
+    };
+    Value::table(labels.iter().map(|label| (&label.name, value(label))))
+}

@@ -1,0 +1,126 @@
+//! A plan as a timed schedule, in the formats of two multi-agent path finding tools.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use fewest_base::error::Error;
+
+use super::buffer::{Buffer, Names, Style};
+use crate::answer::{Plan, Schedule, Timing};
+use crate::puzzle::{Finite, FiniteBoard, Named, Puzzle, Step};
+use crate::schedule::movers;
+
+/// A move's piece, as an index into the puzzle's pieces, and its time step, counted from 1.
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    piece: u32,
+    time: u32,
+}
+
+/// The same moves as a plan, run side by side as early as their order on each cell allows.
+#[derive(Clone, Debug)]
+pub struct Timed {
+    puzzle: Arc<Finite>,
+    /// In order of time.
+    moves: Vec<(Slot, Step)>,
+}
+
+impl Timed {
+    /// Fails, saying why, unless the puzzle has `step` pieces of one cell on a bounded grid.
+    pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
+        steppers(puzzle).map(drop)
+    }
+
+    /// Schedules a legal plan for a puzzle that timed formats [apply to](Timed::applies_to).
+    pub fn new(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
+        Timed::earliest(puzzle, plan, false)
+    }
+
+    /// The same, but no piece enters a cell in the step in which another leaves it.
+    pub fn without_following(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
+        Timed::earliest(puzzle, plan, true)
+    }
+
+    fn earliest(puzzle: &Puzzle, plan: &Plan, no_follow: bool) -> Result<Timed, Error> {
+        let puzzle = steppers(puzzle)?;
+        let foreign = || Error::new("the plan is not one for this puzzle");
+        let steps = plan.steps_on(&puzzle).ok_or_else(foreign)?;
+        let (schedule, movers) =
+            Schedule::earliest(&puzzle, &steps, &[], no_follow).zip(movers(&puzzle, &steps)).ok_or_else(foreign)?;
+        let slot = |(timing, piece): (&Timing, u32)| Slot { piece, time: timing.end as u32 };
+        let mut moves: Vec<_> = schedule.times.iter().zip(movers).map(slot).zip(steps.iter().copied()).collect();
+        moves.sort_unstable_by_key(|(slot, _)| slot.time);
+        Ok(Timed { puzzle, moves })
+    }
+
+    /// Writes a line for each time step, such as `0:(5,16),(21,29),`, as Kei18's mapf-visualizer reads.
+    pub fn write_visualizer(&self, mut out: impl Write) -> io::Result<()> {
+        let buffer = &mut Buffer::new(&mut out);
+        let mut names = Names::new(
+            &self.puzzle,
+            Style { column: &|x| format!("({x},"), row: &|y| format!("{y}),"), name: &str::to_owned },
+        );
+        let longest = names.longest_move;
+        let mut cells: Vec<u32> = self.puzzle.pieces.iter().map(|piece| piece.start).collect();
+        // No time step is without a move, since each move waits only for the step before it.
+        for (time, moves) in [&[][..]].into_iter().chain(self.moves.chunk_by(|a, b| a.0.time == b.0.time)).enumerate() {
+            moves.iter().for_each(|(slot, step)| cells[slot.piece as usize] = step.to);
+            buffer.push(&format!("{time}:"));
+            buffer.push_each(&cells, longest, |cursor, &cell| names.cell(cell, cursor))?;
+            buffer.push("\n");
+        }
+        buffer.finish()
+    }
+
+    /// Writes one line of JSON, as ShortestPathLab's MAPF tracker reads.
+    ///
+    /// A `file` named as the benchmark names them, such as `den520d-random-1.scen`, gives `scen_type` and `type_id`.
+    pub fn write_tracker(&self, file: &str, mut out: impl Write) -> io::Result<()> {
+        let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let parts =
+            stem.rsplit_once('-').and_then(|(rest, id)| Some((rest.rsplit_once('-')?, id.parse::<u32>().ok()?)));
+        let ((map_name, scen_type), type_id) = parts.unwrap_or(((&stem, "custom"), 1));
+        let quoted = |text: &str| serde_json::Value::from(text);
+        let (map_name, scen_type) =
+            (quoted(self.puzzle.setting.map_name.as_deref().unwrap_or(map_name)), quoted(scen_type));
+        let agents = self.puzzle.pieces.len();
+        let buffer = &mut Buffer::new(&mut out);
+        buffer.push(&format!(
+            r#"{{"map_name":{map_name},"scen_type":{scen_type},"type_id":{type_id},"agents":{agents},"#
+        ));
+        // The tracker's server exchanges `u` and `d` before it validates, and this key exchanges them once more.
+        buffer.push(r#""flip_up_down":true,"solution_plan":["#);
+        let mut by_piece = self.moves.clone();
+        by_piece.sort_by_key(|(slot, _)| slot.piece);
+        let mut moves = by_piece.iter().peekable();
+        for piece in 0..agents as u32 {
+            buffer.push(if piece == 0 { "\"" } else { ",\"" });
+            let mut now = 0;
+            while let Some((slot, step)) = moves.next_if(|(slot, _)| slot.piece == piece) {
+                buffer.bytes.resize(buffer.bytes.len() + (slot.time - now - 1) as usize, b'w');
+                buffer.push(match i64::from(step.to) - i64::from(step.from) {
+                    1 => "r",
+                    -1 => "l",
+                    2.. => "d",
+                    _ => "u",
+                });
+                now = slot.time;
+                buffer.spill()?;
+            }
+            buffer.push("\"");
+        }
+        buffer.push("]}\n");
+        buffer.finish()
+    }
+}
+
+fn steppers(puzzle: &Puzzle) -> Result<Arc<Finite>, Error> {
+    // Moves are put side by side by the cells that they name, and both formats give a piece one cell.
+    if puzzle.setting().labels.iter().any(|label| label.shape.is_some()) {
+        return Err(Error::new("the timed formats have no place for a block of several cells; use text or json"));
+    }
+    let all_step = puzzle.setting().rules.iter().all(|rule| matches!(rule.name(), Some(Named::Step | Named::None)));
+    let on_grid = puzzle.finite().filter(|finite| all_step && matches!(finite.board, FiniteBoard::Grid(_)));
+    on_grid.ok_or_else(|| Error::new("the timed formats apply to `step` pieces on a grid; use text or json"))
+}

@@ -1,0 +1,160 @@
+//! The rules taken literally: replay, and breadth-first or uniform-cost search.
+//!
+//! This is the oracle that solvers are tested against, and all that the checker trusts. It is written
+//! to be obviously right, not fast.
+
+mod dijkstra;
+mod driving;
+mod finite;
+pub mod geometry;
+mod open;
+mod outcome;
+mod position;
+mod repeat;
+mod replay;
+mod search;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use fewest_base::budget::Budget;
+
+use crate::puzzle::{Cell, Choice, Piece, Setting, misplaced};
+pub use driving::{Driving, WhichLane};
+pub use outcome::Outcome;
+pub use position::{Counters, Position};
+pub use repeat::{ANY_LABEL, Refusal, replay_entries};
+pub use replay::{Replay, cost_of, lanes_of, replay};
+pub use search::Search;
+
+/// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
+pub fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
+    if world.setting().count.adds_lengths() {
+        return dijkstra::search(world, enough, budget);
+    }
+    match Search::new(world, budget) {
+        Ok(mut search) => search.run(enough),
+        Err(stop) => Outcome::Unfinished { bound: 0, stop: Some(stop) },
+    }
+}
+
+pub type TakenLane = Result<(u32, u64), Option<String>>;
+
+/// A puzzle on either kind of board.
+pub trait World {
+    type Cell: Clone + Ord + Hash + Debug;
+
+    fn setting(&self) -> &Setting;
+
+    fn pieces(&self) -> &[Piece<Self::Cell>];
+
+    fn choices(&self) -> &[Choice<Self::Cell>];
+
+    /// Whether any piece covers more than one cell, or may leave the board.
+    fn has_bodies(&self) -> bool {
+        false
+    }
+
+    /// The cells that the piece covers as it comes to stand on `cell`.
+    fn body(&self, _piece: usize, cell: &Self::Cell) -> impl Iterator<Item = Self::Cell> {
+        std::iter::once(cell.clone())
+    }
+
+    /// If the piece leaves the board on `cell`: the one cell on which it is kept from then on, covering nothing.
+    fn gone(&self, _piece: usize, _cell: &Self::Cell) -> Option<Self::Cell> {
+        None
+    }
+
+    /// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly at a goal.
+    fn misplaced<'a>(&'a self, cell_of: impl Fn(usize) -> &'a Self::Cell + Copy) -> usize {
+        let for_choice = |choice: &'a Choice<Self::Cell>| {
+            let is_in_the_way = |&piece: &usize| {
+                self.gone(piece, cell_of(piece)).is_none()
+                    && self.body(piece, cell_of(piece)).any(|cell| choice.empty.binary_search(&cell).is_ok())
+            };
+            let in_the_way =
+                if choice.empty.is_empty() { 0 } else { (0..self.pieces().len()).filter(is_in_the_way).count() };
+            misplaced(self.setting(), |piece| &choice.targets[piece], cell_of).max(in_the_way)
+        };
+        let nearest = self.choices().iter().map(for_choice).min();
+        nearest.unwrap_or_else(|| misplaced(self.setting(), |piece| &self.pieces()[piece].goal, cell_of))
+    }
+
+    /// About the units of work that [`misplaced`](World::misplaced) takes.
+    fn goal_work(&self) -> usize {
+        self.pieces().len() * self.choices().len().max(1)
+    }
+
+    /// The cell as answers write it.
+    fn name(&self, cell: &Self::Cell) -> Cell;
+
+    /// Visits the cells to which the piece's rule would take it if that cell were empty, some perhaps twice.
+    ///
+    /// Returns false if there are too many and some empty ones were left out.
+    fn reach(&self, position: &Position<Self::Cell>, piece: usize, visit: impl FnMut(Self::Cell)) -> bool;
+
+    /// Whether the piece's rule takes it to the empty cell `to`.
+    fn allows(&self, position: &Position<Self::Cell>, piece: usize, to: &Self::Cell) -> bool;
+
+    /// For a move that the rule does not allow: what a person may have overlooked.
+    fn hindrance(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Option<&'static str> {
+        None
+    }
+
+    /// What `count = "length"` may count for a move that the rule allows: the cost of each open lane, the least first.
+    fn lengths(&self, _: &Position<Self::Cell>, _piece: usize, _to: &Self::Cell) -> impl Iterator<Item = u64> {
+        std::iter::once(1)
+    }
+
+    /// On a board with a table of lanes: the number and the cost of the lane that the piece takes to the empty cell
+    /// `to`, or perhaps why it cannot.
+    #[inline]
+    fn lane(&self, _: &Position<Self::Cell>, _piece: usize, _to: &Self::Cell, _: WhichLane<'_>) -> Option<TakenLane> {
+        None
+    }
+
+    /// Whether a piece's next moves may depend on more than where the pieces stand.
+    fn has_counters(&self) -> bool {
+        false
+    }
+
+    fn first_counters(&self, _piece: usize) -> Counters {
+        Counters::default()
+    }
+
+    fn counters_after(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Counters {
+        Counters::default()
+    }
+
+    /// Bytes that a cell holds outside itself.
+    fn heap_bytes(_cell: &Self::Cell) -> usize {
+        0
+    }
+
+    #[inline]
+    fn side_of(&self, piece: usize) -> u32 {
+        self.setting().side(self.pieces()[piece].label)
+    }
+
+    /// Like [`reach`](World::reach), but it may leave out any empty cell.
+    fn threats(&self, position: &Position<Self::Cell>, piece: usize, visit: impl FnMut(Self::Cell)) {
+        self.reach(position, piece, visit);
+    }
+
+    /// About the units of work that one piece's threats take.
+    fn threat_work(&self) -> usize;
+
+    /// About the units of work that replaying one move takes.
+    fn move_work(&self) -> usize {
+        self.threat_work().saturating_mul(if self.setting().no_attack { self.pieces().len() } else { 1 })
+    }
+
+    /// A piece of another side that this one could move onto.
+    fn victim(&self, position: &Position<Self::Cell>, piece: usize) -> Option<usize> {
+        let mut victim = None;
+        self.threats(position, piece, |cell| {
+            victim = victim.or(position.occupant(&cell).filter(|&other| self.side_of(other) != self.side_of(piece)));
+        });
+        victim
+    }
+}

@@ -1,0 +1,262 @@
+//! Where every piece stands, and whose turn it is.
+
+use std::hash::Hash;
+
+use fewest_base::budget::{Budget, Stop};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::World;
+use crate::puzzle::{Count, Step};
+
+/// Up to this many pieces, looking at each is faster than hashing.
+const SCANNED: usize = 32;
+
+/// What a piece's next moves depend on, besides where the pieces stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Counters {
+    /// The cell from which it came, if some turn after that is forbidden.
+    pub came_from: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Position<C> {
+    /// By piece.
+    cells: Vec<C>,
+    /// By piece. Empty unless the puzzle [has counters](World::has_counters).
+    pub counters: Vec<Counters>,
+    /// The piece that covers each cell, unless `cells` is scanned for it.
+    occupants: Option<FxHashMap<C, usize>>,
+    has_bodies: bool,
+    /// The index into `alternate` of the next turn.
+    pub turn: usize,
+    /// Under `runs`, the piece that moved last, and so moves on for free.
+    pub runner: Option<usize>,
+}
+
+/// A position with its pieces sorted within each class. States are equal where play goes on alike.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State<C> {
+    cells: Vec<C>,
+    counters: Vec<Counters>,
+    turn: usize,
+    runner: Option<usize>,
+}
+
+impl<C: Clone + Ord + Hash> State<C> {
+    pub fn position(self, world: &impl World<Cell = C>) -> Position<C> {
+        let State { cells, counters, turn, runner } = self;
+        Position { counters, turn, runner, ..Position::new(world, cells) }
+    }
+}
+
+impl<C: Clone + Ord + Hash> Position<C> {
+    pub fn state(&self, world: &impl World<Cell = C>) -> State<C> {
+        let mut cells = self.cells.clone();
+        let runner = self.sort(world, &mut cells);
+        State { cells, counters: self.sorted_counters(world), turn: self.turn, runner }
+    }
+
+    /// Sorts a copy of the cells within each class, and returns the runner's place in it.
+    pub fn sort(&self, world: &impl World<Cell = C>, cells: &mut [C]) -> Option<usize> {
+        world.setting().classes().for_each(|class| cells[class].sort_unstable());
+        let piece = self.runner?;
+        let class = world.setting().classes().find(|class| class.contains(&piece))?;
+        class.into_iter().find(|&place| cells[place] == self.cells[piece])
+    }
+
+    /// The counters in the order in which [`Position::sort`] puts their pieces.
+    pub fn sorted_counters(&self, world: &impl World<Cell = C>) -> Vec<Counters> {
+        let mut pieces: Vec<usize> = (0..self.counters.len()).collect();
+        for class in world.setting().classes().take_while(|_| !self.counters.is_empty()) {
+            pieces[class].sort_unstable_by_key(|&piece| &self.cells[piece]);
+        }
+        pieces.into_iter().map(|piece| self.counters[piece]).collect()
+    }
+
+    pub fn start(world: &impl World<Cell = C>) -> Position<C> {
+        let mut position = Position::new(world, world.pieces().iter().map(|piece| piece.start.clone()).collect());
+        position.counters.iter_mut().enumerate().for_each(|(piece, counters)| *counters = world.first_counters(piece));
+        position
+    }
+
+    /// Piece `i` on `cells[i]`, before the first turn.
+    pub fn new(world: &impl World<Cell = C>, cells: Vec<C>) -> Position<C> {
+        let has_bodies = world.has_bodies();
+        let occupants = (has_bodies || cells.len() > SCANNED)
+            .then(|| FxHashMap::with_capacity_and_hasher(cells.len(), Default::default()));
+        let counters = vec![Counters::default(); if world.has_counters() { cells.len() } else { 0 }];
+        let mut position = Position { cells, counters, occupants, has_bodies, turn: 0, runner: None };
+        (0..position.cells.len()).for_each(|piece| position.set_down(world, piece));
+        position
+    }
+
+    #[inline]
+    fn set_down(&mut self, world: &impl World<Cell = C>, piece: usize) {
+        let (Some(occupants), cell) = (&mut self.occupants, &mut self.cells[piece]) else { return };
+        if !self.has_bodies {
+            occupants.insert(cell.clone(), piece);
+        } else if let Some(gone) = world.gone(piece, cell) {
+            *cell = gone;
+        } else {
+            occupants.extend(world.body(piece, cell).map(|cell| (cell, piece)));
+        }
+    }
+
+    #[inline]
+    pub fn cells(&self) -> &[C] {
+        &self.cells
+    }
+
+    #[inline]
+    pub fn counters(&self, piece: usize) -> Counters {
+        self.counters.get(piece).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn occupant(&self, cell: &C) -> Option<usize> {
+        match &self.occupants {
+            Some(occupants) => occupants.get(cell).copied(),
+            None => self.cells.iter().position(|own| own == cell),
+        }
+    }
+
+    /// Another piece that is in the way if `piece` is to stand on `cell`, where it lies on the board.
+    #[inline]
+    pub fn blocker(&self, world: &impl World<Cell = C>, piece: usize, cell: &C) -> Option<usize> {
+        let other = |cell: &C| self.occupant(cell).filter(|&other| other != piece);
+        if self.has_bodies { world.body(piece, cell).find_map(|cell| other(&cell)) } else { other(cell) }
+    }
+
+    /// Puts a piece where there is room for it, whatever the rules say, and returns where it stood.
+    #[inline]
+    pub fn put(&mut self, world: &impl World<Cell = C>, piece: usize, to: C) -> C {
+        let from = std::mem::replace(&mut self.cells[piece], to);
+        match &mut self.occupants {
+            None => return from,
+            Some(occupants) if !self.has_bodies => _ = occupants.remove(&from),
+            Some(_) if world.gone(piece, &from).is_some() => {}
+            Some(occupants) => world.body(piece, &from).for_each(|cell| _ = occupants.remove(&cell)),
+        }
+        self.set_down(world, piece);
+        from
+    }
+
+    /// Puts all pieces on other cells at once, and keeps the runner.
+    pub fn teleport(&mut self, world: &impl World<Cell = C>, cells: Vec<C>, turn: usize) {
+        *self = Position { turn, runner: self.runner, ..Position::new(world, cells) };
+    }
+
+    /// Whether it is the turn of `piece`.
+    #[inline]
+    pub fn may_move(&self, world: &impl World<Cell = C>, piece: usize) -> bool {
+        self.runner == Some(piece)
+            || world.setting().alternate.get(self.turn).is_none_or(|&side| side == world.side_of(piece))
+    }
+
+    /// What it costs to move `piece` next, if `count = "length"` would count so much for that.
+    #[inline]
+    pub fn price(&self, world: &impl World<Cell = C>, piece: usize, length: impl FnOnce() -> u64) -> u64 {
+        match world.setting().count {
+            Count::Moves => 1,
+            Count::Runs => u64::from(self.runner != Some(piece)),
+            Count::Length => length(),
+        }
+    }
+
+    /// Makes a move of a piece whose turn it is, and returns where the piece stood.
+    #[inline]
+    pub fn play(&mut self, world: &impl World<Cell = C>, piece: usize, to: C) -> C {
+        let setting = world.setting();
+        if self.runner != Some(piece) && !setting.alternate.is_empty() {
+            self.turn = (self.turn + 1) % setting.alternate.len();
+        }
+        self.runner = (setting.count.joins_runs() && world.gone(piece, &to).is_none()).then_some(piece);
+        if let Some(counters) = self.counters.get_mut(piece) {
+            *counters = world.counters_after(piece, &self.cells[piece], &to);
+        }
+        self.put(world, piece, to)
+    }
+
+    /// How many pieces must still move. Zero exactly at the goal.
+    pub fn misplaced(&self, world: &impl World<Cell = C>) -> usize {
+        world.misplaced(|piece| &self.cells[piece])
+    }
+
+    /// Visits the position after each legal move of `piece`, with the cell that it goes to and what that costs.
+    ///
+    /// A cell to which parallel lanes of different costs lead is visited once for each cost, the least first.
+    /// Returns false if the piece has too many moves and some were left out.
+    pub fn for_each_move<E: From<Stop>>(
+        &mut self,
+        world: &impl World<Cell = C>,
+        piece: usize,
+        budget: &Budget,
+        mut visit: impl FnMut(&Position<C>, &C, u64) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        if !self.may_move(world, piece) {
+            return Ok(true);
+        }
+        let mut targets = smallvec::SmallVec::<[C; 16]>::new();
+        let complete = world.reach(self, piece, |cell| {
+            if self.blocker(world, piece, &cell).is_none() {
+                targets.push(cell);
+            }
+        });
+        targets.sort_unstable();
+        targets.dedup();
+        let (turn, runner, counters) = (self.turn, self.runner, self.counters(piece));
+        for to in targets {
+            let prices: smallvec::SmallVec<[u64; 2]> = match world.setting().count.adds_lengths() {
+                true => world.lengths(self, piece, &to).collect(),
+                false => smallvec::smallvec![self.price(world, piece, || 1)],
+            };
+            let from = self.play(world, piece, to.clone());
+            let visited = match world.setting().no_attack.then(|| self.is_peaceful(world, piece, budget)) {
+                None | Some(Ok(true)) => prices.into_iter().try_for_each(|price| visit(self, &to, price)),
+                Some(Ok(false)) => Ok(()),
+                Some(Err(stop)) => Err(stop.into()),
+            };
+            self.put(world, piece, from);
+            (self.turn, self.runner) = (turn, runner);
+            if let Some(changed) = self.counters.get_mut(piece) {
+                *changed = counters;
+            }
+            visited?;
+        }
+        Ok(complete)
+    }
+
+    /// The piece that has `moved` is the likeliest to attack, so it is asked first.
+    fn is_peaceful(&self, world: &impl World<Cell = C>, moved: usize, budget: &Budget) -> Result<bool, Stop> {
+        let (work, mut ticker) = (world.threat_work(), budget.ticker());
+        for piece in (moved..self.cells.len()).chain(0..moved) {
+            ticker.spend(work)?;
+            if world.victim(self, piece).is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// The moves from the start through these states, by the pieces that really make them.
+pub(super) fn steps_through<W: World>(world: &W, states: impl Iterator<Item = State<W::Cell>>) -> Vec<Step<W::Cell>> {
+    let (mut position, unlimited) = (Position::start(world), Budget::unlimited());
+    let step = |state: State<W::Cell>| {
+        // A piece whose cell is taken afterwards has not moved, unless that is where the gone ones are kept.
+        let stays: FxHashSet<&W::Cell> = state.cells.iter().filter(|_| !position.has_bodies).collect();
+        let movers: Vec<usize> =
+            (0..state.cells.len()).filter(|&piece| !stays.contains(&position.cells[piece])).collect();
+        // Moves to two cells of an exit lead to one state, and their lengths may differ.
+        let mut moves = Vec::new();
+        for piece in movers {
+            _ = position.for_each_move(world, piece, &unlimited, |next, to, price| {
+                moves.extend((next.state(world) == state).then(|| (price, piece, to.clone())));
+                Ok::<(), Stop>(())
+            });
+        }
+        let (_, piece, to) = moves.into_iter().min().expect("a move leads to the next state");
+        Step { label: world.pieces()[piece].label, from: position.play(world, piece, to.clone()), to }
+    };
+    states.map(step).collect()
+}

@@ -1,0 +1,291 @@
+//! Validates one stated goal, and gives each piece its target.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use fewest_base::budget::{Budget, Ticker};
+use fewest_base::error::{Error, Origin};
+use fewest_base::words::{brief, counted, quoted};
+use rustc_hash::FxHashMap;
+
+use super::piece::sort_targets;
+use super::setup::StatedGoal;
+use super::{Cell, Choice, Finite, Goal, Grid, Label, Open, Point, Setting, Setup, Target, blocks};
+
+/// A board as validation sees it.
+pub(super) trait Ground {
+    type Cell: Clone + Ord + Hash;
+
+    fn setting(&self) -> &Setting;
+
+    fn find(&self, cell: &Cell) -> Result<Self::Cell, String>;
+
+    fn cell_count(&self) -> Option<usize> {
+        None
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        None
+    }
+
+    /// Whether a block that stands on `cell` has all of its cells among these, which are sorted.
+    fn lies_within(&self, _: &Label, _: &Self::Cell, _: &[Self::Cell]) -> bool {
+        true
+    }
+
+    /// Where a piece of this label leaves the board.
+    fn exit(&self, _: &Label) -> Option<Arc<[Self::Cell]>> {
+        None
+    }
+}
+
+impl Ground for Open {
+    type Cell = Point;
+
+    fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    fn find(&self, cell: &Cell) -> Result<Point, String> {
+        self.space.find(cell)
+    }
+}
+
+impl Ground for Finite {
+    type Cell = u32;
+
+    fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    fn find(&self, cell: &Cell) -> Result<u32, String> {
+        self.board.find(cell)
+    }
+
+    fn cell_count(&self) -> Option<usize> {
+        Some(self.board.cell_count())
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        self.board.grid()
+    }
+
+    fn lies_within(&self, label: &Label, &cell: &u32, cells: &[u32]) -> bool {
+        self.board.holds(label, cell) && self.body(label, cell).all(|cell| cells.binary_search(&cell).is_ok())
+    }
+
+    fn exit(&self, label: &Label) -> Option<Arc<[u32]>> {
+        label.exit.as_ref().map(|exit| exit.stands.clone())
+    }
+}
+
+/// The cells on which pieces start, or end. No two share one.
+pub(super) struct Taken<'a, G: Ground> {
+    ground: &'a G,
+    verb: &'static str,
+    labels: FxHashMap<G::Cell, u32>,
+    ticker: Ticker<'a>,
+}
+
+impl<'a, G: Ground> Taken<'a, G> {
+    pub(super) fn new(ground: &'a G, verb: &'static str, capacity: usize, budget: &'a Budget) -> Self {
+        let labels = FxHashMap::with_capacity_and_hasher(capacity, Default::default());
+        Taken { ground, verb, labels, ticker: budget.ticker() }
+    }
+
+    pub(super) fn take(&mut self, label: u32, cell: &Cell, origin: Origin) -> Result<G::Cell, Error> {
+        self.ticker.tick()?;
+        let (name, verb) = (|label: u32| quoted(self.ground.setting().name(label)), self.verb);
+        let found = self.ground.find(cell);
+        let found = found.map_err(|why| Error::at(origin, format!("{} cannot {verb} there: {why}", name(label))))?;
+        self.labels.insert(found.clone(), label).map_or(Ok(found), |other| {
+            let cell = brief(&cell.to_string());
+            Err(Error::at(
+                origin,
+                format!("two pieces {verb} on one cell, {cell}: {} and {}", name(other), name(label)),
+            ))
+        })
+    }
+}
+
+/// What the goal says of one label.
+#[derive(Clone, Default)]
+struct Wish<'a> {
+    fixed: usize,
+    free: usize,
+    rest: Option<&'a Goal>,
+    origin: Origin,
+    is_named: bool,
+}
+
+pub(super) fn find_all<G: Ground>(ground: &G, cells: &[Cell], origin: Origin) -> Result<Vec<G::Cell>, Error> {
+    let find = |cell| ground.find(cell).map_err(|why| Error::at(origin, format!("no piece can end there: {why}")));
+    let mut found = cells.iter().map(find).collect::<Result<Vec<_>, Error>>()?;
+    found.sort_unstable();
+    found.dedup();
+    Ok(found)
+}
+
+/// Where a piece of this label stands when all of it is on these cells.
+fn stands_within<G: Ground>(
+    ground: &G,
+    label: &Label,
+    cells: Arc<[G::Cell]>,
+    origin: Origin,
+    budget: &Budget,
+) -> Result<Arc<[G::Cell]>, Error> {
+    let Some(shape) = &label.shape else { return Ok(cells) };
+    blocks::admit_zone(label, cells.len(), origin)?;
+    let (mut stands, mut ticker) = (Vec::new(), budget.ticker());
+    for cell in cells.iter() {
+        ticker.spend(shape.len())?;
+        stands.extend(ground.lies_within(label, cell, &cells).then(|| cell.clone()));
+    }
+    Ok(stands.into())
+}
+
+pub(super) fn choice<G: Ground>(
+    ground: &G,
+    setup: &Setup,
+    goal: &StatedGoal,
+    budget: &Budget,
+) -> Result<Choice<G::Cell>, Error> {
+    let setting = ground.setting();
+    let mut targets = vec![Target::Anywhere; setting.labels.last().map_or(0, |label| label.pieces.end)];
+    let mut taken = Taken::new(ground, "end", goal.parts.len(), budget);
+    let wishes = wishes(goal, &mut taken, &mut targets)?;
+    let mut empty = Vec::new();
+    for (cell, origin) in &goal.empty_cells {
+        empty.push(ground.find(cell).map_err(|why| Error::at(*origin, format!("that cell cannot end empty: {why}")))?);
+        if let Some(&label) = empty.last().and_then(|cell| taken.labels.get(cell)) {
+            let (cell, name) = (brief(&cell.to_string()), quoted(setting.name(label)));
+            return Err(Error::at(*origin, format!("{cell} cannot both end empty and hold {name}")));
+        }
+    }
+    empty.sort_unstable();
+    empty.dedup();
+
+    let spare = goal.spare_cells.as_ref().map(|(cells, origin)| find_all(ground, cells, *origin)).transpose()?;
+    let spare: Option<Arc<[G::Cell]>> = spare.map(Arc::from);
+    let (mut spare_left, mut spare_stands) = (spare.as_ref().map_or(0, |cells| cells.len()), FxHashMap::default());
+    // Where `*` is a piece's label, it frees that piece alone.
+    let star = setting.find_label("*").filter(|_| goal.frees_others);
+    for ((number, wish), label) in (0..).zip(&wishes).zip(&setting.labels) {
+        let (own, name) = (&mut targets[label.pieces.clone()], || quoted(&label.name));
+        let (size, unplaced) = (own.len(), own.len() - wish.fixed - wish.free);
+        let is_freed = goal.frees_others && star.map_or(!wish.is_named, |star| star == number);
+        let within = match (wish.rest, &spare) {
+            (Some(Goal::AnyOf(cells)), _) => Some(any_of(ground, setup, label, wish, cells, budget)?),
+            (Some(Goal::Exit(_)), _) if unplaced < size => {
+                return Err(Error::at(wish.origin, format!("every {} must leave, so none has another goal", name())));
+            }
+            (Some(Goal::Exit(_)), _) => ground.exit(label),
+            (Some(_), _) => None,
+            (None, _) if unplaced == 0 || is_freed || setup.anywhere.is_some() => None,
+            (None, Some(cells)) if unplaced * label.offsets().len() <= spare_left || setup.allows_no_room => {
+                spare_left = spare_left.saturating_sub(unplaced * label.offsets().len());
+                // Where the diagram has no `.`, a piece cannot end anywhere else.
+                let is_bounded = ground.cell_count() != Some(cells.len() + taken.labels.len());
+                if is_bounded && !spare_stands.contains_key(label.offsets()) {
+                    let stands = stands_within(ground, label, cells.clone(), goal.origin(), budget)?;
+                    spare_stands.insert(label.offsets(), stands);
+                }
+                spare_stands.get(label.offsets()).filter(|_| is_bounded).cloned()
+            }
+            (None, _) => {
+                let start = || setup.starts.iter().find(|start| start.0.0 == number).and_then(|start| start.1);
+                let origin = wish.origin.or(goal.spare_cells.as_ref().and_then(|spare| spare.1)).or_else(start);
+                let (name, placed) = (name(), size - unplaced);
+                let counts = if setting.blocks {
+                    String::new()
+                } else {
+                    format!(": the start has {size} and the goal {placed}")
+                };
+                return Err(Error::at(origin, format!("the goal has no place for {name}{counts}; `?` frees a piece")));
+            }
+        };
+        let loose = &mut own[wish.fixed..];
+        // Fixed goals that are too near are bad input, where a choice of such cells is only impossible.
+        let is_ordinary = !setting.blocks && label.exit.is_none() && setting.spacing.is_none();
+        match within {
+            // As many cells as pieces are fixed goals, which stronger methods take.
+            Some(cells)
+                if is_ordinary
+                    && cells.len() == loose.len()
+                    && !cells
+                        .iter()
+                        .any(|cell| taken.labels.contains_key(cell) || empty.binary_search(cell).is_ok()) =>
+            {
+                for (target, cell) in loose.iter_mut().zip(cells.iter()) {
+                    taken.labels.insert(cell.clone(), number);
+                    *target = Target::At(cell.clone());
+                }
+            }
+            Some(cells) => loose.fill(Target::Within(cells)),
+            None => {}
+        }
+        sort_targets(own);
+    }
+    Ok(Choice { targets, empty })
+}
+
+/// Sets the fixed targets, and notes the rest.
+fn wishes<'a, G: Ground>(
+    goal: &'a StatedGoal,
+    taken: &mut Taken<'_, G>,
+    targets: &mut [Target<G::Cell>],
+) -> Result<Vec<Wish<'a>>, Error> {
+    let setting = taken.ground.setting();
+    let mut wishes = vec![Wish::default(); setting.labels.len()];
+    let grid = taken.ground.grid().filter(|_| setting.blocks);
+    let firsts = grid.map(|grid| blocks::first_cells(grid, setting, goal));
+    for (index, ((label, part), origin)) in goal.parts.iter().enumerate() {
+        let (wish, own) = (&mut wishes[*label as usize], &setting.labels[*label as usize].pieces);
+        let name = || quoted(setting.name(*label));
+        (wish.origin, wish.is_named) = (*origin, true);
+        match part {
+            Goal::At(cell)
+                if firsts.as_ref().is_some_and(|firsts| !firsts.as_ref().is_ok_and(|own| own.contains(&index))) =>
+            {
+                taken.take(*label, cell, *origin)?;
+            }
+            Goal::At(_) | Goal::OneFree if wish.fixed + wish.free == own.len() => {
+                let message = format!("the goal has more of {} than the start, which has {}", name(), own.len());
+                return Err(Error::at(*origin, message));
+            }
+            Goal::At(cell) => {
+                targets[own.start + wish.fixed] = Target::At(taken.take(*label, cell, *origin)?);
+                wish.fixed += 1;
+            }
+            Goal::OneFree => wish.free += 1,
+            Goal::AllFree | Goal::AnyOf(_) | Goal::Exit(_) if wish.rest.replace(part).is_none() => {}
+            _ => return Err(Error::at(*origin, format!("the goal frees {} twice", name()))),
+        }
+    }
+    // A cell that is not on the board is the better cause to name.
+    firsts.transpose().map(|_| wishes)
+}
+
+fn any_of<G: Ground>(
+    ground: &G,
+    setup: &Setup,
+    label: &Label,
+    wish: &Wish<'_>,
+    cells: &[Cell],
+    budget: &Budget,
+) -> Result<Arc<[G::Cell]>, Error> {
+    let stands = stands_within(ground, label, find_all(ground, cells, wish.origin)?.into(), wish.origin, budget)?;
+    let (name, unplaced) = (quoted(&label.name), label.pieces.len() - wish.fixed - wish.free);
+    let message = match stands.len() {
+        _ if wish.free > 0 => format!("the goal cannot both free one {name} and give it `any_of`"),
+        room if room >= unplaced || setup.allows_no_room => return Ok(stands),
+        _ if label.shape.is_some() => format!("`any_of` has no room for {name}: all of a block must end on its cells"),
+        room => {
+            format!(
+                "the goal has no place for every {name}: `any_of` has {} for {unplaced} pieces",
+                counted(room, "cell")
+            )
+        }
+    };
+    Err(Error::at(wish.origin, message))
+}

@@ -1,0 +1,11 @@
+//! A puzzle seen as a simpler one. Each view names the features that it takes, and no other puzzle yields it.
+
+mod compact;
+mod leapers;
+mod pebbles;
+mod pooled;
+mod two_way;
+
+pub use compact::Compact;
+pub use leapers::{Leapers, Way, Ways};
+pub use pebbles::{MoveGraph, Pebbles};

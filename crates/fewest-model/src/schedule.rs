@@ -1,0 +1,141 @@
+//! A plan's moves side by side in time, each as early as the earlier moves that it conflicts with allow.
+//!
+//! Where only cells are held, a piece may set out for a cell as soon as another sets out from it. Moves that start
+//! together depend only on earlier moves of the plan, so no two pieces exchange cells and no full cycle turns.
+//! With a clearance or a zone, a move starts once every earlier one that conflicts with it has ended.
+
+use fewest_base::budget::{Budget, Stop};
+use fewest_base::error::Error;
+use fewest_base::int::Int;
+use rustc_hash::FxHashMap;
+
+use crate::answer::{Schedule, Timing};
+use crate::proximity::Proximity;
+use crate::puzzle::{Finite, Lane, LaneTable, Layout, Leapers, Puzzle, Spacing, Step, features};
+
+impl Schedule {
+    /// Fails, saying why, unless the pieces leap on a grid or go along a graph, whenever they like.
+    pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
+        let is_bounded = !matches!(&puzzle.0, Layout::Open(open) if open.cells_to_lay_out().is_none());
+        let hindrance = puzzle.features().beyond(features![..Leapers::VEHICLES, OpenBoard]).next();
+        match hindrance.map(|feature| feature.phrase()).or((!is_bounded).then_some("an endless or vast board")) {
+            Some(phrase) => Err(Error::new(format!(
+                "a schedule applies to leapers on a grid and to pieces on a graph, and not to a puzzle with {phrase}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The earliest times for a legal plan, with bounds of 0. `lanes` are its moves', if the board has a table of lanes.
+    pub fn earliest(puzzle: &Finite, steps: &[Step], lanes: &[u32], no_follow: bool) -> Option<Schedule> {
+        let movers = movers(puzzle, steps)?;
+        let waits = match puzzle.board.table().zip(puzzle.setting.spacing.as_deref()) {
+            Some((table, spacing)) => wait_for_conflicts(puzzle, table, spacing, lanes, &movers).ok()?,
+            None => wait_for_targets(puzzle, steps),
+        };
+        let no_follow = no_follow || puzzle.setting.spacing.is_some();
+        let mut times = Vec::<Timing>::with_capacity(steps.len());
+        let mut arrivals = vec![0; puzzle.pieces.len()];
+        for (index, (step, after)) in steps.iter().zip(waits).enumerate() {
+            let is_freed_at = |&earlier: &usize| {
+                // A piece that leaves the board holds its exit until it has arrived there.
+                let may_follow = !no_follow && steps[earlier].from == step.to;
+                if may_follow { times[earlier].start } else { times[earlier].end }
+            };
+            let arrival = &mut arrivals[movers[index] as usize];
+            let start = after.iter().map(is_freed_at).fold(*arrival, i64::max);
+            let duration = match puzzle.board.table() {
+                Some(table) => puzzle.duration(table.get(lanes[index])),
+                None => puzzle.board.cost(step.from, step.to),
+            };
+            *arrival = start.checked_add_unsigned(duration)?;
+            times.push(Timing { start, end: *arrival, after });
+        }
+        Some(Schedule {
+            makespan: arrivals.iter().copied().max().unwrap_or(0).into(),
+            arrivals: arrivals.into_iter().map(i128::from).sum::<i128>().into(),
+            makespan_bound: Int::ZERO,
+            arrivals_bound: Int::ZERO,
+            no_follow,
+            decimals: puzzle.time_decimals(),
+            times,
+        })
+    }
+}
+
+/// For each move, the last earlier one that freed its target.
+fn wait_for_targets(puzzle: &Finite, steps: &[Step]) -> Vec<Vec<usize>> {
+    let mut freed_by = FxHashMap::<u32, usize>::default();
+    let wait = |(index, step): (usize, &Step)| {
+        let after = Vec::from_iter(freed_by.get(&step.to).copied());
+        freed_by.insert(step.from, index);
+        if puzzle.setting.labels[step.label as usize].leaves_at(step.to) {
+            freed_by.insert(step.to, index);
+        }
+        after
+    };
+    steps.iter().enumerate().map(wait).collect()
+}
+
+/// For each move, the last earlier move of each other piece that conflicts, unless the piece has waited for that before.
+///
+/// Moves on one cell, in one zone or on one lane all conflict, so the last of them stands for the others.
+fn wait_for_conflicts(
+    puzzle: &Finite,
+    table: &LaneTable,
+    spacing: &Spacing,
+    lanes: &[u32],
+    movers: &[u32],
+) -> Result<Vec<Vec<usize>>, Stop> {
+    let budget = &Budget::unlimited();
+    let mut used = lanes.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    let used_lanes: Vec<&Lane> = used.iter().map(|&lane| table.get(lane)).collect();
+    let mut near = vec![Vec::new(); used.len()];
+    if let Some(proximity) = Proximity::of(puzzle, budget)? {
+        for [one, other] in proximity.near_pairs(&used_lanes, &mut budget.reserve(0)?, budget)? {
+            near[one as usize].push(other as usize);
+            near[other as usize].push(one as usize);
+        }
+    }
+    let mut last_on_cell = vec![None; puzzle.board.slots()];
+    let mut last_in_zone = vec![None; spacing.zones().len()];
+    let mut last_on_lane = vec![None; used.len()];
+    // For a piece and another: the last move of the other that it has waited for.
+    let mut waited = FxHashMap::<(u32, u32), usize>::default();
+    let mut waits = Vec::with_capacity(lanes.len());
+    for (index, (&number, &piece)) in lanes.iter().zip(movers).enumerate() {
+        let (lane, place) = (table.get(number), used.partition_point(|&other| other < number));
+        let on_cells = lane.ends().map(|cell| last_on_cell[cell as usize]);
+        let in_zones = spacing.zones_touched(lane).map(|zone| last_in_zone[zone as usize]);
+        let on_near_lanes = near[place].iter().map(|&other| last_on_lane[other]);
+        let mut after: Vec<usize> = on_cells.into_iter().chain(in_zones).chain(on_near_lanes).flatten().collect();
+        after.sort_unstable_by(|one, other| other.cmp(one));
+        after.retain(|&earlier| {
+            let pair = (piece, movers[earlier]);
+            let is_news = movers[earlier] != piece && waited.get(&pair).is_none_or(|&known| known < earlier);
+            if is_news {
+                waited.insert(pair, earlier);
+            }
+            is_news
+        });
+        after.reverse();
+        waits.push(after);
+        lane.ends().into_iter().for_each(|cell| last_on_cell[cell as usize] = Some(index));
+        spacing.zones_touched(lane).for_each(|zone| last_in_zone[zone as usize] = Some(index));
+        last_on_lane[place] = Some(index);
+    }
+    Ok(waits)
+}
+
+/// The piece that makes each move, as an index into the puzzle's pieces. `None` if a move starts on an empty cell.
+pub fn movers(puzzle: &Finite, steps: &[Step]) -> Option<Vec<u32>> {
+    let mut piece_on: FxHashMap<u32, u32> = puzzle.pieces.iter().map(|piece| piece.start).zip(0..).collect();
+    let mover = |step: &Step| {
+        let piece = piece_on.remove(&step.from)?;
+        piece_on.insert(step.to, piece);
+        Some(piece)
+    };
+    steps.iter().map(mover).collect()
+}

@@ -1,0 +1,116 @@
+//! The incumbent: the cheapest plan and the highest bound so far. Every method improves this one value.
+
+use fewest_base::budget::Progress;
+use fewest_base::int::Int;
+use fewest_model::answer::evidence::Evidence;
+use fewest_model::answer::evidence::basic::Basic;
+use fewest_model::plain::{self, World};
+use fewest_model::puzzle::{Count, Finite, OpenPlan, Step};
+
+use crate::Gap;
+
+/// A plan in the form that its method built.
+#[derive(Clone)]
+pub enum Draft {
+    /// On the cells of a finite board, or of a rectangle that was laid out.
+    Steps(Vec<Step>),
+    Open(OpenPlan),
+}
+
+pub struct Incumbent {
+    count: Count,
+    pub gap: Gap,
+    pub cost: Option<Int>,
+    pub plan: Option<Draft>,
+    pub bound: Int,
+    pub impossible: bool,
+    pub evidence: Evidence,
+    /// Set once a plan is known to exist, so that an answer without one can say so.
+    pub plan_exists: bool,
+    /// Set once it is plain that no method's plan fits into memory.
+    pub lacks_room: bool,
+    /// The method that last improved anything.
+    pub method: &'static str,
+}
+
+impl Incumbent {
+    /// What is known at a glance: each piece that is out of place must move.
+    pub fn new(world: &impl World) -> Incumbent {
+        let (setting, pieces) = (world.setting(), world.misplaced(|piece| &world.pieces()[piece].start) as u64);
+        let mut incumbent = Incumbent::with_bound("none", setting.count, pieces.into(), Basic::Misplaced { pieces });
+        if pieces == 0 {
+            (incumbent.cost, incumbent.plan) = (Some(Int::ZERO), Some(Draft::Steps(Vec::new())));
+        }
+        incumbent
+    }
+
+    #[inline]
+    pub fn with_bound(method: &'static str, count: Count, bound: Int, evidence: impl Into<Evidence>) -> Self {
+        let (evidence, plan_exists, lacks_room) = (evidence.into(), false, false);
+        Incumbent {
+            count,
+            gap: Gap::default(),
+            cost: None,
+            plan: None,
+            bound,
+            impossible: false,
+            evidence,
+            plan_exists,
+            lacks_room,
+            method,
+        }
+    }
+
+    /// Any cost on a finite board fits. A greater one is given as `u64::MAX`.
+    pub fn cost(&self) -> Option<u64> {
+        self.cost.as_ref().map(|cost| cost.to_u64().unwrap_or(u64::MAX))
+    }
+
+    pub fn bound(&self) -> u64 {
+        self.bound.to_u64().unwrap_or(u64::MAX)
+    }
+
+    /// The plan, if it is on numbered cells.
+    pub fn steps(&self) -> Option<&[Step]> {
+        if let Some(Draft::Steps(steps)) = &self.plan { Some(steps) } else { None }
+    }
+
+    /// Keeps the plan, which is on the board's cells, if it is the cheapest so far.
+    pub fn offer_plan(&mut self, method: &'static str, puzzle: &Finite, steps: Vec<Step>) {
+        self.offer(method, plain::cost_of(puzzle, &steps).into(), Some(Draft::Steps(steps)));
+    }
+
+    /// Keeps the cost if it is the least so far. A method that is asked for no plan need not build one.
+    #[inline]
+    pub fn offer(&mut self, method: &'static str, cost: Int, plan: Option<Draft>) {
+        if self.cost.as_ref().is_none_or(|known| cost < *known || (cost == *known && self.plan.is_none())) {
+            (self.cost, self.plan, self.method) = (Some(cost), plan, method);
+        }
+    }
+
+    /// Keeps the bound, which is in the puzzle's own count, if it is the highest so far.
+    pub fn offer_bound(&mut self, method: &'static str, bound: impl Into<Int>, evidence: impl Into<Evidence>) {
+        let bound = bound.into();
+        if bound > self.bound && !self.impossible {
+            (self.bound, self.evidence, self.method) = (bound, evidence.into(), method);
+        }
+    }
+
+    pub fn prove_impossible(&mut self, method: &'static str, evidence: impl Into<Evidence>) {
+        (self.impossible, self.evidence, self.method) = (true, evidence.into(), method);
+    }
+
+    /// A plan that the limits leave no time to replay and to write is not claimed.
+    pub(super) fn withdraw_plan(&mut self) {
+        (self.cost, self.plan, self.plan_exists) = (None, None, true);
+    }
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.impossible || self.cost.as_ref().is_some_and(|cost| *cost <= self.gap.ceiling(&self.bound))
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { cost: self.cost(), lower_bound: self.bound(), positions: None, decimals: self.count.decimals() }
+    }
+}

@@ -1,0 +1,292 @@
+use fastrand::Rng;
+use fewest_base::budget::Stop;
+use fewest_base::int::Int;
+use fewest_testing::{brute_force, random_cars, random_mix, random_puzzle, random_site, random_toy};
+
+use super::*;
+
+fn puzzle(text: &str) -> Puzzle {
+    let (reader, budget) =
+        (fewest_model::format::Reader { goal_optional: true, ..Default::default() }, Budget::unlimited());
+    reader.parse(text, &budget).unwrap()
+}
+
+fn explore(text: &str) -> Exploration {
+    Solver::default().explore(&puzzle(text), &Budget::unlimited()).unwrap()
+}
+
+fn text(map: &Exploration) -> String {
+    let mut out = Vec::new();
+    map.write_text(&mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+/// The map by the plain rules, by hashing and, if that applies, by numbering.
+fn every_way(puzzle: &Puzzle, distance: u64, threads: usize) -> Vec<Exploration> {
+    let (finite, budget) = (&*puzzle.finite().unwrap(), &Budget::unlimited());
+    let mut plain = Census::new(finite);
+    literal::explore(finite, distance, budget, &mut plain).unwrap();
+    let all = [plain].into_iter().chain(Census::each_way(finite, distance, threads));
+    let mut maps: Vec<_> = all.map(|census| Exploration::new(puzzle, finite, census, None)).collect();
+    for map in &mut maps {
+        map.farthest_positions.sort();
+        assert_eq!(map.farthest_positions.len() as u64, map.layers[map.layers.len() - 1].min(10));
+    }
+    for map in &maps[1..] {
+        let facts = |map: &Exploration| {
+            let all = (map.layers[map.layers.len() - 1] <= 10).then(|| map.farthest_positions.clone());
+            (map.layers.clone(), map.complete, map.goal_distance, map.optimal_solutions.clone(), all)
+        };
+        assert_eq!(facts(map), facts(&maps[0]), "{puzzle:?}");
+    }
+    maps
+}
+
+#[test]
+fn every_way_agrees_on_random_mixes() {
+    let (mut numbered, mut several) = (0, 0);
+    for seed in 0..2000 {
+        let puzzle = random_puzzle(&mut Rng::with_seed(seed));
+        let maps = every_way(&puzzle, u64::MAX, 1);
+        assert_eq!(maps[0].goal_distance, brute_force(&*puzzle.finite().unwrap()), "{puzzle:?}");
+        numbered += usize::from(maps.len() == 3);
+        several += usize::from(maps[0].optimal_solutions.as_ref().unwrap() > &1);
+        let near = every_way(&puzzle, 2, 1);
+        assert!(maps[0].layers.starts_with(&near[0].layers) && near[0].layers.len() <= 3);
+    }
+    assert!(numbered > 800 && several > 300, "{numbered} {several}");
+}
+
+#[test]
+fn blocks_exits_and_goal_lists_are_mapped_as_by_the_plain_rules() {
+    let (budget, mut ran) = (&Budget::unlimited(), 0);
+    for seed in 0..2000 {
+        let puzzle = [random_toy, random_toy, random_cars][seed % 3](&mut Rng::with_seed(seed as u64));
+        let finite = &*puzzle.finite().unwrap();
+        let [mut plain, mut tuned] = [0; 2].map(|_| Census::new(finite));
+        if sliding::applies(finite) {
+            literal::explore(finite, u64::MAX, budget, &mut plain).unwrap();
+            sliding::take_census(finite, &mut tuned, u64::MAX, 1 + seed % 2, budget).unwrap();
+            let facts = |own: Census<u32>| (own.layers, own.complete, own.goal_distance, own.optimal_solutions);
+            assert_eq!(facts(tuned), facts(plain), "{puzzle:?}");
+            ran += 1;
+        }
+    }
+    assert!(ran > 1200, "{ran}");
+}
+
+#[test]
+fn lengths_give_a_layer_for_each_distance() {
+    let map = explore(
+        "board.edges = [['a', 'b', 0.5], ['b', 'c', 1], ['a', 'c', 1.5], ['c', 'd', 0.25], ['a', 'd', 9]]\nstart.x = 'a'\ngoal.x = 'd'",
+    );
+    assert_eq!(
+        (map.distances.as_deref(), map.farthest(), &map.optimal_solutions),
+        (Some(&[0, 500, 1500, 1750][..]), Some(1750), &Some(2.into()))
+    );
+    assert!(text(&map).contains("Goal: 1.75 units of length away"));
+    let sites = (0..).map(|seed| random_site(&mut Rng::with_seed(seed))).filter(|site| site.count().adds_lengths());
+    for site in sites.take(300) {
+        let (map, finite) = (Solver::default().explore(&site, &Budget::unlimited()).unwrap(), site.finite().unwrap());
+        let setting =
+            fewest_model::puzzle::Setting { count: fewest_model::puzzle::Count::Moves, ..(*finite.setting).clone() }
+                .into();
+        let by_moves = Census::each_way(&fewest_model::puzzle::Finite { setting, ..(*finite).clone() }, u64::MAX, 1)
+            .swap_remove(0);
+        assert_eq!((map.goal_distance, map.reachable()), (brute_force(&*finite), Some(by_moves.layers.iter().sum())));
+    }
+}
+
+#[test]
+fn threads_and_long_words_agree() {
+    let puzzles = [
+        "start = '867/254/3.1'\ngoal = '123/456/78.'",
+        "start = 'aaab/bbbb/aa.c'\ngoal = '????/????/c???'",
+        "start = 'aaaaa/aaaaa/aaa.b/bbbbb'\nmoves = 'knight'",
+        "start = 'abc/d.e/.ff'\ngoal = 'ff./e.d/cba'\ncount = 'runs'",
+    ];
+    for text in puzzles {
+        let maps = every_way(&puzzle(text), u64::MAX, 3);
+        assert!(maps.len() == 3 && maps[0].reachable().unwrap() > 20_000, "{text}");
+    }
+}
+
+#[test]
+fn the_classics_have_their_known_counts() {
+    let figures = |text: &str| {
+        let map = explore(text);
+        (map.optimal_solutions.clone().unwrap().to_u64().unwrap(), map.reachable().unwrap(), map.farthest().unwrap())
+    };
+    assert_eq!(figures("moves = 'knight'\nstart = 'B.B/.../W.W'\ngoal = 'W.W/.../B.B'"), (4_726_784, 280, 16));
+    assert_eq!(figures("moves = 'knight'\nstart = 'B.B/.../W.W'\ngoal = 'B.W/.../W.B'"), (0, 280, 16));
+    assert_eq!(figures("start = '867/254/3.1'\ngoal = '123/456/78.'"), (40, 181_440, 31));
+    assert_eq!(figures("start = 'C.P/DWB'\ngoal = '??B/??P'"), (2, 360, 21));
+    assert_eq!(figures("moves = ['step', 'jump']\nstart = '.123456'\ngoal = '.654321'"), (4, 5040, 25));
+}
+
+#[test]
+fn counts_pass_128_bits() {
+    let map = explore("board = '101x101'\nstart = { a = [0, 0] }\ngoal = { a = [100, 100] }");
+    let choose_200_100 = "90548514656103281165404177077484163874504589675413336841320";
+    assert_eq!(map.optimal_solutions.as_ref().unwrap().to_string(), choose_200_100);
+    assert!(text(&map).contains("\n    0-1") || text(&map).contains(" 0-1 "));
+}
+
+#[test]
+fn endless_boards_are_explored_to_a_distance() {
+    let (solver, budget) = (Solver::default(), Budget::unlimited());
+    let knight = puzzle("board = 'plane'\nmoves = 'knight'\nstart = { N = [0, 0] }\ngoal = { N = [1, 1] }");
+    let map = solver.explore_within(&knight, 4, &budget).unwrap();
+    assert_eq!((map.layers.as_slice(), map.reachable()), ([1, 8, 32, 68, 96].as_slice(), None));
+    assert_eq!((map.goal_distance, map.optimal_solutions), (Some(2), Some(2.into())));
+    let stuck = explore("board = 'line'\nmoves = 'jump'\nstart = { o = [0, 5] }");
+    assert_eq!((stuck.reachable(), stuck.optimal_solutions), (Some(1), None));
+    let rook = puzzle("board = 'plane'\nmoves = 'rook'\nstart = { R = [0, 0] }");
+    assert!(solver.explore(&rook, &budget).unwrap_err().message().contains("too many moves"));
+}
+
+#[test]
+fn a_limit_leaves_whole_layers_and_no_totals() {
+    let fifteen = puzzle("start = '.abc/defg/hijk/lmno'");
+    let map = Solver::default().explore(&fifteen, &Budget::unlimited().memory_limit(1 << 20)).unwrap();
+    assert_eq!((map.stopped, map.reachable(), map.farthest()), (Some(Stop::Memory), None, None));
+    let known = [1, 2, 4, 10, 24, 54, 107, 212, 446, 946, 1948, 3938, 7808, 15544, 30821];
+    assert!(map.layers.len() > 8 && known.starts_with(&map.layers), "{:?}", map.layers);
+}
+
+#[test]
+fn the_farthest_positions_read_back_as_goals() {
+    let starts = [
+        ("start = '10 2 #/ab . 7/. # #'", true),
+        ("start = 'ab./#..'\nalternate = ['a', 'b']", true),
+        ("board = { edges = [['x', 'y\"'], ['y\"', 'z']] }\nstart = { 'a b' = 'x' }", false),
+        ("board = '70x1'\nstart = { a = [[0, 0], [1, 0]] }", false),
+    ];
+    for (start, is_diagram) in starts {
+        let map = explore(start);
+        let written = text(&map);
+        let last = written.rsplit("\n\n").next().unwrap();
+        let goal = if is_diagram { format!("'''\n{last}'''") } else { last.to_owned() };
+        assert_eq!(brute_force(&*puzzle(&format!("{start}\ngoal = {goal}")).finite().unwrap()), map.farthest());
+    }
+}
+
+#[test]
+fn json_has_the_promised_keys() {
+    let mut out = Vec::new();
+    explore("start = 'a..'\ngoal = '.a.'").write_json(Some("p.toml"), &mut out).unwrap();
+    let expected = serde_json::json!({
+        "format": 1, "file": "p.toml", "count": "moves", "complete": true, "stopped": null, "reachable": 3,
+        "layers": [1, 1, 1], "farthest": 2, "farthest_positions": [{"a": [[2, 0]]}], "goal_distance": 1,
+        "optimal_solutions": 1,
+    });
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&out).unwrap(), expected);
+}
+
+fn generate(puzzle: &Puzzle, set: impl FnOnce(&mut GenerateOptions)) -> Result<Generated, Error> {
+    let mut options = GenerateOptions::default();
+    set(&mut options);
+    Solver::default().generate(puzzle, &options, &Budget::unlimited().memory_limit(32 << 20))
+}
+
+fn from_goal(puzzle: &Puzzle, distance: Option<u64>) -> Result<Exploration, Error> {
+    let options = ExploreOptions { distance, from_goal: true, solutions: None };
+    Solver::default().explore_with(puzzle, &options, &Budget::unlimited().memory_limit(32 << 20))
+}
+
+#[test]
+fn the_hardest_8_puzzles_take_31_moves_and_with_one_solution_29() {
+    let eight = puzzle("start = '867/254/3.1'\ngoal = '123/456/78.'");
+    let (hardest, unique) =
+        (generate(&eight, |own| own.count = 9).unwrap(), generate(&eight, |own| own.unique = true).unwrap());
+    assert_eq!((hardest.cost, hardest.puzzles.len(), unique.cost), (Some(31), 2, Some(29)));
+    let map = from_goal(&eight, None).unwrap();
+    assert_eq!((map.reachable(), map.goal_distance, map.optimal_solutions), (Some(181_440), Some(31), Some(40.into())));
+    assert_eq!(generate(&eight, |own| own.cost = Some(32)).unwrap().starts, 0);
+    let drawn = |seed| generate(&eight, |own| (own.cost, own.seed) = (Some(12), seed)).unwrap().puzzles[0].start();
+    assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
+}
+
+#[test]
+fn generated_puzzles_have_their_optimum_when_read_and_solved_afresh() {
+    let mut checked = 0;
+    for seed in 0..900 {
+        let (puzzle, unique) = (random_mix(&mut Rng::with_seed(seed)), seed % 2 == 0);
+        let (map, found) =
+            (from_goal(&puzzle, None).unwrap(), generate(&puzzle, |own| (own.count, own.unique) = (3, unique)));
+        // A side with turns may have lost its last piece through an exit that another covers.
+        let Ok(found) = found.inspect_err(|error| assert!(error.message().contains("has turns"), "{error}")) else {
+            continue;
+        };
+        assert!(found.cost <= map.farthest() && (unique || found.cost == map.farthest()), "{seed}");
+        for own in found.puzzles.iter().filter_map(|own| own.to_json().ok()) {
+            let map = explore(&own);
+            assert_eq!(map.goal_distance, found.cost, "{seed}: {own}");
+            assert!(!unique || map.optimal_solutions == Some(Int::ONE), "{seed}: {own}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 1300, "{checked}");
+}
+
+#[test]
+fn a_space_that_is_too_large_has_no_hardest_start() {
+    let fifteen = puzzle("start = '.abc/defg/hijk/lmno'\ngoal = '.abc/defg/hijk/lmno'");
+    let error = generate(&fifteen, |_| {}).unwrap_err();
+    assert!(error.stopped() == Some(Stop::Memory) && error.message().contains("whole only up to"), "{error}");
+    assert_eq!(generate(&fifteen, |own| own.cost = Some(10)).unwrap().starts, 1948);
+    let map = from_goal(&fifteen, None).unwrap();
+    assert_eq!((map.stopped, map.farthest(), map.layers[14]), (Some(Stop::Memory), None, 30821));
+    let map = from_goal(&puzzle("start = 'Aabcdefg/hijklmn.'\ngoal = '????????/???????A'"), None).unwrap();
+    assert!(map.layers.is_empty() && text(&map).starts_with("Too many"));
+    assert!(from_goal(&puzzle("start = 'a.'"), None).unwrap_err().message().contains("`goal`"));
+}
+
+#[test]
+fn an_endless_board_is_mapped_near_its_goal() {
+    let cases = [
+        ("board = 'plane'\nmoves = 'knight'", "{ N = [9, -4] }", 4),
+        ("board = 'line'\nmoves = 'mirror'", "{ o = [0, 3, 5] }", 9),
+        ("board = '100000x100000'\nmoves = ['king', 'jump']", "{ a = [1, 99999], b = [2, 99998] }", 3),
+    ];
+    for (rules, cells, distance) in cases {
+        let own = puzzle(&format!("{rules}\nstart = {cells}\ngoal = {cells}"));
+        let forward = Solver::default().explore_within(&own, distance, &Budget::unlimited()).unwrap();
+        assert_eq!(from_goal(&own, Some(distance)).unwrap().layers, forward.layers, "{rules}");
+        let made = generate(&own, |own| own.cost = Some(distance)).unwrap().puzzles.remove(0);
+        assert_eq!(fewest_testing::solve_checked(&made).cost, Some(distance.into()));
+        assert_eq!(generate(&own, |_| {}).unwrap_err().stopped(), Some(Stop::Memory));
+    }
+}
+
+#[test]
+fn the_listed_solutions_are_optimal_and_as_many_as_were_counted() {
+    let (mut several, budget) = (0, Budget::unlimited());
+    for seed in 0..900 {
+        let puzzle = random_mix(&mut Rng::with_seed(seed));
+        let options = ExploreOptions { solutions: Some(30), ..ExploreOptions::default() };
+        let (map, finite) =
+            (Solver::default().explore_with(&puzzle, &options, &budget).unwrap(), puzzle.finite().unwrap());
+        let plans: Vec<_> =
+            map.solutions.iter().flatten().map(|plan| plan.steps_on(&finite).unwrap().into_owned()).collect();
+        let forward = solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap();
+        assert_eq!(Some(&plans), forward.as_ref(), "{seed}");
+        assert_eq!(Int::from(plans.len()), map.optimal_solutions.unwrap().min(30.into()), "{seed}");
+        assert!(
+            plans.iter().all(|plan| fewest_model::plain::replay(&*finite, plan).ok() == map.goal_distance),
+            "{seed}"
+        );
+        several += usize::from(plans.len() > 1);
+    }
+    assert!(several > 100, "{several}");
+}
+
+#[test]
+fn a_search_for_solutions_tells_its_room_from_its_memory() {
+    let finite = puzzle("start = 'A..../...../.....' \n goal = '...../...../....A'").finite().unwrap();
+    let count = |room, bytes| {
+        let plans = solutions::from_start(&*finite, 100, u64::MAX, room, &Budget::unlimited().memory_limit(bytes));
+        plans.map(|plans| plans.map(|plans| plans.len()))
+    };
+    assert_eq!([count(15, 1 << 20), count(14, 1 << 20), count(15, 1000)], [Ok(Some(15)), Ok(None), Err(Stop::Memory)]);
+}

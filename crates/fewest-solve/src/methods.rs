@@ -1,0 +1,44 @@
+//! The one list of methods, in the order in which they are started. The soak takes each from here.
+
+use fewest_fleet as fleet;
+use fewest_lone::{counting, single, unbounded};
+use fewest_pebbles::{construct, feasibility, improve, pair, retrieval};
+use fewest_portfolio::Entry;
+use fewest_spaces::{gliders, search, sliding};
+
+use super::{goal_list, last_resort};
+
+pub(super) const METHODS: &[Entry] = &[
+    unbounded::CHECKERS,
+    unbounded::INVARIANT,
+    unbounded::ORDER,
+    counting::ON_OPEN,
+    unbounded::APART,
+    single::LEAPER,
+    last_resort::ON_OPEN,
+    unbounded::WINDOW,
+    single::FLOOD,
+    pair::PAIR,
+    counting::ON_FINITE,
+    counting::TURNS,
+    counting::PASSES,
+    fleet::REACH,
+    feasibility::FEASIBILITY,
+    retrieval::TREE,
+    retrieval::RETRIEVAL,
+    search::SEARCH,
+    search::CHEAPEST,
+    fleet::CHEAPEST_ON_ROADS,
+    gliders::GLIDERS,
+    sliding::SLIDING,
+    sliding::DECOUPLED,
+    sliding::BEAM,
+    goal_list::ON_FINITE,
+    goal_list::ON_OPEN,
+    construct::CONSTRUCT,
+    fleet::FLEET,
+    fleet::JAM,
+    fleet::SINGLE_LEAPS,
+    improve::IMPROVE,
+    last_resort::ON_FINITE,
+];

@@ -1,0 +1,6 @@
+//! Readers, writers, the literal rules and play, with the solver and the checker at hand.
+
+mod format;
+mod plain;
+mod play;
+mod snapshot;
