@@ -3,8 +3,8 @@
 use fewest::Reader;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, value};
 
+use crate::document::Document;
 use crate::host::{Refusal, brief_budget, diagram, parse};
 
 /// Rows of marks: `.`, `#` or a label.
@@ -33,7 +33,7 @@ pub(crate) enum Change {
 /// A valid puzzle that cannot be drawn has the reason in place of its diagram.
 pub(crate) fn read(text: &str) -> Result<Value, Refusal> {
     let puzzle = parse(text)?;
-    let rule = document(text).ok().and_then(|keys| match keys.get("moves") {
+    let rule = without_fen(text).ok().and_then(|keys| match keys.get("moves") {
         Some(moves) => moves.as_str().map(str::to_lowercase),
         None => Some("step".to_owned()),
     });
@@ -41,51 +41,52 @@ pub(crate) fn read(text: &str) -> Result<Value, Refusal> {
         Ok(diagram) => (Some(diagram), None),
         Err(refusal) => (None, Some(refusal.message)),
     };
-    Ok(
-        json!({ "title": puzzle.title(), "rule": rule, "count": puzzle.count(), "diagram": diagram, "undrawn": undrawn }),
-    )
+    let title = puzzle.title().filter(|title| !title.is_empty());
+    Ok(json!({ "title": title, "rule": rule, "count": puzzle.count(), "diagram": diagram, "undrawn": undrawn }))
 }
 
-/// The user's own text where its keys can be replaced one by one, and else the same puzzle as the library writes it.
-fn document(text: &str) -> Result<DocumentMut, Refusal> {
-    // A FEN brings rules and sides, which a diagram in its place would lose.
-    let is_plain = |keys: &DocumentMut| {
-        keys.iter().all(|(key, own)| key == key.to_lowercase() && own.get("fen").is_none()) && !keys.is_empty()
-    };
-    match text.parse().ok().filter(is_plain) {
-        Some(keys) => Ok(keys),
-        None => parse(text)?.to_toml()?.parse().map_err(Refusal::new),
-    }
+/// The user's own text if it is TOML, and else the same puzzle as the library writes it.
+fn as_toml(text: &str) -> Result<Document, Refusal> {
+    Document::new(text).map_or_else(|| Document::restated(text, &parse(text)?, &[]), Ok)
+}
+
+/// A FEN brings rules and sides, which a diagram in its place would lose. Here they are keys of their own.
+fn without_fen(text: &str) -> Result<Document, Refusal> {
+    let keys = as_toml(text)?;
+    if keys.has_fen() { Document::restated(text, &parse(text)?, &[]) } else { Ok(keys) }
 }
 
 pub(crate) fn write(text: &str, change: Change) -> Result<String, Refusal> {
-    let mut keys = document(text)?;
+    let mut keys = match change {
+        Change::Title(_) | Change::Count(_) => as_toml(text)?,
+        Change::Moves(_) | Change::Sketch(_) => without_fen(text)?,
+    };
     match change {
-        Change::Title(title) if title.is_empty() => _ = keys.remove("title"),
-        Change::Title(title) => keys["title"] = value(title),
-        Change::Moves(rule) => keys["moves"] = value(rule),
-        Change::Count(count) => keys["count"] = value(count),
+        // A title is empty for a moment while it is typed anew, and its key must keep its place.
+        Change::Title(title) => keys.set("title", title),
+        Change::Moves(rule) => keys.set("moves", rule),
+        Change::Count(count) => keys.set("count", count),
         Change::Sketch(sketch) => draw(&mut keys, &sketch),
     }
     Ok(keys.to_string())
 }
 
-fn draw(keys: &mut DocumentMut, sketch: &Sketch) {
+fn draw(keys: &mut Document, sketch: &Sketch) {
     let covered = |marks: &Marks| marks.iter().flatten().filter(|mark| *mark != "." && *mark != "#").count();
+    keys.set("start", rows(&sketch.start, "."));
     // The start's diagram is the board.
     keys.remove("board");
-    keys["start"] = value(rows(&sketch.start, "."));
     if let Some(goal) = &sketch.goal {
-        keys["goal"] = value(rows(goal, if covered(goal) == covered(&sketch.start) { "." } else { "?" }));
+        keys.set("goal", rows(goal, if covered(goal) == covered(&sketch.start) { "." } else { "?" }));
         keys.remove("anywhere");
     }
     match sketch.blocks {
-        true => keys["blocks"] = value(true),
-        false => _ = keys.remove("blocks"),
+        true => keys.set("blocks", true),
+        false => keys.remove("blocks"),
     }
     match sketch.walls.is_empty() {
-        true => _ = keys.remove("walls"),
-        false => keys["walls"] = value(walls(sketch)),
+        true => keys.remove("walls"),
+        false => keys.set("walls", walls(sketch)),
     }
 }
 
@@ -128,7 +129,10 @@ pub(crate) fn open(
     let named = |error: fewest::Error| if error.stopped().is_some() { error.into() } else { Refusal::new(error) };
     let mut source = reader.read(&own[..], name, &budget).map_err(named)?;
     let puzzle = source.next_puzzle(&budget).ok_or_else(|| Refusal::new("it has no puzzle"))?.map_err(named)?;
-    let is_editable = |text: &String| !name.to_lowercase().ends_with(".txt") && parse(text).is_ok();
-    let text = String::from_utf8(own).ok().filter(is_editable).map_or_else(|| puzzle.to_toml(), Ok)?;
+    // A byte-order mark makes this read UTF-16.
+    let (text, ..) = encoding_rs::UTF_8.decode(&own);
+    let is_editable = !name.to_lowercase().ends_with(".txt") && parse(&text).is_ok();
+    let text =
+        if is_editable { text.into_owned() } else { Document::restated(&text, &puzzle, &["board"])?.to_string() };
     Ok(json!({ "text": text, "hasMore": source.next_puzzle(&budget).is_some() }))
 }

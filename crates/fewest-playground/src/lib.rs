@@ -1,5 +1,6 @@
 //! The library as WebAssembly. The page's worker calls [`run`] with a job as JSON, and gets JSON back.
 
+mod document;
 mod editing;
 mod gallery;
 mod host;
@@ -74,6 +75,6 @@ fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
         Job::Check { text, answer } => solving::check(&parse(&text)?, &answer),
         Job::Play { text, moves } => playing::position(&parse(&text)?, &moves),
         Job::Hint { text, moves } => playing::hint(&parse(&text)?, &moves),
-        Job::Generate { text, unique, seed } => solving::generate(&parse(&text)?, unique, seed),
+        Job::Generate { text, unique, seed } => solving::generate(&text, unique, seed),
     }
 }

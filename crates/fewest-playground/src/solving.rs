@@ -5,8 +5,8 @@ use std::time::Duration;
 use fewest::{Answer, Count, GenerateOptions, Int, Options, Picture, Puzzle, Solver};
 use serde_json::{Value, json};
 
-use crate::editing::{self, Change};
-use crate::host::{PATIENCE, Refusal, brief_budget, budget};
+use crate::document::Document;
+use crate::host::{PATIENCE, Refusal, brief_budget, budget, parse};
 
 /// The time for making a plan look prompt when it is played side by side.
 const SCHEDULE_TIME: Duration = Duration::from_millis(200);
@@ -58,12 +58,20 @@ pub(crate) fn check(puzzle: &Puzzle, answer: &str) -> Result<Value, Refusal> {
     Ok(json!({ "ruling": report.ruling(), "text": report.to_string() }))
 }
 
-pub(crate) fn generate(puzzle: &Puzzle, unique: bool, seed: u64) -> Result<Value, Refusal> {
+/// The text with another start, and that start's optimum.
+pub(crate) fn generate(text: &str, unique: bool, seed: u64) -> Result<Value, Refusal> {
+    let puzzle = parse(text)?;
     let mut options = GenerateOptions::default();
     (options.unique, options.seed) = (unique, seed);
-    let found = Solver::default().generate(puzzle, &options, &budget().time_limit(3 * PATIENCE))?;
+    let found = Solver::default().generate(&puzzle, &options, &budget().time_limit(3 * PATIENCE))?;
     let Some((found, cost)) = found.puzzles.first().zip(found.cost) else { return Ok(Value::Null) };
-    // The library's title would be the optimum, which the next edit makes untrue.
-    let text = editing::write(&found.to_toml()?, Change::Title(puzzle.title().unwrap_or_default().to_owned()))?;
-    Ok(json!({ "text": text, "cost": written(&cost.into(), puzzle.count()) }))
+    let mut keys = Document::restated(text, found, &["start", "goal"])?;
+    // A text that was not TOML now has the library's title. That is the optimum, which the next edit makes untrue.
+    if Document::new(text).is_none() {
+        match puzzle.title() {
+            Some(title) => keys.set("title", title),
+            None => keys.remove("title"),
+        }
+    }
+    Ok(json!({ "text": keys.to_string(), "cost": written(&cost.into(), puzzle.count()) }))
 }
