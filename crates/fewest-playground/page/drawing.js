@@ -2,7 +2,7 @@
 
 import { byId, CELL, complain, control, element, paint, pointIn, shape, svgById } from "page/dom.js";
 import * as tools from "page/sketch.js";
-import { edit, sketch, work } from "page/work.js";
+import { redraw, sketch, work } from "page/work.js";
 
 /** @import { Marks, Point, Sketch } from "./types" */
 
@@ -20,10 +20,10 @@ const hand = { tool: "piece", label: /** @type {string | null} */ (null) };
 
 /** Changes the drawing, and with it the text. @param {(sketch: Sketch) => void} change */
 function draw(change) {
-  edit(() => {
+  redraw(() => {
     const [before, after] = [sketch(), structuredClone(sketch())];
     if (after) change(after);
-    return after && JSON.stringify(after) !== JSON.stringify(before) ? { sketch: after } : null;
+    return after && JSON.stringify(after) !== JSON.stringify(before) ? after : null;
   }).catch(complain);
 }
 

@@ -3,7 +3,7 @@
 import { byId, complain, control, notify } from "page/dom.js";
 import { ask, Refusal, unwrap } from "page/engine.js";
 import { solution } from "page/solve.js";
-import { current, work } from "page/work.js";
+import { settledText, title } from "page/work.js";
 
 /** In bytes. */
 const LARGEST_FILE = 32 << 20;
@@ -13,7 +13,7 @@ const LONGEST_LINK = 100000;
 const USUAL_AGENTS = 50;
 
 /** The files opened so far, which a puzzle may name, and the one that could not be read without another. */
-const shelf = { files: /** @type {Map<string, File>} */ (new Map()), waiting: /** @type {File | undefined} */ (undefined) };
+const opened = { files: /** @type {Map<string, File>} */ (new Map()), waiting: /** @type {File | undefined} */ (undefined) };
 
 /** Asks how many rows of a scenario to take. @param {File} file @returns {Promise<number | null>} */
 async function askForAgents(file) {
@@ -31,16 +31,16 @@ async function askForAgents(file) {
 export async function readFiles(picked) {
   const large = picked.find((file) => file.size > LARGEST_FILE);
   if (large) throw new Refusal(`${large.name} is too large for the browser, which opens 32 MiB; the fewest program reads it`);
-  for (const file of picked) shelf.files.set(file.name, file);
+  for (const file of picked) opened.files.set(file.name, file);
   const ending = (/** @type {RegExp} */ pattern) => picked.find((file) => pattern.test(file.name));
   const isPart = (/** @type {File} */ file) => /\.(map|geojson|csv|tsv|arcs|edges|lif)$/i.test(file.name);
-  const main = ending(/\.(toml|scen)$/i) ?? picked.find((file) => !isPart(file)) ?? shelf.waiting;
+  const main = ending(/\.(toml|scen)$/i) ?? picked.find((file) => !isPart(file)) ?? opened.waiting;
   if (!main) {
     notify(`${picked[0].name} is a board without pieces. Now open its scenario, or a puzzle that names it.`);
     return null;
   }
-  shelf.waiting = main;
-  const [all, isScenario] = [[...shelf.files.values()], /\.scen$/i.test(main.name)];
+  opened.waiting = main;
+  const [all, isScenario] = [[...opened.files.values()], /\.scen$/i.test(main.name)];
   if (isScenario && !all.some(isPart)) {
     notify(`${main.name} is a scenario. Now open its map.`);
     return null;
@@ -48,7 +48,7 @@ export async function readFiles(picked) {
   const agents = isScenario ? await askForAgents(main) : null;
   const bytes = new Uint8Array(await new Blob(all).arrayBuffer());
   const found = await ask("open", { name: main.name, files: all.map((file) => [file.name, file.size]), agents }, bytes);
-  shelf.waiting = undefined;
+  opened.waiting = undefined;
   return found;
 }
 
@@ -67,9 +67,10 @@ export async function readLink(code) {
 }
 
 async function share() {
-  const packed = await new Response(new Blob([current().text]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const text = await settledText();
+  const packed = await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const code = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  if (code.length > LONGEST_LINK || current().text.length > LARGEST_LINKED / 4) {
+  if (code.length > LONGEST_LINK || text.length > LARGEST_LINKED / 4) {
     throw new Refusal("this puzzle is too large for a link; save it as a file");
   }
   const safe = code.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -81,7 +82,7 @@ async function share() {
 
 /** @param {string} text @param {string} ending @param {string} type */
 function save(text, ending, type) {
-  const words = work.reading?.title?.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["puzzle"];
+  const words = title()?.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["puzzle"];
   const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href, download: `${words.slice(0, 6).join("-")}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -111,8 +112,8 @@ byId("save").addEventListener("click", () => {
   byId("unsolved").hidden = Boolean(solution());
   /** @type {HTMLDialogElement} */ (byId("saving")).showModal();
 });
-byId("save-puzzle").addEventListener("click", () => {
-  const { text } = current();
+byId("save-puzzle").addEventListener("click", async () => {
+  const text = await settledText();
   save(text, text.trimStart().startsWith("{") ? "json" : "toml", "application/octet-stream");
 });
 onSaveAnswer("save-answer", (found) => save(found.json, "answer.json", "application/json"));

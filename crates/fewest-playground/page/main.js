@@ -1,12 +1,18 @@
-// The gallery, and the way between the screens. The address names the screen, so that Back works.
+// The way between the screens, and the buttons that several of them have.
 
-import { amount, byId, complain, control, element, emphasised, notify, paint, sentence, shape } from "page/dom.js";
+import { addressOf, drafts, go, place, places, route } from "page/address.js";
+import { amount, byId, complain, control, element, emphasised, notify, sentence } from "page/dom.js";
 import { ask, LongJob, Refusal } from "page/engine.js";
-import { readFiles, readLink } from "page/files.js";
+import { readFiles } from "page/files.js";
+import { showExamples, showShelf, slugOf } from "page/gallery.js";
+import { showHistory } from "page/history.js";
+import { shelveLegacy } from "page/legacy.js";
 import { showMake } from "page/make.js";
 import { leavePlay, showPlay } from "page/play.js";
+import { add, nameFor } from "page/shelf.js";
 import { dropStaleWork, showSolve } from "page/solve.js";
-import { changes, commit, current, restore, travel, work } from "page/work.js";
+import { showWarning } from "page/warning.js";
+import { changes, commit, current, inTurn, revisit, settledText, shelve, take, title, work } from "page/work.js";
 
 const NEW_PUZZLE = `title = "My puzzle"
 start = """
@@ -26,79 +32,58 @@ B....
 /** @type {Record<string, (() => void) | undefined>} */
 const SCREENS = { play: showPlay, solve: showSolve, make: showMake };
 
-function show() {
-  const asked = location.hash.slice(1);
-  const screen = work.index >= 0 && Object.hasOwn(SCREENS, asked) ? asked : "gallery";
-  const title = work.reading?.title ?? "Untitled puzzle";
-  const obstacle = screen === "play" || screen === "solve" ? work.refusal ?? (screen === "play" ? work.reading?.undrawn : null) : null;
-  document.body.dataset.screen = screen;
-  document.title = screen === "gallery" ? "fewest playground" : `${title} · fewest`;
-  byId("name").textContent = byId("resume-name").textContent = title;
-  byId("resume").hidden = work.index < 0;
-  for (const name of ["gallery", ...Object.keys(SCREENS)]) byId(name).hidden = name !== screen || Boolean(obstacle);
-  for (const name of Object.keys(SCREENS)) byId(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
-  byId("obstacle").hidden = !obstacle;
-  byId("obstacle-text").replaceChildren(...emphasised(obstacle ? sentence(obstacle) : ""));
-  dropStaleWork();
-  if (screen !== "play") leavePlay();
-  if (!obstacle && work.readText === current().text) SCREENS[screen]?.();
-}
-
 /** @type {LongJob<"generate"> | null} */
 let search = null;
+/** From when a puzzle is taken in hand until its address has been followed. */
+let isOpening = false;
 
-/** Ends what was said and sought about the puzzle in hand. */
+function linkScreens() {
+  for (const name of Object.keys(SCREENS)) {
+    for (const link of document.querySelectorAll(`[data-to="${name}"]`)) link.setAttribute("href", addressOf(name));
+  }
+}
+
+function show() {
+  const screen = work.contents ? place.screen : "gallery";
+  const name = nameFor(title());
+  const obstacle = screen === "play" || screen === "solve" ? work.refusal ?? (screen === "play" ? work.reading?.undrawn : null) : null;
+  const shown = isOpening ? "opening" : obstacle ? "obstacle" : screen;
+  document.body.dataset.screen = screen;
+  document.title = screen === "gallery" ? "fewest playground" : `${name} · fewest`;
+  byId("name").textContent = name;
+  for (const id of ["gallery", "opening", "obstacle", ...Object.keys(SCREENS)]) byId(id).hidden = id !== shown;
+  for (const id of Object.keys(SCREENS)) byId(`to-${id}`).ariaCurrent = id === screen ? "page" : null;
+  byId("obstacle-text").replaceChildren(...emphasised(obstacle ? sentence(obstacle) : ""));
+  linkScreens();
+  dropStaleWork();
+  if (shown !== "play") leavePlay();
+  if (shown === "gallery") showShelf();
+  else if (work.readText === current().text) SCREENS[shown]?.();
+}
+
+/** Ends what was said and sought about the last puzzle. */
 function turnOver() {
   search?.cancel();
   byId("notice").replaceChildren();
+  isOpening = work.contents !== null;
+  show();
 }
 
-/** @param {string} text @param {string} screen */
-async function open(text, screen) {
-  turnOver();
-  await commit(text);
-  location.hash = screen;
-}
-
-async function route() {
-  const code = location.hash.match(/^#puzzle=(.*)/)?.[1];
-  if (code !== undefined) {
-    let screen = work.index >= 0 ? "#make" : "#gallery";
-    try {
-      const [text, hadWork] = [await readLink(code), work.index >= 0];
-      const isNew = text !== current().text;
-      await commit(text);
-      screen = work.refusal ? "#make" : "#play";
-      if (hadWork && isNew) notify("This puzzle came with the link.", { action: ["Back to mine", () => travel(-1)] });
-    } catch (error) {
-      complain(error);
-    }
-    history.replaceState(null, "", screen);
-  }
+function arrive() {
+  isOpening = false;
   show();
   scrollTo(0, 0);
 }
 
-/** @param {import("./types").Card} card */
-function cardOf({ name, task, text, diagram }) {
-  const picture = shape("svg", { "aria-hidden": "true" });
-  paint(picture, diagram);
-  const button = (/** @type {string} */ label, /** @type {string} */ screen) => (
-    element("button", { className: screen, ariaLabel: `${label} ${name}`, onclick: () => open(text, screen) }, label)
-  );
-  return element(
-    "li",
-    {},
-    element("div", { className: "picture", onclick: () => open(text, "play") }, picture),
-    element("h3", {}, name),
-    element("p", {}, task),
-    element("div", { className: "row" }, button("Play", "play"), button("Solve", "solve")),
-  );
+function reportDeletion() {
+  if (place.screen === "gallery") return void inTurn(() => (place.screen === "gallery" ? take(null) : undefined));
+  notify("This puzzle was deleted from your shelf. This tab has the last of it.", { kind: "fault", action: ["Keep it", shelve] });
 }
 
 /** @param {boolean} unique */
 async function findStart(unique) {
-  const [{ text }, { reading }] = [current(), work];
+  const text = await settledText();
+  const { reading } = work;
   if (!reading) return complain(new Refusal("mend the puzzle first"));
   search?.cancel();
   const job = (search = new LongJob("generate", { text, unique, seed: Math.floor(Math.random() * 2 ** 32) }));
@@ -107,9 +92,10 @@ async function findStart(unique) {
     const found = await job.result.finally(dismiss);
     if (job.isCancelled || text !== current().text) return;
     if (!found) return void notify(unique ? "No start has a single shortest solution." : "No start can reach this goal.");
-    await commit(found.text);
+    const before = work.contents?.body.id ?? "";
+    await commit(found.text, { cause: "start" });
     const kind = unique ? "Of the starts with one shortest solution, none" : "No start";
-    notify(`This takes ${amount(found.cost, reading.count)}. ${kind} takes more.`, { action: ["Undo", () => travel(-1)] });
+    notify(`This takes ${amount(found.cost, reading.count)}. ${kind} takes more.`, { action: ["Undo", () => revisit(before).catch(complain)] });
   } catch (error) {
     if (!job.isCancelled) complain(error);
   }
@@ -119,7 +105,7 @@ async function findStart(unique) {
 async function openFiles(files) {
   try {
     const found = files?.length ? await readFiles([...files]) : null;
-    if (found) await open(found.text, "solve");
+    if (found) await go(`#solve/${await add(found.text, "file")}`);
     if (found?.hasMore) notify("The file has several puzzles. This is the first.");
   } catch (error) {
     complain(error);
@@ -127,16 +113,30 @@ async function openFiles(files) {
 }
 
 async function begin() {
-  const [{ style, cards }] = await Promise.all([ask("gallery", {}), restore()]);
+  showWarning();
+  const { style, cards } = await ask("gallery", {});
   document.head.prepend(element("style", {}, style));
-  byId("cards").replaceChildren(...cards.map(cardOf));
-  changes.addEventListener("change", show);
+  for (const card of cards) drafts.set(slugOf(card), { text: card.text, cause: "example" });
+  await shelveLegacy();
+  // The shelf stands above the examples, and would push them away under the pointer if it came later.
+  await showShelf();
+  showExamples(cards);
   addEventListener("hashchange", route);
   await route();
 }
 
+drafts.set("new", { text: NEW_PUZZLE, cause: "new" });
+places.addEventListener("change", arrive);
+changes.addEventListener("taken", turnOver);
+changes.addEventListener("change", show);
+changes.addEventListener("shelved", linkScreens);
+changes.addEventListener("deleted", reportDeletion);
+changes.addEventListener("overtaken", () => {
+  notify("Another tab has changed this puzzle. What you had here is in its history.", { kind: "fault", action: ["History", showHistory] });
+});
 for (const [name, act] of Object.entries({
-  new: () => open(NEW_PUZZLE, "make"),
+  new: () => go("#make/new"),
+  history: showHistory,
   open: () => byId("picker").click(),
   harder: () => findStart(false),
   unique: () => findStart(true),

@@ -2,14 +2,16 @@
 
 import { byId, complain, control, element, emphasised, sentence } from "page/dom.js";
 import { showDrawing } from "page/drawing.js";
-import { commit, current, edit, sketch, travel, work } from "page/work.js";
+import { changes, commit, current, set, sketch, title, travel, work } from "page/work.js";
 
 /** In milliseconds. After a longer pause, typing begins a new step of undo. */
 const PAUSE = 1200;
 
 const text = control("text");
-/** When the user last typed, and what the text then was. */
-const typed = { at: -Infinity, text: "" };
+/** When the user last typed in the text. The keys of one streak make one version. */
+const typed = { at: -Infinity, streak: {}, isOneKey: false };
+/** A title is one streak, however long it takes. */
+let titleStreak = {};
 
 /** The offset of a place whose column counts characters, from 1. @param {import("./types").Point} place */
 function offsetOf([line, column]) {
@@ -43,48 +45,55 @@ function alignMarks() {
   byId("under").style.translate = `${-text.scrollLeft}px ${-text.scrollTop}px`;
 }
 
-export function showMake() {
-  const { reading } = work;
+/** The text does not wait to be read, or the user could type on in one that is no longer current. */
+function showText() {
   // A text area has `\n` alone at the ends of its lines.
   if (text.value !== current().text.replace(/\r\n?/g, "\n")) text.value = current().text;
+  const { line, index } = work.contents?.puzzle ?? { line: [], index: 0 };
+  control("undo").disabled = index === 0;
+  control("redo").disabled = index >= line.length - 1;
+}
+
+export function showMake() {
+  const { reading } = work;
+  showText();
+  if (control("title").value !== (title() ?? "")) control("title").value = title() ?? "";
   if (reading) {
-    if (document.activeElement !== byId("title")) control("title").value = reading.title ?? "";
     const isListed = [...byId("rule").querySelectorAll("option")].some((option) => option.value === reading.rule);
     control("rule").value = isListed ? reading.rule ?? "" : "";
     control("count").value = reading.count;
   }
   control("settings").disabled = !reading && !sketch();
-  control("undo").disabled = work.index < 1;
-  control("redo").disabled = work.index === work.versions.length - 1;
   showError();
   showDrawing();
 }
 
+changes.addEventListener("text", () => byId("make").hidden || showText());
+text.addEventListener("beforeinput", ({ inputType }) => {
+  const hasSelection = text.selectionStart !== text.selectionEnd;
+  typed.isOneKey = !hasSelection && /^(insertText|insertLineBreak|insertCompositionText|deleteContent)/.test(inputType);
+});
 text.addEventListener("input", () => {
-  const amends = performance.now() - typed.at < PAUSE && typed.text === current().text;
-  Object.assign(typed, { at: performance.now(), text: text.value });
+  // What is pasted over, or deleted at a stroke, must stay within reach of Undo.
+  if (!typed.isOneKey || performance.now() - typed.at > PAUSE) typed.streak = {};
+  typed.at = performance.now();
+  typed.isOneKey = false;
   byId("under").replaceChildren();
-  commit(text.value, { amends });
+  commit(text.value, { cause: "typing", streak: typed.streak });
 });
 text.addEventListener("scroll", alignMarks);
 
-/** @param {string} id @param {(value: string) => import("./types").Change} change */
-function setting(id, change) {
-  byId(id).addEventListener("change", () => {
-    const { value } = control(id);
-    edit(() => change(value)).catch(complain);
-  });
-}
-
-setting("title", (title) => ({ title }));
-setting("rule", (moves) => ({ moves }));
-setting("count", (count) => ({ count }));
-byId("undo").addEventListener("click", () => travel(-1));
-byId("redo").addEventListener("click", () => travel(1));
+byId("title").addEventListener("focus", () => (titleStreak = {}));
+byId("title").addEventListener("input", () => set({ title: control("title").value }, titleStreak).catch(complain));
+byId("rule").addEventListener("change", () => set({ moves: control("rule").value }).catch(complain));
+byId("count").addEventListener("change", () => set({ count: control("count").value }).catch(complain));
+byId("undo").addEventListener("click", () => travel(-1).catch(complain));
+byId("redo").addEventListener("click", () => travel(1).catch(complain));
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (byId("make").hidden || event.target === byId("title") || !(event.ctrlKey || event.metaKey)) return;
+  if (document.querySelector("dialog[open]")) return;
   if (key !== "z" && key !== "y") return;
   event.preventDefault();
-  travel(key === "y" || event.shiftKey ? 1 : -1);
+  travel(key === "y" || event.shiftKey ? 1 : -1).catch(complain);
 });

@@ -1,11 +1,12 @@
-// The screen on which the user plays: the count, undo and hints.
+// The screen on which the user plays: the count, undo, redo and hints.
 
 import { amount, byId, CELL, control, distance, emphasised, grouped, sentence, svgById } from "page/dom.js";
 import { ask, LongJob } from "page/engine.js";
+import { movesOf, NO_GAME, withStep, wound } from "page/game.js";
 import { choose, moveTowards, press, showTable, table } from "page/table.js";
-import { current, store, work } from "page/work.js";
+import { current, gameInHand, keepGame, work } from "page/work.js";
 
-/** @import { Point, Summary } from "./types" */
+/** @import { Game, Point, Summary } from "./types" */
 
 /** In milliseconds. */
 const STEP_TIME = 90;
@@ -16,6 +17,11 @@ const game = {
   text: null,
   /** @type {Summary | null} */
   best: null,
+  /** The game on show, and the `work.epoch` that it is of. */
+  played: NO_GAME,
+  epoch: -1,
+  /** The names of the moves on the table. @type {string[]} */
+  offered: [],
   isSolved: false,
   /** The moves that the hint on show stands for. @type {number[] | null} */
   hint: null,
@@ -42,7 +48,9 @@ function showScore() {
     : [best.status === "optimal" ? "Fewest" : "Best found", best.cost];
   byId("best-name").textContent = name;
   byId("best").textContent = grouped(value);
-  control("back").disabled = control("restart").disabled = current().turns.length === 0;
+  control("back").disabled = !wound(game.played, -1);
+  control("forward").disabled = !wound(game.played, 1);
+  control("restart").disabled = movesOf(game.played).length === 0;
   control("hint").disabled = game.isSolved;
   if (game.jobs.hint || game.hint) return;
   if (game.isSolved) {
@@ -53,6 +61,10 @@ function showScore() {
     say("This puzzle has no solution. Solve shows why.", "lost");
   } else if (diagram.moves.length === 0) {
     say("No move is left. Undo, or start again.", "lost");
+  } else if (game.played.steps[game.played.at - 1] === "restart") {
+    say("You are back at the start. Undo brings back your game.");
+  } else if (game.played === NO_GAME && work.contents?.games.size) {
+    say("Drag a piece, or tap it to see its moves. History has your game on another version of this puzzle.");
   } else {
     say(`Drag a piece, or tap it to see its moves.${diagram.count === "runs" ? " Moves of one piece in a row are one run." : ""}`);
   }
@@ -65,28 +77,39 @@ function dropHint() {
   byId("hint").textContent = "Hint";
 }
 
+/** A position that the library refuses leaves the start on the table, and Undo and Restart at hand. */
 async function showPosition() {
-  const version = current();
-  const { diagram, isSolved } = await ask("play", { text: version.text, moves: version.turns.flat() });
-  if (version !== current()) return;
+  const [{ epoch }, { text }] = [work, current()];
+  const played = await gameInHand();
+  const refused = (/** @type {unknown} */ error) => ({ diagram: work.reading?.diagram, offered: [], isSolved: false, error });
+  const position = await ask("play", { text, moves: movesOf(played) }).catch(refused);
+  if (epoch !== work.epoch) return;
   dropHint();
-  game.isSolved = isSolved;
-  showTable(diagram);
+  Object.assign(game, { played, epoch, offered: position.offered, isSolved: position.isSolved });
+  if (position.diagram) showTable(position.diagram);
   showScore();
+  if ("error" in position) say(sentence(position.error), "lost");
 }
 
-/** Changes the moves played, and shows the position. @param {(turns: number[][]) => void | Promise<void>} change */
+/** False while the table is behind a change from elsewhere, such as another tab. */
+const isInStep = () => game.epoch === work.epoch;
+
+/** Stores a game and shows it. The result is false if a change from elsewhere has overtaken it. @param {Game} played */
+async function advance(played) {
+  keepGame(played);
+  const { epoch } = work;
+  await showPosition();
+  return epoch === work.epoch;
+}
+
+/** Takes no other move until this change is on show. @param {(before: Game) => Promise<unknown>} change */
 async function alter(change) {
-  if (game.isBusy) return;
+  if (game.isBusy || !isInStep()) return;
   game.isBusy = true;
   svgById("table").ariaBusy = "true";
   try {
-    await change(current().turns);
-    await showPosition();
-  } catch (error) {
-    say(sentence(error), "lost");
+    await change(game.played);
   } finally {
-    store();
     game.isBusy = false;
     svgById("table").ariaBusy = "false";
   }
@@ -97,38 +120,37 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, STEP_TIME));
 /** A piece that was dragged several cells goes on step by step, for as long as that brings it nearer. @param {number} move @param {Point} [towards] */
 function play(move, towards) {
   if (move === table.hinted && !towards) return playHint();
-  return alter(async (turns) => {
-    const turn = /** @type {number[]} */ ([]);
-    turns.push(turn);
+  return alter(async (before) => {
+    const turn = /** @type {string[]} */ ([]);
     for (let next = /** @type {number | undefined} */ (move); next !== undefined && table.diagram;) {
       const { piece, to } = table.diagram.moves[next];
       const isStep = distance(table.diagram.pieces[piece].cells[0], to) <= CELL;
-      turn.push(next);
+      turn.push(game.offered[next]);
       table.chosen = piece;
-      if (!towards || !isStep || turns !== current().turns) return;
-      await showPosition();
-      next = moveTowards(piece, towards);
+      const isShown = await advance(withStep(before, [...turn]));
+      next = isShown && towards && isStep ? moveTowards(piece, towards) : undefined;
     }
   });
 }
 
 function playHint() {
   const moves = game.hint ?? [];
-  return alter(async (turns) => {
-    const turn = moves.slice(0, 1);
-    turns.push(turn);
-    for (const move of moves.slice(1)) {
-      await showPosition();
-      await pause();
-      turn.push(move);
+  return alter(async (before) => {
+    const turn = /** @type {string[]} */ ([]);
+    for (const move of moves) {
+      const { epoch } = work;
+      if (turn.length > 0) await pause();
+      if (epoch !== work.epoch) return;
+      turn.push(game.offered[move]);
+      if (!(await advance(withStep(before, [...turn])))) return;
     }
   });
 }
 
 async function hint() {
   if (game.hint) return playHint();
-  if (game.jobs.hint || game.isSolved || game.isBusy) return;
-  const job = (game.jobs.hint = new LongJob("hint", { text: current().text, moves: current().turns.flat() }));
+  if (game.jobs.hint || game.isSolved || game.isBusy || !isInStep()) return;
+  const job = (game.jobs.hint = new LongJob("hint", { text: current().text, moves: movesOf(game.played) }));
   say("Thinking…");
   try {
     const { summary, moves } = await job.result;
@@ -179,24 +201,30 @@ export async function showPlay() {
       showScore();
     }, () => job.isCancelled || (byId("best").textContent = "?"));
   }
-  await showPosition().catch((error) => {
-    if (diagram) showTable(diagram);
-    showScore();
-    say(sentence(error), "lost");
+  await showPosition();
+}
+
+/** @param {number} by */
+function wind(by) {
+  return alter(async (before) => {
+    const after = wound(before, by);
+    if (after) await advance(after);
   });
 }
 
-const back = () => alter((turns) => void turns.pop());
-const restart = () => alter((turns) => void turns.splice(0));
+const back = () => wind(-1);
+const forward = () => wind(1);
+const restart = () => alter((before) => advance(withStep(before, "restart")));
 
 table.onMove = play;
 byId("back").addEventListener("click", back);
+byId("forward").addEventListener("click", forward);
 byId("restart").addEventListener("click", restart);
 byId("hint").addEventListener("click", hint);
 document.addEventListener("keydown", (event) => {
   if (byId("play").hidden || event.altKey || document.querySelector("dialog[open]")) return;
   /** @type {Record<string, (() => void) | undefined>} */
-  const keys = event.ctrlKey || event.metaKey ? { z: back } : { u: back, Backspace: back, h: hint };
+  const keys = event.ctrlKey || event.metaKey ? { z: back, Z: forward, y: forward } : { u: back, r: forward, Backspace: back, h: hint };
   keys[event.key]?.();
   if (keys[event.key] || (!event.ctrlKey && !event.metaKey && press(event))) event.preventDefault();
 });

@@ -1,4 +1,4 @@
-// What the worker's jobs return. `src/` and the library's `draw/diagram.rs` write it.
+// What the worker's jobs return. `src/` and the library's `draw/diagram.rs` write it. Then what the shelf stores.
 
 export type Point = [number, number];
 export type View = [number, number, number, number];
@@ -87,12 +87,82 @@ export interface Jobs {
   open: [{ name: string; files: [string, number][]; agents: number | null }, { text: string; hasMore: boolean }];
   solve: [{ text: string }, Solution];
   check: [{ text: string; answer: string }, { ruling: "verified" | "not checked" | "false"; text: string }];
-  play: [{ text: string; moves: number[] }, { diagram: Diagram; isSolved: boolean }];
-  hint: [{ text: string; moves: number[] }, { summary: Summary; moves: number[] }];
+  compare: [{ text: string; other: string }, boolean];
+  play: [{ text: string; moves: string[] }, { diagram: Diagram; offered: string[]; isSolved: boolean }];
+  hint: [{ text: string; moves: string[] }, { summary: Summary; moves: number[] }];
+  name: [{ text: string; indices: number[] }, string[]];
   generate: [{ text: string; unique: boolean; seed: number }, { text: string; cost: string } | null];
 }
 
 export type Change = { sketch: Sketch } | { title: string } | { moves: string } | { count: string };
+
+// The shelf's records. Every later release must open them, so a field may be added and none may change its meaning.
+
+interface Stored<Kind> {
+  kind: Kind;
+  puzzle: string;
+  /** The puzzle's id in its own record, and the version's in the others. */
+  id: string;
+  /** Milliseconds since 1970, or below zero if the date is unknown. Of two records with one key, the later counts. */
+  changed: number;
+}
+
+export interface PuzzleRecord extends Stored<"puzzle"> {
+  /** The versions along which Undo and Redo go. The puzzle may have others. */
+  line: string[];
+  index: number;
+  /** Changes that are still to be made to the current version. */
+  unwritten: Change[];
+  isDeleted?: true;
+}
+
+export type Cause =
+  | "new" | "example" | "file" | "link" | "typing" | "drawing" | "title" | "setting" | "start" | "rival" | "rescue" | "legacy";
+
+/** What a list needs of a version. Its text may be large, and has a record of its own. */
+export interface VersionRecord extends Stored<"version"> {
+  made: number;
+  cause: Cause;
+  title: string | null;
+  /** The text's length. */
+  size: number;
+}
+
+export interface TextRecord extends Stored<"text"> {
+  text: string;
+  /** What was drawn, if the text came from that. It need not be a valid puzzle. */
+  sketch: Sketch | null;
+}
+
+export interface Game {
+  /** A move is named by its two cells, in JSON: `[[0,1],[1,1]]`. */
+  steps: (string[] | "restart")[];
+  /** How many steps are taken. The rest were undone. */
+  at: number;
+}
+
+export interface GameRecord extends Stored<"game">, Game {
+  /** The tab that wrote it, and the `changed` of the last game of another tab that this one goes on from. */
+  writer: string;
+  base: number;
+}
+
+export interface Records {
+  puzzle: PuzzleRecord;
+  version: VersionRecord;
+  text: TextRecord;
+  game: GameRecord;
+}
+
+export type AnyRecord = Records[keyof Records];
+
+/** A puzzle's records, by id, with the text of its current version alone. */
+export interface Contents {
+  puzzle: PuzzleRecord;
+  versions: Map<string, VersionRecord>;
+  games: Map<string, GameRecord>;
+  body: TextRecord;
+}
 
 declare global {
   /** In the worker, and with `unpack` in the host. */

@@ -4,7 +4,7 @@ use fewest::Reader;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::document::Document;
+use crate::document::{Document, untitled};
 use crate::host::{Refusal, brief_budget, diagram, parse};
 
 /// Rows of marks: `.`, `#` or a label.
@@ -43,6 +43,11 @@ pub(crate) fn read(text: &str) -> Result<Value, Refusal> {
     };
     let title = puzzle.title().filter(|title| !title.is_empty());
     Ok(json!({ "title": title, "rule": rule, "count": puzzle.count(), "diagram": diagram, "undrawn": undrawn }))
+}
+
+/// Whether two texts state the same puzzle, whatever their titles, comments and layout.
+pub(crate) fn are_alike(text: &str, other: &str) -> Result<bool, Refusal> {
+    Ok(untitled(&parse(text)?.to_toml()?) == untitled(&parse(other)?.to_toml()?))
 }
 
 /// The user's own text if it is TOML, and else the same puzzle as the library writes it.

@@ -38,14 +38,23 @@ enum Job {
         text: String,
         answer: String,
     },
-    /// Each of `moves` is an index into the legal moves of its position.
+    Compare {
+        text: String,
+        other: String,
+    },
+    /// Each of `moves` is a name that an earlier reply gave.
     Play {
         text: String,
-        moves: Vec<usize>,
+        moves: Vec<String>,
     },
     Hint {
         text: String,
-        moves: Vec<usize>,
+        moves: Vec<String>,
+    },
+    /// Each of `indices` is an index into the legal moves of its position.
+    Name {
+        text: String,
+        indices: Vec<usize>,
     },
     Generate {
         text: String,
@@ -73,8 +82,10 @@ fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
         Job::Open { name, files, agents } => editing::open(&name, &files, attachment, agents),
         Job::Solve { text } => solving::solve(&parse(&text)?),
         Job::Check { text, answer } => solving::check(&parse(&text)?, &answer),
+        Job::Compare { text, other } => editing::are_alike(&text, &other).map(Value::from),
         Job::Play { text, moves } => playing::position(&parse(&text)?, &moves),
         Job::Hint { text, moves } => playing::hint(&parse(&text)?, &moves),
+        Job::Name { text, indices } => playing::names(parse(&text)?, &indices).map(Value::from),
         Job::Generate { text, unique, seed } => solving::generate(&text, unique, seed),
     }
 }

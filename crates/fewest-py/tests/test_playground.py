@@ -1,94 +1,14 @@
-"""The page that `cargo playground` builds, opened from the disk in Chromium. Any page error or request fails a test."""
+"""Playing, solving and making in the playground, and its files and links."""
 
-import gzip
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import ENDLESS, EXAMPLES, EXPECTED, GUARINI, ROOT, run
+from playground_steps import POCKET, has_text, headline, pick, point, stands, stroke, text_is, upload, write
+from playwright.sync_api import expect
+from support import ENDLESS, EXAMPLES, EXPECTED, GUARINI, run
 
-PAGE = ROOT / "target/playground/index.html"
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-POCKET = 'start = "#.#/A.B"\ngoal = "#.#/B.A"\n'
-
-# Only a failure waits this long.
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert PAGE.exists(), "run `cargo playground` first"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the page as a new visitor."""
-    contexts, complaints = [], []
-
-    def open_page(address="", **options):
-        contexts.append(browser.new_context(reduced_motion="reduce", **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", complaints.append)
-        page.on("request", lambda request: re.match("file:|data:|blob:", request.url) or complaints.append(request.url))
-        page.goto(address or PAGE.as_uri())
-        expect(page.locator("#cards li")).to_have_count(16)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert complaints == []
-
-
-@pytest.fixture
-def page(visit):
-    return visit()
-
-
-def write(page, text, screen="make"):
-    page.click("#menu [data-do=new]")
-    expect(page.locator("#text")).to_have_value(re.compile("My puzzle"))
-    page.fill("#text", text if isinstance(text, str) else json.dumps(text))
-    expect(page.locator("#title")).not_to_have_value("My puzzle")
-    page.click(f"#to-{screen}")
-
-
-def point(page, board, x, y):
-    """The middle of a cell, in the window."""
-    script = "(svg, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [p.x, p.y] }"
-    return page.locator(board).evaluate(script, [100 * x + 50, 100 * y + 50])
-
-
-def stroke(page, board, first, *others):
-    page.mouse.move(*point(page, board, *first))
-    page.mouse.down()
-    for cell in others:
-        page.mouse.move(*point(page, board, *cell), steps=3)
-    page.mouse.up()
-
-
-def stands(page, piece):
-    expect(page.locator(f'#table [aria-label="{piece}"]')).to_have_count(1)
-
-
-def has_text(page, part):
-    expect(page.locator("#text")).to_have_value(re.compile(re.escape(part)))
-
-
-def headline(page):
-    return page.frame_locator("#answer iframe").locator("#headline")
-
-
-def upload(name, content):
-    return {"name": name, "mimeType": "text/plain", "buffer": content}
-
-
-def test_the_first_load_is_small():
-    assert len(gzip.compress(PAGE.read_bytes(), 6)) < 1_500_000
+pytest_plugins = ["playground_fixtures"]
 
 
 def test_every_puzzle_of_the_gallery_is_solved_as_the_program_solves_it_and_verified(page):
@@ -251,14 +171,15 @@ def test_work_survives_a_reload_and_a_visit_to_the_gallery(page):
     page.click("#home")
     page.get_by_label("Play Klotski").click()
     page.click("#to-make")
+    has_text(page, "Klotski")
     page.fill("#text", "start = ")
     expect(page.locator("#error")).to_be_visible()
     page.reload()
     expect(page.locator("#text")).to_have_value("start = ")
     page.click("#undo")
     has_text(page, "Klotski")
-    page.click("#undo")
-    expect(page.locator("#text")).to_have_value(POCKET)
+    pick(page, "Edit", "Untitled puzzle")
+    text_is(page, POCKET)
 
 
 @pytest.mark.parametrize(("button", "moves"), [("harder", 31), ("unique", 29)])
@@ -291,7 +212,8 @@ def test_a_link_carries_the_puzzle_as_text_and_a_broken_one_loses_nothing(visit)
     assert other.locator("img").count() == 0
     other.goto(link[:-9])
     expect(other.locator("#notice")).to_contain_text("This link is broken")
-    assert json.loads(other.input_value("#text")) == keys
+    other.click("#to-make")
+    text_is(other, json.dumps(keys))
 
 
 def test_saved_files_pass_the_programs_check(page, tmp_path):
