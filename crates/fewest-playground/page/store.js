@@ -6,6 +6,9 @@ import { isJournal, takeOver, writeJournal } from "page/journal.js";
 
 /** @import { AnyRecord, Records } from "./types" */
 
+/** In milliseconds. Each further wait is twice as long. */
+const FIRST_RETRY = 2000;
+
 /** Has a `change` event when records may have changed behind this tab's back, and a `trouble` event when `trouble` has. */
 export const storage = new EventTarget();
 
@@ -14,8 +17,10 @@ export let trouble = null;
 
 /** The records that wait, by key. @type {Map<string, AnyRecord>} */
 const waiting = new Map();
+/** The puzzles that did not fit. They may be large, so a change to another puzzle does not try them again. @type {Set<string>} */
+const unfit = new Set();
 const otherTabs = openChannel();
-const state = { isFlushing: false, isFlushDue: false, isUnreadable: false };
+const state = { isFlushing: false, isFlushDue: false, isUnreadable: false, retryTimer: 0, retryDelay: FIRST_RETRY };
 
 /** A browser that blocks storage may refuse the channel too. */
 function openChannel() {
@@ -48,13 +53,16 @@ function hold(record) {
   if (database.isDeletion(waiting.get(`puzzle/${record.puzzle}/${record.puzzle}`))) return;
   if (database.isDeletion(record)) {
     for (const [name, { puzzle }] of waiting) if (puzzle === record.puzzle) waiting.delete(name);
+    unfit.clear();
   }
+  unfit.delete(record.puzzle);
   merge(waiting, record);
 }
 
 /** The records must not be changed afterwards. @param {AnyRecord[]} records */
 export function save(...records) {
   records.forEach(hold);
+  state.retryDelay = FIRST_RETRY;
   flush();
   if (records.some(database.isDeletion)) announce();
 }
@@ -92,9 +100,22 @@ async function writePuzzle(puzzle) {
   if (!isAllWritten) announce();
 }
 
+/** @param {any} error @returns {typeof trouble} */
+const causeOf = (error) => (error?.name === "QuotaExceededError" ? "full" : "refused");
+
+/** Deletions come first, since they make room, and then the smallest. */
+function puzzlesToWrite() {
+  /** @type {Map<string, number>} */
+  const sizes = new Map();
+  for (const record of waiting.values()) {
+    const size = database.isDeletion(record) ? -1 : record.kind === "text" ? record.text.length : 0;
+    if (!unfit.has(record.puzzle)) sizes.set(record.puzzle, (sizes.get(record.puzzle) ?? 0) + size);
+  }
+  return [...sizes].sort((one, other) => one[1] - other[1]).map(([puzzle]) => puzzle);
+}
+
 /** Each puzzle is written by itself, so that one which does not fit keeps no other out. @returns {Promise<typeof trouble>} */
 async function writeAll() {
-  const causeOf = (/** @type {any} */ error) => (error?.name === "QuotaExceededError" ? "full" : "refused");
   const wasUnreadable = state.isUnreadable;
   try {
     await database.connect();
@@ -104,17 +125,19 @@ async function writeAll() {
   }
   state.isUnreadable = false;
   if (wasUnreadable) announce();
-  const records = [...waiting.values()];
-  // Deletions come first, since they make room.
-  const puzzles = new Set([...records.filter(database.isDeletion), ...records].map((record) => record.puzzle));
   /** @type {typeof trouble} */
-  let cause = null;
-  for (const puzzle of puzzles) await writePuzzle(puzzle).catch((error) => (cause = causeOf(error)));
-  return cause;
+  let failure = null;
+  for (const puzzle of puzzlesToWrite()) {
+    // It is marked beforehand, so that a change or a deletion during the write lifts the mark.
+    unfit.add(puzzle);
+    const cause = await writePuzzle(puzzle).then(() => null, causeOf);
+    if (cause !== "full") unfit.delete(puzzle);
+    failure = cause ?? failure;
+  }
+  return failure ?? (unfit.size > 0 ? "full" : null);
 }
 
-/** Tries to write all that waits. */
-export async function flush() {
+async function flush() {
   state.isFlushDue = true;
   if (state.isFlushing) return;
   state.isFlushing = true;
@@ -123,7 +146,22 @@ export async function flush() {
     report(await writeAll());
   }
   state.isFlushing = false;
-  if (waiting.size === 0) writeJournal([]);
+  clearTimeout(state.retryTimer);
+  if (waiting.size > 0) {
+    state.retryTimer = setTimeout(() => {
+      state.retryDelay *= 2;
+      retry();
+    }, state.retryDelay);
+  } else {
+    state.retryDelay = FIRST_RETRY;
+    writeJournal([]);
+  }
+}
+
+/** Tries to write all that waits. */
+export function retry() {
+  unfit.clear();
+  flush();
 }
 
 /** Takes in what other tabs have done, and what they left undone. */

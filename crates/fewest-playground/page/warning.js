@@ -1,7 +1,7 @@
 // The warning that stays at the top of the page for as long as the browser will not store.
 
 import { byId } from "page/dom.js";
-import { flush, storage, trouble } from "page/store.js";
+import { retry, storage, trouble } from "page/store.js";
 
 const WARNINGS = {
   full: ["The browser's storage is full.", "Your latest changes are not stored. Save them as a file, or delete a puzzle from your shelf."],
@@ -14,4 +14,4 @@ export function showWarning() {
 }
 
 storage.addEventListener("trouble", showWarning);
-byId("retry").addEventListener("click", flush);
+byId("retry").addEventListener("click", retry);

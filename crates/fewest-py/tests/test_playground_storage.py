@@ -104,9 +104,10 @@ def test_work_is_stored_once_the_browser_allows_it(visit):
     is_stored(page, versions=2)
 
 
-def test_a_full_store_says_so_drops_nothing_and_still_takes_what_fits(visit, hosted, browser):
-    with browser.new_context() as context:
-        devtools = context.new_cdp_session(context.new_page())
+def test_a_full_store_says_so_drops_nothing_and_still_takes_what_fits(launch, visit, hosted, tmp_path):
+    # Without a profile on the disk, Chromium may go on counting a write that it has refused.
+    with launch(tmp_path) as context:
+        devtools = context.new_cdp_session(context.pages[0])
         origin = hosted.rsplit("/", 1)[0]
         context.pages[0].goto(origin)
         devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 500_000})
