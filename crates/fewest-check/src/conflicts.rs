@@ -9,7 +9,7 @@
 use fewest_base::budget::{Budget, Stop};
 use fewest_model::answer::Schedule;
 use fewest_model::plain::Driving;
-use fewest_model::plain::geometry::{segments, to_segment};
+use fewest_model::plain::geometry::{bounds, segments, to_segment};
 use fewest_model::puzzle::{Lane, Network, Spacing, Xy};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -168,12 +168,6 @@ fn for_each_near_pair<'a>(
         }
     }
     Ok(())
-}
-
-/// The lower and the upper corner of the box around some points.
-fn bounds(points: impl Iterator<Item = Xy>) -> [Xy; 2] {
-    let widen = |[low, high]: [Xy; 2], [x, y]: Xy| [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]];
-    points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], widen)
 }
 
 /// The distance between two segments. It is that of an end of one from the other, or else they cross.

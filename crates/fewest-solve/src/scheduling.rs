@@ -40,8 +40,7 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
         finite.pieces.len() > finite.setting.labels.len() || finite.pieces.iter().any(|own| own.goal.fixed().is_none());
     let alone = retimer.as_ref().filter(|_| !has_choices).and_then(Retimer::distances);
     let alone = alone.or_else(|| times_alone(&finite, budget).ok()).unwrap_or_default();
-    let ceiling = answer.lower_bound.as_ref().map(|bound| options.gap.ceiling(bound)).max(answer.cost.clone());
-    let ceiling = ceiling.and_then(|ceiling| ceiling.to_u64()).unwrap_or(u64::MAX);
+    let ceiling = ceiling(&answer, options);
     let prompt = retimer.and_then(|retimer| retimer.prompt(ceiling, options, budget));
     let adopted =
         prompt.and_then(|(steps, lanes)| Some((adopt(&finite, &steps, &lanes, ceiling, &mut answer)?, steps)));
@@ -56,6 +55,13 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
         })
     });
     Answer { plan: options.plan.then_some(Plan(Moves::Numbered { puzzle: finite, steps, lanes })), ..answer }
+}
+
+/// The most that a prompter plan may cost: all that the gap allows, or 1% more than a plan that is beyond the gap.
+fn ceiling(answer: &Answer, options: &Options) -> u64 {
+    let [cost, within_gap] = [answer.cost.clone(), answer.lower_bound.as_ref().map(|bound| options.gap.ceiling(bound))]
+        .map(|amount| amount.and_then(|amount| amount.to_u64()).unwrap_or(u64::MAX));
+    if cost <= within_gap { within_gap } else { cost.saturating_add(cost / 100) }
 }
 
 /// Replays the plan by the plain rules, and only then makes its cost the answer's. Returns the lanes that it takes.

@@ -31,7 +31,7 @@ impl Queue {
         self.heap.clear();
     }
 
-    /// Adds the next entry, whose cost is not below that of the last one taken.
+    /// Adds the next entry, whose cost, if they rise by ones, is not below that of the last one taken.
     #[inline(always)]
     pub fn push(&mut self, cost: u64) {
         let entry = self.below.len() as u32;

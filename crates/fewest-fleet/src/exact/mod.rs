@@ -107,6 +107,8 @@ impl Method for Jams<'_> {
     fn demand(&self, incumbent: &Incumbent, _: Pace) -> Demand {
         match position_bits(self.puzzle) {
             _ if incumbent.cost().is_some() || incumbent.plan_exists => Demand::Idle,
+            // A jam says more than a search does, so on a small site it is looked for first.
+            ..=16.0 if self.running.is_none() => Demand::Now(MILLISECOND),
             ..=256.0 => Demand::Part(0.3),
             _ => Demand::Part(0.03),
         }

@@ -23,6 +23,9 @@ const NO_LABEL: u32 = u32::MAX;
 const STAYS: u32 = u32::MAX;
 /// A search gives up at this many labels, which take some 70 MB.
 const MOST_LABELS: usize = 1 << 20;
+/// On a site of more places than this, the time that is left counts half as much again (weighted A*). Trips are then
+/// found several times as fast, and the search for a better schedule gains more by that than each trip loses.
+const LARGE_SITE: usize = 1000;
 
 /// One way to be in a safe interval, or to run through the visits before it.
 #[derive(Clone, Copy)]
@@ -58,8 +61,6 @@ struct Search<'a, P> {
     table: &'a Timetable<'a>,
     piece: u32,
     terms: &'a Terms<P>,
-    /// The estimate of the label that is being expanded. No later one has less.
-    floor: u64,
 }
 
 impl RoadSipp {
@@ -78,7 +79,7 @@ impl RoadSipp {
         self.reached.clear();
         self.queue.reset(false);
         self.endings.find(if kind.leaves { &[] } else { &table.visits[kind.required[0] as usize] }, terms);
-        let last = Search { room: self, roads, table, piece, terms, floor: 0 }.run(model, effort)?;
+        let last = Search { room: self, roads, table, piece, terms }.run(model, effort)?;
         Ok(last.map(|last| self.trace(roads, last, kind.leaves, effort)))
     }
 
@@ -106,13 +107,12 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
         let (pose, cell) = (self.roads.roads.start(piece), model.start(piece));
         let (lane, parent, paid) = (STAYS, NO_LABEL, NOBODY);
         self.push(Label { pose, cell, interval: 0, lane, ready: FIRST, parent, paid, charges: 0, wasted: 0 });
-        while let Some((estimate, index)) = self.room.queue.pop().filter(|_| self.room.labels.len() < MOST_LABELS) {
+        while let Some((_, index)) = self.room.queue.pop().filter(|_| self.room.labels.len() < MOST_LABELS) {
             let label = self.room.labels[index];
             if self.is_outdone(&label) {
                 continue;
             }
             self.room.reached.insert((label.pose, label.interval), (label.ready, label.wasted));
-            self.floor = estimate;
             let next_visit = self.table.visits[label.cell as usize][label.interval as usize];
             let is_gone = kind.leaves && label.ready <= next_visit.from;
             if label.cell == kind.required[0] && (is_gone || next_visit.piece == NOBODY) {
@@ -187,7 +187,9 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
     fn push(&mut self, label: Label) {
         let estimate = self.estimate(&label);
         if estimate <= self.terms.most && !self.is_outdone(&label) {
-            self.room.queue.push(estimate.max(self.floor));
+            let is_large = self.roads.places > LARGE_SITE;
+            let haste = if is_large { self.roads.time_left(self.piece, label.pose) / 2 } else { 0 };
+            self.room.queue.push(estimate + haste);
             self.room.labels.push(label);
         }
     }
@@ -200,7 +202,9 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
 
     fn is_outdone(&self, label: &Label) -> bool {
         let reached = self.room.reached.get(&(label.pose, label.interval));
-        reached.is_some_and(|&(ready, wasted)| ready <= label.ready && wasted <= label.wasted)
+        // Lengths differ by thousandths, so without this a pose would be expanded for every trifle that a way saves.
+        let trifle = self.terms.allowance / 8;
+        reached.is_some_and(|&(ready, wasted)| ready <= label.ready && wasted <= label.wasted + trifle)
     }
 }
 

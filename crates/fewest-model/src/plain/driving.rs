@@ -2,9 +2,9 @@
 
 use fewest_base::words::quoted;
 
-use super::geometry::{segments, to_segment};
+use super::geometry::{bounds, segments, to_segment};
 use super::position::Position;
-use crate::puzzle::{Finite, Lane, LaneTable, Network, Spacing};
+use crate::puzzle::{Finite, Lane, LaneTable, Network, Spacing, Xy};
 
 /// The lane that a move takes, of those between its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,8 @@ impl<'a> Driving<'a> {
 
     /// Whether `cell` is in a zone that the lane touches.
     pub fn shares_zone(spacing: &Spacing, lane: &Lane, cell: u32) -> bool {
-        spacing.zones_of(cell).iter().any(|&zone| spacing.zones_touched(lane).any(|touched| touched == zone))
+        !spacing.zones().is_empty()
+            && spacing.zones_of(cell).iter().any(|&zone| spacing.zones_touched(lane).any(|touched| touched == zone))
     }
 
     /// Whether a vehicle that stands on `cell` forbids others to take the lane, though it is on neither of its ends.
@@ -86,11 +87,19 @@ impl<'a> Driving<'a> {
             return Some(Obstacle::Turn { came_from });
         }
         let spacing = self.puzzle.setting.spacing.as_deref()?;
+        let margin = spacing.too_near();
         let others = position.cells().iter().enumerate().filter(|&(other, &cell)| other != piece && cell != lane.to);
-        let mut in_the_way = others.filter_map(|(other, &cell)| match self.is_too_near(spacing, lane, cell) {
-            true => Some((other, Obstacle::TooNear { other })),
-            false => Driving::shares_zone(spacing, lane, cell).then_some((other, Obstacle::InZone { other })),
-        });
+        // Most vehicles of a large fleet are far away, which the box around the track soon tells.
+        let [low, high] = bounds(self.network.track(lane));
+        let is_in_box = |cell: u32| {
+            let is_within = |place: Xy, axis: usize| (low[axis] - margin..=high[axis] + margin).contains(&place[axis]);
+            self.network.place(cell).is_some_and(|place| is_within(place, 0) && is_within(place, 1))
+        };
+        let mut in_the_way =
+            others.filter_map(|(other, &cell)| match is_in_box(cell) && self.is_too_near(spacing, lane, cell) {
+                true => Some((other, Obstacle::TooNear { other })),
+                false => Driving::shares_zone(spacing, lane, cell).then_some((other, Obstacle::InZone { other })),
+            });
         let is_on_board = |other: usize| !self.puzzle.label_of(other).leaves_at(position.cells()[other]);
         in_the_way.find(|&(other, _)| is_on_board(other)).map(|(_, obstacle)| obstacle)
     }

@@ -17,3 +17,9 @@ pub fn to_segment([x, y]: Xy, [start, end]: [Xy; 2]) -> f64 {
 pub fn segments(track: impl Iterator<Item = Xy> + Clone) -> impl Iterator<Item = [Xy; 2]> + Clone {
     track.clone().zip(track.skip(1)).map(Into::into)
 }
+
+/// The lower and the upper corner of the box around some points.
+pub fn bounds(points: impl Iterator<Item = Xy>) -> [Xy; 2] {
+    let widen = |[low, high]: [Xy; 2], [x, y]: Xy| [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]];
+    points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], widen)
+}
