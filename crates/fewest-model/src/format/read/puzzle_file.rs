@@ -38,7 +38,7 @@ const BYTES_PER_PIECE: usize = 150;
 pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) -> Result<Puzzle, Error> {
     let wanted = "a puzzle: one object (several go one to a line, as JSON Lines)";
     if site::is_site(root) {
-        return Err(root.error("this is a site, which has no pieces; name it in a puzzle, as `board = { site = ... }`"));
+        return Err(site::not_a_puzzle());
     }
     if let Some(field) = root.fields(wanted)?.iter().find(|field| field.is("format"))
         && field.node.integer().ok().is_none_or(|version| version != 1)

@@ -11,17 +11,20 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use toml::de::{DeTable, DeValue};
 
+use super::site;
 use super::text::offset_in;
 
 /// The deepest nesting of lists and tables.
-const DEEPEST: usize = 32;
+pub(super) const DEEPEST: usize = 32;
 
+#[derive(Clone)]
 pub(super) struct Node<'a> {
     /// The offset of the value's first byte.
     pub(super) at: usize,
     pub(super) value: Value<'a>,
 }
 
+#[derive(Clone)]
 pub(super) enum Value<'a> {
     Null,
     Bool(bool),
@@ -35,6 +38,7 @@ pub(super) enum Value<'a> {
     Table(Vec<Field<'a>>),
 }
 
+#[derive(Clone)]
 pub(super) struct Field<'a> {
     pub(super) key: Cow<'a, str>,
     pub(super) at: usize,
@@ -128,6 +132,18 @@ impl<'a> Node<'a> {
     pub(super) fn needed(&self, key: &str) -> Result<&Node<'a>, Error> {
         self.fields("a table")?;
         self.get(key).ok_or_else(|| self.error(format!("the key `{key}` is missing")))
+    }
+
+    /// The items of the list under a key. A key that is left out stands for an empty list.
+    pub(super) fn list_under(&self, key: &str) -> Result<&[Node<'a>], Error> {
+        self.fields("a table")?;
+        self.get(key).map_or(Ok(&[]), |node| node.list("a list"))
+    }
+
+    /// Each value of a key that may stand many times, as the name of an XML element does.
+    pub(super) fn all(&self, key: &str) -> impl Iterator<Item = &Node<'a>> {
+        let fields = if let Value::Table(fields) = &self.value { fields.as_slice() } else { &[] };
+        fields.iter().filter(move |field| field.key == key).map(|field| &field.node)
     }
 
     pub(super) fn list(&self, wanted: &str) -> Result<&[Node<'a>], Error> {
@@ -232,7 +248,7 @@ fn look_alike(source: &str, at: usize) -> &'static str {
     near.into_iter().find_map(name).unwrap_or("")
 }
 
-fn too_deep(at: usize) -> Error {
+pub(super) fn too_deep(at: usize) -> Error {
     Error::at(at, format!("lists and tables may nest at most {DEEPEST} deep"))
 }
 
@@ -276,6 +292,9 @@ pub(super) fn from_toml<'a>(source: &'a str, budget: &Budget) -> Result<(Node<'a
     }
     let memory = reserve(source, 400, budget)?;
     let table = DeTable::parse(source).map_err(|error| {
+        if site::is_site_text(source) {
+            return site::not_a_puzzle();
+        }
         let at = error.span().map_or(0, |span| span.start);
         let early =
             if source.get(at..).is_some_and(|rest| rest.trim().is_empty()) { "the input ends early: " } else { "" };
