@@ -244,6 +244,12 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// An empty id is none.
+pub(super) fn lane_id(id: Option<&Node<'_>>) -> Result<Option<String>, Error> {
+    let id = id.map(|id| id.name("an edge's id")).transpose()?;
+    Ok(id.filter(|id| !id.is_empty()).map(String::from))
+}
+
 fn needs_lift(from: &SiteNode, to: &SiteNode, at: usize) -> Error {
     let [from, to] = [from, to].map(|node| format!("{} on the level {}", quoted(&node.name), quoted(&node.level)));
     let advice = "give the length of a change of level beside `site`, such as `lift = 10`";

@@ -33,7 +33,7 @@ const KINDS: &str = "a site is a Nav2 route graph (GeoJSON), a VDMA LIF layout (
 struct Format {
     /// With its article, for messages.
     name: &'static str,
-    /// The properties that `ignore` can list.
+    /// The properties that `ignore` may list even where the file lacks them.
     properties: &'static [&'static str],
     has_levels: bool,
     /// Finds the vehicle types of a file.

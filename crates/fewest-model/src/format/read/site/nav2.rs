@@ -9,7 +9,7 @@ use fewest_base::words::quoted;
 use super::Format;
 use super::curve::distance;
 use super::fleet::Offer;
-use super::layout::{Layout, SiteNode};
+use super::layout::{Layout, SiteNode, lane_id};
 use super::policy::{Policy, refusal};
 use crate::format::read::tree::{Node, Value};
 use crate::puzzle::LaneSetup;
@@ -67,7 +67,7 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
         let [from, to] = layout.places(ends);
         let length = distance(from, to);
         let lane = LaneSetup {
-            id: edge.get("id").map(|id| id.name("an edge's id")).transpose()?.map(Into::into),
+            id: lane_id(edge.get("id"))?,
             cost: cost(edge, length, node_penalties[ends[1]], policy)?,
             speed: speed(edge, length, policy)?,
             speed_percent: speed_percent(edge, policy)?,

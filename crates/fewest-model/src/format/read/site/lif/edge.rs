@@ -6,7 +6,7 @@ use super::heading::Steering;
 use super::restrictions::{self, Loads};
 use super::turns::{Rotation, Way};
 use crate::format::read::site::curve::{HIGHEST_DEGREE, Nurbs, Track};
-use crate::format::read::site::layout::Layout;
+use crate::format::read::site::layout::{Layout, lane_id};
 use crate::format::read::site::policy::{Policy, refusal};
 use crate::format::read::tree::Node;
 use crate::puzzle::{LaneSetup, Xy};
@@ -30,11 +30,13 @@ impl Entry<'_> {
             policy.refuse(self.table, key, "a puzzle does not say how high a vehicle and its load are")?;
         }
         let places = layout.places(self.ends);
-        let curve = policy.get(self.table, "trajectory").map(|node| read_trajectory(node, places)).transpose()?;
+        let has_points = |node: &&Node<'_>| !node.list_under("controlPoints").is_ok_and(<[_]>::is_empty);
+        let trajectory = policy.get(self.table, "trajectory").filter(has_points);
+        let curve = trajectory.map(|node| read_trajectory(node, places)).transpose()?;
         // A curve that stays in one place does not say how long a ride in a lift is.
         let curve_length = curve.as_ref().filter(|curve| curve.directions.is_some()).map(|curve| curve.length);
         let track = curve.unwrap_or_else(|| Track::straight(places));
-        let steering = Steering::read(self.table, &track)?;
+        let steering = Steering::read(self.table, &track);
         if steering.may_rotate(&track) {
             for key in ["maxRotationSpeed", "maximumRotationSpeed"] {
                 policy.refuse(
@@ -47,9 +49,8 @@ impl Entry<'_> {
         let guidance = self.table.get("physicalLineGuidedProperty");
         let stated_length = guidance.and_then(|table| policy.get(table, "length")).map(Node::number).transpose()?;
         let limits = [policy.positive(self.table, "maxSpeed")?, policy.positive(self.table, "maximumSpeed")?];
-        let id = self.edge.get("edgeId").map(|id| id.name("an edge's id")).transpose()?;
         let lane = LaneSetup {
-            id: id.filter(|id| !id.is_empty()).map(Into::into),
+            id: lane_id(self.edge.get("edgeId"))?,
             length: curve_length.or(stated_length),
             via: track.via,
             speed: limits.into_iter().flatten().reduce(f64::min),

@@ -55,10 +55,16 @@ pub(super) enum Steering {
     /// It may not rotate, and the file gives no orientation. These pairs are forwards and backwards. A vehicle that can
     /// drive sideways has others too.
     Unstated(Vec<[f64; 2]>),
+    /// Its properties are wrong, which matters only beside a node where a vehicle cannot rotate.
+    Unreadable(Error),
 }
 
 impl Steering {
-    pub(super) fn read(entry: &Node<'_>, track: &Track) -> Result<Steering, Error> {
+    pub(super) fn read(entry: &Node<'_>, track: &Track) -> Steering {
+        Steering::try_read(entry, track).unwrap_or_else(Steering::Unreadable)
+    }
+
+    fn try_read(entry: &Node<'_>, track: &Track) -> Result<Steering, Error> {
         let switch = |key: &str| entry.get(key).map(Node::switch).transpose();
         let rotation_allowed = switch("rotationAllowed")?;
         if rotation_allowed == Some(true) || switch("reachOrientationBeforeEntering")? == Some(false) {
@@ -87,14 +93,14 @@ impl Steering {
 
     /// Whether a vehicle's heading can change along the track.
     pub(super) fn may_rotate(&self, track: &Track) -> bool {
-        matches!(self, Steering::Free) || !track.via.is_empty()
+        matches!(self, Steering::Free | Steering::Unreadable(_)) || !track.via.is_empty()
     }
 
     /// The headings at the end of the edge, for a vehicle that enters it with one of these.
     pub(super) fn drive(&self, entering: &Headings) -> Headings {
         match self {
             _ if entering.is_empty() => entering.clone(),
-            Steering::Free => Headings::Any,
+            Steering::Free | Steering::Unreadable(_) => Headings::Any,
             Steering::Kept => entering.clone(),
             Steering::Fixed(pairs) | Steering::Unstated(pairs) => {
                 Headings::Among(pairs.iter().filter(|[start, _]| entering.has(*start)).map(|[_, end]| *end).collect())

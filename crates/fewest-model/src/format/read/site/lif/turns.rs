@@ -33,7 +33,7 @@ impl Rotation {
     pub(super) const AT_END: &str = "rotationAtEndNodeAllowed";
 
     pub(super) fn read(entry: &Node<'_>, key: &str, policy: &Policy) -> Result<Rotation, Error> {
-        match policy.get(entry, key) {
+        match policy.get(entry, key).filter(|node| !node.is_word("")) {
             Some(node) if node.is_word("NONE") => Ok(Rotation { clockwise: false, counterclockwise: false }),
             Some(node) if node.is_word("CW") => Ok(Rotation { clockwise: true, counterclockwise: false }),
             Some(node) if node.is_word("CCW") => Ok(Rotation { clockwise: false, counterclockwise: true }),
@@ -146,6 +146,12 @@ impl<'a> Turns<'a> {
             let headings = last.widest();
             for next in junction.leaving.iter().map(|&index| &self.ways[index]) {
                 layout.spend(4)?;
+                if !last.at_end.shares_a_sense(next.at_start)
+                    && let (Steering::Unreadable(error), _) | (_, Steering::Unreadable(error)) =
+                        (&last.steering, &next.steering)
+                {
+                    return Err(error.clone());
+                }
                 let is_forbidden = self.go_on(last, &headings, next).is_empty();
                 let turn = [last.ends[0], node, next.ends[1]];
                 if *verdicts.entry(turn).or_insert(is_forbidden) != is_forbidden {

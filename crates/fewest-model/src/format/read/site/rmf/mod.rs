@@ -23,6 +23,7 @@ const PROPERTIES: &[&str] = &[
     "is_passthrough_point",
     "is_bidirectional",
     "bidirectional",
+    "doors",
     "door_name",
     "dock_name",
     "orientation",
