@@ -3,4 +3,5 @@
 mod format;
 mod plain;
 mod play;
+mod site;
 mod snapshot;

@@ -1,7 +1,6 @@
-//! Lanes, lengths, `keep_out` and site files.
+//! Lanes, lengths and `keep_out`.
 
 use fewest_testing::{json_of, optimum, puzzle, solve_checked};
-use serde_json::{Value, json};
 
 use super::bad_input::refused;
 use super::graphs::{beside, trip};
@@ -84,60 +83,6 @@ fn keep_out_is_a_wall_to_its_own_pieces_only() {
     assert_eq!(cost("goal.A = 'c1'\nkeep_out.A = ['b1', 'b2']\nmoves = { leap = [0, 2] }"), Some(1));
     assert_eq!(cost("start.B = 'd1'\ngoal = { A = 'a1', B = 'b1' }\nkeep_out.A = 'c1'"), Some(2));
     assert_eq!(cost("goal.A = 'd1'\nkeep_out.A = 'd1'"), None);
-}
-
-fn on_site(site: &Value, keys: &str, [start, goal]: [&str; 2]) -> Result<Option<u64>, String> {
-    beside(
-        &format!("{site:#}"),
-        "p.toml",
-        &format!("board = {{ site = 'data'{keys} }}\nstart.A = '{start}'\ngoal.A = '{goal}'"),
-    )
-}
-
-#[test]
-fn a_nav2_route_graph() {
-    let node = |id: u32, x: f64, y: f64| json!({"properties": {"id": id}, "geometry": {"type": "Point", "coordinates": [x, y]}});
-    let edge = |from: u32, to: u32| json!({"properties": {"id": 9, "startid": from, "endid": to}, "geometry": {"type": "MultiLineString"}});
-    let site = json!({"features": [edge(1, 2), node(1, 0.0, 0.0), node(2, 3.0, 4.0), node(3, 4.0, 5.0), edge(2, 3)]});
-    assert_eq!([["1", "3"], ["3", "1"]].map(|ends| on_site(&site, "", ends)), [Ok(Some(6414)), Ok(None)]);
-    assert!(
-        on_site(&site, ", vehicle = 'x'", ["1", "3"])
-            .unwrap_err()
-            .contains("p.toml:1:36: a Nav2 route graph has no vehicle")
-    );
-    for (feature, cause) in [
-        (edge(2, 7), "the node `7`, which does not exist"),
-        (node(2, 1.0, 1.0), "two nodes have the id `2`"),
-        (json!({"properties": {"id": 5}, "geometry": {"type": "Point", "coordinates": [1]}}), "a place"),
-        (json!({"properties": {"startid": 1}, "geometry": {"type": "LineString"}}), "`endid` is missing"),
-    ] {
-        let mut site = site.clone();
-        site["features"].as_array_mut().unwrap().push(feature);
-        let error = on_site(&site, "", ["1", "3"]).unwrap_err();
-        assert!(error.contains("data:") && error.contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn a_lif_layout() {
-    let types = |types: &str| types.chars().map(|own| json!({"vehicleTypeId": own})).collect::<Value>();
-    let node = |id: &str, x: f64, open: &str| json!({"nodeId": id, "nodePosition": {"x": x, "y": 0}, "vehicleTypeNodeProperties": types(open)});
-    let edge = |from: &str, to: &str, open: &str| json!({"startNodeId": from, "endNodeId": to, "vehicleTypeEdgeProperties": types(open)});
-    let site = json!({"layouts": [
-        {"nodes": [node("a", 0.0, "pq"), node("b", -1.5, "pq")], "edges": [edge("a", "z", "p"), edge("a", "b", "q"), edge("b", "z", "q")]},
-        {"nodes": [node("z", 2.0, "pq"), node("y", 3.0, "p")], "edges": [edge("z", "y", "pq")]},
-    ]});
-    assert_eq!(
-        [", vehicle = 'p'", ", vehicle = 'q'"].map(|keys| on_site(&site, keys, ["a", "z"])),
-        [Ok(Some(2000)), Ok(Some(5000))]
-    );
-    for (keys, goal, cause) in [
-        ("", "z", "the vehicle types `p` and `q`; pick one"),
-        (", vehicle = 'r'", "z", "unknown vehicle type `r`"),
-        (", vehicle = 'q'", "y", "`y` is no cell"),
-    ] {
-        assert!(on_site(&site, keys, ["a", goal]).unwrap_err().contains(cause), "{keys}");
-    }
 }
 
 #[test]
