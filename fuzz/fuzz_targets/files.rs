@@ -8,10 +8,12 @@ use fewest::Reader;
 use fewest_fuzz::{budget, examine};
 use tempfile::TempDir;
 
-const PUZZLES: [&str; 3] = [
+const PUZZLES: [&str; 5] = [
     "board.map = 'input'\nstart.a = [0, 0]\ngoal.a = [1, 0]",
     "board.arcs = 'input'\nstart.a = 1\ngoal.a = 2",
     "board.site = 'input'\nstart.a = 1\ngoal.a = 2",
+    "board = { site = 'input', lift = 5 }\nstart.a = 1\ngoal.a = 2",
+    "board = { site = 'input', lift = 5, vehicle = { a = 0, b = 1 } }\nstart = { a = 1, b = 2 }\ngoal = { a = 2, b = 1 }",
 ];
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {

@@ -52,6 +52,16 @@ pub const SCENARIO: &str = "version 1\n0\tm.map\t4\t3\t0\t0\t3\t2\t4.2\n1\tm.map
 pub const EDGE_LIST: &str = "# a graph\na b {}\nb (0, 1) {'colour': 'red'}\n(0, 1),3\nb\t4\n";
 pub const ON_EDGE_LIST: &str = "board = { edges = 'e.txt' }\nstart = { A = 'a', B = 3 }\ngoal = { A = 3, B = 'a' }";
 
+/// Each has the places `1` and `2`. All but the first have two levels.
+pub const SITES: [&str; 6] = [
+    include_str!("sites/nav2.geojson"),
+    include_str!("sites/lif-1.json"),
+    include_str!("sites/lif-2.json"),
+    include_str!("sites/rmf-graph.yaml"),
+    include_str!("sites/rmf.building.yaml"),
+    include_str!("sites/opentcs.xml"),
+];
+
 pub const SWAP: &str = "5 6 2 2 2 5\n######\n#....#\n#.##.#\n#....#\n######\n";
 pub const CHECKERS: &str = "1 2 3\n0 3 5\n";
 pub const BISHOP: &str = "3\n1 1 8 8\n1 2 2 2\n4 4 4 6\n";

@@ -1,11 +1,13 @@
 //! Damaged input is refused with its place, or is answered truly. It never causes a panic.
 
 use std::fs;
+use std::path::Path;
 
 use fastrand::Rng;
 use fewest::{Budget, Contest, Error, Puzzle, Reader, Ruling, Solver, judge};
+use serde_json::Value;
 
-use crate::corpus::{BISHOP, CHECKERS, EDGE_LIST, MAP, ON_EDGE_LIST, PUZZLES, SCENARIO, SWAP};
+use crate::corpus::{BISHOP, CHECKERS, EDGE_LIST, MAP, ON_EDGE_LIST, PUZZLES, SCENARIO, SITES, SWAP};
 use crate::{about, cases, mutate, patience, report_on};
 
 fn assert_placed(error: &Error) {
@@ -53,6 +55,36 @@ fn maps_scenarios_and_edge_lists() {
         let is_puzzle = about(&input, || answered_truly(read(), rng));
         write(name, text.as_bytes());
         is_puzzle
+    });
+}
+
+/// Reads a trip on the site `input`, in place of `SITES[index]`.
+fn on_site(input: &[u8], index: usize, folder: &Path) -> Result<Puzzle, Error> {
+    let lift = if index == 0 { "" } else { "board.lift = 5" };
+    let puzzle = format!("board.site = 'site'\n{lift}\nstart.a = 1\ngoal.a = 2");
+    fs::write(folder.join("site"), input).unwrap();
+    let budget = Budget::unlimited();
+    Reader::default().read(puzzle.as_bytes(), folder.join("p.toml").to_str().unwrap(), &budget)?.only_puzzle(&budget)
+}
+
+#[test]
+fn sites() {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, site) in SITES.iter().enumerate() {
+        on_site(site.as_bytes(), index, folder.path()).unwrap_or_else(|error| panic!("{error}\n{site}"));
+    }
+    cases(3000, 300, |rng| {
+        let index = rng.usize(..SITES.len());
+        let input = match serde_json::from_str::<Value>(SITES[index]) {
+            // Most damage to bytes only breaks the syntax.
+            Ok(mut site) if rng.bool() => {
+                let lender = site.clone();
+                mutate::value(&mut site, &lender, rng);
+                site.to_string().into_bytes()
+            }
+            _ => mutate::bytes(SITES[index].as_bytes(), rng.choice(SITES).unwrap().as_bytes(), rng),
+        };
+        about(&input, || answered_truly(on_site(&input, index, folder.path()), rng))
     });
 }
 
