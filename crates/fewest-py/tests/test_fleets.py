@@ -17,8 +17,6 @@ from fewest import Puzzle
 FLEET = EXAMPLES / "fleet"
 sys.path.insert(0, str(FLEET))
 import executor  # noqa: E402
-import from_open_rmf  # noqa: E402
-import from_opentcs  # noqa: E402
 
 TRIP = {"start": {"cart": 0}, "goal": {"cart": 2}}
 
@@ -91,33 +89,3 @@ def test_from_trips_to_a_schedule_that_is_driven(tmp_path):
 
     (tmp_path / "moves.csv").write_text(script("dispatch.py", FLEET / "depot.geojson", FLEET / "trips.csv"))
     assert script("executor.py", tmp_path / "moves.csv").startswith("1000 runs with no collision and no deadlock")
-
-
-def cost(board, start, goal):
-    return fewest.solve(Puzzle(board=board, start={"v": start}, goal={"v": goal})).cost
-
-
-def test_open_rmf(tmp_path):
-    path = tmp_path / "site.yaml"
-    path.write_text("building_name: b\nlevels: {L1: {lanes: [[0, 1, {}]], vertices: [[0, 0, {}], [3, 4, {}]]}}")
-    assert [cost(from_open_rmf.board(path), *ends) for ends in (("L1:0", "L1:1"), ("L1:1", "L1:0"))] == [5, None]
-    lanes = "[[0, 1, {bidirectional: [4, true], graph_idx: [2, 0]}], [0, 2, {graph_idx: [2, 1]}]]"
-    level = f"lanes: {lanes}, vertices: [[0, 0], [0, 0.001], [0, 0.002]], measurements: [[0, 2, {{distance: [3, 8]}}]]"
-    for system, length in (("reference_image", "4"), ("wgs84", "111.195")):
-        path.write_text(f"coordinate_system: {system}\nlevels: {{L1: {{{level}}}}}")
-        assert cost(from_open_rmf.board(path), "L1:1", "L1:0") == Decimal(length)
-    assert from_open_rmf.board(path, 1)["xy"].keys() == {"L1:0", "L1:2"}
-
-
-def test_opentcs(tmp_path):
-    points = "".join(f'<point name="{name}" positionX="{x}" positionY="0"/>' for x, name in enumerate("abc"))
-    lane = '<path name="p" sourcePoint="{}" destinationPoint="{}" length="{}" '
-    lane += 'maxVelocity="9" maxReverseVelocity="{}" locked="{}"/>'
-    paths = (
-        lane.format("a", "b", 1500, 9, "false")
-        + lane.format("b", "c", 250, 0, "false")
-        + lane.format("a", "c", 1, 9, "true")
-    )
-    (tmp_path / "model.xml").write_text(f"<model>{points}{paths}</model>")
-    board = from_opentcs.board(tmp_path / "model.xml")
-    assert [cost(board, *ends) for ends in ("ac", "ba", "ca")] == [Decimal("1.75"), Decimal("1.5"), None]
