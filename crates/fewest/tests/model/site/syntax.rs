@@ -26,6 +26,7 @@ fn errors_point_at_their_place_after_wide_characters() {
     Site::new(YAML.replace("[3, 4, {name: b}]", "[3, ü, 4]").replace("[0, 0, {name: a}]", "[0, 0, {name: ö}]"))
         .refused("4]", "a table of parameters");
     Site::new(YAML.replace("{name: b}", "{name: ü, name: ö}")).refused("name: ö", "given twice");
+    Site::new(YAML.replace("{name: b}", "{mutex:\u{a0}m}")).refused("mutex", "a plain space");
     Site::new(YAML.replace("{name: b}", "{ü: *none}")).refused("*none", "not valid YAML");
     Site::new(format!("{YAML}---\nlevels: {{}}\n")).refused("levels: {}", "one YAML document");
     Site::new(XML.replace("maxVelocity=\"1\"", "maxVelocity=\"fast\"")).refused("maxVelocity", "a number");

@@ -1,8 +1,8 @@
 //! A NURBS curve as the points of a track that stays within 0.01 of it.
 //!
-//! Each knot span becomes a rational Bézier curve, by blossoming, and is halved until it is flat. Such a curve lies in the
-//! convex hull of its control points, so it is as near to its chord as they are. The work is bounded by a multiple of the
-//! number of control points.
+//! Each knot span becomes a rational Bézier curve, by blossoming, and is halved until it is flat. Such a curve lies in
+//! the convex hull of its control points, so it is as near to its chord as they are. The work is bounded by a multiple
+//! of the number of control points.
 
 use crate::puzzle::Xy;
 

@@ -204,8 +204,8 @@ impl<'a> Layout<'a> {
             return Ok(());
         }
         let message = format!(
-            "the coordinates are no metres, and may be degrees: this lane is the longest, at {length:.6}; convert them, \
-            or if they are metres, put `ignore = [\"{COORDINATES}\"]` beside `site`"
+            "the coordinates are no metres, and may be degrees: this lane is the longest, at {length:.6}; \
+            convert them, or if they are metres, put `ignore = [\"{COORDINATES}\"]` beside `site`"
         );
         Err(Error::at(at, message))
     }

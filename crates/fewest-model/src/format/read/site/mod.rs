@@ -1,7 +1,8 @@
-//! A site's own file as lanes: a Nav2 route graph, a VDMA LIF layout, an Open-RMF graph or building, or an openTCS model.
+//! A site's own file as lanes: a Nav2 route graph, a VDMA LIF layout, an Open-RMF graph or building, or an openTCS
+//! model.
 //!
-//! Each syntax becomes one tree of values. A format's reader takes properties from it through the [`Policy`], and states
-//! nodes, lanes and zones to a [`Layout`]. `docs/sites.md` lists what becomes of each property.
+//! Each syntax becomes one tree of values. A format's reader takes properties from it through the [`Policy`], and
+//! states nodes, lanes and zones to a [`Layout`]. `docs/sites.md` lists what becomes of each property.
 
 mod curve;
 mod fleet;

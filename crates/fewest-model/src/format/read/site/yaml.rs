@@ -134,6 +134,10 @@ impl<'a> Builder<'a, '_> {
             };
             let (event, value_at) = self.next_event()?;
             let value = self.value(event, value_at, depth + 1)?;
+            // To YAML, `{mutex:a}` is one key without a value, which a reader would pass over.
+            if key.contains(':') && matches!(value.node.value, Value::Null) {
+                return Err(Error::at(key_at, "the colon after this key needs a plain space behind it"));
+            }
             height = height.max(value.height + 1);
             fields.push(Field { key, at: key_at, node: value.node });
         }

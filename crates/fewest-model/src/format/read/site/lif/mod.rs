@@ -1,7 +1,7 @@
 //! VDMA's Layout Interchange Format (LIF), versions 1.0 and 2.0.
 //!
-//! Node ids are unique across a file's layouts. An edge is one-way, and may end in another layout. A node or an edge
-//! is open only to the vehicle types for which it has an entry. Version 2.0 renames several properties, and each name is
+//! Node ids are unique across a file's layouts. An edge is one-way, and may end in another layout. A node or an edge is
+//! open only to the vehicle types for which it has an entry. Version 2.0 renames several properties, and each name is
 //! read in any file.
 
 mod edge;

@@ -1,7 +1,7 @@
 //! Forbidden rotations as forbidden turns.
 //!
-//! A vehicle may rotate on a node in the senses that both of its edges allow. One sense is enough for any turn, since it
-//! can go the long way round. Without any, the turn is forbidden unless one heading suits both edges and the node.
+//! A vehicle may rotate on a node in the senses that both of its edges allow. One sense is enough for any turn, since
+//! it can go the long way round. Without any, the turn is forbidden unless one heading suits both edges and the node.
 //!
 //! A turn names only three nodes. The file is refused where that cannot say what it means: where parallel edges
 //! disagree, where a loop could turn the vehicle, or where the heading depends on edges further back.

@@ -1,7 +1,7 @@
 //! The curves of paths, which a model has as part of its drawing.
 //!
-//! Control points are in the drawing's own units, with y downwards. Before version 7 a point can be drawn elsewhere than
-//! it lies. Before 0.0.4 all this stands apart from the points and paths, as properties in the `visualLayout`.
+//! Control points are in the drawing's own units, with y downwards. Before version 7 a point can be drawn elsewhere
+//! than it lies. Before 0.0.4 all this stands apart from the points and paths, as properties in the `visualLayout`.
 
 use fewest_base::error::Error;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Vehicle envelopes as zones.
 //!
-//! An envelope is the area that a vehicle takes up on a point or a path. Two whose envelopes meet on one level cannot be
-//! held by two vehicles at once, so together they are a zone. A vehicle within a block takes up the areas of all its
+//! An envelope is the area that a vehicle takes up on a point or a path. Two whose envelopes meet on one level cannot
+//! be held by two vehicles at once, so together they are a zone. A vehicle within a block takes up the areas of all its
 //! members, so there the whole block takes the member's place. An R-tree finds the envelopes that may meet.
 
 use std::collections::BTreeSet;

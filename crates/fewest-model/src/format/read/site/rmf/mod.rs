@@ -1,6 +1,7 @@
 //! Open-RMF: a fleet adapter's navigation graph, or the traffic editor's building that such graphs are made from.
 //!
-//! Both have levels, each with a list of vertices and a list of lanes that name those by index. A cell is `LEVEL:INDEX`.
+//! Both have levels, each with a list of vertices and a list of lanes that name those by index. A cell is
+//! `LEVEL:INDEX`.
 
 mod building;
 mod cabins;
