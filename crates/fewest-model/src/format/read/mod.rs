@@ -2,6 +2,7 @@
 
 mod answer;
 mod board;
+mod board_file;
 mod context;
 mod diagram;
 mod edge_list;
@@ -26,5 +27,6 @@ mod typed_moves;
 mod vehicles;
 mod walls;
 
+pub use board_file::{BoardFile, BoardKeys, BoardSource};
 pub use reader::{Reader, Source};
 pub use stream::Stream;
