@@ -1,7 +1,8 @@
 //! The fewest moves from a start to a goal, with the plan, or the reason that no plan exists.
 //!
 //! A [`Puzzle`] is read from text or built with [`Setup`]. A [`Solver`] gives an [`Answer`] within a [`Budget`],
-//! and [`check()`] verifies that answer without the solvers. The library never prints, exits or keeps global state.
+//! and [`check()`] verifies that answer without the solvers. An [`Inspection`] describes a board before any planning.
+//! The library never prints, exits or keeps global state.
 //!
 //! ```
 //! use std::time::Duration;
@@ -47,9 +48,17 @@ pub use fewest_base::error::Error;
 pub use fewest_base::int::Int;
 pub use fewest_check::{CheckOptions, Claim, Report, Ruling, check};
 pub use fewest_draw::{Picture, Terminal};
+#[doc(hidden)]
+pub use fewest_inspect::write_graph;
+pub use fewest_inspect::{
+    BlockedLane, BoardPart, BoardSize, DeadEnd, InspectOptions, Inspection, NearCells, NearLanes, Reach, Track, Zone,
+};
 pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 #[doc(hidden)]
 pub use fewest_model::format::Stream;
+#[doc(hidden)]
+pub use fewest_model::format::read::BoardFile;
+pub use fewest_model::format::read::BoardSource;
 pub use fewest_model::format::{Reader, Source, Timed};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};
