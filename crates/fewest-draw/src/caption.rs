@@ -8,11 +8,17 @@ use fewest_model::answer::evidence::Evidence;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::answer::{Answer, Status};
 
+use super::scene::Scene;
+use super::stage::Stage;
+use super::traffic_rules;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Caption {
     pub(super) status: Option<Status>,
     pub(super) headline: String,
     pub(super) reason: String,
+    /// A sentence on the clearance that is kept. Empty where only cells are held.
+    pub(super) clearance: String,
     /// The plan's cost, the bound and the gap, under their names, as far as they are established.
     pub(super) facts: Vec<(&'static str, String)>,
 }
@@ -72,7 +78,21 @@ impl Caption {
         facts.extend(
             cost.as_ref().zip(bound).map(|(cost, bound)| ("Gap", written(&(cost - bound)) + &share(cost, bound))),
         );
-        Caption { status: Some(status), headline, reason, facts }
+        Caption { status: Some(status), headline, reason, clearance: String::new(), facts }
+    }
+
+    /// A plan is replayed at the puzzle's own clearance, so that is the one which the picture keeps.
+    pub(super) fn with_clearance(mut self, scene: &Scene) -> Caption {
+        if let (Some(spacing), Stage::Graph(network)) = (&scene.setting.spacing, &scene.stage) {
+            let amount = traffic_rules::clearance(network, spacing);
+            let remark = match spacing.clearance {
+                0 => ", so only cells and zones are held",
+                _ if spacing.is_default => ", the default on a site",
+                _ => "",
+            };
+            self.clearance = format!("Clearance: {amount} between vehicles' centres{remark}.");
+        }
+        self
     }
 
     /// The style class of the headline.
@@ -81,7 +101,8 @@ impl Caption {
             Some(Status::Optimal) => "optimal",
             Some(Status::Feasible) => "feasible",
             Some(Status::Impossible) => "impossible",
-            _ => "unknown",
+            Some(Status::Unknown) => "unknown",
+            None => "plain",
         }
     }
 }

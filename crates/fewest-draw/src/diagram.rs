@@ -9,7 +9,7 @@ use fewest_model::puzzle::{Cell, Count, Layout, Puzzle, Space, Target};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::backdrop::{self, Backdrop};
+use super::backdrop::Backdrop;
 use super::scene::{Scene, foreign};
 use super::stage::{Lattice, Naming, Stage, short};
 
@@ -30,7 +30,7 @@ pub(super) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget
         json!({
             "label": scene.setting.name(label),
             "colour": scene.look(piece).colour,
-            "svg": backdrop::piece(scene.look(piece)),
+            "svg": backdrop.piece(label),
             "cells": scene.body(label, place).map(|place| geometry.centre(place)).collect::<Vec<_>>(),
             "name": scene.stage.name(place),
             "isGone": scene.leaves(piece, place),
@@ -65,11 +65,11 @@ pub(super) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget
 fn replay(scene: &Scene) -> (Vec<u32>, u64) {
     let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
     let (mut cost, mut last) = (0, None);
-    for hop in &scene.film.hops {
+    for (index, hop) in scene.film.hops.iter().enumerate() {
         let from = std::mem::replace(&mut places[hop.piece as usize], hop.to);
         cost += match (scene.setting.count, &scene.stage) {
             (Count::Length, Stage::Graph(network)) => {
-                network.lanes.as_ref().and_then(|lanes| lanes.length(from, hop.to)).unwrap_or(1)
+                scene.lane(index).map_or(network.cost(from, hop.to), |lane| lane.cost)
             }
             (Count::Runs, _) => u64::from(last.replace(hop.piece) != Some(hop.piece)),
             (Count::Moves | Count::Length, _) => 1,

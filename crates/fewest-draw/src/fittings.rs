@@ -33,7 +33,7 @@ pub(super) fn fittings(scene: &Scene, geometry: &Geometry) -> String {
         let colour = scene.looks[*label as usize].colour;
         let (mut pads, mut arrows) = (String::new(), String::new());
         for &place in places {
-            let centre = geometry.centre(place);
+            let centre = geometry.mark_centre(place);
             pads += &if let Stage::Graph(_) = scene.stage { ring(centre, 45) } else { square(centre, 46) };
             let way = ways_out(scene, place).next();
             arrows += &[-11, 15].map(|ahead| chevron(centre, way.unwrap_or((1, 0)), ahead, 19)).concat();

@@ -67,7 +67,7 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
         if walk.has_repeats { (walk.captions.iter().map(caption).collect(), walk.outline) } else { Default::default() };
     let naming = if puzzle.space == Space::Line { Naming::Line } else { Naming::Points };
     let stage = Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None });
-    let film = Film { hops, together: None, skips: walk.skips, skipped: walk.skipped, captions, outline, trips };
+    let film = Film { hops, skips: walk.skips, skipped: walk.skipped, captions, outline, trips, ..Film::default() };
     Ok(Scene::staged(stage, &puzzle.setting, goals, film, marked))
 }
 

@@ -1,10 +1,10 @@
 //! Where a stage's places lie on the page. A cell is 100 units wide.
 
 use fewest_base::error::Error;
-use fewest_model::puzzle::Network;
+use fewest_model::puzzle::{Lane, Network};
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::layout;
+use super::graph::{Bounds, Chart, Lettering, Style, lettering};
 pub(super) use super::markup::CELL;
 use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
@@ -13,14 +13,12 @@ use super::stage::{Lattice, Naming, Stage, too_large};
 pub(super) const RIM: i64 = 26;
 /// Up to this many cells, each is drawn as a square of its own.
 pub(super) const MOST_SQUARES: usize = 700;
-/// The length of a graph's edge.
-const EDGE: f64 = 180.0;
 const MOST_VERTICES: usize = 50_000;
 const MOST_EDGES: usize = 500_000;
-/// The most columns of a vertex's name that are written beside it.
-pub(super) const LONGEST_NAME: usize = 12;
-/// The size of a vertex's name.
-pub(super) const NAME_SIZE: i64 = 30;
+/// The most points that the curves of a graph have together.
+const MOST_BENDS: usize = 2_000_000;
+/// Up to this many pieces get a tag with their label, where they are too small to hold it.
+const MOST_TAGGED: usize = 60;
 /// How far above a row's middle the arc over skipped rounds rises.
 pub(super) const SKIP_HEIGHT: i64 = 190;
 
@@ -29,6 +27,11 @@ pub(super) struct Geometry {
     width: u32,
     /// Of a graph's vertices.
     pub(super) centres: Vec<[i64; 2]>,
+    pub(super) chart: Option<Chart>,
+    pub(super) words: Option<Lettering>,
+    /// By how much the marks on cells are enlarged, so that they are seen on a large site.
+    pub(super) mark_scale: f64,
+    pub(super) has_tags: bool,
     /// Left, top, width and height of all that is drawn.
     pub(super) view: [i64; 4],
     /// Whether there is room to write the names of columns and rows.
@@ -48,13 +51,45 @@ impl Geometry {
         if network.names.len() > MOST_VERTICES || network.graph.edges().nth(MOST_EDGES).is_some() {
             return Err(too_large(format!("a picture holds a graph of {MOST_VERTICES} cells and {MOST_EDGES} edges")));
         }
-        let spots = to_scale(network).unwrap_or_else(|| layout(&network.graph));
-        let centres: Vec<_> = spots.into_iter().map(|spot| spot.map(|part| (part * EDGE).round() as i64)).collect();
-        let [right, bottom] = [0, 1].map(|axis| centres.iter().map(|centre| centre[axis]).max().unwrap_or(0));
-        let longest = network.names.iter().map(|name| name.width().min(LONGEST_NAME)).max().unwrap_or(0);
-        let (side, end) = (75 + text_width(longest, NAME_SIZE), 95);
-        let view = [-side, -end, right + 2 * side, bottom + 2 * end];
-        Ok(Geometry { width: 0, centres, view, has_rulers: false, has_arcs: false, has_tray: false })
+        if network.table.iter().flat_map(|table| table.all()).map(|lane| lane.via.len()).sum::<usize>() > MOST_BENDS {
+            return Err(too_large(format!("a picture holds curves of {MOST_BENDS} points")));
+        }
+        Ok(Geometry::of_graph(scene, network))
+    }
+
+    fn of_graph(scene: &Scene, network: &Network) -> Geometry {
+        /// In ink: the room around a graph, and that below a site for its scale.
+        const MARGIN: f64 = 24.0;
+        const SCALE_BAR: f64 = 44.0;
+        let clearance = scene.setting.spacing.as_ref().map_or(0.0, |spacing| spacing.clearance as f64 / 1000.0);
+        let chart = Chart::new(network, clearance, scene.findings.is_some());
+        let words = lettering(scene, network, &chart);
+        let is_site = chart.style == Style::Dots;
+        let has_tags = is_site && (1..=MOST_TAGGED).contains(&scene.pieces().len());
+        // What stands on a cell at the edge: the circle of its clearance, or a piece with its tag.
+        let reach = match &scene.findings {
+            Some(findings) if findings.tight.is_empty() => 40.0,
+            Some(_) => (clearance * chart.scale().unwrap_or(0.0)).max(40.0),
+            None => chart.piece_radius() + if has_tags { 40.0 } else { 8.0 },
+        };
+        let mut bounds = words.bounds.with(Bounds::around(chart.spots.iter().copied()).padded(reach));
+        if is_site {
+            bounds.high.y = bounds.high.y.max(words.bounds.high.y + SCALE_BAR);
+        }
+        let bounds = bounds.padded(MARGIN);
+        let ([left, top], [width, height]) = (chart.on_stage(bounds.low), chart.on_stage(bounds.size()));
+        Geometry {
+            width: 0,
+            centres: chart.spots.iter().map(|&spot| chart.on_stage(spot)).collect(),
+            mark_scale: if is_site { (0.7 * chart.ink).max(1.0) } else { 1.0 },
+            chart: Some(chart),
+            words: Some(words),
+            has_tags,
+            view: [left, top, width, height],
+            has_rulers: false,
+            has_arcs: false,
+            has_tray: false,
+        }
     }
 
     fn of_lattice(scene: &Scene, lattice: &Lattice) -> Geometry {
@@ -78,6 +113,10 @@ impl Geometry {
         Geometry {
             width,
             centres: Vec::new(),
+            chart: None,
+            words: None,
+            mark_scale: 1.0,
+            has_tags: false,
             view,
             has_rulers,
             has_arcs: height == 1 && !scene.setting.blocks,
@@ -92,58 +131,32 @@ impl Geometry {
         }
     }
 
+    /// The chart of a graph that is drawn as a map.
+    pub(super) fn site(&self) -> Option<&Chart> {
+        self.chart.as_ref().filter(|chart| chart.style == Style::Dots)
+    }
+
+    /// A lane's points, with its ends.
+    pub(super) fn line(&self, network: &Network, lane: &Lane) -> Vec<[i64; 2]> {
+        let Some(chart) = &self.chart else { return Vec::new() };
+        chart.line(network, lane).into_iter().map(|point| chart.on_stage(point)).collect()
+    }
+
+    /// The centre of a place, for a mark that is to be [enlarged](Geometry::enlarged).
+    pub(super) fn mark_centre(&self, place: u32) -> [i64; 2] {
+        self.centre(place).map(|part| (part as f64 / self.mark_scale).round() as i64)
+    }
+
+    pub(super) fn enlarged(&self, marks: String) -> String {
+        match self.mark_scale == 1.0 || marks.is_empty() {
+            true => marks,
+            false => format!(r#"<g transform="scale({})">{marks}</g>"#, self.mark_scale),
+        }
+    }
+
     pub(super) fn view_box(&self) -> String {
         self.view.map(|part| part.to_string()).join(" ")
     }
-}
-
-/// The places that `xy` gives, with y downwards, in a unit that leaves room on most lanes. `None` if they say nothing.
-///
-/// A cell without a place goes between its neighbours.
-fn to_scale(network: &Network) -> Option<Vec<[f64; 2]>> {
-    /// A picture that is wider than this, in lanes, would blur.
-    const WIDEST: f64 = 5000.0;
-    let mut places: Vec<_> = network.xy.iter().map(|place| place.map(|[x, y]| [x / 4.0, -y / 4.0])).collect();
-    let extent = |places: &[Option<[f64; 2]>], axis: usize| {
-        places
-            .iter()
-            .flatten()
-            .fold([f64::MAX, f64::MIN], |[low, high], place| [low.min(place[axis]), high.max(place[axis])])
-    };
-    let size = [0, 1].map(|axis| extent(&places, axis)).into_iter().map(|[low, high]| high - low).fold(0.0, f64::max);
-    if places.is_empty() || size <= 0.0 {
-        return None;
-    }
-    let ends = network.graph.edges().filter_map(|ends| places[ends[0] as usize].zip(places[ends[1] as usize]));
-    let mut lengths: Vec<f64> =
-        ends.map(|([x, y], [to_x, to_y])| (to_x - x).hypot(to_y - y)).filter(|&length| length > 0.0).collect();
-    lengths.sort_by(f64::total_cmp);
-    let unit =
-        lengths.get(lengths.len() / 5).copied().unwrap_or(size / (places.len() as f64).sqrt()).max(size / WIDEST);
-
-    let mut placed: Vec<u32> = (0..places.len() as u32).filter(|&cell| places[cell as usize].is_some()).collect();
-    for index in 0.. {
-        let Some(&cell) = placed.get(index) else { break };
-        for &next in network.graph.adjacent(cell) {
-            if places[next as usize].is_none() {
-                let around: Vec<_> =
-                    network.graph.adjacent(next).iter().filter_map(|&other| places[other as usize]).collect();
-                let (sin, cos) = (2.4 * placed.len() as f64).sin_cos();
-                let middle = |axis: usize| around.iter().map(|place| place[axis] / around.len() as f64).sum::<f64>();
-                places[next as usize] = Some([middle(0) + unit * cos, middle(1) + unit * sin]);
-                placed.push(next);
-            }
-        }
-    }
-    let ([left, _], [top, bottom], mut apart) = (extent(&places, 0), extent(&places, 1), -1f64);
-    let spot = |place: Option<[f64; 2]>| match place {
-        Some([x, y]) => [(x - left) / unit, (y - top) / unit],
-        None => {
-            apart += 1.0;
-            [apart % 32.0, (bottom - top) / unit + 1.0 + (apart / 32.0).floor()]
-        }
-    };
-    Some(places.into_iter().map(spot).collect())
 }
 
 fn longest(names: &[Option<String>]) -> usize {

@@ -29,6 +29,11 @@ pub(super) struct Goals<C> {
 }
 
 impl<C: Clone + Ord> Goals<C> {
+    /// For a board without pieces.
+    pub(super) fn none() -> Goals<C> {
+        Goals { shown: vec![Shown { pieces: Vec::new(), empty: Vec::new(), places: 1 }], total: 1, all: 1 }
+    }
+
     /// `ends` are the pieces' cells after the plan, and `covers` says whether any piece then covers a cell.
     /// Goals with one `pattern` are shifts of each other.
     pub(super) fn new<K: Eq + Hash>(

@@ -5,7 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::fittings::{fittings, tray};
 use super::geometry::{CELL, Geometry, MOST_SQUARES, RIM, SKIP_HEIGHT, ruler_size, text_width};
-use super::lanes;
+use super::graph;
+use super::legend::Legend;
 use super::looks::Body;
 use super::markup::{put, square, text};
 use super::scene::Scene;
@@ -16,15 +17,17 @@ const MOST_STRETCHES: usize = 1_500_000;
 /// Up to this many cells or goals get their names.
 pub(super) const MOST_NAMED: usize = 500;
 
-pub(super) fn board(scene: &Scene, geometry: &Geometry) -> Result<String, Error> {
-    let board = match &scene.stage {
-        Stage::Lattice(lattice) => {
+pub(super) fn board(scene: &Scene, geometry: &Geometry, legend: &mut Legend) -> Result<String, Error> {
+    let board = match (&scene.stage, geometry.chart.as_ref().zip(geometry.words.as_ref())) {
+        (Stage::Lattice(lattice), _) => {
             let tray = if geometry.has_tray { tray(scene, lattice) } else { String::new() };
-            tray + &cells(scene, lattice)? + &rulers(scene, lattice, geometry)
+            let findings = scene.findings.as_ref().map(|findings| findings.on_grid(geometry, legend));
+            tray + &cells(scene, lattice)? + &findings.unwrap_or_default() + &rulers(scene, lattice, geometry)
         }
-        Stage::Graph(network) => lanes::graph(network, geometry, network.names.len() <= MOST_NAMED),
+        (Stage::Graph(network), Some((chart, words))) => graph::drawing(scene, network, chart, words, legend),
+        (Stage::Graph(_), None) => unreachable!("a graph's geometry has its chart"),
     };
-    Ok(board + &fittings(scene, geometry))
+    Ok(board + &geometry.enlarged(fittings(scene, geometry)))
 }
 
 /// Where a short plan has repeats: a thin line for each move shown, and a dotted one over the rounds that are skipped.

@@ -9,8 +9,11 @@ use serde_json::{Value, json};
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
 use super::figures::{FIGURES, FOOT};
+use super::findings::Findings;
+use super::legend::Key;
 use super::looks::{Body, Colour};
-use super::markup::{clipped, emphasised, escaped, grouped};
+use super::markup::{clipped, emphasised, escaped, grouped, put};
+use super::player_graph;
 use super::scene::{Scene, Trip};
 use super::skins::Skin;
 use super::stage::Stage;
@@ -19,8 +22,10 @@ use super::together::Together;
 const SCRIPT: &str = concat!(
     include_str!("player/timeline.js"),
     include_str!("player/board.js"),
+    include_str!("player/graph.js"),
     include_str!("player/pieces.js"),
     include_str!("player/view.js"),
+    include_str!("player/site.js"),
     include_str!("player/panel.js"),
     include_str!("player/list.js"),
     include_str!("player/lookup.js"),
@@ -62,11 +67,19 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
     let data = serde_json::to_string(&Data::new(scene, &backdrop)).map_err(|error| Error::new(error.to_string()))?;
     Ok(format!(
         include_str!("player/page.html"),
-        title = escaped(&clipped(title.unwrap_or("Puzzle"), 300)),
+        title = escaped(&clipped(title.unwrap_or(if scene.findings.is_some() { "Board" } else { "Puzzle" }), 300)),
         board_style = backdrop::STYLE,
         page_style = include_str!("player/page.css"),
-        mode = if has_plan { "playable" } else { "still" },
-        shape = if width > 2 * height { "flat" } else { "tall" },
+        mode = match scene.findings {
+            Some(_) => "still bare",
+            None if has_plan => "playable",
+            None => "still",
+        },
+        shape = match backdrop.geometry.site() {
+            Some(_) if width <= 4 * height => "tall map",
+            _ if width > 2 * height => "flat",
+            _ => "tall",
+        },
         goals = if scene.goals.shown.len() > 1 { "several-goals" } else { "one-goal" },
         width = width,
         height = height,
@@ -75,10 +88,9 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         task = emphasised(&scene.task(), ["b", "span"]),
         terms = terms.map(|(term, meaning)| format!("<span><b>{term}:</b> {meaning}</span> ")).collect::<String>(),
         reason = emphasised(&caption.reason, ["b", "span"]),
-        legend = scene
-            .legend()
-            .map(|(class, text)| format!(r#"<span><i class="{class}"></i>{text}</span>"#))
-            .collect::<String>(),
+        clearance = escaped(&caption.clearance),
+        legend = backdrop.legend.keys.iter().map(key).collect::<String>(),
+        report = scene.findings.as_ref().map(report).unwrap_or_default(),
         facts = caption.facts.iter().map(fact).collect::<String>(),
         view_box = view_box,
         board = backdrop.board,
@@ -88,6 +100,19 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         data = data.replace('<', "\\u003c"),
         script = SCRIPT,
     ))
+}
+
+fn key(Key { icon, meaning }: &Key) -> String {
+    format!(r#"<span><svg viewBox="-24 -24 48 48" aria-hidden="true">{icon}</svg>{meaning}</span>"#)
+}
+
+fn report(findings: &Findings) -> String {
+    let mut html = r#"<dl id="report" tabindex="0" aria-label="The report">"#.to_owned();
+    for section in &findings.report {
+        put!(html, "<dt>{}</dt><dd>{}</dd>", escaped(&section.topic), escaped(&section.summary));
+        section.lines.iter().for_each(|line| put!(html, r#"<dd class="detail">{}</dd>"#, escaped(line)));
+    }
+    html + "</dl>"
 }
 
 /// What the script reads. Long lists hold numbers only.
@@ -181,16 +206,7 @@ impl<'a> Data<'a> {
 fn board(scene: &Scene, backdrop: &Backdrop<'_>) -> Value {
     let geometry = &backdrop.geometry;
     let mut board = match &scene.stage {
-        Stage::Graph(network) => {
-            let leaving = |from: u32| network.successors(from).iter().map(move |&to| [from, to]);
-            let lengths = network.lanes.as_ref().filter(|_| scene.setting.count.adds_lengths());
-            json!({
-            "names": network.names.iter().map(|name| brief(name)).collect::<Vec<_>>(),
-            "centres": geometry.centres,
-            "lanes": (0..network.names.len() as u32).flat_map(leaving).flatten().collect::<Vec<_>>(),
-            "lengths": lengths.map(|lanes| lanes.arcs().map(|lane| lane.2).collect::<Vec<_>>()),
-            })
-        }
+        Stage::Graph(network) => player_graph::graph(scene, network, geometry),
         Stage::Lattice(lattice) => {
             // Six places to a character, from `0` upwards, lowest bit first.
             let walls = lattice.walls.as_ref().map(|grid| {

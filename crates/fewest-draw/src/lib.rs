@@ -6,17 +6,20 @@ mod backdrop;
 mod caption;
 mod diagram;
 mod figures;
+mod findings;
 mod fittings;
 mod fold;
 mod geometry;
 mod goals;
+mod graph;
 mod ground;
 mod html;
-mod lanes;
-mod layout;
+mod legend;
 mod line_art;
 mod looks;
 mod markup;
+mod player_graph;
+mod plot;
 mod scene;
 mod skins;
 mod stage;
@@ -27,10 +30,14 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod together;
+mod traffic_rules;
+#[cfg(test)]
+mod vehicle_tests;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use fewest_check::{Report, Ruling, check, plan_cost};
+use fewest_inspect::Inspection;
 use fewest_model::answer::{Answer, Move, Status, with_squares};
 use fewest_model::format::squares;
 use fewest_model::puzzle::Puzzle;
@@ -65,6 +72,13 @@ impl Picture {
     /// The start and the goal alone. Fails if the board is too large to draw.
     pub fn new(puzzle: &Puzzle, budget: &Budget) -> Result<Picture, Error> {
         Ok(Picture::of(puzzle, Caption::default(), Scene::new(puzzle, None, budget)?))
+    }
+
+    /// A bare board, with its names, stations, dead ends, traps and tight places marked. Fails if it is too large to draw.
+    pub fn inspected(inspection: &Inspection, budget: &Budget) -> Result<Picture, Error> {
+        let scene = Scene::inspected(inspection, budget)?;
+        let caption = Caption { headline: inspection.headline(), ..Caption::default() };
+        Ok(Picture { title: inspection.title().map(str::to_owned), caption: caption.with_clearance(&scene), scene })
     }
 
     /// A `Solver`'s answer to this puzzle. The plan is replayed, and the bound is believed.
@@ -120,7 +134,7 @@ impl Picture {
     pub const STYLE: &str = backdrop::STYLE;
 
     fn of(puzzle: &Puzzle, caption: Caption, scene: Scene) -> Picture {
-        Picture { title: puzzle.title().map(str::to_owned), caption, scene }
+        Picture { title: puzzle.title().map(str::to_owned), caption: caption.with_clearance(&scene), scene }
     }
 
     /// Gives the picture this title unless the puzzle has its own.
@@ -136,7 +150,7 @@ impl Picture {
         self.caption.status
     }
 
-    /// What the picture says of the answer, in one line. Empty without an answer.
+    /// What the picture says of the answer, or of an inspected board, in one line. Empty for a puzzle alone.
     pub fn headline(&self) -> &str {
         &self.caption.headline
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fewest_model::puzzle::{Named, Piece, Setting};
+use fewest_model::puzzle::{Named, Piece, Setting, Target};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
@@ -117,6 +117,11 @@ impl Serialize for Colour {
     }
 }
 
+/// Whether the piece has somewhere to go. On a graph a choice of cells counts too, since a station is one.
+pub(super) fn has_destination(piece: &Piece<u32>, is_on_graph: bool) -> bool {
+    piece.goal.fixed().is_some() || (is_on_graph && piece.goal != Target::Anywhere)
+}
+
 pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> Vec<Look> {
     let is_grid = matches!(stage, Stage::Lattice(lattice) if lattice.naming != Naming::Line);
     let all_step = setting.rules.iter().all(|rule| rule.name() == Some(Named::Step));
@@ -127,8 +132,9 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
     };
     let sides = black_and_white(setting, figure);
     let (sides, named) = (sides.filter(|_| !setting.blocks), named_colours(setting));
-    let has_goal =
-        |piece: &&Piece<u32>| piece.goal.fixed().is_some() || setting.labels[piece.label as usize].exit.is_some();
+    let has_goal = |piece: &&Piece<u32>| {
+        has_destination(piece, stage.network().is_some()) || setting.labels[piece.label as usize].exit.is_some()
+    };
     let with_goals = pieces.iter().filter(has_goal).count();
     let (mut skins, mut shapes, mut class) = (FxHashMap::default(), FxHashMap::default(), 0);
     let look = |label: u32| {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use fewest_base::error::Error;
-use fewest_model::puzzle::{Piece, Setting, Target};
+use fewest_model::puzzle::{Lane, Piece, Setting, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::findings::Findings;
 use super::goals::{Goals, Shown};
 use super::looks::{Look, looks};
 use super::markup::grouped;
@@ -14,6 +15,9 @@ use super::together::Together;
 
 /// The longest plan that is drawn. Its page has about 30 MB.
 const MOST_MOVES: usize = 2_000_000;
+
+/// The ends of some lanes, and the labels that keep out of them.
+pub(super) type ClosedLanes = (Arc<[[u32; 2]]>, Vec<u32>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Scene {
@@ -26,17 +30,25 @@ pub(super) struct Scene {
     pub(super) film: Film,
     /// Each list of places that some pieces keep out of, with their labels.
     pub(super) barred: Vec<(Vec<u32>, Vec<u32>)>,
+    /// The same for lists of lanes, without the labels that never move.
+    pub(super) closed_lanes: Vec<ClosedLanes>,
+    /// The places that are covered by pieces which never move.
+    pub(super) parked: Vec<u32>,
     /// The places of each exit, with the first label that leaves by it.
     pub(super) exits: Vec<(Vec<u32>, u32)>,
     /// The places on which the pieces of the evidence start, and the places of its cells.
     pub(super) marked_pieces: Vec<u32>,
     pub(super) marked_places: Vec<u32>,
+    /// Of an inspected board, which is drawn without pieces.
+    pub(super) findings: Option<Findings>,
 }
 
 /// A plan as frames. One at a time, a frame is one move, or else skips the middle rounds of a repeat.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Film {
     pub(super) hops: Vec<Hop>,
+    /// The number of each hop's lane, if the board has a table of lanes.
+    pub(super) lanes: Vec<u32>,
     /// The hops side by side, if they may be and it saves time.
     pub(super) together: Option<Together>,
     /// The frames that skip rounds, in rising order.
@@ -82,8 +94,20 @@ impl Scene {
         film: Film,
         [marked_pieces, marked_places]: [Vec<u32>; 2],
     ) -> Scene {
-        let (looks, barred, exits) = (looks(setting, &goals.shown[0].pieces, &stage), Vec::new(), Vec::new());
-        Scene { stage, setting: setting.clone(), goals, looks, film, barred, exits, marked_pieces, marked_places }
+        Scene {
+            looks: looks(setting, &goals.shown[0].pieces, &stage),
+            stage,
+            setting: setting.clone(),
+            goals,
+            film,
+            barred: Vec::new(),
+            closed_lanes: Vec::new(),
+            parked: Vec::new(),
+            exits: Vec::new(),
+            marked_pieces,
+            marked_places,
+            findings: None,
+        }
     }
 
     /// With the goal that the plan reaches.
@@ -93,7 +117,15 @@ impl Scene {
 
     /// The task and the rules in words.
     pub(super) fn task(&self) -> String {
-        super::task::task(&self.setting, self.pieces(), self.goals.all, matches!(self.stage, Stage::Graph(_)))
+        match self.findings {
+            Some(_) => String::new(),
+            None => super::task::task(&self.setting, self.pieces(), self.goals.all, self.stage.network()),
+        }
+    }
+
+    /// The lane that a hop takes, if the board has a table of lanes.
+    pub(super) fn lane(&self, hop: usize) -> Option<&Lane> {
+        Some(self.stage.network()?.table.as_ref()?.get(*self.film.lanes.get(hop)?))
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {
@@ -150,18 +182,6 @@ impl Scene {
         let mut wanted: Vec<_> = wanted.into_iter().collect();
         wanted.sort_unstable_by_key(|&(place, _)| place);
         wanted
-    }
-
-    /// The kinds of mark that the picture has, and what each means.
-    pub(super) fn legend(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let kinds = [
-            (self.marked_pieces.len(), ("pieces", "Pieces in the reason")),
-            (self.marked_places.len(), ("cells", "Cells in the reason")),
-            (self.barred.len(), ("barred", "Closed to that colour")),
-            (self.exits.len(), ("exit", "Exit for that colour")),
-            (self.goals.shown.iter().map(|goal| goal.empty.len()).sum(), ("empty", "Must end empty")),
-        ];
-        kinds.into_iter().filter_map(|(places, entry)| (places > 0).then_some(entry))
     }
 
     /// The marked pieces, each as its label and its start.

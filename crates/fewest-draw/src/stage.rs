@@ -88,6 +88,10 @@ impl Lattice {
 }
 
 impl Stage {
+    pub(super) fn network(&self) -> Option<&Network> {
+        if let Stage::Graph(network) = self { Some(network) } else { None }
+    }
+
     pub(super) fn has_squares(&self) -> bool {
         matches!(self, Stage::Lattice(lattice) if lattice.naming == Naming::Squares)
     }

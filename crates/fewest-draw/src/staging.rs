@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
+use fewest_inspect::Inspection;
 use fewest_model::answer::evidence::Marks;
 use fewest_model::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
 use fewest_model::format::squares;
-use fewest_model::plain::lanes_of;
+use fewest_model::plain::{Replay, WhichLane, lanes_of};
 use fewest_model::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
 use fewest_model::schedule::movers;
+use rustc_hash::FxHashMap;
 
+use super::findings::Findings;
 use super::fold;
 use super::goals::Goals;
-use super::scene::{Film, Hop, Scene, check_length, foreign};
+use super::scene::{ClosedLanes, Film, Hop, Scene, check_length, foreign};
 use super::stage::{Lattice, Stage, too_large};
 use super::together::Together;
 
@@ -25,6 +28,7 @@ const LONGEST_WHOLE_SIDE: i64 = 2048;
 /// What a move or a piece takes in the scene and in the page together.
 const BYTES_PER_MOVE: usize = 64;
 const BYTES_PER_PIECE: usize = 400;
+const BYTES_PER_FINDING: usize = 100;
 
 impl Scene {
     /// Refuses a plan that no picture holds, before any work is spent on it.
@@ -35,6 +39,19 @@ impl Scene {
     /// The plan must be legal.
     pub(super) fn new(puzzle: &Puzzle, plan: Option<&Plan>, budget: &Budget) -> Result<Scene, Error> {
         Scene::marked(puzzle, plan, None, &Marks::default(), budget)
+    }
+
+    /// The board alone, with what was found on it.
+    pub(super) fn inspected(inspection: &Inspection, budget: &Budget) -> Result<Scene, Error> {
+        let parts = inspection.reach.iter().flat_map(|reach| &reach.parts);
+        let findings = parts.map(|part| part.cells.len()).sum::<usize>() + inspection.dead_ends.len();
+        let _memory = budget.reserve(findings * BYTES_PER_FINDING)?;
+        let mut scene = Scene::on_finite(inspection.puzzle(), false, &[], Vec::new(), None, &Marks::default())?;
+        Arc::make_mut(&mut scene.setting).has_goal = false;
+        scene.goals = Goals::none();
+        scene.exits.clear();
+        scene.findings = Some(Findings::new(inspection));
+        Ok(scene)
     }
 
     pub(super) fn marked(
@@ -61,13 +78,12 @@ impl Scene {
         let has_squares = squares(puzzle).is_some();
         match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
             (Some(steps), _) => {
+                let lanes = plan.map_or(Some(Vec::new()), |plan| lanes(plan, &steps, &finite)).ok_or_else(foreign)?;
                 let earliest = || {
-                    Schedule::applies_to(puzzle)
-                        .ok()
-                        .and_then(|()| Schedule::earliest(&finite, &steps, &lanes_of(&finite, &steps), false))
+                    Schedule::applies_to(puzzle).ok().and_then(|()| Schedule::earliest(&finite, &steps, &lanes, false))
                 };
                 let schedule = schedule.filter(|own| own.times.len() == steps.len()).cloned().or_else(earliest);
-                Scene::on_finite(&finite, has_squares, &steps, schedule, marks)
+                Scene::on_finite(&finite, has_squares, &steps, lanes, schedule, marks)
             }
             (None, Layout::Open(open)) => fold::scene(open, plan, marks),
             (None, Layout::Finite(_)) => Err(foreign()),
@@ -78,6 +94,7 @@ impl Scene {
         puzzle: &Finite,
         has_squares: bool,
         steps: &[Step],
+        lanes: Vec<u32>,
         schedule: Option<Schedule>,
         marks: &Marks,
     ) -> Result<Scene, Error> {
@@ -86,24 +103,20 @@ impl Scene {
             FiniteBoard::Grid(grid) => Stage::Lattice(Lattice::of_grid(grid, has_squares)?),
             FiniteBoard::Network(network) => Stage::Graph(Arc::new(network.clone())),
         };
-        let place = |cell: u32| match &puzzle.board {
-            FiniteBoard::Grid(grid) => {
-                let (x, y) = grid.coordinates(cell);
-                y * grid.width() + x
-            }
-            FiniteBoard::Network(_) => cell,
-        };
+        let place = |cell: u32| place_of(&puzzle.board, cell);
+        let has_speeds = puzzle.board.table().is_some_and(|table| table.has_speeds);
         let movers = movers(puzzle, steps).ok_or_else(foreign)?;
         let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
         let film = Film {
             hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
-            together: schedule.and_then(|schedule| Together::new(&schedule, &movers)),
+            lanes,
+            together: schedule.and_then(|schedule| Together::new(&schedule, has_speeds)),
             ..Film::default()
         };
         let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(foreign)?;
         let marked = [&marks.pieces, &marks.cells]
             .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
-        let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), rustc_hash::FxHashMap::default());
+        let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), FxHashMap::default());
         for (label, cells) in
             (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((label, own.keep_out.as_ref()?)))
         {
@@ -117,8 +130,53 @@ impl Scene {
         let exits = (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((own.exit.as_ref()?, label)));
         let exits = exits.filter(|(exit, _)| known.insert(Arc::as_ptr(exit)));
         let exits = exits.map(|(exit, label)| (exit.cells.iter().copied().map(place).collect(), label)).collect();
-        Ok(Scene { barred, exits, ..Scene::staged(stage, &puzzle.setting, goals, film, marked) })
+        let still = puzzle.pieces.iter().filter(|piece| puzzle.setting.is_still(piece.label));
+        let staying = still.map(|piece| (&puzzle.setting.labels[piece.label as usize], piece.start));
+        let staying = staying.filter(|(label, start)| !label.leaves_at(*start));
+        let parked = staying.flat_map(|(label, start)| puzzle.body(label, start)).map(place).collect();
+        let closed_lanes = closed_lanes(puzzle);
+        Ok(Scene { barred, closed_lanes, parked, exits, ..Scene::staged(stage, &puzzle.setting, goals, film, marked) })
     }
+}
+
+pub(super) fn place_of(board: &FiniteBoard, cell: u32) -> u32 {
+    match board {
+        FiniteBoard::Grid(grid) => {
+            let (x, y) = grid.coordinates(cell);
+            y * grid.width() + x
+        }
+        FiniteBoard::Network(_) => cell,
+    }
+}
+
+fn closed_lanes(puzzle: &Finite) -> Vec<ClosedLanes> {
+    let mut lists: Vec<ClosedLanes> = Vec::new();
+    let mut numbers = FxHashMap::default();
+    for (number, label) in (0..).zip(&puzzle.setting.labels).filter(|&(number, _)| !puzzle.setting.is_still(number)) {
+        let Some(lanes) = &label.closed_lanes else { continue };
+        let list = *numbers.entry(lanes.as_ptr()).or_insert(lists.len());
+        if list == lists.len() {
+            lists.push((lanes.clone(), Vec::new()));
+        }
+        lists[list].1.push(number);
+    }
+    lists
+}
+
+/// The lane of each move: the one that it names, or else the cheapest that is open. `None` if a move is illegal.
+fn lanes(plan: &Plan, steps: &[Step], puzzle: &Finite) -> Option<Vec<u32>> {
+    if !puzzle.board.table().is_some_and(|table| table.has_parallel_lanes) {
+        return Some(lanes_of(puzzle, steps));
+    }
+    let mut replay = Replay::new(puzzle);
+    let mut lanes = Vec::with_capacity(steps.len());
+    for (step, entry) in steps.iter().zip(plan.entries()) {
+        let Entry::Move(one) = entry else { return None };
+        let named = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
+        replay.play_by(None, &step.from, &step.to, named).ok()?;
+        lanes.push(replay.lane?);
+    }
+    Some(lanes)
 }
 
 fn goals(puzzle: &Finite, steps: &[Step], movers: &[u32]) -> Goals<u32> {

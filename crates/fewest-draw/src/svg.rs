@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use fewest_base::error::Error;
+use fewest_base::words::counted;
 
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
-use super::fittings::chevron;
 use super::geometry::CELL;
-use super::markup::{cross, emphasised, escaped, grouped, nought, put, wrapped};
+use super::legend::Legend;
+use super::markup::{emphasised, escaped, grouped, put, wrapped};
 use super::scene::Scene;
 use super::together::Together;
 
@@ -17,6 +18,8 @@ const MOST_MOVES: usize = 20_000;
 const MOST_FRAMES: u32 = 2_000;
 const MOST_PIECES: usize = 2_000;
 const MOST_BOARD_BYTES: usize = 1 << 20;
+/// The most points of curves that the pieces pass together.
+const MOST_BENDS: usize = 200_000;
 /// Up to this many frames, each has its number written under the board.
 const MOST_COUNTED: u32 = 300;
 
@@ -26,6 +29,9 @@ const MARGIN: f64 = 28.0;
 const INNER: f64 = WIDTH - 2.0 * MARGIN;
 const TALLEST_BOARD: f64 = 640.0;
 const LARGEST_CELL: f64 = 88.0;
+/// A site may be taller, so that its names can be read, and a unit of its ink is at most so large.
+const TALLEST_SITE: f64 = 800.0;
+const LARGEST_INK: f64 = 0.5;
 
 pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let clock = Clock::new(scene)?;
@@ -38,15 +44,16 @@ pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Re
 
     let mut page = Page { svg: String::new(), y: MARGIN - 6.0 };
     page.paragraph(title.unwrap_or_default(), "title", 22.0, 2);
-    page.paragraph(&scene.task(), "note", 13.0, 4);
+    page.paragraph(&scene.task(), "note", 13.0, 7);
     page.paragraph(&grouped(&caption.headline), &format!("headline {}", caption.tone()), 15.0, 3);
     page.paragraph(&caption.reason, "note", 13.0, 8);
+    page.paragraph(&caption.clearance, "note", 13.0, 2);
     page.y += 16.0;
     page.boards(scene, &backdrop, &stage(scene, &backdrop, &clock), clock.frames > 0);
     if clock.frames > 0 {
         page.progress(scene, &clock, caption.tone());
     }
-    page.legend(scene);
+    page.legend(&backdrop.legend);
 
     let height = (page.y + MARGIN - 6.0).ceil();
     let name = [title.unwrap_or_default(), &caption.headline].join(" — ");
@@ -85,6 +92,13 @@ impl<'a> Clock<'a> {
                 film.hops.len()
             )));
         }
+        if (0..film.lanes.len()).filter_map(|hop| scene.lane(hop)).map(|lane| lane.via.len()).sum::<usize>()
+            > MOST_BENDS
+        {
+            return Err(Error::new(format!(
+                "the plan is too winding for .svg, which holds {MOST_BENDS} points of curves; use .html"
+            )));
+        }
         let slowest = match times {
             Some(together) if together.spans.is_empty() => 0.3,
             Some(_) => 0.06,
@@ -108,16 +122,31 @@ impl<'a> Clock<'a> {
     }
 }
 
+/// One hop of a piece.
+#[derive(Clone)]
+struct Leg {
+    frames: Range<f64>,
+    /// The points that it passes between its ends.
+    bends: Vec<[i64; 2]>,
+    to: [i64; 2],
+    /// Whether it skips rounds.
+    is_skip: bool,
+}
+
 /// The board with its goals and its moving pieces.
 fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     let mut routes = vec![Vec::new(); scene.pieces().len()];
     let hops = &scene.film.hops;
     for (index, hop) in hops.iter().enumerate() {
-        let frames = clock
-            .times
-            .map_or(hop.frame - 1..hop.frame, |times| times.ends[index] - times.span(index)..times.ends[index]);
-        let is_skip = scene.film.skips.binary_search(&hop.frame).is_ok();
-        routes[hop.piece as usize].push((frames, backdrop.geometry.centre(hop.to), is_skip));
+        let frames = clock.times.map_or(f64::from(hop.frame - 1)..hop.frame.into(), |times| times.during(index));
+        let line =
+            scene.stage.network().zip(scene.lane(index)).map(|(network, lane)| backdrop.geometry.line(network, lane));
+        routes[hop.piece as usize].push(Leg {
+            frames,
+            bends: line.map_or_else(Vec::new, |line| line[1..line.len() - 1].to_vec()),
+            to: backdrop.geometry.centre(hop.to),
+            is_skip: scene.film.skips.binary_search(&hop.frame).is_ok(),
+        });
     }
     let mut svg = backdrop.board.clone();
     if clock.frames > 0 || !backdrop.has_goal_board() {
@@ -127,15 +156,21 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
         routes.iter().enumerate().filter(|&(piece, _)| !scene.leaves(piece, scene.pieces()[piece].start))
     {
         let (look, start) = (scene.look(piece), backdrop.geometry.centre(scene.pieces()[piece].start));
-        put!(svg, "\n<g transform=\"translate({} {})\">{}", start[0], start[1], backdrop::piece(look));
+        put!(
+            svg,
+            "\n<g transform=\"translate({} {})\">{}",
+            start[0],
+            start[1],
+            backdrop.piece(scene.pieces()[piece].label)
+        );
         if !route.is_empty() {
             svg += &motion(start, route, look.leaps && backdrop.geometry.has_arcs, clock);
         }
         // A plan takes every piece that has an exit out by it.
-        if let Some((frames, ..)) =
+        if let Some(Leg { frames, .. }) =
             route.last().filter(|_| scene.setting.labels[scene.pieces()[piece].label as usize].exit.is_some())
         {
-            let [from, to] = [-0.3, 0.2].map(|after| clock.key(f64::from(frames.end) + after));
+            let [from, to] = [-0.3, 0.2].map(|after| clock.key(frames.end + after));
             put!(
                 svg,
                 r#"<animate attributeName="opacity" values="1;1;0;0" keyTimes="0;{from};{to};1" {}/>"#,
@@ -147,27 +182,31 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     svg + &backdrop.halos(&scene.marked_starts())
 }
 
-/// A route has the frames and the end of each hop, and whether it skips rounds.
-fn motion(start: [i64; 2], route: &[(Range<u32>, [i64; 2], bool)], arcs: bool, clock: &Clock<'_>) -> String {
+fn motion(start: [i64; 2], route: &[Leg], arcs: bool, clock: &Clock<'_>) -> String {
     const ARC_POINTS: u32 = 8;
+    /// Frames that are nearer than this are one moment.
+    const INSTANT: f64 = 1e-6;
     // One at a time, a piece rests for the end of its frame, so that the eye can tell the moves apart.
-    let (busy, is_eased) = if clock.times.is_some() { (1.0, false) } else { (0.85, !arcs) };
+    let busy = if clock.times.is_some() { 1.0 } else { 0.85 };
+    let is_eased = clock.times.is_none() && !arcs && route.iter().all(|leg| leg.bends.is_empty());
     let mut keys: Vec<(f64, [i64; 2])> = Vec::new();
     let mut from = start;
-    for &(ref frames, to, is_skip) in route {
-        let (begin, busy) = (f64::from(frames.start), busy * frames.len() as f64);
+    for &Leg { ref frames, ref bends, to, is_skip } in route {
+        let duration = frames.end - frames.start;
+        let (begin, busy) = (frames.start, busy * duration);
         match keys.as_slice() {
-            [.., (then, before), (last, _)] if *last == begin => {
+            [.., (then, before), (last, _)] if (last - begin).abs() < INSTANT => {
                 let goes_straight_on = |axis: usize| {
-                    (from[axis] - before[axis]) as f64 * frames.len() as f64
-                        == (to[axis] - from[axis]) as f64 * (last - then)
+                    (from[axis] - before[axis]) as f64 * duration == (to[axis] - from[axis]) as f64 * (last - then)
                 };
-                if goes_straight_on(0) && goes_straight_on(1) {
+                if bends.is_empty() && goes_straight_on(0) && goes_straight_on(1) {
                     keys.pop();
                 }
             }
             _ => keys.push((begin, from)),
         }
+        let shares = shares(&[&[from], &bends[..], &[to]].concat());
+        keys.extend(shares.into_iter().zip(bends).map(|(share, &bend)| (begin + busy * share, bend)));
         let span = to[0] - from[0];
         for point in (1..ARC_POINTS).filter(|_| arcs && !is_skip && span.abs() > CELL) {
             let share = f64::from(point) / f64::from(ARC_POINTS);
@@ -177,6 +216,10 @@ fn motion(start: [i64; 2], route: &[(Range<u32>, [i64; 2], bool)], arcs: bool, c
         keys.push((begin + busy, to));
         from = to;
     }
+    // The image's clock is too coarse for the shortest moves. Of keys at one time, the last stays.
+    keys.reverse();
+    keys.dedup_by_key(|key| clock.key(key.0));
+    keys.reverse();
     let spots = [start].into_iter().chain(keys.iter().map(|key| key.1)).chain([from]);
     let values = spots.map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join(";");
     let times: String = keys.iter().map(|key| clock.key(key.0) + ";").collect();
@@ -188,6 +231,17 @@ fn motion(start: [i64; 2], route: &[(Range<u32>, [i64; 2], bool)], arcs: bool, c
         r#"<animateTransform attributeName="transform" type="translate" values="{values}" keyTimes="0;{times}1"{easing} {}/>"#,
         clock.looping()
     )
+}
+
+/// The share of a line's length that lies before each of its points but the first.
+fn shares(line: &[[i64; 2]]) -> Vec<f64> {
+    let mut lengths = Vec::new();
+    let mut length = 0.0;
+    for pair in line.windows(2) {
+        length += ((pair[1][0] - pair[0][0]) as f64).hypot((pair[1][1] - pair[0][1]) as f64);
+        lengths.push(length);
+    }
+    lengths.into_iter().map(|before| before / length.max(1.0)).collect()
 }
 
 /// The image, filled from the top.
@@ -217,7 +271,11 @@ impl Page {
         const GAP: f64 = 36.0;
         let view = backdrop.geometry.view;
         let [.., width, height] = view.map(|part| part as f64);
-        let fit = |room: f64| (room / width).min(TALLEST_BOARD / height).min(LARGEST_CELL / CELL as f64);
+        let largest = match backdrop.geometry.site() {
+            Some(chart) => (TALLEST_SITE / height).min(LARGEST_INK / chart.ink),
+            None => (TALLEST_BOARD / height).min(LARGEST_CELL / CELL as f64),
+        };
+        let fit = |room: f64| (room / width).min(largest);
         let is_flat = width > 2.0 * height;
         if !backdrop.has_goal_board() || (is_animated && ((is_flat && scene.goals.total == 1) || backdrop.is_sparse()))
         {
@@ -256,28 +314,28 @@ impl Page {
             );
         }
         let (x, y) = (left - x, self.y + heading - y);
-        put!(self.svg, "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.6})\">{content}</g>\n");
+        put!(self.svg, "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.8})\">{content}</g>\n");
         heading + height
     }
 
-    fn legend(&mut self, scene: &Scene) {
-        for (place, (kind, meaning)) in scene.legend().enumerate() {
-            self.y += if place % 3 == 0 { 28.0 } else { 0.0 };
-            let (x, y) = (MARGIN + 190.0 * (place % 3) as f64, self.y - 8.5);
-            let mark = match kind {
-                "barred" => format!(r#"<path class="barred" stroke="gray" d="{}"/>"#, cross([0, 0], 13)),
-                "exit" => format!(
-                    r#"<path class="way" d="{}{}"/>"#,
-                    chevron([0, 0], (1, 0), -6, 13),
-                    chevron([0, 0], (1, 0), 12, 13)
-                ),
-                "empty" => format!(r#"<path class="way" d="{}"/>"#, nought([0, 0])),
-                "cells" => r#"<circle class="marked-cell" r="15" stroke-width="6"/>"#.to_owned(),
-                _ => r#"<circle class="marked-piece" r="15" stroke-width="6"/>"#.to_owned(),
-            };
-            put!(self.svg, r#"<g transform="translate({} {y:.1}) scale(.4)">"#, x + 7.0);
-            put!(self.svg, "{mark}</g>");
-            self.text(x + 20.0, "note", 13.0, meaning);
+    fn legend(&mut self, legend: &Legend) {
+        const COLUMNS: usize = 3;
+        const COLUMN: f64 = INNER / COLUMNS as f64;
+        let mut column = COLUMNS;
+        if !legend.keys.is_empty() {
+            self.y += 6.0;
+        }
+        for key in &legend.keys {
+            let span = ((24.0 + 6.4 * key.meaning.len() as f64) / COLUMN).ceil() as usize;
+            if column + span > COLUMNS {
+                column = 0;
+                self.y += 22.0;
+            }
+            let x = MARGIN + COLUMN * column as f64;
+            let (middle, y) = (x + 9.0, self.y - 8.5);
+            put!(self.svg, r#"<g transform="translate({middle:.1} {y:.1}) scale(.4)">{}</g>"#, key.icon);
+            self.text(x + 24.0, "note", 13.0, &key.meaning);
+            column += span;
         }
     }
 
@@ -290,9 +348,11 @@ impl Page {
         put!(self.svg, "{looping}/></rect>\n");
         self.y += 26.0;
         if let Some(together) = clock.times {
-            let time =
-                if together.spans.is_empty() { format!(" in {} steps of time", clock.frames) } else { String::new() };
-            let text = format!("{} moves, side by side{time}", scene.film.hops.len());
+            let time = match together.spans.is_empty() {
+                true => format!("{} steps", clock.frames),
+                false => format!("{} units", together.makespan),
+            };
+            let text = format!("{}, side by side in {time} of time", counted(scene.film.hops.len(), "move"));
             return self.text(MARGIN, "note", 13.0, &text);
         }
         if clock.frames > MOST_COUNTED {

@@ -1,28 +1,34 @@
 //! A puzzle's task and rules in words, for a reader who has not seen its file.
 
 use fewest_base::words::{listed, quoted};
-use fewest_model::puzzle::{Count, Gait, Motion, Named, Piece, Rule, Setting, Target};
+use fewest_model::puzzle::{Count, Gait, Motion, Named, Network, Piece, Rule, Setting, Target};
+
+use super::looks::has_destination;
+use super::traffic_rules;
 
 /// More labels or rules than these are not named one by one.
 const MOST_NAMED: usize = 3;
 
 /// A sentence for the task, and one or more for the rules. `goals` is the number of goals of which any will do.
-pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_lanes: bool) -> String {
+pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize, network: Option<&Network>) -> String {
+    let has_costs = network.and_then(|network| network.table.as_ref()).is_some_and(|table| table.has_costs);
     let aim = setting.has_goal.then(|| {
         let measure = match setting.count {
             Count::Moves => "in the fewest moves",
             Count::Runs => "in the fewest runs",
+            Count::Length if has_costs => "at the least total cost",
             Count::Length => "over the least total length",
         };
-        let is_free = |piece: &Piece<u32>| piece.goal.fixed().is_none() && exit_of(setting, piece).is_none();
+        let is_free =
+            |piece: &Piece<u32>| !has_destination(piece, network.is_some()) && exit_of(setting, piece).is_none();
         let is_mixed = pieces.iter().any(is_free) && !pieces.iter().all(is_free);
         let has_zones = pieces.iter().filter(|piece| is_free(piece)).any(|piece| piece.goal != Target::Anywhere);
         let others = if is_mixed && !has_zones { "; the others may end anywhere" } else { "" };
-        format!("{} {measure}{others}.", aim(setting, pieces, goals, has_zones))
+        format!("{} {measure}{others}.", aim(setting, pieces, goals, has_zones, network.is_some()))
     });
     let turns = (!setting.alternate.is_empty()).then(|| "The sides take turns.".to_owned());
     let peace = setting.no_attack.then(|| "No move may leave a piece attacking another side.".to_owned());
-    let rules = if has_lanes { "A piece moves along a lane to an empty cell.".to_owned() } else { rules(setting) };
+    let rules = network.map_or_else(|| rules(setting), |network| traffic_rules::sentences(setting, network).join(" "));
     [aim, Some(rules), turns, peace].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -30,7 +36,7 @@ fn exit_of(setting: &Setting, piece: &Piece<u32>) -> Option<u32> {
     setting.labels[piece.label as usize].exit.as_ref().map(|_| piece.label)
 }
 
-fn aim(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_zones: bool) -> String {
+fn aim(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_zones: bool, is_on_graph: bool) -> String {
     let names = |labels: &mut dyn Iterator<Item = u32>| {
         let labels: Vec<u32> = labels.collect();
         let name = |own: &[u32]| {
@@ -42,7 +48,8 @@ fn aim(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_zones: bool) 
         (if is_few { listed(names) } else { format!("the {}s", noun(setting)) }, labels.len())
     };
     let leaving = names(&mut pieces.iter().filter_map(|piece| exit_of(setting, piece)));
-    let homing = names(&mut pieces.iter().filter(|piece| piece.goal.fixed().is_some()).map(|piece| piece.label));
+    let is_homing = |piece: &&Piece<u32>| has_destination(piece, is_on_graph) && exit_of(setting, piece).is_none();
+    let homing = names(&mut pieces.iter().filter(is_homing).map(|piece| piece.label));
     match (leaving, homing) {
         _ if goals > 1 => format!("Reach any one of the {goals} goals"),
         ((leavers, 1..), (_, 0)) => format!("Take {leavers} off the board by an exit"),

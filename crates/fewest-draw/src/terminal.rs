@@ -5,8 +5,9 @@ use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use fewest_base::words::brief;
 use fewest_check::plan_cost;
+use fewest_inspect::Inspection;
 use fewest_model::answer::Plan;
-use fewest_model::puzzle::{FiniteBoard, Layout, Puzzle, Target};
+use fewest_model::puzzle::{FiniteBoard, Lane, Layout, Puzzle, Target};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -14,6 +15,7 @@ use super::geometry::CELL;
 use super::line_art::Sheet;
 use super::looks::{Body, Colour};
 use super::markup::{clipped, put};
+use super::plot;
 use super::scene::{Scene, Wanted};
 use super::skins::middles;
 use super::stage::{Lattice, Naming, Stage};
@@ -24,6 +26,7 @@ const DIM: Style = Style::new().dimmed();
 /// The most columns and rows of a board whose start and goal are drawn unasked, and of any board.
 const SMALL: (u32, u32) = (40, 16);
 const LARGE: (u32, u32) = (100, 64);
+const WIDEST_PLOT: usize = 400;
 const MOST_FRAMES: usize = 1000;
 const LONGEST_LABEL: usize = 8;
 const MOST_GOALS: usize = 3;
@@ -72,6 +75,29 @@ impl Terminal {
         (width(&diagrams[0]) + 2 <= self.columns).then(|| self.flow(&diagrams))
     }
 
+    /// An inspected board with its marks and their legend. A graph is drawn to scale where its cells have places.
+    ///
+    /// Fails, naming HTML, if the board is too large.
+    pub fn inspected(&self, inspection: &Inspection) -> Result<String, Error> {
+        let scene = Scene::inspected(inspection, &Budget::unlimited())?;
+        let findings = scene.findings.as_ref().expect("an inspected scene has findings");
+        let columns = self.columns.saturating_sub(2).min(WIDEST_PLOT);
+        let plot = match &scene.stage {
+            Stage::Lattice(lattice) => plot::of_grid(lattice, findings, columns)?,
+            Stage::Graph(network) => plot::of_graph(network, findings, columns)?,
+        };
+        let mut text = String::new();
+        for line in plot {
+            let end = line.iter().rposition(|(text, _)| text != " ").map_or(0, |last| last + 1);
+            let stretch = |parts: &[(String, Style)]| {
+                self.styled(&parts.iter().map(|part| &*part.0).collect::<String>(), parts[0].1)
+            };
+            let line: String = line[..end].chunk_by(|one, next| one.1 == next.1).map(stretch).collect();
+            put!(text, "{}\n", format!("│ {line}").trim_end());
+        }
+        Ok(text)
+    }
+
     /// The start and the position after each move; of a long repeat, only the first two rounds and the last.
     ///
     /// Fails, naming HTML, if the board is too large or the plan too long. Fails too if the plan is not legal.
@@ -90,7 +116,13 @@ impl Terminal {
                 Some(caption) => caption.clone(),
                 None => {
                     let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
-                    format!("{}. {} → {}{leaves}", hop.frame, name(left[0]), name(hop.to))
+                    let has_rivals = |lane: &&Lane| {
+                        let table = scene.stage.network().and_then(|network| network.table.as_ref());
+                        table.is_some_and(|table| table.between(lane.from, lane.to).len() > 1)
+                    };
+                    let id = scene.lane(hop.frame as usize - 1).filter(has_rivals).and_then(|lane| lane.id.as_ref());
+                    let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
+                    format!("{}. {} → {}{lane}{leaves}", hop.frame, name(left[0]), name(hop.to))
                 }
             };
             diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places), false, &left));

@@ -6,21 +6,21 @@ use fewest_testing::{puzzle, random_mix};
 use roxmltree::Document;
 
 use super::geometry::Geometry;
-use super::layout::layout;
+use super::graph::layout::layout;
 use super::*;
 
 const POCKET: &str = "start = '#.#/A.B' \n goal = '#.#/B.A'";
 const FAR_CHECKERS: &str = "board = 'line' \n moves = 'mirror'
     start = { o = [-1000000000, -999999999, 1] } \n goal = { o = [-1, 999999999, 1000000000] }";
 
-fn solved(puzzle: &Puzzle) -> (Answer, Picture) {
+pub(super) fn solved(puzzle: &Puzzle) -> (Answer, Picture) {
     let budget = Budget::unlimited();
     let answer = Solver::default().solve(puzzle, &budget);
     let picture = Picture::solved(puzzle, &answer, &budget).unwrap();
     (answer, picture)
 }
 
-fn checked(puzzle: &Puzzle, answer: &str, budget: &Budget) -> Result<Picture, Error> {
+pub(super) fn checked(puzzle: &Puzzle, answer: &str, budget: &Budget) -> Result<Picture, Error> {
     Picture::checked(puzzle, &Answer::read(answer.as_bytes(), puzzle, &Budget::unlimited()).unwrap(), budget)
 }
 
@@ -40,7 +40,7 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
 }
 
 /// Both orders of the film reach the goal, and the SVG takes each piece to the same end, with time running forwards.
-fn assert_reaches_goal(picture: &Picture) {
+pub(super) fn assert_reaches_goal(picture: &Picture) {
     let scene = &picture.scene;
     let ends = played(scene, &scene.film.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
     assert_eq!(misplaced(&scene.setting, |piece| &scene.pieces()[piece].goal, |piece| &ends[piece]), 0);

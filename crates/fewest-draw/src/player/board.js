@@ -20,14 +20,7 @@ function isCell(x, y) {
   return !board.walls || !(((board.walls[y].charCodeAt(Math.floor(x / 6)) - 48) >> x % 6) & 1);
 }
 
-/** For each place of a graph, what the move to each next one costs. */
-const lanes = board.names?.map(() => new Map());
-board.lanes?.forEach((from, index) => index % 2 || lanes[from].set(board.lanes[index + 1], board.lengths?.[index / 2] ?? 1));
-
-const costOf = (route) => route.slice(1).reduce((sum, to, index) => sum + (lanes?.[route[index]].get(to) ?? 1), 0);
-
 function forEachMove(place, offsets, barred, visit) {
-  if (!width) return lanes[place].forEach((cost, next) => barred.has(next) || visit(next, cost));
   for (const [dx, dy, rides] of offsets) {
     let [x, y] = [(place % width) + dx, Math.floor(place / width) + dy];
     for (; isCell(x, y) && !barred.has(y * width + x); x += dx, y += dy) {
@@ -39,14 +32,14 @@ function forEachMove(place, offsets, barred, visit) {
 
 /** A shortest route on the empty board, or null where that has no meaning or would take too long to find. */
 function shortestRoute(from, to, piece) {
+  if (!width) return cheapestRoute(from, to, piece);
   const { offsets } = labelOf(piece);
   if (!offsets || placeCount > 2 ** 24) return null;
   const barred = new Set(scene.barred.find(([, labels]) => labels.includes(scene.pieceLabels[piece]))?.[0]);
   const [before, costs] = [new Int32Array(placeCount), new Float64Array(placeCount).fill(Infinity)];
   const queue = [from];
   costs[from] = 0;
-  // Where lanes have lengths, a place is looked at again whenever a shorter way to it is found.
-  for (let head = 0, work = 0; head < queue.length && (board.lengths || costs[to] === Infinity); head++) {
+  for (let head = 0, work = 0; head < queue.length && costs[to] === Infinity; head++) {
     if (work > 1e8) return null;
     forEachMove(queue[head], offsets, barred, (next, cost) => {
       work++;

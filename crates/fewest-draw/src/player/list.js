@@ -36,8 +36,9 @@ function frameOf(entry) {
 function textOf(entry) {
   if (scene.outline.length) return scene.outline[entry][1];
   const [first, end] = [entryStarts[entry], entryStarts[entry + 1]];
-  const places = [sources[first], ...scene.targets.slice(first, end)];
-  return `${labelOf(scene.movers[first]).name}  ${places.map(nameOf).join(" → ")}`;
+  const hops = Array.from({ length: end - first }, (_, index) => first + index);
+  const stops = hops.map((hop) => nameOf(scene.targets[hop]) + laneWords(hop));
+  return `${labelOf(scene.movers[first]).name}  ${[nameOf(sources[first]), ...stops].join(" → ")}`;
 }
 
 /** @param {number} hop @returns {number} The entry that has it. */

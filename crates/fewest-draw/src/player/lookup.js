@@ -1,5 +1,5 @@
 // @ts-check
-// Finding a piece by its name, and a cell's name by pointing at it.
+// Finding a piece or a cell by its name, and a cell's name by pointing at it.
 
 /** Fewer labels than these are found by eye. */
 const FEWEST_SOUGHT = 13;
@@ -13,6 +13,7 @@ function seek(piece) {
 /** Seeks the first piece of this name after the chosen one. @param {string} text */
 function findPiece(text) {
   const name = text.trim();
+  if (pieceCount === 0) return findCell(name);
   const exact = labels.find((/** @type {{name: string}} */ label) => label.name === name);
   const label = exact ?? labels.find((/** @type {{name: string}} */ own) => own.name.toLowerCase() === name.toLowerCase());
   if (!label) {
@@ -25,9 +26,46 @@ function findPiece(text) {
   seek(next < 0 ? scene.pieceLabels.indexOf(number) : next);
 }
 
+/** Rings the cell or the station of this name on a bare graph, and brings it into sight. @param {string} name */
+function findCell(name) {
+  /** @type {[string, number[]][]} */
+  const known = [...board.names.map((/** @type {string} */ cell, /** @type {number} */ place) => [cell, [place]]), ...board.stations];
+  const found = known.find(([other]) => other === name) ?? known.find(([other]) => other.toLowerCase() === name.toLowerCase());
+  const places = found?.[1] ?? [];
+  element("found").setAttribute("d", places.map((place) => `M${centreOf(place)}h.1`).join(""));
+  choose(null);
+  if (places.length > 0) {
+    const [x, y] = centreOf(places[0]);
+    Object.assign(camera, { x, y });
+    element("piece").replaceChildren(node("p", `Found ${places.map(fullName).join(", ")}.`));
+  } else if (name) {
+    element("piece").replaceChildren(node("p", `Nothing is named “${name}”.`));
+  }
+}
+
+/** @param {number} place @returns {string} Its name on a graph, with those of its stations. */
+function fullName(place) {
+  /** @type {[string, number[]][]} */
+  const stations = board.stations;
+  const others = stations.filter(([name, places]) => places.includes(place) && name !== nameOf(place)).map(([name]) => name);
+  return others.length > 0 ? `${others.join(", ")} (${nameOf(place)})` : nameOf(place);
+}
+
+/** @param {number[]} point @returns {string | null} The name of the nearest cell, and of any that seem to lie on it. */
+function graphCellAt([x, y]) {
+  /** In pixels. */
+  const [REACH, BLUR] = [12, 2];
+  /** @type {number[]} */
+  const distances = board.centres.map((/** @type {number[]} */ [a, b]) => Math.hypot(a - x, b - y));
+  const least = distances.reduce((one, other) => Math.min(one, other));
+  if (least > Math.max(CELL / 2, REACH / camera.scale)) return null;
+  const places = [...distances.keys()].filter((place) => distances[place] <= least + BLUR / camera.scale);
+  return places.slice(0, 4).map(fullName).join(", ");
+}
+
 /** @param {number[]} point @returns {string | null} The name of the cell there. */
 function cellAt([x, y]) {
-  if (!width) return board.names[board.centres.findIndex((/** @type {number[]} */ [a, b]) => Math.hypot(a - x, b - y) < CELL / 2)] ?? null;
+  if (!width) return graphCellAt([x, y]);
   const [column, row] = [Math.floor(x / CELL), Math.floor(y / CELL)];
   return board.columns[column] && board.rows[row] ? nameOf(row * width + column) : null;
 }
@@ -38,7 +76,8 @@ function readOut(event) {
   Object.assign(element("readout"), { hidden: name === null, textContent: name });
 }
 
-element("find").hidden = labels.length < FEWEST_SOUGHT;
+element("find").hidden = pieceCount > 0 ? labels.length < FEWEST_SOUGHT : Boolean(width);
+if (pieceCount === 0) Object.assign(element("find"), { placeholder: "Find a name", ariaLabel: "Find a cell or a station by its name" });
 canvas.addEventListener("pointermove", readOut);
 canvas.addEventListener("pointerdown", readOut);
 canvas.addEventListener("pointerleave", (/** @type {PointerEvent} */ event) => {

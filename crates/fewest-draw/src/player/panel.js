@@ -13,20 +13,21 @@ function choose(piece) {
   camera.tracks = false;
   document.body.classList.toggle("chosen", piece !== null);
   if (piece === null) {
-    const hint = hopCount > 0 ? "Click a piece for its route." : "Click a piece for its goal.";
+    const hint = pieceCount === 0 ? "Point at a cell for its name." : hopCount > 0 ? "Click a piece for its route." : "Click a piece for its goal.";
     return element("piece").replaceChildren(node("p", hint));
   }
-  const [label, route, trip] = [labelOf(piece), routeOf(piece), scene.trips[piece]];
+  const [label, route, trip] = [labelOf(piece), routeWithLanes(piece), scene.trips[piece]];
   // A folded board is not the real one, so there the detour comes with the scene.
   const shortest = trip || hopCount === 0 ? null : shortestRoute(route[0], route.at(-1), piece);
   state.chosen = { piece, route, shortest };
-  const unit = board.lengths ? 1000 : 1;
+  const unit = board.costs ? 1000 : 1;
   const end = hopCount > 0 ? route.at(-1) : scene.goals[piece];
   const facts = [
     ["From", nameOf(route[0])],
     ["To", end === null ? "no single cell" : nameOf(end)],
     ["Moves", hopCount > 0 ? (trip?.moves ?? route.length - 1) : null],
-    ["Length", hopCount > 0 && board.lengths ? costOf(route) / 1000 : null],
+    ["Length", hopCount > 0 && board.costs ? lengthOf(route) / 1000 : null],
+    ["Cost", hopCount > 0 && board.lengths ? costOf(route) / 1000 : null],
     ["Alone", shortest && costOf(shortest) / unit],
     ["Detour", trip ? trip.detour : shortest && (costOf(route) - costOf(shortest)) / unit],
   ].filter(([, value]) => value !== null);
@@ -43,7 +44,7 @@ function describe() {
   const frame = Math.ceil(state.time);
   if (described.timeline === timeline && described.frame === frame) return;
   Object.assign(described, { timeline, frame });
-  const time = (frame) => grouped(frame * scene.together.tick);
+  const time = (frame) => grouped(Math.min(frame * scene.together.tick, scene.together.makespan));
   const share = (done, all) => `${grouped(done)} of ${grouped(all)}`;
   let text = `Move ${share(frame, timeline.length)}`;
   if (timeline !== single) {

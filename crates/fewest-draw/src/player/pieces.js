@@ -90,6 +90,8 @@ function spotOf(piece) {
   const linear = state.timeline.share(hop, state.time);
   // Side by side, a piece that goes straight on should not halt in every cell.
   const share = state.timeline === single ? linear * linear * (3 - 2 * linear) : linear;
+  const onCurve = pointOnCurve(hop, share);
+  if (onCurve) return { x: onCurve[0], y: onCurve[1], isMoving: true };
   const lift = isArc(piece, hop) ? 4 * 90 * share * (1 - share) : 0;
   return { x: x + (toX - x) * share, y: y + (toY - y) * share - lift, isMoving: true };
 }

@@ -30,9 +30,10 @@ function partition(low, high, isPast) {
   return low;
 }
 
-/** An order of the hops in time. Hop h ends with `frames[h]`, and takes `spans[h]` frames, or one. */
+/** An order of the hops in time. Hop h ends with `frames[h]`, or at `finishes[h]` just before, and takes `spans[h]` frames, or one. */
 class Timeline {
-  constructor(frames, spans = []) {
+  constructor(frames, spans = [], finishes = []) {
+    this.finishes = finishes.length ? finishes : frames;
     this.frames = frames;
     this.spans = spans;
     this.length = frames.reduce((a, b) => Math.max(a, b), 0);
@@ -43,7 +44,7 @@ class Timeline {
 
   /** The index into `ownHops` of the piece's first hop that is not over at `time`. */
   next(piece, time) {
-    return partition(firstHop[piece], firstHop[piece + 1], (index) => this.frames[ownHops[index]] <= time);
+    return partition(firstHop[piece], firstHop[piece + 1], (index) => this.finishes[ownHops[index]] <= time);
   }
 
   /** The place that the piece has last reached, and the hop that it is making, if any. */
@@ -56,7 +57,7 @@ class Timeline {
 
   /** How much of the hop is over at `time`. */
   share(hop, time) {
-    return 1 - (this.frames[hop] - time) / (this.spans[hop] ?? 1);
+    return 1 - (this.finishes[hop] - time) / (this.spans[hop] ?? 1);
   }
 
   /** The time at which as many moves are over as at `time` in `other`. */
@@ -67,7 +68,7 @@ class Timeline {
 }
 
 const single = new Timeline(scene.frames ?? Uint32Array.from(scene.movers, (_, hop) => hop + 1));
-const together = scene.together && new Timeline(scene.together.ends, scene.together.spans);
+const together = scene.together && new Timeline(scene.together.ends, scene.together.spans, scene.together.finishes);
 const skips = new Set(scene.skips);
 
 /** The piece's start, and then the end of each of its hops. */

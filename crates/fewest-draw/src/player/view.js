@@ -36,7 +36,8 @@ function aim() {
   camera.viewBox = viewBox;
   for (const layer of stage.querySelectorAll(":scope > svg")) layer.setAttribute("viewBox", viewBox);
   stage.classList.toggle("zoomed", camera.zoom > 1);
-  element("zoom").hidden = camera.zoom === 1 && camera.scale * CELL > 2 * READABLE_CELL;
+  element("zoom").hidden = camera.zoom === 1 && camera.scale * CELL > 2 * READABLE_CELL && !board.ink;
+  fitInk();
 }
 
 /** A long line or a folded board is seen from close by, and the camera goes where the plan does. */
@@ -90,6 +91,7 @@ function strokeRoute(route, colour, width, arcs = () => false) {
   pen.beginPath();
   route.forEach((place, index) => {
     const [x, y] = centreOf(place);
+    graph.curves?.[route.lanes[index - 1]]?.forEach((point) => pen.lineTo(...point));
     if (index > 0 && arcs(index - 1)) pen.quadraticCurveTo((x + centreOf(route[index - 1])[0]) / 2, y - 180, x, y);
     else pen.lineTo(x, y);
   });
@@ -154,17 +156,20 @@ function draw() {
     pen.fillStyle = labelOf(piece).colour;
     pen.fillRect(x, y, pixels, pixels);
   };
+  const drawTag = (piece) => paintTag(piece, [left + spots[piece].x * scale, top + spots[piece].y * scale], pixels);
 
   spots = scene.starts.map((_, piece) => spotOf(piece));
   pen.clearRect(0, 0, across, down);
   pen.globalAlpha = state.chosen && hopCount > 0 ? 0.45 : 1;
   spots.forEach((spot, piece) => spot.isMoving || drawPiece(piece));
   spots.forEach((spot, piece) => spot.isMoving && drawPiece(piece));
+  if (board.hasTags) spots.forEach((_, piece) => drawTag(piece));
   pen.globalAlpha = 1;
   if (!state.chosen) return;
   pen.setTransform(scale, 0, 0, scale, left, top);
   drawChosen(state.chosen, pixels / scale);
   pen.resetTransform();
   drawPiece(state.chosen.piece);
+  if (board.hasTags) drawTag(state.chosen.piece);
 }
 

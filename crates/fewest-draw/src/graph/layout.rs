@@ -14,7 +14,7 @@ const PASSES: i32 = 30;
 /// The least distance between two vertices that is aimed at, where an edge has length 1.
 const CLEARANCE: f64 = 0.75;
 
-pub(super) type Spot = [f64; 2];
+pub(crate) type Spot = [f64; 2];
 
 /// Two vertices, and their distance in the graph.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ struct Pair {
 }
 
 /// A spot for each vertex, with no negative coordinate. Edges have a length of about 1, or more in a crowd.
-pub(super) fn layout(graph: &Graph) -> Vec<Spot> {
+pub(crate) fn layout(graph: &Graph) -> Vec<Spot> {
     let mut parts: Vec<_> = components(graph)
         .into_iter()
         .map(|(vertices, part)| (vertices, upright(&part, spread(connected(&part, graph.len())))))

@@ -1,0 +1,63 @@
+//! Spots for a graph that is drawn to scale with rings, though some of its cells may have no place.
+
+use fewest_model::puzzle::{Network, Xy};
+
+use super::chart::{Projection, curves};
+use super::point::{Bounds, Point};
+
+/// Places are multiplied by this first, so that no difference of two overflows.
+pub(super) const SHRINK: f64 = 0.25;
+
+pub(super) fn shrunk([x, y]: Xy) -> Point {
+    Point::new(x, -y) * SHRINK
+}
+
+/// The spots, at a scale that gives most lanes a length of `edge` or more. `None` if the places say nothing.
+///
+/// A cell without a place goes between its neighbours.
+pub(super) fn to_scale(network: &Network, edge: f64) -> Option<(Vec<Point>, Projection)> {
+    /// A picture that is wider than this, in lanes, would blur.
+    const WIDEST: f64 = 5000.0;
+    /// Cells that no lane joins to a placed one stand below the others, so many in a row.
+    const APART_IN_A_ROW: usize = 32;
+    let mut places: Vec<Option<Point>> = network.xy.iter().map(|place| place.map(shrunk)).collect();
+    let bends = curves(network).flat_map(|lane| lane.via.iter().copied().map(shrunk));
+    let size = Bounds::around(places.iter().flatten().copied().chain(bends)).size();
+    let size = size.x.max(size.y);
+    if size <= 0.0 {
+        return None;
+    }
+    let ends = network.graph.edges().filter_map(|ends| places[ends[0] as usize].zip(places[ends[1] as usize]));
+    let mut lengths: Vec<f64> = ends.map(|(from, to)| (to - from).length()).filter(|&length| length > 0.0).collect();
+    lengths.sort_by(f64::total_cmp);
+    let unit =
+        lengths.get(lengths.len() / 5).copied().unwrap_or(size / (places.len() as f64).sqrt()).max(size / WIDEST);
+
+    let mut placed: Vec<u32> = (0..places.len() as u32).filter(|&cell| places[cell as usize].is_some()).collect();
+    for index in 0.. {
+        let Some(&cell) = placed.get(index) else { break };
+        for &next in network.graph.adjacent(cell) {
+            if places[next as usize].is_none() {
+                let around: Vec<_> =
+                    network.graph.adjacent(next).iter().filter_map(|&other| places[other as usize]).collect();
+                let share = 1.0 / around.len() as f64;
+                let middle = around.iter().fold(Point::default(), |sum, &place| sum + place * share);
+                places[next as usize] = Some(middle + Point::of_angle(2.4 * placed.len() as f64) * unit);
+                placed.push(next);
+            }
+        }
+    }
+
+    let bounds = Bounds::around(places.iter().flatten().copied());
+    let scale = (edge / unit).min(f64::MAX);
+    let mut spots = Vec::with_capacity(places.len());
+    let mut apart = 0;
+    for place in places {
+        let column = (apart % APART_IN_A_ROW) as f64;
+        let row = (1 + apart / APART_IN_A_ROW) as f64;
+        let below = Point::new(column * edge, bounds.size().y * scale + row * edge);
+        spots.push(place.map_or(below, |place| (place - bounds.low) * scale));
+        apart += usize::from(place.is_none());
+    }
+    Some((spots, Projection { corner: bounds.low, scale, offset: Point::default() }))
+}
