@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use fewest::{Count, Gap};
+use fewest::{Count, Gap, InspectOptions};
 
 use crate::exit::Failure;
 
@@ -23,6 +23,7 @@ Examples:
   fewest solve warehouse.scen --agents 100 --json > answer.json
   fewest check warehouse.scen answer.json --agents 100
   fewest show guarini.toml -o guarini.html
+  fewest inspect warehouse.geojson --clearance 0.8
 
 Exit codes:
   0  a plan was found, or every claim was verified
@@ -64,11 +65,21 @@ Examples:
   fewest check --optimal tests.jsonl answers.jsonl")]
     Check(Check),
 
-    /// Draw a puzzle with its plan, or with the reason that it has none
+    /// Report a board's size, stations, dead ends, traps and tight places
+    #[command(after_help = "\
+Examples:
+  fewest inspect warehouse.geojson --clearance 0.8
+  fewest inspect plant.lif.json --vehicle forklift --json
+  fewest inspect lanes.csv --one-way")]
+    Inspect(Inspect),
+
+    /// Draw a puzzle with its plan or with the reason that it has none, or a bare board
     #[command(after_help = "\
 Examples:
   fewest show guarini.toml -o guarini.svg
-  fewest show warehouse.scen answer.json --agents 100 -o warehouse.html")]
+  fewest show warehouse.scen answer.json --agents 100 -o warehouse.html
+  fewest show warehouse.geojson --clearance 0.8 -o site.html
+  fewest show warehouse.geojson")]
     Show(Show),
 
     /// Answer a contest problem, from standard input to standard output
@@ -199,20 +210,76 @@ pub struct Generate {
 }
 
 #[derive(Args)]
+pub struct Inspect {
+    /// A site, a MovingAI map, an edge list or a puzzle; - is standard input
+    pub file: PathBuf,
+
+    /// Write one JSON object, which leaves nothing out
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub board: BoardFlags,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// What a puzzle would say of a board that is given without one.
+#[derive(Args)]
+#[command(next_help_heading = "Boards")]
+pub struct BoardFlags {
+    /// The least distance between two vehicles' centres [default: the puzzle's, or 1 on a site]
+    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
+    pub clearance: Option<f64>,
+
+    /// The vehicle type, or the graph, that is read from a site
+    #[arg(long, value_name = "TYPE")]
+    vehicle: Option<String>,
+
+    /// The length of a change of level on a site
+    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
+    lift: Option<f64>,
+
+    /// Properties of a site, or columns of an edge list, that need not be obeyed
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    ignore: Vec<String>,
+
+    /// Read each line of an edge list as a one-way lane [default: only if the file ends in .arcs]
+    #[arg(long)]
+    one_way: bool,
+}
+
+impl BoardFlags {
+    pub fn options(&self) -> InspectOptions {
+        let mut options = InspectOptions::default();
+        options.clearance = self.clearance;
+        options.vehicle = self.vehicle.clone();
+        options.lift = self.lift;
+        options.ignore = self.ignore.clone();
+        options.one_way = self.one_way;
+        options
+    }
+}
+
+#[derive(Args)]
 pub struct Show {
-    /// The puzzle; - is standard input
+    /// A puzzle, or a bare board: a site, a MovingAI map or an edge list; - is standard input
     pub file: PathBuf,
 
     /// An answer to draw, which is checked first [default: solve the puzzle]
     pub answer: Option<PathBuf>,
 
-    /// The picture: .html for a player, .svg for an animated image
+    /// The picture: .html for a player, .svg for an animated image; without it, a bare board is drawn as text
     #[arg(short, long, value_name = "OUT")]
-    pub output: PathBuf,
+    pub output: Option<PathBuf>,
 
     /// Seed of the solver's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+
+    #[command(flatten)]
+    pub board: BoardFlags,
 
     #[command(flatten)]
     pub common: Common,
@@ -307,6 +374,10 @@ fn amount(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|amount: &f64| *amount >= 0.0 && amount.is_finite())
         .ok_or("expected a number from 0, such as 20")
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    amount(text).map_err(|_| "expected a length from 0, such as 0.8")
 }
 
 fn at_least_one() -> RangedU64ValueParser<usize> {

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fewest::{Answer, Budget, Error, Puzzle, Reader, Stop};
+use fewest::{Answer, BoardFile, Budget, Error, InspectOptions, Puzzle, Reader, Stop};
 
 use crate::args::Common;
 
@@ -53,6 +53,15 @@ pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, E
         };
         source?.only_puzzle(budget)
     })
+}
+
+/// The one puzzle in a file, or its bare board.
+pub fn board_file(path: &Path, reader: &Reader, options: &InspectOptions, budget: &Budget) -> Result<BoardFile, Error> {
+    let input = open(path)?;
+    let reader = reader.clone();
+    let keys = options.board_keys();
+    let named = if is_stdin(path) { Path::new(STDIN_NAME) } else { path }.to_owned();
+    within(path, budget, move |budget| reader.board_file(input, &named, &keys, budget))
 }
 
 /// Starts a thread to read on. Without one, no limit could be kept.

@@ -7,6 +7,7 @@ mod explore;
 mod feed;
 mod generate;
 mod input;
+mod inspect;
 mod judge;
 mod limits;
 mod manual;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Judge { problem } => judge::run(problem),
         Command::Show(arguments) => show::run(&arguments),

@@ -398,3 +398,59 @@ def test_a_block_is_chosen_by_any_of_its_cells(show):
     spots = {piece["label"]: piece for piece in page.evaluate("fewest.pieces()")}
     page.mouse.click(spots["A"]["x"] + 2 * (spots["c"]["x"] - spots["b"]["x"]), spots["A"]["y"])
     expect(page.locator("#piece strong")).to_have_text("Piece A")
+
+
+def facts_of_piece(page):
+    return dict(zip(*(page.locator(f"#piece {tag}").all_inner_texts() for tag in ("dt", "dd"))))
+
+
+def test_a_vehicle_follows_the_curve_of_the_lane_that_it_names(show, tmp_path):
+    # The curve is the slowest way, and the two lanes that would cost less than the straight one are closed.
+    lanes = [
+        {"from": "a", "to": "b", "id": "hill", "via": [[4, 3]], "cost": 12, "speed": 0.5},
+        {"from": "a", "to": "b", "id": "flat", "cost": 5},
+        {"from": "a", "to": "b", "id": "laden", "cost": 1, "loaded": True},
+        {"from": "a", "to": "c", "cost": 1},
+        {"from": "c", "to": "b", "cost": 1},
+    ]
+    board = {"arcs": lanes, "xy": {"a": [0, 0], "b": [8, 0], "c": [4, -3]}, "no_turn": [["a", "c", "b"]]}
+    (tmp_path / "answer.json").write_text(json.dumps({"plan": [{"from": "a", "to": "b", "lane": "hill"}]}))
+    page = show(
+        {"board": board, "clearance": 1, "start": {"v": "a"}, "goal": {"v": "b"}}, "-", tmp_path / "answer.json"
+    )
+    assert "a → b by hill" in page.inner_text("#moves") and "Time 0 of 20," in page.inner_text("#counter")
+    assert page.inner_text("#clearance") == "Clearance: 1 between vehicles' centres."
+
+    def point_at(frame):
+        page.fill("#scrub", str(frame))
+        reach(page, frame)
+        return page.evaluate("fewest.pieces()[0]")
+
+    start, top, end = (point_at(last_frame(page) * half // 2) for half in range(3))
+    assert (start["y"] - top["y"]) / (end["x"] - start["x"]) == pytest.approx(3 / 8, abs=0.01)
+    press(page, "n")
+    facts = facts_of_piece(page)
+    assert [facts[name] for name in ("Length", "Cost", "Alone", "Detour")] == ["10", "12", "5", "7"]
+
+
+def test_a_bare_site_names_its_nodes_and_keeps_its_ink_when_enlarged(show):
+    places = {"west": [0, 0], "twin": [0, 0], "east": [40, 0], "north": [40, 30]}
+    board = {"edges": [["west", "east"], ["east", "north"], ["north", "twin"]], "xy": places}
+    page = show({"board": board | {"stations": {"<b>Dock": ["north"]}}, "clearance": 1})
+    assert "west and twin have one place" in page.inner_text("#report")
+    assert "Too near a cell or a lane" in page.inner_text("#legend")
+    circle = page.locator("#stage .tight").bounding_box()
+    page.mouse.move(circle["x"] + circle["width"] / 2, circle["y"] + circle["height"] / 2)
+    expect(page.locator("#readout")).to_have_text("west, twin")
+
+    page.fill("#find", "<b>dock")
+    expect(page.locator("#piece")).to_have_text("Found <b>Dock (north).")
+    name = page.locator("#stage .station-name")
+    heights = []
+    for _ in range(2):
+        for _ in range(2):
+            page.click("#zoom-in")
+        reach(page, 0)
+        heights.append(name.bounding_box()["height"])
+    # The board has grown by 2.25, and the ink follows it in steps of 1.19.
+    assert heights[1] < 1.5 * heights[0]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod inspect;
 mod limits;
 mod release;
 mod tools;
