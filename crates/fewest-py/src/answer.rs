@@ -4,7 +4,7 @@ use fewest::{CheckOptions, Entry, Move, Picture};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::convert::{cell, exception, integer, optional, unplaced, written};
+use crate::convert::{cell, exception, integer, made_move, optional, unplaced, written};
 use crate::limits::{Interrupted, Limits};
 use crate::puzzle::{Puzzle, drawn};
 
@@ -98,7 +98,7 @@ impl Answer {
         make_repeat: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyList>> {
         let py = make_move.py();
-        let single = |one: &Move| make_move.call1((&*one.piece, cell(py, &one.from)?, cell(py, &one.to)?));
+        let single = |one: &Move| made_move(make_move, one);
         let entries = PyList::empty(py);
         for entry in self.0.plan.iter().flat_map(|plan| plan.entries()) {
             entries.append(match entry {

@@ -39,11 +39,10 @@ pub fn position<'py>(py: Python<'py>, placement: &[(Arc<str>, Vec<Cell>)]) -> Py
     placement.iter().map(|(label, own)| Ok((label.to_string(), cells(py, own)?))).collect()
 }
 
-/// The piece and its two cells.
-pub type Triple<'py> = (String, Bound<'py, PyAny>, Bound<'py, PyAny>);
-
-pub fn triple<'py>(py: Python<'py>, one: &Move) -> PyResult<Triple<'py>> {
-    Ok((one.piece.to_string(), cell(py, &one.from)?, cell(py, &one.to)?))
+/// A move as `make` builds it from its piece, its two cells, its lane's id, and whether the piece leaves.
+pub fn made_move<'py>(make: &Bound<'py, PyAny>, one: &Move) -> PyResult<Bound<'py, PyAny>> {
+    let py = make.py();
+    make.call1((&*one.piece, cell(py, &one.from)?, cell(py, &one.to)?, one.lane.as_deref(), one.leaves))
 }
 
 /// What one of the library's writers writes, without the last newline.
@@ -51,6 +50,10 @@ pub fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> PyResult<S
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     bytes.pop_if(|last| *last == b'\n');
+    utf8(bytes)
+}
+
+pub fn utf8(bytes: Vec<u8>) -> PyResult<String> {
     String::from_utf8(bytes).map_err(|error| PyValueError::new_err(error.to_string()))
 }
 

@@ -4,6 +4,7 @@
 
 mod answer;
 mod convert;
+mod inspect;
 mod limits;
 mod puzzle;
 mod sigint;
@@ -12,7 +13,7 @@ mod solver;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{answer::Answer, puzzle::Puzzle, solver::Solver};
+    use crate::{answer::Answer, inspect::Board, puzzle::Puzzle, solver::Solver};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

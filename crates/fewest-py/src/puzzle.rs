@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyNotImplementedError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::{Position, Triple, cells, exception, position, triple, unplaced};
+use crate::convert::{Position, cells, exception, made_move, position, unplaced, utf8};
 use crate::limits::Limits;
 
 #[pyclass(frozen, module = "fewest._native")]
@@ -16,10 +16,8 @@ pub struct Puzzle(pub fewest::Puzzle);
 /// A label, the key of its table or `at` or `?`, and cells.
 type GoalPart<'py> = (String, &'static str, Vec<Bound<'py, PyAny>>);
 
-fn reader() -> Reader {
-    let mut reader = Reader::default();
-    reader.goal_optional = true;
-    reader
+pub fn reader() -> Reader {
+    Reader { goal_optional: true, ..Reader::default() }
 }
 
 #[pymethods]
@@ -80,6 +78,11 @@ impl Puzzle {
     }
 
     #[getter]
+    fn clearance(&self) -> Option<u64> {
+        self.0.clearance()
+    }
+
+    #[getter]
     fn is_solved(&self) -> bool {
         self.0.is_solved()
     }
@@ -102,15 +105,16 @@ impl Puzzle {
         py.detach(|| self.0.goals()).into_iter().map(|goal| goal.into_iter().map(part).collect()).collect()
     }
 
-    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Vec<Triple<'py>>> {
-        self.0.legal_moves().map_err(exception)?.iter().map(|one| triple(py, one)).collect()
+    fn legal_moves<'py>(&self, make_move: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.legal_moves().map_err(exception)?.iter().map(|one| made_move(make_move, one)).collect()
     }
 
     /// `ends` is the two cells as JSON.
-    fn after(&self, piece: &str, ends: &str) -> PyResult<Puzzle> {
+    fn after(&self, piece: &str, ends: &str, lane: Option<&str>) -> PyResult<Puzzle> {
         let refusal = |_| PyValueError::new_err("a cell is (x, y), a square, an integer or a name");
         let (from, to): (Cell, Cell) = serde_json::from_str(ends).map_err(refusal)?;
-        self.0.after(&Move::new(piece, from, to)).map(Puzzle).map_err(exception)
+        let one = Move { lane: lane.map(Into::into), ..Move::new(piece, from, to) };
+        self.0.after(&one).map(Puzzle).map_err(exception)
     }
 
     fn to_toml(&self, py: Python<'_>) -> PyResult<String> {
@@ -119,6 +123,13 @@ impl Puzzle {
 
     fn to_json(&self, py: Python<'_>) -> PyResult<String> {
         py.detach(|| self.0.to_json()).map_err(exception)
+    }
+
+    /// The board's cells and lanes, with all that is said of them.
+    fn graph_json(&self, py: Python<'_>) -> PyResult<String> {
+        let mut bytes = Vec::new();
+        Limits::default().finish(py, |budget| fewest::write_graph(&self.0, &mut bytes, budget))?.map_err(exception)?;
+        utf8(bytes)
     }
 
     /// Raises unless a schedule applies.

@@ -6,7 +6,7 @@ use fewest::{Entry, ExploreOptions, Gap, GenerateOptions, Options, Plan};
 use pyo3::prelude::*;
 
 use crate::answer::Answer;
-use crate::convert::{Position, Triple, exception, optional, position, triple, written};
+use crate::convert::{Position, exception, made_move, optional, position, written};
 use crate::limits::{Interrupted, Limits};
 use crate::puzzle::Puzzle;
 
@@ -16,7 +16,8 @@ pub struct Solver(fewest::Solver);
 /// The answers of a batch are handed over once they have taken this long.
 const HANDOVER: Duration = Duration::from_millis(200);
 /// JSON and text, and then the farthest positions, the number of optimal solutions and the listed ones, whose integers JSON would make strings.
-type Explored<'py> = (String, String, Vec<Position<'py>>, Option<Bound<'py, PyAny>>, Option<Vec<Vec<Triple<'py>>>>);
+type Explored<'py> =
+    (String, String, Vec<Position<'py>>, Option<Bound<'py, PyAny>>, Option<Vec<Vec<Bound<'py, PyAny>>>>);
 
 #[pymethods]
 impl Solver {
@@ -79,13 +80,14 @@ impl Solver {
 
     fn explore<'py>(
         &self,
-        py: Python<'py>,
+        make_move: &Bound<'py, PyAny>,
         puzzle: &Puzzle,
         distance: Option<u64>,
         from_goal: bool,
         solutions: Option<usize>,
         limits: Limits,
     ) -> PyResult<Interrupted<Explored<'py>>> {
+        let py = make_move.py();
         let mut options = ExploreOptions::default();
         (options.distance, options.from_goal, options.solutions) = (distance, from_goal, solutions);
         let (map, raised) = match limits.run(py, |budget| self.0.explore_with(&puzzle.0, &options, budget))? {
@@ -93,7 +95,7 @@ impl Solver {
             (Err(error), raised) => return Err(raised.unwrap_or_else(|| exception(error))),
         };
         let positions = map.farthest_positions.iter().map(|own| position(py, own)).collect::<PyResult<_>>()?;
-        let single = |entry| if let Entry::Move(one) = entry { Some(triple(py, &one)) } else { None };
+        let single = |entry| if let Entry::Move(one) = entry { Some(made_move(make_move, &one)) } else { None };
         let moves = |plan: &Plan| plan.entries().filter_map(single).collect::<PyResult<Vec<_>>>();
         let plans = map.solutions.as_ref().map(|plans| plans.iter().map(moves).collect()).transpose()?;
         let (json, text) = (written(|out| map.write_json(None, out))?, written(|out| map.write_text(out))?);

@@ -13,6 +13,7 @@ from ._answer import Answer, Reason, Repeat
 from ._check import Report, check
 from ._explore import Exploration, explore
 from ._generate import generate
+from ._inspect import Inspection, inspect
 from ._many import solve_many
 from ._move import Move
 from ._native import VERSION as _VERSION
@@ -24,6 +25,7 @@ __version__ = _VERSION
 __all__ = [
     "Answer",
     "Exploration",
+    "Inspection",
     "Move",
     "Puzzle",
     "Reason",
@@ -34,6 +36,7 @@ __all__ = [
     "check",
     "explore",
     "generate",
+    "inspect",
     "load",
     "load_all",
     "loads",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -11,7 +12,7 @@ from . import _native
 from ._drawing import Drawable
 from ._move import Move
 from ._puzzle import Puzzle
-from ._schedule import Amount, Schedule, Timing, amount
+from ._schedule import Amount, Schedule, Timing, amount, length
 
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
 Count: TypeAlias = Literal["moves", "runs", "length"]
@@ -89,6 +90,14 @@ class Answer(Drawable):
         return self._native.count
 
     @property
+    def clearance(self) -> Decimal | None:
+        """The least distance between two vehicles' centres that the answer keeps.
+
+        It is 0 where the puzzle has zones and no clearance, and None where only cells are held.
+        """
+        return length(self._native.clearance)
+
+    @property
     def stopped(self) -> Stop | None:
         """The limit that ended the work before it was settled."""
         return self._native.stopped
@@ -103,12 +112,7 @@ class Answer(Drawable):
         """The moves, in order. None if no plan was found, or none was asked for."""
         if not self._native.has_plan:
             return None
-        own = self._puzzle._own_cell
-
-        def on_nodes(piece: str, source: str, target: str) -> Move:
-            return Move(piece, own(source), own(target))
-
-        return self._native.plan(on_nodes if self._puzzle._names else Move, Repeat)
+        return self._native.plan(self._puzzle._own_move if self._puzzle._names else Move, Repeat)
 
     @cached_property
     def schedule(self) -> Schedule | None:

@@ -11,6 +11,7 @@ from . import _native
 from ._answer import Answer, Repeat
 from ._arguments import limits, optional, unless_raised
 from ._encode import encode
+from ._move import Move
 from ._puzzle import Puzzle, native_of
 
 Ruling: TypeAlias = Literal["verified", "not checked", "false"]
@@ -122,6 +123,9 @@ def _entry(puzzle: Puzzle, entry: object) -> object:
     match entry:
         case Repeat(times, shift, moves):
             return {"repeat": times, "shift": shift, "plan": [_entry(puzzle, move) for move in moves]}
+        case Move(piece, source, target):
+            ends = {"from": puzzle._named_cell(source), "to": puzzle._named_cell(target)}
+            return {"piece": piece, **ends, "lane": entry.lane, "leaves": entry.leaves}
         case (piece, source, target):
             return {"piece": piece, "from": puzzle._named_cell(source), "to": puzzle._named_cell(target)}
         case (source, target):

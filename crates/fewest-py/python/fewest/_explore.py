@@ -85,7 +85,8 @@ def explore(
     native, within = native_of(puzzle, needs_goal=False), limits(time_limit, memory_limit)
     reach = in_units("distance", distance, is_length=native.counts_length)
     wanted = reach, bool(from_goal), optional("solutions", solutions, 0, sys.maxsize)
-    (line, text, positions, count, plans), raised = Settings(threads).solver().explore(native, *wanted, within)
+    solver = Settings(threads).solver()
+    (line, text, positions, count, plans), raised = solver.explore(puzzle._own_move, native, *wanted, within)
     keys = json.loads(line, parse_float=Decimal)
     if keys["count"] == "length":
         keys["distances"] = [Decimal(distance) for distance in keys["distances"]]
@@ -96,7 +97,7 @@ def explore(
         optimal_solutions=count,
         farthest_positions=[puzzle._own_position(position) for position in positions],
         from_goal=bool(from_goal),
-        solutions=None if plans is None else [[puzzle._own_move(*move) for move in plan] for plan in plans],
+        solutions=plans,
         _text=text,
     )
     return unless_raised(found, raised)

@@ -1,8 +1,6 @@
-"""NumPy's arrays and NetworkX's graphs as a puzzle's keys. Neither library is imported here."""
+"""NumPy's arrays and NetworkX's views as a puzzle's keys. Neither library is imported here."""
 
 import sys
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 
@@ -65,68 +63,3 @@ def _table(array: Any, name: str) -> tuple[Any, Any]:
         raise ValueError(f"{name} needs rows and columns, and this array has the shape {array.shape}")
     numpy = sys.modules["numpy"]
     return numpy.asarray(array), numpy.ma.getmaskarray(array)
-
-
-def node_names(graph: Any) -> dict[Hashable, str]:
-    """A name of its own for each node: its `str`, unless that is taken or means a free goal."""
-    names = {node: str(node) for node in graph}
-    uses = Counter([*names.values(), "?"])
-    for node, name in names.items():
-        if uses[name] > 1 or name.strip() == "?":
-            name = repr(node)
-            while name in uses:
-                name += "'"
-            names[node], uses[name] = name, 1
-    return names
-
-
-def graph_board(graph: Any, names: Mapping[Hashable, str], length: str | None, xy: Any) -> dict[str, object]:
-    """The reader judges the lengths, so they go to it as texts."""
-    lanes = [(names[a], names[b], data.get(length or "weight")) for a, b, data in graph.edges(data=True)]
-    if length is not None and lanes and all(own is None for *_, own in lanes):
-        raise ValueError(f"no edge of the graph has the attribute {length!r}")
-    has_lengths = any(own is not None and own != 1 for *_, own in lanes)
-    listed = [(a, b, str(own)) if has_lengths and own is not None else (a, b) for a, b, own in lanes]
-    places = {name_of(node, names): place for node, place in xy.items()} if isinstance(xy, Mapping) else xy
-    return {"cells": list(names.values()), "arcs" if graph.is_directed() else "edges": listed, "xy": places}
-
-
-def name_of(node: Any, names: Mapping[Hashable, str]) -> str:
-    """What is no node gets a name that no node has, for the reader to refuse."""
-    if _is_node(node, names):
-        return names[node]
-    name, taken = str(node), set(names.values())
-    while name in taken:
-        name = repr(name)
-    return name
-
-
-def on_graph(placement: object, names: Mapping[Hashable, str]) -> object:
-    """A start or a goal, with names for its nodes. A tuple that is a node is one cell, not a list of cells."""
-
-    def cell(value: object) -> str:
-        is_free = isinstance(value, str) and value == "?" and value not in names
-        return "?" if is_free else name_of(value, names)
-
-    def cells(value: object) -> object:
-        if is_view(value):
-            value = listed(value)
-        if isinstance(value, Mapping):
-            return {key: cells(item) for key, item in value.items()}
-        if _is_node(value, names) or isinstance(value, str) or not isinstance(value, Iterable):
-            return cell(value)
-        if isinstance(value, tuple) and not any(_is_node(item, names) for item in value):
-            return cell(value)
-        named = [cells(item) if isinstance(item, Mapping) else cell(item) for item in value]
-        return sorted(named, key=str) if isinstance(value, (set, frozenset)) else named
-
-    if isinstance(placement, (list, tuple)):
-        return [on_graph(goal, names) for goal in placement]
-    return cells(placement) if isinstance(placement, Mapping) else placement
-
-
-def _is_node(value: Any, names: Mapping[Hashable, str]) -> bool:
-    try:
-        return value in names
-    except TypeError:
-        return False

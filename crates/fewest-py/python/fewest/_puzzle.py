@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from functools import cached_property
 from os import PathLike
 from typing import Any, NoReturn, TypeAlias
 
-from . import _foreign, _native
+from . import _foreign, _from_networkx, _native, _nodes
 from ._arguments import optional
 from ._drawing import Drawable
 from ._encode import encode
 from ._move import Move
+from ._schedule import length as exact_length
+from ._to_networkx import to_networkx
 
 StrPath: TypeAlias = str | PathLike[str]
 
@@ -34,8 +37,20 @@ class Puzzle(Drawable):
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
         length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"`.
-        xy: For pictures of a NetworkX graph, a dict from node to `(x, y)`.
-        keep_out: A dict from a label or a side to the cells that it may not enter.
+        xy: For a NetworkX graph, a dict from node to `(x, y)` or `(x, y, level)`.
+        no_turn: For a NetworkX graph, triples of nodes that may not follow each other, or a dict from a vehicle type
+            to its triples.
+        stations: For a NetworkX graph, a dict from a name to the nodes that it stands for.
+        vehicle: For a NetworkX graph, the vehicle type, or a dict from label to type.
+        attributes: Which attributes of a NetworkX graph are read: True for all, False for none, or their names.
+            Edges may have `cost`, `via`, `speed`, `speed_percent`, `loaded`, `vehicle` and `id`. Nodes may have `xy`
+            and `level`. The graph may have `no_turn`, `stations`, `clearance` and `exclusive`. By default all are read
+            if the graph is from `to_networkx`, or if `no_turn`, `stations`, `vehicle` or one of the next four is given.
+        clearance: The least distance between two vehicles' centres. Default 0, and 1 on a site.
+        exclusive: Zones that hold one vehicle at a time. Each is a list of cells and lanes, and a lane is a pair.
+        loaded: The labels that start with a load.
+        came_by: The lanes, as `(source, target)`, by which vehicles came to their starts.
+        keep_out: A dict from a label, a side or `"*"` to the cells and lanes that it may not enter.
         moves: A rule such as `"knight"` or `{"leap": (1, 3)}`, a list of rules, or a dict from label to rule.
             Default `"step"`.
         count: `"moves"`; `"runs"`, where consecutive moves of one piece count as one; or `"length"`, which is the
@@ -73,23 +88,44 @@ class Puzzle(Drawable):
         blocks: bool | None = None,
         alike: Iterable[Any] | None = None,
         walls: str | Iterable[Any] | None = None,
+        clearance: float | Decimal | None = None,
+        exclusive: Iterable[Any] | None = None,
+        loaded: str | Iterable[Any] | None = None,
+        came_by: Iterable[Any] | None = None,
+        no_turn: Iterable[Any] | None = None,
+        stations: Mapping[Any, Any] | None = None,
+        vehicle: str | Mapping[Any, Any] | None = None,
+        attributes: bool | Iterable[str] | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
         self._names: dict[Hashable, str] = {}
-        closed: object = keep_out
+        traffic: dict[str, object] = {"clearance": clearance, "exclusive": exclusive, "keep_out": keep_out}
+        traffic |= {"loaded": loaded, "came_by": came_by}
+        for_graph = {"no_turn": no_turn, "stations": stations, "vehicle": vehicle, "length": length, "xy": xy}
         if _foreign.is_graph(board):
-            self._names = _foreign.node_names(board)
-            board = _foreign.graph_board(board, self._names, length, xy)
-            start, goal, closed = (_foreign.on_graph(cells, self._names) for cells in (start, goal, keep_out))
+            names = self._names = _nodes.node_names(board)
+            vehicle_keys = (clearance, exclusive, loaded, came_by, no_turn, stations, vehicle)
+            has_vehicles = any(value is not None for value in vehicle_keys)
+            read = _from_networkx.chosen_attributes(board, attributes, length, has_vehicles)
+            traffic["clearance"] = _from_networkx.graph_key(board, "clearance", clearance, read)
+            traffic["exclusive"] = _nodes.zones(_from_networkx.graph_key(board, "exclusive", exclusive, read), names)
+            traffic["keep_out"] = _nodes.by_key(keep_out, names)
+            traffic["came_by"] = _nodes.paths(came_by, names)
+            start, goal = _nodes.on_graph(start, names), _nodes.on_graph(goal, names)
+            board = _from_networkx.board(board, names, for_graph, read)
         elif length is not None or xy is not None:
             raise ValueError("`length` and `xy` go with a NetworkX graph; any other board has them in its own table")
+        elif misplaced := [key for key, value in for_graph.items() if value is not None]:
+            raise ValueError(f"`{misplaced[0]}` goes with a NetworkX graph; any other board has it in its own table")
+        elif attributes is not None:
+            raise ValueError("`attributes` goes with a NetworkX graph")
         elif _foreign.is_array(board):
             board = _foreign.mask_diagram(board)
         start, goal = map(_foreign.with_diagrams, (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
-        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "keep_out": closed}
-        keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls}
+        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format}
+        keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls} | traffic
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False)
 
@@ -109,6 +145,11 @@ class Puzzle(Drawable):
     def title(self) -> str | None:
         """The title, if it was given one."""
         return self._native.title
+
+    @property
+    def clearance(self) -> Decimal | None:
+        """The least distance between two vehicles' centres: 0 with zones alone, and None where only cells are held."""
+        return exact_length(self._native.clearance)
 
     @property
     def start(self) -> dict[str, list[Any]]:
@@ -142,14 +183,17 @@ class Puzzle(Drawable):
     def legal_moves(self) -> list[Move]:
         """The single moves that can be made. Raises `ValueError` if they are endless, as a rook's on the plane are.
 
+        Parallel lanes give a move each, and those differ in their `lane`.
+
         >>> Puzzle(start="A.B", goal=".AB").legal_moves()
         [Move(piece='A', source=(0, 0), target=(1, 0)), Move(piece='B', source=(2, 0), target=(1, 0))]
         """
-        return [self._own_move(*move) for move in self._native.legal_moves()]
+        return self._native.legal_moves(self._own_move)
 
     def after(self, move: Sequence[Any]) -> Puzzle:
         """The puzzle that is left after a `Move` or a `(source, target)`. Raises `ValueError` if that is illegal.
 
+        A `Move` takes its `lane`. One that has none takes the cheapest lane that is open.
         A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
         run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
 
@@ -165,7 +209,8 @@ class Puzzle(Drawable):
                 raise ValueError(f"a move is a `Move` or `(source, target)`, and {move!r} is neither")
         # As strings of digits, integers may be of any size.
         ends = json.loads(encode([self._named_cell(source), self._named_cell(target)]), parse_int=str)
-        return self._like(self._native.after(str(piece), json.dumps(ends)))
+        lane = str(move.lane) if isinstance(move, Move) and move.lane is not None else None
+        return self._like(self._native.after(str(piece), json.dumps(ends), lane))
 
     def to_toml(self) -> str:
         """The puzzle as the text of a file, with its map or graph in it, which `loads` and the program read."""
@@ -175,6 +220,19 @@ class Puzzle(Drawable):
         """The same as one line of JSON, without a newline."""
         return self._native.to_json()
 
+    def to_networkx(self) -> Any:
+        """The board as it was read: a `networkx.DiGraph`, or a `MultiDiGraph` if it has parallel lanes.
+
+        A two-way lane is two edges. An edge has the keys of its lane's table, and as `weight` its cost or else its
+        length. A node has its `xy` and its `level`. Both have as `keep_out` the labels that they are closed to.
+        `graph.graph` has `clearance`, `exclusive`, `stations` and `no_turn`. On a grid, edges join neighbouring cells.
+
+        Raises:
+            ImportError: NetworkX is not installed.
+            ValueError: The board is endless.
+        """
+        return to_networkx(self._native.graph_json(), self._own_cell)
+
     @cached_property
     def _nodes(self) -> dict[str, Hashable]:
         return {name: node for node, name in self._names.items()}
@@ -183,14 +241,14 @@ class Puzzle(Drawable):
         """A cell that the library named, as the caller knows it."""
         return self._nodes[cell] if self._names else cell
 
-    def _own_move(self, piece: str, source: Any, target: Any) -> Move:
-        return Move(piece, self._own_cell(source), self._own_cell(target))
+    def _own_move(self, piece: str, source: Any, target: Any, lane: str | None, leaves: bool) -> Move:
+        return Move(piece, self._own_cell(source), self._own_cell(target), lane, leaves)
 
     def _own_position(self, position: list[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
         return {label: [self._own_cell(cell) for cell in cells] for label, cells in position}
 
     def _named_cell(self, cell: Any) -> Any:
-        return _foreign.name_of(cell, self._names) if self._names else cell
+        return _nodes.name_of(cell, self._names) if self._names else cell
 
     def _draw(self, *, as_html: bool) -> str:
         return self._native.draw(as_html)

@@ -15,10 +15,16 @@ def amount(number: int, decimals: int) -> Amount:
     return Decimal(f"{'-' if number < 0 else ''}{whole}.{fraction:0{decimals}}".rstrip("0"))
 
 
-class Timing(NamedTuple):
-    """When one move is made. `after` is the index of the last earlier move out of its target, or None.
+def length(thousandths: int | None) -> Decimal | None:
+    return None if thousandths is None else Decimal(amount(thousandths, 3))
 
-    Pieces that each wait for that move to end never collide or deadlock, however late they run.
+
+class Timing(NamedTuple):
+    """When one move is made, and which earlier moves it waits for, by their indices in the plan.
+
+    Where only cells are held, `after` is the last earlier move out of its target, or None. Where the puzzle has a
+    clearance or a zone, `after` is a list, which may be empty. Pieces that each wait for those moves to end, and for
+    their own last one, never collide or deadlock, however late they run.
     """
 
     start: Amount
@@ -28,7 +34,9 @@ class Timing(NamedTuple):
 
 @dataclass(frozen=True)
 class Schedule:
-    """When the moves of a plan are made, if the pieces move at once. Times are `Decimal` where lanes have lengths.
+    """When the moves of a plan are made, if the pieces move at once.
+
+    Times are `Decimal` where lanes have lengths or speed limits.
 
     Attributes:
         makespan: The time at which the last move ends.
