@@ -57,11 +57,11 @@ pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, E
 
 /// The one puzzle in a file, or its bare board.
 pub fn board_file(path: &Path, reader: &Reader, options: &InspectOptions, budget: &Budget) -> Result<BoardFile, Error> {
-    let input = open(path)?;
+    let file = path.to_owned();
     let reader = reader.clone();
     let keys = options.board_keys();
     let named = if is_stdin(path) { Path::new(STDIN_NAME) } else { path }.to_owned();
-    within(path, budget, move |budget| reader.board_file(input, &named, &keys, budget))
+    within(path, budget, move |budget| reader.board_file(open(&file)?, &named, &keys, budget))
 }
 
 /// Starts a thread to read on. Without one, no limit could be kept.
