@@ -14,6 +14,8 @@ use super::names::ranges;
 
 /// The most lines under one topic.
 const MOST_LINES: usize = 8;
+/// Stations get more, since goals are written with their names.
+const MOST_STATIONS: usize = 24;
 
 /// One topic of the report. All its text is printable.
 #[derive(Clone, Debug)]
@@ -28,9 +30,13 @@ impl Section {
         Section { topic: topic.to_owned(), summary: summary.into(), lines: Vec::new() }
     }
 
-    fn with_lines(mut self, mut lines: impl ExactSizeIterator<Item = String>) -> Section {
+    fn with_lines(self, lines: impl ExactSizeIterator<Item = String>) -> Section {
+        self.with_at_most(MOST_LINES, lines)
+    }
+
+    fn with_at_most(mut self, most: usize, mut lines: impl ExactSizeIterator<Item = String>) -> Section {
         // The note on the rest takes a line itself.
-        let shown = if lines.len() > MOST_LINES + 1 { MOST_LINES } else { lines.len() };
+        let shown = if lines.len() > most + 1 { most } else { lines.len() };
         self.lines.extend(lines.by_ref().take(shown));
         if lines.len() > 0 {
             self.lines.push(format!("and {} more", lines.len()));
@@ -145,14 +151,19 @@ impl Inspection {
                 sections.push(Section::new("Rules", rules));
             }
         }
-        let station = |(name, cells): (&std::sync::Arc<str>, &Vec<Cell>)| match cells.is_empty() {
-            true => format!("{} has no {} that is open to the vehicles", brief(name), self.noun()),
-            false => format!("{} at {}", brief(name), cell_list(cells)),
-        };
-        sections.push(
-            Section::new("Stations", how_many(self.stations.len())).with_lines(self.stations.iter().map(station)),
-        );
+        sections.push(self.station_section());
         sections
+    }
+
+    fn station_section(&self) -> Section {
+        let (unserved, served): (Vec<_>, Vec<_>) = self.stations.iter().partition(|(_, cells)| cells.is_empty());
+        let lines = served.into_iter().map(|(name, cells)| format!("{} at {}", brief(name), cell_list(cells)));
+        let mut section = Section::new("Stations", how_many(self.stations.len())).with_at_most(MOST_STATIONS, lines);
+        if !unserved.is_empty() {
+            let names = listed(unserved.into_iter().map(|(name, _)| brief(name)));
+            section.lines.push(format!("With no {} that is open to the vehicles: {names}", self.noun()));
+        }
+        section
     }
 
     fn dead_end_section(&self) -> Section {
