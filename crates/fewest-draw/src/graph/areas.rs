@@ -10,7 +10,7 @@ use crate::markup::{clipped, escaped, put};
 use crate::scene::Scene;
 
 /// Neighbouring zones are told apart by these. None is near the colours of an inspection's marks.
-const ZONE_COLOURS: [&str; 4] = ["#9a6fe8", "#1fb5b0", "#e565b8", "#8fae2b"];
+const ZONE_COLOURS: [&str; 3] = ["#9a6fe8", "#1fb5b0", "#8fae2b"];
 const LEVEL_NAME_SIZE: f64 = 40.0;
 
 pub(super) fn levels(network: &Network, chart: &Chart) -> String {

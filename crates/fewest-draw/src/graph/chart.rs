@@ -201,6 +201,8 @@ fn level_extents(network: &Network) -> Vec<Bounds> {
 }
 
 /// The number of levels in a row with which they come out largest on a page that is wider than high.
+///
+/// There are never more rows than that, so two levels always stand side by side.
 fn best_columns(levels: usize, size: Point) -> usize {
     const ASPECT: f64 = 1.5;
     // A flat level still needs its margins.
@@ -209,7 +211,8 @@ fn best_columns(levels: usize, size: Point) -> usize {
         let rows = levels.div_ceil(columns);
         (columns as f64 * (size.x + margin)).max(ASPECT * rows as f64 * (size.y + margin))
     };
-    (1..=levels).min_by(|&one, &other| width_needed(one).total_cmp(&width_needed(other))).unwrap_or(1)
+    let fewest = (levels - 1).isqrt() + 1;
+    (fewest..=levels).min_by(|&one, &other| width_needed(one).total_cmp(&width_needed(other))).unwrap_or(1)
 }
 
 /// The ink for one shrunk unit. `size` is that of the largest level.

@@ -36,6 +36,8 @@ pub(super) struct Word {
     pub(super) first_tier: i32,
     /// Whether it is written even where it covers something.
     pub(super) is_forced: bool,
+    /// Whether its colour tells what it belongs to, so that it may stand nearer to another cell.
+    pub(super) is_distinct: bool,
 }
 
 impl Word {
@@ -99,6 +101,13 @@ impl Lettering {
                     cells_within(near).all(|&[x, y]| Point::new(x, y) == word.anchor)
                         && frame.is_none_or(|frame| frame.holds(covered.low) && frame.holds(covered.high))
                 };
+                // A word that is nearer to another cell than to its anchor misleads, so it waits for a later tier.
+                let is_nearest = |&side: &Point| {
+                    let covered = word.covered(side, zoom);
+                    let gap = covered.distance(word.anchor) - word.body;
+                    let is_nearer = |&[x, y]: &[f64; 2]| covered.distance(Point::new(x, y)) < 0.9 * gap;
+                    word.is_distinct || tier + 1 == tiers || !cells_within(covered.padded(gap)).any(is_nearer)
+                };
                 let is_off_lanes = |&side: &Point| {
                     let covered = word.covered(side, zoom);
                     !lines
@@ -108,7 +117,7 @@ impl Lettering {
                 let free = || word.sides.iter().copied().filter(|_| tier >= word.first_tier).filter(is_free);
                 let forced = word.is_forced.then(|| word.sides[0]);
                 let best = free().filter(is_plain).find(is_off_lanes).or_else(|| free().find(is_plain));
-                let Some(side) = best.or_else(|| free().next()).or(forced) else {
+                let Some(side) = best.or_else(|| free().find(is_nearest)).or(forced) else {
                     waiting.push(word);
                     continue;
                 };

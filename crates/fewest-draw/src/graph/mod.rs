@@ -1,7 +1,7 @@
 //! A graph on the page: where its cells and lanes lie, and all that is drawn of it.
 //!
 //! It is drawn in *ink* units, in which names and lines have fixed sizes. Those are scaled to the stage, on which a
-//! piece has a fixed size. So a vehicle is as large as it really is, and the names can be read whatever the site's size.
+//! piece has a fixed size. So a vehicle is as large as it really is, and names can be read on a site of any size.
 
 mod areas;
 mod chart;

@@ -102,6 +102,12 @@ impl Bounds {
         (self.low.x..=self.high.x).contains(&point.x) && (self.low.y..=self.high.y).contains(&point.y)
     }
 
+    /// It is 0 for a point within.
+    pub(crate) fn distance(self, point: Point) -> f64 {
+        let beyond = |low: f64, part: f64, high: f64| (low - part).max(part - high).max(0.0);
+        beyond(self.low.x, point.x, self.high.x).hypot(beyond(self.low.y, point.y, self.high.y))
+    }
+
     pub(crate) fn size(self) -> Point {
         self.high - self.low
     }

@@ -24,22 +24,26 @@ pub(super) fn turns(network: &Network, chart: &Chart, legend: &mut Legend) -> St
         let going = lanes_from(network, at, to).into_iter().next();
         let Some((coming, going)) = coming.zip(going) else { continue };
         let [behind, ahead] = [coming, going].map(|lane| setting_out(&chart.line(network, &lane)));
-        let arrow = arrow(behind, ahead, chart.cell_radius() + 44.0);
+        let arrow = arrow(behind, ahead, chart.cell_radius());
         put!(svg, r#"<g transform="translate({})"><path class="sign no-turn" d="{arrow}"/></g>"#, chart.spot(at));
     }
-    let icon = arrow(Point::new(0.0, 1.0), Point::new(1.0, 0.0), 46.0);
+    let icon = arrow(Point::new(0.0, 1.0), Point::new(1.0, 0.0), 6.0);
     legend
         .add_in_ink(&format!(r#"<path class="no-turn" transform="translate(-30 -30)" d="{icon}"/>"#), "Forbidden turn");
     svg
 }
 
-/// An arrow round the origin that keeps to the right of both lanes. `behind` and `ahead` point away from the origin.
-fn arrow(behind: Point, ahead: Point, reach: f64) -> String {
-    const ASIDE: f64 = 17.0;
+/// An arrow round a cell at the origin, to the right of both lanes. `behind` and `ahead` point away from the cell.
+fn arrow(behind: Point, ahead: Point, radius: f64) -> String {
     const WING: f64 = 8.0;
-    let start = behind * reach - behind.right() * ASIDE;
-    let end = ahead * reach + ahead.right() * ASIDE;
-    let [first, second] = [start - behind * (0.62 * reach), end - ahead * (0.62 * reach)];
+    let reach = radius + 44.0;
+    let aside = radius + 8.0;
+    let start = behind * reach - behind.right() * aside;
+    let end = ahead * reach + ahead.right() * aside;
+    // A turn to the left goes round the far side of the cell.
+    let leftwards = (behind.x * ahead.y - behind.y * ahead.x).max(0.0);
+    let pull = 0.62 * reach + leftwards * (0.3 * reach + aside);
+    let [first, second] = [start - behind * pull, end - ahead * pull];
     let [left, right] = [-WING, WING].map(|side| end - ahead * WING + ahead.right() * side);
     format!("M{start}C{first} {second} {end}M{left}L{end}L{right}")
 }

@@ -70,7 +70,7 @@ fn names(scene: &Scene, network: &Network, chart: &Chart) -> Vec<Word> {
         let is_marked_end = scene.findings.is_some() && network.graph.adjacent(cell).len() == 1;
         let gap = if is_marked_end {
             21.0
-        } else if is_station || has_piece {
+        } else if is_station || has_piece || chart.style == Style::Rings {
             16.0
         } else {
             10.0
@@ -85,6 +85,7 @@ fn names(scene: &Scene, network: &Network, chart: &Chart) -> Vec<Word> {
             sides,
             first_tier: 0,
             is_forced: chart.style == Style::Rings,
+            is_distinct: is_station,
         }
     };
     cells.into_iter().take(most_named).map(word).collect()
@@ -133,6 +134,7 @@ fn zone_names(network: &Network, spacing: Option<&Spacing>, chart: &Chart) -> Ve
             sides: [1, 3, 7, 5, 2, 6, 0, 4].map(|eighth| Point::of_angle(f64::from(eighth) * FRAC_PI_4)).to_vec(),
             first_tier: 0,
             is_forced: false,
+            is_distinct: false,
         }));
     }
     words
@@ -140,6 +142,10 @@ fn zone_names(network: &Network, spacing: Option<&Spacing>, chart: &Chart) -> Ve
 
 /// What is written beside each lane. Where its two ways differ, each has its own remark on its right.
 fn remarks(network: &Network, chart: &Chart) -> Vec<Word> {
+    let is_large = chart.style == Style::Dots && network.names.len() > MOST_WITH_LENGTHS;
+    let has_length_only = |lane: &Lane| limits(network, lane).is_empty() && lane.cost == lane.length;
+    let lanes = network.table.iter().flat_map(|table| table.all());
+    let has_many_special = lanes.filter(|lane| !has_length_only(lane)).count() > MOST_WITH_LENGTHS;
     let mut words = Vec::new();
     for track in tracks(network).take(MOST_TRACKS) {
         let line = chart.line(network, track.first());
@@ -152,11 +158,13 @@ fn remarks(network: &Network, chart: &Chart) -> Vec<Word> {
         };
         for (lanes, sides) in ways {
             let text = remark(network, lanes);
-            let is_length_only = lanes.iter().all(|lane| limits(network, lane).is_empty() && lane.cost == lane.length);
-            let is_crowded = chart.style == Style::Dots && network.names.len() > MOST_WITH_LENGTHS && is_length_only;
+            let is_length_only = lanes.iter().all(has_length_only);
             let room_needed = 2.0 * chart.cell_radius() + text.width() as f64 * REMARK_SIZE * 0.64;
             let tier_with_room = (room_needed / length(&line)).log2().ceil() as i32;
-            let first_tier = if is_length_only { tier_with_room.max(i32::from(is_crowded)) } else { 0 };
+            let first_tier = match is_length_only {
+                true => tier_with_room.max(i32::from(is_large)),
+                false => i32::from(is_large && has_many_special),
+            };
             if !text.is_empty() {
                 words.push(Word {
                     text,
@@ -168,6 +176,7 @@ fn remarks(network: &Network, chart: &Chart) -> Vec<Word> {
                     sides,
                     first_tier,
                     is_forced: false,
+                    is_distinct: false,
                 });
             }
         }
