@@ -78,7 +78,7 @@ impl Reader {
         let read = || {
             let text = text::read(input, 0, budget)?;
             let _text = budget.reserve(text.len())?;
-            let source = source_of(&text, &ending(Some(path)), budget);
+            let source = source_of(&text, &ending(Some(path)));
             keys.refuse_misplaced(source)?;
             match source {
                 BoardSource::Puzzle => self.puzzle_or_board(&text, path, keys, budget),
@@ -149,9 +149,9 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// The content decides. An ending serves for a broken file, so that its own reader says what is wrong.
-fn source_of(text: &str, ending: &str, budget: &Budget) -> BoardSource {
+fn source_of(text: &str, ending: &str) -> BoardSource {
     let first = filled_lines(text).next().unwrap_or_default();
-    if is_site_text(text, budget) {
+    if site::is_site_text(text) {
         return BoardSource::Site;
     }
     if first.to_lowercase().starts_with("type octile") {
@@ -168,10 +168,6 @@ fn source_of(text: &str, ending: &str, budget: &Budget) -> BoardSource {
         _ if rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
         _ => BoardSource::EdgeList,
     }
-}
-
-fn is_site_text(text: &str, budget: &Budget) -> bool {
-    text.trim_start().starts_with('{') && tree::from_json(text, budget).is_ok_and(|(root, _)| site::is_site(&root))
 }
 
 /// Whether some line begins as `key =` does. Excel's `sep=;` above an edge list does not count.
