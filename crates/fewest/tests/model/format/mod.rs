@@ -5,3 +5,4 @@ mod judges;
 mod lanes;
 mod movingai;
 mod spellings;
+mod vehicles;

@@ -137,3 +137,19 @@ fn a_broken_graph_is_refused_at_its_place() {
     }
     Site::new(json!({"features": []})).refused("{", "the site has no node");
 }
+
+#[test]
+fn the_default_clearance_is_named_where_it_is_the_cause() {
+    let nodes = [node(1, [0.0, 0.0], json!({})), node(2, [4.0, 0.0], json!({})), node(3, [2.0, 0.9], json!({}))];
+    let twin = node(4, [0.0, 0.5], json!({}));
+    let features = [&nodes[..], &[twin, edge(1, 2, json!({}))]].concat();
+    let site = Site::new(json!({"features": features}));
+    let too_near = site.error("start = { p = 1, q = 4 }\ngoal = { p = 2, q = 4 }");
+    assert!(too_near.contains("that is the default on a site, and a key such as `clearance = 0.6`"), "{too_near}");
+
+    let passing = "start = { p = 1, q = 3 }\ngoal = { p = 2, q = 3 }";
+    let reason = |rest: &str| fewest_testing::solve_checked(&site.load(rest).unwrap()).reason.to_string();
+    assert!(reason(passing).contains("with the default clearance of 1"));
+    assert!(!reason("start.p = 2\ngoal.p = 1").contains("clearance"));
+    assert_eq!(site.solve(&format!("clearance = 0.9\n{passing}")), Some(4000));
+}
