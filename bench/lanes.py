@@ -30,7 +30,7 @@ def read_lanes(path: Path) -> list[Lane]:
 
 def write_fleet(path: Path, board: object, trips: list[tuple[str, str]]) -> Path:
     start, goal = ({f"v{number}": trip[end] for number, trip in enumerate(trips)} for end in (0, 1))
-    path.write_text(json.dumps({"board": board, "start": start, "goal": goal}))
+    path.write_text(json.dumps({"board": board, "clearance": 0, "start": start, "goal": goal}))
     return path
 
 

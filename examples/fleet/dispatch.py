@@ -25,22 +25,25 @@ def read_trips(path: Path) -> dict[str, tuple[str, str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("site", type=Path, help="a Nav2 route graph or a VDMA LIF layout")
+    parser.add_argument("site", type=Path, help="a file of Nav2, VDMA LIF, Open-RMF or openTCS")
     parser.add_argument("trips", type=Path)
-    parser.add_argument("--vehicle", help="the vehicle type, where a LIF file has several")
+    parser.add_argument("--clearance", type=float, metavar="METRES", help="between two vehicles' centres; 1 by default")
+    parser.add_argument("--vehicle", help="the vehicle type, where the site has several")
+    parser.add_argument("--lift", type=float, metavar="METRES", help="the length of a change of level")
     parser.add_argument("--time-limit", type=float, default=10, metavar="SECONDS")
     given = parser.parse_args()
     try:
         trips = read_trips(given.trips)
         puzzle = fewest.Puzzle(
-            board={"site": given.site, "vehicle": given.vehicle},
+            board={"site": given.site, "vehicle": given.vehicle, "lift": given.lift},
+            clearance=given.clearance,
             start={vehicle: trip[0] for vehicle, trip in trips.items()},
             goal={vehicle: trip[1] for vehicle, trip in trips.items()},
         )
     except (OSError, ValueError) as error:
         parser.error(str(error))
 
-    answer = fewest.solve(puzzle, no_follow=True, time_limit=given.time_limit)
+    answer = fewest.solve(puzzle, schedule=True, time_limit=given.time_limit)
     report = fewest.check(puzzle, answer)
     print(f"{answer.status}: {answer.reason}", file=sys.stderr)
     if report.plan != "verified" or report.schedule != "verified":

@@ -1,4 +1,4 @@
-"""Drives a schedule's CSV under random delays. A vehicle makes its next move once that move's `after` has ended.
+"""Drives a schedule's CSV under random delays. A vehicle makes its next move once all of that move's `after` have ended.
 
 It reads no clock, and no time in the file but for how long a move lasts.
 """
@@ -18,7 +18,7 @@ class Move:
     source: str
     target: str
     lasts: float
-    after: int | None = None
+    after: tuple[int, ...] = ()
 
 
 class Accident(Exception):
@@ -31,11 +31,12 @@ def read_moves(lines: Iterable[str]) -> list[Move]:
     def cell(row: dict[str, str], key: str) -> str:
         return row[key] if key in row else f"[{row[key + '_x']}, {row[key + '_y']}]"
 
-    return [
-        Move(cell(row, "from"), cell(row, "to"), float(row["end"]) - float(row["start"]), after)
-        for row in csv.DictReader(lines)
-        for after in [int(row["after"]) if row["after"] else None]
-    ]
+    moves = []
+    for row in csv.DictReader(lines):
+        lasts = float(row["end"]) - float(row["start"])
+        after = tuple(int(number) for number in row["after"].split())
+        moves.append(Move(cell(row, "from"), cell(row, "to"), lasts, after))
+    return moves
 
 
 def by_vehicle(moves: list[Move]) -> list[deque[int]]:
@@ -56,24 +57,30 @@ def drive(moves: list[Move], routes: list[deque[int]], rng: random.Random, *, by
     With `by_sight` a vehicle waits for nothing but its next cell to be free, as one that plans alone does.
     """
     held = {moves[route[0]].source for route in routes}
-    ended: set[int | None] = {None}
-    now, idle = 0.0, list(routes)
+    ended: set[int] = set()
+    now = 0.0
+    waiting = list(routes)
     under_way: list[tuple[float, int, deque[int]]] = []
-    while idle or under_way:
-        for route in list(idle):
+    while waiting or under_way:
+        for route in list(waiting):
             move = moves[route[0]]
-            if move.target not in held if by_sight else move.after in ended:
-                if move.target in held:
-                    raise Accident(f"collision on {move.target}")
-                held.add(move.target)
-                idle.remove(route)
-                heapq.heappush(under_way, (now + move.lasts * (1 + rng.expovariate(2)), route.popleft(), route))
+            may_go = move.target not in held if by_sight else ended.issuperset(move.after)
+            if not may_go:
+                continue
+            if move.target in held:
+                raise Accident(f"collision on {move.target}")
+            held.add(move.target)
+            waiting.remove(route)
+            delay = move.lasts * rng.expovariate(2)
+            heapq.heappush(under_way, (now + move.lasts + delay, route.popleft(), route))
         if not under_way:
-            raise Accident(f"deadlock: vehicles wait on {', '.join(sorted(moves[own[0]].source for own in idle))}")
+            cells = sorted(moves[route[0]].source for route in waiting)
+            raise Accident(f"deadlock: vehicles wait on {', '.join(cells)}")
         now, index, route = heapq.heappop(under_way)
         held.remove(moves[index].source)
         ended.add(index)
-        idle += [route] if route else []
+        if route:
+            waiting.append(route)
     return now
 
 
