@@ -101,7 +101,7 @@ impl Scene {
         check_length(steps.len())?;
         let stage = match &puzzle.board {
             FiniteBoard::Grid(grid) => Stage::Lattice(Lattice::of_grid(grid, has_squares)?),
-            FiniteBoard::Network(network) => Stage::Graph(Arc::new(network.clone())),
+            FiniteBoard::Network(network) => Stage::Graph(Arc::from(network.clone())),
         };
         let place = |cell: u32| place_of(&puzzle.board, cell);
         let has_speeds = puzzle.board.table().is_some_and(|table| table.has_speeds);

@@ -14,8 +14,7 @@ const PUZZLES: [(&str, &str); 3] = [
 ];
 
 fn nanoseconds(puzzle: &Puzzle, with_plan: bool) -> u128 {
-    let mut options = Options::default();
-    options.plan = with_plan;
+    let options = Options { plan: with_plan, ..Options::default() };
     let (solver, budget) = (Solver::new(options), Budget::unlimited());
     let start = Instant::now();
     for _ in 0..CALLS {

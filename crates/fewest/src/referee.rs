@@ -10,7 +10,7 @@ use fewest_model::puzzle::Puzzle;
 use fewest_portfolio::Options;
 use fewest_solve::Solver;
 
-/// Like [`check`](UNLINK()), with settings.
+/// Like [`check`](crate::check()), with settings.
 ///
 /// ```
 /// use fewest::{Answer, Budget, CheckOptions, Puzzle, Ruling, check_with};

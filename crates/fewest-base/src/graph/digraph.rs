@@ -60,6 +60,10 @@ impl Digraph {
         self.successors.starts.len() - 1
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// The heads of the arcs that leave the vertex, and their lengths.
     #[inline]
     pub fn successors(&self, vertex: u32) -> (&[u32], &[u64]) {

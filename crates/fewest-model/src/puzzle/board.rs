@@ -50,7 +50,7 @@ impl Board {
         let mut names = Numbering::default();
         cells.into_iter().for_each(|cell| _ = names.number(cell.as_ref()));
         let edges = edges.into_iter().map(|(a, b)| (names.number(a.as_ref()), names.number(b.as_ref()))).collect();
-        Board(Shape::Finite(FiniteBoard::Network(Network::new(names, edges))))
+        Board(Shape::Finite(FiniteBoard::Network(Box::new(Network::new(names, edges)))))
     }
 
     /// The same board with numbered cells. `what` is the key that needs them.

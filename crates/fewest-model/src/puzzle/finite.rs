@@ -23,7 +23,7 @@ pub struct Finite {
 #[derive(Clone, Debug)]
 pub enum FiniteBoard {
     Grid(Grid),
-    Network(Network),
+    Network(Box<Network>),
 }
 
 impl Finite {

@@ -136,7 +136,7 @@ impl Lanes {
         if !is_plain || self.is_site {
             network.table = Some(self.table(&network, lanes, turns)?.into());
         }
-        Ok(Board(Shape::Finite(FiniteBoard::Network(network))))
+        Ok(Board(Shape::Finite(FiniteBoard::Network(Box::new(network)))))
     }
 
     /// Makes errors about the parts that are stated next point at `origin`.

@@ -3,7 +3,7 @@
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::graph::distances;
 use fewest_base::work::Work;
-use fewest_model::puzzle::{Finite, FiniteBoard, Network, Pebbles, Step, features};
+use fewest_model::puzzle::{Finite, Pebbles, Step, features};
 use fewest_portfolio::{Demand, Entry, Incumbent, Method, Pace, Start};
 
 use super::one_way::along_lanes;
@@ -44,10 +44,9 @@ impl Method for Construct<'_> {
 pub fn plan_on_lanes(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
     let two_way = puzzle.features().are_within(CONSTRUCT.takes).then(|| puzzle.two_way()).flatten();
     let Some(pebbles) = two_way.as_ref().unwrap_or(puzzle).pebbles() else { return Ok(None) };
-    match (plan(&pebbles, budget)?, &puzzle.board) {
-        (Some(steps), FiniteBoard::Network(Network { lanes: Some(lanes), .. })) => {
-            along_lanes(puzzle, lanes, &steps, budget)
-        }
+    let lanes = puzzle.board.network().and_then(|network| network.lanes.as_ref());
+    match (plan(&pebbles, budget)?, lanes) {
+        (Some(steps), Some(lanes)) => along_lanes(puzzle, lanes, &steps, budget),
         (steps, _) => Ok(steps),
     }
 }

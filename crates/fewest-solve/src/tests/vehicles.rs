@@ -110,7 +110,8 @@ fn lanes_that_cross_without_a_node_are_driven_in_turn() {
 fn a_schedule_is_held_to_its_times_its_waits_and_its_own_clearance() {
     let crossing = puzzle(&format!("clearance = 0.6{CROSSING}"));
     let honest = parsed(&scheduled(&crossing, 0));
-    let forgeries: [(fn(&mut Value), &str); 4] = [
+    type Forgery = fn(&mut Value);
+    let forgeries: [(Forgery, &str); 4] = [
         (|answer| answer["plan"][1]["after"] = json!([]), "does not make it wait for move 1"),
         (|answer| answer["plan"][0]["after"] = json!([1]), "names no earlier move"),
         (|answer| (answer["plan"][1]["start"], answer["plan"][1]["end"]) = (json!(9), json!(19)), "nearer than 0.6"),

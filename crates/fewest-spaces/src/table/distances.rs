@@ -202,6 +202,10 @@ impl Table {
         self.nodes.all.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// About the memory that it holds.
     pub fn bytes(&self) -> usize {
         16 * self.puzzle().board.slots() + self.len() * (self.nodes.states.bytes_each() + size_of::<Node>())

@@ -42,6 +42,10 @@ impl<G> Compact<G> {
         self.cells.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// Turns moves between vertices into moves between the board's cells.
     pub fn on_board(&self, mut steps: Vec<Step>) -> Vec<Step> {
         for step in &mut steps {
