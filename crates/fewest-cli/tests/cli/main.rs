@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod inspect;
+mod install;
 mod limits;
 mod release;
 mod tools;
