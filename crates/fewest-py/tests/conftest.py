@@ -1,4 +1,9 @@
+import signal
+
 import pytest
+
+# A job that a script starts in the background ignores Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -12,6 +12,16 @@ fn assert_stopped(run: &Run, stop: &str) {
     assert_eq!((run.exit, &answer["status"], &answer["stopped"]), (3, &"unknown".into(), &stop.into()), "{run:?}");
 }
 
+/// The program, with Ctrl-C in force even if the tests were started in the background, where it is ignored.
+///
+/// A child inherits a signal that is ignored, but starts with the default for one that has a handler.
+#[cfg(unix)]
+fn interruptible(arguments: &[&str]) -> std::process::Child {
+    let always = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+    command(arguments).spawn().unwrap()
+}
+
 #[cfg(unix)]
 fn interrupt(child: &std::process::Child) {
     let kill = format!("kill -INT {}", child.id());
@@ -36,7 +46,7 @@ fn input_that_never_ends_is_given_up_at_the_time_limit() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_acts_as_a_limit() {
-    let mut child = command(&["solve", "pocket.toml", "-", "--json", "--time-limit", "100"]).spawn().unwrap();
+    let mut child = interruptible(&["solve", "pocket.toml", "-", "--json", "--time-limit", "100"]);
     child.stdin.take().unwrap().write_all(FIVE_CHECKERS.as_bytes()).unwrap();
     // Once the first answer is out, the program is listening for the signal.
     let mut bytes = child.stdout.as_mut().unwrap();
@@ -162,7 +172,7 @@ fn ctrl_c_ends_a_long_batch() {
         folder.path().join(name).to_str().unwrap().to_owned()
     });
     for arguments in [&["solve", &paths[0], "--json"][..], &["check", &paths[0], &paths[1], "--json"]] {
-        let mut child = command(arguments).spawn().unwrap();
+        let mut child = interruptible(arguments);
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         lines.next().unwrap().unwrap();
         interrupt(&child);
