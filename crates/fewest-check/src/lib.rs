@@ -33,7 +33,7 @@ use fewest_model::puzzle::Puzzle;
 
 pub use evidence::confirm;
 pub use finding::{Doubt, Proof};
-pub use options::CheckOptions;
+pub use options::{CheckOptions, lacks_moves};
 pub use plan::plan_cost;
 pub use report::{Claim, Report, Ruling};
 
@@ -60,6 +60,10 @@ pub fn check_beside(
     options: &CheckOptions,
     budget: &Budget,
 ) -> Report {
+    if lacks_moves(answer, options) {
+        let why = "the answer claims a cost, and does not give its moves; `--no-plan` accepts a bare cost";
+        return Report { plan: Some(Ruling::False.because(why)), ..Report::default() };
+    }
     let rival_cost = rival.and_then(|rival| plan::cost(puzzle, rival.plan.as_ref()?, budget).ok());
     let checker =
         Checker { puzzle, answer, rival, rival_cost, threads: options.threads.max(1), budget, proof: OnceCell::new() };

@@ -150,9 +150,12 @@ pub struct Check {
     /// The answer: JSON, the text that solve prints, or moves such as a1-b3; for several puzzles, one to a line; - is standard input
     pub answer: PathBuf,
 
-    /// Also hold the answer to being optimal; one that is longer, or cannot be read, is false
+    /// Also hold the answer to being optimal; one that is longer, lacks its moves or cannot be read is false
     #[arg(long)]
     pub optimal: bool,
+    /// With --optimal, accept a cost without its moves
+    #[arg(long)]
+    pub no_plan: bool,
     /// Write the report as JSON
     #[arg(long)]
     pub json: bool,

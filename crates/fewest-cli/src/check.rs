@@ -100,7 +100,9 @@ impl Referee<'_> {
         answer: impl FnOnce(&Puzzle) -> Result<Answer, Error>,
     ) -> Result<bool, Failure> {
         let mut options = CheckOptions::default();
-        (options.optimal, options.threads) = (self.arguments.optimal, self.limits.threads());
+        options.optimal = self.arguments.optimal;
+        options.plan = !self.arguments.no_plan;
+        options.threads = self.limits.threads();
         let report = puzzle.and_then(|puzzle| match answer(&puzzle) {
             Ok(answer) => Ok(fewest::check_with(&puzzle, &answer, &options, budget)),
             Err(error) if options.optimal && error.stopped().is_none() => Ok(Report::unreadable(&error)),

@@ -37,11 +37,14 @@ impl Answer {
         py: Python<'_>,
         puzzle: &Puzzle,
         optimal: bool,
+        plan: bool,
         threads: Option<usize>,
         limits: Limits,
     ) -> PyResult<Interrupted<(String, String)>> {
         let mut options = CheckOptions::default();
-        (options.optimal, options.threads) = (optimal, fewest_host::threads(threads));
+        options.optimal = optimal;
+        options.plan = plan;
+        options.threads = fewest_host::threads(threads);
         let (report, raised) = limits.run(py, |budget| fewest::check_with(&puzzle.0, &self.0, &options, budget))?;
         Ok(((written(|out| report.write_json(out))?, report.to_string()), raised))
     }

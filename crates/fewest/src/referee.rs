@@ -2,7 +2,7 @@
 //! checker tests whatever that finds. So a fault of a solver still makes no ruling wrong.
 
 use fewest_base::budget::Budget;
-use fewest_check::{CheckOptions, Report, check_beside, plan_cost};
+use fewest_check::{CheckOptions, Report, check_beside, lacks_moves, plan_cost};
 use fewest_model::answer::evidence::Evidence;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::answer::{Answer, Status};
@@ -27,7 +27,7 @@ pub fn check_with(puzzle: &Puzzle, answer: &Answer, options: &CheckOptions, budg
     let has_proof = is_settled && !matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. }));
     let is_open = || match &answer.plan {
         Some(plan) => plan_cost(puzzle, plan).is_ok(),
-        None => is_settled || answer.cost.is_some(),
+        None => (is_settled || answer.cost.is_some()) && !lacks_moves(answer, options),
     };
     let rival = (options.optimal && !has_proof && is_open()).then(|| {
         // The checker gets the other half, to test what is found.

@@ -48,6 +48,28 @@ fn each_listed_solution_is_an_optimal_answer() {
 }
 
 #[test]
+fn a_judge_wants_the_moves_unless_it_is_told_otherwise() {
+    let exits = |answer: &str| {
+        let flags: [&[&str]; 3] = [&["--optimal"], &["--optimal", "--no-plan"], &[]];
+        flags.map(|flags| fewest(&[&["check", "pocket.toml", "-"], flags].concat(), answer).exit)
+    };
+    let proved = fewest(&["solve", "pocket.toml", "--json", "--no-plan"], "").out;
+    for bare in [
+        r#"{"status": "optimal", "cost": 6}"#,
+        r#"{"status": "feasible", "cost": 6, "plan": null}"#,
+        "Optimal: 6 moves",
+        &proved,
+    ] {
+        assert_eq!(exits(bare), [1, 0, 0], "{bare}");
+    }
+    assert_eq!(exits(r#"{"status": "feasible", "cost": 8}"#), [1, 1, 0]);
+    assert_eq!(exits(r#"{"status": "optimal", "cost": 6, "plan": []}"#), [1, 1, 1]);
+    assert_eq!(exits(r#"{"status": "optimal", "cost": 0}"#), [1, 1, 1]);
+    assert_eq!(exits(&fewest(&["solve", "pocket.toml"], "").out), [0, 0, 0]);
+    assert_eq!(fewest(&["check", "loyd.toml", "-", "--optimal"], r#"{"status": "impossible"}"#).exit, 0);
+}
+
+#[test]
 fn lines_are_checked_in_pairs() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["puzzles.jsonl", "answers.jsonl"].map(|name| folder.path().join(name));

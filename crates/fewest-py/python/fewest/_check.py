@@ -61,6 +61,7 @@ def check(
     answer: Claimed,
     *,
     optimal: bool = False,
+    plan: bool = True,
     time_limit: float | None = 30,
     memory_limit: int | None = None,
     threads: int | None = None,
@@ -72,6 +73,7 @@ def check(
         answer: An `Answer`; a text that `fewest check` reads, or the `Path` of a file that holds one; a JSON answer
             as a dict; or a plan, as a list of `Move`, `Repeat` or `(source, target)`.
         optimal: Also hold the answer to being optimal. A longer plan is then false, and so is what cannot be read.
+        plan: Whether `optimal` demands the moves for a cost. False accepts a bare cost.
         time_limit: In seconds. None is no limit.
         memory_limit: In MiB. Default half of the machine's, or its cgroup's.
         threads: Default one for each core.
@@ -93,7 +95,7 @@ def check(
         why = f"the answer cannot be read: {error}"
         details = {"plan": why, "bound": None, "impossible": None}
         return Report("false", None, None, details, f"False: the answer does not hold\nplan: false ({why})")
-    (line, text), raised = read.check(native, bool(optimal), threads, within)
+    (line, text), raised = read.check(native, bool(optimal), bool(plan), threads, within)
     keys = json.loads(line)
     report = Report(keys["plan"], keys["bound"], keys["impossible"], keys["details"], text, keys.get("schedule"))
     return unless_raised(report, raised)
