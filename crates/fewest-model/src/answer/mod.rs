@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::puzzle::Count;
 pub use builder::PlanBuilder;
 pub use plan::{Entry, LEAVES, Move, Moves, Plan, Repeat};
-pub use reason::{PLAN_EXISTS, Reason, with_squares};
+pub use reason::{Reason, with_squares};
 pub use schedule::{Schedule, Timing};
 
 /// How much an answer settles.

@@ -7,9 +7,6 @@ use serde::{Serialize, Serializer};
 use super::evidence::Evidence;
 use crate::puzzle::Count;
 
-/// How the text of a reason begins if it claims that.
-pub const PLAN_EXISTS: &str = "A plan exists";
-
 /// Why a bound holds, or why no plan exists. It displays as a sentence for people.
 ///
 /// It serializes as an object with `kind`, `text` and the evidence that `check` needs.
@@ -39,7 +36,7 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.plan_exists {
-            write!(f, "{PLAN_EXISTS}, but none could be built within the limits. ")?;
+            f.write_str("A plan exists, but none could be built within the limits. ")?;
         }
         f.write_str(&fewest_base::words::printable(&self.evidence.explain().text(self.count)))?;
         if self.blames_default_clearance {

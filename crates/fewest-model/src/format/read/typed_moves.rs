@@ -15,7 +15,7 @@ use super::schedule::{Stated, read_clearance};
 use super::text::{filled_lines, offset_in};
 use super::tree::parse_json;
 use crate::answer::evidence::basic::Basic;
-use crate::answer::{Answer, Entry, LEAVES, Move, PLAN_EXISTS, PlanBuilder, Reason, Repeat, Status};
+use crate::answer::{Answer, Entry, LEAVES, Move, PlanBuilder, Reason, Repeat, Status};
 use crate::puzzle::{Cell, FiniteBoard, Layout, Puzzle, Space};
 
 /// Within one cell's name. Without a limit, reading a chain of moves would take quadratic time.
@@ -56,10 +56,7 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
                 headline::read(status, rest, &mut answer).map_err(|why| error(&why))?;
                 continue;
             }
-            Some(("reason", said)) => {
-                let plan_exists = answer.reason.plan_exists || said.starts_with(PLAN_EXISTS);
-                answer.reason = Reason { plan_exists, ..reason(said) };
-            }
+            Some(("reason", said)) => answer.reason = reason(said),
             Some(("puzzle", _)) => {}
             Some(("clearance", rest)) => {
                 let digits = rest.split_whitespace().next().unwrap_or_default();
