@@ -104,13 +104,13 @@ impl Scene {
             FiniteBoard::Network(network) => Stage::Graph(Arc::from(network.clone())),
         };
         let place = |cell: u32| place_of(&puzzle.board, cell);
-        let has_speeds = puzzle.board.table().is_some_and(|table| table.has_speeds);
+        let has_delays = puzzle.board.table().is_some_and(|table| table.has_delays);
         let movers = movers(puzzle, steps).ok_or_else(foreign)?;
         let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
         let film = Film {
             hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
             lanes,
-            together: schedule.and_then(|schedule| Together::new(&schedule, has_speeds)),
+            together: schedule.and_then(|schedule| Together::new(&schedule, has_delays)),
             ..Film::default()
         };
         let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(foreign)?;

@@ -25,10 +25,10 @@ pub(super) struct Together {
 
 impl Together {
     /// `None` unless it saves time, or shows the lanes' speed limits.
-    pub(super) fn new(schedule: &Schedule, has_speeds: bool) -> Option<Together> {
+    pub(super) fn new(schedule: &Schedule, has_delays: bool) -> Option<Together> {
         let (times, unit) = (&schedule.times, 10f64.powi(schedule.decimals as i32));
         let makespan = times.iter().map(|timing| timing.end).max()? as f64;
-        if !has_speeds && makespan >= times.iter().map(|timing| (timing.end - timing.start) as f64).sum() {
+        if !has_delays && makespan >= times.iter().map(|timing| (timing.end - timing.start) as f64).sum() {
             return None;
         }
         if schedule.decimals == 0 && makespan <= times.len() as f64 {

@@ -53,8 +53,11 @@ pub(super) fn sentences(setting: &Setting, network: &Network) -> Vec<String> {
         1 => sentences.push("One turn is forbidden.".to_owned()),
         turns => sentences.push(format!("{turns} turns are forbidden.")),
     }
-    if table.has_speeds {
+    if table.all().iter().any(|lane| lane.has_speed_limit()) {
         sentences.push("Speed limits slow some moves.".to_owned());
+    }
+    if table.all().iter().any(|lane| lane.wait > 0) {
+        sentences.push("Some lanes have a wait.".to_owned());
     }
     sentences
 }

@@ -40,8 +40,12 @@ pub(super) struct LaneEntry<'a> {
     speed: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed_percent: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_units")]
+    wait: Option<u128>,
     #[serde(skip_serializing_if = "Option::is_none")]
     loaded: Option<bool>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    load_sets: &'a [std::sync::Arc<str>],
     #[serde(skip_serializing_if = "Option::is_none")]
     vehicle: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,7 +93,9 @@ impl<'a> Listing<'a> {
             via: &lane.via,
             speed: lane.speed.map(rate),
             speed_percent: lane.speed_percent.map(rate),
+            wait: (lane.wait > 0).then_some(lane.wait.into()),
             loaded: lane.loaded,
+            load_sets: &lane.load_sets,
             vehicle: self.type_name(lane.vehicle),
             id: lane.id.as_deref(),
         })

@@ -143,7 +143,9 @@ impl Inspection {
                 (!table.turns().is_empty(), counted(table.turns().len(), "forbidden turn")),
                 (table.has_lane_only_for(true), "lanes only for loaded vehicles".to_owned()),
                 (table.has_lane_only_for(false), "lanes only for empty vehicles".to_owned()),
-                (table.has_speeds, "speed limits".to_owned()),
+                (table.all().iter().any(|lane| !lane.load_sets.is_empty()), "lanes only for some loads".to_owned()),
+                (table.all().iter().any(|lane| lane.has_speed_limit()), "speed limits".to_owned()),
+                (table.all().iter().any(|lane| lane.wait > 0), "waits".to_owned()),
                 (table.has_costs, "costs in place of lengths".to_owned()),
             ];
             let rules = listed(rules.into_iter().filter(|(holds, _)| *holds).map(|(_, rule)| rule));

@@ -85,6 +85,7 @@ fn board(cells: &[String], labels: &[&str], rng: &mut Rng) -> Value {
                 ("via", json!([point(rng)])),
                 ("cost", json!(f64::from(rng.u8(1..12)) / 2.0)),
                 ("speed", json!(rng.choice([0.3, 0.5, 2.0]))),
+                ("wait", json!(rng.choice([0.25, 3.0]))),
                 ("loaded", json!(rng.bool())),
             ];
             for (key, value) in details.into_iter().filter(|_| is_detailed && one_in(6, rng)) {

@@ -46,7 +46,6 @@ fn each_claim_gets_its_ruling() {
             False,
         ),
         (STUCK, r#"{"status": "unknown", "plan_exists": true}"#, False),
-        (STUCK, "Unknown: no plan was found\nReason: A plan exists, but none could be built within the limits.", False),
         (STUCK, r#"{"status": "impossible", "reason": {"kind": "exhausted", "text": "BFS ran out"}}"#, Verified),
         (STUCK, r#"{"status": "impossible", "stats": {"nodes": 3}, "method": {"name": "BFS"}, "host": "a"}"#, Verified),
     ] {

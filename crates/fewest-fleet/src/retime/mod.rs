@@ -78,7 +78,7 @@ impl<'a> Retimer<'a> {
     pub fn distances(&self) -> Option<Vec<u64>> {
         let lasts_its_cost = self.puzzle.setting.count.adds_lengths() || !self.puzzle.board.has_lengths();
         let lasts_its_cost =
-            lasts_its_cost && self.puzzle.board.table().is_none_or(|table| !table.has_speeds && !table.has_costs);
+            lasts_its_cost && self.puzzle.board.table().is_none_or(|table| !table.has_delays && !table.has_costs);
         lasts_its_cost.then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
     }
 
@@ -137,6 +137,6 @@ impl<'a> Retimer<'a> {
 /// Whether two cells do not tell what a move between them holds and how long it lasts.
 fn needs_roads(puzzle: &Finite) -> bool {
     let has_more =
-        |table: &fewest_model::puzzle::LaneTable| table.has_parallel_lanes || table.has_speeds || table.has_costs;
+        |table: &fewest_model::puzzle::LaneTable| table.has_parallel_lanes || table.has_delays || table.has_costs;
     puzzle.has_traffic_rules() || puzzle.board.table().is_some_and(has_more)
 }

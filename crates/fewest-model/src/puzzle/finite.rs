@@ -127,16 +127,17 @@ impl Finite {
 
     /// The digits of a time that stand after the decimal point.
     pub fn time_decimals(&self) -> u32 {
-        let has_speeds = self.board.table().is_some_and(|table| table.has_speeds);
-        if self.board.has_lengths() || has_speeds { DECIMALS } else { 0 }
+        let has_delays = self.board.table().is_some_and(|table| table.has_delays);
+        if self.board.has_lengths() || has_delays { DECIMALS } else { 0 }
     }
 
-    /// How long a move along this lane lasts: its length over its speed, rounded up to the [unit](Finite::time_decimals).
+    /// How long a move along this lane lasts: its length over its speed, rounded up to the [unit](Finite::time_decimals),
+    /// and its wait.
     pub fn duration(&self, lane: &Lane) -> u64 {
         let scale = if self.board.has_lengths() { 1 } else { 10u128.pow(self.time_decimals()) };
         let duration =
             (u128::from(lane.length) * scale * u128::from(UNIT_SPEED)).div_ceil(lane.speed_for(UNIT_SPEED).into());
-        duration as u64
+        duration as u64 + lane.wait
     }
 
     /// What a legal plan costs, where the board has no parallel lanes.

@@ -24,8 +24,12 @@ pub struct Lane {
     pub speed: Option<u64>,
     /// A limit in per cent of the vehicle's own speed.
     pub speed_percent: Option<u64>,
+    /// In thousandths: a time that is added to each move along it.
+    pub wait: u64,
     /// Whether it is only for vehicles with a load, or only for those without.
     pub loaded: Option<bool>,
+    /// Unless it is empty, the only kinds of load that may pass. Validation keeps loaded vehicles off such a board.
+    pub load_sets: Arc<[Arc<str>]>,
     /// The one vehicle type that it is for.
     pub vehicle: Option<u32>,
     pub id: Option<Arc<str>>,
@@ -41,7 +45,9 @@ impl Lane {
             via: Arc::default(),
             speed: None,
             speed_percent: None,
+            wait: 0,
             loaded: None,
+            load_sets: Arc::default(),
             vehicle: None,
             id: None,
         }
@@ -59,6 +65,10 @@ impl Lane {
     /// Its two cells, the lower first. That is how `keep_out` and `exclusive` name it.
     pub fn ends(&self) -> [u32; 2] {
         [self.from.min(self.to), self.from.max(self.to)]
+    }
+
+    pub fn has_speed_limit(&self) -> bool {
+        self.speed.is_some() || self.speed_percent.is_some()
     }
 
     /// The speed at which a vehicle of this speed drives it.
@@ -95,7 +105,8 @@ pub struct LaneTable {
     has_lane_only_for: [bool; 2],
     pub has_parallel_lanes: bool,
     pub has_ids: bool,
-    pub has_speeds: bool,
+    /// Whether some lane has a speed limit or a wait, so that a move may last longer than its length.
+    pub has_delays: bool,
     pub has_costs: bool,
 }
 
@@ -118,7 +129,7 @@ impl LaneTable {
             has_lane_only_for: [false, true].map(|loaded| lanes.iter().any(|lane| lane.loaded == Some(loaded))),
             has_parallel_lanes: lanes.windows(2).any(|pair| (pair[0].from, pair[0].to) == (pair[1].from, pair[1].to)),
             has_ids: lanes.iter().any(|lane| lane.id.is_some()),
-            has_speeds: lanes.iter().any(|lane| lane.speed.is_some() || lane.speed_percent.is_some()),
+            has_delays: lanes.iter().any(|lane| lane.has_speed_limit() || lane.wait > 0),
             has_costs: lanes.iter().any(|lane| lane.cost != lane.length),
             lanes,
             firsts,

@@ -44,8 +44,13 @@ pub struct LaneSetup {
     pub speed: Option<f64>,
     /// A limit, in per cent of the vehicle's own speed.
     pub speed_percent: Option<f64>,
+    /// A time that is added to each move along it, and not to the cost.
+    pub wait: Option<f64>,
     /// `true` if it is only for vehicles with a load, and `false` if only for those without.
     pub loaded: Option<bool>,
+    /// Unless it is empty, the only kinds of load that may pass. A puzzle cannot say which kind a vehicle has, so one
+    /// with a loaded vehicle that could take this lane is refused.
+    pub load_sets: Vec<String>,
     /// The one [vehicle type](crate::puzzle::Setup::vehicle) that it is for.
     pub vehicle: Option<String>,
     /// The name by which a plan's moves refer to it.
@@ -79,6 +84,7 @@ impl LaneSetup {
         let cost = self.cost.map(|cost| amount("cost", &cost.to_string())).transpose()?;
         let speed = self.speed.map(|speed| rate("speed", speed, FASTEST)).transpose()?;
         let percent = self.speed_percent.map(|share| rate("speed_percent", share, 100 * UNIT_SPEED)).transpose()?;
+        let wait = self.wait.map(wait).transpose()?;
         if self.id.as_deref() == Some("") {
             return Err("has an empty `id`".to_owned());
         }
@@ -87,7 +93,9 @@ impl LaneSetup {
             via: self.via.as_slice().into(),
             speed,
             speed_percent: percent,
+            wait: wait.unwrap_or(0),
             loaded: self.loaded,
+            load_sets: self.load_sets.iter().map(|name| Arc::from(&**name)).collect(),
             id: self.id.as_deref().map(Arc::from),
             ..bare
         })
@@ -114,6 +122,15 @@ pub(super) fn thousandths(text: &str) -> Result<u64, &'static str> {
         return Err("which is negative");
     }
     number.to_u64().filter(|&number| number <= LONGEST).ok_or("which is above 10^9")
+}
+
+/// In thousandths. As every duration is, it is rounded up.
+fn wait(time: f64) -> Result<u64, String> {
+    let text = time.to_string();
+    let nearest = thousandths(&text).map_err(|why| format!("has the wait {}, {why}", quoted(&text)))?;
+    // A billionth is the noise of a sum of floats.
+    let was_rounded_down = time - nearest as f64 / 1000.0 > 1e-9 * time;
+    Ok(nearest + u64::from(was_rounded_down))
 }
 
 fn rate(key: &str, value: f64, most: u64) -> Result<u64, String> {

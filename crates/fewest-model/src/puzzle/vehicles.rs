@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::setup::StatedGoal;
 use super::spacing::{SITE_CLEARANCE, Spacing};
-use super::{Cell, Finite, FiniteBoard, Goal, Network, Place, Setting, Setup, Shape, Zone, lane_setup};
+use super::{Cell, Finite, FiniteBoard, Goal, Lane, Network, Place, Setting, Setup, Shape, Zone, lane_setup};
 
 /// Gives the setting its spacing and its labels' loads and types, and the board what these need.
 pub(super) fn assign(setup: &Setup, shape: &mut Shape, setting: &mut Setting) -> Result<(), Error> {
@@ -55,7 +55,32 @@ pub(super) fn assign(setup: &Setup, shape: &mut Shape, setting: &mut Setting) ->
     for &(label, _) in &stated.loaded {
         setting.labels[label as usize].is_loaded = true;
     }
-    assign_types(setup, network, setting)
+    assign_types(setup, network, setting)?;
+    refuse_unnamed_loads(setup, network, setting)
+}
+
+/// Refuses a vehicle that ever has a load, if a lane for its type lets only some kinds of load pass.
+fn refuse_unnamed_loads(setup: &Setup, network: &Network, setting: &Setting) -> Result<(), Error> {
+    let lanes = network.table.as_ref().map_or(&[][..], |table| table.all());
+    let choosy = lanes.iter().filter(|lane| !lane.load_sets.is_empty() && lane.loaded != Some(false));
+    let choosy: FxHashMap<Option<u32>, &Lane> = choosy.map(|lane| (lane.vehicle, lane)).collect();
+    let ever_loaded = &setup.vehicles.loaded;
+    for &(label, origin) in ever_loaded {
+        let label = &setting.labels[label as usize];
+        let Some(lane) = choosy.get(&None).or(choosy.get(&Some(label.vehicle))) else { continue };
+        let [from, to] = [lane.from, lane.to].map(|cell| quoted(&network.names[cell as usize]));
+        let (key, advice) = match network.is_site {
+            true => ("loadSetNames", "put `ignore = [\"loadSetNames\"]` beside `site`"),
+            false => ("load_sets", "remove that key"),
+        };
+        let message = format!(
+            "`{key}` cannot be obeyed: only some loads may go from {from} to {to}, and a puzzle cannot say which load \
+            {} has; to plan regardless, {advice}",
+            quoted(&label.name)
+        );
+        return Err(Error::at(origin, message));
+    }
+    Ok(())
 }
 
 fn read_clearance((clearance, origin): Stated<f64>) -> Result<u64, Error> {

@@ -91,8 +91,22 @@ fn read_stations(node: &Node<'_>, lanes: &mut Lanes) -> Result<(), Error> {
 }
 
 fn read_lane_table(node: &Node<'_>, is_two_way: bool) -> Result<LaneSetup, Error> {
-    let keys = ["from", "to", "length", "cost", "via", "speed", "speed_percent", "loaded", "vehicle", "id"];
-    let [from, to, length, cost, via, speed, speed_percent, loaded, vehicle, id] = node.keys("a lane", keys)?;
+    let keys = [
+        "from",
+        "to",
+        "length",
+        "cost",
+        "via",
+        "speed",
+        "speed_percent",
+        "wait",
+        "loaded",
+        "load_sets",
+        "vehicle",
+        "id",
+    ];
+    let [from, to, length, cost, via, speed, speed_percent, wait, loaded, load_sets, vehicle, id] =
+        node.keys("a lane", keys)?;
     let (from, to) = from.zip(to).ok_or_else(|| node.error("a lane needs `from` and `to`"))?;
     let number = |node: Option<&Node<'_>>| node.map(Node::number).transpose();
     let name = |node: Option<&Node<'_>>| node.map(|node| node.name("a name").map(Cow::into_owned)).transpose();
@@ -101,6 +115,7 @@ fn read_lane_table(node: &Node<'_>, is_two_way: bool) -> Result<LaneSetup, Error
         _ => Err(point.unexpected("a point: [x, y]")),
     };
     let via = via.map_or(Ok(&[][..]), |via| via.list("a list of points"))?;
+    let load_sets = load_sets.map_or(&[][..], Node::items).iter().map(|set| set.name("a name").map(Cow::into_owned));
     Ok(LaneSetup {
         is_two_way,
         length: number(length)?,
@@ -108,7 +123,9 @@ fn read_lane_table(node: &Node<'_>, is_two_way: bool) -> Result<LaneSetup, Error
         via: via.iter().map(point).collect::<Result<_, _>>()?,
         speed: number(speed)?,
         speed_percent: number(speed_percent)?,
+        wait: number(wait)?,
         loaded: loaded.map(Node::switch).transpose()?,
+        load_sets: load_sets.collect::<Result<_, _>>()?,
         vehicle: name(vehicle)?,
         id: name(id)?,
         ..LaneSetup::new(&from.name("a cell's name")?, &to.name("a cell's name")?)

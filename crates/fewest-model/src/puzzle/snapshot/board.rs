@@ -50,7 +50,9 @@ struct SavedLane {
     via: Vec<[u64; 2]>,
     speed: Option<u64>,
     speed_percent: Option<u64>,
+    wait: u64,
     loaded: Option<bool>,
+    load_sets: Arc<[Arc<str>]>,
     vehicle: Option<u32>,
     id: Option<Arc<str>>,
 }
@@ -102,7 +104,9 @@ impl SavedLanes {
             via: lane.via.iter().map(|point| point.map(f64::to_bits)).collect(),
             speed: lane.speed,
             speed_percent: lane.speed_percent,
+            wait: lane.wait,
             loaded: lane.loaded,
+            load_sets: lane.load_sets.clone(),
             vehicle: lane.vehicle,
             id: lane.id.clone(),
         };
@@ -165,7 +169,9 @@ impl SavedLanes {
         setup.via = lane.via.iter().map(|point| point.map(f64::from_bits)).collect();
         setup.speed = lane.speed.and_then(|speed| number(speed, SPEED_DECIMALS));
         setup.speed_percent = lane.speed_percent.and_then(|percent| number(percent, SPEED_DECIMALS));
+        setup.wait = number(lane.wait, DECIMALS);
         setup.loaded = lane.loaded;
+        setup.load_sets = lane.load_sets.iter().map(|name| name.to_string()).collect();
         if let Some(vehicle) = lane.vehicle {
             setup.vehicle = Some(self.vehicle_types.get(vehicle as usize)?.to_string());
         }

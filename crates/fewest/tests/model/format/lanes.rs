@@ -1,6 +1,6 @@
 //! Lanes, lengths and `keep_out`.
 
-use fewest_testing::{json_of, optimum, puzzle, solve_checked};
+use fewest_testing::{check_text, json_of, optimum, puzzle, solve_checked};
 
 use super::bad_input::refused;
 use super::graphs::{beside, trip};
@@ -72,6 +72,34 @@ fn bad_lanes_are_refused_at_their_place() {
     }
     refused("start = '^A.'\ngoal = '.A'\nsides.s = 'A'\nkeep_out.s = [0, 0]", "in its own `keep_out`");
     refused("board = 'line'\nstart.A = 0\ngoal.A = 1\nkeep_out.^A = [5]", "needs a bounded board");
+}
+
+#[test]
+fn a_wait_is_in_the_times_and_not_in_the_cost() {
+    let mut options = fewest::Options::default();
+    options.schedule = true;
+    let scheduled = |puzzle: &fewest::Puzzle| {
+        json_of(&fewest::Solver::new(options.clone()).solve(puzzle, &fewest::Budget::unlimited()))
+    };
+    for (length, figures) in
+        [("", [r#""cost":2,"#, r#""makespan":4.501,"#]), (", length = 3", [r#""cost":6,"#, r#""makespan":8.501,"#])]
+    {
+        let lanes = |wait| format!("[{{ from = 'a', to = 'b'{length}{wait} }}, {{ from = 'b', to = 'z'{length} }}]");
+        let [plain, waiting] =
+            ["", ", wait = 2.5001"].map(|wait| puzzle(&format!("{TRIP}\nboard.edges = {}", lanes(wait))));
+        let texts = [waiting.to_toml().unwrap(), waiting.to_json().unwrap()];
+        let saved = fewest::Puzzle::from_bytes(&waiting.to_bytes()).unwrap();
+        for copy in texts.map(|text| puzzle(&text)).iter().chain([&saved, &waiting]) {
+            let answer = scheduled(copy);
+            assert!(figures.iter().all(|figure| answer.contains(figure)), "{answer}");
+            assert_eq!(check_text(copy, &answer).ruling(), fewest::Ruling::Verified);
+            assert_eq!(check_text(copy, &scheduled(&plain)).ruling(), fewest::Ruling::False);
+        }
+    }
+    refused(
+        &format!("{TRIP}\nboard.arcs = [^{{ from = 'a', to = 'z', wait = -1 }}]"),
+        "the wait `-1`, which is negative",
+    );
 }
 
 #[test]

@@ -102,11 +102,29 @@ fn load_restrictions_hold_on_edges_and_nodes() {
 }
 
 #[test]
+fn load_sets_are_refused_only_where_a_vehicle_is_loaded() {
+    let only = |name: &str| json!({"loadRestriction": {"unloaded": true, "loaded": true, "loadSetNames": [name]}});
+    let loaded = trip("a", "b") + "loaded = 'A'";
+    for site in [triangle(only("crate"), json!({})), triangle(json!({}), only("crate"))] {
+        assert_eq!(site.trip("a", "b"), Some(12_000));
+        assert!(site.error(&loaded).contains("p.toml:4:10: `loadSetNames` cannot be obeyed"));
+        assert_eq!(site.ignoring("loadSetNames").solve(&loaded), Some(12_000));
+
+        let saved = site.load(&trip("a", "b")).unwrap().to_bytes();
+        let text = fewest::Puzzle::from_bytes(&saved).unwrap().to_toml().unwrap();
+        let error = format!("loaded = 'A'\n{text}").parse::<fewest::Puzzle>().unwrap_err();
+        assert!(error.message().starts_with("`load_sets` cannot be obeyed"), "{error}");
+    }
+    // No load is in both the edge's set and its end's.
+    let nodes = [node("a", [0.0, 0.0], "t", json!({})), node("b", [12.0, 0.0], "t", only("drum"))];
+    assert_eq!(layout(&nodes, &[edge("ab", "t", only("crate"))]).solve(&loaded), None);
+}
+
+#[test]
 fn what_a_puzzle_cannot_say_is_refused_unless_it_is_ignored() {
     let sets = |loaded: bool, names: Value| json!({"loadRestriction": {"unloaded": true, "loaded": loaded, "loadSetNames": names}});
     let action = |kind: &str, need: &str| json!({"actions": [{"actionType": kind, "requirementType": need}]});
     for (property, direct, place) in [
-        ("loadSetNames", sets(true, json!(["crate"])), "[\"crate\"]"),
         ("maxHeight", json!({"maxHeight": 2.5}), "2.5"),
         ("maximumMobileRobotHeight", json!({"maximumMobileRobotHeight": 2.5}), "2.5"),
         ("maxRotationSpeed", json!({"maxRotationSpeed": 0.5, "rotationAllowed": true}), "0.5"),

@@ -75,15 +75,20 @@ fn speed_limits_slow_a_move_and_leave_its_cost() {
 }
 
 #[test]
-fn only_an_operation_that_states_a_wait_is_refused() {
+fn a_wait_slows_each_move_along_its_edge_or_into_its_node() {
     let operation = |metadata: Value| json!({"operations": {"first": {"type": "stop", "metadata": metadata}}});
     assert_eq!(triangle(operation(json!({"door_id": 4})), json!({})).trip("1", "2"), Some(12_000));
     let waiting = operation(json!({"wait_for": 7.5}));
-    for site in [triangle(waiting.clone(), json!({})), triangle(json!({}), waiting)] {
-        site.refuses("wait_for", "7.5");
-        assert_eq!(site.ignoring("wait_for").trip("1", "2"), Some(12_000));
-        assert_eq!(site.ignoring("operations").trip("1", "2"), Some(12_000));
+    let on_edge = triangle(waiting.clone(), json!({}));
+    assert_eq!(on_edge.trip("1", "2"), Some(12_000));
+    assert_eq!(on_edge.read("1").duration("1", "2"), 19_500);
+    for property in ["wait_for", "operations"] {
+        assert_eq!(on_edge.ignoring(property).read("1").duration("1", "2"), 12_000);
     }
+    let on_node = triangle(json!({}), waiting).read("1");
+    assert_eq!([on_node.duration("1", "3"), on_node.duration("3", "2")], [17_500, 10_000]);
+    let twice = json!({"operations": [{"metadata": {"wait_for": 0.1}}, {"metadata": {"wait_for": 0.2}}]});
+    assert_eq!(triangle(twice, json!({})).read("1").duration("1", "2"), 12_300);
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
     let mut edges = Vec::new();
     let mut first_frame = None;
     let mut node_penalties = Vec::new();
+    let mut node_waits = Vec::new();
     for feature in root.needed("features")?.list("a list of features")? {
         layout.spend(1)?;
         feature.fields("a feature")?;
@@ -50,7 +51,7 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
                 let properties = feature.needed("properties")?;
                 add_node(properties, geometry.needed("coordinates")?, layout)?;
                 refuse_other_frame(properties, &mut first_frame, policy)?;
-                refuse_waits(properties, policy)?;
+                node_waits.push(wait(properties, policy)?);
                 node_penalties.push(metadata(properties, "penalty", policy));
             }
             Some("LineString" | "MultiLineString") => edges.push(feature.needed("properties")?),
@@ -63,7 +64,6 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
         if ends[0] == ends[1] {
             continue;
         }
-        refuse_waits(edge, policy)?;
         let [from, to] = layout.places(ends);
         let length = distance(from, to);
         let lane = LaneSetup {
@@ -71,6 +71,7 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
             cost: cost(edge, length, node_penalties[ends[1]], policy)?,
             speed: speed(edge, length, policy)?,
             speed_percent: speed_percent(edge, policy)?,
+            wait: Some(wait(edge, policy)? + node_waits[ends[1]]),
             ..LaneSetup::default()
         };
         layout.add_lane(ends, 0, lane, start.at)?;
@@ -120,18 +121,15 @@ fn metadata<'n, 'a>(properties: &'n Node<'a>, key: &str, policy: &Policy) -> Opt
     policy.get(properties.get("metadata")?, key)
 }
 
-fn refuse_waits(properties: &Node<'_>, policy: &Policy) -> Result<(), Error> {
+/// The time that all operations of a node or an edge wait for.
+fn wait(properties: &Node<'_>, policy: &Policy) -> Result<f64, Error> {
     let operations: Vec<&Node<'_>> = match policy.get(properties, "operations").map(|node| &node.value) {
         Some(Value::Table(fields)) => fields.iter().map(|field| &field.node).collect(),
         Some(Value::List(items)) => items.iter().collect(),
         _ => Vec::new(),
     };
-    for wait in operations.into_iter().filter_map(|operation| metadata(operation, "wait_for", policy)) {
-        if wait.number()? > 0.0 {
-            return Err(refusal(wait.at, &["wait_for"], "a schedule has no wait for every vehicle that passes here"));
-        }
-    }
-    Ok(())
+    let waits = operations.into_iter().filter_map(|operation| metadata(operation, "wait_for", policy));
+    waits.map(|wait| Ok(wait.number()?.max(0.0))).sum()
 }
 
 /// A cost that can be overridden is, by Nav2's default scorer. Penalties are added to the length with a weight of 1.

@@ -62,7 +62,9 @@ fn lane_value(network: &Network, table: &LaneTable, lane: &Lane) -> Value {
         ("via", unless_empty(Value::list(lane.via.iter().map(|&point| Value::list(coordinates(point)))))),
         ("speed", lane.speed.map(|speed| number(speed, SPEED_DECIMALS))),
         ("speed_percent", lane.speed_percent.map(|percent| number(percent, SPEED_DECIMALS))),
+        ("wait", (lane.wait > 0).then(|| number(lane.wait, DECIMALS))),
         ("loaded", lane.loaded.map(Value::bare)),
+        ("load_sets", unless_empty(Value::list(lane.load_sets.iter().map(|name| Value::text(name))))),
         ("vehicle", vehicle_type(table, lane.vehicle).map(Value::text)),
         ("id", lane.id.as_deref().map(Value::text)),
     ];

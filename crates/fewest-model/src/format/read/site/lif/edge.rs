@@ -20,7 +20,7 @@ pub(super) struct Entry<'a> {
 
 impl Entry<'_> {
     /// Adds the lane, and returns what decides its turns. `None` if no vehicle may take it, with a load or without.
-    pub(super) fn add(&self, of_end: Loads, policy: &Policy, layout: &mut Layout<'_>) -> Result<Option<Way>, Error> {
+    pub(super) fn add(&self, of_end: &Loads, policy: &Policy, layout: &mut Layout<'_>) -> Result<Option<Way>, Error> {
         let loads = Loads::read(self.table, policy)?.and(of_end);
         if !loads.allows_any() {
             return Ok(None);
@@ -55,6 +55,7 @@ impl Entry<'_> {
             via: track.via,
             speed: limits.into_iter().flatten().reduce(f64::min),
             loaded: loads.condition(),
+            load_sets: loads.sets.into_iter().collect(),
             ..LaneSetup::default()
         };
         layout.add_lane(self.ends, self.vehicle, lane, self.edge.at)?;

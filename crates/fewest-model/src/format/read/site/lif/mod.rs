@@ -57,7 +57,7 @@ struct Plane<'a> {
 }
 
 /// What a node asks of one vehicle type.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Stand<'a> {
     loads: Loads,
     /// The heading that a vehicle must have on it.
@@ -110,7 +110,7 @@ fn read(root: &Node<'_>, policy: &Policy, layout: &mut Layout<'_>) -> Result<(),
             for (vehicle, entry) in EDGES.entries_for(edge, layout.fleet)? {
                 if layout.is_open(ends, vehicle) {
                     let entry = edge::Entry { edge, table: entry, ends, vehicle };
-                    ways[vehicle].extend(entry.add(stands[ends[1]][vehicle].loads, policy, layout)?);
+                    ways[vehicle].extend(entry.add(&stands[ends[1]][vehicle].loads, policy, layout)?);
                 }
             }
         }
@@ -137,7 +137,7 @@ fn add_node<'a>(
     for (vehicle, entry) in NODES.entries_for(node, layout.fleet)? {
         restrictions::refuse_load_handling(entry, policy)?;
         let stand = &mut stands[vehicle];
-        stand.loads = stand.loads.and(Loads::read(entry, policy)?);
+        stand.loads = stand.loads.and(&Loads::read(entry, policy)?);
         stand.theta = stand.theta.or(policy.get(entry, "theta"));
         is_open[vehicle] = stand.loads.allows_any();
     }
