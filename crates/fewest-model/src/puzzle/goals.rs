@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::piece::sort_targets;
 use super::setup::StatedGoal;
-use super::{Cell, Choice, Finite, Goal, Grid, Label, Open, Point, Setting, Setup, Target, blocks};
+use super::{Cell, Choice, Finite, Goal, Grid, Label, Open, Point, Setting, Setup, Space, Target, blocks};
 
 /// A board as validation sees it.
 pub(super) trait Ground {
@@ -22,6 +22,10 @@ pub(super) trait Ground {
 
     fn cell_count(&self) -> Option<usize> {
         None
+    }
+
+    fn is_endless(&self) -> bool {
+        false
     }
 
     fn grid(&self) -> Option<&Grid> {
@@ -48,6 +52,10 @@ impl Ground for Open {
 
     fn find(&self, cell: &Cell) -> Result<Point, String> {
         self.space.find(cell)
+    }
+
+    fn is_endless(&self) -> bool {
+        !matches!(self.space, Space::Rectangle { .. })
     }
 }
 
@@ -275,17 +283,19 @@ fn any_of<G: Ground>(
     budget: &Budget,
 ) -> Result<Arc<[G::Cell]>, Error> {
     let stands = stands_within(ground, label, find_all(ground, cells, wish.origin)?.into(), wish.origin, budget)?;
-    let (name, unplaced) = (quoted(&label.name), label.pieces.len() - wish.fixed - wish.free);
-    let message = match stands.len() {
-        _ if wish.free > 0 => format!("the goal cannot both free one {name} and give it `any_of`"),
-        room if room >= unplaced || setup.allows_no_room => return Ok(stands),
-        _ if label.shape.is_some() => format!("`any_of` has no room for {name}: all of a block must end on its cells"),
-        room => {
-            format!(
-                "the goal has no place for every {name}: `any_of` has {} for {unplaced} pieces",
-                counted(room, "cell")
-            )
-        }
+    let name = quoted(&label.name);
+    let unplaced = label.pieces.len() - wish.fixed - wish.free;
+    let lacks_room = stands.len() < unplaced && !cells.is_empty() && !setup.allows_no_room;
+    // Too few cells make a puzzle impossible, but on an endless board no method could prove that.
+    let message = if wish.free > 0 {
+        format!("the goal cannot both free one {name} and give it `any_of`")
+    } else if lacks_room && label.shape.is_some() {
+        format!("`any_of` has no room for {name}: all of a block must end on its cells")
+    } else if lacks_room && ground.is_endless() {
+        let room = counted(stands.len(), "cell");
+        format!("the goal has no place for every {name}: `any_of` has {room} for {unplaced} pieces")
+    } else {
+        return Ok(stands);
     };
     Err(Error::at(wish.origin, message))
 }

@@ -112,7 +112,7 @@ impl<'a> Diagram<'a> {
         ["."].into_iter().chain(OTHER_EMPTY_MARKS).find(has).unwrap_or(".")
     }
 
-    /// Reads the cells. If they must match a `board`, the error points at the first that does not.
+    /// Reads the cells. If they must match a `board`, the error points at the first that does not. `?` matches a wall too.
     pub(super) fn read(&self, empty_mark: &str, board: Option<&Grid>, budget: &Budget) -> Result<Picture<'a>, Error> {
         let (width, height) = (self.width_of(self.rows[0]), self.rows.len());
         for (row, number) in self.rows.iter().zip(1..) {
@@ -159,7 +159,7 @@ impl<'a> Diagram<'a> {
             ticker.spend(width)?;
             memory.resize(width * height / 8 + size_of_val(spots.as_slice()))?;
         }
-        Ok(Picture { grid: writer.finish(), spots })
+        Ok(Picture { grid: board.cloned().unwrap_or_else(|| writer.finish()), spots })
     }
 
     /// A row in parts of up to 64 cells where each byte is one, and else whole.
@@ -170,7 +170,7 @@ impl<'a> Diagram<'a> {
 }
 
 fn same_wall(&Spot { mark, x, y, at }: &Spot<'_>, board: &Grid) -> Result<(), Error> {
-    if board.cell_at(x as i64, y as i64).is_some() != (mark == Mark::Wall) {
+    if mark == Mark::Free || board.cell_at(x as i64, y as i64).is_some() != (mark == Mark::Wall) {
         return Ok(());
     }
     let (here, there) = if mark == Mark::Wall { ("a wall", "a cell") } else { ("a cell", "a wall") };

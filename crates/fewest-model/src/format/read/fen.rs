@@ -20,7 +20,18 @@ pub(super) fn rule_and_side(label: &str) -> Option<(Named, &'static str)> {
     Some((rule, if label.starts_with(char::is_uppercase) { "white" } else { "black" }))
 }
 
-/// Reads the first field, on a board of any size. The others (the turn, castling, clocks) play no part.
+/// The side that the second field says is to move, and the field's offset.
+pub(super) fn turn(text: &str) -> Option<(&'static str, usize)> {
+    let field = text.split_whitespace().nth(1)?;
+    let side = match field {
+        "w" | "W" => "white",
+        "b" | "B" => "black",
+        _ => return None,
+    };
+    Some((side, offset_in(text, field)))
+}
+
+/// Reads the first field, on a board of any size.
 pub(super) fn read<'a>(text: &'a str, board: Option<&Grid>) -> Result<Picture<'a>, Error> {
     let placement = text.split_whitespace().next().ok_or_else(|| Error::at(0, "the FEN is empty"))?;
     let (mut spots, mut width, mut height) = (Vec::new(), None, 0);

@@ -63,6 +63,13 @@ impl<'a> Placement<'a> {
         if let Placement::Table(fields) = self { fields } else { &[] }
     }
 
+    /// The side that a FEN says is to move, and where it says so.
+    pub(super) fn fen_turn(&self, source: &str) -> Option<(&'static str, usize)> {
+        let Placement::Drawn { node, is_fen: true, .. } = self else { return None };
+        let (side, at) = fen::turn(node.text()?)?;
+        Some((side, node.offsets(source)(at)))
+    }
+
     /// The labels that a FEN brought.
     pub(super) fn fen_labels(&self) -> impl Iterator<Item = &'a str> {
         let spots = if let Placement::Drawn { picture, is_fen: true, .. } = self { &picture.spots[..] } else { &[] };
@@ -93,6 +100,7 @@ impl<'a> Placement<'a> {
                         (Mark::Piece(label), End::Start) => _ = setup.at(at).start(allowed_label(label, at)?, cell),
                         (Mark::Piece(label), _) => _ = setup.at(at).goal(label, Goal::At(cell)),
                         (_, End::Start) => return Err(Error::at(at, "`?` belongs in the goal, not in the start")),
+                        _ if picture.grid.cell_at(spot.x as i64, spot.y as i64).is_none() => {}
                         _ => spare.push(cell),
                     }
                 }
@@ -164,6 +172,8 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
 fn add_zone(label: &str, node: &Node<'_>, setup: &mut Setup, has_pairs: bool) -> Result<(), Error> {
     let (list, goal): (_, fn(_) -> Goal) = match node.keys("cells", ["any_of", "exit"])? {
         [Some(list), None] => (list, Goal::AnyOf),
+        // To leave by no cell is as impossible as to end on none.
+        [None, Some(list)] if list.items().is_empty() => (list, Goal::AnyOf),
         [None, Some(list)] => (list, Goal::Exit),
         _ => return Err(node.error("this table needs `any_of` or `exit`, and not both")),
     };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use fewest_base::error::{Error, Origin};
+use fewest_base::words::quoted;
 
 use super::context::Context;
 use super::placement::{End, Placement, read_keep_out};
@@ -10,7 +11,7 @@ use super::tree::{Node, Value};
 use super::{board, fen, rules, site, vehicles, walls};
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-const KEYS: [&str; 19] = [
+pub(super) const KEYS: [&str; 19] = [
     "title",
     "format",
     "board",
@@ -148,6 +149,9 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     for turn in alternate.map_or(&[][..], Node::items) {
         setup.at(turn.at).alternate([&*turn.name("a side's name")?]);
     }
+    if let Some((turn, first)) = start.fen_turn(context.source).zip(alternate.and_then(|node| node.items().first())) {
+        refuse_other_turn(turn, &first.name("a side's name")?, sides)?;
+    }
     if let Some(node) = title {
         setup.title(&node.name("a text")?);
     }
@@ -183,6 +187,21 @@ fn read_sides(node: &Node<'_>, setup: &mut Setup) -> Result<BTreeSet<String>, Er
         sided.insert(label.into_owned());
     }
     Ok(sided)
+}
+
+/// Refuses a FEN whose side to move has no piece in the side that `alternate` lists `first`.
+fn refuse_other_turn((colour, at): (&str, usize), first: &str, sides: Option<&Node<'_>>) -> Result<(), Error> {
+    let members = sides.and_then(|sides| sides.get(first)).map_or(&[][..], Node::items);
+    let has_colour =
+        |label: &Node<'_>| label.text().and_then(fen::rule_and_side).is_some_and(|(_, side)| side == colour);
+    let is_known = !members.is_empty() || ["white", "black"].contains(&first);
+    if first == colour || members.iter().any(has_colour) || !is_known {
+        return Ok(());
+    }
+    let name = if colour == "white" { "White" } else { "Black" };
+    let message =
+        format!("the FEN says that {name} moves first, and `alternate` begins with {}; make them agree", quoted(first));
+    Err(Error::at(at, message))
 }
 
 fn read_count(node: &Node<'_>) -> Result<Count, Error> {
