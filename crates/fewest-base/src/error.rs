@@ -18,6 +18,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     message: String,
+    gist: Option<&'static str>,
     origin: Origin,
     file: Option<String>,
     place: Option<(usize, usize)>,
@@ -51,6 +52,18 @@ impl Error {
         let mut error = Error::new(message);
         error.0.stopped = Some(stop);
         error
+    }
+
+    /// Adds the cause in fixed words, for a reader who must not see the input.
+    #[must_use]
+    pub fn with_gist(mut self, gist: &'static str) -> Error {
+        self.0.gist = Some(gist);
+        self
+    }
+
+    /// The cause in words that quote nothing, if it has such.
+    pub fn gist(&self) -> Option<&'static str> {
+        self.0.gist
     }
 
     /// Gives the error this origin unless it has one.

@@ -27,9 +27,9 @@ pub fn brief(text: &str) -> String {
     }
 }
 
-/// A user's word, as messages cite it.
+/// A user's word, as messages cite it. Its own backticks are escaped, so that it is clear where it ends.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", brief(text))
+    format!("`{}`", brief(text).replace('`', "\\u{60}"))
 }
 
 /// "1 move", "2 moves".

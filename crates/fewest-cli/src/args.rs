@@ -333,6 +333,10 @@ pub struct Common {
     #[arg(long, value_name = "N", value_parser = at_least_one().range(1..=1024), help_heading = "Limits")]
     pub threads: Option<usize>,
 
+    /// Puzzles name only files below this folder [default: for standard input, the working folder]
+    #[arg(id = "folder", long = "files", value_name = "DIR", value_parser = folder, help_heading = "Limits")]
+    pub files: Option<PathBuf>,
+
     /// Take the first N rows [default: all]
     #[arg(long, value_name = "N", value_parser = at_least_one(), help_heading = "MovingAI scenarios")]
     pub agents: Option<usize>,
@@ -381,6 +385,10 @@ fn amount(text: &str) -> Result<f64, &'static str> {
 
 fn length(text: &str) -> Result<f64, &'static str> {
     amount(text).map_err(|_| "expected a length from 0, such as 0.8")
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 fn at_least_one() -> RangedU64ValueParser<usize> {

@@ -1,5 +1,6 @@
 //! `fewest check`, of one answer or of one on each line.
 
+use std::fs;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
@@ -23,7 +24,8 @@ pub fn run(arguments: &Check) -> Result<Exit, Failure> {
         return Err(Failure::Usage("only one of the puzzle and the answer can be standard input".to_owned()));
     }
     let limits = Limits::new(&arguments.common);
-    let (budget, mut feed) = (limits.budget(), Feed::new(&arguments.file, &input::reader(&arguments.common), &limits));
+    let (budget, mut feed) =
+        (limits.budget(), Feed::new(&arguments.file, &input::reader(&arguments.file, &arguments.common), &limits));
     let mut head: Vec<Arrival> = std::iter::from_fn(|| feed.wait()).take(2).collect();
     let mut referee = Referee { arguments, limits, exit: None };
     if head.len() == 1 && !(has_lines(&arguments.file) && has_lines(&arguments.answer)) {
@@ -41,8 +43,12 @@ fn has_lines(path: &Path) -> bool {
 /// The lines are read on a thread, since a read from a pipe cannot be interrupted.
 fn lines(path: &Path, limits: &Limits) -> Result<Receiver<Result<Source, Error>>, Error> {
     let ((sender, receiver), limits) = (mpsc::sync_channel(1), limits.clone());
-    let (input, name) = (input::open(path)?, input::name(path).into_owned());
-    input::spawn(move || match Reader::default().stream(input, &name) {
+    if !input::is_stdin(path) {
+        // A file that is missing is one error, and not one for each puzzle.
+        fs::metadata(path).map_err(|error| Error::from(error).in_file(&input::name(path)))?;
+    }
+    let path = path.to_owned();
+    input::spawn(move || match input::stream(&path, &Reader::default()) {
         Ok(mut stream) => {
             while stream.next_line(&limits.budget_aside()).and_then(|line| sender.send(line).ok()).is_some() {}
         }

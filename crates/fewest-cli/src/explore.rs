@@ -10,7 +10,7 @@ use crate::limits::Limits;
 pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
     let (budget, file) = (limits.budget(), arguments.file.to_string_lossy());
-    let mut reader = input::reader(&arguments.common);
+    let mut reader = input::reader(&arguments.file, &arguments.common);
     reader.goal_optional = true;
     let (solver, mut options) = (Solver::new(limits.options()), ExploreOptions::default());
     (options.from_goal, options.solutions) = (arguments.from_goal, arguments.solutions);

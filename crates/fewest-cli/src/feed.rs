@@ -42,7 +42,7 @@ pub struct Pipe {
 impl Feed {
     pub fn new(path: &Path, reader: &Reader, limits: &Limits) -> Feed {
         let limits = limits.clone();
-        if input::is_small(path) {
+        if input::is_quick(path, reader) {
             return Feed::Small(reader.open(path, &limits.budget()).map_err(Some), limits);
         }
         let ((send, arrivals), (taken, credit)) = (mpsc::channel(), mpsc::channel());
@@ -107,7 +107,7 @@ impl Pipe {
             Budget::unlimited().stop_when(move || (system::is_interrupted() && !is_file).then_some(Stop::Interrupt));
         let mut received = input::receive(&self.arrivals, &idle);
         if let Ok(Some(None)) = received {
-            // Neither a read from a pipe nor the TOML parser can be interrupted, so the thread may be left behind.
+            // A read from a pipe cannot be interrupted, so the thread may be left behind.
             received = input::receive(&self.arrivals, &self.limits.budget());
         }
         let is_first = !std::mem::replace(&mut self.has_begun, true);
@@ -130,7 +130,7 @@ fn read_all(
     send: &Sender<Option<Arrival>>,
     credit: &Receiver<Duration>,
 ) -> Result<(), Error> {
-    let (mut stream, mut ahead) = (reader.stream(input::open(path)?, &input::name(path))?, Duration::ZERO);
+    let (mut stream, mut ahead) = (input::stream(path, reader)?, Duration::ZERO);
     _ = send.send(None);
     let restart = || (Instant::now(), limits.budget_aside());
     let (mut started, mut budget, mut is_first) = (Instant::now(), limits.budget(), true);

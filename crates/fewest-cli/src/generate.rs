@@ -10,7 +10,7 @@ use crate::limits::Limits;
 pub fn run(arguments: &Generate) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
     let (budget, file) = (limits.budget(), input::name(&arguments.file));
-    let puzzle = input::puzzle(&arguments.file, &input::reader(&arguments.common), &budget)?;
+    let puzzle = input::puzzle(&arguments.file, &input::reader(&arguments.file, &arguments.common), &budget)?;
     let mut options = GenerateOptions::default();
     (options.unique, options.count, options.seed) = (arguments.unique, arguments.count, arguments.seed);
     options.cost = in_units("--moves", arguments.moves, puzzle.count())?;

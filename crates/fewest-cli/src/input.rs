@@ -1,13 +1,13 @@
 //! Puzzles and answers from the files that the command line names.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fewest::{Answer, BoardFile, Budget, Error, InspectOptions, Puzzle, Reader, Stop};
+use fewest::{Answer, BoardFile, Budget, Error, InspectOptions, Puzzle, Reader, Stop, Stream};
 
 use crate::args::Common;
 
@@ -25,31 +25,41 @@ pub fn name(path: &Path) -> std::borrow::Cow<'_, str> {
     if is_stdin(path) { STDIN_NAME.into() } else { path.to_string_lossy() }
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn io::Read + Send>, Error> {
-    Ok(match is_stdin(path) {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name(path)))?),
-    })
+/// Reads a file, or standard input, only as far as it is asked for.
+pub fn stream(path: &Path, reader: &Reader) -> Result<Stream<'static>, Error> {
+    if is_stdin(path) { reader.stream(io::stdin(), STDIN_NAME) } else { reader.open_stream(path) }
 }
 
-pub fn reader(flags: &Common) -> Reader {
-    let mut reader = Reader::default();
-    (reader.agents, reader.map, reader.interchangeable) = (flags.agents, flags.map.clone(), flags.interchangeable);
-    reader
+/// The reader for the puzzles at `path`. Anybody may have written those that come from standard input.
+pub fn reader(path: &Path, flags: &Common) -> Reader {
+    let is_piped = ["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].into_iter().any(|name| path == Path::new(name));
+    Reader {
+        agents: flags.agents,
+        map: flags.map.clone(),
+        interchangeable: flags.interchangeable,
+        files: flags.files.clone().or_else(|| is_piped.then(|| ".".into())),
+        ..Reader::default()
+    }
 }
 
 /// Whether the file is read, or refused, too quickly to matter to a limit.
-pub fn is_small(path: &Path) -> bool {
+fn is_small(path: &Path) -> bool {
     !is_stdin(path) && fs::metadata(path).map_or(true, |file| file.is_file() && file.len() <= SMALL_FILE)
+}
+
+/// The same for a puzzle's file together with the map that a flag names.
+pub fn is_quick(path: &Path, reader: &Reader) -> bool {
+    is_small(path) && reader.map.as_deref().is_none_or(is_small)
 }
 
 /// The one puzzle in a file.
 pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, Error> {
-    let (reader, own_path) = (reader.clone(), path.to_owned());
-    within(path, budget, move |budget| {
-        let source = match is_stdin(&own_path) {
+    let is_quick = is_quick(path, reader);
+    let (reader, path) = (reader.clone(), path.to_owned());
+    within(is_quick, budget, move |budget| {
+        let source = match is_stdin(&path) {
             true => reader.read(io::stdin().lock(), STDIN_NAME, budget),
-            false => reader.open(&own_path, budget),
+            false => reader.open(&path, budget),
         };
         source?.only_puzzle(budget)
     })
@@ -57,11 +67,12 @@ pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, E
 
 /// The one puzzle in a file, or its bare board.
 pub fn board_file(path: &Path, reader: &Reader, options: &InspectOptions, budget: &Budget) -> Result<BoardFile, Error> {
-    let file = path.to_owned();
-    let reader = reader.clone();
-    let keys = options.board_keys();
-    let named = if is_stdin(path) { Path::new(STDIN_NAME) } else { path }.to_owned();
-    within(path, budget, move |budget| reader.board_file(open(&file)?, &named, &keys, budget))
+    let is_quick = is_quick(path, reader);
+    let (reader, path, keys) = (reader.clone(), path.to_owned(), options.board_keys());
+    within(is_quick, budget, move |budget| match is_stdin(&path) {
+        true => reader.board_file(io::stdin().lock(), Path::new(STDIN_NAME), &keys, budget),
+        false => reader.open_board_file(&path, &keys, budget),
+    })
 }
 
 /// Starts a thread to read on. Without one, no limit could be kept.
@@ -85,18 +96,22 @@ pub fn receive<T>(receiver: &Receiver<T>, budget: &Budget) -> Result<Option<T>, 
 }
 
 pub fn answer(path: &Path, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
-    let (name, input, puzzle) = (name(path), open(path)?, puzzle.clone());
-    within(path, budget, move |budget| Answer::read(input, &puzzle, budget)).map_err(|error| error.in_file(&name))
+    let (file, puzzle) = (path.to_owned(), puzzle.clone());
+    let answer = within(is_small(path), budget, move |budget| match is_stdin(&file) {
+        true => Answer::read(io::stdin().lock(), &puzzle, budget),
+        false => Answer::load(&file, &puzzle, budget),
+    });
+    answer.map_err(|error| error.in_file(&name(path)))
 }
 
-/// Neither a read from a pipe nor the TOML parser can be interrupted. So unless the file is a small one, `work`
-/// runs on a thread of its own, which is left behind if it overruns the budget.
+/// A read from a pipe cannot be interrupted. So unless it `is_quick`, `work` runs on a thread of its own, which is left
+/// behind if it overruns the budget.
 fn within<T: Send + 'static>(
-    path: &Path,
+    is_quick: bool,
     budget: &Budget,
     work: impl FnOnce(&Budget) -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
-    if is_small(path) {
+    if is_quick {
         return work(budget);
     }
     let ((sender, receiver), own_budget) = (mpsc::channel(), budget.clone());

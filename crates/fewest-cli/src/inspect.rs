@@ -10,7 +10,7 @@ use crate::limits::Limits;
 pub fn run(arguments: &Inspect) -> Result<Exit, Failure> {
     let Inspect { file, json, board, common } = arguments;
     let budget = Limits::new(common).budget();
-    let mut reader = input::reader(common);
+    let mut reader = input::reader(file, common);
     reader.goal_optional = true;
     let found = input::board_file(file, &reader, &board.options(), &budget)
         .and_then(|read| Inspection::of_file(&read, board.clearance, &budget))

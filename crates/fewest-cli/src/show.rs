@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fewest::{BoardFile, BoardSource, Budget, Error, Inspection, Picture, Puzzle, Solver};
+use same_file::Handle;
 
 use crate::args::Show;
 use crate::exit::{Exit, Failure, print};
@@ -22,7 +23,7 @@ pub fn run(arguments: &Show) -> Result<Exit, Failure> {
     // The time limit includes drawing, which takes up to a second for the longest plans.
     let drawing = (common.time_limit() / 10).min(Duration::from_secs(1));
     let budget = limits.budget().time_limit(common.time_limit() - drawing);
-    let read = input::board_file(file, &input::reader(common), &board.options(), &budget)?;
+    let read = input::board_file(file, &input::reader(file, common), &board.options(), &budget)?;
     let is_bare = read.source != BoardSource::Puzzle;
     let Some((output, draw)) = target else {
         return match is_bare {
@@ -30,6 +31,7 @@ pub fn run(arguments: &Show) -> Result<Exit, Failure> {
             false => Err(usage("a puzzle needs --output, a file that ends in .html or .svg")),
         };
     };
+    refuse_inputs(&read.named_files, output)?;
     let picture = if is_bare {
         Picture::inspected(&inspection(arguments, &read, &budget)?, &budget)
     } else if board.clearance.is_some() {
@@ -107,15 +109,23 @@ fn check_paths(Show { file, answer, common, .. }: &Show, output: &Path) -> Resul
     if !folder(output).is_dir() {
         return Err(refusal(output, "cannot be written: its folder does not exist"));
     }
-    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
-    let is_target = |path: &PathBuf| {
-        let path = if input::is_stdin(path) { Path::new("/dev/stdin") } else { path };
-        fs::canonicalize(path).is_ok_and(|path| path == target)
-    };
-    if [file].into_iter().chain(answer).chain(&common.map).any(is_target) {
-        return Err(refusal(output, "is also an input, and would be overwritten"));
+    if output.is_dir() {
+        return Err(refusal(output, "is a folder"));
     }
-    if target.is_dir() { Err(refusal(output, "is a folder")) } else { Ok(()) }
+    refuse_inputs([file].into_iter().chain(answer).chain(&common.map), output)
+}
+
+/// Refuses an output that is one of these files, under any name or through any link.
+fn refuse_inputs<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> Result<(), Failure> {
+    // A handle opens its file, and to open a pipe would wait for a writer.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(target) = handle(output) else { return Ok(()) };
+    let mut inputs =
+        inputs.into_iter().filter_map(|path| if input::is_stdin(path) { Handle::stdin().ok() } else { handle(path) });
+    match inputs.any(|input| input == target) {
+        true => Err(refusal(output, "is also an input, and would be overwritten")),
+        false => Ok(()),
+    }
 }
 
 fn folder(path: &Path) -> &Path {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fewest::{Error, Puzzle, Reader, Solver};
+use fewest::{Error, Puzzle, Solver};
 
-use crate::args::Solve;
+use crate::args::{Common, Solve};
 use crate::exit::{Exit, Failure};
 use crate::feed::{AHEAD, Feed};
 use crate::input;
@@ -24,15 +24,14 @@ pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     options.schedule = arguments.schedule || arguments.no_follow || arguments.format.is_timed();
     options.schedule_time = arguments.common.time_for_implied_schedule().filter(|_| !arguments.schedule);
 
-    let (solver, reader) = (Solver::new(options), input::reader(&arguments.common));
-    answer_all(&arguments.files, &reader, &solver, &limits, &mut output)?;
+    answer_all(&arguments.files, &arguments.common, &Solver::new(options), &limits, &mut output)?;
     Ok(output.exit())
 }
 
 /// Ends early once no more answers are wanted.
 fn answer_all(
     files: &[PathBuf],
-    reader: &Reader,
+    flags: &Common,
     solver: &Solver,
     limits: &Limits,
     output: &mut Output,
@@ -49,8 +48,9 @@ fn answer_all(
         Ok::<_, Failure>(true)
     };
     for path in files {
+        let reader = &input::reader(path, flags);
         // A file that may take long to read has the limits to itself.
-        if !input::is_small(path) && !flush(&mut batch, output)? {
+        if !input::is_quick(path, reader) && !flush(&mut batch, output)? {
             return Ok(false);
         }
         let mut feed = Feed::new(path, reader, limits);

@@ -19,7 +19,6 @@ mod text;
 mod tight;
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -115,7 +114,7 @@ impl Inspection {
         let path = path.as_ref();
         let inspect = || {
             let reader = Reader { goal_optional: true, ..Reader::default() };
-            let file = reader.board_file(File::open(path)?, path, &options.board_keys(), budget)?;
+            let file = reader.open_board_file(path, &options.board_keys(), budget)?;
             Inspection::of_file(&file, options.clearance, budget)
         };
         inspect().map_err(|error| error.in_file(&path.to_string_lossy()))
@@ -124,7 +123,7 @@ impl Inspection {
     /// Inspects a puzzle's board, for the kinds of vehicle that the puzzle has. Fails on an endless board.
     pub fn of_puzzle(puzzle: &Puzzle, options: &InspectOptions, budget: &Budget) -> Result<Inspection, Error> {
         options.board_keys().refuse_misplaced(BoardSource::Puzzle)?;
-        let file = BoardFile { source: BoardSource::Puzzle, puzzle: puzzle.clone() };
+        let file = BoardFile::new(BoardSource::Puzzle, puzzle.clone());
         Inspection::of_file(&file, options.clearance, budget)
     }
 

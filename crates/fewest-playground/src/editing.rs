@@ -129,7 +129,7 @@ pub(crate) fn open(
     let files: std::collections::BTreeMap<_, _> = files.collect::<Option<_>>().unwrap_or_default();
     let own = files.get(name).cloned().unwrap_or_default();
     let (mut reader, budget) = (Reader::default(), brief_budget());
-    (reader.agents, reader.files) = (agents, Some(files.into()));
+    (reader.agents, reader.attachments) = (agents, Some(files.into()));
     // Here an error must name its file.
     let named = |error: fewest::Error| if error.stopped().is_some() { error.into() } else { Refusal::new(error) };
     let mut source = reader.read(&own[..], name, &budget).map_err(named)?;

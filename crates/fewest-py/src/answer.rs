@@ -1,5 +1,7 @@
 //! An answer. Its parts become Python's values only when they are asked for.
 
+use std::path::PathBuf;
+
 use fewest::{CheckOptions, Entry, Move, Picture};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -25,10 +27,15 @@ macro_rules! word {
 impl Answer {
     /// `is_users` says whether the caller wrote the text, so that a place in it means something.
     #[staticmethod]
-    fn read(py: Python<'_>, puzzle: &Puzzle, text: &[u8], file: Option<&str>, is_users: bool) -> PyResult<Answer> {
+    fn read(py: Python<'_>, puzzle: &Puzzle, text: &[u8], is_users: bool) -> PyResult<Answer> {
         let answer = Limits::default().finish(py, |budget| fewest::Answer::read(text, &puzzle.0, budget))?;
-        let answer = answer.map_err(|error| file.into_iter().fold(error, fewest::Error::in_file));
         answer.map(Answer).map_err(if is_users { exception } else { unplaced })
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, puzzle: &Puzzle, path: PathBuf) -> PyResult<Answer> {
+        let answer = Limits::default().finish(py, |budget| fewest::Answer::load(path, &puzzle.0, budget))?;
+        answer.map(Answer).map_err(exception)
     }
 
     /// The report as JSON and as text.

@@ -1,6 +1,5 @@
 //! A board to inspect: a puzzle's, or a bare one from a file.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use fewest::{BoardFile, BoardSource, Budget, InspectOptions, Inspection, Picture};
@@ -43,14 +42,14 @@ impl Board {
     fn new(puzzle: &Puzzle, source: &str) -> PyResult<Board> {
         let source: BoardSource =
             serde_json::from_value(source.into()).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        Ok(Board(BoardFile { source, puzzle: puzzle.0.clone() }))
+        Ok(Board(BoardFile::new(source, puzzle.0.clone())))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf, keys: Keys, limits: Limits) -> PyResult<Board> {
         let keys = InspectOptions::from(keys).board_keys();
-        let read = |budget: &Budget| reader().board_file(File::open(&path)?, &path, &keys, budget);
-        limits.finish(py, read)?.map(Board).map_err(|error| exception(error.in_file(&path.to_string_lossy())))
+        let read = |budget: &Budget| reader().open_board_file(&path, &keys, budget);
+        limits.finish(py, read)?.map(Board).map_err(exception)
     }
 
     /// Raises if a key has no meaning for this board.

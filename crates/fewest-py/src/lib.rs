@@ -3,6 +3,7 @@
 //! `_native.pyi` states the types of all that is here.
 
 mod answer;
+mod attributes;
 mod convert;
 mod inspect;
 mod limits;
@@ -14,6 +15,9 @@ mod solver;
 mod _native {
     #[pymodule_export]
     use crate::{answer::Answer, inspect::Board, puzzle::Puzzle, solver::Solver};
+
+    #[pymodule_export]
+    use crate::attributes::{Reading, closed_nodes, read_edges};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -24,8 +24,9 @@ pub fn reader() -> Reader {
 impl Puzzle {
     /// `is_users` says whether the caller wrote the text, so that a place in it means something.
     #[staticmethod]
-    fn parse(py: Python<'_>, text: &str, is_users: bool) -> PyResult<Puzzle> {
-        let puzzle = Limits::default().finish(py, |budget| reader().parse(text, budget))?;
+    fn parse(py: Python<'_>, text: &str, is_users: bool, files: Option<PathBuf>) -> PyResult<Puzzle> {
+        let reader = Reader { files, ..reader() };
+        let puzzle = Limits::default().finish(py, |budget| reader.parse(text, budget))?;
         puzzle.map(Puzzle).map_err(if is_users { exception } else { unplaced })
     }
 

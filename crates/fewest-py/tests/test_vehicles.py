@@ -121,8 +121,8 @@ def test_levels_keep_vehicles_apart() -> None:
 def test_a_graphs_attributes_are_read_only_where_they_are_meant() -> None:
     graph = nx.DiGraph([(0, 1, {"weight": 2, "cost": 7, "loaded": False})])
     trip = {"board": graph, "start": {"v": 0}, "goal": {"v": 1}}
-    with pytest.warns(UserWarning, match="'cost', 'loaded'"):
-        assert fewest.solve(Puzzle(**trip)).cost == 2
+    with pytest.raises(ValueError, match="`cost` cannot be obeyed"):
+        Puzzle(**trip)
     assert [fewest.solve(Puzzle(attributes=read, **trip)).cost for read in (False, True, ["loaded"])] == [2, 7, 2]
     assert fewest.solve(Puzzle(loaded="v", **trip)).status == "impossible"
     with pytest.raises(ValueError, match="'weigth'"):

@@ -55,11 +55,11 @@ pub use fewest_inspect::{
 };
 pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 #[doc(hidden)]
-pub use fewest_model::format::Stream;
-#[doc(hidden)]
 pub use fewest_model::format::read::BoardFile;
 pub use fewest_model::format::read::BoardSource;
-pub use fewest_model::format::{Reader, Source, Timed};
+#[doc(hidden)]
+pub use fewest_model::format::read::attributes;
+pub use fewest_model::format::{Reader, Source, Stream, Timed};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};
 pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};

@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod files;
 mod inspect;
 mod install;
 mod limits;

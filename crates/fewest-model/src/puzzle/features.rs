@@ -156,6 +156,7 @@ fn of_graph(network: &Network, labels: &[Label]) -> Features {
         zones: _,
         closed_nodes: _,
         is_site: _,
+        is_private: _,
         names: _,
         numbers: _,
     } = network;

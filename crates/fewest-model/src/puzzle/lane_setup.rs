@@ -64,7 +64,7 @@ impl LaneSetup {
     }
 
     /// The stated length, or else that of the track between these places. An error completes "the lane".
-    pub(super) fn length_between(&self, places: Option<[Xy; 2]>) -> Result<Option<u64>, String> {
+    pub(super) fn length_between(&self, places: Option<[Xy; 2]>) -> Result<Option<f64>, String> {
         if self.via.iter().flatten().any(|part| !part.is_finite()) {
             return Err("has a point in `via` that is not finite".to_owned());
         }
@@ -75,8 +75,7 @@ impl LaneSetup {
             let track = [&[start], &self.via[..], &[end]].concat();
             track.windows(2).map(|pair| (pair[1][0] - pair[0][0]).hypot(pair[1][1] - pair[0][1])).sum()
         };
-        let length = self.length.or(places.map(along_track));
-        length.map(|length| amount("length", &length.to_string())).transpose()
+        Ok(self.length.or(places.map(along_track)))
     }
 
     /// `bare` has its cells, its length and its vehicle type. An error completes "the lane".

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fewest_base::budget::Budget;
 use fewest_base::error::{Error, Origin, Stated};
 use fewest_base::graph::WeightedArc;
 use fewest_base::words::quoted;
@@ -9,6 +10,7 @@ use fewest_base::words::quoted;
 use super::lane::{Lane, LaneTable, Turn, Xy};
 use super::lane_setup::{self, LaneSetup};
 use super::network::Numbering;
+use super::rounding::{self, Rounding};
 use super::{Board, Cell, FiniteBoard, Network, Place, Shape, Zone};
 
 /// So that no route without a loop is longer than 2^62 thousandths.
@@ -20,7 +22,8 @@ const UNIT_LENGTH: u64 = 1000;
 
 /// Builds a [`Board`] that is a graph with one-way lanes, lengths, or places for its cells.
 ///
-/// All lanes have a length, or none. A length is from 0 to 10^9, and is rounded to the nearest thousandth but not to 0.
+/// All lanes have a length, or none. A length is from 0 to 10^9, and is rounded to the nearest thousandth.
+/// One that this would change by more than 1% is refused, but 0 counts as 0.001.
 /// Of parallel lanes that differ in nothing else the shortest counts, and a lane from a cell to itself is dropped.
 ///
 /// ```
@@ -48,6 +51,7 @@ pub struct Lanes {
     closed_nodes: Vec<(Arc<str>, Arc<str>)>,
     vehicle_types: Numbering,
     has_lengths: Option<bool>,
+    rounding: Rounding,
     is_site: bool,
     /// Where the part that is stated next stands in its file.
     origin: Origin,
@@ -114,27 +118,32 @@ impl Lanes {
     }
 
     /// Validates the lanes. The error names the lane or the cell that is wrong.
-    pub fn build(mut self) -> Result<Board, Error> {
+    pub fn build(self) -> Result<Board, Error> {
+        self.build_within(&Budget::unlimited())
+    }
+
+    /// The same, within a budget.
+    pub fn build_within(mut self, budget: &Budget) -> Result<Board, Error> {
         self.refusal.take().map_or(Ok(()), Err)?;
         let mut network = Network::new(std::mem::take(&mut self.cells), Vec::new());
-        self.place_cells(&mut network)?;
-        let lanes = self.complete_lanes(&network)?;
+        self.place_cells(&mut network, budget)?;
+        let lanes = self.complete_lanes(&network, budget)?;
         network.has_lengths = self.has_lengths == Some(true);
         if network.has_lengths && network.names.len() > MOST_CELLS_WITH_LENGTHS {
             return Err(Error::new(format!("a graph with lengths may have at most {MOST_CELLS_WITH_LENGTHS} cells")));
         }
         let costs = lanes.iter().map(|lane| (lane.from, lane.to, lane.cost));
-        network.connect(self.arcs.iter().copied().chain(costs).collect());
+        network.connect(self.arcs.iter().copied().chain(costs).collect(), budget)?;
 
         self.add_stations(&mut network)?;
         network.closed_nodes = std::mem::take(&mut self.closed_nodes);
         network.is_site = self.is_site;
         let zones = self.zones.iter().map(|places| Zone::new(&network, places));
         network.zones = zones.collect::<Result<_, _>>()?;
-        let turns = self.number_turns(&network)?;
+        let turns = self.number_turns(&network, budget)?;
         let is_plain = lanes.iter().all(Lane::is_plain) && turns.is_empty() && self.vehicle_types.names.is_empty();
         if !is_plain || self.is_site {
-            network.table = Some(self.table(&network, lanes, turns)?.into());
+            network.table = Some(self.table(&network, lanes, turns, budget)?.into());
         }
         Ok(Board(Shape::Finite(FiniteBoard::Network(Box::new(network)))))
     }
@@ -172,12 +181,21 @@ impl Lanes {
     /// Adds a lane whose length is written as a decimal number.
     pub fn add(&mut self, ends: [&str; 2], length: Option<&str>, is_two_way: bool) -> Result<(), Error> {
         self.note_length(length.is_some()).map_err(|why| refusal(ends, &why))?;
-        let length = length.map_or(Ok(1), |text| lane_setup::amount("length", text));
-        let length = length.map_err(|why| refusal(ends, &why))?;
+        let length = length.map_or(Ok(1), |text| self.amount(ends, "length", text, true))?;
         let [from, to] = ends.map(|name| self.cells.number(name));
         self.arcs.push((from, to, length));
         self.arcs.extend(is_two_way.then_some((to, from, length)));
         Ok(())
+    }
+
+    /// A length or a cost in thousandths. Rounding must not change much of one that `is_counted`.
+    fn amount(&mut self, ends: [&str; 2], key: &str, text: &str, is_counted: bool) -> Result<u64, Error> {
+        let amount = lane_setup::amount(key, text).map_err(|why| refusal(ends, &why))?;
+        // A site's unit is the metre, and its reader has refused coordinates that are none.
+        if is_counted && !self.is_site && ends[0] != ends[1] {
+            self.rounding.admit(key, text, amount).map_err(|why| refusal(ends, &why).with_gist(rounding::GIST))?;
+        }
+        Ok(amount)
     }
 
     fn note_length(&mut self, has_length: bool) -> Result<(), String> {
@@ -188,11 +206,13 @@ impl Lanes {
         }
     }
 
-    fn place_cells(&self, network: &mut Network) -> Result<(), Error> {
+    fn place_cells(&self, network: &mut Network, budget: &Budget) -> Result<(), Error> {
+        let mut ticker = budget.ticker();
         let refusal = |why: String, origin: Origin| Error::at(origin, format!("`xy` cannot place that cell: {why}"));
         let find = |cell: &Cell, origin| network.find(cell).ok_or_else(|| refusal(network.lacks(cell), origin));
         let mut xy = vec![None; if self.places.is_empty() { 0 } else { network.names.len() }];
         for ((cell, place), origin) in &self.places {
+            ticker.tick()?;
             xy[find(cell, *origin)? as usize] = Some(*place);
             if !place.iter().all(|part| part.is_finite()) {
                 let cell = quoted(&cell.to_string());
@@ -202,6 +222,7 @@ impl Lanes {
         let mut levels = vec![None; if self.levels.is_empty() { 0 } else { network.names.len() }];
         let mut level_names = Numbering::default();
         for ((cell, level), origin) in &self.levels {
+            ticker.tick()?;
             let number = find(cell, *origin)? as usize;
             if xy.get(number).is_none_or(Option::is_none) {
                 return Err(refusal(format!("{} has a level, but no x and y", quoted(&cell.to_string())), *origin));
@@ -221,10 +242,12 @@ impl Lanes {
     }
 
     /// The lanes of `setups`, once their cells have places.
-    fn complete_lanes(&mut self, network: &Network) -> Result<Vec<Lane>, Error> {
+    fn complete_lanes(&mut self, network: &Network, budget: &Budget) -> Result<Vec<Lane>, Error> {
+        let mut ticker = budget.ticker();
         let setups = std::mem::take(&mut self.setups);
         let mut bare = Vec::with_capacity(setups.len());
         for (setup, origin) in &setups {
+            ticker.spend(4 + setup.via.len())?;
             let refusal = |why: String| refusal([&setup.from, &setup.to], &why).or_at(*origin);
             let [from, to] = [&setup.from, &setup.to].map(|name| network.number(name));
             if setup.length.is_none() && network.level(from) != network.level(to) {
@@ -233,6 +256,12 @@ impl Lanes {
             let length = setup.length_between(network.place(from).zip(network.place(to)).map(Into::into));
             let length = length.map_err(refusal)?;
             self.note_length(length.is_some()).map_err(refusal)?;
+            let mut amount = |key: &str, stated: Option<f64>, is_counted: bool| {
+                let amount = |stated: f64| self.amount([&setup.from, &setup.to], key, &stated.to_string(), is_counted);
+                stated.map(amount).transpose().map_err(|error| error.or_at(*origin))
+            };
+            let length = amount("length", length, setup.cost.is_none())?;
+            amount("cost", setup.cost, true)?;
             let vehicle = setup.vehicle.as_ref().map(|name| self.vehicle_types.number(name));
             bare.push(Lane { vehicle, ..Lane::plain(from, to, length.unwrap_or(1)) });
         }
@@ -248,6 +277,7 @@ impl Lanes {
         }
         let mut lanes = Vec::with_capacity(setups.len());
         for ((setup, origin), bare) in setups.iter().zip(bare) {
+            ticker.spend(4)?;
             let lane = setup.complete(bare).map_err(|why| refusal([&setup.from, &setup.to], &why).or_at(*origin))?;
             if lane_setup::is_too_slow(&lane) {
                 return Err(
@@ -274,9 +304,11 @@ impl Lanes {
         Ok(())
     }
 
-    fn number_turns(&mut self, network: &Network) -> Result<Vec<Turn>, Error> {
+    fn number_turns(&mut self, network: &Network, budget: &Budget) -> Result<Vec<Turn>, Error> {
+        let mut ticker = budget.ticker();
         let mut turns = Vec::with_capacity(self.turns.len());
         for ((cells, vehicle), origin) in &self.turns {
+            ticker.spend(4)?;
             let refusal = |why: String| Error::at(*origin, format!("`no_turn`: {why}"));
             let [from, at, to] = cells.each_ref().map(|cell| network.find(cell).ok_or_else(|| network.lacks(cell)));
             let [from, at, to] = [from.map_err(refusal)?, at.map_err(refusal)?, to.map_err(refusal)?];
@@ -292,12 +324,20 @@ impl Lanes {
         Ok(turns)
     }
 
-    fn table(self, network: &Network, mut lanes: Vec<Lane>, turns: Vec<Turn>) -> Result<LaneTable, Error> {
+    fn table(
+        self,
+        network: &Network,
+        mut lanes: Vec<Lane>,
+        turns: Vec<Turn>,
+        budget: &Budget,
+    ) -> Result<LaneTable, Error> {
+        let mut ticker = budget.ticker();
         lanes.extend(self.arcs.iter().map(|&(from, to, length)| Lane::plain(from, to, length)));
         lanes.retain(|lane| lane.from != lane.to);
         lanes.sort_by_key(|lane| (lane.from, lane.to));
         let mut kept = Vec::with_capacity(lanes.len());
         for parallel in lanes.chunk_by(|one, next| (one.from, one.to) == (next.from, next.to)) {
+            ticker.spend(4 * parallel.len())?;
             let ends = [parallel[0].from, parallel[0].to].map(|cell| &*network.names[cell as usize]);
             let refusal = |why: String| {
                 let joins_ends = |setup: &LaneSetup| ends.contains(&&*setup.from) && ends.contains(&&*setup.to);

@@ -23,6 +23,7 @@ mod open_plan;
 mod pattern;
 mod piece;
 mod restart;
+mod rounding;
 mod rule;
 mod setting;
 mod setup;

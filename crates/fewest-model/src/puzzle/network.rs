@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::{Error, Stated};
 use fewest_base::graph::{Digraph, Graph, WeightedArc};
 use fewest_base::words::{listed, quoted, suggestion};
@@ -35,6 +36,8 @@ pub struct Network {
     /// Nodes of a site's file, each with a vehicle type that it is closed to. They serve messages only.
     pub(super) closed_nodes: Vec<(Arc<str>, Arc<str>)>,
     pub is_site: bool,
+    /// Whether it is from a file that messages must not quote.
+    pub(crate) is_private: bool,
     pub names: Vec<Arc<str>>,
     pub(super) numbers: FxHashMap<Arc<str>, u32>,
 }
@@ -76,17 +79,23 @@ impl Network {
             zones: Vec::new(),
             closed_nodes: Vec::new(),
             is_site: false,
+            is_private: false,
             names,
             numbers,
         }
     }
 
     /// Makes these one-way lanes, each with its cost, the only ones.
-    pub(super) fn connect(&mut self, arcs: Vec<WeightedArc>) {
+    pub(super) fn connect(&mut self, arcs: Vec<WeightedArc>, budget: &Budget) -> Result<(), Stop> {
+        let (mut ticker, work) = (budget.ticker(), arcs.len());
+        ticker.spend(work)?;
         self.graph = Graph::from_edges(self.names.len(), arcs.iter().map(|&(tail, head, _)| (tail, head)));
+        ticker.spend(work)?;
         let lanes = Digraph::from_arcs(self.names.len(), arcs);
+        ticker.spend(work)?;
         self.is_one_way = !lanes.is_two_way();
         self.lanes = (self.is_one_way || self.has_lengths).then(|| lanes.into());
+        Ok(())
     }
 
     /// The table of lanes, which is made from the plain ones if there is none.
@@ -142,6 +151,14 @@ impl Network {
     /// Says that the graph has no such cell, as a sentence about it.
     pub(super) fn lacks(&self, cell: &Cell) -> String {
         let name = cell.to_string();
+        if self.is_private {
+            let what = if self.station(cell).is_some() {
+                "a station, and one cell is needed here"
+            } else {
+                "no cell of the graph"
+            };
+            return format!("{} is {what}", quoted(&name));
+        }
         let closed_to: Vec<_> = self.closed_nodes.iter().filter(|(node, _)| **node == name).collect();
         if !closed_to.is_empty() {
             let types = listed(closed_to.iter().map(|(_, vehicle)| quoted(vehicle)));

@@ -167,4 +167,4 @@ class Answer(Drawable):
 
     def __setstate__(self, state: tuple[Puzzle, str]) -> None:
         self._puzzle = state[0]
-        self._native = _native.Answer.read(self._puzzle._native, state[1].encode(), None, is_users=False)
+        self._native = _native.Answer.read(self._puzzle._native, state[1].encode(), is_users=False)

@@ -106,18 +106,13 @@ def _read(puzzle: Puzzle, answer: Claimed) -> _native.Answer:
     if isinstance(answer, Answer):
         return answer._native
     if isinstance(answer, str):
-        return read(answer.encode(), None, is_users=True)
+        return read(answer.encode(), is_users=True)
     if isinstance(answer, os.PathLike):
-        name = os.fsencode(answer).decode(errors="replace")
-        try:
-            with open(answer, "rb") as file:
-                return read(file.read(), name, is_users=True)
-        except OSError as error:
-            raise ValueError(f"{name}: cannot be read: {error.strerror}") from error
+        return _native.Answer.load(puzzle._native, answer)
     if not isinstance(answer, Iterable):
         raise ValueError(f"expected an answer, a text or a plan, and found a value of type {type(answer).__name__}")
     keys = answer if isinstance(answer, Mapping) else {"plan": [_entry(puzzle, entry) for entry in answer]}
-    return read(encode(keys).encode(), None, is_users=False)
+    return read(encode(keys).encode(), is_users=False)
 
 
 def _entry(puzzle: Puzzle, entry: object) -> object:

@@ -132,7 +132,10 @@ def inspect(
         native = _native.Board.load(board, keys, (seconds, memory))
         puzzle = Puzzle._of(native.puzzle)
     else:
-        puzzle = _with_a_piece(board) if _foreign.is_graph(board) else board
+        puzzle = board
+        if _foreign.is_graph(board):
+            puzzle = _with_a_piece(board, keys.ignore)
+            keys = keys._replace(ignore=[])
         if not isinstance(puzzle, Puzzle):
             raise TypeError(f"expected a fewest.Puzzle, a graph or a path, and found a {type(board).__name__}")
         native = _native.Board(puzzle._native, "puzzle" if puzzle is board else "board")
@@ -167,14 +170,14 @@ def _length(name: str, value: Any) -> float | None:
         raise ValueError(f"invalid `{name}`: expected a length from 0, such as 0.8") from None
 
 
-def _with_a_piece(graph: Any) -> Puzzle:
+def _with_a_piece(graph: Any, ignore: list[str]) -> Puzzle:
     """The graph as a puzzle. Its one piece stands for nothing, and may have any of the graph's vehicle types."""
     if len(graph) == 0:
         raise ValueError("the graph has no node")
     vehicle = next((name for *_, name in graph.edges(data="vehicle") if name is not None), None)
     if isinstance(turns := graph.graph.get("no_turn"), dict):
         vehicle = next((name for name in turns if name != "*"), vehicle)
-    return Puzzle(board=graph, start={"vehicle": [next(iter(graph))]}, vehicle=vehicle, attributes=True)
+    return Puzzle(board=graph, start={"vehicle": [next(iter(graph))]}, vehicle=vehicle, attributes=True, ignore=ignore)
 
 
 def _converted(key: str | None, value: Any, cell: Callable[[Any], Any]) -> Any:
@@ -185,7 +188,7 @@ def _converted(key: str | None, value: Any, cell: Callable[[Any], Any]) -> Any:
         return {name: _converted(name, item, cell) for name, item in value.items()}
     if key in _ONE_CELL:
         return cell(value)
-    if key in ("distance", "length", "cost"):
+    if key in ("distance", "length", "cost", "wait"):
         return Decimal(value)
     if key in ("xy", "at", "extent"):
         return tuple(map(float, value))

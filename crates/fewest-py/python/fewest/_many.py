@@ -117,7 +117,7 @@ def _elsewhere(source: _Source, settings: Settings, within: Limits, executor: Ex
             each = sum(seconds or 0 for _, seconds in results) / len(batch)
             size = math.ceil(min(_MOST_PUZZLES, 16 * len(batch), _TASK_SECONDS / max(each, 1e-9)))
             for puzzle, (line, seconds) in zip(batch, results):
-                yield Answer(puzzle, _native.Answer.read(puzzle._native, line.encode(), None, is_users=False), seconds)
+                yield Answer(puzzle, _native.Answer.read(puzzle._native, line.encode(), is_users=False), seconds)
     finally:
         for _, future in pending:
             future.cancel()

@@ -6,7 +6,7 @@ from ._answer import Count, Status, Stop
 from ._inspect import BoardKeys
 from ._move import Move
 
-__all__ = ["VERSION", "Answer", "Board", "Puzzle", "Solver"]
+__all__ = ["VERSION", "Answer", "Board", "Puzzle", "Reading", "Solver", "closed_nodes", "read_edges"]
 
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
@@ -16,13 +16,30 @@ _Position: TypeAlias = list[tuple[str, list[Any]]]
 _MakeMove: TypeAlias = Callable[[str, Any, Any, str | None, bool], Move]
 _Explored: TypeAlias = tuple[str, str, list[_Position], int | None, list[list[Move]] | None]
 _Scheduled: TypeAlias = tuple[list[int], bool, int, list[tuple[int, int, list[int]]]]
+_Columns: TypeAlias = list[tuple[str, list[tuple[int, str]]]]
 
 VERSION: str
 
 @final
+class Reading:
+    @property
+    def ways(self) -> list[str]: ...
+    @property
+    def lengths(self) -> list[str | None]: ...
+    @property
+    def has_lengths(self) -> bool: ...
+    @property
+    def details(self) -> str: ...
+
+def read_edges(
+    ends: list[tuple[str, str]], columns: _Columns, is_directed: bool, length: str | None, ignore: list[str]
+) -> Reading: ...
+def closed_nodes(names: list[str], columns: _Columns, ignore: list[str]) -> list[bool]: ...
+
+@final
 class Puzzle:
     @staticmethod
-    def parse(text: str, is_users: bool) -> Puzzle: ...
+    def parse(text: str, is_users: bool, files: _Path | None) -> Puzzle: ...
     @staticmethod
     def load(path: _Path, agents: int | None, map: _Path | None, interchangeable: bool) -> Puzzle: ...
     @staticmethod
@@ -53,7 +70,9 @@ class Puzzle:
 @final
 class Answer:
     @staticmethod
-    def read(puzzle: Puzzle, text: bytes, file: str | None, is_users: bool) -> Answer: ...
+    def read(puzzle: Puzzle, text: bytes, is_users: bool) -> Answer: ...
+    @staticmethod
+    def load(puzzle: Puzzle, path: _Path) -> Answer: ...
     def check(
         self, puzzle: Puzzle, optimal: bool, plan: bool, threads: int | None, limits: _Limits
     ) -> _Interrupted[tuple[str, str]]: ...

@@ -36,16 +36,19 @@ class Puzzle(Drawable):
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
-        length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"`.
+        length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"` or `"length"`.
+        ignore: The attributes of a NetworkX graph that play no part. Any other that speaks of direction or closure is
+            obeyed or refused, and so is one of numbers where no length is named.
         xy: For a NetworkX graph, a dict from node to `(x, y)` or `(x, y, level)`.
         no_turn: For a NetworkX graph, triples of nodes that may not follow each other, or a dict from a vehicle type
             to its triples.
         stations: For a NetworkX graph, a dict from a name to the nodes that it stands for.
         vehicle: For a NetworkX graph, the vehicle type, or a dict from label to type.
-        attributes: Which attributes of a NetworkX graph are read: True for all, False for none, or their names.
-            Edges may have `cost`, `via`, `speed`, `speed_percent`, `loaded`, `vehicle` and `id`. Nodes may have `xy`
-            and `level`. The graph may have `no_turn`, `stations`, `clearance` and `exclusive`. By default all are read
-            if the graph is from `to_networkx`, or if `no_turn`, `stations`, `vehicle` or one of the next four is given.
+        attributes: Which of the keys for vehicles are read from a NetworkX graph: True for all, False for none, or
+            their names. Edges may have the keys of a lane's table. Nodes may have `xy` and `level`, and both may have
+            `keep_out`. The graph may have `no_turn`, `stations`, `clearance` and `exclusive`. By default, those that
+            forbid or slow a move are read. All are if the graph is from `to_networkx`, or if `no_turn`, `stations`,
+            `vehicle` or one of the next four is given.
         clearance: The least distance between two vehicles' centres. Default 0, and 1 on a site.
         exclusive: Zones that hold one vehicle at a time. Each is a list of cells and lanes, and a lane is a pair.
         loaded: The labels that start with a load.
@@ -96,6 +99,7 @@ class Puzzle(Drawable):
         stations: Mapping[Any, Any] | None = None,
         vehicle: str | Mapping[Any, Any] | None = None,
         attributes: bool | Iterable[str] | None = None,
+        ignore: str | Iterable[str] | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
@@ -103,14 +107,16 @@ class Puzzle(Drawable):
         traffic: dict[str, object] = {"clearance": clearance, "exclusive": exclusive, "keep_out": keep_out}
         traffic |= {"loaded": loaded, "came_by": came_by}
         for_graph = {"no_turn": no_turn, "stations": stations, "vehicle": vehicle, "length": length, "xy": xy}
+        for_graph |= {"ignore": ignore}
         if _foreign.is_graph(board):
             names = self._names = _nodes.node_names(board)
             vehicle_keys = (clearance, exclusive, loaded, came_by, no_turn, stations, vehicle)
             has_vehicles = any(value is not None for value in vehicle_keys)
-            read = _from_networkx.chosen_attributes(board, attributes, length, has_vehicles)
+            read = _from_networkx.choose(board, attributes, ignore or (), length, has_vehicles)
             traffic["clearance"] = _from_networkx.graph_key(board, "clearance", clearance, read)
             traffic["exclusive"] = _nodes.zones(_from_networkx.graph_key(board, "exclusive", exclusive, read), names)
-            traffic["keep_out"] = _nodes.by_key(keep_out, names)
+            known = {str(name) for table in (start, sides) if isinstance(table, Mapping) for name in table}
+            traffic["keep_out"] = _from_networkx.keep_out(board, names, keep_out, known, read)
             traffic["came_by"] = _nodes.paths(came_by, names)
             start, goal = _nodes.on_graph(start, names), _nodes.on_graph(goal, names)
             board = _from_networkx.board(board, names, for_graph, read)
@@ -127,7 +133,7 @@ class Puzzle(Drawable):
         keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format}
         keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls} | traffic
         given = {key: value for key, value in keys.items() if value is not None}
-        self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False)
+        self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False, files=None)
 
     @classmethod
     def _of(cls, native: _native.Puzzle) -> Puzzle:
@@ -299,13 +305,17 @@ def load_all(path: StrPath) -> list[Puzzle]:
     return [Puzzle._of(native) for native in _native.Puzzle.load_all(path)]
 
 
-def loads(text: str) -> Puzzle:
+def loads(text: str, *, files: StrPath | None = None) -> Puzzle:
     """Reads a puzzle from TOML or JSON. Raises `ValueError` if it is not valid.
+
+    Args:
+        text: Anybody may have written it.
+        files: The puzzle names only files below this folder, and no error quotes them. Default the working folder.
 
     >>> loads('title = "Two steps" \\n start = "A.." \\n goal = "..A"')
     <fewest.Puzzle 'Two steps'>
     """
-    return Puzzle._of(_native.Puzzle.parse(text, is_users=True))
+    return Puzzle._of(_native.Puzzle.parse(text, is_users=True, files="." if files is None else files))
 
 
 def native_of(puzzle: Puzzle, *, needs_goal: bool) -> _native.Puzzle:

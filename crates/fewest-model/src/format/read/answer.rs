@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use fewest_base::budget::Budget;
@@ -44,17 +45,26 @@ impl Answer {
     /// Nothing in it is verified: that is `check`'s job. Bare moves are `Feasible`, with
     /// neither a cost nor a bound.
     pub fn read(input: impl Read, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
-        let text = text::read(input, 0, budget)?;
+        Answer::parse(&text::read(input, 0, budget)?, puzzle, budget)
+    }
+
+    /// The same for a file.
+    pub fn load(path: impl AsRef<Path>, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
+        let answer = Answer::parse(&text::read_file(path.as_ref(), budget)?, puzzle, budget);
+        answer.map_err(|error| error.in_file(&path.as_ref().to_string_lossy()))
+    }
+
+    fn parse(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
         let _memory = budget.reserve(text.len())?;
         let answer = match text.trim_start() {
-            json if json.starts_with('{') => from_json(&text, puzzle, budget),
+            json if json.starts_with('{') => from_json(text, puzzle, budget),
             csv if csv.starts_with("move,piece,from") => Err(Error::at(
                 0,
                 "this is a schedule in CSV, which is not read back; give the answer as JSON or as text",
             )),
-            _ => typed_moves::read(&text, puzzle, budget),
+            _ => typed_moves::read(text, puzzle, budget),
         };
-        answer.map_err(|error| error.locate(&text))
+        answer.map_err(|error| error.locate(text))
     }
 }
 

@@ -4,20 +4,21 @@ use fewest_base::error::Error;
 use fewest_base::int::{Int, is_integer};
 use fewest_base::words::{listed, quoted, suggestion};
 
+use super::aside::QUICK_BYTES;
 use super::context::Context;
 use super::diagram::Diagram;
 use super::tree::{Node, Value};
 use super::{lanes, map, site};
-use crate::puzzle::{Board, Setup};
+use crate::puzzle::{Board, FiniteBoard, Setup, Shape};
 
-const KEYS: [&str; 11] =
+pub(super) const KEYS: [&str; 11] =
     ["map", "site", "vehicle", "lift", "ignore", "edges", "arcs", "cells", "xy", "no_turn", "stations"];
 /// Each key that says what the board is, with the keys that may stand beside it.
 const COMPANIONS: [(&str, &[&str]); 4] = [
     ("map", &[]),
     ("site", &["vehicle", "lift", "ignore", "no_turn"]),
-    ("edges", &["arcs", "cells", "xy", "no_turn", "stations", "vehicle"]),
-    ("arcs", &["cells", "xy", "no_turn", "stations", "vehicle"]),
+    ("edges", &["arcs", "cells", "xy", "no_turn", "stations", "vehicle", "ignore"]),
+    ("arcs", &["cells", "xy", "no_turn", "stations", "vehicle", "ignore"]),
 ];
 
 /// The board, and the name of the map that it came from.
@@ -34,22 +35,34 @@ pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> 
             ));
         }
     }
-    let open = |name: &Node<'_>| context.open(name.text().ok_or_else(|| name.unexpected("a file's name"))?, name.at);
+    let find =
+        |name: &Node<'_>| context.files.find(name.text().ok_or_else(|| name.unexpected("a file's name"))?, name.at);
     let values = node.keys(wanted, KEYS)?;
     refuse_strangers(node, &values)?;
     let [map, site, vehicle, lift, ignore, edges, arcs, cells, xy, no_turn, stations] = values;
     if let Some(name) = map {
-        let grid = context.maps.get_or_read(&context.folder.join(name.text().unwrap_or_default()), || {
-            let file = open(name)?;
-            map::read(&file.text, context.budget).map_err(|error| file.placed(error))
-        })?;
+        let grid = context.files.read_map(find(name)?, context.budget)?;
         return Ok((grid.into(), name.text().map(|name| map::base_name(name).to_owned())));
     }
-    let board = match site {
-        Some(name) => site::read(&open(name)?, &site::Keys { name, vehicle, lift, ignore, no_turn }, context.budget)?,
-        None => lanes::read(&lanes::Keys { edges, arcs, cells, xy, no_turn, stations }, start, context)?,
+    let mut board = match site {
+        Some(name) => {
+            let file = context.files.read(find(name)?, context.budget)?;
+            site::read(&file, &site::Keys { name, vehicle, lift, ignore, no_turn }, context.budget)?
+        }
+        None => lanes::read(&lanes::Keys { edges, arcs, cells, xy, no_turn, stations, ignore }, start, context)?,
     };
+    if let Shape::Finite(FiniteBoard::Network(network)) = &mut board.0 {
+        network.is_private = context.files.are_private();
+    }
     Ok((board, None))
+}
+
+/// Whether the board of this puzzle names a site or an edge list that takes long to read.
+pub(super) fn names_large_graph(puzzle: &Node<'_>, context: &Context<'_>) -> bool {
+    let boards = puzzle.fields_if_table().iter().filter(|field| field.is("board"));
+    let keys = boards.flat_map(|board| board.node.fields_if_table());
+    let graphs = keys.filter(|field| ["site", "edges", "arcs"].iter().any(|key| field.is(key)));
+    graphs.filter_map(|field| field.node.text()).any(|name| context.files.size_of(name) > QUICK_BYTES as u64)
 }
 
 /// Refuses a table that does not say what the board is, or has a key of another kind of board.

@@ -1,16 +1,20 @@
 //! A file that holds a puzzle, or a board without pieces: a site, a MovingAI map or an edge list.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::context::{Context, Files};
+use super::aside::{self, QUICK_BYTES};
+use super::context::Context;
+use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
-use super::reader::{Reader, ending};
+use super::reader::{Parsed, Reader};
+use super::syntax::ending;
 use super::text::{self, filled_lines};
 use super::tree::{self, Field, Node, Value};
 use super::{board, puzzle_file, rush_hour, scenario, site, vehicles};
@@ -57,11 +61,21 @@ pub struct BoardFile {
     pub source: BoardSource,
     /// A bare board gets one piece that stands for nothing, and so it is validated as the board of any puzzle is.
     pub puzzle: Puzzle,
+    /// The maps, sites and edge lists that the file has named.
+    pub named_files: Vec<PathBuf>,
 }
 
 impl BoardFile {
     pub fn of_board(board: Board) -> Result<BoardFile, Error> {
-        Ok(BoardFile { source: BoardSource::Board, puzzle: with_stand_in(board)?.build()? })
+        Ok(BoardFile::new(BoardSource::Board, with_stand_in(board)?.build()?))
+    }
+
+    pub fn new(source: BoardSource, puzzle: Puzzle) -> BoardFile {
+        BoardFile { source, puzzle, named_files: Vec::new() }
+    }
+
+    fn parsed(source: BoardSource, parsed: Parsed) -> BoardFile {
+        BoardFile { source, puzzle: parsed.puzzle, named_files: parsed.files }
     }
 }
 
@@ -75,26 +89,57 @@ impl Reader {
         keys: &BoardKeys,
         budget: &Budget,
     ) -> Result<BoardFile, Error> {
-        let read = || {
-            let text = text::read(input, 0, budget)?;
-            let _text = budget.reserve(text.len())?;
-            let source = source_of(&text, &ending(Some(path)));
-            keys.refuse_misplaced(source)?;
-            match source {
-                BoardSource::Puzzle => self.puzzle_or_board(&text, path, keys, budget),
-                _ if !self.takes_rows() => {
-                    Err(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"))
-                }
-                _ => Ok(BoardFile { source, puzzle: read_bare(text, path, source, keys, budget)? }),
-            }
-        };
-        read().map_err(|error| error.in_file(&path.to_string_lossy()))
+        let read = text::read(input, 0, budget).and_then(|text| self.board_text(text, path, keys, budget));
+        read.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
-    fn puzzle_or_board(&self, text: &str, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
-        let whole = self.part(text.to_owned(), Some(path), None, Default::default())?;
-        let refusal = match whole.only_puzzle(budget) {
-            Ok(puzzle) => return Ok(BoardFile { source: BoardSource::Puzzle, puzzle }),
+    /// For the program, and not for other use: the same for a file.
+    #[doc(hidden)]
+    pub fn open_board_file(&self, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
+        let read = self.board_text(text::read_file(path, budget)?, path, keys, budget);
+        read.map_err(|error| error.in_file(&path.to_string_lossy()))
+    }
+
+    fn board_text(&self, text: String, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
+        let _text = budget.reserve(text.len())?;
+        let is_large = text.len() > QUICK_BYTES;
+        let job = Job { reader: self.clone(), text: Arc::new(text), path: path.to_owned(), keys: keys.clone() };
+        if is_large { job.read_aside(budget) } else { job.read(false, budget) }
+    }
+}
+
+/// All that it takes to read a file, on any thread.
+#[derive(Clone)]
+struct Job {
+    reader: Reader,
+    text: Arc<String>,
+    path: PathBuf,
+    keys: BoardKeys,
+}
+
+impl Job {
+    fn read_aside(&self, budget: &Budget) -> Result<BoardFile, Error> {
+        let job = self.clone();
+        aside::run(budget, move |budget| job.read(true, budget))
+    }
+
+    fn read(&self, is_aside: bool, budget: &Budget) -> Result<BoardFile, Error> {
+        let source = source_of(&self.text, &ending(Some(&self.path)));
+        self.keys.refuse_misplaced(source)?;
+        match source {
+            BoardSource::Puzzle => self.puzzle_or_board(is_aside, budget),
+            _ if !self.reader.takes_rows() => {
+                Err(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"))
+            }
+            _ => Ok(BoardFile::new(source, read_bare(&self.text, &self.path, source, &self.keys, budget)?)),
+        }
+    }
+
+    fn puzzle_or_board(&self, is_aside: bool, budget: &Budget) -> Result<BoardFile, Error> {
+        let Job { reader, text, path, keys } = self;
+        let whole = reader.part(text.to_string(), Some(path), None, Default::default())?;
+        let refusal = match whole.only_parsed(budget) {
+            Ok(parsed) => return Ok(BoardFile::parsed(BoardSource::Puzzle, parsed)),
             Err(error) if error.stopped().is_some() => return Err(error),
             Err(error) => error,
         };
@@ -113,12 +158,16 @@ impl Reader {
         } else if !is_bare {
             return Err(refusal);
         }
-        let context = Context { source: text, folder: folder(path), maps: &KeptMaps::default(), files: None, budget };
+        let maps = KeptMaps::default();
+        let context = Context { source: text, files: Files::new(reader, folder(path), &maps), budget };
+        if !is_aside && board::names_large_graph(&root, &context) {
+            return self.read_aside(budget);
+        }
         let (source, puzzle) = match is_bare {
             true => (BoardSource::Board, read_bare_keys(&root, &context)),
-            false => (BoardSource::Puzzle, puzzle_file::read(&root, self.goal_optional, &context)),
+            false => (BoardSource::Puzzle, puzzle_file::read(&root, reader.goal_optional, &context)),
         };
-        Ok(BoardFile { source, puzzle: puzzle.map_err(|error| error.locate(text))? })
+        Ok(BoardFile::parsed(source, Parsed::new(puzzle, context).map_err(|error| error.locate(text))?))
     }
 }
 
@@ -178,13 +227,7 @@ fn has_toml_key(text: &str) -> bool {
 }
 
 /// Reads the file as the `board` of a puzzle beside it would, so that both take and refuse the same.
-fn read_bare(
-    text: String,
-    path: &Path,
-    source: BoardSource,
-    keys: &BoardKeys,
-    budget: &Budget,
-) -> Result<Puzzle, Error> {
+fn read_bare(text: &str, path: &Path, source: BoardSource, keys: &BoardKeys, budget: &Budget) -> Result<Puzzle, Error> {
     let name = path.file_name().map_or("input".into(), |name| name.to_string_lossy());
     let key = match source {
         BoardSource::Site => "site",
@@ -196,9 +239,10 @@ fn read_bare(
     let table = json!({ key: name, "vehicle": keys.vehicle, "lift": keys.lift, "ignore": ignore }).to_string();
     let (node, _tree) = tree::from_json(&table, budget)?;
     let _copy = budget.reserve(text.len())?;
-    let files = Files::from([(name.into_owned(), text.into_bytes())]);
+    let attachments = Attachments::from([(name.into_owned(), text.into())]);
+    let reader = Reader { attachments: Some(attachments.into()), ..Reader::default() };
     let maps = KeptMaps::default();
-    let context = Context { source: &table, folder: folder(path), maps: &maps, files: Some(&files), budget };
+    let context = Context { source: &table, files: Files::new(&reader, folder(path), &maps), budget };
     read_board(&node, &context)?.build_within(budget)
 }
 

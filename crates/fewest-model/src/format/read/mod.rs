@@ -1,18 +1,22 @@
 //! Text into puzzles and answers. Every error names its place.
 
 mod answer;
+mod aside;
+pub mod attributes;
 mod board;
 mod board_file;
 mod context;
 mod diagram;
 mod edge_list;
 mod fen;
+mod files;
 mod headline;
 pub mod judge;
 mod kept_maps;
 mod lanes;
 mod map;
 mod placement;
+mod privacy;
 mod puzzle_file;
 mod reader;
 mod rules;
@@ -21,6 +25,7 @@ mod scenario;
 mod schedule;
 mod site;
 mod stream;
+mod syntax;
 pub mod text;
 mod tree;
 mod typed_moves;

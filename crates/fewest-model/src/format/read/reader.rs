@@ -1,18 +1,21 @@
 //! Puzzles from files and streams, in whichever format they have.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
-use serde::de::IgnoredAny;
 
-use super::context::{Context, Files};
+use super::aside::{self, QUICK_BYTES};
+use super::context::Context;
+use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
-use super::text::{filled_lines, offset_in};
-use super::{puzzle_file, rush_hour, scenario, text, tree};
+use super::syntax::{self, Syntax, ending};
+use super::text::offset_in;
+use super::{board, privacy, puzzle_file, rush_hour, scenario, text, tree};
 use crate::answer::Answer;
 use crate::puzzle::Puzzle;
 
@@ -29,9 +32,12 @@ pub struct Reader {
     pub interchangeable: bool,
     /// Accepts a puzzle that has no `goal`, as exploring does.
     pub goal_optional: bool,
+    /// For puzzles that others wrote: they name only files below this folder, and no error quotes those files.
+    /// A name that is not found from the puzzle's own folder is looked for from this one. Default no such bound.
+    pub files: Option<PathBuf>,
     /// For the playground, and not for other use: the files that a puzzle may name, in place of the file system's.
     #[doc(hidden)]
-    pub files: Option<Arc<Files>>,
+    pub attachments: Option<Arc<Attachments>>,
 }
 
 /// The text of one file, which holds one puzzle or, a line for each, several.
@@ -41,7 +47,7 @@ pub struct Source {
     name: Option<String>,
     folder: PathBuf,
     maps: Arc<KeptMaps>,
-    text: String,
+    text: Arc<String>,
     syntax: Syntax,
     /// Where the next puzzle begins, unless all were read.
     next: Option<usize>,
@@ -49,13 +55,10 @@ pub struct Source {
     lines_above: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Syntax {
-    Toml,
-    Json,
-    JsonLines,
-    Scenario,
-    RushHour,
+/// A puzzle, and the files that it has named.
+pub(super) struct Parsed {
+    pub(super) puzzle: Puzzle,
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl Reader {
@@ -94,10 +97,12 @@ impl Reader {
         let name = path.map(|path| path.to_string_lossy().into_owned());
         let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (reader, lines_above) = (self.clone(), row.unwrap_or(0));
+        let text = Arc::new(text);
         let mut source =
             Source { reader, name, folder, maps, text, syntax: Syntax::JsonLines, next: Some(0), lines_above };
         if row.is_none() {
-            source.syntax = syntax(&source.text, &ending(path)).map_err(|error| source.placed(error, &source.text))?;
+            source.syntax =
+                syntax::of(&source.text, &ending(path)).map_err(|error| source.placed(error, &source.text))?;
         }
         if source.syntax != Syntax::Scenario && !self.takes_rows() {
             return Err(
@@ -106,36 +111,6 @@ impl Reader {
         }
         Ok(source)
     }
-}
-
-pub(super) fn ending(path: Option<&Path>) -> String {
-    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn syntax(text: &str, ending: &str) -> Result<Syntax, Error> {
-    let mut lines = filled_lines(text);
-    let Some(first) = lines.next() else { return Err(Error::at(0, "the input is empty")) };
-    let is_object = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
-    let is_whole = || serde_json::from_str::<IgnoredAny>(text).is_ok();
-    Ok(match ending {
-        "scen" => Syntax::Scenario,
-        "jsonl" | "ndjson" => Syntax::JsonLines,
-        _ if first.starts_with('{')
-            && lines.next().is_some_and(|second| is_object(first) || (is_object(second) && !is_whole())) =>
-        {
-            Syntax::JsonLines
-        }
-        _ if first.starts_with('{') || ending == "json" || (first.starts_with('[') && is_whole()) => Syntax::Json,
-        _ if scenario::is_scenario(text) => Syntax::Scenario,
-        _ if rush_hour::is_list(filled_lines(text)) => Syntax::RushHour,
-        _ if first.to_lowercase().starts_with("type octile") => {
-            return Err(Error::at(
-                0,
-                "this is a MovingAI map, which has no pieces; give its scenario, or use it as `board = { map = ... }`",
-            ));
-        }
-        _ => Syntax::Toml,
-    })
 }
 
 /// Refuses the first line of JSON that was spread over several, whose own error would not name the cause.
@@ -149,6 +124,10 @@ fn whole_row(row: &str) -> Result<&str, Error> {
 impl Source {
     /// Reads the next puzzle. After a line of several that is refused, the next call goes on with the next line.
     pub fn next_puzzle(&mut self, budget: &Budget) -> Option<Result<Puzzle, Error>> {
+        Some(self.next_parsed(budget)?.map(|parsed| parsed.puzzle))
+    }
+
+    fn next_parsed(&mut self, budget: &Budget) -> Option<Result<Parsed, Error>> {
         let rest = &self.text[self.next.take()?..];
         let mut part = rest;
         let is_rush_hour = self.syntax == Syntax::RushHour;
@@ -157,14 +136,19 @@ impl Source {
             let (blank, row) = rest.lines().enumerate().find(|(_, line)| is_row(line))?;
             (self.lines_above, part) = (self.lines_above + blank, row.trim_end());
         }
-        let end = offset_in(&self.text, part) + part.len();
+        let start = offset_in(&self.text, part);
+        let end = start + part.len();
         self.next = self.text[end..].lines().any(is_row).then_some(end);
-        Some(self.parse(part, budget).map_err(|error| self.placed(error, part)))
+        Some(self.parse(start..end, false, budget).map_err(|error| self.placed(error, part)))
     }
 
     /// Reads the puzzle of a source that must hold exactly one.
-    pub fn only_puzzle(mut self, budget: &Budget) -> Result<Puzzle, Error> {
-        let first = self.next_puzzle(budget).unwrap_or_else(|| Err(Error::new("no puzzle is left to read")))?;
+    pub fn only_puzzle(self, budget: &Budget) -> Result<Puzzle, Error> {
+        Ok(self.only_parsed(budget)?.puzzle)
+    }
+
+    pub(super) fn only_parsed(mut self, budget: &Budget) -> Result<Parsed, Error> {
+        let first = self.next_parsed(budget).unwrap_or_else(|| Err(Error::new("no puzzle is left to read")))?;
         match self.next {
             Some(end) => {
                 let rest = &self.text[end..];
@@ -177,31 +161,51 @@ impl Source {
         }
     }
 
-    /// For the program, and not for other use: reads the text as an [answer](Answer::read) to `puzzle`, with errors at
-    /// their place in the file.
-    #[doc(hidden)]
+    /// Reads the text as an [answer](Answer::read) to `puzzle`, with errors at their place in the file.
     pub fn answer(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
         let answer = whole_row(&self.text).and_then(|text| Answer::read(text.as_bytes(), puzzle, budget));
         answer.map_err(|error| self.placed(error, &self.text))
     }
 
-    fn parse(&self, part: &str, budget: &Budget) -> Result<Puzzle, Error> {
+    /// Unless it `is_aside` already, it starts again on another thread once it finds that there is much to read.
+    fn parse(&self, range: Range<usize>, is_aside: bool, budget: &Budget) -> Result<Parsed, Error> {
+        let part = &self.text[range.clone()];
+        let move_aside = || {
+            let (source, range) = (self.clone(), range.clone());
+            aside::run(budget, move |budget| source.parse(range.clone(), true, budget))
+        };
+        if !is_aside && part.len() > QUICK_BYTES {
+            return move_aside();
+        }
         let _text = budget.reserve(self.text.len())?;
-        let Reader { agents, map, interchangeable, goal_optional, files } = &self.reader;
-        let context = Context { source: part, folder: &self.folder, maps: &self.maps, files: files.as_deref(), budget };
+        let context = Context { source: part, files: Files::new(&self.reader, &self.folder, &self.maps), budget };
         let (root, _tree) = match self.syntax {
-            Syntax::Scenario => return scenario::read(*agents, map.as_deref(), *interchangeable, &context),
-            Syntax::RushHour => return rush_hour::read(part, budget),
+            Syntax::Scenario => return Parsed::new(scenario::read(&self.reader, &context), context),
+            Syntax::RushHour => return Parsed::new(rush_hour::read(part, &self.text, budget), context),
             Syntax::Toml => tree::from_toml(part, budget)?,
             Syntax::Json => tree::from_json(part, budget)?,
             Syntax::JsonLines => tree::from_json(whole_row(part)?, budget)?,
         };
-        puzzle_file::read(&root, *goal_optional, &context)
+        if !is_aside && board::names_large_graph(&root, &context) {
+            return move_aside();
+        }
+        Parsed::new(puzzle_file::read(&root, self.reader.goal_optional, &context), context)
     }
 
     /// For an error in `part`, which begins on the line after those above.
     fn placed(&self, error: Error, part: &str) -> Error {
         self.name.iter().fold(error.locate(part).below(self.lines_above), |error, name| error.in_file(name))
+    }
+}
+
+impl Parsed {
+    /// Ends the reading of a puzzle in its context.
+    pub(super) fn new(puzzle: Result<Puzzle, Error>, context: Context<'_>) -> Result<Parsed, Error> {
+        match puzzle {
+            Ok(puzzle) => Ok(Parsed { puzzle, files: context.files.into_opened() }),
+            Err(error) if context.files.are_private() => Err(privacy::without_other_names(error, context.source)),
+            Err(error) => Err(error),
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! MovingAI `.scen` files: a `step` piece for each row, labelled from 0.
 
-use std::path::{Path, PathBuf};
-
 use fewest_base::error::Error;
 use fewest_base::int::is_integer;
 use fewest_base::words::{counted, quoted};
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
+use super::files::Found;
 use super::map;
+use super::reader::Reader;
 use super::text::{filled_lines, offset_in};
 use crate::puzzle::{Cell, Grid, Puzzle, Setup};
 
@@ -18,9 +18,8 @@ struct Row<'a> {
     /// From 1, not counting the header.
     number: usize,
     map: &'a str,
-    /// In the order of [`COLUMNS`], each with its offset. Version 0 has no width and height.
+    /// In the order of [`COLUMNS`], each with its offset. In version 0, the width and the height are 0.
     values: [(i64, usize); 6],
-    has_size: bool,
 }
 
 impl Row<'_> {
@@ -49,23 +48,18 @@ fn has_header(text: &str) -> bool {
         && !words.next().unwrap_or("=").starts_with('=')
 }
 
-/// Reads the first `agents` rows, on `map` or else on the map that they name.
-pub(super) fn read(
-    agents: Option<usize>,
-    map: Option<&Path>,
-    interchangeable: bool,
-    context: &Context<'_>,
-) -> Result<Puzzle, Error> {
-    let rows = rows(agents, context)?;
-    let path = map.map(Path::to_owned).map_or_else(|| find_map(&rows, context), Ok)?;
-    let map_text = context.read(&path)?;
-    let grid = map::read(&map_text, context.budget)
-        .map_err(|error| error.locate(&map_text).in_file(&path.to_string_lossy()))?;
+/// Reads the rows that the reader takes, on its map or else on the one that they name.
+pub(super) fn read(reader: &Reader, context: &Context<'_>) -> Result<Puzzle, Error> {
+    let interchangeable = reader.interchangeable;
+    let rows = rows(reader.agents, context)?;
+    let file = reader.map.as_deref().map_or_else(|| find_map(&rows, context), |path| Ok(Found::trusted(path)))?;
+    let map_name = map::base_name(&file.name).to_owned();
+    let grid = context.files.read_map(file, context.budget)?;
     check_rows(&rows, &grid)?;
 
     let mut setup = Setup::new(grid.into());
     setup.reserve(rows.len());
-    setup.map_name = Some(map::base_name(&path.to_string_lossy()).to_owned());
+    setup.map_name = Some(map_name);
     for row in &rows {
         let label = (row.number - 1).to_string();
         match interchangeable {
@@ -142,23 +136,21 @@ fn row<'a>(text: &'a str, line: &'a str, number: usize, has_size: bool) -> Resul
         let parsed = parsed.map_err(|_| error(field, format!("the {column} {} is not an integer", quoted(field))))?;
         *value = (parsed, offset_in(text, field));
     }
-    Ok(Row { number, map: map.trim_matches('"'), values, has_size })
+    Ok(Row { number, map: map.trim_matches('"'), values })
 }
 
 /// The map that the rows name, by its path or its base name, beside the scenario.
-fn find_map(rows: &[Row<'_>], context: &Context<'_>) -> Result<PathBuf, Error> {
+fn find_map(rows: &[Row<'_>], context: &Context<'_>) -> Result<Found, Error> {
     let name = rows[0].map;
     let error = |row: &Row<'_>, message: String| row_error(offset_in(context.source, row.map), row.number, &message);
     if let Some(other) = rows.iter().find(|row| map::file_name(row.map) != map::file_name(name)) {
         return Err(error(other, format!("it names the map {}, and row 1 names {}", quoted(other.map), quoted(name))));
     }
-    let names = [name.replace('\\', "/"), map::file_name(name).to_owned(), format!("{}.map", map::file_name(name))];
-    let found = names
-        .iter()
-        .map(|name| context.folder.join(Path::new(name)))
-        .find(|path| context.given(path).is_some() || path.is_file());
+    let names = [&name.replace('\\', "/"), map::file_name(name), &format!("{}.map", map::file_name(name))];
+    let found = context.files.find_any(&names).map_err(|refusal| error(&rows[0], refusal.message().to_owned()))?;
     found.ok_or_else(|| {
-        error(&rows[0], format!("the map {} is missing beside the scenario; name it with --map", quoted(name)))
+        let whereabouts = context.files.bounds().unwrap_or("beside the scenario");
+        error(&rows[0], format!("the map {} is missing {whereabouts}; name it with --map", quoted(name)))
     })
 }
 
@@ -168,7 +160,8 @@ fn check_rows(rows: &[Row<'_>], grid: &Grid) -> Result<(), Error> {
     let is_mended = |(x, y): (i64, i64)| grid.cell_at(y, x).is_some();
     for row in rows {
         let (w, h) = row.pair(0);
-        if row.has_size && (w, h) != (width, height) {
+        // Some programs write 0 for a size that they do not state.
+        if (w, h) != (0, 0) && (w, h) != (width, height) {
             let hint = if (h, w) == (width, height) { "; exchanging width and height would mend it" } else { "" };
             return Err(
                 row.error(0, format!("its size {w}x{h} disagrees with the map, which is {width}x{height}{hint}"))

@@ -2,26 +2,28 @@
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
-use serde::de::IgnoredAny;
-use serde_json::error::Category;
 
 use super::kept_maps::KeptMaps;
-use super::reader::{Reader, Source, ending};
-use super::text;
+use super::reader::{Reader, Source};
+use super::syntax::{self, ending};
+use super::text::{self, MOST_BYTES};
 
-/// For the program, and not for other use: input from [`Reader::stream`].
-#[doc(hidden)]
+/// A file over the size limit is refused unless it proves to be JSON Lines in lines of at most so many bytes.
+const LONGEST_TELLING_LINE: usize = 1 << 24;
+
+/// Input that is read only as far as it is asked for, from [`Reader::stream`] or [`Reader::open_stream`].
 pub struct Stream<'a> {
     reader: Reader,
     path: PathBuf,
     maps: Arc<KeptMaps>,
     input: Box<dyn BufRead + 'a>,
-    is_transcoded: bool,
+    /// How many bytes the input is known to hold.
+    size: u64,
     state: State,
     lines: usize,
     /// How many carriage returns were read last. A line feed after them ends no other line.
@@ -36,8 +38,7 @@ enum State {
 }
 
 impl Reader {
-    /// For the program, and not for other use: reads `input`, as if it were the file `name`, only as far as it is asked
-    /// to. It waits for the first two bytes.
+    /// Reads `input` as if it were the file `name`, and JSON Lines a row at a time. It waits until the input begins.
     ///
     /// ```
     /// use fewest::{Budget, Reader};
@@ -47,16 +48,30 @@ impl Reader {
     /// assert_eq!(stream.next_source(&budget).unwrap()?.only_puzzle(&budget).unwrap_err().place(), Some((2, 1)));
     /// # Ok::<(), fewest::Error>(())
     /// ```
-    #[doc(hidden)]
     pub fn stream<'a>(&self, input: impl Read + 'a, name: &str) -> Result<Stream<'a>, Error> {
-        let (input, is_transcoded) = text::as_utf8(input).map_err(|error| Error::from(error).in_file(name))?;
-        let (reader, path, input) = (self.clone(), name.into(), Box::new(BufReader::with_capacity(1 << 16, input)));
+        self.sized_stream(input, Path::new(name), 0)
+    }
+
+    /// The same for a file. Unlike [`Reader::open`], it takes JSON Lines of any size.
+    pub fn open_stream(&self, path: impl AsRef<Path>) -> Result<Stream<'static>, Error> {
+        let file = text::open(path.as_ref())?;
+        let size = text::size_of(&file);
+        self.sized_stream(file, path.as_ref(), size)
+    }
+
+    fn sized_stream<'a>(&self, input: impl Read + 'a, path: &Path, size: u64) -> Result<Stream<'a>, Error> {
+        let mut input = Box::new(BufReader::with_capacity(1 << 16, text::as_utf8(input)));
+        if let Err(error) = input.fill_buf()
+            && error.kind() != io::ErrorKind::Interrupted
+        {
+            return Err(Error::from(error).in_file(&path.to_string_lossy()));
+        }
         Ok(Stream {
-            reader,
-            path,
+            reader: self.clone(),
+            path: path.to_owned(),
             maps: Arc::default(),
             input,
-            is_transcoded,
+            size,
             state: State::Undecided,
             lines: 0,
             returns: 0,
@@ -85,51 +100,48 @@ impl Stream<'_> {
 
     /// Reads no more than it takes to tell whether the input is JSON Lines.
     fn first(&mut self, budget: &Budget) -> Result<Source, Error> {
-        let (ending, mut head) = (ending(Some(&self.path)), Vec::new());
+        let ending = ending(Some(&self.path));
+        let mut head = Vec::new();
         self.state = State::Ended;
-        let mut is_rows = matches!(&*ending, "jsonl" | "ndjson") && self.reader.takes_rows();
-        let mut filled: Vec<Vec<u8>> = Vec::new();
-        while !is_rows
-            && ending != "scen"
-            && filled.len() < 3
-            && let Some(line) = self.line(Some(&mut head), budget)?
-        {
-            filled.extend(Some(line.trim_ascii().to_vec()).filter(|line| !line.is_empty()));
-            let json =
-                |bytes: &[u8]| serde_json::from_slice::<IgnoredAny>(bytes).map(drop).map_err(|error| error.classify());
-            is_rows = match &filled[..] {
-                [] => false,
-                [first, ..] if !first.starts_with(b"{") || !self.reader.takes_rows() => break,
-                [first] => first.ends_with(b"}") && json(first) != Err(Category::Eof),
-                [_, second, ..] => {
-                    second.starts_with(b"{") && json(second).is_ok() && json(&head) == Err(Category::Syntax)
-                }
-            };
+        let mut is_rows =
+            if self.reader.takes_rows() { syntax::is_json_lines(&head, false, &ending) } else { Some(false) };
+        while is_rows.is_none() {
+            let start = head.len();
+            let is_all = !self.add_line(&mut head, budget)?;
+            if is_all || !head[start..].trim_ascii().is_empty() {
+                is_rows = syntax::is_json_lines(&head, is_all, &ending);
+            }
         }
-        if is_rows {
+        if is_rows == Some(true) {
             let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
-            (self.input, self.state, self.lines, self.returns) =
-                (Box::new(io::Cursor::new(head).chain(rest)), State::Rows, 0, 0);
+            self.input = Box::new(io::Cursor::new(head).chain(rest));
+            (self.state, self.lines, self.returns) = (State::Rows, 0, 0);
             return self.row(budget)?.ok_or_else(|| Error::new("the input is empty"));
         }
-        let text = text::decode(text::read_bytes(&mut self.input, head, 0, budget)?, self.is_transcoded)?;
+        let text = text::decode(text::read_bytes(&mut self.input, head, self.size, budget)?)?;
         self.reader.part(text, Some(&self.path), None, self.maps.clone())
     }
 
     fn row(&mut self, budget: &Budget) -> Result<Option<Source>, Error> {
         loop {
             let above = self.lines;
-            let Some(line) = self.line(None, budget)? else { return Ok(None) };
-            let row = text::decode(line, self.is_transcoded).map_err(|error| error.below(above))?;
+            let mut line = Vec::new();
+            if !self.add_line(&mut line, budget)? {
+                return Ok(None);
+            }
+            line.pop_if(|last| matches!(last, b'\n' | b'\r'));
+            let row = text::decode(line).map_err(|error| error.below(above))?;
             if !row.trim().is_empty() {
                 return self.reader.part(row, Some(&self.path), Some(above), self.maps.clone()).map(Some);
             }
         }
     }
 
-    /// The next line without its end. One that is too long is passed over. `copy` gets all the bytes that were read.
-    fn line(&mut self, mut copy: Option<&mut Vec<u8>>, budget: &Budget) -> Result<Option<Vec<u8>>, Error> {
-        let (most, mut line, mut len) = (budget.memory_left().min(text::MOST_BYTES as usize), Vec::new(), 0);
+    /// Adds the next line and its end to `kept`, and says whether there was one. A row that is too long is passed over.
+    fn add_line(&mut self, kept: &mut Vec<u8>, budget: &Budget) -> Result<bool, Error> {
+        let most = budget.memory_left().min(MOST_BYTES as usize);
+        let start = kept.len();
+        let mut len = start;
         loop {
             let bytes = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -139,21 +151,23 @@ impl Stream<'_> {
             let (part, ending) = (&bytes[..end.unwrap_or(bytes.len())], end.map(|end| bytes[end]));
             let (taken, is_over) = (part.len(), bytes.is_empty());
             len += taken;
+            if self.state != State::Rows && self.size > MOST_BYTES && len > LONGEST_TELLING_LINE {
+                return Err(text::too_large());
+            }
             if len <= most {
-                line.extend_from_slice(part);
-                copy.iter_mut().for_each(|copy| copy.extend(part.iter().copied().chain(ending)));
+                kept.extend_from_slice(part);
+                kept.extend(ending);
             } else if self.state != State::Rows {
                 // Only what begins as a row does can have others after it.
-                line.extend(part.iter().take(1));
-                self.state =
-                    if line.trim_ascii_start().starts_with(b"{") { State::Rows } else { return Err(too_long(len)) };
+                let first = kept[start..].iter().chain(part).find(|byte| !byte.is_ascii_whitespace());
+                self.state = if first == Some(&b'{') { State::Rows } else { return Err(too_long(len)) };
             }
             self.input.consume(taken);
             self.returns *= usize::from(taken == 0);
             ending.into_iter().for_each(|byte| self.end_line(byte));
             match ending.is_some() || is_over {
                 true if len > most => return Err(too_long(len)),
-                true => return Ok((!is_over || len > 0).then_some(line)),
+                true => return Ok(kept.len() > start),
                 false => {}
             }
         }
@@ -170,7 +184,7 @@ impl Stream<'_> {
 }
 
 fn too_long(len: usize) -> Error {
-    if len as u64 > text::MOST_BYTES { text::too_large() } else { Stop::Memory.into() }
+    if len as u64 > MOST_BYTES { text::too_large() } else { Stop::Memory.into() }
 }
 
 impl fmt::Debug for Stream<'_> {

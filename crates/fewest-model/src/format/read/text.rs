@@ -1,7 +1,7 @@
 //! Bytes, as people's editors save them, to text with `\n` line ends.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -11,17 +11,26 @@ use fewest_base::error::Error;
 /// The largest input that is read.
 pub(super) const MOST_BYTES: u64 = 1 << 30;
 
-pub fn read_file(path: &Path, budget: &Budget) -> Result<String, Error> {
-    let named = |error: Error| error.in_file(&path.to_string_lossy());
-    let file = File::open(path).map_err(Error::from).map_err(named)?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    read(file, size, budget).map_err(named)
+pub(super) fn open(path: &Path) -> Result<File, Error> {
+    File::open(path).map_err(|error| Error::from(error).in_file(&path.to_string_lossy()))
 }
 
-/// Reads to the end. `size` is what the input is known to hold at least.
+/// How many bytes a file is known to hold.
+pub(super) fn size_of(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+pub fn read_file(path: &Path, budget: &Budget) -> Result<String, Error> {
+    read_all(open(path)?, budget).map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+pub(super) fn read_all(file: File, budget: &Budget) -> Result<String, Error> {
+    read(&file, size_of(&file), budget)
+}
+
+/// Reads to the end. `size` is what the input is known to hold, so that too much is refused before any is read.
 pub fn read(input: impl Read, size: u64, budget: &Budget) -> Result<String, Error> {
-    let (input, is_transcoded) = as_utf8(input)?;
-    decode(read_bytes(input, Vec::new(), size, budget)?, is_transcoded)
+    decode(read_bytes(as_utf8(input), Vec::new(), size, budget)?)
 }
 
 pub(super) fn too_large() -> Error {
@@ -52,32 +61,22 @@ pub(super) fn read_bytes(
     }
 }
 
-/// UTF-8 or UTF-16 as UTF-8, without a byte-order mark, and whether it was UTF-16.
-pub fn as_utf8<R: Read>(mut input: R) -> io::Result<(impl Read + use<R>, bool)> {
-    let mut head = Vec::new();
-    (&mut input).take(2).read_to_end(&mut head)?;
-    // The library knows UTF-16 by its byte-order mark alone, and some programs write none.
-    let unmarked = match head[..] {
-        [1..=255, 0] => Some(encoding_rs::UTF_16LE),
-        [0, 1..=255] => Some(encoding_rs::UTF_16BE),
-        _ => None,
-    };
-    let is_transcoded = unmarked.is_some() || encoding_rs::Encoding::for_bom(&head).is_some();
-    let mut builder = DecodeReaderBytesBuilder::new();
-    Ok((
-        builder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(io::Cursor::new(head).chain(input)),
-        is_transcoded,
-    ))
+/// Drops a byte-order mark, and turns what that marks as UTF-16 into UTF-8.
+pub fn as_utf8<R: Read>(input: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-/// Takes what [`as_utf8`] gave, with any line ends.
-pub(super) fn decode(bytes: Vec<u8>, is_transcoded: bool) -> Result<String, Error> {
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        Error::at(valid.len(), "this is neither UTF-8 nor UTF-16 text; save the file as UTF-8").locate(&valid)
-    })?;
-    match is_transcoded.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
-        Some(at) => Err(Error::at(at, "the UTF-16 text is broken here").locate(&text)),
+/// Takes what [`as_utf8`] gave, with any line ends. No text has a zero byte.
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
+    const NO_TEXT: &str = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8";
+    let refusal = |before: &[u8]| {
+        let before = String::from_utf8_lossy(before);
+        Error::at(before.len(), NO_TEXT).with_gist(NO_TEXT).locate(&before)
+    };
+    let text =
+        String::from_utf8(bytes).map_err(|error| refusal(&error.as_bytes()[..error.utf8_error().valid_up_to()]))?;
+    match memchr::memchr(0, text.as_bytes()) {
+        Some(at) => Err(refusal(&text.as_bytes()[..at])),
         None => Ok(normalised(text)),
     }
 }

@@ -142,8 +142,11 @@ impl<'a> Node<'a> {
 
     /// Each value of a key that may stand many times, as the name of an XML element does.
     pub(super) fn all(&self, key: &str) -> impl Iterator<Item = &Node<'a>> {
-        let fields = if let Value::Table(fields) = &self.value { fields.as_slice() } else { &[] };
-        fields.iter().filter(move |field| field.key == key).map(|field| &field.node)
+        self.fields_if_table().iter().filter(move |field| field.key == key).map(|field| &field.node)
+    }
+
+    pub(super) fn fields_if_table(&self) -> &[Field<'a>] {
+        if let Value::Table(fields) = &self.value { fields } else { &[] }
     }
 
     pub(super) fn list(&self, wanted: &str) -> Result<&[Node<'a>], Error> {

@@ -49,7 +49,7 @@ fn an_edge_list_has_one_delimiter() {
         ("a b\nlonely", "data:2:1: an edge needs two cells"),
         ("a b {'x': 1\nb z", "data:1:5: this `{` is never closed"),
         ("a b 1 2\nb z 1 2", "either number"),
-        ("from,to,cost\na,z,3", "`weight` or `length`"),
+        ("from,to,time\na,z,3", "`weight` or `length`"),
     ] {
         assert!(trip(edges).unwrap_err().contains(cause), "{edges}: {:?}", trip(edges));
     }
@@ -82,6 +82,7 @@ fn the_leagues_maps_and_older_scenarios_are_read() {
     for header in ["", "version 0\n", "version 0.0\n"] {
         assert_eq!(beside(map, "p.scen", &format!("{header}0 data 0 0 1 1 1.41\n")), Ok(Some(2)));
     }
+    assert_eq!(beside(map, "p.scen", "0 data 0 0 0 0 1 1 0.0\n"), Ok(Some(2)));
     assert!(beside(map, "p.scen", "version 1\n0 data 0 0 1 1 1.41\n").unwrap_err().contains("expected 9 fields"));
 }
 
@@ -108,7 +109,7 @@ fn a_stream_gives_what_the_whole_file_does() {
         assert_eq!(rows.map(|row| row.map_err(|error| error.message().to_owned())).collect::<Vec<_>>(), expected);
         puzzles += expected.len();
     }
-    assert_eq!(puzzles, 110);
+    assert_eq!(puzzles, 99);
 }
 
 #[test]
@@ -130,8 +131,6 @@ fn an_edge_list_is_read_as_a_spreadsheet_saves_it() {
     for (edges, cause) in [
         ("a,z,9\n#N/A,z,1", "data:2:1: `#N/A` is a spreadsheet's error"),
         ("a;z;#DIV/0!", "data:1:5: `#DIV/0!` is a spreadsheet's error"),
-        ("from,to,metres\na,z,3", "data:2:1: the column `metres` holds numbers"),
-        ("from,to,oneway\na,z,yes", "data:1:1: the column `oneway` is not read"),
         ("from,to,weight\na,z,2,5", "data:2:1: this line has 4 columns, and the header 3"),
         ("source target weight\n0 a z 2", "this line has 4 columns"),
         ("from,to,weight\na,\"b\nc\",2\nb,z,1", "data:2:1: a quote on this line is never closed"),

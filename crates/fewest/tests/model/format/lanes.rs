@@ -14,6 +14,7 @@ fn lengths_are_exact_thousandths() {
         ("arcs = [['a', 'b', 0.1], ['b', 'z', 0.2]]", 300),
         ("arcs = [['a', 'z', 2.0005]]", 2001),
         ("arcs = [['a', 'z', 0]]", 1),
+        ("arcs = [['a', 'z', 0.002], ['a', 'a', 0.0001], ['z', 'a', 0.0514]]", 2),
         ("arcs = [['a', 'z', 1e9]]", 1_000_000_000_000),
         ("arcs = [['a', 'z', '10']]", 10_000),
         ("edges = [['z', 'a', 5], ['a', 'a', 1]]\narcs = [['a', 'z', 7], ['z', 'a', 1]]", 5000),
@@ -56,6 +57,11 @@ fn a_file_has_lengths_unless_all_are_1() {
 fn bad_lanes_are_refused_at_their_place() {
     for (keys, cause) in [
         ("board.arcs = [['a', 'z', ^-0.0001]]", "negative"),
+        ("board.arcs = [['a', 'z', ^0.0014]]", "thousandths cannot hold; give all lengths in a smaller unit"),
+        ("board.arcs = [['a', 'b', 1000], ['b', 'z', ^1e-6]]", "thousandths cannot hold"),
+        ("board.arcs = [^{ from = 'a', to = 'z', length = 5, cost = 0.0004 }]", "thousandths cannot hold"),
+        ("board = { arcs = [^{ from = 'a', to = 'z' }], xy = { a = [0, 0], z = [0.0004, 0] } }", "cannot hold"),
+        ("board.arcs = [['a', 'b', 0], ['a', 'z', ^0.002]]", "a length of 0"),
         ("board.arcs = [['a', 'z', ^inf]]", "infinite"),
         ("board.arcs = [['a', 'z', ^nan]]", "not a number"),
         ("board.arcs = [['a', 'z', ^1.1e9]]", "above 10^9"),

@@ -1,5 +1,7 @@
 mod bad_input;
 mod blocks;
+mod columns;
+mod files;
 mod graphs;
 mod judges;
 mod lanes;

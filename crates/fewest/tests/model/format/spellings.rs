@@ -15,7 +15,6 @@ pub(super) fn as_saved(text: &str) -> Vec<Vec<u8>> {
         format!("\u{feff}{windows}").into(),
         utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         text.trim_end().into(),
         format!("\n \n{text}\n\n").into(),
         text.lines().map(|line| format!("  \t{line}  \n")).collect::<String>().into(),
@@ -34,9 +33,11 @@ fn every_way_of_saving_gives_the_same_answer() {
         let read = Reader::default().read(&bytes[..], "-", &budget).unwrap().only_puzzle(&budget).unwrap();
         assert_eq!(json_of(&solve_checked(&read)), clean);
     }
-    assert_eq!(saved.len(), 20);
+    assert_eq!(saved.len(), 18);
     let latin = Reader::default().read(&b"\ntitle = 'R\xf6ssel'"[..], "x.toml", &budget).unwrap_err();
-    assert_eq!(latin.to_string(), "x.toml:2:11: this is neither UTF-8 nor UTF-16 text; save the file as UTF-8");
+    let advice = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8";
+    assert_eq!(latin.to_string(), format!("x.toml:2:11: {advice}"));
+    assert_eq!(Reader::default().read(&b"a\0=\0"[..], "x.toml", &budget).unwrap_err().message(), advice);
 }
 
 #[test]
@@ -58,12 +59,44 @@ fn every_spelling_means_what_it_says() {
         ),
         ("board = '4x1'\nstart = { b = [[0, 0], [1, 0]] }\ngoal = { b = [[3, 0], '?'] }", 2),
         ("board = '4x1'\nstart = { b = ['a1', 'b1'] }\ngoal = { b = { ANY_OF = ['b1', 'c1', 'd1'] } }", 2),
+        ("start = 'A.#/...'\ngoal = '???/??A'", 3),
+        ("start = 'A.#/b..'\ngoal = '.A?/..?'", 3),
+        ("oooooooooooooooooooooAAoBooooooBooooooooooooooooo", 2),
+        ("ooooooooooAAooooooooooooo 1", 1),
+        ("start = { fen = 'k2/3/2K b - - 0 1' }\ngoal = { fen = '1k1/3/2K w' }\nalternate = ['black', 'white']", 1),
         ("board = '...'\nstart = { A = 'a1' }\ngoal = '..A'", 2),
         ("start = { fen = '8/8/8/8/8/8/8/RN6 w - - 0 1' }\ngoal = { FEN = '7R/8/8/8/8/2N5/8/8' }", 3),
         ("start = { fen = 'k2/3/K2' }\ngoal = { fen = '2k/3/K2' }\nalternate = ['black', 'white']", 4),
         ("start = { fen = 'R9/10' }\ngoal = { fen = '9R/10' }\nmoves = 'step'", 9),
     ] {
         assert_eq!(optimum(&solve_checked(&puzzle(text))), Some(fewest), "{text}");
+    }
+}
+
+#[test]
+fn a_goal_with_too_few_cells_is_impossible() {
+    for text in [
+        "start = 'A#'\ngoal.A = { any_of = [] }",
+        "start = 'A.'\ngoal.A = { exit = [] }",
+        "start = 'AA.'\ngoal.A = { any_of = ['c1'] }",
+        "start = 'AA.'\nblocks = true\ngoal.A = { any_of = [] }",
+        "board = '90x90'\nstart.A = [[0, 0], [5, 5], [9, 9]]\ngoal.A = { any_of = [[1, 1], [2, 2]] }",
+        "board = 'plane'\nstart.A = [0, 0]\ngoal.A = { any_of = [] }",
+        "board = 'plane'\nstart.A = [[0, 0], [5, 5]]\ngoal.A = { any_of = [] }",
+    ] {
+        assert_eq!(optimum(&solve_checked(&puzzle(text))), None, "{text}");
+    }
+}
+
+#[test]
+fn a_fen_and_alternate_agree_on_who_moves_first() {
+    let goal = "goal = { fen = '1k1/3/2K' }";
+    for (turn, keys, cause) in [
+        ("b", "alternate = ['white', 'black']", "the FEN says that Black moves first"),
+        ("w", "alternate = ['black', 'white']", "the FEN says that White moves first"),
+        ("b", "sides = { us = 'K', them = 'k' }\nalternate = ['us', 'them']", "begins with `us`"),
+    ] {
+        super::bad_input::refused(&format!("start = {{ fen = 'k2/3/2K ^{turn} - - 0 1' }}\n{goal}\n{keys}"), cause);
     }
 }
 

@@ -3,12 +3,13 @@
 use csv::{ReaderBuilder, StringRecord};
 use fewest_base::error::Error;
 use fewest_base::words::quoted;
+use smallvec::SmallVec;
 
-use super::attributes;
+use super::dictionary;
 use super::header::{self, Header};
-use super::lengths::is_number;
 use super::lines::Line;
-use super::row::Row;
+use super::row::{Key, Row};
+use crate::format::read::attributes::{is_number, switch};
 use crate::format::read::text::offset_in;
 
 /// The lines' columns, a line at a time.
@@ -16,7 +17,7 @@ pub(super) struct Split<'a> {
     reader: csv::Reader<Box<dyn std::io::Read + 'a>>,
     record: StringRecord,
     delimiter: char,
-    header: Option<Header>,
+    pub(super) header: Option<Header>,
 }
 
 impl<'a> Split<'a> {
@@ -24,10 +25,6 @@ impl<'a> Split<'a> {
         let reader = Box::new(Joined { lines: lines.iter(), delimiter, line: Default::default() }) as Box<_>;
         let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader);
         Split { reader, record: StringRecord::new(), delimiter: delimiter.into(), header: None }
-    }
-
-    pub(super) fn has_header(&self) -> bool {
-        self.header.is_some()
     }
 
     /// The next line's columns. A tuple such as `(0, 1)` is one, and several spaces are one delimiter.
@@ -52,31 +49,41 @@ impl<'a> Split<'a> {
         filled.map(|column| bare(column.trim())).collect()
     }
 
-    /// `None` for a header.
-    pub(super) fn row(&mut self, text: &str, line: &Line<'_>, has_lengths: bool) -> Result<Option<Row>, Error> {
-        let (is_first, mut columns, at) =
-            (self.reader.position().record() == 0, self.columns(), offset_in(text, line.columns));
-        if is_first && header::names_ends(&columns) {
-            return self.header.insert(Header::new(columns)).fault().map_or(Ok(None), |why| Err(Error::at(at, why)));
+    /// `None` for a header, which files that were joined have several times.
+    pub(super) fn row(&mut self, text: &str, line: &Line<'a>, has_lengths: bool) -> Result<Option<Row<'a>>, Error> {
+        let is_first = self.reader.position().record() == 0;
+        let mut columns = self.columns();
+        let at = offset_in(text, line.columns);
+        if is_first
+            && line.attributes.is_empty()
+            && let Some(ends) = header::ends_in(&columns)
+        {
+            self.header = Some(Header { names: columns, ends, at });
+            return Ok(None);
         }
         let places = match &self.header {
             Some(_) if self.record.iter().any(|field| field.contains('\n')) => {
                 return Err(Error::at(at, "a quote on this line is never closed; no value may hold a line break"));
             }
-            Some(header) => header.fault_in(&columns).map_or(Ok(header.columns), |why| Err(Error::at(at, why)))?,
+            Some(header) if header.names == columns => return Ok(None),
+            Some(header) => header.fault_in(&columns).map_or(Ok(header.ends), |why| Err(Error::at(at, why)))?,
             None => {
                 columns.retain(|column| !column.is_empty());
                 admit_unnamed(&columns, line, has_lengths, is_first)
-                    .map_err(|error| error.map_origin(|own| Some(at + own)))?;
-                [Some(0), Some(1), Some(2), None]
+                    .map_err(|error| error.map_origin(|offset| Some(at + offset)))?;
+                [0, 1]
             }
         };
-        let [from, to, weight, length] =
-            places.map(|column| columns.get_mut(column?).map(std::mem::take).filter(|own| !own.is_empty()));
+        let [from, to] = places.map(|place| columns.get_mut(place).map(std::mem::take).filter(|end| !end.is_empty()));
         let lone = || Error::at(at, "an edge needs two cells; a title, a total or a note begins with `#`");
         let ends = from.zip(to).ok_or_else(lone)?.into();
-        let [stated_weight, stated_length] = attributes::lengths(text, line.attributes)?;
-        Ok(Some(Row { ends, lengths: [weight.or(stated_weight), length.or(stated_length)], at }))
+        let key =
+            |place: usize| if place == 2 && self.header.is_none() { Key::Name("weight") } else { Key::Place(place) };
+        let filled = columns.into_iter().enumerate().filter(|(_, value)| !value.is_empty());
+        let mut values: SmallVec<_> = filled.map(|(place, value)| (key(place), value)).collect();
+        let attributes = dictionary::items(text, line.attributes)?;
+        values.extend(attributes.into_iter().map(|(name, value)| (Key::Name(name), value.to_owned())));
+        Ok(Some(Row { ends, values, has_dictionary: !line.attributes.is_empty(), at }))
     }
 }
 
@@ -87,7 +94,9 @@ fn admit_unnamed(columns: &[String], line: &Line<'_>, has_lengths: bool, is_firs
         [_, _, third, ..] if !has_lengths => Err(Error::at(0, format!("{} is a third column", quoted(third)))),
         [_, _, third, ..] if !is_number(third) => {
             let advice = match is_first {
-                _ if header::names_ends(columns) => "a header must be the first line, and a title begins with `#`",
+                _ if header::ends_in(columns).is_some() => {
+                    "a header must be the first line, and a title begins with `#`"
+                }
                 true => "a header names `source` and `target`, and a name that holds the delimiter needs double quotes",
                 false => "put a name that holds the delimiter in double quotes",
             };
@@ -97,6 +106,14 @@ fn admit_unnamed(columns: &[String], line: &Line<'_>, has_lengths: bool, is_firs
             place(other),
             "either number could be the length; add a header with `source`, `target` and `weight`",
         )),
+        [_, _, _, more @ ..]
+            if let Some(other) = more.iter().find(|column| column.len() > 1 && switch(column).is_some()) =>
+        {
+            Err(Error::at(
+                place(other),
+                "this yes or no may make the lane one-way, or close it; add a header that names the columns",
+            ))
+        }
         _ => Ok(()),
     }
 }

@@ -4,11 +4,11 @@ use fewest_base::error::Error;
 use fewest_base::words::quoted;
 
 use super::header;
-use super::lengths::is_number;
+use crate::format::read::attributes::is_number;
 use crate::format::read::text::{is_spreadsheet_error, offset_in};
 
 /// The delimiters that spreadsheets write.
-const DELIMITERS: [char; 3] = ['\t', ';', ','];
+pub(super) const DELIMITERS: [char; 3] = ['\t', ';', ','];
 
 /// A line's columns, and NetworkX's dictionary after them.
 pub(super) struct Line<'a> {
@@ -33,7 +33,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Line<'_>>, Error> {
             return Err(Error::at(offset_in(text, error), message));
         }
         if lines.is_empty() {
-            has_header = header::names_ends(&fields().map(|field| field.trim_matches('"')).collect::<Vec<_>>());
+            has_header = header::ends_in(&fields().map(|field| field.trim_matches('"')).collect::<Vec<_>>()).is_some();
         }
         // Under a header a tab at the start ends an empty column, as over the index that pandas writes.
         lines.push(Line::new(if has_header { whole.trim_end().trim_start_matches(' ') } else { line }, has_header));

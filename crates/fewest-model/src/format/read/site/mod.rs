@@ -23,7 +23,7 @@ use fewest_base::error::Error;
 use self::fleet::{Fleet, Offer};
 use self::layout::Layout;
 use self::policy::Policy;
-use super::context::NamedFile;
+use super::files::NamedFile;
 use super::tree::Node;
 use crate::puzzle::Board;
 
@@ -68,8 +68,9 @@ pub(super) fn not_a_puzzle() -> Error {
 /// An error in the site's file comes back placed in it. One in the keys has its origin in the puzzle's file.
 pub(super) fn read(file: &NamedFile, keys: &Keys<'_>, budget: &Budget) -> Result<Board, Error> {
     let in_site = |error: Error| file.placed(error.or_at(0));
-    let (root, _tree) = syntax::parse(&file.text, budget).map_err(in_site)?;
-    let format = format_of(&root).map_err(in_site)?;
+    let as_no_site = |error: Error| in_site(error.with_gist("this cannot be read as a site"));
+    let (root, _tree) = syntax::parse(&file.text, budget).map_err(as_no_site)?;
+    let format = format_of(&root).map_err(as_no_site)?;
     let policy = Policy::new(keys.ignore, format, &file.text)?;
     let offer = (format.offer)(&root, &policy, budget).map_err(in_site)?;
     let fleet = Fleet::choose(&offer, format, keys)?;
@@ -79,12 +80,12 @@ pub(super) fn read(file: &NamedFile, keys: &Keys<'_>, budget: &Budget) -> Result
     (format.read)(&root, &policy, &mut layout).map_err(in_site)?;
     let mut lanes = layout.finish(&policy).map_err(in_site)?;
     let point_at = |(name, message): (&str, &str)| Some(Error::at(layout.origin_of(name)?, message));
-    let Some(no_turn) = keys.no_turn else { return super::lanes::finish(lanes, point_at).map_err(in_site) };
+    let Some(no_turn) = keys.no_turn else { return super::lanes::finish(lanes, point_at, budget).map_err(in_site) };
     // Once the site is known to be sound by itself, any further error is in the puzzle's own turns.
-    super::lanes::finish(lanes.clone(), point_at).map_err(in_site)?;
+    super::lanes::finish(lanes.clone(), point_at, budget).map_err(in_site)?;
     fleet.refuse_other_types(no_turn)?;
     super::lanes::read_turns(no_turn, &mut lanes)?;
-    lanes.build()
+    lanes.build_within(budget)
 }
 
 fn format_of(root: &Node<'_>) -> Result<&'static Format, Error> {

@@ -71,4 +71,5 @@ pub(super) fn refusal(at: usize, properties: &[&str], why: &str) -> Error {
     let list: Vec<_> = properties.iter().map(|property| format!("\"{}\"", brief(property))).collect();
     let list = list.join(", ");
     Error::at(at, format!("{names} cannot be obeyed: {why}; to plan regardless, put `ignore = [{list}]` beside `site`"))
+        .with_gist("a property here cannot be obeyed")
 }

@@ -23,7 +23,7 @@ struct Number {
 }
 
 pub fn read(input: &mut dyn Read) -> Result<Puzzle, Error> {
-    let mut stream = Stream::new(input)?;
+    let mut stream = Stream::new(input);
     let height = number(&mut stream, "the height H")?;
     let width = number(&mut stream, "the width W")?;
     Board::check_size(width.value, height.value).map_err(|error| height.place.error(error.message()))?;

@@ -36,15 +36,15 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     /// Drops a byte-order mark, and turns UTF-16 into UTF-8.
-    pub(super) fn new(input: &'a mut dyn Read) -> Result<Stream<'a>, Error> {
-        Ok(Stream {
-            input: Box::new(text::as_utf8(input)?.0),
+    pub(super) fn new(input: &'a mut dyn Read) -> Stream<'a> {
+        Stream {
+            input: Box::new(text::as_utf8(input)),
             buffer: vec![0; CAPACITY + BLOCK],
             start: 0,
             end: 0,
             ended: false,
             place: Place { line: 1, column: 1 },
-        })
+        }
     }
 
     pub(super) fn place(&self) -> Place {

@@ -39,8 +39,6 @@ fn reads_files_as_people_save_them() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&crlf, u16::to_le_bytes),
-        utf16(&crlf, u16::to_be_bytes),
         CLEAN.trim_end().into(),
         CLEAN.replace('\n', "\r").into_bytes(),
         CLEAN.replace(' ', "\t").into_bytes(),
