@@ -10,7 +10,7 @@ use crate::budget::Stop;
 /// A zeroed array, on large pages where the system gives them on request.
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Box<[T]>, Stop> {
     let array: Box<[T]> = bytemuck::try_zeroed_slice_box(len).map_err(|()| Stop::Memory)?;
-    ask_for_large_pages(&array);
+    ask_for_large_pages(array.as_ptr(), len);
     Ok(array)
 }
 
@@ -18,28 +18,40 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Box<[T]>, Stop> {
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>, Stop> {
     let mut vector = Vec::new();
     vector.try_reserve_exact(len).map_err(|_| Stop::Memory)?;
-    ask_for_large_pages(vector.spare_capacity_mut());
+    ask_for_large_pages(vector.as_ptr(), len);
     Ok(vector)
 }
 
+/// Makes room for `len` items in all, on large pages where the system gives them on request.
+pub fn reserve<T>(vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
+    if len > vector.capacity() {
+        vector.try_reserve(len - vector.len()).map_err(|_| Stop::Memory)?;
+        ask_for_large_pages(vector.as_ptr(), vector.capacity());
+    }
+    Ok(())
+}
+
 /// Large pages save most page faults, and a page-table walk on nearly every random look-up.
+///
+/// The request covers every page of the array. Otherwise the kernel would split its mapping, and could not move it when
+/// the array grows.
 #[cfg(target_os = "linux")]
-fn ask_for_large_pages<T>(array: &[T]) {
+fn ask_for_large_pages<T>(start: *const T, len: usize) {
+    const PAGE: usize = 4 << 10;
     const LARGE_PAGE: usize = 2 << 20;
-    let start = array.as_ptr().cast::<u8>();
-    let skipped = start.align_offset(LARGE_PAGE);
-    let whole = size_of_val(array).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
-    if whole > 0 {
+    let bytes = len * size_of::<T>();
+    if bytes >= 2 * LARGE_PAGE {
+        let offset = start.addr() % PAGE;
         #[allow(unsafe_code)]
-        // SAFETY: the range lies inside `array`, and this advice changes no contents.
+        // SAFETY: this advice changes no contents, whatever the range is.
         unsafe {
-            libc::madvise(start.add(skipped).cast_mut().cast(), whole, libc::MADV_HUGEPAGE);
+            libc::madvise(start.wrapping_byte_sub(offset).cast_mut().cast(), offset + bytes, libc::MADV_HUGEPAGE);
         }
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_large_pages<T>(_: &[T]) {}
+fn ask_for_large_pages<T>(_: *const T, _: usize) {}
 
 /// Starts to load `array[index]` into the cache, so that many loads overlap.
 #[inline(always)]
