@@ -17,5 +17,5 @@ pub use incumbent::{Draft, Incumbent};
 pub use method::{Demand, Entry, Method, Pace, Start, Started, Task, once};
 pub use options::{Gap, Options};
 pub use publish::publish;
-pub use resumable::{Resumable, Searching, resumed};
+pub use resumable::{Resumable, Searching, Share, resumed};
 pub use subtask::Subtask;

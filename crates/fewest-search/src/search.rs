@@ -1,11 +1,10 @@
 //! What the searches for a path have in common: they work in turns, and keep a proved bound.
 
 use fewest_base::budget::{Budget, Stop};
-use fewest_base::work::{Meter, Work};
+use fewest_base::work::Work;
 use smallvec::SmallVec;
 
 use crate::space::{Copies, Space, Way};
-use crate::successors::Successors;
 
 /// A state, packed into words.
 pub type Key = SmallVec<[u64; 4]>;
@@ -25,17 +24,11 @@ impl Path {
         if !space.has_costs() {
             return Path { cost: keys.len() as u64 - 1, keys };
         }
-        let unlimited = Budget::unlimited();
-        let mut meter = Meter::new(&unlimited);
-        let mut listed = Successors::new(space.words(), &unlimited).expect("no limit is set");
-        let mut cost = 0;
-        for pair in keys.windows(2) {
-            listed.clear();
-            Way::Forward.expand(space, &pair[0], &mut listed, &mut meter).expect("no limit is set");
-            let costs = listed.iter().filter(|(key, _)| *key == pair[1].as_slice()).map(|(_, edge)| edge.cost);
-            cost += costs.min().expect("a space lists the same moves each time");
-        }
-        Path { keys, cost }
+        let cost_of = |pair: &[Key]| {
+            let taken = Way::Forward.list(space, &pair[0]).into_iter().find(|(key, _)| *key == pair[1]);
+            taken.expect("a space lists the same moves each time").1
+        };
+        Path { cost: keys.windows(2).map(cost_of).sum(), keys }
     }
 }
 

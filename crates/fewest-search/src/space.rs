@@ -92,6 +92,16 @@ impl<'a> Copies<'a> {
     pub fn threads(&self) -> usize {
         self.0.len()
     }
+
+    /// The states that one move leads to, with its cost, sorted and each once. It is for tests, and keeps no limit.
+    pub fn successors(&mut self, key: &[u64]) -> Vec<(Key, u64)> {
+        Way::Forward.list(self.first(), key)
+    }
+
+    /// The same for the states from which one move leads here.
+    pub fn predecessors(&mut self, key: &[u64]) -> Vec<(Key, u64)> {
+        Way::Backward.list(self.first(), key)
+    }
 }
 
 /// The direction in which a search follows the moves.
@@ -102,6 +112,17 @@ pub(crate) enum Way {
 }
 
 impl Way {
+    /// Each state once, with its cheapest move.
+    pub(crate) fn list(self, space: &mut dyn Space, key: &[u64]) -> Vec<(Key, u64)> {
+        let unlimited = Budget::unlimited();
+        let mut listed = Successors::new(key.len(), &unlimited).expect("no limit is set");
+        self.expand(space, key, &mut listed, &mut Meter::new(&unlimited)).expect("no limit is set");
+        let mut states: Vec<(Key, u64)> = listed.iter().map(|(key, edge)| (key.into(), edge.cost)).collect();
+        states.sort_unstable();
+        states.dedup_by(|later, earlier| later.0 == earlier.0);
+        states
+    }
+
     #[inline]
     pub(crate) fn expand(
         self,

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use fewest_model::puzzle::{Finite, FiniteBoard, Label, Setting, Target};
-use fewest_spaces::table::Lane;
+use fewest_spaces::general::Lane;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Equal within a family, and seldom between two. Time O(pieces).

@@ -3,10 +3,11 @@
 mod explore;
 mod family;
 mod goal_list;
-mod last_resort;
 mod many;
 mod methods;
+mod open_search;
 mod scheduling;
+mod searches;
 mod shared_tables;
 #[cfg(test)]
 mod soak;

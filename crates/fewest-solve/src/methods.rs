@@ -4,9 +4,8 @@ use fewest_fleet as fleet;
 use fewest_lone::{counting, single, unbounded};
 use fewest_pebbles::{construct, feasibility, improve, pair, retrieval};
 use fewest_portfolio::Entry;
-use fewest_spaces::{gliders, search, sliding};
 
-use super::{goal_list, last_resort};
+use super::{goal_list, open_search, searches};
 
 pub(super) const METHODS: &[Entry] = &[
     unbounded::CHECKERS,
@@ -15,7 +14,7 @@ pub(super) const METHODS: &[Entry] = &[
     counting::ON_OPEN,
     unbounded::APART,
     single::LEAPER,
-    last_resort::ON_OPEN,
+    open_search::PLAIN,
     unbounded::WINDOW,
     single::FLOOD,
     pair::PAIR,
@@ -26,19 +25,20 @@ pub(super) const METHODS: &[Entry] = &[
     feasibility::FEASIBILITY,
     retrieval::TREE,
     retrieval::RETRIEVAL,
-    search::SEARCH,
-    search::CHEAPEST,
+    searches::TOKENS,
+    searches::CHEAPEST,
     fleet::JAM,
     fleet::CHEAPEST_ON_ROADS,
-    gliders::GLIDERS,
-    sliding::SLIDING,
-    sliding::DECOUPLED,
-    sliding::BEAM,
+    searches::GLIDERS,
+    searches::SLIDING,
+    searches::DECOUPLED,
+    searches::SLIDING_BEAMS,
     goal_list::ON_FINITE,
     goal_list::ON_OPEN,
     construct::CONSTRUCT,
     fleet::FLEET,
     fleet::SINGLE_LEAPS,
     improve::IMPROVE,
-    last_resort::ON_FINITE,
+    searches::GENERAL,
+    searches::GENERAL_BEAMS,
 ];

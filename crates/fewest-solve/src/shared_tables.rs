@@ -4,6 +4,7 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use fewest_base::budget::Budget;
 use fewest_model::answer::evidence::Evidence;
@@ -12,7 +13,7 @@ use fewest_model::answer::evidence::search::Searched;
 use fewest_model::plain::Position;
 use fewest_model::puzzle::{Feature, Features, Finite, Layout, Puzzle, features};
 use fewest_portfolio::{Draft, Incumbent, Options};
-use fewest_spaces::table::{Extent, Routes, Table};
+use fewest_spaces::{Extent, Routes, Table, general};
 use rustc_hash::FxHashMap;
 
 use super::family::{fingerprint, matching};
@@ -26,7 +27,7 @@ const STATES_PER_SEARCH: u64 = 1024;
 const STATES_PER_FLOOD: u64 = 64;
 /// Where the size of a table cannot be foretold, a try may take so many states for each puzzle so far.
 const STATES_PER_GUESS: u64 = 64;
-/// All tables together hold no more, which is about 1 GiB.
+/// All tables together hold no more, which is about half a GiB.
 const MOST_STATES: u64 = 1 << 25;
 const MOST_FAMILIES: usize = 1 << 12;
 /// A larger open rectangle is not laid out just to be recognised.
@@ -81,7 +82,7 @@ impl SharedTables {
             && family.puzzles.is_power_of_two();
         let mut table = family.table.clone();
         if is_due && let Some(states) = allowance(&puzzle, family.puzzles) {
-            table = make(&mut families, key, &puzzle, states, budget());
+            table = make(&mut families, key, &puzzle, states, options.threads, budget());
         }
         drop(families);
         let (pieces, table) = (matching(table.as_ref()?.puzzle(), &puzzle)?, table?);
@@ -98,7 +99,7 @@ fn allowance(puzzle: &Finite, puzzles: u64) -> Option<u64> {
         (1..=class.len()).for_each(|placed| (placements, free) = (placements * free / placed as f64, free - 1.0));
     }
     let each = if puzzle.pieces.len() > 2 { STATES_PER_SEARCH } else { STATES_PER_FLOOD + cells as u64 / 4 };
-    match features.are_within(Table::TAKES) {
+    match features.are_within(general::TAKES) {
         true if placements <= puzzles.saturating_mul(each).min(MOST_STATES) as f64 => Some(MOST_STATES),
         // Few of the placements of blocks have room.
         true if features.has(Feature::Blocks) => Some(puzzles.saturating_mul(STATES_PER_GUESS).min(MOST_STATES)),
@@ -112,27 +113,28 @@ fn make(
     key: u64,
     puzzle: &Arc<Finite>,
     states: u64,
+    threads: usize,
     budget: Budget,
 ) -> Option<Arc<Table>> {
     let memory = budget.memory_left() / 4;
-    let share =
-        budget.time_left().map_or_else(|| budget.clone(), |left| budget.slice(left / 4)).memory_limit(memory).silent();
-    let made = Table::new(puzzle.clone(), Extent { states: states as usize, ..Extent::WHOLE }, &share).ok();
-    let was_guess = made
-        .as_ref()
-        .is_some_and(|table| states < MOST_STATES && (table.len() as u64 >= states || table.known.is_none()));
-    let table = made.filter(|table| table.is_complete).map(Arc::new);
-    let held = families.values().filter_map(|family| family.table.as_ref()).chain(&table);
-    let (bytes, states) =
-        held.fold((0, 0), |(bytes, states), table| (bytes + table.bytes() as u64, states + table.len() as u64));
-    if bytes > memory as u64
-        || states > MOST_STATES
-        || families.values().filter(|own| own.table.is_some()).count() >= MOST_FAMILIES / 2
-    {
+    let time = budget.time_left().map_or(Duration::MAX, |left| left / 4);
+    let share = budget.slice(time).memory_limit(memory).silent();
+    let made = Table::new(puzzle.clone(), Extent { states: states as usize, ..Extent::WHOLE }, threads, &share).ok();
+    // A table that was allowed only a few states is tried again, once more puzzles have come.
+    let is_too_small = |table: &Table| table.state_count() as u64 >= states || table.known().is_none();
+    let may_fit_later = states < MOST_STATES && made.as_ref().is_some_and(is_too_small) && share.check().is_ok();
+    let table = made.filter(Table::is_complete).map(Arc::new);
+
+    let held = || families.values().filter_map(|family| family.table.as_ref()).chain(&table);
+    let is_too_much = held().map(|table| table.bytes()).sum::<usize>() > memory
+        || held().map(|table| table.state_count() as u64).sum::<u64>() > MOST_STATES
+        || held().count() > MOST_FAMILIES / 2;
+    if is_too_much {
         families.retain(|_, family| family.table.is_none());
     }
     let family = families.entry(key).or_default();
-    (family.is_hopeless, family.table) = (table.is_none() && (!was_guess || share.check().is_err()), table.clone());
+    family.is_hopeless = table.is_none() && !may_fit_later;
+    family.table.clone_from(&table);
     table
 }
 
@@ -149,7 +151,7 @@ impl Tabled {
         let Some(cost) = distance(&Position::start(puzzle)) else {
             // For pebbles there is a reason that a person can follow, and that needs no search to check.
             let mut incumbent = (is_lone || puzzle.pebbles().is_none()).then(|| Incumbent::new(puzzle))?;
-            incumbent.prove_impossible(METHOD, Searched::Exhausted { positions: table.len() as u64 });
+            incumbent.prove_impossible(METHOD, Searched::Exhausted { positions: table.state_count() as u64 });
             return Some(incumbent);
         };
         let evidence: Evidence = match is_lone && puzzle.features().are_within(FLOODED) {

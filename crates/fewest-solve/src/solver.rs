@@ -8,7 +8,7 @@ use fewest_lone::single;
 use fewest_model::answer::{Answer, Schedule, Status};
 use fewest_model::puzzle::Puzzle;
 use fewest_portfolio::{Gap, Options, Task, publish};
-use fewest_spaces::search;
+use fewest_spaces::tokens::DatabaseCache;
 
 use super::shared_tables::SharedTables;
 use super::{methods, scheduling};
@@ -28,7 +28,7 @@ const SECOND_OPINION: Duration = Duration::from_secs(1);
 #[derive(Debug, Default)]
 pub struct Solver {
     pub options: Options,
-    pub tables: search::DatabaseCache,
+    pub tables: DatabaseCache,
     pub(super) families: SharedTables,
 }
 

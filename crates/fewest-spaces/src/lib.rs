@@ -1,6 +1,27 @@
-//! Methods that search the positions of all pieces, and the table of distances.
+//! A puzzle's positions as state spaces on the search engine, and the few searches that suit one space alone.
+//!
+//! | Space | Takes | Is |
+//! |---|---|---|
+//! | [`tokens`] | Pieces of one cell with any gait, and turns | Fast, with pattern databases |
+//! | [`sliding`] | Blocks, exits and lists of goals, without turns or jumps | Fast |
+//! | [`general`] | Any puzzle on a finite board | The literal rules forwards, and its own moves backwards |
+//! | `open` | Any puzzle on an open board, for a [`Map`] only | The literal rules |
 
+pub mod general;
 pub mod gliders;
-pub mod search;
+mod map;
+mod open;
+mod routes;
+mod searches;
 pub mod sliding;
-pub mod table;
+mod table;
+#[cfg(test)]
+mod tests;
+pub mod tokens;
+mod turns;
+
+pub use fewest_search::Extent;
+pub use map::{Map, SAMPLES, Sample};
+pub use routes::{MOST_LISTED, Routes};
+pub use table::{Start, Table};
+pub use turns::turns_from;

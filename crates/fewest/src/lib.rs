@@ -2,6 +2,7 @@
 //!
 //! A [`Puzzle`] is read from text or built with [`Setup`]. A [`Solver`] gives an [`Answer`] within a [`Budget`],
 //! and [`check()`] verifies that answer without the solvers. An [`Inspection`] describes a board before any planning.
+//! For rules that no puzzle file can state, [`search`] has the engine itself.
 //! The library never prints, exits or keeps global state.
 //!
 //! ```
@@ -62,6 +63,8 @@ pub use fewest_model::format::read::BoardSource;
 pub use fewest_model::format::{Reader, Source, Timed};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};
+#[doc(inline)]
+pub use fewest_search as search;
 pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};
 pub use judge::{Contest, judge};
 pub use referee::check_with;

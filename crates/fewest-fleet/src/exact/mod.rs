@@ -11,7 +11,7 @@ use fewest_model::answer::evidence::fleet::Jam;
 use fewest_model::answer::evidence::search::Searched;
 use fewest_model::puzzle::{Finite, Leapers};
 use fewest_portfolio::{Demand, Entry, Incumbent, Method, Pace, Start};
-use fewest_spaces::search::CHEAPEST;
+use fewest_spaces::tokens::TAKES_WITH_LENGTHS;
 
 use super::bound::evidence;
 use search::{Direction, Ending, Order, Search, Site};
@@ -32,7 +32,7 @@ pub const JAM: Entry = Entry {
     name: "jam",
     takes: Leapers::VEHICLES,
     start: Start::Finite(|puzzle, _| {
-        let is_for_roads = puzzle.board.network().is_some() && !puzzle.features().are_within(CHEAPEST.takes);
+        let is_for_roads = puzzle.board.network().is_some() && !puzzle.features().are_within(TAKES_WITH_LENGTHS);
         is_for_roads.then(|| Box::new(Jams { puzzle, running: None }) as _)
     }),
 };
@@ -40,7 +40,7 @@ pub const JAM: Entry = Entry {
 /// Whether this module's search for the optimum takes the puzzle. It leaves to the packed searches what they take.
 pub fn searches_exactly(puzzle: &Finite) -> bool {
     let features = puzzle.features();
-    let is_left_over = features.are_within(Leapers::VEHICLES) && !features.are_within(CHEAPEST.takes);
+    let is_left_over = features.are_within(Leapers::VEHICLES) && !features.are_within(TAKES_WITH_LENGTHS);
     is_left_over && puzzle.board.network().is_some() && !puzzle.setting.count.joins_runs()
 }
 

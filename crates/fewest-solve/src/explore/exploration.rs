@@ -7,7 +7,7 @@ use fewest_base::int::Int;
 use fewest_model::answer::Plan;
 use fewest_model::plain::World;
 use fewest_model::puzzle::{Cell, Count, Placement, Puzzle};
-use fewest_spaces::search::{Census, Sample};
+use fewest_spaces::{Map, Sample};
 
 /// What [`Solver::explore`](crate::Solver::explore) found.
 ///
@@ -61,12 +61,11 @@ impl Exploration {
         self.distance_of(self.layers.len().saturating_sub(1))
     }
 
-    pub(super) fn new<W: World>(puzzle: &Puzzle, world: &W, census: Census<W::Cell>, stopped: Option<Stop>) -> Self {
-        let Census { layers, distances, complete, samples, goal_distance, optimal_solutions, .. } = census;
+    pub(super) fn new<W: World>(puzzle: &Puzzle, world: &W, map: Map<W::Cell>) -> Self {
+        let Map { layers, distances, complete, samples, goal_distance, optimal_solutions, stopped, .. } = map;
         let farthest_positions = samples.into_iter().map(|sample| placement(world, sample)).collect();
-        let (count, puzzle) = (puzzle.count(), puzzle.clone());
         Exploration {
-            count,
+            count: puzzle.count(),
             layers,
             distances,
             complete,
@@ -77,7 +76,7 @@ impl Exploration {
             from_goal: false,
             solutions: None,
             lists_solutions: false,
-            puzzle,
+            puzzle: puzzle.clone(),
         }
     }
 }
@@ -87,9 +86,9 @@ pub(super) fn placement<W: World>(world: &W, mut pieces: Sample<W::Cell>) -> Pla
     let first = |label: u32| world.setting().labels[label as usize].pieces.start;
     pieces.retain(|(label, cell)| world.gone(first(*label), cell).is_none());
     pieces.sort_unstable();
-    let entry = |own: &[(u32, W::Cell)]| {
-        let cells = own.iter().flat_map(|(label, cell)| world.body(first(*label), cell));
-        (world.setting().name(own[0].0).clone(), cells.map(|cell| world.name(&cell)).collect())
+    let entry = |pieces: &[(u32, W::Cell)]| {
+        let cells = pieces.iter().flat_map(|(label, cell)| world.body(first(*label), cell));
+        (world.setting().name(pieces[0].0).clone(), cells.map(|cell| world.name(&cell)).collect())
     };
     pieces.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
 }

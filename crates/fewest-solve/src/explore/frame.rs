@@ -7,7 +7,7 @@ use fewest_base::error::Error;
 use fewest_base::int::Int;
 use fewest_model::plain::Position;
 use fewest_model::puzzle::{Finite, Gone, Layout, Open, Point, Puzzle, Space};
-use fewest_spaces::table::Table;
+use fewest_spaces::general;
 
 /// The most cells of an endless board that are laid out.
 const MOST_CELLS: u64 = 1 << 24;
@@ -34,10 +34,7 @@ impl<'a> Frame<'a> {
         };
         let why = "this board has too many placements to map; bound it, or ask for a few moves of leapers or jumpers to a fixed goal";
         let frame = frame.ok_or_else(|| Error::at_limit(Stop::Memory, why))?;
-        let lacking = frame.finite.features().beyond(Table::TAKES).next();
-        lacking.map_or(Ok(frame), |feature| {
-            Err(Error::new(format!("no table is made for a puzzle with {}", feature.phrase())))
-        })
+        general::require(&frame.finite, "no table is made").map(|()| frame)
     }
 
     fn near_goal(puzzle: &'a Puzzle, open: &Open, distance: u64) -> Option<Frame<'a>> {

@@ -5,7 +5,7 @@ use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use fewest_base::words::counted;
 use fewest_model::puzzle::Puzzle;
-use fewest_spaces::table::{Extent, Table};
+use fewest_spaces::{Extent, Table};
 
 use super::frame::Frame;
 use crate::Solver;
@@ -59,22 +59,24 @@ impl Solver {
     pub fn generate(&self, puzzle: &Puzzle, options: &GenerateOptions, budget: &Budget) -> Result<Generated, Error> {
         let distance = options.cost.unwrap_or(u64::MAX);
         let frame = Frame::new(puzzle, distance)?;
-        let table = Table::new(frame.finite.clone(), Extent { distance, ..Extent::WHOLE }, budget)?;
-        if let Some(stop) = table.stopped {
-            let so_far = match table.known {
+        let table =
+            Table::new(frame.finite.clone(), Extent { distance, ..Extent::WHOLE }, self.options.threads, budget)?;
+        if let Some(stop) = table.stopped() {
+            let so_far = match table.known() {
                 Some(known) => format!("the table is whole only up to {}", puzzle.count().amount(known)),
                 None => "not even those that meet the goal were all listed".to_owned(),
             };
-            let seen = counted(table.len(), "position");
+            let seen = counted(table.state_count(), "position");
             return Err(Error::at_limit(
                 stop,
                 format!("too many placements lead to the goal: {stop} after {seen}, and {so_far}"),
             ));
         }
-        let kept = || table.starts().filter(|start| start.is_unique || !options.unique);
+        let unique = options.unique.then(|| table.unique(budget)).transpose()?;
+        let kept = || table.starts().filter(|start| unique.as_ref().is_none_or(|unique| unique[start.number as usize]));
         let cost = options.cost.or_else(|| kept().map(|start| start.distance).max());
         let mut numbers: Vec<u32> =
-            kept().filter(|start| Some(start.distance) == cost).map(|start| start.number as u32).collect();
+            kept().filter(|start| Some(start.distance) == cost).map(|start| start.number).collect();
         let solutions = if options.unique { ", one optimal solution" } else { "" };
         let title = cost.map(|cost| format!("{}{solutions}", puzzle.count().amount(cost)));
         let (mut rng, mut ticker, mut puzzles) = (Rng::with_seed(options.seed), budget.ticker(), Vec::new());
@@ -90,7 +92,7 @@ impl Solver {
             // A Fisher-Yates shuffle that ends early, in 64 bits on every machine.
             let other = rng.u64(drawn as u64..numbers.len() as u64) as usize;
             numbers.swap(drawn, other);
-            let mut puzzle = frame.restarted(&table.cells(numbers[drawn] as usize))?;
+            let mut puzzle = frame.restarted(&table.cells(numbers[drawn]))?;
             puzzle.setting_mut().title.clone_from(&title);
             puzzles.push(puzzle);
         }

@@ -4,7 +4,6 @@ mod backward;
 mod exploration;
 mod frame;
 mod generate;
-mod literal;
 mod report;
 mod solutions;
 #[cfg(test)]
@@ -13,8 +12,7 @@ mod tests;
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use fewest_model::puzzle::{Layout, Puzzle};
-use fewest_spaces::search::Census;
-use fewest_spaces::sliding;
+use fewest_spaces::Map;
 
 use crate::Solver;
 pub use exploration::Exploration;
@@ -63,8 +61,8 @@ impl Solver {
             found => found.and_then(Result::ok).map(Ok),
         };
         let mut map = match options.from_goal {
-            true => backward::explore(puzzle, distance, budget)?,
-            false => self.explore_within(puzzle, distance, budget)?,
+            true => backward::explore(puzzle, distance, self.options.threads, budget)?,
+            false => self.explore_forward(puzzle, distance, budget)?,
         };
         map.lists_solutions = plans.is_some();
         match plans {
@@ -92,30 +90,17 @@ impl Solver {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn explore(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Exploration, Error> {
-        self.explore_within(puzzle, u64::MAX, budget)
+        self.explore_forward(puzzle, u64::MAX, budget)
     }
 
-    /// Like [`explore`](Solver::explore), but goes no further than `distance` from the start. A length is in thousandths.
-    pub fn explore_within(&self, puzzle: &Puzzle, distance: u64, budget: &Budget) -> Result<Exploration, Error> {
+    fn explore_forward(&self, puzzle: &Puzzle, distance: u64, budget: &Budget) -> Result<Exploration, Error> {
         let _tables = self.tables.hold(budget);
         match (puzzle.finite(), &puzzle.0) {
-            (None, Layout::Open(open)) => {
-                let mut census = Census::new(open);
-                let stopped = literal::explore(open, distance, budget, &mut census)?;
-                Ok(Exploration::new(puzzle, open, census, stopped))
-            }
+            (None, Layout::Open(open)) => Ok(Exploration::new(puzzle, open, Map::of_open(open, distance, budget)?)),
             (finite, _) => {
                 let finite = &*finite.expect("a board that is not open is finite");
-                let mut census = Census::new(finite);
-                let threads = self.options.threads;
-                let stopped = if finite.features().are_within(Census::TAKES) {
-                    census.take(finite, distance, threads, budget).err()
-                } else if sliding::applies(finite) {
-                    sliding::take_census(finite, &mut census, distance, threads, budget).err()
-                } else {
-                    literal::explore(finite, distance, budget, &mut census)?
-                };
-                Ok(Exploration::new(puzzle, finite, census, stopped))
+                let map = Map::of_finite(finite, distance, self.options.threads, budget)?;
+                Ok(Exploration::new(puzzle, finite, map))
             }
         }
     }

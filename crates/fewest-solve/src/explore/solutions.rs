@@ -11,7 +11,7 @@ use fewest_base::error::Error;
 use fewest_model::answer::{Entry, Move, Moves, Plan};
 use fewest_model::plain::{Position, World, lanes_of};
 use fewest_model::puzzle::{Finite, Layout, Point, Puzzle, Step};
-use fewest_spaces::table::{Extent, MOST_LISTED, Routes, Table, turns_from};
+use fewest_spaces::{Extent, MOST_LISTED, Routes, Table, general, turns_from};
 use rustc_hash::FxHashMap;
 
 /// The states of the table's first turn.
@@ -84,13 +84,13 @@ fn from_either_end(puzzle: &Arc<Finite>, most: usize, distance: u64, budget: &Bu
 }
 
 fn from_goal(puzzle: &Arc<Finite>, most: usize, extent: Extent, budget: &Budget) -> Result<Plans<u32>, Stop> {
-    if !puzzle.features().are_within(Table::TAKES) {
+    if !puzzle.features().are_within(general::TAKES) {
         return Err(Stop::Memory);
     }
-    let table = Table::new(puzzle.clone(), extent, budget)?;
+    let table = Table::new(puzzle.clone(), extent, 1, budget)?;
     match table.distance(&Position::start(&**puzzle)) {
         Some(cost) => Routes { world: &**puzzle, cost, distance: |at: &_| table.distance(at), budget }.plans(most),
-        None => table.stopped.map_or(Ok(Vec::new()), Err),
+        None => table.stopped().map_or(Ok(Vec::new()), Err),
     }
 }
 

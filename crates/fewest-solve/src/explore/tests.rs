@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use fewest_base::budget::Stop;
 use fewest_base::int::Int;
-use fewest_testing::{brute_force, random_cars, random_mix, random_puzzle, random_site, random_toy};
+use fewest_testing::{brute_force, random_mix, random_site};
 
 use super::*;
 
@@ -21,58 +21,9 @@ fn text(map: &Exploration) -> String {
     String::from_utf8(out).unwrap()
 }
 
-/// The map by the plain rules, by hashing and, if that applies, by numbering.
-fn every_way(puzzle: &Puzzle, distance: u64, threads: usize) -> Vec<Exploration> {
-    let (finite, budget) = (&*puzzle.finite().unwrap(), &Budget::unlimited());
-    let mut plain = Census::new(finite);
-    literal::explore(finite, distance, budget, &mut plain).unwrap();
-    let all = [plain].into_iter().chain(Census::each_way(finite, distance, threads));
-    let mut maps: Vec<_> = all.map(|census| Exploration::new(puzzle, finite, census, None)).collect();
-    for map in &mut maps {
-        map.farthest_positions.sort();
-        assert_eq!(map.farthest_positions.len() as u64, map.layers[map.layers.len() - 1].min(10));
-    }
-    for map in &maps[1..] {
-        let facts = |map: &Exploration| {
-            let all = (map.layers[map.layers.len() - 1] <= 10).then(|| map.farthest_positions.clone());
-            (map.layers.clone(), map.complete, map.goal_distance, map.optimal_solutions.clone(), all)
-        };
-        assert_eq!(facts(map), facts(&maps[0]), "{puzzle:?}");
-    }
-    maps
-}
-
-#[test]
-fn every_way_agrees_on_random_mixes() {
-    let (mut numbered, mut several) = (0, 0);
-    for seed in 0..2000 {
-        let puzzle = random_puzzle(&mut Rng::with_seed(seed));
-        let maps = every_way(&puzzle, u64::MAX, 1);
-        assert_eq!(maps[0].goal_distance, brute_force(&*puzzle.finite().unwrap()), "{puzzle:?}");
-        numbered += usize::from(maps.len() == 3);
-        several += usize::from(maps[0].optimal_solutions.as_ref().unwrap() > &1);
-        let near = every_way(&puzzle, 2, 1);
-        assert!(maps[0].layers.starts_with(&near[0].layers) && near[0].layers.len() <= 3);
-    }
-    assert!(numbered > 800 && several > 300, "{numbered} {several}");
-}
-
-#[test]
-fn blocks_exits_and_goal_lists_are_mapped_as_by_the_plain_rules() {
-    let (budget, mut ran) = (&Budget::unlimited(), 0);
-    for seed in 0..2000 {
-        let puzzle = [random_toy, random_toy, random_cars][seed % 3](&mut Rng::with_seed(seed as u64));
-        let finite = &*puzzle.finite().unwrap();
-        let [mut plain, mut tuned] = [0; 2].map(|_| Census::new(finite));
-        if sliding::applies(finite) {
-            literal::explore(finite, u64::MAX, budget, &mut plain).unwrap();
-            sliding::take_census(finite, &mut tuned, u64::MAX, 1 + seed % 2, budget).unwrap();
-            let facts = |own: Census<u32>| (own.layers, own.complete, own.goal_distance, own.optimal_solutions);
-            assert_eq!(facts(tuned), facts(plain), "{puzzle:?}");
-            ran += 1;
-        }
-    }
-    assert!(ran > 1200, "{ran}");
+fn explore_within(puzzle: &Puzzle, distance: u64) -> Exploration {
+    let options = ExploreOptions { distance: Some(distance), ..ExploreOptions::default() };
+    Solver::default().explore_with(puzzle, &options, &Budget::unlimited()).unwrap()
 }
 
 #[test]
@@ -91,23 +42,9 @@ fn lengths_give_a_layer_for_each_distance() {
         let setting =
             fewest_model::puzzle::Setting { count: fewest_model::puzzle::Count::Moves, ..(*finite.setting).clone() }
                 .into();
-        let by_moves = Census::each_way(&fewest_model::puzzle::Finite { setting, ..(*finite).clone() }, u64::MAX, 1)
-            .swap_remove(0);
+        let by_moves = fewest_model::puzzle::Finite { setting, ..(*finite).clone() };
+        let by_moves = Map::of_finite(&by_moves, u64::MAX, 1, &Budget::unlimited()).unwrap();
         assert_eq!((map.goal_distance, map.reachable()), (brute_force(&*finite), Some(by_moves.layers.iter().sum())));
-    }
-}
-
-#[test]
-fn threads_and_long_words_agree() {
-    let puzzles = [
-        "start = '867/254/3.1'\ngoal = '123/456/78.'",
-        "start = 'aaab/bbbb/aa.c'\ngoal = '????/????/c???'",
-        "start = 'aaaaa/aaaaa/aaa.b/bbbbb'\nmoves = 'knight'",
-        "start = 'abc/d.e/.ff'\ngoal = 'ff./e.d/cba'\ncount = 'runs'",
-    ];
-    for text in puzzles {
-        let maps = every_way(&puzzle(text), u64::MAX, 3);
-        assert!(maps.len() == 3 && maps[0].reachable().unwrap() > 20_000, "{text}");
     }
 }
 
@@ -136,7 +73,7 @@ fn counts_pass_128_bits() {
 fn endless_boards_are_explored_to_a_distance() {
     let (solver, budget) = (Solver::default(), Budget::unlimited());
     let knight = puzzle("board = 'plane'\nmoves = 'knight'\nstart = { N = [0, 0] }\ngoal = { N = [1, 1] }");
-    let map = solver.explore_within(&knight, 4, &budget).unwrap();
+    let map = explore_within(&knight, 4);
     assert_eq!((map.layers.as_slice(), map.reachable()), ([1, 8, 32, 68, 96].as_slice(), None));
     assert_eq!((map.goal_distance, map.optimal_solutions), (Some(2), Some(2.into())));
     let stuck = explore("board = 'line'\nmoves = 'jump'\nstart = { o = [0, 5] }");
@@ -251,7 +188,7 @@ fn an_endless_board_is_mapped_near_its_goal() {
     ];
     for (rules, cells, distance) in cases {
         let own = puzzle(&format!("{rules}\nstart = {cells}\ngoal = {cells}"));
-        let forward = Solver::default().explore_within(&own, distance, &Budget::unlimited()).unwrap();
+        let forward = explore_within(&own, distance);
         assert_eq!(from_goal(&own, Some(distance)).unwrap().layers, forward.layers, "{rules}");
         let made = generate(&own, |own| own.cost = Some(distance)).unwrap().puzzles.remove(0);
         assert_eq!(fewest_testing::solve_checked(&made).cost, Some(distance.into()));

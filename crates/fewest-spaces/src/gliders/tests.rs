@@ -1,8 +1,8 @@
 use fastrand::Rng;
-use fewest_portfolio::Options;
-use fewest_testing::{brute_force, by_method, optimum, puzzle, random_gliders, solve_checked};
+use fewest_portfolio::{Entry, Options};
+use fewest_testing::{brute_force, by_method, optimum, puzzle, random_gliders};
 
-use super::GLIDERS;
+const GLIDERS: Entry = crate::tests::entry!(super::TAKES, super::exact);
 
 #[test]
 fn it_equals_brute_force_on_any_number_of_threads() {
@@ -25,5 +25,5 @@ fn a_robot_in_the_next_row_of_the_widest_board_stops_nobody() {
         "board = '64x3'\nmoves = 'glide'\nstart = { a = [60, 0], b = [0, 1], c = [63, 2] }\ngoal = { a = [62, 1], '*' = '?' }",
     );
     let answer = by_method(&GLIDERS, &wide, &Options::default()).unwrap();
-    assert_eq!([optimum(&answer), optimum(&solve_checked(&wide))], [brute_force(&*wide.finite().unwrap()); 2]);
+    assert_eq!(optimum(&answer), brute_force(&*wide.finite().unwrap()));
 }

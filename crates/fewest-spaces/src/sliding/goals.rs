@@ -1,75 +1,94 @@
 //! Lists the positions that meet the goal, by backtracking, so that a search can also start from them.
 
+use std::cmp::Reverse;
+
 use fewest_base::budget::{Budget, Stop, Ticker};
+use fewest_search::Goals;
 
+use super::layout::Layout;
 use super::occupancy::Occupancy;
-use super::space::{Key, Space};
 
-struct Packing<'a, O: Occupancy, const W: usize> {
-    space: &'a Space<'a, O, W>,
+/// Testing a whole position costs about this many tries.
+const LEAF: usize = 32;
+/// The pieces are set down by recursion, so they must be few.
+const MOST_PIECES: usize = 256;
+
+struct Lister<'a, 'b, O: Occupancy> {
+    layout: &'a Layout<'a>,
+    bodies: &'a [O::Body],
     /// The pieces in the order in which they are set down. A group's stay together.
     order: Vec<usize>,
     /// By group: the placements that some goal admits.
     admitted: Vec<Vec<u32>>,
     covered: O,
     at: Vec<u32>,
-    found: Vec<Key<W>>,
+    found: &'a mut Goals<'b>,
     tries_left: usize,
     ticker: Ticker<'a>,
 }
 
-/// All of them, or `None` if that takes more than so many tries.
-pub(super) fn list<O: Occupancy, const W: usize>(
-    space: &Space<'_, O, W>,
+/// Returns false if that takes more than so many tries.
+pub(super) fn list<O: Occupancy>(
+    layout: &Layout<'_>,
+    bodies: &[O::Body],
     tries: usize,
+    found: &mut Goals<'_>,
     budget: &Budget,
-) -> Result<Option<Vec<Key<W>>>, Stop> {
-    let (placements, puzzle) = (&space.placements, space.placements.puzzle);
+) -> Result<bool, Stop> {
+    if layout.slots.len() > MOST_PIECES {
+        return Ok(false);
+    }
+    let placements = &layout.placements;
+    let puzzle = placements.puzzle;
     let is_admitted = |&number: &usize| placements.all[number].goals != 0;
     let admitted: Vec<Vec<u32>> = (placements.groups.iter())
         .map(|group| group.placements.clone().filter(is_admitted).map(|number| number as u32).collect())
         .collect();
-    let mut order: Vec<usize> = (0..space.fields.len()).collect();
+    let mut order: Vec<usize> = (0..layout.slots.len()).collect();
     // Pieces with a place of their own go first, and then the large ones, so that dead ends show early.
     order.sort_by_key(|&piece| {
-        let number = space.fields[piece].group as usize;
+        let number = layout.slots[piece].group as usize;
         let group = &placements.groups[number];
         let size = puzzle.setting.labels[group.label as usize].offsets().len();
-        (admitted[number].len() == group.placements.len(), std::cmp::Reverse(size), number)
+        (admitted[number].len() == group.placements.len(), Reverse(size), number)
     });
-    let _memory = budget.reserve(tries / LEAF * 2 * size_of::<Key<W>>())?;
-    let (covered, at) = (O::empty(puzzle.board.cell_count()), vec![0; order.len()]);
-    let mut packing =
-        Packing { space, order, admitted, covered, at, found: Vec::new(), tries_left: tries, ticker: budget.ticker() };
-    Ok(packing.place(0, 0, u64::MAX)?.then_some(packing.found))
+    let covered = O::empty(puzzle.board.cell_count());
+    let at = vec![0; order.len()];
+    Lister { layout, bodies, order, admitted, covered, at, found, tries_left: tries, ticker: budget.ticker() }.place(
+        0,
+        0,
+        u64::MAX,
+    )
 }
 
-/// Testing a whole position costs about this many tries.
-const LEAF: usize = 32;
-
-impl<O: Occupancy, const W: usize> Packing<'_, O, W> {
+impl<O: Occupancy> Lister<'_, '_, O> {
     /// Sets down all pieces after the first `done`, the next on its `skipped`th placement or a later one.
     /// `goals` are those that admit the pieces so far. False once the tries are used up.
     fn place(&mut self, done: usize, skipped: usize, goals: u64) -> Result<bool, Stop> {
-        let (space, piece) = (self.space, self.order.get(done).copied());
-        let group = piece.map(|piece| space.fields[piece].group as usize);
-        let tries = group.map_or(LEAF, |group| 1 + self.admitted[group].len() - skipped);
+        let layout = self.layout;
+        let piece = self.order.get(done).copied();
+        let group = piece.map(|piece| layout.slots[piece].group as usize);
+        let tries = group
+            .map_or(LEAF + layout.placements.puzzle.choices.len(), |group| 1 + self.admitted[group].len() - skipped);
         let Some(tries_left) = self.tries_left.checked_sub(tries) else { return Ok(false) };
         self.tries_left = tries_left;
         self.ticker.spend(tries)?;
         let Some((piece, group)) = piece.zip(group) else {
-            self.found.extend(Some(space.pack(self.at.iter().copied())).filter(|key| space.is_goal(key)));
+            let key = layout.pack(self.at.iter().copied());
+            if layout.is_goal(&key) {
+                (self.found)(&key)?;
+            }
             return Ok(true);
         };
-        let goes_on = piece + 1 < space.placements.groups[group].pieces.end;
+        let group_goes_on = piece + 1 < layout.placements.groups[group].pieces.end;
         for index in skipped..self.admitted[group].len() {
             let placement = self.admitted[group][index];
-            let (body, goals) =
-                (&space.bodies[placement as usize], goals & space.placements.all[placement as usize].goals);
+            let body = &self.bodies[placement as usize];
+            let goals = goals & layout.placements.all[placement as usize].goals;
             if goals != 0 && self.covered.is_free(body) {
                 self.at[piece] = placement;
                 self.covered.toggle(body);
-                if !self.place(done + 1, if goes_on { index + 1 } else { 0 }, goals)? {
+                if !self.place(done + 1, if group_goes_on { index + 1 } else { 0 }, goals)? {
                     return Ok(false);
                 }
                 self.covered.toggle(body);

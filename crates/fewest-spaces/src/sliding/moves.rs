@@ -1,118 +1,237 @@
 //! The positions that one move, or under `runs` one whole run, leads to.
 
-use fewest_base::machine::{apart, bits};
-use fewest_base::work::Work;
+use std::sync::Arc;
 
+use fewest_base::budget::{Budget, Reservation, Stop};
+use fewest_base::machine::{apart, bits};
+use fewest_base::work::{Meter, Work};
+use fewest_search::{Copies, Goals, Key, Space, Successors};
+
+use super::goals;
+use super::layout::{Layout, for_engine};
 use super::occupancy::Occupancy;
-use super::placements::{Group, NOWHERE};
-use super::space::{Key, Space};
+use super::placements::{Group, NOWHERE, Placements};
+
+/// For moves that are compiled for no one number of words.
+pub(super) const ANY_WORDS: usize = 0;
 
 /// Which end of a search moves. It indexes [`Placement::left`](super::placements::Placement::left).
-pub(super) const FORWARD: usize = 0;
-pub(super) const BACKWARD: usize = 1;
+const FORWARD: usize = 0;
+const BACKWARD: usize = 1;
 
-pub(super) struct Successor<const W: usize> {
-    pub(super) key: Key<W>,
-    /// What must still be paid to reach the other end.
-    pub(super) left: u64,
-    /// The placement that the piece has reached.
-    pub(super) to: u32,
+/// The goal's positions are first listed after this much work, and again whenever the work has grown fourfold.
+const FIRST_LISTING: Work = 400_000;
+/// A try takes some 2 ns, so a listing that fails costs a twelfth of the search so far.
+const WORK_PER_TRY: Work = 24;
+
+/// The cells of every placement.
+pub(super) struct Bodies<O: Occupancy> {
+    pub(super) all: Vec<O::Body>,
+    _memory: Reservation,
 }
 
-/// One thread's room to list moves in.
-pub(super) struct Mover<'a, O: Occupancy, const W: usize> {
-    space: &'a Space<'a, O, W>,
+impl<O: Occupancy> Bodies<O> {
+    fn new(placements: &Placements<'_>, budget: &Budget) -> Result<Bodies<O>, Stop> {
+        let puzzle = placements.puzzle;
+        let mut memory = budget.reserve(4 * puzzle.board.slots())?;
+        let mut numbers = vec![NOWHERE; puzzle.board.slots()];
+        (0..).zip(puzzle.board.cells()).for_each(|(number, cell)| numbers[cell as usize] = number);
+        let mut all = Vec::new();
+        let mut ticker = budget.ticker();
+        for group in &placements.groups {
+            let label = &puzzle.setting.labels[group.label as usize];
+            memory.grow(group.placements.len() * (2 * size_of::<O::Body>() + 4 * label.offsets().len()))?;
+            let cells = |placement: u32| {
+                let placement = placements.all.get(placement as usize).filter(|placement| !placement.is_gone);
+                placement.into_iter().flat_map(|at| puzzle.body(label, at.cell)).map(|cell| numbers[cell as usize])
+            };
+            for placement in group.placements.start as u32..group.placements.end as u32 {
+                ticker.spend(label.offsets().len())?;
+                let halo = placements.links_of(placement).iter().flat_map(|&next| cells(next));
+                all.push(O::body(cells(placement), halo));
+            }
+        }
+        Ok(Bodies { all, _memory: memory })
+    }
+}
+
+/// One thread's room to list moves in, for keys of `WORDS` words. Aligned so that threads share no cache line.
+#[repr(align(128))]
+pub(super) struct Mover<'a, O: Occupancy, const WORDS: usize> {
+    layout: &'a Layout<'a>,
+    bodies: Arc<Bodies<O>>,
     covered: O,
+    /// By slot: the placement.
     at: Vec<u32>,
+    after: Vec<u64>,
     /// Room for the placements that a piece reaches, and by placement the number of the last run that reached it.
     reached: Vec<u32>,
     marks: Vec<u64>,
     runs: u64,
-    pub(super) work: Work,
+    /// The most cells of any piece.
+    largest: usize,
+    next_listing: Work,
 }
 
-impl<'a, O: Occupancy, const W: usize> Mover<'a, O, W> {
-    pub(super) fn new(space: &'a Space<'a, O, W>) -> Self {
-        let puzzle = space.placements.puzzle;
-        let marks = apart(0, if puzzle.setting.count.joins_runs() { space.bodies.len() } else { 0 });
-        let (covered, at) = (O::empty(puzzle.board.cell_count()), apart(0, space.fields.len()));
+impl<'a, O: Occupancy + 'a, const WORDS: usize> Mover<'a, O, WORDS> {
+    pub(super) fn copies(layout: &'a Layout<'a>, threads: usize, budget: &Budget) -> Result<Copies<'a>, Stop> {
+        let placements = &layout.placements;
+        let puzzle = placements.puzzle;
+        let bodies = Arc::new(Bodies::<O>::new(placements, budget)?);
         // Several rides may reach one placement.
         let room = |group: &Group| group.placements.len() * (1 + group.slides.len());
-        let links = space.placements.all.iter().map(|placement| placement.links.len()).max().unwrap_or(0);
-        let reached = apart(0, 1 + links + space.placements.groups.iter().map(room).max().unwrap_or(0));
-        Mover { space, covered, at, reached, marks, runs: 0, work: 0 }
+        let most_links = placements.all.iter().map(|placement| placement.links.len()).max().unwrap_or(0);
+        let most_reached = 1 + most_links + placements.groups.iter().map(room).max().unwrap_or(0);
+        Copies::new(threads, || {
+            Ok(Mover::<O, WORDS> {
+                layout,
+                bodies: bodies.clone(),
+                covered: O::empty(puzzle.board.cell_count()),
+                at: apart(0, layout.slots.len()),
+                after: apart(0, layout.packing.words()),
+                reached: apart(0, most_reached),
+                marks: apart(0, if puzzle.setting.count.joins_runs() { placements.all.len() } else { 0 }),
+                runs: 0,
+                largest: puzzle.setting.labels.iter().map(|label| label.offsets().len()).max().unwrap_or(1),
+                next_listing: FIRST_LISTING,
+            })
+        })
     }
 
     /// A successor may be listed more than once.
-    #[inline(always)]
-    pub(super) fn expand(&mut self, key: &Key<W>, end: usize, mut visit: impl FnMut(Successor<W>)) {
-        let Mover { space, covered, at, reached, marks, runs, work } = self;
-        let (placements, bodies) = (&space.placements, &space.bodies[..]);
-        let (mut sum, mut listed) = (0, 0);
-        for (at, field) in at.iter_mut().zip(&space.fields) {
-            *at = field.get(key);
+    fn list(&mut self, key: &[u64], end: usize, next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let Mover { layout, covered, at, reached, marks, runs, .. } = self;
+        let placements = &layout.placements;
+        let bodies = &self.bodies.all[..];
+        let mut small = [0; WORDS];
+        let after = if WORDS == ANY_WORDS { &mut self.after[..] } else { &mut small[..] };
+        let key = &key[..after.len()];
+        let left = |placement: u32| u64::from(placements.all[placement as usize].left[end]);
+        let mut sum = 0;
+        for (at, slot) in at.iter_mut().zip(&layout.slots) {
+            *at = slot.get(key);
             covered.toggle(&bodies[*at as usize]);
-            sum += u64::from(placements.all[*at as usize].left[end]);
+            sum += left(*at);
         }
+        let mut listed = 0;
         for first in (0..at.len()).step_by(64) {
             // Found without a branch, since which pieces have room is hard to predict.
             let has_room = |(bit, &at): (usize, &u32)| u64::from(covered.has_room(&bodies[at as usize])) << bit;
             let movable = at[first..].iter().take(64).enumerate().map(has_room).fold(0, |all, bit| all | bit);
             for piece in bits(movable).map(|bit| first + bit) {
-                let (from, group) = (at[piece], &placements.groups[space.fields[piece].group as usize]);
+                let from = at[piece];
+                let group = &placements.groups[layout.slots[piece].group as usize];
                 covered.toggle(&bodies[from as usize]);
-                let mut len = 0;
-                if marks.is_empty() {
-                    space.hops(covered, group, from, |to, is_legal| {
-                        reached[len] = to;
-                        len += usize::from(is_legal);
-                    });
+                let lifted = Lifted { placements, bodies, covered: &*covered, group };
+                let len = if marks.is_empty() {
+                    lifted.list_moves(from, reached)
                 } else {
                     *runs += 1;
-                    marks[from as usize] = *runs;
-                    let (mut via, mut done) = (from, 0);
-                    loop {
-                        space.hops(covered, group, via, |to, is_legal| {
-                            let mark = &mut marks[to as usize];
-                            reached[len] = to;
-                            len += usize::from(is_legal & (*mark != *runs));
-                            *mark = if is_legal { *runs } else { *mark };
-                        });
-                        if done == len {
-                            break;
-                        }
-                        (via, done) = (reached[done], done + 1);
+                    lifted.list_run(from, reached, marks, *runs)
+                };
+                covered.toggle(&bodies[from as usize]);
+                let others = sum - left(from);
+                for &to in &reached[..len] {
+                    after.copy_from_slice(key);
+                    shift(layout, after, at, group, piece, to);
+                    if next.add_with(after, 1, for_engine(others + left(to))) && next.wants_atoms() {
+                        next.set_atom(layout.atom(after, to));
                     }
                 }
-                covered.toggle(&bodies[from as usize]);
-                let others = sum - u64::from(placements.all[from as usize].left[end]);
-                for &to in &reached[..len] {
-                    let left = others + u64::from(placements.all[to as usize].left[end]);
-                    visit(Successor { key: space.moved(key, at, group, piece, to), left, to });
-                }
-                listed += len as Work;
+                listed += len;
             }
         }
         covered.clear(at.iter().map(|&at| &bodies[at as usize]));
-        *work += 4 * at.len() as Work + 12 * listed;
-    }
-
-    /// The keys of the successors, each once.
-    pub(super) fn successors(&mut self, key: &Key<W>) -> Vec<Key<W>> {
-        let mut keys = Vec::new();
-        self.expand(key, FORWARD, |next| keys.push(next.key));
-        keys.sort_unstable();
-        keys.dedup();
-        keys
+        meter.spend((4 * at.len() + 8 * listed) * O::work(self.largest))
     }
 }
 
-impl<O: Occupancy, const W: usize> Space<'_, O, W> {
-    /// Visits placements, each with whether one move takes a lifted piece there. That is too hard to predict to branch on.
+impl<'a, O: Occupancy + 'a, const WORDS: usize> Space for Mover<'a, O, WORDS> {
+    fn words(&self) -> usize {
+        self.after.len()
+    }
+
+    fn start(&mut self) -> Key {
+        self.layout.start()
+    }
+
+    fn successors(&mut self, key: &[u64], next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        self.list(key, FORWARD, next, meter)
+    }
+
+    fn is_goal(&mut self, key: &[u64]) -> bool {
+        self.layout.is_goal(key)
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.layout.placements.is_reversible
+    }
+
+    fn lists_predecessors(&self) -> bool {
+        self.is_reversible()
+    }
+
+    fn predecessors(&mut self, key: &[u64], earlier: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        self.list(key, BACKWARD, earlier, meter)
+    }
+
+    fn goals(&mut self, work: Work, found: &mut Goals<'_>, budget: &Budget) -> Result<bool, Stop> {
+        if work < self.next_listing {
+            return Ok(false);
+        }
+        self.next_listing = work.saturating_mul(4);
+        let tries = (work / WORK_PER_TRY / O::work(self.largest) as Work).min(1 << 30) as usize;
+        goals::list::<O>(self.layout, &self.bodies.all, tries, found, budget)
+    }
+}
+
+/// A piece that is lifted off the board, among the others.
+struct Lifted<'a, O: Occupancy> {
+    placements: &'a Placements<'a>,
+    bodies: &'a [O::Body],
+    covered: &'a O,
+    group: &'a Group,
+}
+
+impl<O: Occupancy> Lifted<'_, O> {
+    /// Writes the placements that one move reaches to the start of `reached`, and returns how many they are.
     #[inline(always)]
-    fn hops(&self, covered: &O, group: &Group, from: u32, mut visit: impl FnMut(u32, bool)) {
-        let placements = &self.placements;
-        let is_free = |placement: u32| self.bodies.get(placement as usize).is_some_and(|body| covered.is_free(body));
+    fn list_moves(&self, from: u32, reached: &mut [u32]) -> usize {
+        let mut len = 0;
+        self.hops(from, |to, is_legal| {
+            reached[len] = to;
+            len += usize::from(is_legal);
+        });
+        len
+    }
+
+    /// The same for a run, which has a number that is not in `marks`.
+    #[inline(always)]
+    fn list_run(&self, from: u32, reached: &mut [u32], marks: &mut [u64], run: u64) -> usize {
+        marks[from as usize] = run;
+        let mut via = from;
+        let mut done = 0;
+        let mut len = 0;
+        loop {
+            self.hops(via, |to, is_legal| {
+                let mark = &mut marks[to as usize];
+                reached[len] = to;
+                len += usize::from(is_legal & (*mark != run));
+                *mark = if is_legal { run } else { *mark };
+            });
+            if done == len {
+                return len;
+            }
+            via = reached[done];
+            done += 1;
+        }
+    }
+
+    /// Visits placements, each with whether one move takes the piece there. That is too hard to predict to branch on.
+    #[inline(always)]
+    fn hops(&self, from: u32, mut visit: impl FnMut(u32, bool)) {
+        let Lifted { placements, bodies, covered, group } = *self;
+        let is_free = |placement: u32| bodies.get(placement as usize).is_some_and(|body| covered.is_free(body));
         let lands = |placement: u32| placements.all[placement as usize].lands;
         // A piece that is gone has no links.
         let Some((slides, leaps)) = placements.links_of(from).split_at_checked(group.slides.len()) else { return };
@@ -120,9 +239,11 @@ impl<O: Occupancy, const W: usize> Space<'_, O, W> {
             visit(lands(to), is_free(to));
         }
         for (way, (&first, gait)) in slides.iter().zip(&group.slides).enumerate() {
-            let (mut last, mut next) = (from, first);
+            let mut last = from;
+            let mut next = first;
             while is_free(next) {
-                (last, next) = (next, placements.links_of(next)[way]);
+                last = next;
+                next = placements.links_of(last)[way];
                 if gait.rides() {
                     visit(lands(last), true);
                 }
@@ -132,27 +253,26 @@ impl<O: Occupancy, const W: usize> Space<'_, O, W> {
             }
         }
     }
+}
 
-    /// The key with one piece moved, and its group in order again.
-    #[inline(always)]
-    fn moved(&self, key: &Key<W>, at: &[u32], group: &Group, mut piece: usize, to: u32) -> Key<W> {
-        let mut key = *key;
-        self.fields[piece].toggle(&mut key, at[piece]);
-        let mut pass = |gap: usize, other: usize| {
-            self.fields[other].toggle(&mut key, at[other]);
-            self.fields[gap].toggle(&mut key, at[other]);
-            other
-        };
-        if to > at[piece] {
-            while piece + 1 < group.pieces.end && at[piece + 1] < to {
-                piece = pass(piece, piece + 1);
-            }
-        } else {
-            while piece > group.pieces.start && at[piece - 1] > to {
-                piece = pass(piece, piece - 1);
-            }
+/// Moves one piece in a key, and puts its group in order again.
+#[inline(always)]
+fn shift(layout: &Layout<'_>, key: &mut [u64], at: &[u32], group: &Group, mut piece: usize, to: u32) {
+    let slots = &layout.slots;
+    slots[piece].toggle(key, at[piece]);
+    let mut pass = |gap: usize, other: usize| {
+        slots[other].toggle(key, at[other]);
+        slots[gap].toggle(key, at[other]);
+        other
+    };
+    if to > at[piece] {
+        while piece + 1 < group.pieces.end && at[piece + 1] < to {
+            piece = pass(piece, piece + 1);
         }
-        self.fields[piece].toggle(&mut key, to);
-        key
+    } else {
+        while piece > group.pieces.start && at[piece - 1] > to {
+            piece = pass(piece, piece - 1);
+        }
     }
+    slots[piece].toggle(key, to);
 }

@@ -8,6 +8,9 @@ pub(super) trait Occupancy: Send {
 
     fn empty(cells: usize) -> Self;
 
+    /// How many times the work of one step grows for a body of so many cells.
+    fn work(cells: usize) -> usize;
+
     /// `halo` has the other cells that any one offset would cover.
     fn body(cells: impl Iterator<Item = u32>, halo: impl Iterator<Item = u32>) -> Self::Body;
 
@@ -43,6 +46,10 @@ impl<const N: usize> Occupancy for Bits<N> {
         Bits([0; N])
     }
 
+    fn work(_: usize) -> usize {
+        1
+    }
+
     fn body(cells: impl Iterator<Item = u32>, halo: impl Iterator<Item = u32>) -> Self::Body {
         [Self::of(cells), Self::of(halo)]
     }
@@ -75,6 +82,10 @@ impl Occupancy for Flags {
 
     fn empty(cells: usize) -> Self {
         Flags(vec![false; cells])
+    }
+
+    fn work(cells: usize) -> usize {
+        1 + cells / 2
     }
 
     fn body(cells: impl Iterator<Item = u32>, _: impl Iterator<Item = u32>) -> Self::Body {

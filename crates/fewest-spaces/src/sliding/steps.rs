@@ -2,26 +2,26 @@
 
 use fewest_model::plain::{Position, World};
 use fewest_model::puzzle::{Finite, Step};
+use fewest_search::Key;
 use rustc_hash::FxHashMap;
 
-use super::occupancy::Occupancy;
-use super::space::{Key, Space};
+use super::layout::Layout;
 
 /// A piece goes from one cell to another, or with `None` off the board, in one move or one run.
 pub(super) type Leg = (u32, Option<u32>);
 
-pub(super) fn along<O: Occupancy, const W: usize>(space: &Space<'_, O, W>, path: &[Key<W>]) -> Vec<Step> {
-    let all = &space.placements.all;
-    let leg = |pair: &[Key<W>]| {
-        let [before, after] = [0, 1].map(|index| space.unpack(&pair[index]).collect::<Vec<u32>>());
-        // All placements rise, since those of each group do.
-        let only_in = |one: &[u32], other: &[u32]| {
-            let found = one.iter().find(|own| !all[**own as usize].is_gone && other.binary_search(own).is_err());
-            found.map(|&own| all[own as usize].cell)
-        };
+pub(super) fn along(layout: &Layout<'_>, path: &[Key]) -> Vec<Step> {
+    let all = &layout.placements.all;
+    // All placements of a key rise, since those of each group do.
+    let only_in = |one: &[u32], other: &[u32]| {
+        let found = one.iter().find(|&at| !all[*at as usize].is_gone && other.binary_search(at).is_err());
+        found.map(|&at| all[at as usize].cell)
+    };
+    let leg = |pair: &[Key]| {
+        let [before, after] = [0, 1].map(|index| layout.unpack(&pair[index]).collect::<Vec<u32>>());
         (only_in(&before, &after).expect("a piece has moved"), only_in(&after, &before))
     };
-    of_legs(space.placements.puzzle, path.windows(2).map(leg))
+    of_legs(layout.placements.puzzle, path.windows(2).map(leg))
 }
 
 /// Each leg takes as few moves as it can.

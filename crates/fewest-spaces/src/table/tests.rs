@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use fewest_base::budget::{Budget, Stop};
-use fewest_model::plain::{Position, World, replay};
-use fewest_model::puzzle::{Feature, Features, Finite, Layout, Piece, Puzzle, Setting};
-use fewest_solve::Solver;
+use fewest_model::plain::replay;
+use fewest_model::puzzle::{Feature, Features, Piece, Puzzle, Setting};
 use fewest_testing::{brute_force, puzzle, random_cars, random_gliders, random_mix};
 
 use super::*;
+use crate::general::{self, Lane};
+use crate::{Map, Routes, turns_from};
 
 /// Every placement, each once, by trying every cell for every piece. `None` if that is too much work.
 fn placements(puzzle: &Finite) -> Option<Vec<Vec<u32>>> {
@@ -43,11 +43,12 @@ fn a_table_equals_brute_force_from_every_placement() {
             .map_or(random_mix as fn(&mut Rng) -> Puzzle, |own| *own)(rng);
         let finite = puzzle.finite().unwrap();
         let Some(all) = placements(&finite) else { continue };
-        let table = Table::new(finite.clone(), Extent::WHOLE, &budget).unwrap();
+        let table = Table::new(finite.clone(), Extent::WHOLE, 1, &budget).unwrap();
+        let is_unique = table.unique(&budget).unwrap();
         let state = |cells: Vec<u32>| Position::new(&*finite, cells).state(&*finite);
         let mut starts: BTreeMap<_, _> =
             table.starts().map(|start| (state(table.cells(start.number)), start)).collect();
-        assert!(table.is_complete && starts.len() == table.starts().count(), "{seed}");
+        assert!(table.is_complete() && starts.len() == table.starts().count(), "{seed}");
         for cells in all {
             let pieces = finite.pieces.iter().zip(&cells).map(|(piece, &start)| Piece { start, ..piece.clone() });
             let setting = Setting { came_from: Default::default(), ..(*finite.setting).clone() };
@@ -70,10 +71,10 @@ fn a_table_equals_brute_force_from_every_placement() {
             let Some(start) = start.filter(|_| rng.u8(..4) == 0) else { continue };
             let routes =
                 Routes { world: &own, cost: start.distance, distance: |at: &_| table.distance(at), budget: &budget };
-            let forward = Solver::default().explore(&Puzzle(Layout::Finite(own.clone().into())), &budget).unwrap();
+            let forward = Map::of_finite(&own, u64::MAX, 1, &budget).unwrap();
             let (count, plans) = (routes.count().unwrap(), routes.plans(5).unwrap());
             assert_eq!(
-                (Some(&count), start.is_unique),
+                (Some(&count), is_unique[start.number as usize]),
                 (forward.optimal_solutions.as_ref(), count == 1),
                 "{seed} {cells:?}"
             );
@@ -81,13 +82,13 @@ fn a_table_equals_brute_force_from_every_placement() {
             for (index, plan) in plans.iter().enumerate() {
                 assert!(replay(&own, plan) == Ok(start.distance) && !plans[..index].contains(plan), "{seed} {cells:?}");
             }
-            (solved, unique) = (solved + 1, unique + usize::from(start.is_unique));
+            (solved, unique) = (solved + 1, unique + usize::from(count == 1));
         }
         assert!(starts.is_empty(), "{seed}");
         (puzzles, seen.0) = (puzzles + 1, seen.0 | finite.features().0);
     }
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
-    assert_eq!(seen, Table::TAKES);
+    assert_eq!(seen, general::TAKES);
     assert_eq!(Features::ALL.beyond(seen).collect::<Vec<_>>(), [Feature::OpenBoard]);
 }
 

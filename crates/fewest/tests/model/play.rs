@@ -81,7 +81,9 @@ fn a_written_puzzle_reads_back_as_the_same() {
             continue;
         };
         let facts = |puzzle: &Puzzle| {
-            let map = Solver::default().explore_within(puzzle, 4000, &budget).unwrap();
+            let mut options = fewest::ExploreOptions::default();
+            options.distance = Some(4000);
+            let map = Solver::default().explore_with(puzzle, &options, &budget).unwrap();
             (map.layers, map.distances, map.goal_distance, map.optimal_solutions)
         };
         let [one, other] = [&toml, &json].map(|text| Reader::default().parse(text, &budget).unwrap());

@@ -167,7 +167,6 @@ fn puzzles_are_explored_timed_and_drawn() -> Outcome {
     let (puzzle, solver, budget, mut out) = (pocket()?, Solver::default(), Budget::unlimited(), Vec::new());
     let map: Exploration = solver.explore(&puzzle, &budget)?;
     assert_eq!((map.reachable(), map.farthest()), (Some(12u64), Some(6u64)));
-    assert_eq!(solver.explore_within(&puzzle, 2u64, &budget)?.layers, [1, 2, 2]);
     let _: String = map.headline();
     map.write_json(None, &mut out).and(map.write_text(&mut out))?;
 

@@ -13,8 +13,9 @@ use smallvec::SmallVec;
 use super::cells::Cells;
 use super::leaf::{BARRED, Price, Tariffs};
 use super::star::{MOST_LEAVES, Star};
+use crate::searches::{SEARCH, note_exhaustion};
 use crate::sliding::placements::NOWHERE;
-use crate::sliding::{METHOD, steps};
+use crate::sliding::steps;
 
 const NONE: u32 = u32::MAX;
 /// Many small tables, so that growing one never stalls the search.
@@ -217,12 +218,12 @@ impl Resumable for Search<'_> {
         let mut meter = Meter::new(budget);
         while self.lowest < self.open.len() {
             let bound = incumbent.cost().unwrap_or(u64::MAX).min(self.lowest as u64);
-            incumbent.offer_bound(METHOD, bound, Searched::Search { bound });
+            incumbent.offer_bound(SEARCH, bound, Searched::Search { bound });
             while !incumbent.is_settled() && meter.total < work {
                 let Some(node) = self.open[self.lowest].pop() else { break };
                 if !self.nodes[node as usize].is_dropped {
                     if self.goal_cost(node).is_some_and(|cost| incumbent.cost().is_none_or(|known| cost < known)) {
-                        incumbent.offer_plan(METHOD, self.star.placements.puzzle, self.steps(node));
+                        incumbent.offer_plan(SEARCH, self.star.placements.puzzle, self.steps(node));
                     }
                     self.expand(node, &mut meter)?;
                 }
@@ -233,10 +234,7 @@ impl Resumable for Search<'_> {
             }
             self.lowest += 1;
         }
-        match incumbent.cost() {
-            Some(bound) => incumbent.offer_bound(METHOD, bound, Searched::Search { bound }),
-            None => incumbent.prove_impossible(METHOD, Searched::Exhausted { positions: self.positions() }),
-        }
+        note_exhaustion(self.positions(), incumbent);
         Ok(false)
     }
 }
