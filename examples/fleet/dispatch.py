@@ -99,7 +99,7 @@ def main() -> int:
     print(f"{answer.status}: {answer.reason}", file=sys.stderr)
     if report.plan != "verified" or report.schedule != "verified":
         return 1
-    sys.stdout.write(answer.to_csv())
+    sys.stdout.buffer.write(answer.to_csv().encode())
     return 0
 
 

@@ -125,14 +125,16 @@ impl Job {
 
     fn read(&self, is_aside: bool, budget: &Budget) -> Result<BoardFile, Error> {
         let source = source_of(&self.text, &ending(Some(&self.path)));
-        self.keys.refuse_misplaced(source)?;
-        match source {
-            BoardSource::Puzzle => self.puzzle_or_board(is_aside, budget),
-            _ if !self.reader.takes_rows() => {
-                Err(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"))
-            }
-            _ => Ok(BoardFile::new(source, read_bare(&self.text, &self.path, source, &self.keys, budget)?)),
+        if source == BoardSource::Puzzle {
+            // A broken site passes for a puzzle, so its own fault comes before that of a key.
+            let file = self.puzzle_or_board(is_aside, budget)?;
+            return self.keys.refuse_misplaced(source).map(|()| file);
         }
+        self.keys.refuse_misplaced(source)?;
+        if !self.reader.takes_rows() {
+            return Err(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"));
+        }
+        Ok(BoardFile::new(source, read_bare(&self.text, &self.path, source, &self.keys, budget)?))
     }
 
     fn puzzle_or_board(&self, is_aside: bool, budget: &Budget) -> Result<BoardFile, Error> {

@@ -158,6 +158,10 @@ impl Found {
 }
 
 impl NamedFile {
+    pub(super) fn is_private(&self) -> bool {
+        self.found.is_private
+    }
+
     /// For an error whose origin is in this file.
     pub(super) fn placed(&self, error: Error) -> Error {
         self.found.named(error.locate(&self.text))

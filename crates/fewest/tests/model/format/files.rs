@@ -81,6 +81,11 @@ fn no_error_of_a_bounded_puzzle_quotes_a_named_file() {
         let [open, private] = reads.map(|read| format!("{:?}", read.unwrap_err()));
         assert!(open.contains("SECRET") && !private.to_uppercase().contains("SECRET"), "{open}\n{private}");
     }
+    fs::write(folder.path().join("site"), nav2.to_string()).unwrap();
+    for guess in ["SECR", "SECX"] {
+        let text = format!("board = {{ site = 'site', ignore = '{guess}' }}\nstart.v = 'a'\ngoal.v = 'z'");
+        assert!(bounded(folder.path(), &text).is_ok(), "{guess}");
+    }
     let read = bounded(folder.path(), "board.edges = 'data'\nstart.v = 'a'\ngoal.v = 'z'").unwrap();
     let report = check_text(&read, "a -> SECRE").to_string();
     assert!(report.contains("`SECRE` is no cell") && !report.contains("SECRET"), "{report}");

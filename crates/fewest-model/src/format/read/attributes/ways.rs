@@ -10,6 +10,9 @@ use super::meaning::Meaning;
 use super::table::Table;
 use super::{Heeded, Rules, words};
 
+/// The most values of a column whose meaning is remembered.
+const MOST_KNOWN: usize = 1024;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
     /// From its first cell to its second.
@@ -24,14 +27,17 @@ pub(super) fn read(table: &Table, columns: &[Heeded<'_>], rules: &Rules, budget:
     let mut stated: Vec<Option<Way>> = vec![None; table.rows.len()];
     let mut ticker = budget.ticker();
     let speaks_of_ways = |heeded: &&Heeded<'_>| {
-        !heeded.meaning.is_amount() && !matches!(heeded.meaning, Meaning::Detail(_) | Meaning::Door)
+        !heeded.meaning.is_amount() && !matches!(heeded.meaning, Meaning::Detail(_) | Meaning::Index | Meaning::Door)
     };
     let mut ways_back = WaysBack { table, rules, listed: None };
     for heeded in columns.iter().filter(speaks_of_ways) {
         // A column has few different values, as a rule.
         let mut known = FxHashMap::default();
         for (row, value) in &heeded.column.values {
-            ticker.spend(8)?;
+            ticker.spend(8 + value.len())?;
+            if known.len() > MOST_KNOWN {
+                known.clear();
+            }
             let refusal = |why: &str| table.refusal(*row, heeded.column, why);
             let said = known.entry(value).or_insert_with(|| way_of(heeded.meaning, value));
             let Some(way) = *said.as_ref().map_err(|why| refusal(why))? else { continue };

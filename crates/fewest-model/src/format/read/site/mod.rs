@@ -71,7 +71,7 @@ pub(super) fn read(file: &NamedFile, keys: &Keys<'_>, budget: &Budget) -> Result
     let as_no_site = |error: Error| in_site(error.with_gist("this cannot be read as a site"));
     let (root, _tree) = syntax::parse(&file.text, budget).map_err(as_no_site)?;
     let format = format_of(&root).map_err(as_no_site)?;
-    let policy = Policy::new(keys.ignore, format, &file.text)?;
+    let policy = Policy::new(keys.ignore, format, file)?;
     let offer = (format.offer)(&root, &policy, budget).map_err(in_site)?;
     let fleet = Fleet::choose(&offer, format, keys)?;
     let lift = keys.lift.map(|node| read_lift(node, format)).transpose()?;

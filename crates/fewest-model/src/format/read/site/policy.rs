@@ -8,6 +8,7 @@ use fewest_base::error::Error;
 use fewest_base::words::{brief, listed, quoted, suggestion};
 
 use super::Format;
+use crate::format::read::files::NamedFile;
 use crate::format::read::tree::Node;
 
 /// What `ignore` lists to pass coordinates that seem to be no metres.
@@ -20,8 +21,10 @@ pub(super) struct Policy {
 }
 
 impl Policy {
-    /// A name that is neither a property of the format nor a word of the file's `text` is a slip.
-    pub(super) fn new(ignore: Option<&Node<'_>>, format: &Format, text: &str) -> Result<Policy, Error> {
+    /// A name that is neither a property of the format nor a word of the file is a slip.
+    ///
+    /// For a private file any name passes, or a puzzle could find out what that holds, a letter at a time.
+    pub(super) fn new(ignore: Option<&Node<'_>>, format: &Format, file: &NamedFile) -> Result<Policy, Error> {
         let items = ignore.map_or(&[][..], Node::items);
         if let Some(item) = items.get(MOST_IGNORED) {
             return Err(item.error(format!("`ignore` may list at most {MOST_IGNORED} properties")));
@@ -31,7 +34,7 @@ impl Policy {
         for item in items {
             let name = item.text().filter(|name| !name.is_empty());
             let name = name.ok_or_else(|| item.unexpected("a property's name"))?;
-            if !known().any(|property| property == name) && !text.contains(name) {
+            if !known().any(|property| property == name) && !file.is_private() && !file.text.contains(name) {
                 let near = suggestion(name, known());
                 return Err(item.error(format!("the site has no property {} to ignore{near}", quoted(name))));
             }
