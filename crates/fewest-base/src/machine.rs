@@ -64,6 +64,24 @@ pub fn prefetch<T>(array: &[T], index: usize) {
     let _ = (array, index);
 }
 
+/// A bit for each of eight numbers that equals `wanted` in the bits of `mask`.
+#[inline(always)]
+pub fn equal_under_mask(numbers: &[u32; 8], mask: u32, wanted: u32) -> u32 {
+    #[cfg(target_feature = "sse2")]
+    {
+        use safe_arch::{
+            bitand_m128i, cast_to_m128_from_m128i, cmp_eq_mask_i32_m128i, move_mask_m128, set_splat_i32_m128i,
+        };
+        let [mask, wanted] = [mask, wanted].map(|number| set_splat_i32_m128i(number as i32));
+        let of_four =
+            |four| move_mask_m128(cast_to_m128_from_m128i(cmp_eq_mask_i32_m128i(bitand_m128i(four, mask), wanted)));
+        let [low, high] = bytemuck::cast(*numbers);
+        (of_four(low) | of_four(high) << 4) as u32
+    }
+    #[cfg(not(target_feature = "sse2"))]
+    (0..8).fold(0, |bits, index| bits | u32::from(numbers[index] & mask == wanted) << index)
+}
+
 /// The places of a word's set bits, rising.
 #[inline(always)]
 pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {

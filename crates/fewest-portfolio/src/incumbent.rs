@@ -5,9 +5,44 @@ use fewest_base::int::Int;
 use fewest_model::answer::evidence::Evidence;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::plain::{self, World};
-use fewest_model::puzzle::{Count, Finite, OpenPlan, Step};
+use fewest_model::puzzle::{Count, Features, Finite, OpenPlan, Step, features};
 
 use crate::Gap;
+
+/// The features under which a move changes one piece's place, and costs at least 1.
+const EACH_MOVES_ITSELF: Features = features![
+    Grid,
+    Graph,
+    OpenBoard,
+    OneWay,
+    KeepOut,
+    ClosedLanes,
+    NoTurn,
+    Clearance,
+    Exclusive,
+    Walls,
+    Still,
+    Leaps,
+    Rides,
+    Glides,
+    GlidesToPieces,
+    Jumps,
+    SidedJumps,
+    Mirrors,
+    Toward,
+    MixedRules,
+    Runs,
+    Length,
+    Turns,
+    NoAttack,
+    SharedLabels,
+    Zones,
+    FreePieces,
+    Exits,
+    GoalList,
+    Blocks,
+    Alike
+];
 
 /// A plan in the form that its method built.
 #[derive(Clone)]
@@ -34,19 +69,22 @@ pub struct Incumbent {
 }
 
 impl Incumbent {
-    /// What is known at a glance: each piece that is out of place must move.
+    /// What is known before any method: each piece that is out of place must move, or at least one of them.
     pub fn new(world: &impl World) -> Incumbent {
-        let (setting, pieces) = (world.setting(), world.misplaced(|piece| &world.pieces()[piece].start) as u64);
-        let mut incumbent = Incumbent::with_bound("none", setting.count, pieces.into(), Basic::Misplaced { pieces });
-        if pieces == 0 {
-            (incumbent.cost, incumbent.plan) = (Some(Int::ZERO), Some(Draft::Steps(Vec::new())));
+        let misplaced = world.misplaced(|piece| &world.pieces()[piece].start) as u64;
+        let is_one_for_each = world.features().are_within(EACH_MOVES_ITSELF);
+        let pieces = if is_one_for_each { misplaced } else { misplaced.min(1) };
+        let mut incumbent =
+            Incumbent::with_bound("none", world.setting().count, pieces.into(), Basic::Misplaced { pieces });
+        if misplaced == 0 {
+            incumbent.cost = Some(Int::ZERO);
+            incumbent.plan = Some(Draft::Steps(Vec::new()));
         }
         incumbent
     }
 
     #[inline]
     pub fn with_bound(method: &'static str, count: Count, bound: Int, evidence: impl Into<Evidence>) -> Self {
-        let (evidence, plan_exists, lacks_room) = (evidence.into(), false, false);
         Incumbent {
             count,
             gap: Gap::default(),
@@ -54,9 +92,9 @@ impl Incumbent {
             plan: None,
             bound,
             impossible: false,
-            evidence,
-            plan_exists,
-            lacks_room,
+            evidence: evidence.into(),
+            plan_exists: false,
+            lacks_room: false,
             method,
         }
     }
@@ -84,7 +122,9 @@ impl Incumbent {
     #[inline]
     pub fn offer(&mut self, method: &'static str, cost: Int, plan: Option<Draft>) {
         if self.cost.as_ref().is_none_or(|known| cost < *known || (cost == *known && self.plan.is_none())) {
-            (self.cost, self.plan, self.method) = (Some(cost), plan, method);
+            self.cost = Some(cost);
+            self.plan = plan;
+            self.method = method;
         }
     }
 
@@ -92,17 +132,23 @@ impl Incumbent {
     pub fn offer_bound(&mut self, method: &'static str, bound: impl Into<Int>, evidence: impl Into<Evidence>) {
         let bound = bound.into();
         if bound > self.bound && !self.impossible {
-            (self.bound, self.evidence, self.method) = (bound, evidence.into(), method);
+            self.bound = bound;
+            self.evidence = evidence.into();
+            self.method = method;
         }
     }
 
     pub fn prove_impossible(&mut self, method: &'static str, evidence: impl Into<Evidence>) {
-        (self.impossible, self.evidence, self.method) = (true, evidence.into(), method);
+        self.impossible = true;
+        self.evidence = evidence.into();
+        self.method = method;
     }
 
     /// A plan that the limits leave no time to replay and to write is not claimed.
     pub(super) fn withdraw_plan(&mut self) {
-        (self.cost, self.plan, self.plan_exists) = (None, None, true);
+        self.cost = None;
+        self.plan = None;
+        self.plan_exists = true;
     }
 
     #[inline]

@@ -257,25 +257,37 @@ impl<S: State> Listed<'_, S> {
     #[inline(always)]
     fn list(&mut self, key: &[u64], estimate: Option<&Question<'_, u32, S>>, next: &mut Successors) {
         let state = S::read(&key[..words::<S>()], 0);
-        let key = &mut self.key[..words::<S>()];
-        let mut add = |state: &S, cost: u32| {
-            key.fill(0);
-            state.write(key, 0);
-            next.add_with(key, cost.into(), estimate.map_or(0, |estimate| estimate(state)).into());
-        };
         match &self.problem.moves {
             Moves::Unit(moves) => {
                 self.states.clear();
                 moves(&state, &mut self.states);
-                self.states.iter().for_each(|state| add(state, 1));
+                for state in &self.states {
+                    add(state, 1, estimate, &mut self.key, next);
+                }
             }
             Moves::Costed(moves) => {
                 self.costed.clear();
                 moves(&state, &mut self.costed);
-                self.costed.iter().for_each(|(state, cost)| add(state, *cost));
+                for (state, cost) in &self.costed {
+                    add(state, *cost, estimate, &mut self.key, next);
+                }
             }
         }
     }
+}
+
+#[inline(always)]
+fn add<S: State>(
+    state: &S,
+    cost: u32,
+    estimate: Option<&Question<'_, u32, S>>,
+    key: &mut [u64],
+    next: &mut Successors,
+) {
+    let key = &mut key[..words::<S>()];
+    key.fill(0);
+    state.write(key, 0);
+    next.add_with(key, cost.into(), estimate.map_or(0, |estimate| estimate(state)).into());
 }
 
 impl<S: State + Send + Sync> Space for Listed<'_, S> {

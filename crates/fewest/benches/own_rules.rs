@@ -87,8 +87,7 @@ fn scatter(mut drawing: Vec<u8>, free: u8, marks: &str, rng: &mut Rng) -> String
 }
 
 fn tilt(solver: Solver) -> Found {
-    let seed = std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap());
-    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O########ggggggbbbbbbbb", &mut Rng::with_seed(seed));
+    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O########ggggggbbbbbbbb", &mut Rng::with_seed(7));
     let board = tilt::Board::new(&drawing);
     let start = (tilt::cells(&drawing, "g"), tilt::cells(&drawing, "b"));
     shortest(solver, start, |state, next| board.moves(state, next), |&(green, _)| green == 0, false)
@@ -116,7 +115,10 @@ fn amphipod(solver: Solver) -> Found {
     let goal = amphipod::burrow(&["AAA", "BBB", "CCC", "DDD", "EEE", "FFF"]);
     let moves = |at: &_, next: &mut _| amphipod::moves(&[1, 3, 10, 30, 100, 300], 3, at, next);
     if let Solver::Pathfinding = solver {
-        return (pathfinding::prelude::dijkstra(&start, listed(moves), |&at| at == goal).map(|found| found.1.into()), 0);
+        return (
+            pathfinding::prelude::dijkstra(&start, listed(moves), |&at| at == goal).map(|found| found.1.into()),
+            0,
+        );
     }
     let outcome = Problem::with_costs(start, moves, |&at| at == goal).threads(THREADS).solve(&Budget::unlimited());
     (outcome.optimum(), outcome.states)
@@ -164,7 +166,8 @@ fn main() {
     for (space, (name, _)) in SPACES.iter().enumerate() {
         let [ours, theirs] = ["fewest", "pathfinding"].map(|solver| run_apart(space, solver));
         assert_eq!(ours.optimum, theirs.optimum, "{name}");
-        let [our_cost, their_cost] = [&ours, &theirs].map(|run| format!("{:.2} s, {:.0} MiB", run.seconds, run.mebibytes));
+        let [our_cost, their_cost] =
+            [&ours, &theirs].map(|run| format!("{:.2} s, {:.0} MiB", run.seconds, run.mebibytes));
         println!(
             "| {name} | {} | {:.1} | {our_cost} | {their_cost} | {:.1} times | {:.0}% |",
             ours.optimum,

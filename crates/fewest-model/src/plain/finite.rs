@@ -1,7 +1,7 @@
 //! The rules on a finite board, one cell at a time.
 
 use super::{Counters, Position, TakenLane, WhichLane, World};
-use crate::puzzle::{Cell, Choice, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
+use crate::puzzle::{Cell, Choice, Features, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
 impl World for Finite {
     type Cell = u32;
@@ -9,6 +9,10 @@ impl World for Finite {
     #[inline]
     fn setting(&self) -> &Setting {
         &self.setting
+    }
+
+    fn features(&self) -> Features {
+        Finite::features(self)
     }
 
     #[inline]

@@ -19,7 +19,7 @@ use std::hash::Hash;
 
 use fewest_base::budget::Budget;
 
-use crate::puzzle::{Cell, Choice, Piece, Setting, misplaced};
+use crate::puzzle::{Cell, Choice, Features, Piece, Setting, misplaced};
 pub use driving::{Driving, WhichLane};
 pub use outcome::Outcome;
 pub use position::{Counters, Position};
@@ -45,6 +45,8 @@ pub trait World {
     type Cell: Clone + Ord + Hash + Debug;
 
     fn setting(&self) -> &Setting;
+
+    fn features(&self) -> Features;
 
     fn pieces(&self) -> &[Piece<Self::Cell>];
 

@@ -3,7 +3,7 @@
 use fewest_base::int::Int;
 
 use super::{Position, World};
-use crate::puzzle::{Cell, Choice, Gait, Motion, Open, Piece, Point, Setting, Space};
+use crate::puzzle::{Cell, Choice, Features, Gait, Motion, Open, Piece, Point, Setting, Space};
 
 /// A ride of up to this many cells is listed whole.
 const LISTED_RIDE: i64 = 64;
@@ -13,6 +13,11 @@ impl World for Open {
 
     fn setting(&self) -> &Setting {
         &self.setting
+    }
+
+    #[inline]
+    fn features(&self) -> Features {
+        Open::features(self)
     }
 
     fn pieces(&self) -> &[Piece<Point>] {

@@ -1,12 +1,12 @@
 //! A hash table of numbers, in four bytes each. The keys are kept elsewhere.
 //!
-//! A slot holds one more than a number in its low bits, and part of the key's hash in the others. Eight slots make a
+//! A slot holds a number in its low bits, and in the others a part of the key's hash that is never 0. Eight slots make a
 //! bucket, which is half a cache line and is searched without a branch. A full bucket overflows into the next.
 
 use std::ops::Range;
 
 use fewest_base::budget::Stop;
-use fewest_base::machine::{prefetch, zeroed};
+use fewest_base::machine::{equal_under_mask, prefetch, zeroed};
 
 const BUCKET: usize = 8;
 type Bucket = [u32; BUCKET];
@@ -27,7 +27,12 @@ impl Layout {
 
     #[inline(always)]
     pub(super) fn slot(self, hash: u64, number: u32) -> u32 {
-        hash as u32 & !self.number_mask | (number + 1)
+        self.part(hash) | number
+    }
+
+    #[inline(always)]
+    fn part(self, hash: u64) -> u32 {
+        (hash as u32 & !self.number_mask).max(self.number_mask + 1)
     }
 
     #[inline(always)]
@@ -38,26 +43,14 @@ impl Layout {
     /// A bit for each slot that is in use and has the hash's part.
     #[inline(always)]
     pub(super) fn matches(self, bucket: &Bucket, hash: u64) -> u32 {
-        let part = hash as u32 & !self.number_mask;
-        slots_where(bucket, |slot| (slot ^ part).wrapping_sub(1) < self.number_mask)
+        equal_under_mask(bucket, !self.number_mask, self.part(hash))
     }
 
-    /// The number in the first of these slots, or 0 if there is none.
+    /// The number in the first of these slots, of which there should be one.
     #[inline(always)]
     pub(super) fn first_number(self, bucket: &Bucket, matches: u32) -> u32 {
-        let slot = bucket[matches.trailing_zeros() as usize % BUCKET];
-        let all_if_any = u32::from(matches != 0).wrapping_neg();
-        (slot & self.number_mask).wrapping_sub(1) & all_if_any
+        bucket[(matches | 1 << (BUCKET - 1)).trailing_zeros() as usize % BUCKET] & self.number_mask
     }
-}
-
-#[inline(always)]
-fn slots_where(bucket: &Bucket, holds: impl Fn(u32) -> bool) -> u32 {
-    let mut bits = 0;
-    for (index, &slot) in bucket.iter().enumerate() {
-        bits |= u32::from(holds(slot)) << index;
-    }
-    bits
 }
 
 #[inline(always)]
@@ -68,7 +61,7 @@ pub(super) fn is_full(bucket: &Bucket) -> bool {
 /// Puts a slot's value into a bucket that is not full.
 #[inline(always)]
 pub(super) fn fill(bucket: &mut Bucket, slot: u32) {
-    bucket[slots_where(bucket, |slot| slot == 0).trailing_zeros() as usize % BUCKET] = slot;
+    bucket[equal_under_mask(bucket, u32::MAX, 0).trailing_zeros() as usize % BUCKET] = slot;
 }
 
 pub(super) struct Index {
@@ -86,7 +79,8 @@ impl Index {
     /// It has at least so many slots, and takes any number below that.
     pub(super) fn new(slots: usize) -> Result<Index, Stop> {
         let buckets = slots.div_ceil(BUCKET).max(1);
-        let count = u32::try_from(buckets * BUCKET).map_err(|_| Stop::Memory)?;
+        // A slot keeps a bit for the hash.
+        let count = i32::try_from(buckets * BUCKET).map_err(|_| Stop::Memory)?;
         let slots: Box<[u32]> = zeroed((buckets + 1) * BUCKET)?;
         let first = slots.as_ptr().align_offset(size_of::<Bucket>()) % BUCKET;
         let layout = Layout { buckets, number_mask: u32::MAX >> count.leading_zeros() };

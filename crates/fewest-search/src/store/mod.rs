@@ -141,7 +141,9 @@ impl Store {
         for ((number, &hash), is_open) in numbers.iter_mut().zip(&hashes).zip(&mut is_open) {
             let bucket = &buckets[layout.home(hash)];
             let matches = layout.matches(bucket, hash);
-            *number = self.first_indexed + layout.first_number(bucket, matches);
+            // Without a match it reads a key that is in the cache anyway, so that no branch is needed.
+            *number = self.first_indexed
+                + std::hint::select_unpredictable(matches == 0, 0, layout.first_number(bucket, matches));
             self.keys.prefetch(*number as usize);
             *is_open = index::is_full(bucket) | (matches & matches.wrapping_sub(1) != 0);
         }
@@ -203,13 +205,15 @@ impl Store {
 
     #[inline(always)]
     fn insert_hashed(&mut self, hash: u64, key: &[u64]) -> u32 {
-        self.probe(hash, key).unwrap_or_else(|bucket| {
-            let number = self.len();
-            let slot = self.index.layout.slot(hash, number - self.first_indexed);
-            index::fill(&mut self.index.buckets_mut()[bucket], slot);
-            self.keys.push(key);
-            number
-        })
+        let bucket = match self.probe(hash, key) {
+            Ok(number) => return number,
+            Err(bucket) => bucket,
+        };
+        let number = self.len();
+        let slot = self.index.layout.slot(hash, number - self.first_indexed);
+        index::fill(&mut self.index.buckets_mut()[bucket], slot);
+        self.keys.push(key);
+        number
     }
 
     fn make_room(&mut self, keys: &[u64], threads: usize, budget: &Budget) -> Result<(), Stop> {

@@ -46,7 +46,8 @@ fn threads_and_both_ends_agree_on_a_wide_search() {
     let wide = puzzle(
         "blocks = true\nstart = 'aabc./ddef./g..hh/g..ij'\ngoal = '.cbaa/.fedd/hh..g/ji..g'\nalike = [['b', 'c', 'e', 'f', 'i', 'j']]",
     );
-    let [one, three] = [1, 3].map(|threads| by_method(&SLIDING, &wide, &Options { threads, ..Options::default() }).unwrap());
+    let [one, three] =
+        [1, 3].map(|threads| by_method(&SLIDING, &wide, &Options { threads, ..Options::default() }).unwrap());
     assert_eq!(json_of(&one), json_of(&three));
     assert_eq!(check_text(&wide, &json_of(&one)).ruling(), fewest_check::Ruling::Verified);
 }
