@@ -87,8 +87,7 @@ fn scatter(mut drawing: Vec<u8>, free: u8, marks: &str, rng: &mut Rng) -> String
 }
 
 fn tilt(solver: Solver) -> Found {
-    let seed = std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap());
-    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O########ggggggbbbbbbbb", &mut Rng::with_seed(seed));
+    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O########ggggggbbbbbbbb", &mut Rng::with_seed(7));
     let board = tilt::Board::new(&drawing);
     let start = (tilt::cells(&drawing, "g"), tilt::cells(&drawing, "b"));
     shortest(solver, start, |state, next| board.moves(state, next), |&(green, _)| green == 0, false)
