@@ -151,8 +151,7 @@ fn the_keys_of_a_lane_are_columns_too() {
     std::fs::write(folder.path().join("p.toml"), "board.edges = 'data'\nstart.A = 'a'\ngoal.A = 'z'").unwrap();
     let puzzle = Puzzle::load(folder.path().join("p.toml")).unwrap();
     assert_eq!(optimum(&solve_checked(&puzzle)), Some(3000));
-    let mut options = fewest::Options::default();
-    options.schedule = true;
+    let options = fewest::Options { schedule: true, ..Default::default() };
     assert!(json_of(&Solver::new(options).solve(&puzzle, &Budget::unlimited())).contains(r#""makespan":8,"#));
     let curved = "arcs = 'data', xy = { a = [0, 0], z = [4, 3] }";
     assert_eq!(with(curved, "a z {'via': [(0, 3)]}"), Ok(Some(7000)));

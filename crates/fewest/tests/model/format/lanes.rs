@@ -82,8 +82,7 @@ fn bad_lanes_are_refused_at_their_place() {
 
 #[test]
 fn a_wait_is_in_the_times_and_not_in_the_cost() {
-    let mut options = fewest::Options::default();
-    options.schedule = true;
+    let options = fewest::Options { schedule: true, ..Default::default() };
     let scheduled = |puzzle: &fewest::Puzzle| {
         json_of(&fewest::Solver::new(options.clone()).solve(puzzle, &fewest::Budget::unlimited()))
     };

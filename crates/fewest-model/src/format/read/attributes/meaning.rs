@@ -52,7 +52,8 @@ const NAMES: [(Meaning, &str); 7] = [
     ),
     (
         Meaning::Open,
-        "open enabled active available passable traversable usable drivable walkable navigable routable inservice allowed permitted offen",
+        "open enabled active available passable traversable usable drivable walkable navigable routable \
+        inservice allowed permitted offen",
     ),
     (Meaning::Status, "direction dir directionality status richtung"),
 ];
@@ -64,8 +65,8 @@ const STEMS: &str = "oneway twoway 1way 2way bothway singleway wrongway directio
     restrict access inaccess obstruct obstacle barri allow disallow permit outof inservice noentry keepout offlimit \
     suspend maintenance construction walkab navigab routab reachab unreachab shutdown cordon duplex inuse notinuse \
     einbahn richtung gesperrt sperr geschlossen fermé cerrad sentido";
-const WORDS: &str = "dir uni way ways oriented mutual reciprocal sealed open opened active inactive locked shut barred banned broken \
-    offline online operational removed deleted excluded nogo symmetric asymmetric sens ferme";
+const WORDS: &str = "dir uni way ways oriented mutual reciprocal symmetric asymmetric sens open opened active inactive \
+    locked shut sealed barred banned broken offline online operational removed deleted excluded nogo ferme";
 
 impl Meaning {
     pub(super) fn of(name: &str) -> Meaning {
