@@ -50,6 +50,8 @@ pub const PUZZLES: [&str; 43] = [
 pub const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\nG..S\n";
 pub const SCENARIO: &str = "version 1\n0\tm.map\t4\t3\t0\t0\t3\t2\t4.2\n1\tm.map\t4\t3\t3\t2\t1\t0\t3\n";
 pub const EDGE_LIST: &str = "# a graph\na b {}\nb (0, 1) {'colour': 'red'}\n(0, 1),3\nb\t4\n";
+pub const COLUMNS: &str =
+    "from,to,Length,One way,status,speed\na,b,2.5,no,open,0.5\nb,3,1,no,,\n3,a,4,yes,closed,\nb,Dock #1,1,no,ok,2\n";
 pub const ON_EDGE_LIST: &str = "board = { edges = 'e.txt' }\nstart = { A = 'a', B = 3 }\ngoal = { A = 3, B = 'a' }";
 
 /// Each has the places `1` and `2`. All but the first have two levels.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use fewest::{Budget, Contest, Error, Puzzle, Reader, Ruling, Solver, judge};
 use serde_json::Value;
 
-use crate::corpus::{BISHOP, CHECKERS, EDGE_LIST, MAP, ON_EDGE_LIST, PUZZLES, SCENARIO, SITES, SWAP};
+use crate::corpus::{BISHOP, CHECKERS, COLUMNS, EDGE_LIST, MAP, ON_EDGE_LIST, PUZZLES, SCENARIO, SITES, SWAP};
 use crate::{about, cases, mutate, patience, report_on};
 
 fn assert_placed(error: &Error) {
@@ -42,7 +42,12 @@ fn puzzle_files() {
 fn maps_scenarios_and_edge_lists() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
-    let files = [("m.map", MAP, "s.scen"), ("s.scen", SCENARIO, "s.scen"), ("e.txt", EDGE_LIST, "p.toml")];
+    let files = [
+        ("m.map", MAP, "s.scen"),
+        ("s.scen", SCENARIO, "s.scen"),
+        ("e.txt", COLUMNS, "p.toml"),
+        ("e.txt", EDGE_LIST, "p.toml"),
+    ];
     files.iter().for_each(|(name, text, _)| write(name, text.as_bytes()));
     write("p.toml", ON_EDGE_LIST.as_bytes());
     cases(6000, 600, |rng| {
