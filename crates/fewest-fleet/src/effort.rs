@@ -7,6 +7,9 @@ use fewest_base::work::Work;
 /// About what it takes to expand one node of a search, in which all of `fleet` counts its effort.
 pub(super) const NODE: Work = 100;
 
+/// The work between two looks at the limits.
+const WORK_BETWEEN_POLLS: Work = 4096 * NODE;
+
 pub(super) struct Effort<'a> {
     pub(super) rng: Rng,
     pub(super) budget: &'a Budget,
@@ -26,7 +29,7 @@ impl<'a> Effort<'a> {
         if self.work < self.next_poll {
             return Ok(());
         }
-        self.next_poll = self.work + 4096 * NODE;
+        self.next_poll = self.work + WORK_BETWEEN_POLLS;
         self.budget.check()
     }
 }

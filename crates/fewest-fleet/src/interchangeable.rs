@@ -17,13 +17,24 @@ const MOST_CELLS: usize = 128;
 
 /// Takes the flow, at the same cost, round pieces that stand on a sink, so that they need not be picked up.
 fn spare(board: &Compact<Ways>, flow: &mut Flow, is_sink: &[bool], budget: &Budget) -> Result<(), Stop> {
-    let cells: Vec<u32> = board.pieces.iter().map(|own| own.start).filter(|&cell| is_sink[cell as usize]).collect();
-    let (mut may_stay, is_seen) = (vec![false; board.len()], vec![false; board.len()]);
-    cells.iter().for_each(|&cell| may_stay[cell as usize] = true);
+    let at_home: Vec<u32> =
+        board.pieces.iter().map(|piece| piece.start).filter(|&cell| is_sink[cell as usize]).collect();
+    let mut may_stay = vec![false; board.len()];
+    for &cell in &at_home {
+        may_stay[cell as usize] = true;
+    }
+    let is_seen = vec![false; board.len()];
     let mut detours = Detours { way: board.way(0), may_stay, is_seen, queue: Vec::new(), ticker: budget.ticker() };
-    let units = |flow: &Flow, cell: u32| flow.inflow[cell as usize].iter().map(|arc| arc.1).sum::<u32>();
-    for (most, &spared) in (1..=MOST_UNITS).flat_map(|most| std::iter::repeat(most).zip(&cells)) {
-        while (1..=most).contains(&units(flow, spared)) && detours.divert(flow, spared)? {}
+    let units_into = |flow: &Flow, cell: u32| flow.inflow[cell as usize].iter().map(|&(_, units)| units).sum::<u32>();
+    // The pieces that few units pass are the easiest to spare, so they go first.
+    for most in 1..=MOST_UNITS {
+        for &spared in &at_home {
+            while (1..=most).contains(&units_into(flow, spared)) {
+                if !detours.divert(flow, spared)? {
+                    break;
+                }
+            }
+        }
     }
     Ok(())
 }
@@ -40,11 +51,17 @@ struct Detours<'a> {
 impl Detours<'_> {
     /// Sends a unit round a cycle that takes it off an edge into the cell, and off one out of it, if there is one.
     fn divert(&mut self, flow: &mut Flow, spared: u32) -> Result<bool, Stop> {
-        let (last, mut to) = (self.search(flow, spared)?, spared);
-        for &(from, _) in std::iter::successors(last.map(|last| &self.queue[last]), |own| self.queue.get(own.1)) {
-            flow.send(from, std::mem::replace(&mut to, from));
+        let last = self.search(flow, spared)?;
+        let mut to = spared;
+        let way_back =
+            std::iter::successors(last.map(|last| &self.queue[last]), |&&(_, before)| self.queue.get(before));
+        for &(from, _) in way_back {
+            flow.send(from, to);
+            to = from;
         }
-        self.queue.drain(..).for_each(|(cell, _)| self.is_seen[cell as usize] = false);
+        for (cell, _) in self.queue.drain(..) {
+            self.is_seen[cell as usize] = false;
+        }
         Ok(last.is_some())
     }
 
@@ -55,17 +72,21 @@ impl Detours<'_> {
         is_seen[spared as usize] = true;
         for place in 0..MOST_CELLS {
             let Some(&(from, _)) = queue.get(place) else { break };
-            let senders = flow.inflow[from as usize].iter().map(|arc| arc.0);
+            let senders = flow.inflow[from as usize].iter().map(|&(sender, _)| sender);
             if senders.clone().any(|sender| sender == spared) {
                 return Ok(Some(place));
             }
             let is_open = |&to: &u32| {
                 let is_tight = flow.potential[to as usize] == flow.potential[from as usize] + way.cost(from, to);
-                from != spared && is_tight && !(may_stay[to as usize] && flow.inflow[to as usize].is_empty())
+                let is_spared_already = may_stay[to as usize] && flow.inflow[to as usize].is_empty();
+                from != spared && is_tight && !is_spared_already
             };
             ticker.spend(way.successors(from).len())?;
             for to in senders.chain(way.successors(from).iter().copied().filter(is_open)) {
-                queue.extend((!std::mem::replace(&mut is_seen[to as usize], true)).then_some((to, place)));
+                if !is_seen[to as usize] {
+                    is_seen[to as usize] = true;
+                    queue.push((to, place));
+                }
             }
         }
         Ok(None)
@@ -77,40 +98,54 @@ pub(super) fn plan(board: &Compact<Ways>, mut flow: Flow, budget: &Budget) -> Re
     let moves: usize = flow.inflow.iter().flatten().map(|&(_, units)| units as usize).sum();
     let _memory = budget.reserve(moves * size_of::<Step>() + board.len() * 16 + size_of_val(&*flow.inflow))?;
     let mut label_on = vec![NOBODY; board.len()];
-    board.pieces.iter().for_each(|piece| label_on[piece.start as usize] = piece.label);
-    let (mut is_sink, mut outflow) = (vec![false; board.len()], vec![0; board.len()]);
-    flow.prices.iter().for_each(|&(sink, _)| is_sink[sink as usize] = true);
+    for piece in &board.pieces {
+        label_on[piece.start as usize] = piece.label;
+    }
+    let mut is_sink = vec![false; board.len()];
+    let mut outflow = vec![0; board.len()];
+    for &(sink, _) in &flow.prices {
+        is_sink[sink as usize] = true;
+    }
     spare(board, &mut flow, &is_sink, budget)?;
-    flow.inflow.iter().flatten().for_each(|&(from, units)| outflow[from as usize] += units);
-    let mut to_fill: Vec<u32> =
-        flow.prices.iter().map(|own| own.0).filter(|&sink| outflow[sink as usize] == 0).collect();
-    let (mut steps, mut ticker) = (Vec::with_capacity(moves), budget.ticker());
+    for &(from, units) in flow.inflow.iter().flatten() {
+        outflow[from as usize] += units;
+    }
+    let sinks = flow.prices.iter().map(|&(sink, _)| sink);
+    let mut to_fill: Vec<u32> = sinks.filter(|&sink| outflow[sink as usize] == 0).collect();
+    let mut steps = Vec::with_capacity(moves);
+    let mut ticker = budget.ticker();
     while let Some(mut cell) = to_fill.pop() {
         let first = steps.len();
         while label_on[cell as usize] == NOBODY {
             ticker.tick()?;
             let senders = &mut flow.inflow[cell as usize];
-            let from = senders[0].0;
-            senders[0].1 -= 1;
-            senders.retain(|arc| arc.1 > 0);
+            let (from, units) = senders[0];
+            senders[0] = (from, units - 1);
+            senders.retain(|&mut (_, units)| units > 0);
             outflow[from as usize] -= 1;
-            to_fill.extend((is_sink[from as usize] && outflow[from as usize] == 0).then_some(from));
+            if is_sink[from as usize] && outflow[from as usize] == 0 {
+                to_fill.push(from);
+            }
             steps.push(Step { label: NOBODY, from, to: cell });
             cell = from;
         }
         let Some(&Step { to: sink, .. }) = steps.get(first) else { continue };
-        let label = std::mem::replace(&mut label_on[cell as usize], NOBODY);
+        let label = label_on[cell as usize];
+        label_on[cell as usize] = NOBODY;
         label_on[sink as usize] = label;
         steps[first..].reverse();
-        steps[first..].iter_mut().for_each(|step| step.label = label);
+        for step in &mut steps[first..] {
+            step.label = label;
+        }
     }
     Ok(steps)
 }
 
 /// The moves by which all pieces leave the board, with their cost. `None` if one of them cannot.
 pub(super) fn evacuate(board: &Compact<Ways>, budget: &Budget) -> Result<Option<(Vec<Step>, u64)>, Stop> {
-    let (way, mut memory) = (board.way(0), budget.reserve(board.len() * 24)?);
-    let left: Vec<i64> = match way {
+    let way = board.way(0);
+    let mut memory = budget.reserve(board.len() * 24)?;
+    let to_exit: Vec<i64> = match way {
         Way::TwoWay(graph) => {
             let levels = distances(graph, board.exit(0).iter().copied(), budget)?.into_iter();
             levels.map(|level| if level == UNREACHED { NO_WAY } else { level.into() }).collect()
@@ -120,18 +155,21 @@ pub(super) fn evacuate(board: &Compact<Ways>, budget: &Budget) -> Result<Option<
         }
     };
     let mut pieces: Vec<_> =
-        board.pieces.iter().map(|piece| (left[piece.start as usize], piece.start, piece.label)).collect();
-    if pieces.iter().any(|piece| piece.0 == NO_WAY) {
+        board.pieces.iter().map(|piece| (to_exit[piece.start as usize], piece.start, piece.label)).collect();
+    if pieces.iter().any(|&(distance, ..)| distance == NO_WAY) {
         return Ok(None);
     }
     pieces.sort_unstable();
-    let (mut steps, mut cost, mut ticker) = (Vec::new(), 0u64, budget.ticker());
+    let mut steps = Vec::new();
+    let mut cost = 0u64;
+    let mut ticker = budget.ticker();
     for (distance, mut from, label) in pieces {
         let known = steps.len();
-        while left[from as usize] > 0 {
-            let is_nearer = |&&to: &&u32| left[to as usize] == left[from as usize] - way.cost(from, to) as i64;
+        while to_exit[from as usize] > 0 {
+            let is_nearer = |&&to: &&u32| to_exit[to as usize] == to_exit[from as usize] - way.cost(from, to) as i64;
             let to = *way.successors(from).iter().find(is_nearer).expect("a distance comes from a neighbour's");
-            steps.push(Step { label, from: std::mem::replace(&mut from, to), to });
+            steps.push(Step { label, from, to });
+            from = to;
         }
         ticker.spend(1 + steps.len() - known)?;
         memory.grow(2 * size_of_val(&steps[known..]))?;

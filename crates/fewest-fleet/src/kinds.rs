@@ -28,7 +28,7 @@ pub(super) struct Kinds {
 impl Kind {
     /// The goal, if the kind is one piece with a fixed one.
     pub(super) fn only_goal(&self) -> Option<u32> {
-        (self.pieces.len() == 1).then(|| self.required.first().copied()).flatten()
+        if self.pieces.len() == 1 { self.required.first().copied() } else { None }
     }
 }
 
@@ -38,20 +38,21 @@ impl Kinds {
         // Keyed by address: labels from one diagram share their list, which may be long.
         let mut by_address = FxHashMap::default();
         let mut by_target = FxHashMap::default();
-        for label in board.pieces.chunk_by(|a, b| a.label == b.label) {
-            let (fresh, way) = (kinds.list.len(), board.graph.of_label[label[0].label as usize]);
-            let number = match &label[0].goal {
-                Target::At(_) => fresh,
+        for of_label in board.pieces.chunk_by(|a, b| a.label == b.label) {
+            let new_number = kinds.list.len();
+            let way = board.graph.of_label[of_label[0].label as usize];
+            let number = match &of_label[0].goal {
+                Target::At(_) => new_number,
                 target => *by_address
                     .entry((way, target.cells().map(<[u32]>::as_ptr)))
-                    .or_insert_with(|| *by_target.entry((way, target)).or_insert(fresh)),
+                    .or_insert_with(|| *by_target.entry((way, target)).or_insert(new_number)),
             };
-            if number == fresh {
+            if number == new_number {
                 let leaves = !board.graph.exits[way as usize].is_empty();
                 kinds.list.push(Kind { pieces: Vec::new(), required: Vec::new(), loose: None, leaves });
             }
             let kind = &mut kinds.list[number];
-            for piece in label {
+            for piece in of_label {
                 kind.pieces.push(kinds.of_piece.len() as u32);
                 kinds.of_piece.push(number as u32);
                 match piece.goal {
@@ -96,7 +97,8 @@ impl Kinds {
         budget: &Budget,
     ) -> Result<Result<Flow, Stranded>, Stop> {
         let starts: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].start).collect();
-        let (required, optional) = (&kind.required, &self.optional(kind));
+        let required = &kind.required;
+        let optional = &self.optional(kind);
         match way {
             Way::TwoWay(graph) => cheapest_flow(graph, |_, _| Some(1), &starts, required, optional, budget),
             Way::Directed(lanes) => cheapest_flow(

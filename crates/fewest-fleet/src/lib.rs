@@ -49,12 +49,15 @@ pub const FLEET: Entry = Entry {
     start: Start::Finite(|puzzle, task| {
         // Macro-moves know no traffic rules. Such runs are planned as single moves.
         let is_declined = puzzle.has_traffic_rules() && puzzle.setting.count.joins_runs();
-        Some(Box::new(Fleet::new(puzzle.travellers().filter(|_| !is_declined)?, task.options)))
+        if is_declined {
+            return None;
+        }
+        Some(Box::new(Fleet::new(puzzle.travellers()?, task.options)))
     }),
 };
 
 /// The work on one puzzle, which can be done in parts.
-pub struct Fleet<'a> {
+struct Fleet<'a> {
     leapers: Leapers<'a>,
     threads: usize,
     most_entries: usize,
@@ -71,8 +74,9 @@ enum Stage {
 }
 
 impl<'a> Fleet<'a> {
-    pub fn new(leapers: Leapers<'a>, options: &Options) -> Fleet<'a> {
-        let (threads, rng) = (options.threads.max(1), Rng::with_seed(options.seed));
+    fn new(leapers: Leapers<'a>, options: &Options) -> Fleet<'a> {
+        let threads = options.threads.max(1);
+        let rng = Rng::with_seed(options.seed);
         Fleet { leapers, threads, most_entries: model::MOST_ENTRIES, rng, work: 0, stage: Stage::Fresh }
     }
 }
@@ -87,23 +91,11 @@ impl Method for Fleet<'_> {
         let mut router = Router::new(self.rng.fork(), self.work, budget)?;
         let until = self.work.saturating_add(work.max(1));
         while router.effort.work < until && !incumbent.is_settled() && !matches!(self.stage, Stage::Over) {
-            self.stage = match std::mem::replace(&mut self.stage, Stage::Fresh) {
+            // If a limit comes, the stage is left fresh.
+            let stage = std::mem::replace(&mut self.stage, Stage::Fresh);
+            self.stage = match stage {
                 Stage::Fresh => self.prepare(&mut router, incumbent)?,
-                Stage::Inserting(model, mut insertion) => {
-                    match insertion.work(self.leapers.puzzle, &model, &mut router, until, incumbent)? {
-                        false => Stage::Inserting(model, insertion),
-                        true => {
-                            let workers = Workers::new(
-                                &model,
-                                insertion.table,
-                                self.leapers.puzzle.setting.count,
-                                incumbent.gap,
-                                &router,
-                            );
-                            self.shorten(model, Box::new(workers), &mut router, until, incumbent)?
-                        }
-                    }
-                }
+                Stage::Inserting(model, insertion) => self.insert(model, insertion, &mut router, until, incumbent)?,
                 Stage::Shortening(model, workers) => self.shorten(model, workers, &mut router, until, incumbent)?,
                 Stage::Over => Stage::Over,
             };
@@ -116,12 +108,14 @@ impl Method for Fleet<'_> {
 impl Fleet<'_> {
     /// Finds each piece's distance, and with them the first bound.
     fn prepare(&self, router: &mut Router<'_>, incumbent: &mut Incumbent) -> Result<Stage, Stop> {
-        let (puzzle, budget) = (self.leapers.puzzle, router.effort.budget);
+        let puzzle = self.leapers.puzzle;
+        let budget = router.effort.budget;
         let board = self.leapers.compact(budget)?;
         let kinds = Kinds::new(&board);
         let macros = MacroMoves::new(puzzle, &board, budget)?;
         let roads = puzzle.has_traffic_rules().then(|| Roads::new(puzzle, budget)).transpose()?;
-        if kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none() {
+        let is_one_flow = kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none();
+        if is_one_flow {
             solve_by_flow(puzzle, &board, &kinds, budget, incumbent)?;
             if !macros.counts_runs || incumbent.is_settled() {
                 return Ok(Stage::Over);
@@ -130,6 +124,7 @@ impl Fleet<'_> {
         let Some(mut model) = Model::new(board, kinds, macros, roads, self.most_entries, self.threads, budget)? else {
             return Ok(Stage::Over);
         };
+        // What was measured before a limit came is a bound too.
         let measured = model.measure(budget);
         if !model.macros.counts_runs {
             incumbent.offer_bound(METHOD, model.distances, evidence::distances(puzzle, &model));
@@ -142,6 +137,25 @@ impl Fleet<'_> {
         Ok(Stage::Inserting(Box::new(model), Box::new(insertion)))
     }
 
+    /// Works on the first plan, and goes on to shorten it once it is whole.
+    fn insert(
+        &self,
+        model: Box<Model>,
+        mut insertion: Box<Prioritized>,
+        router: &mut Router<'_>,
+        until: Work,
+        incumbent: &mut Incumbent,
+    ) -> Result<Stage, Stop> {
+        let puzzle = self.leapers.puzzle;
+        let is_whole = insertion.work(puzzle, &model, router, until, incumbent)?;
+        if !is_whole {
+            return Ok(Stage::Inserting(model, insertion));
+        }
+        let workers = Workers::new(&model, insertion.table, puzzle.setting.count, incumbent.gap, router);
+        self.shorten(model, Box::new(workers), router, until, incumbent)
+    }
+
+    /// Takes over what other methods have found, lets the workers work, and offers their plan and bound.
     fn shorten(
         &self,
         model: Box<Model>,
@@ -151,7 +165,9 @@ impl Fleet<'_> {
         incumbent: &mut Incumbent,
     ) -> Result<Stage, Stop> {
         let puzzle = self.leapers.puzzle;
-        if let Some(steps) = incumbent.steps().filter(|_| incumbent.cost() < Some(workers.plan().cost)) {
+        if let Some(steps) = incumbent.steps()
+            && incumbent.cost() < Some(workers.plan().cost)
+        {
             workers.adopt(route::from_steps(puzzle, &model, steps, router.effort.budget)?);
         }
 
@@ -180,7 +196,7 @@ fn solve_by_flow(
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     let kind = &kinds.list[0];
-    let bound = |distances: u64, prices: &[(u32, i64)], incumbent: &mut Incumbent| {
+    let offer_bound = |distances: u64, prices: &[(u32, i64)], incumbent: &mut Incumbent| {
         if !puzzle.setting.count.joins_runs() {
             let prices = evidence::prices(puzzle, board, kind, prices).into_iter().collect();
             incumbent.offer_bound("flow", distances, Evidence::Distances { distances, prices });
@@ -188,11 +204,11 @@ fn solve_by_flow(
     };
     let steps = if kind.leaves {
         let Some((steps, cost)) = interchangeable::evacuate(board, budget)? else { return Ok(()) };
-        bound(cost, &[], incumbent);
+        offer_bound(cost, &[], incumbent);
         steps
     } else {
         let Ok(flow) = kinds.flow(kind, board, board.way(0), budget)? else { return Ok(()) };
-        bound(flow.cost, &flow.prices, incumbent);
+        offer_bound(flow.cost, &flow.prices, incumbent);
         interchangeable::plan(board, flow, budget)?
     };
     incumbent.offer_plan("flow", puzzle, board.on_board(steps));

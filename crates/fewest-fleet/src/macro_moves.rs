@@ -45,8 +45,10 @@ impl Ray {
 
 impl MacroMoves {
     pub(super) fn new(puzzle: &Finite, board: &Compact<Ways>, budget: &Budget) -> Result<MacroMoves, Stop> {
-        let (counts_runs, mut memory) = (puzzle.setting.count.joins_runs(), budget.reserve(0)?);
-        let (mut riders, blocked) = (Vec::new(), puzzle.blocked_cells());
+        let counts_runs = puzzle.setting.count.joins_runs();
+        let mut memory = budget.reserve(0)?;
+        let mut riders = Vec::new();
+        let blocked = puzzle.blocked_cells();
         for label in puzzle.setting.mobilities().firsts {
             let motions = puzzle.setting.rule(label).motions();
             let Some(grid) = puzzle.board.grid().filter(|_| motions.iter().any(|motion| motion.gait.rides())) else {
@@ -55,17 +57,20 @@ impl MacroMoves {
             };
             memory.grow(motions.len() * board.len() * if counts_runs { 4 } else { 16 })?;
             let _scratch = budget.reserve(motions.len() * board.len() * 40 + 4 * grid.slots())?;
-            let (own, mut vertex_of) = (&puzzle.setting.labels[label as usize], vec![NOWHERE; grid.slots()]);
-            let open = (0..)
-                .zip(&board.cells)
-                .filter(|&(_, &cell)| own.may_enter(cell) && blocked.binary_search(&cell).is_err());
-            open.for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
-            let ray = |&Motion { gait, dx, dy }: &Motion| {
+            let rider = &puzzle.setting.labels[label as usize];
+            let mut vertex_of = vec![NOWHERE; grid.slots()];
+            for (vertex, &cell) in (0..).zip(&board.cells) {
+                if rider.may_enter(cell) && blocked.binary_search(&cell).is_err() {
+                    vertex_of[cell as usize] = vertex;
+                }
+            }
+            let mut rays = Vec::with_capacity(motions.len());
+            for &Motion { gait, dx, dy } in motions {
+                budget.check()?;
                 let ahead = |&cell: &u32| grid.shift(cell, dx, dy).filter(|_| vertex_of[cell as usize] != NOWHERE);
                 let next = board.cells.iter().map(|cell| ahead(cell).map_or(NOWHERE, |to| vertex_of[to as usize]));
-                budget.check().map(|()| Ray { next: next.collect(), rides: gait.rides() })
-            };
-            let rays: Vec<Ray> = motions.iter().map(ray).collect::<Result<_, _>>()?;
+                rays.push(Ray { next: next.collect(), rides: gait.rides() });
+            }
             let lines = (!counts_runs).then(|| lines(motions, &rays, budget)).transpose()?;
             riders.push(Some(Rider { rays, lines: lines.map(Way::TwoWay) }));
         }
@@ -93,7 +98,8 @@ impl MacroMoves {
 /// A leap is a line of two cells.
 fn lines(motions: &[Motion], rays: &[Ray], budget: &Budget) -> Result<Graph, Stop> {
     let cells = rays[0].next.len();
-    let (mut edges, mut line) = (Vec::new(), cells as u32);
+    let mut edges = Vec::new();
+    let mut line = cells as u32;
     for (motion, ray) in motions.iter().zip(rays) {
         budget.check()?;
         let reverse = Motion { dx: -motion.dx, dy: -motion.dy, ..*motion };
@@ -101,7 +107,11 @@ fn lines(motions: &[Motion], rays: &[Ray], budget: &Budget) -> Result<Graph, Sto
             continue;
         }
         let mut is_first = vec![true; cells];
-        ray.next.iter().filter(|&&next| ray.rides && next != NOWHERE).for_each(|&next| is_first[next as usize] = false);
+        for &next in &ray.next {
+            if ray.rides && next != NOWHERE {
+                is_first[next as usize] = false;
+            }
+        }
         for first in (0..cells as u32).filter(|&vertex| is_first[vertex as usize] && ray.next(vertex).is_some()) {
             edges.extend(ray.from(first).chain([first]).map(|vertex| (vertex, line)));
             line += 1;

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::kinds::{Kind, Kinds};
 use super::macro_moves::{MacroMoves, Ray};
-use super::potential::{Landmarks, Potential, Slope};
+use super::potential::{GuidedMoves, Landmarks, Potential};
 use super::roads::{Drive, Roads};
 
 /// More table entries than this take longer to fill than landmarks lose in the searches.
@@ -23,6 +23,9 @@ pub(super) const MOST_ENTRIES: usize = 1 << 27;
 const ENTRIES_PER_THREAD: usize = 1 << 18;
 /// Sums of costs below this never overflow.
 const MOST_COST: u64 = 1 << 61;
+/// The typical detour is measured on so many pieces, and on about so many cells for each.
+const SAMPLED_PIECES: usize = 8;
+const SAMPLED_CELLS: usize = 256;
 
 pub(super) struct Model {
     pub(super) board: Compact<Ways>,
@@ -74,33 +77,38 @@ impl Model {
         threads: usize,
         budget: &Budget,
     ) -> Result<Option<Model>, Stop> {
-        let (cells, ways) = (board.len(), &board.graph.list);
-        let all_fit = kinds.list.len().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
+        let cells = board.len();
+        let ways = &board.graph.list;
+        let all_tables_fit = kinds.list.len().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
+        // For each way that needs landmarks: its graph, and a cell from which to look for them.
         let mut seeds = vec![None; ways.len()];
-        let mut per_cell = 0;
+        let mut bytes_per_cell = 0;
         for kind in &kinds.list {
-            let (first, is_estimated) = (kind.pieces[0], !all_fit && kind.only_goal().is_some());
+            let first = kind.pieces[0];
+            let is_estimated = !all_tables_fit && kind.only_goal().is_some();
             match board.way(first) {
                 _ if let Some(roads) = &roads => {
-                    per_cell += size_of::<i64>() * roads.table.pose_count().div_ceil(cells)
+                    bytes_per_cell += size_of::<i64>() * roads.table.pose_count().div_ceil(cells)
                 }
-                _ if macros.lines(board.way_number(first)).is_some() => per_cell += 1,
+                _ if macros.lines(board.way_number(first)).is_some() => bytes_per_cell += 1,
                 Way::TwoWay(graph) if is_estimated => {
                     seeds[board.way_number(first)].get_or_insert((graph, board.pieces[first as usize].start));
                 }
-                Way::TwoWay(_) => per_cell += 1,
-                Way::Directed(_) => per_cell += size_of::<i64>(),
+                Way::TwoWay(_) => bytes_per_cell += 1,
+                Way::Directed(_) => bytes_per_cell += size_of::<i64>(),
             }
         }
-        let threads = threads.min(per_cell * cells / ENTRIES_PER_THREAD).max(1);
-        per_cell += seeds.iter().flatten().count() * Landmarks::BYTES_PER_CELL;
-        let memory = budget.reserve(per_cell.saturating_mul(cells) + board.pieces.len() * 256)?;
-        let landmarks =
-            seeds.into_iter().map(|seed| seed.map(|(graph, seed)| Landmarks::new(graph, seed, budget)).transpose());
-        let landmarks: Vec<_> = landmarks.collect::<Result<_, _>>()?;
+        let threads = threads.min(bytes_per_cell * cells / ENTRIES_PER_THREAD).max(1);
+        bytes_per_cell += seeds.iter().flatten().count() * Landmarks::BYTES_PER_CELL;
+        let memory = budget.reserve(bytes_per_cell.saturating_mul(cells) + board.pieces.len() * 256)?;
+        let mut landmarks = Vec::with_capacity(seeds.len());
+        for seed in seeds {
+            landmarks.push(seed.map(|(graph, cell)| Landmarks::new(graph, cell, budget)).transpose()?);
+        }
 
         let guide = |kind: &Kind| {
-            let (first, start) = (kind.pieces[0], board.pieces[kind.pieces[0] as usize].start);
+            let first = kind.pieces[0];
+            let start = board.pieces[first as usize].start;
             let lines = macros.lines(board.way_number(first));
             let metric = Metric { way: lines.unwrap_or(board.way(first)), cells, halves: lines.is_some() };
             match (kind.only_goal(), &landmarks[board.way_number(first)]) {
@@ -108,7 +116,7 @@ impl Model {
                 (Some(goal), Some(landmarks)) => {
                     Ok(Some(Guide { distances: landmarks.estimate(start, goal).into(), ..Guide::default() }))
                 }
-                (Some(goal), None) => Guide::to_cell(metric, (start, goal), budget),
+                (Some(goal), None) => Guide::to_cell(metric, start, goal, budget),
                 (None, _) => Guide::by_flow(&board, &kinds, kind, metric, budget),
             }
         };
@@ -119,7 +127,7 @@ impl Model {
         }
         let floors = vec![0; board.pieces.len()];
         let is_bipartite = ways.iter().map(|way| matches!(way, Way::TwoWay(graph) if is_bipartite(graph))).collect();
-        let model = Model {
+        let mut model = Model {
             board,
             kinds,
             macros,
@@ -133,20 +141,25 @@ impl Model {
             _memory: memory,
         };
         if model.macros.counts_runs {
-            let distances = model.pieces().filter(|&piece| !model.is_goal(piece, model.start(piece))).count() as u64;
-            return Ok(Some(Model { distances, ..model }));
+            model.distances = model.pieces().filter(|&piece| !model.is_goal(piece, model.start(piece))).count() as u64;
+        } else {
+            model.unit = (model.typical_detour() / 2).max(1);
         }
-        Ok(Some(Model { unit: (model.typical_detour() / 2).max(1), ..model }))
+        Ok(Some(model))
     }
 
     /// The mean waste of the steps that waste anything, over a sample of pieces and cells.
     fn typical_detour(&self) -> u64 {
-        let (mut sum, mut count) = (0, 0);
-        for slope in self.pieces().take(8).map(|piece| self.slope(piece)) {
-            let Slope::Directed(_, potential) = slope else { continue };
-            for cell in (0..self.cells()).step_by(1 + self.cells() / 256).filter(|&cell| potential[cell] != NO_WAY) {
-                slope.for_each_step(cell as u32, 0, |_, _, waste| {
-                    (sum, count) = (sum + u128::from(waste), count + u128::from(waste > 0));
+        let mut sum = 0;
+        let mut count = 0;
+        for guided in self.pieces().take(SAMPLED_PIECES).map(|piece| self.guided_moves(piece)) {
+            let GuidedMoves::Directed(_, potential) = guided else { continue };
+            for cell in
+                (0..self.cells()).step_by(1 + self.cells() / SAMPLED_CELLS).filter(|&cell| potential[cell] != NO_WAY)
+            {
+                guided.for_each_step(cell as u32, 0, |_, _, waste| {
+                    sum += u128::from(waste);
+                    count += u128::from(waste > 0);
                 });
             }
         }
@@ -178,18 +191,18 @@ impl Model {
     }
 
     #[inline]
-    pub(super) fn slope(&self, piece: u32) -> Slope<'_> {
+    pub(super) fn guided_moves(&self, piece: u32) -> GuidedMoves<'_> {
         let number = self.board.way_number(piece);
         let way = self.macros.lines(number).unwrap_or(&self.board.graph.list[number]);
         match (way, &self.guide(piece).table, &self.landmarks[number]) {
             (_, Table::Whole(table), _) if let Some(roads) = &self.roads => {
-                Slope::Directed(&roads.map(piece).cheapest, table)
+                GuidedMoves::Directed(&roads.map(piece).cheapest, table)
             }
-            (Way::TwoWay(graph), Table::Modulo(table), _) => Slope::TwoWay(graph, Potential::Table(table)),
+            (Way::TwoWay(graph), Table::Modulo(table), _) => GuidedMoves::TwoWay(graph, Potential::Table(table)),
             (Way::TwoWay(graph), Table::FromLandmarks, Some(landmarks)) => {
-                Slope::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
+                GuidedMoves::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
             }
-            (Way::Directed(lanes), Table::Whole(table), _) => Slope::Directed(lanes, table),
+            (Way::Directed(lanes), Table::Whole(table), _) => GuidedMoves::Directed(lanes, table),
             _ => unreachable!("a guide is built for its own way"),
         }
     }
@@ -204,7 +217,8 @@ impl Model {
     ) -> impl Iterator<Item = (&'a Drive, u64)> {
         let Table::Whole(potentials) = &self.guide(piece).table else { unreachable!("roads have whole tables") };
         roads.map(piece).leaving(pose).iter().filter_map(move |drive| {
-            let (here, there) = (potentials[pose as usize], potentials[drive.pose as usize]);
+            let here = potentials[pose as usize];
+            let there = potentials[drive.pose as usize];
             (there != NO_WAY).then(|| (drive, drive.cost.wrapping_add_signed(there - here)))
         })
     }
@@ -250,17 +264,25 @@ impl Model {
         self.is_required(piece, cell) || self.is_optional(piece, cell)
     }
 
+    /// What it wastes to end on this cell, or on roads in this pose.
     pub(super) fn surcharge(&self, piece: u32, end: u32) -> u64 {
-        self.guide(piece).surcharges.get(&end).copied().filter(|_| !self.macros.counts_runs).unwrap_or(0)
+        if self.macros.counts_runs {
+            return 0;
+        }
+        self.guide(piece).surcharges.get(&end).copied().unwrap_or(0)
     }
 
     /// The cost and the extra of a piece that visits these cells, from its start to a goal.
     pub(super) fn cost_and_extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> (u64, u64) {
-        let (way, slope, rides) = (self.board.way(piece), self.slope(piece), self.makes_macro_moves(piece));
-        let (mut last, mut cost, mut wasted) = (self.start(piece), 0, 0);
+        let way = self.board.way(piece);
+        let guided = self.guided_moves(piece);
+        let rides = self.makes_macro_moves(piece);
+        let mut last = self.start(piece);
+        let mut cost = 0;
+        let mut wasted = 0;
         for cell in cells.skip(1) {
             cost += if rides { 1 } else { way.cost(last, cell) };
-            wasted += slope.waste(last, cell).expect("a route ends on a goal");
+            wasted += guided.waste(last, cell).expect("a route ends on a goal");
             last = cell;
         }
         (cost, wasted + self.surcharge(piece, last) - self.floors[piece as usize])
@@ -278,15 +300,16 @@ struct Metric<'a> {
 }
 
 impl Guide {
-    fn to_cell(metric: Metric<'_>, (start, goal): (u32, u32), budget: &Budget) -> Result<Option<Guide>, Stop> {
-        let (_scratch, shift) = (budget.reserve(metric.cells * 8)?, u32::from(metric.halves));
+    fn to_cell(metric: Metric<'_>, start: u32, goal: u32, budget: &Budget) -> Result<Option<Guide>, Stop> {
+        let _scratch = budget.reserve(metric.cells * 8)?;
+        let shift = u32::from(metric.halves);
         budget.check()?;
         let (distance, table) = match metric.way {
             Way::TwoWay(graph) => {
                 let all = distances(graph, [goal], budget)?;
-                let own = Some(all[start as usize]).filter(|&own| own != UNREACHED);
-                let table = all[..metric.cells].iter().map(|&level| (level >> shift) as u8).collect();
-                (own.map(|own| u64::from(own >> shift)), Table::Modulo(table))
+                let is_reached = all[start as usize] != UNREACHED;
+                let table = all[..metric.cells].iter().map(|&distance| (distance >> shift) as u8).collect();
+                (is_reached.then_some(u64::from(all[start as usize] >> shift)), Table::Modulo(table))
             }
             Way::Directed(lanes) => {
                 let all = lanes.distances_to(&[(goal, 0)], budget)?;
@@ -325,12 +348,12 @@ impl Guide {
         if of_starts.clone().any(|potential| potential == NO_WAY) {
             return Ok(None);
         }
-        let paid: i128 = of_starts.map(i128::from).sum();
+        let distances = less_prices(of_starts, &prices);
         let ends = goals.iter().flat_map(|(&cell, &price)| roads.table.poses_on(cell).map(move |pose| (pose, price)));
         let surcharges = ends.map(|(pose, price)| (pose, price.abs_diff(potentials[pose as usize])));
         Ok(Some(Guide {
             surcharges: surcharges.filter(|&(_, surcharge)| surcharge > 0).collect(),
-            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()).max(0) as u64,
+            distances,
             table: Table::Whole(potentials),
             prices,
         }))
@@ -345,38 +368,49 @@ impl Guide {
         budget: &Budget,
     ) -> Result<Option<Guide>, Stop> {
         budget.check()?;
-        let prices =
-            if kind.leaves { Ok(Vec::new()) } else { kinds.flow(kind, board, way, budget)?.map(|flow| flow.prices) };
-        let (Ok(mut prices), shift) = (prices, u32::from(halves)) else { return Ok(None) };
-        prices.iter_mut().for_each(|(_, price)| *price >>= shift);
+        let shift = u32::from(halves);
+        let mut prices = Vec::new();
+        if !kind.leaves {
+            let Ok(flow) = kinds.flow(kind, board, way, budget)? else { return Ok(None) };
+            prices = flow.prices;
+        }
+        for (_, price) in &mut prices {
+            *price >>= shift;
+        }
         let _scratch = budget.reserve(board.len() * 48)?;
         let priced: FxHashMap<u32, i64> = prices.iter().copied().collect();
         let unpriced: Vec<u32> = kinds.optional(kind).into_iter().filter(|cell| !priced.contains_key(cell)).collect();
         let goals: Vec<_> = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
-        let levels: Vec<i64> = match way {
+        let potentials: Vec<i64> = match way {
             Way::TwoWay(graph) => {
                 let goals = goals.into_iter().map(|(cell, price)| (cell, price << shift)).collect();
-                let levels = priced_distances(graph, goals, budget)?.into_iter().take(cells);
-                levels.map(|level| level.map_or(NO_WAY, |level| level >> shift)).collect()
+                let potentials = priced_distances(graph, goals, budget)?.into_iter().take(cells);
+                potentials.map(|potential| potential.map_or(NO_WAY, |potential| potential >> shift)).collect()
             }
             Way::Directed(lanes) => lanes.distances_to(&goals, budget)?,
         };
-        if kind.pieces.iter().any(|&piece| levels[board.pieces[piece as usize].start as usize] == NO_WAY) {
+        let of_starts = kind.pieces.iter().map(|&piece| potentials[board.pieces[piece as usize].start as usize]);
+        if of_starts.clone().any(|potential| potential == NO_WAY) {
             return Ok(None);
         }
-        let paid: i128 =
-            kind.pieces.iter().map(|&piece| i128::from(levels[board.pieces[piece as usize].start as usize])).sum();
-        let below_price = unpriced.into_iter().filter(|&cell| levels[cell as usize] < 0);
+        let below_price = unpriced.into_iter().filter(|&cell| potentials[cell as usize] < 0);
         Ok(Some(Guide {
-            surcharges: below_price.map(|cell| (cell, levels[cell as usize].unsigned_abs())).collect(),
-            distances: (paid - prices.iter().map(|&(_, price)| i128::from(price)).sum::<i128>()).max(0) as u64,
+            surcharges: below_price.map(|cell| (cell, potentials[cell as usize].unsigned_abs())).collect(),
+            distances: less_prices(of_starts, &prices),
             table: match way {
-                Way::TwoWay(_) => Table::Modulo(levels.iter().map(|&level| level as u8).collect()),
-                Way::Directed(_) => Table::Whole(levels),
+                Way::TwoWay(_) => Table::Modulo(potentials.iter().map(|&potential| potential as u8).collect()),
+                Way::Directed(_) => Table::Whole(potentials),
             },
             prices,
         }))
     }
+}
+
+/// A kind's share of the bound: the potentials of its starts, less all its prices.
+fn less_prices(of_starts: impl Iterator<Item = i64>, prices: &[(u32, i64)]) -> u64 {
+    let potentials: i128 = of_starts.map(i128::from).sum();
+    let prices: i128 = prices.iter().map(|&(_, price)| i128::from(price)).sum();
+    (potentials - prices).max(0) as u64
 }
 
 /// `work` on each item, in order, unless it gives `None` for one.

@@ -18,8 +18,10 @@ pub(super) struct Roads {
     passes: Vec<Box<[u32]>>,
     /// One for each set of labels that have the same moves.
     maps: Vec<RoadMap>,
-    /// By piece: an index into `maps`, and its first pose.
-    pieces: Vec<(u32, u32)>,
+    /// By piece: an index into `maps`.
+    map_numbers: Vec<u32>,
+    /// By piece: its first pose.
+    starts: Vec<u32>,
     _memory: Reservation,
 }
 
@@ -69,10 +71,10 @@ impl Roads {
             memory.grow(12 * table.pose_count() + map.drives.len() * (size_of::<Drive>() + Digraph::BYTES_PER_ARC))?;
             maps.push(map);
         }
-        let pieces = puzzle.pieces.iter().enumerate().map(|(index, piece)| {
-            (mobilities.of_label[piece.label as usize], table.pose(piece.start, puzzle.first_counters(index).came_from))
-        });
-        Ok(Roads { pieces: pieces.collect(), table, passes, maps, _memory: memory })
+        let map_numbers = puzzle.pieces.iter().map(|piece| mobilities.of_label[piece.label as usize]).collect();
+        let first_pose = |piece: usize| table.pose(puzzle.pieces[piece].start, puzzle.first_counters(piece).came_from);
+        let starts = (0..puzzle.pieces.len()).map(first_pose).collect();
+        Ok(Roads { table, passes, maps, map_numbers, starts, _memory: memory })
     }
 
     #[inline]
@@ -82,7 +84,7 @@ impl Roads {
 
     /// Equal for pieces that have the same drives.
     pub(super) fn map_number(&self, piece: u32) -> u32 {
-        self.pieces[piece as usize].0
+        self.map_numbers[piece as usize]
     }
 
     #[inline]
@@ -91,7 +93,7 @@ impl Roads {
     }
 
     pub(super) fn start(&self, piece: u32) -> u32 {
-        self.pieces[piece as usize].1
+        self.starts[piece as usize]
     }
 
     #[inline]
@@ -114,15 +116,17 @@ impl Roads {
 
 impl RoadMap {
     fn new(puzzle: &Finite, table: &LaneTable, label: &Label, is_open: impl Fn(u32) -> bool) -> RoadMap {
-        let (mut firsts, mut drives) = (vec![0], Vec::new());
+        let mut firsts = vec![0];
+        let mut drives = Vec::new();
         for pose in 0..table.pose_count() as u32 {
             let (cell, came_from) = table.of_pose(pose);
             let forbidden = came_from.map_or(&[][..], |from| table.turns_after(from, cell));
             for number in table.leaving(cell).filter(|&lane| is_open(lane) && label.may_enter(cell)) {
                 let lane = table.get(number);
-                let mut own_turns =
-                    forbidden.iter().filter(|turn| turn.vehicle.is_none_or(|only| only == label.vehicle));
-                if label.may_enter(lane.to) && label.ban(lane).is_none() && own_turns.all(|turn| turn.to != lane.to) {
+                let is_forbidden_turn = forbidden
+                    .iter()
+                    .any(|turn| turn.to == lane.to && turn.vehicle.is_none_or(|only| only == label.vehicle));
+                if label.may_enter(lane.to) && label.ban(lane).is_none() && !is_forbidden_turn {
                     let cost = if puzzle.setting.count.adds_lengths() { lane.cost } else { 1 };
                     drives.push(Drive { pose: table.pose(lane.to, Some(cell)), cell: lane.to, lane: number, cost });
                 }

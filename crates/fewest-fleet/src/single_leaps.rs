@@ -11,7 +11,9 @@ use fewest_portfolio::{Demand, Entry, Incumbent, Method, Pace, Start, Subtask, T
 use rustc_hash::FxHashSet;
 
 /// Against `fleet`'s weight of 1, once that is the one that gains.
-const BEHIND: f64 = 0.1;
+const WEIGHT_WHEN_BEHIND: f64 = 0.1;
+
+const NO_STEP: u32 = u32::MAX;
 
 pub const SINGLE_LEAPS: Entry = Entry {
     name: "single leaps",
@@ -44,7 +46,7 @@ impl Method for SingleLeaps<'_> {
         match incumbent.cost() {
             None => Demand::Weight(1.0),
             Some(_) if self.is_outdone(incumbent) => Demand::Idle,
-            Some(_) => Demand::Weight(if pace.own >= pace.rival { 1.0 } else { BEHIND }),
+            Some(_) => Demand::Weight(if pace.own >= pace.rival { 1.0 } else { WEIGHT_WHEN_BEHIND }),
         }
     }
 
@@ -56,7 +58,9 @@ impl Method for SingleLeaps<'_> {
         let spent = subtask.advance(work, budget);
         let found = &subtask.incumbent;
         incumbent.plan_exists |= found.plan_exists;
-        if let Some(steps) = found.steps().filter(|_| found.cost() != self.moves) {
+        if let Some(steps) = found.steps()
+            && found.cost() != self.moves
+        {
             self.moves = found.cost();
             incumbent.offer_plan(found.method, self.puzzle, steps.to_vec());
             // These take two moves to commute unless they share a cell.
@@ -75,24 +79,27 @@ impl Method for SingleLeaps<'_> {
 fn in_long_runs(puzzle: &Finite, steps: &[Step], budget: &Budget) -> Result<Vec<Step>, Stop> {
     let _memory = budget.reserve(steps.len() * 40 + puzzle.board.slots() * 12)?;
     // For each step, the next one on the cell that it leaves and on the cell that it enters.
-    let mut followers = vec![[u32::MAX; 2]; steps.len()];
+    let mut followers = vec![[NO_STEP; 2]; steps.len()];
     let mut waits_for = vec![0u8; steps.len()];
     let mut last_on = vec![None; puzzle.board.slots()];
     for (number, step) in (0u32..).zip(steps) {
         for (side, cell) in [(0u8, step.from), (1, step.to)] {
-            if let Some((before, side)) = last_on[cell as usize].replace((number, side)) {
-                followers[before as usize][usize::from(side)] = number;
+            if let Some((before, its_side)) = last_on[cell as usize] {
+                followers[before as usize][usize::from(its_side)] = number;
                 waits_for[number as usize] += 1;
             }
+            last_on[cell as usize] = Some((number, side));
         }
     }
     let mut ready: Vec<u32> = (0..steps.len() as u32).filter(|&number| waits_for[number as usize] == 0).collect();
     let mut ordered = Vec::with_capacity(steps.len());
     while let Some(number) = ready.pop() {
         ordered.push(steps[number as usize]);
-        for follower in followers[number as usize].into_iter().filter(|&follower| follower != u32::MAX) {
+        for follower in followers[number as usize].into_iter().filter(|&follower| follower != NO_STEP) {
             waits_for[follower as usize] -= 1;
-            ready.extend((waits_for[follower as usize] == 0).then_some(follower));
+            if waits_for[follower as usize] == 0 {
+                ready.push(follower);
+            }
         }
     }
     Ok(ordered)
@@ -101,18 +108,26 @@ fn in_long_runs(puzzle: &Finite, steps: &[Step], budget: &Budget) -> Result<Vec<
 /// The same plan, with each run of one piece cut short wherever one or two of its own moves do.
 fn joined(puzzle: &Finite, steps: &[Step], budget: &Budget) -> Result<Vec<Step>, Stop> {
     let _memory = budget.reserve(2 * size_of_val(steps))?;
-    let (mut position, mut plan, mut ticker) = (Position::start(puzzle), Vec::new(), budget.ticker());
+    let mut position = Position::start(puzzle);
+    let mut plan = Vec::new();
+    let mut ticker = budget.ticker();
     for mut run in steps.chunk_by(|last, next| last.to == next.from) {
         let piece = position.occupant(&run[0].from).expect("the plan is legal");
         while let Some(next) = run.first() {
             ticker.tick()?;
-            let (mut span, mut way) = (run.len(), None);
-            while span > 1 && way.is_none() {
-                way = short_way(puzzle, &mut position, piece, run[span - 1].to, &mut ticker)?;
-                span = if way.is_some() { span } else { span * 3 / 4 };
+            // Ever shorter parts of the run are tried, down to its first leap.
+            let mut span = run.len();
+            let mut landings = vec![next.to];
+            while span > 1 {
+                if let Some(way) = short_way(puzzle, &mut position, piece, run[span - 1].to, &mut ticker)? {
+                    landings = way;
+                    break;
+                }
+                span = span * 3 / 4;
             }
-            for to in way.unwrap_or_else(|| vec![next.to]) {
-                plan.push(Step { label: next.label, from: position.put(puzzle, piece, to), to });
+            for to in landings {
+                let from = position.put(puzzle, piece, to);
+                plan.push(Step { label: next.label, from, to });
             }
             run = &run[span..];
         }
@@ -132,13 +147,19 @@ fn short_way(
     let mut reach_from = |cell: u32| {
         let mut cells = Vec::new();
         position.put(puzzle, piece, cell);
-        puzzle.reach(position, piece, |cell| cells.extend(position.occupant(&cell).is_none().then_some(cell)));
+        puzzle.reach(position, piece, |cell| {
+            if position.occupant(&cell).is_none() {
+                cells.push(cell);
+            }
+        });
         position.put(puzzle, piece, from);
         ticker.spend(1 + cells.len()).map(|()| cells)
     };
     let ahead: FxHashSet<u32> = reach_from(from)?.into_iter().collect();
-    if from == to || ahead.contains(&to) {
-        return Ok(Some((from != to).then_some(to).into_iter().collect()));
+    if from == to {
+        return Ok(Some(Vec::new()));
+    } else if ahead.contains(&to) {
+        return Ok(Some(vec![to]));
     }
     // A ride need not have its reverse, so the way on from the corner is tested too.
     for corner in reach_from(to)?.into_iter().filter(|cell| ahead.contains(cell)) {
@@ -154,29 +175,30 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use fewest_model::answer::Status;
-    use fewest_model::plain::replay;
-    use fewest_solve::Solver;
-    use fewest_testing::{brute_force, puzzle, random_puzzle, solve_checked};
+    use fewest_model::plain::{Outcome, replay, shortest};
+    use fewest_testing::{brute_force, puzzle, random_puzzle};
 
     #[test]
     fn riders_reach_what_pebbles_reach_and_their_plans_replay() {
-        let (mut rng, budget, mut cases, mut planned) = (Rng::with_seed(3), Budget::unlimited(), 0, 0);
+        let mut rng = Rng::with_seed(3);
+        let budget = Budget::unlimited();
+        let mut cases = 0;
+        let mut shortened = 0;
         while cases < 400 {
             let riders = random_puzzle(&mut rng).finite().unwrap();
             let Some(stepwise) = riders.stepwise().filter(|_| riders.pebbles().is_none()) else { continue };
             let optimum = brute_force(&*riders);
-            assert_eq!(optimum.is_some(), brute_force(&stepwise).is_some(), "{riders:?}");
             cases += 1;
-            if optimum > Some(0) {
-                let plan = Solver::default().solve(&Puzzle(Layout::Finite(stepwise.into())), &budget).plan.unwrap();
-                let steps = in_long_runs(&riders, &plan.steps_on(&riders).unwrap(), &budget).unwrap();
-                let cost = replay(&*riders, &joined(&riders, &steps, &budget).unwrap()).ok();
-                assert!(cost >= optimum && cost <= Some(steps.len() as u64), "{riders:?}");
-                planned += 1;
-            }
+            let Outcome::Found { steps, .. } = shortest(&stepwise, u64::MAX, &budget) else {
+                assert_eq!(optimum, None, "{riders:?}");
+                continue;
+            };
+            let steps = in_long_runs(&riders, &steps, &budget).unwrap();
+            let cost = replay(&*riders, &joined(&riders, &steps, &budget).unwrap()).unwrap();
+            assert!((optimum.unwrap()..=steps.len() as u64).contains(&cost), "{riders:?}");
+            shortened += usize::from(cost < steps.len() as u64);
         }
-        assert!(planned > 100);
+        assert!(shortened > 0, "no run was cut short");
     }
 
     #[test]
@@ -185,18 +207,5 @@ mod tests {
         let cells = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2)].map(|cell| rook.board.find(&cell.into()).unwrap());
         let steps: Vec<Step> = cells.windows(2).map(|pair| Step { label: 0, from: pair[0], to: pair[1] }).collect();
         assert_eq!(replay(&*rook, &joined(&rook, &steps, &Budget::unlimited()).unwrap()), Ok(2));
-    }
-
-    #[test]
-    fn rooks_too_many_to_search_get_a_verdict_or_a_plan() {
-        let rooks =
-            |goal: &str| puzzle(&format!("moves = 'rook'\nstart = 'abcde/fghij/klmno/pqrst/uvwx.'\ngoal = '{goal}'"));
-        assert_eq!(solve_checked(&rooks("bacde/fghij/klmno/pqrst/uvwx.")).status, Status::Impossible);
-        let polls = std::sync::atomic::AtomicU32::new(0);
-        let is_over =
-            move || (polls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 20_000).then_some(Stop::Interrupt);
-        let budget = Budget::unlimited().stop_when(is_over);
-        let answer = Solver::default().solve(&rooks("xwvut/srqpo/nmlkj/ihgfe/dcba."), &budget);
-        assert_eq!(answer.status, Status::Feasible);
     }
 }

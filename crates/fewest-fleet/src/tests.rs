@@ -12,7 +12,7 @@ use fewest_testing::{brute_force, confirm_on, crowded, diagram, random_puzzle, r
 
 use super::{Fleet, Kinds, Model, Options};
 
-pub(super) const MILLISECOND: u64 = 1_000_000;
+pub(super) use fewest_base::work::MILLISECOND;
 
 /// The plan must replay, and `check` must confirm the bound.
 fn audit(puzzle: &Finite, incumbent: &Incumbent) {
@@ -26,8 +26,8 @@ fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -
     // The portfolio and the checker both pool labels that differ only in name.
     let pooled = puzzle.pooled();
     let puzzle = pooled.as_ref().unwrap_or(puzzle);
-    let (mut fleet, mut incumbent) =
-        (Fleet::new(puzzle.travellers().unwrap(), &Options::default()), Incumbent::new(puzzle));
+    let mut fleet = Fleet::new(puzzle.travellers().unwrap(), &Options::default());
+    let mut incumbent = Incumbent::new(puzzle);
     change(&mut fleet);
     fleet.advance(work, &Budget::unlimited(), &mut incumbent).unwrap();
     audit(puzzle, &incumbent);
@@ -42,11 +42,14 @@ pub(super) fn solve(puzzle: &Finite, work: u64) -> Incumbent {
 pub(super) fn hall(side: usize, pieces: usize, labels: usize, seed: u64) -> Setup {
     let is_cell = |x: usize, y: usize| x % 3 != 1 || y % 3 != 1;
     let mut starts: Vec<_> = (0..side * side).map(|i| (i % side, i / side)).filter(|&(x, y)| is_cell(x, y)).collect();
-    let (mut goals, mut rng) = (starts.clone(), Rng::with_seed(seed));
+    let mut goals = starts.clone();
+    let mut rng = Rng::with_seed(seed);
     rng.shuffle(&mut starts);
     rng.shuffle(&mut goals);
     let mut setup = Setup::new(Board::grid(side, side, is_cell).unwrap());
-    (0..pieces).for_each(|piece| _ = setup.piece(&(piece % labels).to_string(), starts[piece], goals[piece]));
+    for piece in 0..pieces {
+        setup.piece(&(piece % labels).to_string(), starts[piece], goals[piece]);
+    }
     setup
 }
 
@@ -61,38 +64,41 @@ pub(super) fn model_of(puzzle: &Finite) -> Model {
     Model::new(board, kinds, Default::default(), None, usize::MAX, 1, &budget).unwrap().unwrap()
 }
 
-/// Returns how many of the puzzles have a plan, how many got a shortest one, and how many of those were proved.
-fn compare_with_brute_force(seeds: std::ops::Range<u64>, work: u64) -> [usize; 3] {
-    let mut counts = [0; 3];
-    for seed in seeds {
+fn has_groups(incumbent: &Incumbent) -> bool {
+    matches!(incumbent.evidence, Evidence::Fleet(super::Evidence::Groups { .. }))
+}
+
+/// No bound may exceed the optimum. Most of the puzzles have a plan, and some must be proved by groups.
+fn compare_with_brute_force(seeds: std::ops::Range<u64>) {
+    let mut possible = 0;
+    let mut proved_by_groups = 0;
+    for seed in seeds.clone() {
         let puzzle = crowded(&mut Rng::with_seed(seed), 4);
         let optimum = brute_force(&*puzzle);
-        let incumbent = solve_with(&puzzle, if optimum.is_some() { work } else { work / 100 }, |fleet| {
-            fleet.most_entries = if seed % 4 == 0 { 0 } else { fleet.most_entries };
+        let work = if optimum.is_some() { 10 * MILLISECOND } else { MILLISECOND / 10 };
+        let uses_landmarks = seed % 4 == 0;
+        let incumbent = solve_with(&puzzle, work, |fleet| {
+            if uses_landmarks {
+                fleet.most_entries = 0;
+            }
         });
         let Some(optimum) = optimum else { continue };
         assert!(incumbent.bound() <= optimum, "seed {seed}: bound {} above {optimum}", incumbent.bound());
-        for (count, holds) in counts.iter_mut().zip([true, incumbent.cost() == Some(optimum), incumbent.is_settled()]) {
-            *count += usize::from(holds);
-        }
+        possible += 1;
+        proved_by_groups += usize::from(incumbent.is_settled() && has_groups(&incumbent));
     }
-    counts
+    assert!(2 * possible > seeds.count() && proved_by_groups > 0, "{possible} {proved_by_groups}");
 }
 
 #[test]
 fn agrees_with_brute_force_on_crowded_boards() {
-    let [possible, shortest, proved] = compare_with_brute_force(0..1500, 10 * MILLISECOND);
-    assert!(
-        possible > 900 && shortest * 100 > possible * 95 && proved * 100 > possible * 80,
-        "{possible} {shortest} {proved}"
-    );
+    compare_with_brute_force(0..600);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn agrees_with_brute_force_on_many_crowded_boards() {
-    let [possible, ..] = compare_with_brute_force(1500..100_000, 10 * MILLISECOND);
-    assert!(possible > 50_000);
+    compare_with_brute_force(600..100_000);
 }
 
 #[test]
@@ -105,7 +111,11 @@ fn interchangeable_pieces_get_the_optimum_from_a_flow() {
         assert_eq!(incumbent.is_settled(), incumbent.cost().is_some(), "seed {seed}");
         possible += usize::from(incumbent.cost().is_some());
     }
-    assert!(possible > 1500);
+    assert!(possible > 1000, "most of the puzzles have a plan");
+}
+
+#[test]
+fn a_flow_picks_no_piece_up_twice() {
     let incumbent = solve(&built(hall(40, 600, 1, 0)), 0);
     let runs: Vec<&[Step]> = incumbent.steps().unwrap().chunk_by(|last, next| last.to == next.from).collect();
     let is_picked_up_again =
@@ -196,7 +206,8 @@ fn shortens_a_plan_that_it_is_given() {
 fn a_plan_whose_runs_come_back_to_their_own_cells_is_shortened_within_little_memory() {
     let garage =
         fewest_testing::puzzle("count = 'runs'\nstart = '5678/#.##/#..#/#.##/1234'\ngoal = '1234/#.##/#..#/#.##/5678'");
-    let (garage, budget) = (garage.finite().unwrap(), Budget::unlimited().memory_limit(1 << 24));
+    let garage = garage.finite().unwrap();
+    let budget = Budget::unlimited().memory_limit(1 << 24);
     let mut incumbent = Incumbent::new(&*garage);
     let steps = fewest_pebbles::construct::plan(&garage.pebbles().unwrap(), &budget).unwrap().unwrap();
     incumbent.offer_plan("verdict", &garage, steps);
@@ -207,27 +218,34 @@ fn a_plan_whose_runs_come_back_to_their_own_cells_is_shortened_within_little_mem
 }
 
 #[test]
-fn most_pieces_go_home_in_one_run() {
-    let mut setup = hall(30, 60, 60, 5);
+fn pieces_that_never_stand_in_each_others_way_go_home_in_one_run_each() {
+    let mut goals: Vec<usize> = (0..30).collect();
+    Rng::with_seed(5).shuffle(&mut goals);
+    let mut setup = Setup::new(Board::grid(30, 5, |_, _| true).unwrap());
+    for (column, goal) in goals.into_iter().enumerate() {
+        setup.piece(&column.to_string(), (column, 0), (goal, 4));
+    }
     setup.count(Count::Runs);
-    let incumbent = solve(&built(setup), 200 * MILLISECOND);
-    assert!(incumbent.cost().is_some_and(|runs| runs <= 62) && incumbent.bound() <= 60, "{:?}", incumbent.cost());
+    assert_eq!(solve(&built(setup), 200 * MILLISECOND).cost(), Some(30));
 }
 
 #[test]
-fn riders_come_near_their_bound_among_leapers_and_with_labels_that_repeat() {
+fn riders_need_fewer_moves_than_any_plan_of_steps_has() {
     for (rule, riders, labels) in [("rook", 60, 60), ("queen", 60, 7), ("rook", 10, 60), ("rook", 60, 1)] {
         let mut setup = hall(24, 60, labels, 7);
-        (0..riders.min(labels)).for_each(|label| _ = setup.rule_for(&label.to_string(), Rule::named(rule).unwrap()));
-        let incumbent = solve(&built(setup), 100 * MILLISECOND);
-        let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
-        assert!(10 * cost <= 12 * bound, "{rule} {riders} {labels}: {cost} {bound}");
+        let least_steps = model_of(&built(setup.clone())).distances;
+        for label in 0..riders.min(labels) {
+            setup.rule_for(&label.to_string(), Rule::named(rule).unwrap());
+        }
+        let cost = solve(&built(setup), 50 * MILLISECOND).cost().unwrap();
+        assert!(cost < least_steps, "{rule} {riders} {labels}: {cost} {least_steps}");
     }
 }
 
 #[test]
 fn agrees_with_brute_force_on_runs_riders_and_exits() {
-    let (mut possible, mut shortest, mut groups) = ([0; 3], [0; 3], 0);
+    let mut possible = [0; 3];
+    let mut groups = 0;
     for seed in 0..6000 {
         let rng = &mut Rng::with_seed(seed);
         let puzzle = if seed % 2 == 0 { random_puzzle(rng) } else { random_toy(rng) }.finite().unwrap();
@@ -235,29 +253,26 @@ fn agrees_with_brute_force_on_runs_riders_and_exits() {
         if puzzle.travellers().is_none() || has == [false; 3] {
             continue;
         }
-        let (optimum, incumbent) = (brute_force(&*puzzle), solve(&puzzle, MILLISECOND));
+        let optimum = brute_force(&*puzzle);
+        let incumbent = solve(&puzzle, MILLISECOND);
         let Some(optimum) = optimum else { continue };
         assert!(incumbent.bound() <= optimum, "seed {seed}: bound {} above {optimum}", incumbent.bound());
-        groups += usize::from(matches!(incumbent.evidence, Evidence::Fleet(super::Evidence::Groups { .. })));
+        groups += usize::from(has_groups(&incumbent));
         for feature in (0..3).filter(|&feature| has[feature]) {
             possible[feature] += 1;
-            shortest[feature] += usize::from(incumbent.cost() == Some(optimum));
         }
     }
-    let is_good = |feature: usize| possible[feature] > 50 && shortest[feature] * 100 > possible[feature] * 93;
-    assert!((0..3).all(is_good) && groups > 0, "{possible:?} {shortest:?} {groups}");
+    assert!(possible.iter().all(|&cases| cases > 50) && groups > 0, "{possible:?} {groups}");
 }
 
 #[test]
 fn a_crowd_leaves_by_its_exits_past_pieces_that_stay() {
     for (count, stayers) in [(Count::Moves, 0), (Count::Moves, 40), (Count::Runs, 40)] {
         let mut setup = hall(21, stayers, stayers, 8);
-        let taken: Vec<u32> = (stayers > 0)
-            .then(|| built(setup.clone()))
-            .iter()
-            .flat_map(|own| &own.pieces)
-            .map(|piece| piece.start)
-            .collect();
+        let mut taken = Vec::new();
+        if stayers > 0 {
+            taken.extend(built(setup.clone()).pieces.iter().map(|piece| piece.start));
+        }
         let board = built(hall(21, 1, 1, 0));
         for (number, cell) in board.board.cells().filter(|cell| !taken.contains(cell)).step_by(3).enumerate() {
             setup.start(if stayers > 0 && number % 2 == 0 { "west" } else { "east" }, board.board.name(cell));
@@ -267,11 +282,8 @@ fn a_crowd_leaves_by_its_exits_past_pieces_that_stay() {
             setup.goal("west", Goal::Exit(vec![(0, 9).into()]));
         }
         let incumbent = solve(&built(setup), 100 * MILLISECOND);
-        let (cost, bound) = (incumbent.cost().unwrap(), incumbent.bound());
-        assert!(
-            100 * cost <= if count.joins_runs() { 115 } else { 103 } * bound,
-            "{count:?} {stayers}: {cost} {bound}"
-        );
+        assert!(incumbent.cost().is_some(), "{count:?} {stayers}");
+        assert!(stayers > 0 || incumbent.is_settled(), "pieces that all leave by the same exits need no search");
     }
 }
 

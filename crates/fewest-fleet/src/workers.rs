@@ -27,12 +27,20 @@ const WORK_BETWEEN_SHUFFLES: Work = 10 * NODE;
 
 /// With a gap of at most this many of the model's units, a proof is in sight.
 const NARROW_GAP: u64 = 24;
+/// With a gap of more units than this, and more than one for each piece, no proof is in sight.
+const WIDE_GAP: usize = 100;
+/// The bound search then rests so many times as long.
+const REST_IF_HOPELESS: u64 = 8;
+/// The bound search's part of all the work in tenths: while a proof is in sight, and while the plan has more to gain.
+const TENTHS_WHEN_NEAR: u64 = 7;
+const TENTHS_WHEN_FAR: u64 = 1;
+/// A plan is stale once it has not got shorter for one part in so many of all the work.
+const STALE_PART: u64 = 16;
 
 /// The shared plan and bound, and what its leader keeps between turns.
 pub(super) struct Workers {
     plan: Mutex<SharedPlan>,
     state: WorkerState,
-
     count: Count,
 }
 
@@ -66,6 +74,19 @@ struct WorkerState {
     next_proof: u64,
 }
 
+impl WorkerState {
+    /// The state of a thread that has yet to copy the shared plan, and that never works on the bound.
+    fn new(table: ReservationTable) -> WorkerState {
+        WorkerState {
+            table,
+            version: None,
+            neighbourhoods: Neighbourhoods::default(),
+            bound_search: None,
+            next_proof: u64::MAX,
+        }
+    }
+}
+
 impl Workers {
     pub(super) fn new(model: &Model, first: ReservationTable, count: Count, gap: Gap, router: &Router<'_>) -> Workers {
         let plan = SharedPlan {
@@ -81,18 +102,12 @@ impl Workers {
             work_at_last_shuffle: 0,
             work_at_last_gain: 0,
         };
-        let next_proof = if !model.macros.are_made() {
-            router.effort.work + WORK_BEFORE_PROVING + (16 * plan.moves).min(1 << 20) * NODE
-        } else {
-            u64::MAX
-        };
-        let state = WorkerState {
-            table: first,
-            version: Some(0),
-            neighbourhoods: Neighbourhoods::default(),
-            bound_search: None,
-            next_proof,
-        };
+        let mut state = WorkerState { version: Some(0), ..WorkerState::new(first) };
+        if !model.macros.are_made() {
+            // The first plan is shortened a little before its detours are taken for conflicts.
+            let first_shortening = (16 * plan.moves).min(1 << 20) * NODE;
+            state.next_proof = router.effort.work + WORK_BEFORE_PROVING + first_shortening;
+        }
         Workers { plan: Mutex::new(plan), state, count }
     }
 
@@ -125,19 +140,14 @@ impl Workers {
         }
 
         let is_over = Arc::new(AtomicBool::new(false));
-        let (outer, flag) = (router.effort.budget.clone(), is_over.clone());
+        let outer = router.effort.budget.clone();
+        let flag = is_over.clone();
         let ends = move || if flag.load(Relaxed) { Some(Stop::Interrupt) } else { outer.check().err() };
         let budget = router.effort.budget.clone().stop_when(ends);
         let help = |rng| -> Result<(), Stop> {
-            let table = ReservationTable::new(model, &budget)?;
-            let mut state = WorkerState {
-                table,
-                version: None,
-                neighbourhoods: Neighbourhoods::default(),
-                bound_search: None,
-                next_proof: u64::MAX,
-            };
-            Worker::new(&shared, &mut state, &mut Router::new(rng, 0, &budget)?, threads).work_until(u64::MAX)?;
+            let mut state = WorkerState::new(ReservationTable::new(model, &budget)?);
+            let mut router = Router::new(rng, 0, &budget)?;
+            Worker::new(&shared, &mut state, &mut router, threads).work_until(u64::MAX)?;
             is_over.store(true, Relaxed);
             Ok(())
         };
@@ -162,7 +172,7 @@ impl SharedPlan {
 
     /// Whether the plan has not got shorter for a good part of all the work.
     fn is_stale(&self) -> bool {
-        self.work - self.work_at_last_gain > self.work / 16
+        self.work - self.work_at_last_gain > self.work / STALE_PART
     }
 }
 
@@ -183,15 +193,19 @@ impl Shared<'_> {
         budget.report(Progress { cost: Some(plan.cost), lower_bound: plan.bound, positions: None, decimals });
     }
 
-    /// Makes the reservation table's plan, which is no longer, the shared.
+    /// Makes the reservation table's plan, which is no longer, the shared one.
     fn publish(&self, plan: &mut SharedPlan, table: &ReservationTable, budget: &Budget) {
-        for (public, own) in plan.routes.iter_mut().zip(&table.routes).filter(|(a, b)| !same(a, b)) {
-            public.clone_from(own);
+        for (shared_route, route) in plan.routes.iter_mut().zip(&table.routes) {
+            if !same(shared_route, route) {
+                shared_route.clone_from(route);
+            }
         }
         plan.rounds = table.rounds;
         plan.version += 1;
         plan.moves = table.moves() as u64;
-        if std::mem::replace(&mut plan.cost, table.cost()) > plan.cost {
+        let is_shorter = table.cost() < plan.cost;
+        plan.cost = table.cost();
+        if is_shorter {
             plan.work_at_last_gain = plan.work;
             self.report(plan, budget);
         }
@@ -229,7 +243,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         let shared = self.shared;
         while self.router.effort.work < work {
             let mut plan = shared.lock();
-            plan.work += self.router.effort.work - std::mem::replace(&mut self.work_reported, self.router.effort.work);
+            plan.work += self.router.effort.work - self.work_reported;
+            self.work_reported = self.router.effort.work;
             if plan.is_settled() {
                 break;
             }
@@ -237,11 +252,15 @@ impl<'a, 'b> Worker<'a, 'b> {
             if self.router.effort.work >= self.state.next_proof {
                 drop(plan);
                 match self.prove() {
-                    Err(Stop::Memory) => (self.state.next_proof, self.state.bound_search) = (u64::MAX, None),
+                    Err(Stop::Memory) => {
+                        self.state.next_proof = u64::MAX;
+                        self.state.bound_search = None;
+                    }
                     other => other?,
                 }
             } else if self.state.version != Some(plan.version) {
-                let (routes, rounds) = (plan.routes.clone(), plan.rounds);
+                let routes = plan.routes.clone();
+                let rounds = plan.rounds;
                 self.state.version = Some(plan.version);
                 drop(plan);
                 self.state.table.follow(shared.model, &routes, self.router.effort.budget)?;
@@ -273,37 +292,45 @@ impl<'a, 'b> Worker<'a, 'b> {
             return Ok(());
         };
         let mut plan = self.shared.lock();
-        if self.state.version == Some(plan.version) || self.rebase(&plan, replaced)? {
+        let is_up_to_date = self.state.version == Some(plan.version);
+        if is_up_to_date || self.rebase(&plan, replaced)? {
             self.publish(&mut plan);
         }
         Ok(())
     }
 
-    /// Makes the change again on the shared newer plan, if it still applies and fits.
+    /// Makes the change again on the newer shared plan, if it still applies and fits.
     fn rebase(&mut self, plan: &SharedPlan, replaced: Replaced) -> Result<bool, Stop> {
-        let (model, table) = (self.shared.model, &mut self.state.table);
-        if !replaced.iter().all(|(piece, old)| same(&plan.routes[*piece as usize], &Some(old.clone()))) {
+        let model = self.shared.model;
+        let table = &mut self.state.table;
+        let still_applies = replaced.iter().all(|(piece, old)| same(&plan.routes[*piece as usize], &Some(old.clone())));
+        if !still_applies {
             return Ok(false);
         }
         let mut others = plan.routes.clone();
         let mut changed: Vec<(u32, Route)> = Vec::new();
         for &(piece, _) in &replaced {
             others[piece as usize] = None;
-            changed.extend(table.remove(model, piece).map(|route| (piece, route)));
+            if let Some(route) = table.remove(model, piece) {
+                changed.push((piece, route));
+            }
         }
         table.follow(model, &others, self.router.effort.budget)?;
         for (piece, route) in changed {
             if !table.admits(model, piece, &route) {
                 self.state.version = Some(plan.version);
-                return undo(model, table, replaced).map(|()| false);
+                undo(model, table, replaced)?;
+                return Ok(false);
             }
             table.add(model, piece, route)?;
         }
         Ok(true)
     }
 
+    /// Takes one step of the bound search, and shares what that has found.
     fn prove(&mut self) -> Result<(), Stop> {
-        let (shared, before) = (self.shared, self.router.effort.work);
+        let shared = self.shared;
+        let before = self.router.effort.work;
         let bound_search = match &mut self.state.bound_search {
             Some(bound_search) => bound_search,
             none => none.insert(BoundSearch::new(shared.model, self.router)?),
@@ -312,20 +339,25 @@ impl<'a, 'b> Worker<'a, 'b> {
         let mut plan = shared.lock();
         let bound = shared.model.distances + bound_search.hitting_set.total();
         if bound > plan.bound {
-            (plan.bound, plan.hitting_set) = (bound, bound_search.hitting_set.clone());
+            plan.bound = bound;
+            plan.hitting_set = bound_search.hitting_set.clone();
             shared.report(&plan, self.router.effort.budget);
         }
         if bound_search.table.cost() < plan.cost {
             shared.publish(&mut plan, &bound_search.table, self.router.effort.budget);
         }
-        // Far from the bound, the plan has more to gain. In tenths, the bound search's part of all the work:
-        let gap = plan.cost.saturating_sub(plan.bound) / shared.model.unit;
-        let part = if gap <= NARROW_GAP || plan.is_stale() { 7 } else { 1 };
-        // With a gap of a move for each piece, no proof is in sight.
-        let spent =
-            (self.router.effort.work - before) * if gap > shared.model.pieces().len().max(100) as u64 { 8 } else { 1 };
-        let rest = spent * 10u64.saturating_sub(part * self.threads) / (part * self.threads);
-        self.state.next_proof = self.router.effort.work + rest;
+        self.state.next_proof = self.router.effort.work + self.rest_after(self.router.effort.work - before, &plan);
         Ok(())
+    }
+
+    /// The work for which the bound search rests after a step that took `spent`, so that it keeps to its part.
+    fn rest_after(&self, spent: Work, plan: &SharedPlan) -> Work {
+        let model = self.shared.model;
+        let gap = plan.cost.saturating_sub(plan.bound) / model.unit;
+        let tenths_of_all = if gap <= NARROW_GAP || plan.is_stale() { TENTHS_WHEN_NEAR } else { TENTHS_WHEN_FAR };
+        let tenths_of_thread = tenths_of_all * self.threads;
+        let is_hopeless = gap > model.pieces().len().max(WIDE_GAP) as u64;
+        let charged = if is_hopeless { spent * REST_IF_HOPELESS } else { spent };
+        charged * 10u64.saturating_sub(tenths_of_thread) / tenths_of_thread
     }
 }

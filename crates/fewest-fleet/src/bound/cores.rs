@@ -7,7 +7,7 @@ use fewest_base::budget::Stop;
 
 use super::joint;
 use super::joint::{MOST_MEMBERS, Passage};
-use super::region::{Region, shared_cells, spread};
+use super::region::{Region, cells_within, shared_cells};
 use crate::model::Model;
 use crate::plan::{Penalty, Repair, ReservationTable, Router};
 
@@ -17,26 +17,37 @@ const MOST_RAISE: u64 = 6;
 /// The positions of one proof, which `check` must search again.
 const MOST_POSITIONS: usize = 1 << 17;
 
-/// Exact routes, with a penalty for each piece, are what singles out the suspects.
-pub(super) const PENALTY: Penalty = Penalty { penalty: 2, quick_tries: 2 };
+/// The positions that a proof's first searches may have, and the factor by which that grows from round to round.
+const FIRST_POSITIONS: usize = 256;
+const GROWTH: usize = 8;
+/// The positions that a proof may have at the least patience. They grow with its square.
+const POSITIONS_WHEN_IMPATIENT: usize = 2048;
 
-/// A piece and its allowance.
-pub(super) type Member = (u32, u64);
+/// Exact routes, with a penalty for each piece, are what singles out the suspects.
+pub(super) const PENALTY: Penalty = Penalty { first: 2, quick_tries: 2 };
+
+/// A piece of a group, with the extra that it may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Member {
+    pub(crate) piece: u32,
+    pub(crate) allowance: u64,
+}
 
 /// In every plan, some member's extra exceeds its allowance.
 #[derive(Clone)]
-pub struct Core {
-    pub members: Vec<Member>,
-    pub window: Vec<u32>,
-    pub backward: bool,
+pub(crate) struct Core {
+    pub(crate) members: Vec<Member>,
+    pub(crate) window: Vec<u32>,
+    pub(crate) backward: bool,
     pub(super) positions: usize,
 }
 
 impl Core {
     /// Whether extras that get past this one get past the other too.
     pub(super) fn implies(&self, other: &Core) -> bool {
-        let is_within =
-            |&(piece, allowance): &Member| other.members.iter().any(|own| own.0 == piece && own.1 <= allowance);
+        let is_within = |member: &Member| {
+            other.members.iter().any(|theirs| theirs.piece == member.piece && theirs.allowance <= member.allowance)
+        };
         self.members.iter().all(is_within)
     }
 }
@@ -47,6 +58,13 @@ enum Trial {
     /// With these extras.
     Fits(Vec<u64>),
     Unknown,
+}
+
+/// One search to try for a proof.
+#[derive(PartialEq, Eq)]
+struct Attempt {
+    window: Vec<u32>,
+    backward: bool,
 }
 
 pub(super) struct CoreFinder<'a, 'b> {
@@ -79,10 +97,10 @@ impl CoreFinder<'_, '_> {
             }
         }
         match self.prove(&members, None)? {
-            Trial::Core(core) if members.iter().all(|member| self.model.is_two_way(member.0)) => {
+            Trial::Core(core) if members.iter().all(|member| self.model.is_two_way(member.piece)) => {
                 self.widen(core).map(Some)
             }
-            Trial::Core(core) => self.widen_by_leaps(core).map(Some),
+            Trial::Core(core) => self.widen_by_doubling(core).map(Some),
             Trial::Fits(_) | Trial::Unknown => Ok(None),
         }
     }
@@ -94,10 +112,11 @@ impl CoreFinder<'_, '_> {
 
     /// The same, with each member's extra if all fit.
     fn fit(&mut self, members: &[Member]) -> Result<Result<Vec<u64>, usize>, Stop> {
-        let allowance = |piece| members.iter().find(|member| member.0 == piece).map_or(0, |member| member.1);
+        let allowance =
+            |piece| members.iter().find(|member| member.piece == piece).map_or(0, |member| member.allowance);
         let mut repair = Repair::new(self.model, Vec::new(), PENALTY, self.router);
         let mut failed = None;
-        for (index, &(piece, _)) in members.iter().enumerate() {
+        for (index, &Member { piece, .. }) in members.iter().enumerate() {
             repair.waiting.push(piece);
             let insertions = (index + 1).min(8) * (6 + 2 * self.patience);
             if !repair.settle(self.model, self.table, self.router, insertions, allowance)? {
@@ -105,37 +124,44 @@ impl CoreFinder<'_, '_> {
                 break;
             }
         }
-        let extras =
-            members.iter().map(|&(piece, _)| self.table.remove(self.model, piece).map_or(0, |route| route.extra));
-        let extras = extras.collect();
+        let mut extras = Vec::with_capacity(members.len());
+        for member in members {
+            let route = self.table.remove(self.model, member.piece);
+            extras.push(route.map_or(0, |route| route.extra));
+        }
         Ok(failed.map_or(Ok(extras), Err))
     }
 
     /// Where detours come in any size, each allowance doubles until the group fits, and then falls to just below the
     /// least extra with which it does.
-    fn widen_by_leaps(&mut self, mut core: Core) -> Result<Core, Stop> {
+    fn widen_by_doubling(&mut self, mut core: Core) -> Result<Core, Stop> {
         let mut rising: Vec<(usize, u64)> = (0..core.members.len()).map(|index| (index, 2 * self.model.unit)).collect();
         self.router.effort.rng.shuffle(&mut rising);
         while !rising.is_empty() {
             let (index, step) = rising.remove(0);
-            let (mut members, known, mut is_last) = (core.members.clone(), core.members[index].1, false);
+            let mut members = core.members.clone();
+            let known = core.members[index].allowance;
+            let mut has_overshot = false;
             let mut raise = step.min(self.ceiling.saturating_sub(known));
             while raise > 0 {
-                members[index].1 = known + raise;
-                raise = match self
-                    .fit(&members)?
-                    .map_or_else(|_| self.prove(&members, Some(&core)), |extras| Ok(Trial::Fits(extras)))?
-                {
+                members[index].allowance = known + raise;
+                let trial = match self.fit(&members)? {
+                    Ok(extras) => Trial::Fits(extras),
+                    Err(_) => self.prove(&members, Some(&core))?,
+                };
+                raise = match trial {
                     Trial::Core(wider) => {
                         core = wider;
-                        rising.extend((!is_last).then_some((index, 2 * step)));
+                        if !has_overshot {
+                            rising.push((index, 2 * step));
+                        }
                         break;
                     }
                     Trial::Fits(extras) => extras[index].saturating_sub(known + 1),
                     Trial::Unknown if raise > self.model.unit / 8 => raise / 4,
                     Trial::Unknown => 0,
                 };
-                is_last = true;
+                has_overshot = true;
             }
         }
         Ok(core)
@@ -144,13 +170,13 @@ impl CoreFinder<'_, '_> {
     /// Raises the allowances in turn for as long as the group stays in conflict.
     fn widen(&mut self, mut core: Core) -> Result<Core, Stop> {
         let mut rising: Vec<(usize, u64)> =
-            (0..core.members.len()).map(|index| (index, core.members[index].1)).collect();
+            (0..core.members.len()).map(|index| (index, core.members[index].allowance)).collect();
         self.router.effort.rng.shuffle(&mut rising);
         while !rising.is_empty() {
             let (index, first) = rising.remove(0);
             let mut members = core.members.clone();
-            members[index].1 += if self.model.is_even(members[index].0) { 2 } else { 1 };
-            if members[index].1 <= first + MOST_RAISE
+            members[index].allowance += if self.model.is_even(members[index].piece) { 2 } else { 1 };
+            if members[index].allowance <= first + MOST_RAISE
                 && self.first_failure(&members)?.is_some()
                 && let Trial::Core(wider) = self.prove(&members, Some(&core))?
             {
@@ -159,8 +185,8 @@ impl CoreFinder<'_, '_> {
             }
         }
         // An odd allowance buys such a piece nothing, so this claims more from the same search.
-        for (piece, allowance) in &mut core.members {
-            *allowance |= u64::from(self.model.is_even(*piece));
+        for member in &mut core.members {
+            member.allowance |= u64::from(self.model.is_even(member.piece));
         }
         Ok(core)
     }
@@ -174,70 +200,68 @@ impl CoreFinder<'_, '_> {
         }
         let regions = members
             .iter()
-            .map(|&(piece, allowance)| Region::new(self.model, piece, allowance, &mut self.router.effort));
+            .map(|&Member { piece, allowance }| Region::new(self.model, piece, allowance, &mut self.router.effort));
         let Some(regions) = regions.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(Trial::Unknown) };
         let roads = self.model.roads.as_ref();
         let shared = shared_cells(&regions, roads);
 
-        let mut trials = vec![(shared.clone(), false), (shared.clone(), true)];
-        let (mut limit, mut most) = (256, (self.patience * self.patience * 2048).min(MOST_POSITIONS));
+        let whole = |backward| Attempt { window: shared.clone(), backward };
+        let mut attempts = vec![whole(false), whole(true)];
+        let mut limit = FIRST_POSITIONS;
+        let mut most = (self.patience * self.patience * POSITIONS_WHEN_IMPATIENT).min(MOST_POSITIONS);
         if let Some(core) = narrower {
-            trials = vec![(shared.clone(), core.backward)];
+            attempts = vec![whole(core.backward)];
             for radius in [4, 1] {
-                trials.insert(0, (self.window(&core.window, radius, &shared)?, core.backward));
+                let window = self.window(&core.window, radius, &shared)?;
+                attempts.insert(0, Attempt { window, backward: core.backward });
             }
-            most = most.min(2048 + 4 * core.positions);
+            most = most.min(POSITIONS_WHEN_IMPATIENT + 4 * core.positions);
             limit = most;
         }
         let mut has_windows = narrower.is_some();
         while limit <= most {
             let mut next = 0;
-            while let Some((window, backward)) = trials.get(next) {
-                match joint::search(&regions, roads, window, *backward, limit, &mut self.router.effort)? {
+            while let Some(&Attempt { ref window, backward }) = attempts.get(next) {
+                let mut search =
+                    |window: &[u32]| joint::search(&regions, roads, window, backward, limit, &mut self.router.effort);
+                match search(window)? {
                     Passage::Passable(extras) if window.len() == shared.len() => return Ok(Trial::Fits(extras)),
-                    Passage::Passable(_) => drop(trials.remove(next)),
+                    Passage::Passable(_) => {
+                        attempts.remove(next);
+                    }
                     Passage::Unknown => next += 1,
                     Passage::Conflict(blocking, positions) => {
-                        let (window, positions) =
-                            match joint::search(&regions, roads, &blocking, *backward, limit, &mut self.router.effort)?
-                            {
-                                Passage::Conflict(_, fewer) => (blocking, fewer),
-                                _ => (window.clone(), positions),
-                            };
-                        return Ok(Trial::Core(Core {
-                            members: members.to_vec(),
-                            window,
-                            backward: *backward,
-                            positions,
-                        }));
+                        // The cells on which anybody was in the way are mostly window enough.
+                        let (window, positions) = match search(&blocking)? {
+                            Passage::Conflict(_, fewer) => (blocking, fewer),
+                            _ => (window.clone(), positions),
+                        };
+                        return Ok(Trial::Core(Core { members: members.to_vec(), window, backward, positions }));
                     }
                 }
-                if next == trials.len() && !std::mem::replace(&mut has_windows, true) {
-                    self.add_windows(members, &shared, &mut trials)?;
+                if next == attempts.len() && !has_windows {
+                    has_windows = true;
+                    self.add_windows(members, &shared, &mut attempts)?;
                 }
             }
-            limit *= 8;
+            limit *= GROWTH;
         }
         Ok(Trial::Unknown)
     }
 
     /// A conflict core near the starts shows soonest going forward, and one near the goals going backward.
-    fn add_windows(
-        &mut self,
-        members: &[Member],
-        shared: &[u32],
-        trials: &mut Vec<(Vec<u32>, bool)>,
-    ) -> Result<(), Stop> {
-        let starts: Vec<u32> = members.iter().map(|&(piece, _)| self.model.start(piece)).collect();
-        let goals: Vec<u32> = members.iter().filter_map(|&(piece, _)| self.model.kinds.of(piece).only_goal()).collect();
+    fn add_windows(&mut self, members: &[Member], shared: &[u32], attempts: &mut Vec<Attempt>) -> Result<(), Stop> {
+        let starts: Vec<u32> = members.iter().map(|&Member { piece, .. }| self.model.start(piece)).collect();
+        let goals: Vec<u32> =
+            members.iter().filter_map(|&Member { piece, .. }| self.model.kinds.of(piece).only_goal()).collect();
         let both = [starts.as_slice(), &goals].concat();
         let singles = both.chunks(1).enumerate().map(|(index, centre)| (centre, index >= starts.len()));
         let sets = [(starts.as_slice(), false), (&goals, true), (&both, false), (&both, true)];
         for radius in [2, 4, 8, 16] {
             for (centres, backward) in singles.clone().chain(sets) {
-                let trial = (self.window(centres, radius, shared)?, backward);
-                if trial.0.len() > 1 && !trials.contains(&trial) {
-                    trials.push(trial);
+                let attempt = Attempt { window: self.window(centres, radius, shared)?, backward };
+                if attempt.window.len() > 1 && !attempts.contains(&attempt) {
+                    attempts.push(attempt);
                 }
             }
         }
@@ -251,7 +275,7 @@ impl CoreFinder<'_, '_> {
         let around =
             |cell: u32| ways.iter().flat_map(move |way| way.successors(cell).iter().chain(way.predecessors(cell)));
         let steps = |cell: u32| around(cell).map(|&next| (next, 1));
-        let ball = spread(centres.iter().copied().filter(is_shared), radius, &mut self.router.effort, steps)?;
+        let ball = cells_within(centres.iter().copied().filter(is_shared), radius, &mut self.router.effort, steps)?;
         let mut window: Vec<u32> = ball.into_iter().flatten().map(|(cell, _)| cell).filter(is_shared).collect();
         window.sort_unstable();
         Ok(window)

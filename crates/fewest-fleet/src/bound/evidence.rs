@@ -4,16 +4,16 @@ use fewest_model::answer::evidence::fleet::{Fleet, Group, Member, Prices, Unreac
 use fewest_model::answer::evidence::verdict::Standing;
 use fewest_model::puzzle::{Cell, Compact, Finite, Ways};
 
-use super::HittingSet;
+use super::{HittingSet, cores};
 use crate::kinds::Kind;
 use crate::model::Model;
 
-pub fn distances(puzzle: &Finite, model: &Model) -> Fleet {
+pub(crate) fn distances(puzzle: &Finite, model: &Model) -> Fleet {
     Fleet::Distances { distances: model.distances, prices: all_prices(puzzle, model) }
 }
 
-pub fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -> Fleet {
-    let member = |&(piece, allowance): &(u32, u64)| Member {
+pub(crate) fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -> Fleet {
+    let member = |&cores::Member { piece, allowance }: &cores::Member| Member {
         piece: puzzle.setting.name(model.board.pieces[piece as usize].label).clone(),
         start: name(puzzle, &model.board, model.start(piece)),
         allowance,
@@ -23,26 +23,27 @@ pub fn groups(puzzle: &Finite, model: &Model, hitting_set: &HittingSet) -> Fleet
         cells: core.window.iter().map(|&cell| name(puzzle, &model.board, cell)).collect(),
         backward: core.backward,
     });
-    let (distances, prices) = (model.distances, all_prices(puzzle, model));
+    let distances = model.distances;
+    let prices = all_prices(puzzle, model);
     Fleet::Groups { distances, prices, extra: hitting_set.total(), groups: groups.collect() }
 }
 
 /// These pieces reach only so many cells on which to end.
-pub fn unreachable(
+pub(crate) fn unreachable(
     puzzle: &Finite,
     board: &Compact<Ways>,
     pieces: impl Iterator<Item = u32>,
     goals: usize,
 ) -> Unreachable {
     let standing = |piece: u32| {
-        let own = &board.pieces[piece as usize];
-        Standing { label: puzzle.setting.name(own.label).clone(), cell: name(puzzle, board, own.start) }
+        let piece = &board.pieces[piece as usize];
+        Standing { label: puzzle.setting.name(piece.label).clone(), cell: name(puzzle, board, piece.start) }
     };
     Unreachable::Unreachable { pieces: pieces.map(standing).collect(), goals: goals as u64 }
 }
 
 /// A piece on its start. The board must be a graph, whose cells are their own vertices.
-pub fn standing(puzzle: &Finite, piece: u32) -> Standing {
+pub(crate) fn standing(puzzle: &Finite, piece: u32) -> Standing {
     let cell = puzzle.board.name(puzzle.pieces[piece as usize].start);
     Standing { label: puzzle.label_of(piece as usize).name.clone(), cell }
 }
@@ -53,16 +54,17 @@ fn all_prices(puzzle: &Finite, model: &Model) -> Vec<Prices> {
 }
 
 /// `None` if every goal is free of charge.
-pub fn prices(puzzle: &Finite, board: &Compact<Ways>, kind: &Kind, prices: &[(u32, i64)]) -> Option<Prices> {
+pub(crate) fn prices(puzzle: &Finite, board: &Compact<Ways>, kind: &Kind, prices: &[(u32, i64)]) -> Option<Prices> {
     let mut charged: Vec<_> = prices.iter().filter(|&&(_, price)| price != 0).collect();
     charged.sort_unstable();
-    (!charged.is_empty()).then(|| {
-        let mut labels: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].label).collect();
-        labels.dedup();
-        Prices {
-            labels: labels.into_iter().map(|label| puzzle.setting.name(label).clone()).collect(),
-            cells: charged.into_iter().map(|&(cell, price)| (name(puzzle, board, cell), price)).collect(),
-        }
+    if charged.is_empty() {
+        return None;
+    }
+    let mut labels: Vec<u32> = kind.pieces.iter().map(|&piece| board.pieces[piece as usize].label).collect();
+    labels.dedup();
+    Some(Prices {
+        labels: labels.into_iter().map(|label| puzzle.setting.name(label).clone()).collect(),
+        cells: charged.into_iter().map(|&(cell, price)| (name(puzzle, board, cell), price)).collect(),
     })
 }
 

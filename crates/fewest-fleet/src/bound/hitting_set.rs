@@ -1,7 +1,7 @@
 //! Minimum-cost hitting set: the least total extra that gets past every known core, and a way to share it out.
 //!
 //! Each conflict core needs one member above its allowance. That is a hitting-set problem, solved exactly by branch and
-//! bound. Jams that have no piece in common are solved apart, at every level of the search.
+//! bound. Cores that have no piece in common are solved apart, at every level of the search.
 
 use fastrand::Rng;
 
@@ -14,18 +14,18 @@ const MOST_WORK: usize = 1 << 19;
 const MOST_POSITIONS: usize = 1 << 22;
 
 #[derive(Clone)]
-pub struct HittingSet {
-    pub cores: Vec<Core>,
+pub(crate) struct HittingSet {
+    pub(crate) cores: Vec<Core>,
     /// For each piece. They get past every conflict core, and no extras with a smaller sum do.
     pub(super) extras: Vec<u64>,
 }
 
 impl HittingSet {
-    pub fn new(pieces: usize) -> HittingSet {
+    pub(crate) fn new(pieces: usize) -> HittingSet {
         HittingSet { cores: Vec::new(), extras: vec![0; pieces] }
     }
 
-    pub fn total(&self) -> u64 {
+    pub(crate) fn total(&self) -> u64 {
         self.extras.iter().sum()
     }
 
@@ -39,7 +39,8 @@ impl HittingSet {
         let linked = search.split((0..self.cores.len()).rev().collect()).swap_remove(0);
         let solved = search.solve(&linked, &mut self.extras);
         *work += search.work;
-        if let Some(core) = self.cores.pop().filter(|_| solved) {
+        let core = self.cores.pop().expect("it was just added");
+        if solved {
             self.cores.retain(|other| !core.implies(other));
             self.cores.push(core);
         }
@@ -47,7 +48,7 @@ impl HittingSet {
     }
 
     /// Chooses again among the ways that have the least sum.
-    pub(super) fn redeal(&mut self, plan: &[u64], rng: &mut Rng, work: &mut usize) {
+    pub(super) fn reassign(&mut self, plan: &[u64], rng: &mut Rng, work: &mut usize) {
         let mut search = Search::new(&self.cores, plan, rng);
         for linked in search.split((0..self.cores.len()).collect()) {
             search.solve(&linked, &mut self.extras);
@@ -56,12 +57,12 @@ impl HittingSet {
     }
 
     /// Drops cores without which the sum is the same, as far as a few milliseconds allow.
-    pub fn prune(&mut self) {
+    pub(crate) fn prune(&mut self) {
         let mut rng = Rng::with_seed(0);
         let mut search = Search::new(&self.cores, &self.extras, &mut rng);
         let mut is_needed = vec![true; self.cores.len()];
         for mut linked in search.split((0..self.cores.len()).collect()) {
-            let Some((sum, _)) = search.cheapest(&linked, u64::MAX) else { break };
+            let Some(Raise { cost: sum, .. }) = search.cheapest(&linked, u64::MAX) else { break };
             linked.sort_by_key(|&core| self.cores[core].members.len());
             for index in (0..linked.len()).rev() {
                 let core = linked.remove(index);
@@ -89,12 +90,19 @@ struct Search<'a> {
     work_limit: usize,
 }
 
-/// A cost, and the extras that it buys.
-type Deal = (u64, Vec<(u32, u64)>);
+/// Higher extras for some pieces, and what they add to the sum.
+#[derive(Default)]
+struct Raise {
+    cost: u64,
+    /// Each piece with its new extra. One may come more than once, and then the highest counts.
+    extras: Vec<(u32, u64)>,
+}
 
 impl<'a> Search<'a> {
     fn new(cores: &'a [Core], plan: &'a [u64], rng: &'a mut Rng) -> Search<'a> {
-        let (extras, ceilings, scratch) = (vec![0; plan.len()], vec![u64::MAX; plan.len()], vec![0; plan.len()]);
+        let extras = vec![0; plan.len()];
+        let ceilings = vec![u64::MAX; plan.len()];
+        let scratch = vec![0; plan.len()];
         Search { cores, plan, rng, extras, ceilings, scratch, work: 0, work_limit: MOST_WORK }
     }
 
@@ -105,80 +113,106 @@ impl<'a> Search<'a> {
     /// Sets the extras of these cores' members, unless the search gives up.
     fn solve(&mut self, linked: &[usize], extras: &mut [u64]) -> bool {
         self.work_limit = self.work + MOST_WORK;
-        let Some((_, deal)) = self.cheapest(linked, u64::MAX).filter(|_| !self.has_given_up()) else { return false };
-        linked.iter().flat_map(|&core| &self.cores[core].members).for_each(|&(piece, _)| extras[piece as usize] = 0);
-        deal.into_iter().for_each(|(piece, extra)| extras[piece as usize] = extra.max(extras[piece as usize]));
+        let Some(raise) = self.cheapest(linked, u64::MAX) else { return false };
+        if self.has_given_up() {
+            return false;
+        }
+        for member in linked.iter().flat_map(|&core| &self.cores[core].members) {
+            extras[member.piece as usize] = 0;
+        }
+        for (piece, extra) in raise.extras {
+            extras[piece as usize] = extra.max(extras[piece as usize]);
+        }
         true
     }
 
     /// The members that may still get past the conflict core, each with the extra that it would need.
     fn ways(&self, core: usize) -> impl Iterator<Item = (u32, u64)> {
-        let needs = self.cores[core].members.iter().map(|&(piece, allowance)| (piece, allowance + 1));
+        let needs = self.cores[core].members.iter().map(|member| (member.piece, member.allowance + 1));
         needs.filter(|&(piece, need)| need <= self.ceilings[piece as usize])
     }
 
     /// The cheapest raise that gets past these cores, if it costs at most `most`.
-    fn cheapest(&mut self, cores: &[usize], most: u64) -> Option<Deal> {
+    fn cheapest(&mut self, cores: &[usize], most: u64) -> Option<Raise> {
         self.work += cores.len();
         let is_open = |&core: &usize| self.ways(core).all(|(piece, need)| self.extras[piece as usize] < need);
         let mut open: Vec<usize> = cores.iter().copied().filter(is_open).collect();
         open.sort_by_cached_key(|&core| self.ways(core).count());
         let parts = self.split(open);
-        let floors = parts.iter().map(|part| self.floor(part)).collect::<Option<Vec<u64>>>()?;
-        let mut slack = most.checked_sub(floors.iter().sum()).filter(|_| !self.has_given_up())?;
-        let mut whole = (0, Vec::new());
-        for (part, floor) in parts.iter().zip(floors) {
-            let (cost, deal) = self.branch(part, floor, floor + slack)?;
-            slack -= cost - floor;
-            whole.0 += cost;
-            whole.1.extend(deal);
+        let bounds = parts.iter().map(|part| self.lower_bound(part)).collect::<Option<Vec<u64>>>()?;
+        if self.has_given_up() {
+            return None;
+        }
+        let mut slack = most.checked_sub(bounds.iter().sum())?;
+        let mut whole = Raise::default();
+        for (part, bound) in parts.iter().zip(bounds) {
+            let raise = self.branch(part, bound, bound + slack)?;
+            slack -= raise.cost - bound;
+            whole.cost += raise.cost;
+            whole.extras.extend(raise.extras);
         }
         Some(whole)
     }
 
     /// Tries each way past the first conflict core.
-    fn branch(&mut self, part: &[usize], floor: u64, mut most: u64) -> Option<Deal> {
+    fn branch(&mut self, part: &[usize], lower_bound: u64, mut most: u64) -> Option<Raise> {
         let mut ways: Vec<(u32, u64)> = self.ways(part[0]).collect();
         self.rng.shuffle(&mut ways);
         ways.sort_by_key(|&(piece, need)| (self.plan[piece as usize] < need, need - self.extras[piece as usize]));
         let ceilings: Vec<u64> = ways.iter().map(|&(piece, _)| self.ceilings[piece as usize]).collect();
         let mut best = None;
         for &(piece, need) in &ways {
-            let had = std::mem::replace(&mut self.extras[piece as usize], need);
-            if most >= floor
+            let had = self.extras[piece as usize];
+            self.extras[piece as usize] = need;
+            if most >= lower_bound
                 && let Some(left) = most.checked_sub(need - had)
-                && let Some((rest, mut deal)) = self.cheapest(part, left)
+                && let Some(mut raise) = self.cheapest(part, left)
             {
-                deal.push((piece, need));
-                most = rest + need - had - 1;
-                best = Some((most + 1, deal));
+                raise.extras.push((piece, need));
+                raise.cost += need - had;
+                most = raise.cost - 1;
+                best = Some(raise);
             }
             self.extras[piece as usize] = had;
             self.ceilings[piece as usize] = need - 1;
         }
-        ways.iter().zip(ceilings).for_each(|(&(piece, _), ceiling)| self.ceilings[piece as usize] = ceiling);
+        for (&(piece, _), ceiling) in ways.iter().zip(ceilings) {
+            self.ceilings[piece as usize] = ceiling;
+        }
         best
     }
 
     /// A lower bound: each conflict core charges all its members the least that any of them still lacks.
-    fn floor(&mut self, part: &[usize]) -> Option<u64> {
+    ///
+    /// `None` if a core has no way left.
+    fn lower_bound(&mut self, part: &[usize]) -> Option<u64> {
         let mut charged = std::mem::take(&mut self.scratch);
-        let charge = |&core: &usize| {
+        let mut total = Some(0);
+        for &core in part {
             let lacks = |(piece, need): (u32, u64)| {
-                need - self.extras[piece as usize] - charged[piece as usize].min(need - self.extras[piece as usize])
+                (need - self.extras[piece as usize]).saturating_sub(charged[piece as usize])
             };
-            let least = self.ways(core).map(lacks).min()?;
-            self.ways(core).for_each(|(piece, _)| charged[piece as usize] += least);
-            Some(least)
-        };
-        let floor = part.iter().map(charge).sum();
-        part.iter().flat_map(|&core| self.ways(core)).for_each(|(piece, _)| charged[piece as usize] = 0);
+            let Some(least) = self.ways(core).map(lacks).min() else {
+                total = None;
+                break;
+            };
+            for (piece, _) in self.ways(core) {
+                charged[piece as usize] += least;
+            }
+            total = total.map(|total| total + least);
+        }
+        for &core in part {
+            for (piece, _) in self.ways(core) {
+                charged[piece as usize] = 0;
+            }
+        }
         self.scratch = charged;
-        floor
+        total
     }
 
     /// Sets of cores that are linked by common members. Sets and cores keep their order.
     fn split(&mut self, cores: Vec<usize>) -> Vec<Vec<usize>> {
+        // For each piece, one more than the index of the last core that had it, or 0. The cores form a union-find forest.
         let mut last_core = std::mem::take(&mut self.scratch);
         let mut leaders: Vec<usize> = (0..cores.len()).collect();
         let leader = |leaders: &mut [usize], mut index: usize| {
@@ -190,16 +224,20 @@ impl<'a> Search<'a> {
         };
         for (index, &core) in cores.iter().enumerate() {
             for (piece, _) in self.ways(core) {
-                if let Some(other) = std::mem::replace(&mut last_core[piece as usize], index as u64 + 1).checked_sub(1)
-                {
-                    let (a, b) = (leader(&mut leaders, index), leader(&mut leaders, other as usize));
+                let earlier = last_core[piece as usize].checked_sub(1);
+                last_core[piece as usize] = index as u64 + 1;
+                if let Some(other) = earlier {
+                    let a = leader(&mut leaders, index);
+                    let b = leader(&mut leaders, other as usize);
                     leaders[a.max(b)] = a.min(b);
                 }
             }
         }
         let mut parts = vec![Vec::new(); cores.len()];
         for (index, &core) in cores.iter().enumerate() {
-            self.ways(core).for_each(|(piece, _)| last_core[piece as usize] = 0);
+            for (piece, _) in self.ways(core) {
+                last_core[piece as usize] = 0;
+            }
             parts[leader(&mut leaders, index)].push(core);
         }
         self.scratch = last_core;

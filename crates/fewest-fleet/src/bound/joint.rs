@@ -29,6 +29,8 @@ type Position = [u16; MOST_MEMBERS];
 /// The place of a piece that has finished outside the window.
 const GONE: u32 = u32::MAX;
 const OUTSIDE: u32 = u32::MAX;
+/// A search gives up once a member has so many states. One more expansion then still finds numbers for its own.
+const MOST_STATES: usize = u16::MAX as usize / 2;
 
 pub(super) enum Passage {
     /// What each member spent.
@@ -54,33 +56,37 @@ pub(super) fn search(
     };
     let _memory = effort.budget.reserve(limit * 6 * size_of::<Position>())?;
     let mut first = [0; MOST_MEMBERS];
-    for (state, own) in first.iter_mut().zip(&mut members) {
-        *state = own.state(own.course.first, 0, effort)?;
+    for (state, member) in first.iter_mut().zip(&mut members) {
+        *state = member.state(member.course.first, 0, effort)?;
     }
     let mut seen = Seen::default();
     seen.insert(first, &members);
-    let (mut is_taken, mut has_blocked) = (vec![false; window.len()], vec![false; window.len()]);
+    let mut is_taken = vec![false; window.len()];
+    let mut has_blocked = vec![false; window.len()];
     while let Some((_, number)) = seen.open.pop() {
-        let position = seen.positions[number as usize].0;
-        if seen.positions.len() > limit || members.iter().any(|own| own.states.len() > usize::from(u16::MAX / 2)) {
+        let position = seen.positions[number as usize].position;
+        if seen.positions.len() > limit || members.iter().any(|member| member.states.len() > MOST_STATES) {
             return Ok(Passage::Unknown);
         }
         effort.spend(1 + members.len())?;
-        for (own, &state) in members.iter_mut().zip(&position) {
-            own.expand(state, effort)?;
+        for (member, &state) in members.iter_mut().zip(&position) {
+            member.expand(state, effort)?;
         }
-        let states = || members.iter().zip(position).map(|(own, state)| &own.states[usize::from(state)]);
+        let states = || members.iter().zip(position).map(|(member, state)| &member.states[usize::from(state)]);
         if states().all(|state| state.may_rest) {
             return Ok(Passage::Passable(states().map(|state| state.spent).collect()));
         }
         let taken = || states().filter(|state| state.slot != OUTSIDE).map(|state| state.slot as usize);
-        taken().for_each(|slot| is_taken[slot] = true);
+        for slot in taken() {
+            is_taken[slot] = true;
+        }
+        // A member that can be gone at once is in nobody's way after that, so no other move need be tried.
         let leaver = states().position(|state| state.leaves);
-        for (member, state) in states().enumerate().filter(|&(member, _)| leaver.is_none_or(|leaver| leaver == member))
-        {
+        let movers = states().enumerate().filter(|&(member, _)| leaver.is_none_or(|leaver| leaver == member));
+        for (member, state) in movers {
             for (index, &next) in state.next.iter().flatten().enumerate() {
                 let target = members[member].states[usize::from(next)].slot;
-                let passed = state.passed.iter().filter(|passed| passed.0 == index).map(|passed| passed.1);
+                let passed = state.passed.iter().filter(|&&(step, _)| step == index).map(|&(_, slot)| slot);
                 let mut needed =
                     std::iter::once(target).chain(passed).filter(|&slot| slot != OUTSIDE && slot != state.slot);
                 if let Some(slot) = needed.find(|&slot| is_taken[slot as usize]) {
@@ -92,16 +98,23 @@ pub(super) fn search(
                 seen.insert(moved, &members);
             }
         }
-        taken().for_each(|slot| is_taken[slot] = false);
+        for slot in taken() {
+            is_taken[slot] = false;
+        }
     }
     let blocking = window.iter().zip(has_blocked).filter(|&(_, blocked)| blocked).map(|(&cell, _)| cell);
     Ok(Passage::Conflict(blocking.collect(), seen.positions.len()))
 }
 
+struct Node {
+    position: Position,
+    /// The last node before it that has the same places.
+    alike: Option<u32>,
+}
+
 #[derive(Default)]
 struct Seen {
-    /// Each position, and the one before it that has the same places.
-    positions: Vec<(Position, Option<u32>)>,
+    positions: Vec<Node>,
     /// The last position with these places.
     last: FxHashMap<Position, u32>,
     /// The least spent goes first, so that few are outdone later. Among equals the search goes depth first.
@@ -113,21 +126,22 @@ impl Seen {
     fn insert(&mut self, position: Position, members: &[MemberStates<'_>]) {
         let state = |member: usize, position: &Position| &members[member].states[usize::from(position[member])];
         let spent = |state: &State| if state.place == GONE { 0 } else { state.spent };
-        let (mut places, mut total) = ([0; MOST_MEMBERS], 0);
+        let mut places = [0; MOST_MEMBERS];
+        let mut total = 0;
         for (member, place) in places.iter_mut().enumerate().take(members.len()) {
             *place = state(member, &position).place as u16;
             total += spent(state(member, &position));
         }
         let last = self.last.get(&places).copied();
-        let mut alike = std::iter::successors(last, |&other| self.positions[other as usize].1);
+        let mut alike = std::iter::successors(last, |&other| self.positions[other as usize].alike);
         let outdoes = |other: u32| {
-            let other = &self.positions[other as usize].0;
+            let other = &self.positions[other as usize].position;
             (0..members.len()).all(|member| spent(state(member, other)) <= spent(state(member, &position)))
         };
         if !alike.any(outdoes) {
             self.last.insert(places, self.positions.len() as u32);
             self.open.push((Reverse(total), self.positions.len() as u32));
-            self.positions.push((position, last));
+            self.positions.push(Node { position, alike: last });
         }
     }
 }
@@ -147,6 +161,13 @@ struct MemberStates<'a> {
 
 /// From a place that is not watched: the watched ones that come next, each with what has been spent by then.
 type Entries = Vec<RegionStep>;
+
+/// What lies ahead of a member on a place that is not watched.
+enum Ahead {
+    Watched(Entries),
+    /// It can finish without meeting a watched place, and has then spent so much.
+    Finish(u64),
+}
 
 struct State {
     place: u32,
@@ -190,15 +211,17 @@ impl<'a> MemberStates<'a> {
         if let Some(&number) = self.numbers.get(&(place, spent)) {
             return Ok(number);
         }
-        let entries =
-            if self.is_watched[place as usize] { Ok(Vec::new()) } else { self.entries(place, spent, effort)? };
-        self.states.push(match entries {
-            Ok(entries) => {
-                let (slot, may_rest) = (self.slots[place as usize], self.course.is_last[place as usize]);
+        let is_watched = self.is_watched[place as usize];
+        let ahead = if is_watched { Ahead::Watched(Vec::new()) } else { self.look_ahead(place, spent, effort)? };
+        let state = match ahead {
+            Ahead::Watched(entries) => {
+                let slot = self.slots[place as usize];
+                let may_rest = self.course.is_last[place as usize];
                 State { place, slot, may_rest, entries, ..State::gone(spent) }
             }
-            Err(spent) => State::gone(spent),
-        });
+            Ahead::Finish(spent) => State::gone(spent),
+        };
+        self.states.push(state);
         let number = self.states.len() as u16 - 1;
         self.numbers.insert((place, spent), number);
         Ok(number)
@@ -212,10 +235,9 @@ impl<'a> MemberStates<'a> {
         let is_watched = state.place != GONE && self.is_watched[state.place as usize];
         if is_watched && state.may_rest && self.course.leaves {
             let gone = State::gone(state.spent);
-            let next = smallvec::smallvec![self.states.len() as u16];
             self.states.push(gone);
-            let state = &mut self.states[usize::from(number)];
-            (state.leaves, state.next) = (true, Some(next));
+            let gone = self.states.len() as u16 - 1;
+            self.states[usize::from(number)].leave_for(gone);
             return Ok(());
         }
         let mut steps = std::mem::take(&mut state.entries);
@@ -234,44 +256,65 @@ impl<'a> MemberStates<'a> {
             .flat_map(|(index, step)| passed_slots(self.roads, self.window, step).map(move |slot| (index, slot)));
         let passed: Vec<_> = passed.collect();
         let is_sure_exit = |&index: &usize| {
-            self.states[usize::from(next[index])].place == GONE && passed.iter().all(|passed| passed.0 != index)
+            self.states[usize::from(next[index])].place == GONE && passed.iter().all(|&(step, _)| step != index)
         };
         let gone = (0..next.len()).rfind(is_sure_exit).map(|index| next[index]);
         let state = &mut self.states[usize::from(number)];
         match gone {
-            Some(gone) => (state.leaves, state.next) = (true, Some(smallvec::smallvec![gone])),
-            None => (state.passed, state.next) = (passed, Some(next)),
+            Some(gone) => state.leave_for(gone),
+            None => {
+                state.passed = passed;
+                state.next = Some(next);
+            }
         }
         Ok(())
     }
 
-    /// The cheapest ways to a watched place from one that is not. Or what it has spent if it can finish without one.
-    fn entries(&self, place: u32, spent: u64, effort: &mut Effort<'_>) -> Result<Result<Entries, u64>, Stop> {
+    /// Finds the cheapest ways to each watched place from one that is not, unless the member can finish without any.
+    fn look_ahead(&self, place: u32, spent: u64, effort: &mut Effort<'_>) -> Result<Ahead, Stop> {
         let mut is_reached = vec![false; self.slots.len()];
-        let (mut queue, mut entries) = (BinaryHeap::from([(Reverse(spent), place)]), Vec::new());
+        let mut queue = BinaryHeap::from([(Reverse(spent), place)]);
+        let mut entries = Vec::new();
         while let Some((Reverse(spent), place)) = queue.pop() {
-            if std::mem::replace(&mut is_reached[place as usize], true) {
+            if is_reached[place as usize] {
                 continue;
-            } else if self.is_watched[place as usize] {
+            }
+            is_reached[place as usize] = true;
+            if self.is_watched[place as usize] {
                 entries.push(RegionStep { to: place, extra: spent, lane: None });
                 continue;
             } else if self.course.is_last[place as usize] {
-                return Ok(Err(spent));
+                return Ok(Ahead::Finish(spent));
             }
+            // A place takes about half the work of a node.
             effort.spend(usize::from(place % 2 == 0))?;
             let steps = self.course.steps[place as usize]
                 .iter()
                 .filter(|step| spent + step.extra <= self.allowance && !is_reached[step.to as usize]);
             queue.extend(steps.map(|step| (Reverse(spent + step.extra), step.to)));
         }
-        Ok(Ok(entries))
+        Ok(Ahead::Watched(entries))
     }
 }
 
 impl State {
     fn gone(spent: u64) -> State {
-        let (entries, passed) = (Vec::new(), Vec::new());
-        State { place: GONE, spent, slot: OUTSIDE, may_rest: true, leaves: false, entries, next: None, passed }
+        State {
+            place: GONE,
+            spent,
+            slot: OUTSIDE,
+            may_rest: true,
+            leaves: false,
+            entries: Vec::new(),
+            next: None,
+            passed: Vec::new(),
+        }
+    }
+
+    /// Makes the state `gone` the only next one.
+    fn leave_for(&mut self, gone: u16) {
+        self.leaves = true;
+        self.next = Some(smallvec::smallvec![gone]);
     }
 }
 

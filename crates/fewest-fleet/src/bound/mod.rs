@@ -54,7 +54,8 @@ impl BoundSearch {
         shortest: impl FnOnce() -> Routes,
     ) -> Result<(), Stop> {
         let Some(piece) = self.offenders.pop() else { return self.start_round(model, router, &shortest()) };
-        let (before, extras) = (self.table.routes.clone(), self.extras(model));
+        let before = self.table.routes.clone();
+        let extras = self.extras(model);
         let shares = &self.hitting_set.extras;
         router.effort.spend(extras.len() / 4)?;
         if extras[piece as usize] <= shares[piece as usize] {
@@ -70,13 +71,13 @@ impl BoundSearch {
         self.table.follow(model, &before, router.effort.budget)?;
         router.effort.spend(self.table.moves())?;
 
-        let mut suspects: Vec<u32> = model.pieces().filter(|&other| repair.evictions[other as usize] > 0).collect();
-        suspects.sort_by_key(|&other| std::cmp::Reverse(repair.evictions[other as usize]));
-        let suspects: Vec<Member> = suspects.into_iter().map(|other| (other, shares[other as usize])).collect();
-        let (table, patience, ceiling) = (&mut self.alone, self.patience, self.table.cost() - model.distances);
-        let Some(core) = CoreFinder { model, table, router, patience, ceiling }.find(&suspects)? else {
-            return Ok(());
-        };
+        let mut evicted: Vec<u32> = model.pieces().filter(|&other| repair.evictions[other as usize] > 0).collect();
+        evicted.sort_by_key(|&other| std::cmp::Reverse(repair.evictions[other as usize]));
+        let suspects: Vec<Member> =
+            evicted.into_iter().map(|piece| Member { piece, allowance: shares[piece as usize] }).collect();
+        let ceiling = self.table.cost() - model.distances;
+        let mut finder = CoreFinder { model, table: &mut self.alone, router, patience: self.patience, ceiling };
+        let Some(core) = finder.find(&suspects)? else { return Ok(()) };
         let mut work = 0;
         if self.hitting_set.add(core, &extras, &mut router.effort.rng, &mut work) {
             self.found_core = true;
@@ -86,13 +87,15 @@ impl BoundSearch {
     }
 
     fn start_round(&mut self, model: &Model, router: &mut Router<'_>, shortest: &Routes) -> Result<(), Stop> {
-        if !std::mem::take(&mut self.found_core) {
+        if !self.found_core {
             self.patience = if self.patience >= MOST_PATIENCE { 1 } else { self.patience + 1 + self.patience / 4 };
         }
+        self.found_core = false;
         self.table.follow(model, shortest, router.effort.budget)?;
         router.shuffle(model, &mut self.table)?;
-        let (extras, mut work) = (self.extras(model), self.table.moves() + model.pieces().len());
-        self.hitting_set.redeal(&extras, &mut router.effort.rng, &mut work);
+        let extras = self.extras(model);
+        let mut work = self.table.moves() + model.pieces().len();
+        self.hitting_set.reassign(&extras, &mut router.effort.rng, &mut work);
         self.offenders =
             model.pieces().filter(|&piece| extras[piece as usize] > self.hitting_set.extras[piece as usize]).collect();
         router.effort.rng.shuffle(&mut self.offenders);

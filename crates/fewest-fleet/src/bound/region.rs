@@ -49,23 +49,27 @@ impl Region {
         allowance: u64,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Region>, Stop> {
-        let (roads, slope) = (model.roads.as_ref(), model.slope(piece));
+        let roads = model.roads.as_ref();
+        let guided = model.guided_moves(piece);
         let most = allowance + model.floors[piece as usize];
         let start = roads.map_or(model.start(piece), |roads| roads.start(piece));
         let cell_of = |pose: u32| roads.map_or(pose, |roads| roads.cell(pose));
-        let ahead = |from: u32| slope.successors(from).iter().filter_map(move |&to| Some((to, slope.waste(from, to)?)));
-        let Some(so_far) = spread([start], most, effort, ahead)? else { return Ok(None) };
+        let ahead =
+            |from: u32| guided.successors(from).iter().filter_map(move |&to| Some((to, guided.waste(from, to)?)));
+        let Some(so_far) = cells_within([start], most, effort, ahead)? else { return Ok(None) };
+        // For each pose, the least waste before it and after it. Those with too much in all are left out.
         let before: FxHashMap<u32, u64> = so_far.iter().copied().collect();
         let goals = so_far.iter().map(|&(pose, _)| pose).filter(|&pose| model.is_goal(piece, cell_of(pose)));
         let behind = |to: u32| {
-            let sources = slope.predecessors(to).iter().filter(|from| before.contains_key(from));
-            sources.filter_map(move |&from| Some((from, slope.waste(from, to)?)))
+            let sources = guided.predecessors(to).iter().filter(|from| before.contains_key(from));
+            sources.filter_map(move |&from| Some((from, guided.waste(from, to)?)))
         };
-        let Some(to_go) = spread(goals, most, effort, behind)? else { return Ok(None) };
+        let Some(to_go) = cells_within(goals, most, effort, behind)? else { return Ok(None) };
         let after: FxHashMap<u32, u64> = to_go.into_iter().filter(|(pose, rest)| before[pose] + rest <= most).collect();
         let poses: Vec<u32> = so_far.iter().map(|&(pose, _)| pose).filter(|pose| after.contains_key(pose)).collect();
         let place: FxHashMap<u32, u32> = poses.iter().copied().zip(0..).collect();
-        let (mut forward, mut backward) = (vec![Steps::new(); poses.len()], vec![Steps::new(); poses.len()]);
+        let mut forward = vec![Steps::new(); poses.len()];
+        let mut backward = vec![Steps::new(); poses.len()];
         for from in &poses {
             let mut add = |to: &u32, waste: u64, lane: Option<u32>| {
                 let through = after.get(to).map(|rest| before[from] + waste + rest);
@@ -76,10 +80,16 @@ impl Region {
                 }
             };
             match roads {
-                Some(roads) => model
-                    .drives(roads, piece, *from)
-                    .for_each(|(drive, waste)| add(&drive.pose, waste, Some(drive.lane))),
-                None => ahead(*from).for_each(|(to, waste)| add(&to, waste, None)),
+                Some(roads) => {
+                    for (drive, waste) in model.drives(roads, piece, *from) {
+                        add(&drive.pose, waste, Some(drive.lane));
+                    }
+                }
+                None => {
+                    for (to, waste) in ahead(*from) {
+                        add(&to, waste, None);
+                    }
+                }
             }
         }
         // With forbidden turns a goal has several poses.
@@ -123,7 +133,7 @@ pub(super) fn shared_cells(regions: &[Region], roads: Option<&Roads>) -> Vec<u32
 }
 
 /// The cells that cost at most `most` to reach, cheapest first, with their costs. `None` if they are too many.
-pub(super) fn spread<I: Iterator<Item = (u32, u64)>>(
+pub(super) fn cells_within<I: Iterator<Item = (u32, u64)>>(
     sources: impl IntoIterator<Item = u32>,
     most: u64,
     effort: &mut Effort<'_>,

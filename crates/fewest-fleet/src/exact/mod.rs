@@ -19,6 +19,10 @@ use search::{Direction, Ending, Order, Search, Site};
 /// The positions that one group's search may have in each direction. `check` must search them again.
 const MOST_POSITIONS: usize = 1 << 17;
 const LARGEST_GROUP: usize = 6;
+/// With positions of at most so many bits, all are seen before `fleet` has a proof.
+const BITS_OF_TINY_SITE: f64 = 16.0;
+/// What it takes to resume one group's search.
+const WORK_TO_RESUME: Work = MILLISECOND / 100;
 
 pub const CHEAPEST_ON_ROADS: Entry = Entry {
     name: "cheapest on roads",
@@ -58,8 +62,7 @@ struct Cheapest<'a> {
 impl Method for Cheapest<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
         match position_bits(self.puzzle) {
-            // Some thousands of positions are all seen before `fleet` has a proof.
-            ..=16.0 if self.running.is_none() => Demand::Now(20 * MILLISECOND),
+            ..=BITS_OF_TINY_SITE if self.running.is_none() => Demand::Now(20 * MILLISECOND),
             ..=40.0 => Demand::Part(0.4),
             ..=64.0 => Demand::Part(0.05),
             _ => Demand::Part(0.0),
@@ -77,7 +80,8 @@ impl Method for Cheapest<'_> {
         };
         let enough = incumbent.cost().unwrap_or(u64::MAX);
         let ending = search.advance(site, work, enough, budget);
-        let (bound, positions) = (search.bound().min(enough), search.positions() as u64);
+        let bound = search.bound().min(enough);
+        let positions = search.positions() as u64;
         if bound == u64::MAX {
             incumbent.prove_impossible("search", Searched::Exhausted { positions });
         }
@@ -108,7 +112,7 @@ impl Method for Jams<'_> {
         match position_bits(self.puzzle) {
             _ if incumbent.cost().is_some() || incumbent.plan_exists => Demand::Idle,
             // A jam says more than a search does, so on a small site it is looked for first.
-            ..=16.0 if self.running.is_none() => Demand::Now(MILLISECOND),
+            ..=BITS_OF_TINY_SITE if self.running.is_none() => Demand::Now(MILLISECOND),
             ..=256.0 => Demand::Part(0.3),
             _ => Demand::Part(0.03),
         }
@@ -126,7 +130,7 @@ impl Method for Jams<'_> {
         let mut spent = 0;
         while spent < work / 2 && !group.is_empty() {
             let members: Vec<u32> = group.iter().map(|&index| site.moving[index]).collect();
-            if let Some(direction) = jams(site, &members, &mut spent, budget)? {
+            if let Some(direction) = proves_jam(site, &members, &mut spent, budget)? {
                 let pieces = members.iter().map(|&piece| evidence::standing(self.puzzle, piece)).collect();
                 incumbent.prove_impossible("verdict", Jam::Jam { pieces, backward: direction == Direction::Backward });
                 return Ok(None);
@@ -134,14 +138,16 @@ impl Method for Jams<'_> {
             next_group(group, site.moving.len());
         }
         let left = work.saturating_sub(spent).max(work / 2);
-        match greedy.as_mut().map(|search| search.advance(site, left, u64::MAX, budget)) {
+        let ending = greedy.as_mut().map(|search| search.advance(site, left, u64::MAX, budget));
+        match ending {
             Some(Ok(Ending::Found(steps))) => {
                 incumbent.offer_plan("search", self.puzzle, steps);
                 return Ok(None);
             }
             Some(Ok(Ending::Exhausted)) => {
-                let positions = greedy.take().map_or(0, |search| search.positions() as u64);
+                let positions = greedy.as_ref().map_or(0, |search| search.positions() as u64);
                 incumbent.prove_impossible("search", Searched::Exhausted { positions });
+                *greedy = None;
             }
             Some(Err(Stop::Memory)) => *greedy = None,
             Some(Err(stop)) => return Err(stop),
@@ -152,14 +158,14 @@ impl Method for Jams<'_> {
 }
 
 /// The direction in which a search has shown that these pieces cannot all finish, if one has. It adds to `spent`.
-fn jams(site: &Site<'_>, members: &[u32], spent: &mut Work, budget: &Budget) -> Result<Option<Direction>, Stop> {
+fn proves_jam(site: &Site<'_>, members: &[u32], spent: &mut Work, budget: &Budget) -> Result<Option<Direction>, Stop> {
     let mut searches = vec![(Direction::Forward, Search::of_group(site, members, Direction::Forward, budget)?)];
     let mut work = MILLISECOND / 2;
     while searches.iter().any(|(_, search)| search.positions() < MOST_POSITIONS) {
         for (direction, search) in searches.iter_mut().filter(|(_, search)| search.positions() < MOST_POSITIONS) {
             let before = search.work();
             let ending = search.advance(site, work, u64::MAX, budget)?;
-            *spent += search.work() - before + MILLISECOND / 100;
+            *spent += search.work() - before + WORK_TO_RESUME;
             match ending {
                 Ending::Found(_) => return Ok(None),
                 Ending::Exhausted => return Ok(Some(*direction)),
@@ -184,7 +190,9 @@ fn next_group(group: &mut Vec<usize>, pieces: usize) {
     match (0..size).rfind(|&place| group[place] < pieces - size + place) {
         Some(place) => {
             let first = group[place] + 1;
-            group[place..].iter_mut().zip(first..).for_each(|(member, index)| *member = index);
+            for (member, index) in group[place..].iter_mut().zip(first..) {
+                *member = index;
+            }
         }
         None => *group = first_group(size + 1, pieces),
     }

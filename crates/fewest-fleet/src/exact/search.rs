@@ -22,6 +22,13 @@ const SHARDS: usize = 64;
 const NO_PARENT: u32 = u32::MAX;
 /// The pose of a piece that has left the board.
 const GONE: u32 = u32::MAX;
+/// Sums of costs below this never overflow.
+const MOST_COST: u64 = 1 << 62;
+/// Memory is reserved for so many nodes at a time.
+const NODES_PER_RESERVATION: usize = 256;
+/// The work of one expansion, and of each child apart from its poses.
+const WORK_PER_NODE: usize = 200;
+const WORK_PER_CHILD: usize = 80;
 
 /// What all searches of one puzzle read.
 pub(super) struct Site<'a> {
@@ -47,11 +54,8 @@ impl<'a> Site<'a> {
                 .map_or_else(|| puzzle.board.cells().collect(), |cells| Vec::from_iter(cells.into_iter().copied()));
             let is_free = |cell: &u32| label.exit.is_some() || owners.get(cell).is_none_or(|&owner| owner == number);
             let graph = &roads.map(label.pieces.start as u32).cheapest;
-            distances.push(roads.distances_to(
-                graph,
-                goals.into_iter().filter(is_free).map(|cell| (cell, 0)),
-                budget,
-            )?);
+            let free_goals = goals.into_iter().filter(is_free).map(|cell| (cell, 0));
+            distances.push(roads.distances_to(graph, free_goals, budget)?);
         }
         let pieces = 0..puzzle.pieces.len() as u32;
         let moving = pieces.filter(|&piece| !puzzle.setting.is_still(puzzle.pieces[piece as usize].label)).collect();
@@ -169,7 +173,7 @@ impl Search {
             None => site.pose_unless_gone(piece, site.roads.start(piece)),
         };
         let mut poses: Vec<u32> = self.members.iter().map(first_pose).collect();
-        if let Some(left) = self.left(site, &poses) {
+        if let Some(left) = self.estimate(site, &poses) {
             self.reach(&mut poses, Node { cost: 0, parent: NO_PARENT, from: 0, to: 0 }, left)?;
         }
         Ok(self)
@@ -213,14 +217,18 @@ impl Search {
                 break Ending::Exhausted;
             } else if left == 0 && self.is_goal(site, &poses) {
                 break Ending::Found(self.steps_to(number));
-            } else if priority.max(cost) >= 1 << 62 {
+            } else if priority.max(cost) >= MOST_COST {
                 return Err(Stop::Memory);
             }
             let cells = || poses.iter().filter(|&&pose| pose != GONE).map(|&pose| site.roads.cell(pose) as usize);
-            cells().for_each(|cell| is_taken[cell] = true);
+            for cell in cells() {
+                is_taken[cell] = true;
+            }
             let children = self.expand(site, number, &poses, left, &is_taken, enough)?;
-            cells().for_each(|cell| is_taken[cell] = false);
-            meter.spend(200 + children * (80 + 2 * poses.len()))?;
+            for cell in cells() {
+                is_taken[cell] = false;
+            }
+            meter.spend(WORK_PER_NODE + children * (WORK_PER_CHILD + 2 * poses.len()))?;
             if meter.total > work {
                 break Ending::Paused;
             }
@@ -239,10 +247,12 @@ impl Search {
         is_taken: &[bool],
         enough: u64,
     ) -> Result<usize, Stop> {
-        let (mut child, mut children) = (poses.to_vec(), 0);
+        let mut child = poses.to_vec();
+        let mut children = 0;
         let cost = self.nodes[parent as usize].cost;
         for (member, &pose) in poses.iter().enumerate().filter(|&(_, &pose)| pose != GONE) {
-            let (piece, from) = (self.members[member], site.roads.cell(pose));
+            let piece = self.members[member];
+            let from = site.roads.cell(pose);
             for drive in self.drives(site, piece, pose) {
                 let distances = self.distances(site, member);
                 let mut needed = site.roads.passes(drive.lane).iter().chain([&drive.cell]);
@@ -283,10 +293,10 @@ impl Search {
     }
 
     /// The sum of the members' distances. `None` if one of them has no way.
-    fn left(&self, site: &Site<'_>, poses: &[u32]) -> Option<u64> {
+    fn estimate(&self, site: &Site<'_>, poses: &[u32]) -> Option<u64> {
         let on_board = poses.iter().enumerate().filter(|&(_, &pose)| pose != GONE);
         let mut distances = on_board.map(|(member, &pose)| self.distances(site, member)[pose as usize]);
-        distances.try_fold(0, |sum: u64, left| (left != NO_WAY).then(|| sum.saturating_add(left as u64).min(1 << 62)))
+        distances.try_fold(0, |sum: u64, left| (left != NO_WAY).then(|| sum.saturating_add(left as u64).min(MOST_COST)))
     }
 
     /// Each member is on a cell that admits it.
@@ -295,14 +305,18 @@ impl Search {
             Some(exit) if pose == GONE => exit.stands[0],
             _ => site.roads.cell(pose),
         };
-        self.classes.is_none() || {
-            let cells: Vec<u32> = poses.iter().enumerate().map(cell).collect();
-            site.puzzle.misplaced(|piece| &cells[piece]) == 0
+        if self.classes.is_none() {
+            return true;
         }
+        let cells: Vec<u32> = poses.iter().enumerate().map(cell).collect();
+        site.puzzle.misplaced(|piece| &cells[piece]) == 0
     }
 
+    /// Notes a way to a position and opens it, unless one is known that is as good.
     fn reach(&mut self, poses: &mut [u32], node: Node, left: u64) -> Result<(), Stop> {
-        self.classes.iter().flatten().for_each(|class| poses[class.clone()].sort_unstable());
+        for class in self.classes.iter().flatten() {
+            poses[class.clone()].sort_unstable();
+        }
         let poses_of = |number: &u32| &self.poses[*number as usize * poses.len()..][..poses.len()];
         let hash = FxBuildHasher.hash_one(&*poses);
         let shard = &mut self.seen[(hash >> 32) as usize % SHARDS];
@@ -316,8 +330,9 @@ impl Search {
                 shard.insert_unique(hash, number, |number| FxBuildHasher.hash_one(poses_of(number)));
                 self.poses.extend_from_slice(poses);
                 self.nodes.push(node);
-                if number % 256 == 255 {
-                    self.memory.grow(256 * (2 * size_of_val(poses) + 2 * size_of::<Node>() + 48))?;
+                if self.nodes.len().is_multiple_of(NODES_PER_RESERVATION) {
+                    let bytes_per_node = 2 * size_of_val(poses) + 2 * size_of::<Node>() + 48;
+                    self.memory.grow(NODES_PER_RESERVATION * bytes_per_node)?;
                 }
                 number
             }

@@ -8,7 +8,7 @@ use fewest_base::graph::Queue;
 
 use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
-use super::sipp::Penalties;
+use super::sipp::{Limits, Penalties, has_grown_much};
 use crate::effort::{Effort, NODE};
 use crate::kinds::NOBODY;
 use crate::model::Model;
@@ -16,11 +16,15 @@ use crate::model::Model;
 /// A set of instants.
 type Instants = u128;
 const INSTANTS: usize = Instants::BITS as usize;
+/// At least so many of them are spread evenly over time.
+const FEWEST_EVEN: usize = 16;
 /// Among runs of one cost the shorter path goes first, up to a detour of so many leaps.
 const DETOURS: u64 = 32;
 const NO_LABEL: u32 = u32::MAX;
 /// The time that is kept free after the last instant, for moves that follow each other without a wait.
 const MARGIN: u32 = 1 << 24;
+/// To look at so many cells takes the work of one node.
+const CELLS_PER_NODE: usize = 16;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -60,7 +64,7 @@ struct Notes {
     search: u64,
 }
 
-/// One thread's room for these searches.
+/// One thread's buffers for these searches.
 pub(super) struct MacroSipp {
     labels: Vec<Label>,
     /// Its entries are the labels, and its costs are in parts of `DETOURS`.
@@ -74,7 +78,7 @@ pub(super) struct MacroSipp {
 
 /// What stays the same during one search.
 struct Search<'a, P> {
-    room: &'a mut MacroSipp,
+    buffers: &'a mut MacroSipp,
     model: &'a Model,
     table: &'a mut ReservationTable,
     piece: u32,
@@ -98,20 +102,20 @@ impl MacroSipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u64, u64),
+        Limits { allowance, most }: Limits,
         penalties: &impl Penalties,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        self.account(model)?;
+        self.reserve_memory(model)?;
         self.notes.resize(model.cells(), Notes::default());
         self.labels.clear();
         self.queue.reset(true);
         self.searches += 1;
         self.sample(table.former[piece as usize].as_ref(), effort);
         let salt = effort.rng.u32(..) | 1;
-        let mut search = Search { room: self, model, table, piece, allowance, most, penalties, salt };
+        let mut search = Search { buffers: self, model, table, piece, allowance, most, penalties, salt };
         let found = search.run(effort);
-        for label in &search.room.labels {
+        for label in &search.buffers.labels {
             if let Stage::Resting { interval } = label.stage {
                 search.table.visits[interval as usize].reached = u32::MAX;
             }
@@ -119,7 +123,7 @@ impl MacroSipp {
         Ok(found?.map(|last| search.trace(last, effort)))
     }
 
-    fn account(&mut self, model: &Model) -> Result<(), Stop> {
+    fn reserve_memory(&mut self, model: &Model) -> Result<(), Stop> {
         let labels = self.labels.capacity().max(self.labels.len() * 2);
         self.memory.resize(labels * (size_of::<Label>() + Queue::BYTES) + model.cells() * size_of::<Notes>())
     }
@@ -129,10 +133,12 @@ impl MacroSipp {
         self.times.clear();
         self.times.extend(former.iter().flat_map(|route| &route.arrivals[1..]).map(|arrival| arrival.time));
         self.times.dedup();
-        self.times.truncate(INSTANTS - 16);
+        self.times.truncate(INSTANTS - FEWEST_EVEN);
         let count = (INSTANTS - self.times.len()) as u32;
         let period = (END - MARGIN) / count;
-        self.times.extend((0..count).map(|index| index * period + effort.rng.u32(1..period)));
+        for index in 0..count {
+            self.times.push(index * period + effort.rng.u32(1..period));
+        }
         self.times.sort_unstable();
         effort.work += 20 * NODE;
     }
@@ -140,7 +146,7 @@ impl MacroSipp {
     /// The instants at `time` and after it.
     #[inline]
     fn since(&self, time: u32) -> Instants {
-        Instants::MAX.checked_shl(self.times.partition_point(|&own| own < time) as u32).unwrap_or(0)
+        Instants::MAX.checked_shl(self.times.partition_point(|&instant| instant < time) as u32).unwrap_or(0)
     }
 
     #[inline]
@@ -155,8 +161,9 @@ impl<P: Penalties> Search<'_, P> {
         let cell = self.model.start(self.piece);
         let stage = Stage::Resting { interval: self.table.list(cell).start as u32 };
         self.push(0, Label { instants: Instants::MAX, stage, cell, parent: NO_LABEL, ray: 0, wasted: 0 });
-        while let Some((key, index)) = self.room.queue.pop() {
-            let (label, before) = (self.room.labels[index], self.room.labels.len());
+        while let Some((key, index)) = self.buffers.queue.pop() {
+            let label = self.buffers.labels[index];
+            let before = self.buffers.labels.len();
             let child = Label { parent: index as u32, ..label };
             let looked_at = match label.stage {
                 Stage::Finished => return Ok(Some(label.parent)),
@@ -165,9 +172,9 @@ impl<P: Penalties> Search<'_, P> {
                 Stage::Moving { .. } if self.model.macros.counts_runs => self.pass(key, child),
                 Stage::Moving { origin } => self.ride(key, child, origin),
             };
-            effort.spend(1 + (self.room.labels.len() - before) / 3 + looked_at / 16)?;
-            if self.room.labels.len() >> 12 != before >> 12 {
-                self.room.account(self.model)?;
+            effort.spend(1 + (self.buffers.labels.len() - before) / 3 + looked_at / CELLS_PER_NODE)?;
+            if has_grown_much(before, self.buffers.labels.len()) {
+                self.buffers.reserve_memory(self.model)?;
             }
         }
         Ok(None)
@@ -175,8 +182,8 @@ impl<P: Penalties> Search<'_, P> {
 
     #[inline]
     fn push(&mut self, key: u64, label: Label) {
-        self.room.queue.push(key);
-        self.room.labels.push(label);
+        self.buffers.queue.push(key);
+        self.buffers.labels.push(label);
     }
 
     /// Adds the label with this much more waste, if that is allowed.
@@ -198,30 +205,35 @@ impl<P: Penalties> Search<'_, P> {
 
     #[inline]
     fn notes(&mut self, cell: u32) -> &mut Notes {
-        let room = &mut *self.room;
-        if room.notes[cell as usize].search != room.searches {
+        let buffers = &mut *self.buffers;
+        if buffers.notes[cell as usize].search != buffers.searches {
             let stays = self.table.visits[self.table.list(cell)].iter().filter(|visit| visit.enter < visit.leave);
-            let held = stays.fold(0, |held, visit| held | (room.since(visit.enter) & !room.since(visit.leave + 1)));
-            room.notes[cell as usize] = Notes { held, search: room.searches, ..Notes::default() };
+            let held =
+                stays.fold(0, |held, visit| held | (buffers.since(visit.enter) & !buffers.since(visit.leave + 1)));
+            buffers.notes[cell as usize] = Notes { held, search: buffers.searches, ..Notes::default() };
         }
-        &mut room.notes[cell as usize]
+        &mut buffers.notes[cell as usize]
     }
 
     /// Ends the route, stays on through the next visit, or sets out. Each of these returns the cells that it looked at.
     fn rest(&mut self, key: u64, label: Label, interval: usize) -> usize {
-        let (model, piece, cell) = (self.model, self.piece, label.cell);
-        let (time, ender) = (self.room.first(label.instants), self.table.visits[interval]);
-        if time >= ender.reached {
+        let model = self.model;
+        let piece = self.piece;
+        let cell = label.cell;
+        let time = self.buffers.first(label.instants);
+        let next_visit = self.table.visits[interval];
+        if time >= next_visit.reached {
             return 0;
         }
         self.table.visits[interval].reached = time;
-        if model.board.leaves_at(piece, cell) || (ender.piece == NOBODY && model.is_required(piece, cell)) {
+        if model.board.leaves_at(piece, cell) || (next_visit.piece == NOBODY && model.is_required(piece, cell)) {
             self.push(key, Label { stage: Stage::Finished, ..label });
             return 0;
         }
-        let instants = self.room.since(time) & !self.room.since(ender.enter.min(ender.reached));
+        let instants = self.buffers.since(time) & !self.buffers.since(next_visit.enter.min(next_visit.reached));
         self.notes(cell).rested |= instants;
-        let (setting_out, mut looked_at) = (Label { instants, stage: Stage::Moving { origin: cell }, ..label }, 0);
+        let setting_out = Label { instants, stage: Stage::Moving { origin: cell }, ..label };
+        let mut looked_at = 0;
         if instants != 0 && model.macros.counts_runs {
             self.push_wasting(key, u64::from(model.is_goal(piece, cell)), setting_out);
         } else if instants != 0 {
@@ -230,12 +242,9 @@ impl<P: Penalties> Search<'_, P> {
                 looked_at += self.ride(key, Label { ray: (ray + (self.salt >> 8)) % rays, ..setting_out }, cell);
             }
         }
-        if ender.piece != NOBODY {
-            self.push_through(
-                key,
-                ender.piece,
-                Label { stage: Stage::Resting { interval: interval as u32 + 1 }, ..label },
-            );
+        if next_visit.piece != NOBODY {
+            let stage = Stage::Resting { interval: interval as u32 + 1 };
+            self.push_through(key, next_visit.piece, Label { stage, ..label });
         } else if self.table.has_spare(model, piece) && model.is_optional(piece, cell) {
             self.push_wasting(key, model.surcharge(piece, cell), Label { stage: Stage::Finished, ..label });
         }
@@ -246,13 +255,15 @@ impl<P: Penalties> Search<'_, P> {
     fn land(&mut self, key: u64, label: Label) -> usize {
         let mut left = label.instants & !self.notes(label.cell).rested;
         while let Some(last) = left.checked_ilog2() {
-            let time = self.room.times[last as usize];
+            let time = self.buffers.times[last as usize];
             let interval = self.table.after(label.cell, time);
-            let (opens, stage) = (self.table.opens(label.cell, interval), Stage::Resting { interval: interval as u32 });
+            let opens = self.table.opens(label.cell, interval);
+            let stage = Stage::Resting { interval: interval as u32 };
             let is_free = opens <= time;
-            let instants = left & self.room.since(if is_free { opens } else { self.table.visits[interval - 1].enter });
+            let instants =
+                left & self.buffers.since(if is_free { opens } else { self.table.visits[interval - 1].enter });
             left &= !instants;
-            if self.room.first(instants) >= self.table.visits[interval].reached {
+            if self.buffers.first(instants) >= self.table.visits[interval].reached {
                 continue;
             } else if is_free {
                 self.push(key, Label { instants, stage, ..label });
@@ -260,20 +271,22 @@ impl<P: Penalties> Search<'_, P> {
                 self.push_through(key, self.table.visits[interval - 1].piece, Label { instants, stage, ..label });
             }
         }
-        16
+        CELLS_PER_NODE
     }
 
     /// Takes a run one leap further.
     fn pass(&mut self, key: u64, label: Label) -> usize {
-        let (model, piece) = (self.model, self.piece);
+        let model = self.model;
+        let piece = self.piece;
         let notes = self.notes(label.cell);
         let instants = label.instants & !notes.passed;
         notes.passed |= instants;
         if instants == 0 {
             return 0;
         }
-        model.slope(piece).for_each_step(label.cell, self.salt, |cell, _, detour| {
-            let (key, notes) = (key + detour.min(DETOURS - 1 - key % DETOURS), *self.notes(cell));
+        model.guided_moves(piece).for_each_step(label.cell, self.salt, |cell, _, detour| {
+            let key = key + detour.min(DETOURS - 1 - key % DETOURS);
+            let notes = *self.notes(cell);
             let label = Label { instants, cell, ..label };
             if !model.board.leaves_at(piece, cell) {
                 if instants & !notes.held & !notes.passed != 0 {
@@ -282,23 +295,22 @@ impl<P: Penalties> Search<'_, P> {
                 self.push_through_stays(key, Label { instants: instants & notes.held & !notes.passed, ..label });
             }
             if instants & !notes.rested != 0 {
-                self.push_wasting(
-                    key,
-                    u64::from(!model.is_goal(piece, cell)),
-                    Label { stage: Stage::Landing, ..label },
-                );
+                let needs_another_run = !model.is_goal(piece, cell);
+                self.push_wasting(key, u64::from(needs_another_run), Label { stage: Stage::Landing, ..label });
             }
         });
-        16
+        CELLS_PER_NODE
     }
 
     /// Follows a ride from the label's cell for as long as it is clear at some instant.
     fn ride(&mut self, key: u64, mut label: Label, origin: u32) -> usize {
-        let (ray, slope) = (&self.model.rays(self.piece)[label.ray as usize], self.model.slope(self.piece));
+        let ray = &self.model.rays(self.piece)[label.ray as usize];
+        let guided = self.model.guided_moves(self.piece);
         let mut looked_at = 0;
         for cell in ray.from(label.cell) {
             looked_at += 1;
-            let (notes, waste) = (*self.notes(cell), slope.waste(origin, cell).unwrap_or(0));
+            let notes = *self.notes(cell);
+            let waste = guided.waste(origin, cell).unwrap_or(0);
             if label.instants & !notes.rested != 0 {
                 self.push_wasting(key, waste, Label { cell, stage: Stage::Landing, ..label });
             }
@@ -322,7 +334,7 @@ impl<P: Penalties> Search<'_, P> {
             if left == 0 || stay.piece == NOBODY {
                 break;
             }
-            let instants = left & self.room.since(stay.enter) & !self.room.since(stay.leave + 1);
+            let instants = left & self.buffers.since(stay.enter) & !self.buffers.since(stay.leave + 1);
             if instants != 0 && stay.enter < stay.leave {
                 left &= !instants;
                 self.push_through(key, stay.piece, Label { instants, ..label });
@@ -332,34 +344,26 @@ impl<P: Penalties> Search<'_, P> {
 
     /// The route that ends with this label. Each macro-move comes at a random one of the instants that it could.
     fn trace(&self, last: u32, effort: &mut Effort<'_>) -> Route {
-        let (room, labels) = (&*self.room, &self.room.labels);
-        let path = std::iter::successors(labels.get(last as usize), |label| labels.get(label.parent as usize));
-        let (mut arrivals, mut moves) = (Vec::new(), Vec::new());
-        // Going back in time: the instants at which the piece may have arrived where it is now.
-        let (mut instants, mut in_time): (Instants, _) = (0, Instants::MAX);
-        for label in path {
+        let buffers = &*self.buffers;
+        // Both go back in time: the cells that are entered, and each macro-move's time with its range of those.
+        let mut entered = Vec::new();
+        let mut moves = Vec::new();
+        // The instants at which the piece may have arrived where it is now, and those before its next move.
+        let mut instants: Instants = 0;
+        let mut in_time = Instants::MAX;
+        for label in self.back_from(&buffers.labels[last as usize]) {
             match label.stage {
                 Stage::Resting { .. } => instants = label.instants & in_time,
                 Stage::Landing => {
-                    (0..effort.rng.u32(..instants.count_ones())).for_each(|_| instants &= instants - 1);
-                    let time = room.first(instants);
-                    in_time = !room.since(time + 1);
-                    let first = arrivals.len();
-                    let mut before =
-                        std::iter::successors(Some(label), |label| labels.get(label.parent as usize)).skip(1);
-                    if self.model.macros.counts_runs {
-                        let passed = before.take_while(|label| matches!(label.stage, Stage::Moving { .. }));
-                        arrivals.extend([label].into_iter().chain(passed).map(|label| label.cell));
-                        arrivals.pop();
-                    } else {
-                        let origin = before
-                            .find(|label| matches!(label.stage, Stage::Resting { .. }))
-                            .map_or(0, |label| label.cell);
-                        let ray = &self.model.rays(self.piece)[label.ray as usize];
-                        arrivals.extend(ray.from(origin).take_while(|&cell| cell != label.cell).chain([label.cell]));
-                        arrivals[first..].reverse();
+                    let skipped = effort.rng.u32(..instants.count_ones());
+                    for _ in 0..skipped {
+                        instants &= instants - 1;
                     }
-                    moves.push((time, first..arrivals.len()));
+                    let time = buffers.first(instants);
+                    in_time = !buffers.since(time + 1);
+                    let first = entered.len();
+                    self.add_path(label, &mut entered);
+                    moves.push((time, first..entered.len()));
                 }
                 Stage::Moving { .. } | Stage::Finished => {}
             }
@@ -367,9 +371,34 @@ impl<P: Penalties> Search<'_, P> {
         let mut route = vec![Arrival { cell: self.model.start(self.piece), time: 0 }];
         for (time, cells) in moves.into_iter().rev() {
             let time = time.max(route[route.len() - 1].time + 1);
-            route.extend(arrivals[cells].iter().rev().map(|&cell| Arrival { cell, time }));
+            route.extend(entered[cells].iter().rev().map(|&cell| Arrival { cell, time }));
         }
         effort.work += 2 * NODE * route.len() as u64;
         Route::new(self.model, self.piece, &route)
+    }
+
+    /// Adds the cells that the macro-move enters which ends with this label, the last first.
+    fn add_path(&self, landing: &Label, cells: &mut Vec<u32>) {
+        let mut before = self.back_from(landing).skip(1);
+        if self.model.macros.counts_runs {
+            let passed = before.take_while(|label| matches!(label.stage, Stage::Moving { .. }));
+            cells.push(landing.cell);
+            cells.extend(passed.map(|label| label.cell));
+            // The last of those is where the run began.
+            cells.pop();
+        } else {
+            let origin =
+                before.find(|label| matches!(label.stage, Stage::Resting { .. })).map_or(0, |label| label.cell);
+            let ray = &self.model.rays(self.piece)[landing.ray as usize];
+            let first = cells.len();
+            cells.extend(ray.from(origin).take_while(|&cell| cell != landing.cell));
+            cells.push(landing.cell);
+            cells[first..].reverse();
+        }
+    }
+
+    /// The labels from this one back to the start.
+    fn back_from<'a>(&'a self, last: &'a Label) -> impl Iterator<Item = &'a Label> {
+        std::iter::successors(Some(last), |label| self.buffers.labels.get(label.parent as usize))
     }
 }

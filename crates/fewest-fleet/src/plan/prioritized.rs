@@ -18,16 +18,20 @@ use crate::model::Model;
 
 /// It works this long before the complete planner provides a plan to fall back on.
 const WORK_WITHOUT_PLAN: Work = 200 * MILLISECOND;
+/// And this much longer for each move that the pieces need alone.
+const WORK_PER_MOVE: Work = 16 * NODE;
+/// It has stalled after so many insertions for each piece that leave no fewer waiting than before.
+const IDLE_INSERTIONS_PER_PIECE: u64 = 4;
 
 /// So many pieces, on a quarter of the cells or more, are pushed first.
 const LARGE_CROWD: usize = 1000;
 /// High penalties give a longer plan far sooner, and shortening it is quicker than being thrifty here.
-const PENALTY: Penalty = Penalty { penalty: 8, quick_tries: 32 };
+const PENALTY: Penalty = Penalty { first: 8, quick_tries: 32 };
 
-pub struct Prioritized {
-    pub table: ReservationTable,
+pub(crate) struct Prioritized {
+    pub(crate) table: ReservationTable,
     repair: Repair,
-    has_asked: bool,
+    has_fallen_back: bool,
     fewest_waiting: usize,
     /// The count of insertions at which it has stalled, unless fewer pieces are waiting by then.
     stalls_at: u64,
@@ -36,15 +40,15 @@ pub struct Prioritized {
 }
 
 impl Prioritized {
-    pub fn new(model: &Model, router: &mut Router<'_>) -> Result<Prioritized, Stop> {
+    pub(crate) fn new(model: &Model, router: &mut Router<'_>) -> Result<Prioritized, Stop> {
         let mut order: Vec<u32> = model.pieces().collect();
         router.effort.rng.shuffle(&mut order);
-        let (table, repair) =
-            (ReservationTable::new(model, router.effort.budget)?, Repair::new(model, order, PENALTY, router));
+        let table = ReservationTable::new(model, router.effort.budget)?;
+        let repair = Repair::new(model, order, PENALTY, router);
         Ok(Prioritized {
             table,
             repair,
-            has_asked: false,
+            has_fallen_back: false,
             fewest_waiting: usize::MAX,
             stalls_at: u64::MAX,
             gives_up_at: Work::MAX,
@@ -52,7 +56,7 @@ impl Prioritized {
     }
 
     /// Works until the reservation table holds a whole plan, and says so, or until the router's work reaches `until`.
-    pub fn work(
+    pub(crate) fn work(
         &mut self,
         puzzle: &Finite,
         model: &Model,
@@ -62,23 +66,23 @@ impl Prioritized {
     ) -> Result<bool, Stop> {
         while !self.repair.waiting.is_empty() {
             let has_stalled = self.repair.insertions >= self.stalls_at;
-            let is_late = router.effort.work
-                > WORK_WITHOUT_PLAN + (16 * NODE).saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
-            let is_dense = 4 * model.pieces().len() >= model.cells();
-            let is_crowd = is_dense && model.pieces().len() >= LARGE_CROWD;
-            if (has_stalled || is_late || is_crowd) && !std::mem::replace(&mut self.has_asked, true) {
+            let work_for_moves = WORK_PER_MOVE.saturating_mul(model.distances / model.unit).min(Work::MAX / 2);
+            let is_late = router.effort.work > WORK_WITHOUT_PLAN + work_for_moves;
+            let is_crowd = is_dense(model) && model.pieces().len() >= LARGE_CROWD;
+            if (has_stalled || is_late || is_crowd) && !self.has_fallen_back {
+                self.has_fallen_back = true;
                 let before = router.effort.work;
-                ask_planners(puzzle, model, router, incumbent)?;
-                let is_fair = is_dense && incumbent.cost().is_some_and(|cost| cost < 2 * model.distances);
+                plan_otherwise(puzzle, model, router, incumbent)?;
+                let is_fair = is_dense(model) && incumbent.cost().is_some_and(|cost| cost < 2 * model.distances);
                 self.gives_up_at = if is_fair { router.effort.work + before } else { Work::MAX };
             }
             let gives_up = has_stalled || router.effort.work >= self.gives_up_at;
-            if let Some(steps) = incumbent.steps().filter(|steps| gives_up && steps.len() <= MOST_MOVES) {
-                self.table.follow(
-                    model,
-                    &route::from_steps(puzzle, model, steps, router.effort.budget)?,
-                    router.effort.budget,
-                )?;
+            if gives_up
+                && let Some(steps) = incumbent.steps()
+                && steps.len() <= MOST_MOVES
+            {
+                let routes = route::from_steps(puzzle, model, steps, router.effort.budget)?;
+                self.table.follow(model, &routes, router.effort.budget)?;
                 break;
             }
             if router.effort.work >= until {
@@ -87,21 +91,27 @@ impl Prioritized {
             self.repair.insert_next(model, &mut self.table, router, |_| UNLIMITED)?;
             if self.repair.waiting.len() < self.fewest_waiting {
                 self.fewest_waiting = self.repair.waiting.len();
-                self.stalls_at = self.repair.insertions + 4 * model.pieces().len() as u64;
+                self.stalls_at = self.repair.insertions + IDLE_INSERTIONS_PER_PIECE * model.pieces().len() as u64;
             }
         }
         Ok(true)
     }
 }
 
-fn ask_planners(
+/// Whether the pieces stand on a quarter of the cells or more.
+fn is_dense(model: &Model) -> bool {
+    4 * model.pieces().len() >= model.cells()
+}
+
+/// Offers a plan by pushes, or else one from the complete planner.
+fn plan_otherwise(
     puzzle: &Finite,
     model: &Model,
     router: &mut Router<'_>,
     incumbent: &mut Incumbent,
 ) -> Result<(), Stop> {
     // On a roomy board it would only delay insertion.
-    if 4 * model.pieces().len() >= model.cells() {
+    if is_dense(model) {
         push::plan(model, &mut router.effort, |steps| incumbent.offer_plan("fleet", puzzle, steps))?;
         router.effort.budget.report(incumbent.progress());
     }

@@ -9,28 +9,35 @@ use fewest_base::work::Work;
 use super::bit_sipp::Terms;
 use super::reservations::ReservationTable;
 use super::router::Router;
-use super::sipp::UNLIMITED;
+use super::sipp::{Limits, UNLIMITED};
 use crate::effort::NODE;
 use crate::model::Model;
 
 /// The reservation table is shuffled after this much work for each of its moves.
 const WORK_BETWEEN_SHUFFLES: Work = 4 * NODE;
 
+/// For a bit-parallel search: its highest penalty, how many penalties it may pay, its beam, and how many of the pieces
+/// that were put in last it keeps off.
+const MOST_QUICK_PENALTY: u64 = 16;
+const MOST_QUICK_EVICTIONS: u64 = 4;
+const BEAM: usize = 16;
+const SPARED: usize = 3;
+
 /// How a repair weighs detours against taking others out.
 #[derive(Clone, Copy)]
-pub struct Penalty {
+pub(crate) struct Penalty {
     /// The penalty of a piece that has never been taken out, in the model's units.
-    pub penalty: u32,
+    pub(crate) first: u32,
     /// A piece that has been taken out this often is routed exactly.
-    pub quick_tries: u32,
+    pub(crate) quick_tries: u32,
 }
 
-pub struct Repair {
+pub(crate) struct Repair {
     /// The pieces that are still absent. The last is next.
-    pub waiting: Vec<u32>,
+    pub(crate) waiting: Vec<u32>,
     /// How often each piece has been taken out.
-    pub evictions: Vec<u32>,
-    pub insertions: u64,
+    pub(crate) evictions: Vec<u32>,
+    pub(crate) insertions: u64,
     policy: Penalty,
     /// The last few pieces that were put in.
     recent: Vec<u32>,
@@ -38,13 +45,14 @@ pub struct Repair {
 }
 
 impl Repair {
-    pub fn new(model: &Model, waiting: Vec<u32>, policy: Penalty, router: &Router<'_>) -> Repair {
-        let (evictions, last_shuffle) = (vec![0; model.pieces().len()], router.effort.work);
+    pub(crate) fn new(model: &Model, waiting: Vec<u32>, policy: Penalty, router: &Router<'_>) -> Repair {
+        let evictions = vec![0; model.pieces().len()];
+        let last_shuffle = router.effort.work;
         Repair { waiting, evictions, insertions: 0, policy, recent: Vec::new(), last_shuffle }
     }
 
     /// Whether every piece is in after at most this many insertions.
-    pub fn settle(
+    pub(crate) fn settle(
         &mut self,
         model: &Model,
         table: &mut ReservationTable,
@@ -61,7 +69,7 @@ impl Repair {
     }
 
     /// Inserts the next waiting piece. False if it has no route even through the others.
-    pub fn insert_next(
+    pub(crate) fn insert_next(
         &mut self,
         model: &Model,
         table: &mut ReservationTable,
@@ -76,20 +84,25 @@ impl Repair {
             self.last_shuffle = router.effort.work;
         }
         let allowance = allowance(piece);
-        let is_in = self.insert_quickly(model, table, router, piece, allowance)?;
-        let penalties = |other: u32| {
-            u64::from(self.policy.penalty.saturating_add(self.evictions[other as usize])).saturating_mul(model.unit)
-        };
-        let is_in = is_in || router.insert_exactly(model, table, piece, (allowance, UNLIMITED / 2), &penalties)?;
+        let mut is_in = self.insert_quickly(model, table, router, piece, allowance)?;
+        if !is_in {
+            let penalties = |other: u32| {
+                u64::from(self.policy.first.saturating_add(self.evictions[other as usize])).saturating_mul(model.unit)
+            };
+            let limits = Limits { allowance, most: UNLIMITED / 2 };
+            is_in = router.insert_exactly(model, table, piece, limits, &penalties)?;
+        }
         for (blocker, _) in router.evicted.drain(..) {
             self.evictions[blocker as usize] = self.evictions[blocker as usize].saturating_add(1);
             self.waiting.push(blocker);
         }
-        self.waiting.extend((!is_in).then_some(piece));
+        if !is_in {
+            self.waiting.push(piece);
+        }
         Ok(is_in)
     }
 
-    /// A sweep has one penalty for all, so there it rises with the piece's own evictions instead.
+    /// The bit-parallel search has one penalty for all, so there it rises with the piece's own evictions instead.
     fn insert_quickly(
         &mut self,
         model: &Model,
@@ -102,12 +115,12 @@ impl Repair {
         if evictions >= self.policy.quick_tries || !table.suits_bit_sipp(model, piece) {
             return Ok(false);
         }
-        let penalty = u64::from(self.policy.penalty + 2 * evictions).min(16);
-        let terms =
-            Terms { allowance, penalty, most: allowance.saturating_add(4 * penalty), spared: &self.recent, beam: 16 };
+        let penalty = u64::from(self.policy.first + 2 * evictions).min(MOST_QUICK_PENALTY);
+        let most = allowance.saturating_add(MOST_QUICK_EVICTIONS * penalty);
+        let terms = Terms { allowance, penalty, most, spared: &self.recent, beam: BEAM };
         let is_in = router.insert_quickly(model, table, piece, &terms)?;
         self.recent.insert(0, piece);
-        self.recent.truncate(3);
+        self.recent.truncate(SPARED);
         Ok(is_in)
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fewest_base::budget::{Budget, Reservation, Stop};
 
-use super::route::{BYTES_PER_STEP, END, Route, Routes, same};
+use super::route::{Arrival, BYTES_PER_STEP, END, Route, Routes, same};
 use super::slots::{BLOCK, MOST_WORDS, Slots, last_set};
 use crate::effort::Effort;
 use crate::kinds::NOBODY;
@@ -20,12 +20,12 @@ const AMPLE_WORDS: usize = 32;
 
 /// A piece holds a cell from `enter` to `leave`, both included.
 #[derive(Clone, Copy)]
-pub struct Visit {
-    pub enter: u32,
-    pub leave: u32,
-    pub piece: u32,
+pub(crate) struct Visit {
+    pub(crate) enter: u32,
+    pub(crate) leave: u32,
+    pub(crate) piece: u32,
     /// The earliest time at which the search under way has reached the safe interval before this visit. Else `u32::MAX`.
-    pub reached: u32,
+    pub(crate) reached: u32,
 }
 
 const SENTINEL: Visit = Visit { enter: END, leave: END, piece: NOBODY, reached: u32::MAX };
@@ -38,16 +38,16 @@ struct List {
     room: u32,
 }
 
-pub struct ReservationTable {
+pub(crate) struct ReservationTable {
     /// All the lists. One that outgrows its room moves to the end.
-    pub visits: Vec<Visit>,
+    pub(crate) visits: Vec<Visit>,
     lists: Vec<List>,
-    pub routes: Routes,
+    pub(crate) routes: Routes,
     /// For a piece that makes macro-moves, the route with which it was last taken out.
-    pub former: Routes,
-    pub slots: Slots,
+    pub(crate) former: Routes,
+    pub(crate) slots: Slots,
     /// The rounds of the shuffle for which the slots were cut.
-    pub rounds: u32,
+    pub(crate) rounds: u32,
     moves: usize,
     cost: u64,
     /// For each kind, how many more of its pieces may end on optional cells.
@@ -60,7 +60,7 @@ pub struct ReservationTable {
 
 impl ReservationTable {
     /// A board with no piece on it.
-    pub fn new(model: &Model, budget: &Budget) -> Result<ReservationTable, Stop> {
+    pub(crate) fn new(model: &Model, budget: &Budget) -> Result<ReservationTable, Stop> {
         let mut table = ReservationTable {
             visits: Vec::new(),
             lists: Vec::new(),
@@ -79,45 +79,50 @@ impl ReservationTable {
         Ok(table)
     }
 
-    pub fn moves(&self) -> usize {
+    pub(crate) fn moves(&self) -> usize {
         self.moves
     }
 
-    pub fn cost(&self) -> u64 {
+    pub(crate) fn cost(&self) -> u64 {
         self.cost
+    }
+
+    /// A copy of each piece's arrivals. An absent piece has none.
+    pub(crate) fn arrivals(&self) -> Vec<Vec<Arrival>> {
+        self.routes.iter().map(|route| route.as_ref().map_or(Vec::new(), |route| route.arrivals.to_vec())).collect()
     }
 
     /// Where the cell's visits and its sentinel lie in `visits`.
     #[inline]
-    pub fn list(&self, cell: u32) -> Range<usize> {
+    pub(crate) fn list(&self, cell: u32) -> Range<usize> {
         let List { first, len, .. } = self.lists[cell as usize];
         first as usize..(first + len) as usize
     }
 
     /// The first of the cell's visits that begins after `time`, which is before `END`.
     #[inline]
-    pub fn after(&self, cell: u32, time: u32) -> usize {
+    pub(crate) fn after(&self, cell: u32, time: u32) -> usize {
         let list = self.list(cell);
         list.start + self.visits[list].partition_point(|visit| visit.enter <= time)
     }
 
     /// The first time in the safe interval before this visit of the cell.
     #[inline]
-    pub fn opens(&self, cell: u32, visit: usize) -> u32 {
+    pub(crate) fn opens(&self, cell: u32, visit: usize) -> u32 {
         if visit == self.lists[cell as usize].first as usize { 0 } else { self.visits[visit - 1].leave + 1 }
     }
 
-    pub fn extra(&self, piece: u32) -> u64 {
+    pub(crate) fn extra(&self, piece: u32) -> u64 {
         self.routes[piece as usize].as_ref().map_or(0, |route| route.extra)
     }
 
     /// Whether the piece may end on an optional cell, and leave enough others for the required ones.
-    pub fn has_spare(&self, model: &Model, piece: u32) -> bool {
+    pub(crate) fn has_spare(&self, model: &Model, piece: u32) -> bool {
         self.spare[model.kinds.of_piece[piece as usize] as usize] > 0
     }
 
     /// Whether the route of an absent piece may be added.
-    pub fn admits(&self, model: &Model, piece: u32, route: &Route) -> bool {
+    pub(crate) fn admits(&self, model: &Model, piece: u32, route: &Route) -> bool {
         let is_free = |(cell, enter, leave)| {
             let next = self.after(cell, enter);
             self.opens(cell, next) <= enter && (leave < self.visits[next].enter || self.visits[next].piece == NOBODY)
@@ -126,19 +131,17 @@ impl ReservationTable {
     }
 
     /// The pieces that the route of an absent piece runs into.
-    pub fn blockers(&self, route: &Route) -> Vec<u32> {
+    pub(crate) fn blockers(&self, route: &Route) -> Vec<u32> {
         let mut blockers = Vec::new();
         for (cell, enter, leave) in route.stays() {
-            let (first, last) = (self.slots.of(enter), self.slots.of(leave));
+            let first = self.slots.of(enter);
+            let last = self.slots.of(leave);
             if self.slots.words() > 0 && last_set(first, last, |word| self.slots.busy(cell)[word]).is_none() {
                 continue;
             }
             for visit in &self.visits[self.list(cell)] {
-                if visit.enter <= leave
-                    && enter <= visit.leave
-                    && visit.piece != NOBODY
-                    && !blockers.contains(&visit.piece)
-                {
+                let overlaps = visit.enter <= leave && enter <= visit.leave;
+                if overlaps && visit.piece != NOBODY && !blockers.contains(&visit.piece) {
                     blockers.push(visit.piece);
                 }
             }
@@ -146,8 +149,8 @@ impl ReservationTable {
         blockers
     }
 
-    /// Whether there are slots to sweep, and potentials that guide the piece all the way.
-    pub fn suits_bit_sipp(&self, model: &Model, piece: u32) -> bool {
+    /// Whether there are slots to search, and potentials that guide the piece all the way.
+    pub(crate) fn suits_bit_sipp(&self, model: &Model, piece: u32) -> bool {
         self.slots.words() > 0
             && model.floors[piece as usize] == 0
             && model.is_two_way(piece)
@@ -155,25 +158,34 @@ impl ReservationTable {
     }
 
     /// Whether the cells have fewer visits than words of slots, so that a route is likely to meet nobody.
-    pub fn is_sparse(&self) -> bool {
+    pub(crate) fn is_sparse(&self) -> bool {
         self.moves < self.slots.words() * self.lists.len()
     }
 
     /// Keeps slots of which one fits between any two of so many rounds, unless there are too few visits for them to pay.
-    pub fn cut_into_slots(&mut self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        let (cells, words) =
-            (self.lists.len(), |quarters: usize| (rounds as usize * quarters / 256 + 1).next_multiple_of(BLOCK));
-        let is_dense = 4 * self.routes.len() >= cells;
-        let words =
-            if is_dense { words(10).min(AMPLE_WORDS).max(words(6).min(MOST_WORDS)).max(words(2)) } else { words(10) };
-        let pays =
-            self.routes.iter().flatten().count() >= FEWEST_FOR_SLOTS && words * cells <= WORDS_PER_MOVE * self.moves;
-        let pays = pays && words <= MOST_WORDS && self.has_two_way;
+    pub(crate) fn cut_into_slots(&mut self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
+        let cells = self.lists.len();
+        let words = self.words_for(rounds);
+        let has_enough_pieces = self.routes.iter().flatten().count() >= FEWEST_FOR_SLOTS;
+        let is_small_enough = words * cells <= WORDS_PER_MOVE * self.moves && words <= MOST_WORDS;
+        let pays = self.has_two_way && has_enough_pieces && is_small_enough;
         let is_kept = pays && self.slot_memory.resize(16 * words * cells).is_ok();
         self.rounds = rounds;
         self.slots.reset(cells, if is_kept { words } else { 0 });
         self.mark_slots(effort.budget)?;
         effort.spend(if is_kept { self.moves / 8 + words * cells / 128 } else { 0 })
+    }
+
+    /// The length of a row of slots: two and a half slots for each round, or on a dense board as few as half a slot.
+    fn words_for(&self, rounds: u32) -> usize {
+        let with_half_slots = |per_round: usize| (rounds as usize * per_round / 128 + 1).next_multiple_of(BLOCK);
+        let is_dense = 4 * self.routes.len() >= self.lists.len();
+        if !is_dense {
+            return with_half_slots(5);
+        }
+        let fine = with_half_slots(5).min(AMPLE_WORDS);
+        let coarse = with_half_slots(3).min(MOST_WORDS);
+        fine.max(coarse).max(with_half_slots(1))
     }
 
     fn mark_slots(&mut self, budget: &Budget) -> Result<(), Stop> {
@@ -191,12 +203,13 @@ impl ReservationTable {
         Ok(())
     }
 
-    pub fn add(&mut self, model: &Model, piece: u32, route: Route) -> Result<(), Stop> {
+    pub(crate) fn add(&mut self, model: &Model, piece: u32, route: Route) -> Result<(), Stop> {
         for (cell, enter, leave) in route.stays() {
             if self.lists[cell as usize].len == self.lists[cell as usize].room {
                 self.enlarge(cell)?;
             }
-            let (place, end) = (self.after(cell, enter), self.list(cell).end);
+            let place = self.after(cell, enter);
+            let end = self.list(cell).end;
             self.visits.copy_within(place..end, place + 1);
             self.visits[place] = Visit { enter, leave, piece, ..SENTINEL };
             self.lists[cell as usize].len += 1;
@@ -208,13 +221,15 @@ impl ReservationTable {
         Ok(())
     }
 
-    pub fn remove(&mut self, model: &Model, piece: u32) -> Option<Route> {
+    pub(crate) fn remove(&mut self, model: &Model, piece: u32) -> Option<Route> {
         let route = self.routes[piece as usize].take()?;
         for (cell, enter, leave) in route.stays() {
-            let (next, list) = (self.after(cell, enter), self.list(cell));
+            let next = self.after(cell, enter);
+            let list = self.list(cell);
             if self.slots.words() > 0 {
                 // Its first and last slots stay busy if the visits beside it touch them.
-                let (slots, after) = (&mut self.slots, self.visits[next]);
+                let slots = &mut self.slots;
+                let after = self.visits[next];
                 let free_from = if next - 1 == list.start { 0 } else { slots.of(self.visits[next - 2].leave) + 1 };
                 let free_until = if after.piece == NOBODY { usize::MAX } else { slots.of(after.enter) };
                 slots.set(cell, slots.of(enter).max(free_from)..(slots.of(leave) + 1).min(free_until), false);
@@ -232,16 +247,19 @@ impl ReservationTable {
     }
 
     /// Makes these the routes, in time that grows with how much they differ from the present ones.
-    pub fn follow(&mut self, model: &Model, routes: &Routes, budget: &Budget) -> Result<(), Stop> {
+    pub(crate) fn follow(&mut self, model: &Model, routes: &Routes, budget: &Budget) -> Result<(), Stop> {
         let differs = |piece: &u32| !same(&self.routes[*piece as usize], &routes[*piece as usize]);
         let changed: Vec<u32> = model.pieces().filter(differs).collect();
         let either = changed.iter().flat_map(|&piece| [&self.routes[piece as usize], &routes[piece as usize]]);
-        if either.flatten().map(Route::moves).sum::<usize>() * 2 > self.moves + self.lists.len() {
+        let changed_moves: usize = either.flatten().map(Route::moves).sum();
+        let is_quicker_to_load = 2 * changed_moves > self.moves + self.lists.len();
+        if is_quicker_to_load {
             return self.load(model, routes, budget);
         }
         let mut ticker = budget.ticker();
         for &piece in &changed {
-            ticker.spend(self.remove(model, piece).map_or(0, |route| route.moves()))?;
+            let old = self.remove(model, piece);
+            ticker.spend(old.map_or(0, |route| route.moves()))?;
         }
         for piece in changed {
             if let Some(route) = &routes[piece as usize] {
@@ -264,7 +282,9 @@ impl ReservationTable {
         let mut ticker = budget.ticker();
         for route in routes.iter().flatten() {
             ticker.spend(route.moves())?;
-            route.stays().for_each(|(cell, ..)| self.lists[cell as usize].room += 1);
+            for (cell, ..) in route.stays() {
+                self.lists[cell as usize].room += 1;
+            }
         }
         for list in &mut self.lists {
             list.first = self.visits.len() as u32;
@@ -272,7 +292,8 @@ impl ReservationTable {
             ticker.spend(list.room as usize / 4)?;
             self.visits.resize((list.first + list.room) as usize, SENTINEL);
         }
-        (self.moves, self.cost) = (0, 0);
+        self.moves = 0;
+        self.cost = 0;
         self.spare = model.kinds.list.iter().map(|kind| (kind.pieces.len() - kind.required.len()) as u32).collect();
         for (piece, route) in (0..).zip(routes).filter_map(|(piece, route)| Some((piece, route.as_ref()?))) {
             ticker.spend(route.moves())?;
@@ -303,7 +324,8 @@ impl ReservationTable {
 
     #[cold]
     fn enlarge(&mut self, cell: u32) -> Result<(), Stop> {
-        let (old, first) = (self.list(cell), self.visits.len());
+        let old = self.list(cell);
+        let first = self.visits.len();
         let room = old.len() * 2;
         if first + room > self.visits.capacity() {
             self.make_room((first + room) * 3 / 2)?;

@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
-use super::sipp::Penalties;
+use super::sipp::{Limits, Penalties, has_grown_much, random_fraction};
 use crate::effort::{Effort, NODE};
 use crate::kinds::NOBODY;
 use crate::model::Model;
+use crate::potential::rotation;
 use crate::roads::{Drive, Roads};
 
 /// The `interval` of a label that ends the route, once its surcharge is paid.
@@ -38,7 +39,7 @@ struct Label {
     wasted: u64,
 }
 
-/// One thread's room for searches.
+/// One thread's buffers for searches.
 pub(super) struct RoadSipp {
     labels: Vec<Label>,
     /// Its entries are the labels.
@@ -50,7 +51,7 @@ pub(super) struct RoadSipp {
 
 /// One search.
 struct Search<'a, P> {
-    room: &'a mut RoadSipp,
+    buffers: &'a mut RoadSipp,
     model: &'a Model,
     roads: &'a Roads,
     table: &'a mut ReservationTable,
@@ -73,7 +74,7 @@ impl RoadSipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u64, u64),
+        Limits { allowance, most }: Limits,
         penalties: &impl Penalties,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
@@ -81,9 +82,9 @@ impl RoadSipp {
         self.labels.clear();
         self.reached.clear();
         self.queue.reset(roads.map(piece).cheapest.is_unit());
-        let mut search = Search { room: self, model, roads, table, piece, allowance, most, penalties };
+        let mut search = Search { buffers: self, model, roads, table, piece, allowance, most, penalties };
         let found = search.run(effort);
-        for label in search.room.labels.iter().filter(|label| label.interval != FINISHED) {
+        for label in search.buffers.labels.iter().filter(|label| label.interval != FINISHED) {
             search.table.visits[label.interval as usize].reached = u32::MAX;
         }
         Ok(found?.map(|last| search.trace(last, effort)))
@@ -93,23 +94,28 @@ impl RoadSipp {
 impl<P: Penalties> Search<'_, P> {
     /// The label that ends the cheapest route.
     fn run(&mut self, effort: &mut Effort<'_>) -> Result<Option<u32>, Stop> {
-        let (model, piece) = (self.model, self.piece);
-        let (pose, cell) = (self.roads.start(piece), model.start(piece));
+        let model = self.model;
+        let piece = self.piece;
+        let pose = self.roads.start(piece);
+        let cell = model.start(piece);
         let interval = self.table.list(cell).start as u32;
         self.push(0, Label { pose, cell, interval, time: 1, lane: STAYS, parent: NO_LABEL, paid: NOBODY, wasted: 0 });
         let may_park = self.table.has_spare(model, piece);
         // The order of drives decides among equal routes. It varies with the pose, and from search to search.
         let salt = effort.rng.u32(..) | 1;
-        while let Some((cost, index)) = self.room.queue.pop() {
-            let label = self.room.labels[index];
+        while let Some((cost, index)) = self.buffers.queue.pop() {
+            let label = self.buffers.labels[index];
             if label.interval == FINISHED {
                 return Ok(Some(label.parent));
-            } else if !self.settle(&label) {
+            }
+            if label.time >= self.reached(&label) {
                 continue;
-            } else if model.board.leaves_at(piece, label.cell) {
+            }
+            self.mark_reached(&label);
+            if model.board.leaves_at(piece, label.cell) {
                 return Ok(Some(index as u32));
             }
-            let labels_before = self.room.labels.len();
+            let labels_before = self.buffers.labels.len();
             let staying = Label { parent: index as u32, lane: STAYS, ..label };
             let next_visit = self.table.visits[label.interval as usize];
             if next_visit.piece != NOBODY {
@@ -124,16 +130,16 @@ impl<P: Penalties> Search<'_, P> {
             }
             if label.time < next_visit.enter {
                 let drives = || model.drives(self.roads, piece, label.pose);
-                let turn = (u64::from((label.pose + 1).wrapping_mul(salt)) * drives().count() as u64) >> 32;
-                for (drive, waste) in drives().skip(turn as usize).chain(drives().take(turn as usize)) {
+                let first = rotation(label.pose, salt, drives().count());
+                for (drive, waste) in drives().skip(first).chain(drives().take(first)) {
                     if waste <= self.slack(cost, &label) {
                         self.drive(cost + waste, Label { wasted: label.wasted + waste, ..staying }, drive);
                     }
                 }
             }
-            effort.spend(2 + self.room.labels.len() - labels_before)?;
-            if self.room.labels.len() >> 12 != labels_before >> 12 {
-                self.room.memory.resize(2 * self.room.labels.len() * (size_of::<Label>() + Queue::BYTES))?;
+            effort.spend(2 + self.buffers.labels.len() - labels_before)?;
+            if has_grown_much(labels_before, self.buffers.labels.len()) {
+                self.buffers.memory.resize(2 * self.buffers.labels.len() * (size_of::<Label>() + Queue::BYTES))?;
             }
         }
         Ok(None)
@@ -146,21 +152,19 @@ impl<P: Penalties> Search<'_, P> {
 
     #[inline]
     fn reached(&self, label: &Label) -> u32 {
-        match label.pose == label.cell {
-            true => self.table.visits[label.interval as usize].reached,
-            false => self.room.reached.get(&(label.pose, label.interval)).copied().unwrap_or(u32::MAX),
+        if label.pose == label.cell {
+            self.table.visits[label.interval as usize].reached
+        } else {
+            self.buffers.reached.get(&(label.pose, label.interval)).copied().unwrap_or(u32::MAX)
         }
     }
 
-    /// Notes the label's time, and says whether it is the earliest so far in its safe interval.
-    fn settle(&mut self, label: &Label) -> bool {
-        let is_earliest = label.time < self.reached(label);
-        if is_earliest && label.pose == label.cell {
+    fn mark_reached(&mut self, label: &Label) {
+        if label.pose == label.cell {
             self.table.visits[label.interval as usize].reached = label.time;
-        } else if is_earliest {
-            self.room.reached.insert((label.pose, label.interval), label.time);
+        } else {
+            self.buffers.reached.insert((label.pose, label.interval), label.time);
         }
-        is_earliest
     }
 
     /// Adds a label for each safe interval of the drive's target that the piece can enter before it must leave `from`.
@@ -206,23 +210,25 @@ impl<P: Penalties> Search<'_, P> {
 
     #[inline]
     fn push(&mut self, cost: u64, label: Label) {
-        self.room.queue.push(cost);
-        self.room.labels.push(label);
+        self.buffers.queue.push(cost);
+        self.buffers.labels.push(label);
     }
 
     /// The route that ends with this label. If it meets nobody, each move comes at one random fraction of the time
     /// that it could, which leaves room between times.
     fn trace(&self, last: u32, effort: &mut Effort<'_>) -> Route {
-        let labels = &self.room.labels;
-        let fraction = if labels[last as usize].paid == NOBODY { effort.rng.u64(16..240) } else { 0 };
+        let labels = &self.buffers.labels;
+        let fraction = if labels[last as usize].paid == NOBODY { random_fraction(effort) } else { 0 };
         let path = std::iter::successors(labels.get(last as usize), |label| labels.get(label.parent as usize));
-        let (mut arrivals, mut lanes, mut closes) = (Vec::new(), Vec::new(), END);
+        let mut arrivals = Vec::new();
+        let mut lanes = Vec::new();
+        let mut closes = END;
         for label in path.filter(|label| label.lane != STAYS) {
             let passed = self.roads.passes(label.lane).iter().map(|&cell| self.table.after(cell, label.time));
             let ends = [label.interval, labels[label.parent as usize].interval].map(|interval| interval as usize);
             closes = passed.chain(ends).map(|visit| self.table.visits[visit].enter).fold(closes, u32::min);
-            let room = u64::from(closes.saturating_sub(label.time + 1));
-            arrivals.push(Arrival { cell: label.cell, time: label.time + ((room * fraction) >> 8) as u32 });
+            let leeway = u64::from(closes.saturating_sub(label.time + 1));
+            arrivals.push(Arrival { cell: label.cell, time: label.time + ((leeway * fraction) >> 8) as u32 });
             lanes.push(label.lane);
         }
         arrivals.push(Arrival { cell: self.model.start(self.piece), time: 0 });

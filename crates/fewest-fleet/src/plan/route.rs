@@ -14,55 +14,59 @@ use crate::model::Model;
 use crate::roads::Roads;
 
 /// Pieces start at time 0 and stay on their last cell until this time. Moves come strictly between.
-pub const END: u32 = u32::MAX - 1;
+pub(crate) const END: u32 = u32::MAX - 1;
 
 /// Longer plans leave too little room between two times for anything to be inserted.
-pub const MOST_MOVES: usize = 1 << 26;
+pub(crate) const MOST_MOVES: usize = 1 << 26;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Arrival {
-    pub cell: u32,
-    pub time: u32,
+pub(crate) struct Arrival {
+    pub(crate) cell: u32,
+    pub(crate) time: u32,
 }
 
 #[derive(Clone)]
-pub struct Route {
+pub(crate) struct Route {
     /// The start at time 0, and then one for each move.
-    pub arrivals: Arc<[Arrival]>,
-    pub cost: u64,
-    pub extra: u64,
+    pub(crate) arrivals: Arc<[Arrival]>,
+    pub(crate) cost: u64,
+    pub(crate) extra: u64,
     /// Whether the piece leaves the board on its last cell.
-    pub leaves: bool,
+    pub(crate) leaves: bool,
     /// On roads.
-    pub driven: Option<Arc<Driven>>,
+    pub(crate) driven: Option<Arc<Driven>>,
 }
 
 /// What a route on roads has besides its cells.
-pub struct Driven {
+pub(crate) struct Driven {
     /// One for each move.
-    pub lanes: Vec<u32>,
+    pub(crate) lanes: Vec<u32>,
     /// The cells that it passes, each for one instant, unless it stands there then too.
     passes: Vec<Arrival>,
 }
 
 /// A route for each piece that is on the board.
-pub type Routes = Vec<Option<Route>>;
+pub(crate) type Routes = Vec<Option<Route>>;
 
 impl Route {
-    pub fn new(model: &Model, piece: u32, arrivals: &[Arrival]) -> Route {
-        let (start, end) = (arrivals[0].cell, arrivals[arrivals.len() - 1].cell);
+    pub(crate) fn new(model: &Model, piece: u32, arrivals: &[Arrival]) -> Route {
+        let start = arrivals[0].cell;
+        let end = arrivals[arrivals.len() - 1].cell;
         let (cost, extra) = if model.macros.counts_runs {
             let runs = arrivals[1..].chunk_by(|a, b| a.time == b.time).count() as u64;
             (runs, runs - u64::from(!model.is_goal(piece, start)))
         } else {
-            model.cost_and_extra(piece, [start].into_iter().chain(moves(model, piece, arrivals).map(|own| own.1.cell)))
+            let landings = moves(model, piece, arrivals).map(|(_, arrival)| arrival.cell);
+            model.cost_and_extra(piece, [start].into_iter().chain(landings))
         };
         Route { arrivals: arrivals.into(), cost, extra, leaves: model.board.leaves_at(piece, end), driven: None }
     }
 
     /// A route whose moves take these lanes.
-    pub fn on_roads(model: &Model, roads: &Roads, piece: u32, arrivals: &[Arrival], lanes: Vec<u32>) -> Route {
-        let (mut pose, mut cost, mut wasted) = (roads.start(piece), 0, 0);
+    pub(crate) fn on_roads(model: &Model, roads: &Roads, piece: u32, arrivals: &[Arrival], lanes: Vec<u32>) -> Route {
+        let mut pose = roads.start(piece);
+        let mut cost = 0;
+        let mut wasted = 0;
         for &lane in &lanes {
             let taken = model.drives(roads, piece, pose).find(|(drive, _)| drive.lane == lane);
             let (drive, waste) = taken.expect("a route ends on a goal");
@@ -76,7 +80,7 @@ impl Route {
     }
 
     /// The same moves at other times.
-    pub fn retimed(&self, model: &Model, arrivals: Vec<Arrival>) -> Route {
+    pub(crate) fn retimed(&self, model: &Model, arrivals: Vec<Arrival>) -> Route {
         let on_roads = model.roads.as_ref().zip(self.driven.as_ref());
         let driven = on_roads.map(|(roads, driven)| Arc::new(Driven::new(roads, &arrivals, driven.lanes.clone())));
         Route { arrivals: arrivals.into(), driven, ..*self }
@@ -87,22 +91,22 @@ impl Route {
     }
 
     /// The number of its [stays](Route::stays).
-    pub fn visits(&self) -> usize {
+    pub(crate) fn visits(&self) -> usize {
         self.arrivals.len() + self.passes().len()
     }
 
     #[inline]
-    pub fn moves(&self) -> usize {
+    pub(crate) fn moves(&self) -> usize {
         self.arrivals.len() - 1
     }
 
-    pub fn end(&self) -> u32 {
+    pub(crate) fn end(&self) -> u32 {
         self.arrivals[self.moves()].cell
     }
 
     /// Each cell, with the times at which the piece enters and leaves it. A cell that it passes is held for an instant.
     #[inline]
-    pub fn stays(&self) -> impl Iterator<Item = (u32, u32, u32)> {
+    pub(crate) fn stays(&self) -> impl Iterator<Item = (u32, u32, u32)> {
         let last = if self.leaves { self.arrivals[self.moves()].time } else { END };
         let leaves = self.arrivals[1..].iter().map(|next| next.time).chain([last]);
         let standing = self.arrivals.iter().zip(leaves).map(|(arrival, leave)| (arrival.cell, arrival.time, leave));
@@ -120,8 +124,11 @@ impl Driven {
             passes.extend(passed.map(|&cell| Arrival { cell, time }));
             made += together.len();
         }
-        let moves = arrivals.windows(2).flat_map(|pair| [Arrival { cell: pair[0].cell, ..pair[1] }, pair[1]]);
-        let mut stood: Vec<Arrival> = moves.take_while(|_| !passes.is_empty()).collect();
+        if passes.is_empty() {
+            return Driven { lanes, passes };
+        }
+        let both_ends = arrivals.windows(2).flat_map(|pair| [Arrival { cell: pair[0].cell, ..pair[1] }, pair[1]]);
+        let mut stood: Vec<Arrival> = both_ends.collect();
         stood.sort_unstable();
         passes.sort_unstable();
         passes.dedup();
@@ -135,7 +142,8 @@ impl Driven {
 fn moves<'a>(model: &'a Model, piece: u32, mut arrivals: &'a [Arrival]) -> impl Iterator<Item = (u32, Arrival)> {
     let rays = model.rays(piece);
     std::iter::from_fn(move || {
-        let (from, first) = (arrivals.first()?.cell, *arrivals.get(1)?);
+        let from = arrivals.first()?.cell;
+        let first = *arrivals.get(1)?;
         let ray = rays.iter().find(|ray| ray.rides && ray.next(from) == Some(first.cell));
         let is_on = |(cell, arrival): &(u32, &Arrival)| *cell == arrival.cell && arrival.time == first.time;
         let leaps = ray.map_or(1, |ray| ray.from(from).zip(&arrivals[1..]).take_while(is_on).count());
@@ -146,12 +154,12 @@ fn moves<'a>(model: &'a Model, piece: u32, mut arrivals: &'a [Arrival]) -> impl 
 
 /// Whether both are absent, or clones of one route.
 #[inline]
-pub fn same(a: &Option<Route>, b: &Option<Route>) -> bool {
+pub(crate) fn same(a: &Option<Route>, b: &Option<Route>) -> bool {
     a.as_ref().map(|route| route.arrivals.as_ptr()) == b.as_ref().map(|route| route.arrivals.as_ptr())
 }
 
 /// The routes of a plan on the board's cells, less each round trip from a cell that nobody else used meanwhile.
-pub fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
+pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
     if let Some(roads) = &model.roads {
         return Ok(from_drives(puzzle, model, roads, steps));
     }
@@ -159,60 +167,103 @@ pub fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget: &Budge
     let slots = cells.last().map_or(0, |&cell| cell as usize + 1);
     let mut scratch = budget.reserve(steps.len() * 48 + slots * 4 + cells.len() * 8)?;
     let mut vertex_of = vec![0; slots];
-    (0..).zip(cells).for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
-
-    // The last piece to enter each cell, and the place of that arrival in its route.
-    let mut last_on = vec![(0, u32::MAX); cells.len()];
-    let mut routes = Vec::new();
-    for piece in model.pieces() {
-        let cell = model.start(piece);
-        routes.push(vec![(Arrival { cell, time: 0 }, last_on[cell as usize])]);
-        last_on[cell as usize] = (piece, 0);
+    for (vertex, &cell) in (0..).zip(cells) {
+        vertex_of[cell as usize] = vertex;
     }
-    let (spacing, mut time) = (END / (steps.len() as u32 + 1), 0);
-    let (mut ticker, mut path) = (budget.ticker(), Vec::new());
+
+    let mut recorder = Recorder::new(model);
+    let spacing = END / (steps.len() as u32 + 1);
+    let mut time = 0;
+    let mut ticker = budget.ticker();
+    let mut passed = Vec::new();
     for (number, step) in steps.iter().enumerate() {
-        let (from, to) = (vertex_of[step.from as usize], vertex_of[step.to as usize]);
-        let (piece, _) = last_on[from as usize];
-        if !(model.macros.counts_runs && number > 0 && steps[number - 1].to == step.from) {
+        let from = vertex_of[step.from as usize];
+        let to = vertex_of[step.to as usize];
+        let piece = recorder.last_on[from as usize].piece;
+        let continues_run = model.macros.counts_runs && number > 0 && steps[number - 1].to == step.from;
+        if !continues_run {
             time = (number as u32 + 1) * spacing;
         }
-        let is_empty = |cell: &u32| {
-            let (other, place) = last_on[*cell as usize];
-            place as usize + 1 != routes[other as usize].len() || model.board.leaves_at(other, *cell)
-        };
-        path.clear();
-        if !model.rays(piece).is_empty() && !model.board.way(piece).successors(from).contains(&to) {
+        passed.clear();
+        let is_ride = !model.rays(piece).is_empty() && !model.board.way(piece).successors(from).contains(&to);
+        if is_ride {
+            let is_empty = |cell: &u32| recorder.is_empty(model, *cell);
             let ray = model.rays(piece).iter().find(|ray| ray.from(from).take_while(is_empty).any(|cell| cell == to));
-            path.extend(ray.expect("the plan is legal").from(from).take_while(|&cell| cell != to));
-            scratch.grow(path.len() * 48)?;
+            passed.extend(ray.expect("the plan is legal").from(from).take_while(|&cell| cell != to));
+            scratch.grow(passed.len() * 48)?;
         }
-        ticker.spend(1 + path.len())?;
-        for cell in path.iter().copied().chain([to]) {
-            let (route, before) = (&mut routes[piece as usize], last_on[cell as usize]);
-            if before.0 == piece && route.get(before.1 as usize).is_some_and(|(arrival, _)| arrival.cell == cell) {
-                while route.len() > before.1 as usize + 1 {
-                    if let Some((undone, earlier)) = route.pop()
-                        && last_on[undone.cell as usize] == (piece, route.len() as u32)
-                    {
-                        last_on[undone.cell as usize] = earlier;
-                    }
-                }
-            } else {
-                last_on[cell as usize] = (piece, route.len() as u32);
-                route.push((Arrival { cell, time }, before));
-            }
+        ticker.spend(1 + passed.len())?;
+        for cell in passed.iter().copied().chain([to]) {
+            recorder.enter(piece, Arrival { cell, time });
         }
     }
-    let finish = |(piece, route): (u32, Vec<(Arrival, _)>)| {
+
+    let mut routes = Routes::with_capacity(recorder.routes.len());
+    for (piece, route) in (0..).zip(recorder.routes) {
         ticker.spend(route.len())?;
-        let mut arrivals: Vec<Arrival> = route.iter().map(|(arrival, _)| *arrival).collect();
+        let mut arrivals: Vec<Arrival> = route.iter().map(|&(arrival, _)| arrival).collect();
         // A rider that passes over its exit may as well stop there.
-        let exit = arrivals.iter().position(|arrival| model.board.leaves_at(piece, arrival.cell));
-        arrivals.truncate(exit.map_or(usize::MAX, |exit| exit + 1));
-        Ok(Some(Route::new(model, piece, &arrivals)))
-    };
-    (0..).zip(routes).map(finish).collect()
+        if let Some(exit) = arrivals.iter().position(|arrival| model.board.leaves_at(piece, arrival.cell)) {
+            arrivals.truncate(exit + 1);
+        }
+        routes.push(Some(Route::new(model, piece, &arrivals)));
+    }
+    Ok(routes)
+}
+
+/// A piece that entered a cell, and the place of that arrival in its route.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Visitor {
+    piece: u32,
+    place: u32,
+}
+
+/// Routes that grow leap by leap, and from which idle round trips are cut.
+struct Recorder {
+    /// By cell. One that nobody has entered has a place that no route has.
+    last_on: Vec<Visitor>,
+    /// By piece: each arrival, with the cell's visitor before it.
+    routes: Vec<Vec<(Arrival, Visitor)>>,
+}
+
+impl Recorder {
+    fn new(model: &Model) -> Recorder {
+        let mut last_on = vec![Visitor { piece: 0, place: u32::MAX }; model.cells()];
+        let mut routes = Vec::new();
+        for piece in model.pieces() {
+            let cell = model.start(piece);
+            routes.push(vec![(Arrival { cell, time: 0 }, last_on[cell as usize])]);
+            last_on[cell as usize] = Visitor { piece, place: 0 };
+        }
+        Recorder { last_on, routes }
+    }
+
+    fn is_empty(&self, model: &Model, cell: u32) -> bool {
+        let Visitor { piece, place } = self.last_on[cell as usize];
+        let has_gone_on = place as usize + 1 != self.routes[piece as usize].len();
+        has_gone_on || model.board.leaves_at(piece, cell)
+    }
+
+    #[inline]
+    fn enter(&mut self, piece: u32, arrival: Arrival) {
+        let route = &mut self.routes[piece as usize];
+        let before = self.last_on[arrival.cell as usize];
+        let is_back = before.piece == piece
+            && route.get(before.place as usize).is_some_and(|(earlier, _)| earlier.cell == arrival.cell);
+        if !is_back {
+            self.last_on[arrival.cell as usize] = Visitor { piece, place: route.len() as u32 };
+            route.push((arrival, before));
+            return;
+        }
+        let kept = before.place as usize + 1;
+        for (place, &(undone, earlier)) in route.iter().enumerate().skip(kept).rev() {
+            let last = &mut self.last_on[undone.cell as usize];
+            if *last == (Visitor { piece, place: place as u32 }) {
+                *last = earlier;
+            }
+        }
+        route.truncate(kept);
+    }
 }
 
 /// On roads a round trip may have made way for a vehicle that passed, or turned one round, so each is kept.
@@ -232,18 +283,22 @@ fn from_drives(puzzle: &Finite, model: &Model, roads: &Roads, steps: &[Step]) ->
 }
 
 /// The bytes for each move that [`to_steps`] needs.
-pub const BYTES_PER_STEP: usize = 16;
+pub(crate) const BYTES_PER_STEP: usize = 16;
 
 /// The plan on the board's cells.
-pub fn to_steps(model: &Model, routes: &Routes) -> Vec<Step> {
+pub(crate) fn to_steps(model: &Model, routes: &Routes) -> Vec<Step> {
     // A counting sort on the top bits of the times leaves only short runs to sort. `label` holds the time for now.
     let present = || (0..).zip(routes).filter_map(|(piece, route)| Some((piece, route.as_ref()?)));
     let each_move = || present().flat_map(|(piece, route)| self::moves(model, piece, &route.arrivals));
     let moves: usize = routes.iter().flatten().map(Route::moves).sum();
     let bucket = |time: u32| ((u64::from(time) * (moves as u64 / 8)) >> 32) as usize;
     let mut next = vec![0u32; moves / 8 + 2];
-    each_move().for_each(|(_, arrival)| next[bucket(arrival.time) + 1] += 1);
-    (1..next.len()).for_each(|index| next[index] += next[index - 1]);
+    for (_, arrival) in each_move() {
+        next[bucket(arrival.time) + 1] += 1;
+    }
+    for index in 1..next.len() {
+        next[index] += next[index - 1];
+    }
     let mut steps = vec![Step { label: 0, from: 0, to: 0 }; next[next.len() - 1] as usize];
     for (from, arrival) in each_move() {
         let place = &mut next[bucket(arrival.time)];

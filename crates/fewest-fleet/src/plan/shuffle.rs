@@ -12,11 +12,46 @@ use crate::effort::Effort;
 use crate::kinds::NOBODY;
 use crate::model::Model;
 
-/// One thread's room for shuffles. The reservation table's reservation covers it.
+/// A piece that is free to go on does so in a round with this chance in 256.
+const CHANCE_TO_MOVE: u8 = 160;
+/// With fewer pieces than this, short runs are tried too.
+const FEW_PIECES: usize = 32;
+
+/// How far the replay has come on one cell.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    visits_over: u32,
+    /// The last round in which a visit ended.
+    left_in: u32,
+}
+
+/// Spreads moves over all time: mostly by their round, and a little by their place, so that no two times are equal.
+#[derive(Clone, Copy)]
+pub(super) struct Spacing {
+    per_move: u32,
+    per_round: u32,
+    backward: bool,
+}
+
+impl Spacing {
+    pub(super) fn new(moves: usize, rounds: u32, backward: bool) -> Spacing {
+        let for_places = END / 16;
+        Spacing { per_move: for_places / (moves as u32 + 1), per_round: (END - for_places) / (rounds + 1), backward }
+    }
+
+    /// The time of the move with this round and this number, both from 1.
+    #[inline]
+    pub(super) fn time(self, round: u32, number: u32) -> u32 {
+        let elapsed = round * self.per_round + number * self.per_move;
+        if self.backward { END - elapsed } else { elapsed }
+    }
+}
+
+/// One thread's buffer for shuffles. The reservation table's reservation covers it.
 #[derive(Default)]
 pub(super) struct Shuffler {
-    /// For each cell, the visits that are over and the last round in which one ended. All are 0 between shuffles.
-    turns: Vec<(u32, u32)>,
+    /// By cell. All are 0 between shuffles.
+    progress: Vec<Progress>,
 }
 
 impl Shuffler {
@@ -27,28 +62,30 @@ impl Shuffler {
         table: &mut ReservationTable,
         effort: &mut Effort<'_>,
     ) -> Result<(), Stop> {
-        self.turns.resize(model.cells(), (0, 0));
-        let (pieces, moves) = (table.routes.len(), table.moves());
-        let arrivals =
-            table.routes.iter().map(|route| route.as_ref().map_or(Vec::new(), |route| route.arrivals.to_vec()));
+        self.progress.resize(model.cells(), Progress::default());
+        let pieces = table.routes.len();
+        let moves = table.moves();
         let mut replay = Replay {
-            arrivals: arrivals.collect(),
+            arrivals: table.arrivals(),
             made: vec![0; pieces],
-            turns: &mut self.turns,
+            progress: &mut self.progress,
             rounds: Vec::with_capacity(moves),
             backward: effort.rng.bool(),
             table,
         };
         // Long runs make for few rounds, and leave the cells on the way free for most of the time.
-        let longest_run = if pieces < 32 { 1 << effort.rng.u32(..8) } else { 16 << effort.rng.u32(..4) };
+        let longest_run = if pieces < FEW_PIECES { 1 << effort.rng.u32(..8) } else { 16 << effort.rng.u32(..4) };
         let mut ready: Vec<u32> = (0..pieces as u32).filter(|&piece| replay.may_move(piece)).collect();
-        let (mut later, mut round) = (Vec::new(), 0);
+        let mut later = Vec::new();
+        let mut round = 0;
         while !ready.is_empty() {
             round += 1;
-            let (before, is_alone) = (replay.rounds.len(), ready.len() == 1);
+            let before = replay.rounds.len();
+            let is_alone = ready.len() == 1;
             for piece in ready.drain(..) {
-                let run = if is_alone || effort.rng.u8(..) < 160 { longest_run } else { 0 };
-                if replay.run(piece, run, round, &mut later) {
+                let run = if is_alone || effort.rng.u8(..) < CHANCE_TO_MOVE { longest_run } else { 0 };
+                let is_still_free = replay.run(piece, run, round, &mut later);
+                if is_still_free {
                     later.push(piece);
                 }
             }
@@ -67,7 +104,7 @@ struct Replay<'a> {
     arrivals: Vec<Vec<Arrival>>,
     /// The moves that each piece has made.
     made: Vec<usize>,
-    turns: &'a mut [(u32, u32)],
+    progress: &'a mut [Progress],
     /// The round of each move so far.
     rounds: Vec<u32>,
     backward: bool,
@@ -77,20 +114,22 @@ impl Replay<'_> {
     /// The places in the piece's route between which it moves next.
     #[inline]
     fn next_move(&self, piece: u32) -> Option<(usize, usize)> {
-        let (len, made) = (self.arrivals[piece as usize].len(), self.made[piece as usize]);
+        let len = self.arrivals[piece as usize].len();
+        let made = self.made[piece as usize];
         (made + 1 < len).then(|| if self.backward { (len - 1 - made, len - 2 - made) } else { (made, made + 1) })
     }
 
     /// The cell's visit that is under way or next, or its sentinel.
     #[inline]
-    fn turn(&self, cell: u32) -> usize {
-        let (list, over) = (self.table.list(cell), self.turns[cell as usize].0 as usize);
+    fn current_visit(&self, cell: u32) -> usize {
+        let list = self.table.list(cell);
+        let over = self.progress[cell as usize].visits_over as usize;
         if self.backward && over + 1 < list.len() { list.end - 2 - over } else { list.start + over }
     }
 
     #[inline]
     fn holder(&self, cell: u32) -> u32 {
-        self.table.visits[self.turn(cell)].piece
+        self.table.visits[self.current_visit(cell)].piece
     }
 
     #[inline]
@@ -108,21 +147,25 @@ impl Replay<'_> {
     fn run(&mut self, piece: u32, mut run: u32, round: u32, freed: &mut Vec<u32>) -> bool {
         while let Some((from, to)) = self.next_move(piece) {
             let route = &self.arrivals[piece as usize];
-            let (left, entered) = (route[from].cell, route[to].cell);
+            let left = route[from].cell;
+            let entered = route[to].cell;
             if self.holder(entered) != piece {
                 return false;
-            } else if run == 0 || self.turns[entered as usize].1 == round {
+            } else if run == 0 || self.progress[entered as usize].left_in == round {
                 return true;
             }
             run -= 1;
             self.rounds.push(round);
-            let (number, turns) = (self.rounds.len() as u32, (self.turn(left), self.turn(entered)));
-            let (earlier, later) = if self.backward { (turns.1, turns.0) } else { turns };
+            let number = self.rounds.len() as u32;
+            let on_left = self.current_visit(left);
+            let on_entered = self.current_visit(entered);
+            let (earlier, later) = if self.backward { (on_entered, on_left) } else { (on_left, on_entered) };
             self.arrivals[piece as usize][from.max(to)].time = number;
             self.table.visits[earlier].leave = number;
             self.table.visits[later].enter = number;
             self.made[piece as usize] += 1;
-            self.turns[left as usize] = (self.turns[left as usize].0 + 1, round);
+            self.progress[left as usize].visits_over += 1;
+            self.progress[left as usize].left_in = round;
             let next = self.holder(left);
             if next != NOBODY && next != piece && self.next_cell(next) == Some(left) {
                 freed.push(next);
@@ -131,25 +174,27 @@ impl Replay<'_> {
         false
     }
 
-    /// Gives each move its time: mostly by its round, and a little by its place, so that no two are equal.
+    /// Replaces each move's number by its time, in the routes and in the visits.
     fn finish(self, rounds: u32, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        let Replay { table, arrivals, turns, rounds: round_of, backward, .. } = self;
-        let per_move = END / 16 / (round_of.len() as u32 + 1);
-        let per_round = (END - END / 16) / (rounds + 1);
-        let time_of = |number: u32| {
-            let Some(round) = round_of.get(number.wrapping_sub(1) as usize) else { return number };
-            let clock = round * per_round + number * per_move;
-            if backward { END - clock } else { clock }
+        let Replay { table, arrivals, progress, rounds: round_of, backward, .. } = self;
+        let spacing = Spacing::new(round_of.len(), rounds, backward);
+        // The times 0 and `END` are no move's numbers, and stay.
+        let time_of = |number: u32| match round_of.get(number.wrapping_sub(1) as usize) {
+            Some(&round) => spacing.time(round, number),
+            None => number,
         };
         for (piece, mut arrivals) in arrivals.into_iter().enumerate().filter(|(_, arrivals)| arrivals.len() > 1) {
             effort.spend(1 + arrivals.len() / 8)?;
             for Arrival { cell, time } in &mut arrivals {
                 *time = time_of(*time);
                 // Somebody has left every cell on a route, or else its last piece is the only one to come.
-                let (list, was_left) = (table.list(*cell), std::mem::take(&mut turns[*cell as usize]).0 > 0);
+                let list = table.list(*cell);
+                let was_left = progress[*cell as usize].visits_over > 0;
+                progress[*cell as usize] = Progress::default();
                 if was_left || list.len() == 2 {
                     for visit in &mut table.visits[list] {
-                        (visit.enter, visit.leave) = (time_of(visit.enter), time_of(visit.leave));
+                        visit.enter = time_of(visit.enter);
+                        visit.leave = time_of(visit.leave);
                     }
                 }
             }

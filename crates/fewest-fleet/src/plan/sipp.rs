@@ -21,6 +21,15 @@ use crate::model::Model;
 /// An allowance that never binds, or a penalty that is never paid.
 pub(super) const UNLIMITED: u64 = 1 << 62;
 
+/// What a route may cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    /// The most for its extra.
+    pub(crate) allowance: u64,
+    /// The most for its extra and its penalties together.
+    pub(crate) most: u64,
+}
+
 /// One way to be in a safe interval.
 #[derive(Clone, Copy)]
 struct Label {
@@ -41,7 +50,7 @@ const NO_LABEL: u32 = u32::MAX;
 const LABELS_PER_MOVE: usize = 16;
 
 /// The price of running through a visit of each piece.
-pub trait Penalties {
+pub(crate) trait Penalties {
     /// Whether any visit can be run through.
     const ANY: bool = true;
 
@@ -65,7 +74,7 @@ impl<F: Fn(u32) -> u64> Penalties for F {
     }
 }
 
-/// One thread's room for exact searches.
+/// One thread's buffers for exact searches.
 pub(super) struct Sipp {
     labels: Vec<Label>,
     /// Its entries are the labels.
@@ -96,7 +105,7 @@ impl Sipp {
         allowance: u64,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let found = self.search(model, table, piece, (allowance, allowance), &Solid, effort)?;
+        let found = self.search(model, table, piece, Limits { allowance, most: allowance }, &Solid, effort)?;
         Ok(found.map(|last| self.trace(model, table, piece, last, effort)))
     }
 
@@ -114,7 +123,7 @@ impl Sipp {
         found
     }
 
-    /// Finds a route within `allowance` whose extra and penalties are low, and at most `most` together.
+    /// Finds a route within the limits whose extra and penalties are low.
     ///
     /// Returns it if it meets nobody, and else the pieces that it runs through.
     pub(super) fn force(
@@ -122,24 +131,25 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u64, u64),
+        limits: Limits,
         penalties: &impl Penalties,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Forced>, Stop> {
-        let Some(last) = self.search(model, table, piece, (allowance, most), penalties, effort)? else {
+        let Some(last) = self.search(model, table, piece, limits, penalties, effort)? else {
             return Ok(None);
         };
         let mut blockers = Vec::new();
         for label in path(&self.labels, last) {
             let interval = label.interval as usize;
-            if label.time < table.opens(label.cell, interval) && !blockers.contains(&table.visits[interval - 1].piece) {
+            let runs_through = label.time < table.opens(label.cell, interval);
+            if runs_through && !blockers.contains(&table.visits[interval - 1].piece) {
                 blockers.push(table.visits[interval - 1].piece);
             }
         }
-        Ok(Some(match blockers.is_empty() {
-            true => Forced::Clear(self.trace(model, table, piece, last, effort)),
-            false => Forced::Through(blockers),
-        }))
+        if !blockers.is_empty() {
+            return Ok(Some(Forced::Through(blockers)));
+        }
+        Ok(Some(Forced::Clear(self.trace(model, table, piece, last, effort))))
     }
 
     /// The label that ends the cheapest route.
@@ -148,21 +158,16 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u64, u64),
+        limits: Limits,
         penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
         let floor = model.floors[piece as usize];
         self.labels.clear();
         self.queue.reset(model.board.way(piece).is_unit());
-        let found = self.expand(
-            model,
-            table,
-            piece,
-            (allowance.saturating_add(floor), most.saturating_add(floor)),
-            penalties,
-            effort,
-        );
+        let limits =
+            Limits { allowance: limits.allowance.saturating_add(floor), most: limits.most.saturating_add(floor) };
+        let found = self.expand(model, table, piece, limits, penalties, effort);
         for label in self.labels.iter().filter(|label| label.interval != FINISHED) {
             table.visits[label.interval as usize].reached = u32::MAX;
         }
@@ -175,29 +180,34 @@ impl Sipp {
         model: &Model,
         table: &mut ReservationTable,
         piece: u32,
-        (allowance, most): (u64, u64),
+        Limits { allowance, most }: Limits,
         penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let (slope, may_park) = (model.slope(piece), table.has_spare(model, piece));
-        let (start, exit) = (model.start(piece), model.board.exit(piece));
+        let guided = model.guided_moves(piece);
+        let may_park = table.has_spare(model, piece);
+        let start = model.start(piece);
+        let exit = model.board.exit(piece);
         let interval = table.list(start).start as u32;
         self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL });
         // The order of neighbours decides among equal routes. It varies with the cell, and from search to search.
         let salt = effort.rng.u32(..) | 1;
         while let Some((cost, index)) = self.queue.pop() {
-            let (label, index) = (self.labels[index], index as u32);
+            let label = self.labels[index];
+            let index = index as u32;
             if label.interval == FINISHED {
                 return Ok(Some(label.parent));
             }
-            let ender = &mut table.visits[label.interval as usize];
-            if label.time >= ender.reached {
+            let next_visit = &mut table.visits[label.interval as usize];
+            if label.time >= next_visit.reached {
                 continue;
             }
-            ender.reached = label.time;
-            let (closes, next_visitor) = (ender.enter, ender.piece);
+            next_visit.reached = label.time;
+            let closes = next_visit.enter;
+            let next_visitor = next_visit.piece;
             let child = Label { parent: index, ..label };
             let before = self.labels.len();
+            let slack = (allowance - label.wasted).min(most - cost);
 
             if exit.binary_search(&label.cell).is_ok() {
                 return Ok(Some(index));
@@ -207,7 +217,7 @@ impl Sipp {
                 } else if may_park && model.is_optional(piece, label.cell) {
                     match model.surcharge(piece, label.cell) {
                         0 => return Ok(Some(index)),
-                        more if more > (allowance - label.wasted).min(most - cost) => {}
+                        more if more > slack => {}
                         more => self.push(cost + more, Label { interval: FINISHED, ..child }),
                     }
                 }
@@ -221,49 +231,62 @@ impl Sipp {
                 continue;
             }
 
-            let slack = (allowance - label.wasted).min(most - cost);
-            slope.for_each_step(
+            guided.for_each_step(
                 label.cell,
                 salt,
                 #[inline(always)]
                 |cell, _, waste| {
-                    if waste > slack {
-                        return;
-                    }
-                    let (cost, child) = (cost + waste, Label { cell, wasted: label.wasted + waste, ..child });
-                    let list = table.list(cell);
-                    let visits = &table.visits[list.clone()];
-                    let first = visits.partition_point(|visit| visit.enter <= label.time);
-                    let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
-                    if T::ANY && opens > label.time && label.time < visits[first].reached {
-                        let penalty = penalties.of(visits[first - 1].piece);
-                        if penalty <= most - cost {
-                            self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
-                        }
-                    }
-                    // The earliest safe interval goes on top: it leaves the most open, and so is seldom expanded again.
-                    let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
-                    for interval in (first + 1..=first + overlapping).rev() {
-                        let time = visits[interval - 1].leave + 1;
-                        if time < visits[interval].enter.min(visits[interval].reached) {
-                            self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
-                        }
-                    }
-                    let time = opens.max(label.time);
-                    if time < closes.min(visits[first].enter).min(visits[first].reached) {
-                        self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
+                    if waste <= slack {
+                        let stepped = Label { cell, wasted: label.wasted + waste, ..child };
+                        self.step(table, cost + waste, stepped, closes, most, penalties);
                     }
                 },
             );
             effort.spend(1 + (self.labels.len() - before) / 2)?;
             if self.labels.len() > self.most_labels {
                 break;
-            } else if self.labels.len() >> 12 != before >> 12 {
+            } else if has_grown_much(before, self.labels.len()) {
                 self.memory
                     .resize(self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES))?;
             }
         }
         Ok(None)
+    }
+
+    /// Adds a label for each safe interval of the child's cell that it can enter from its time on, and before `closes`.
+    #[inline(always)]
+    fn step<T: Penalties>(
+        &mut self,
+        table: &ReservationTable,
+        cost: u64,
+        child: Label,
+        closes: u32,
+        most: u64,
+        penalties: &T,
+    ) {
+        let list = table.list(child.cell);
+        let visits = &table.visits[list.clone()];
+        let first = visits.partition_point(|visit| visit.enter <= child.time);
+        let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
+        let is_held = opens > child.time;
+        if T::ANY && is_held && child.time < visits[first].reached {
+            let penalty = penalties.of(visits[first - 1].piece);
+            if penalty <= most - cost {
+                self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
+            }
+        }
+        // The earliest safe interval goes on top: it leaves the most open, and so is seldom expanded again.
+        let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
+        for interval in (first + 1..=first + overlapping).rev() {
+            let time = visits[interval - 1].leave + 1;
+            if time < visits[interval].enter.min(visits[interval].reached) {
+                self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
+            }
+        }
+        let time = opens.max(child.time);
+        if time < closes.min(visits[first].enter).min(visits[first].reached) {
+            self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
+        }
     }
 
     #[inline]
@@ -281,7 +304,7 @@ impl Sipp {
         last: u32,
         effort: &mut Effort<'_>,
     ) -> Route {
-        let fraction = effort.rng.u64(16..240);
+        let fraction = random_fraction(effort);
         self.arrivals.clear();
         let mut closes = END;
         for label in path(&self.labels, last) {
@@ -303,6 +326,17 @@ impl Sipp {
 pub(super) enum Forced {
     Clear(Route),
     Through(Vec<u32>),
+}
+
+/// Whether a count of labels has passed a multiple of 4096, so that it is time to reserve memory for them.
+#[inline]
+pub(super) fn has_grown_much(before: usize, now: usize) -> bool {
+    now / 4096 != before / 4096
+}
+
+/// A fraction in 256ths that keeps away from 0 and 1, so that a move leaves room before and after it.
+pub(super) fn random_fraction(effort: &mut Effort<'_>) -> u64 {
+    effort.rng.u64(16..240)
 }
 
 /// The labels from `last` back to the start.

@@ -10,11 +10,14 @@ pub(super) const BLOCK: usize = 4;
 /// A longer row takes longer than a search of the visits themselves.
 pub(super) const MOST_WORDS: usize = 256;
 
+/// All time is 2^32 and a word has 2^6 slots, so a slot lasts 2^26 over the words of a row.
+const SLOT_SHIFT: u32 = 26;
+
 /// Bits in order of time, from the lowest of the first word.
 pub(super) type Row = [u64];
 
 #[derive(Default)]
-pub struct Slots {
+pub(crate) struct Slots {
     /// The length of a row. It is 0 where no such view is kept.
     words: usize,
     busy: Vec<u64>,
@@ -41,7 +44,7 @@ impl Slots {
 
     #[inline]
     pub(super) fn of(&self, time: u32) -> usize {
-        ((u64::from(time) * self.words as u64) >> 26) as usize
+        ((u64::from(time) * self.words as u64) >> SLOT_SHIFT) as usize
     }
 
     /// The slots that a visit touches.
@@ -52,8 +55,11 @@ impl Slots {
 
     /// The time of a route's move, by its number from 1 and its slot. Moves that share a slot keep their order.
     pub(super) fn time(&self, slot: usize, number: usize, moves: usize) -> u32 {
-        let room = (1 << 26) / self.words as u64 - 4;
-        (((slot as u64) << 26) / self.words as u64 + 1 + room * number as u64 / (moves as u64 + 1)) as u32
+        let words = self.words as u64;
+        let begins = ((slot as u64) << SLOT_SHIFT) / words + 1;
+        // A little less than a slot lasts, so that rounding never reaches the next.
+        let room = (1 << SLOT_SHIFT) / words - 4;
+        (begins + room * number as u64 / (moves as u64 + 1)) as u32
     }
 
     #[inline]
@@ -69,7 +75,8 @@ impl Slots {
 #[inline]
 pub(super) fn span(Range { start: first, end }: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     (first / 64..end.div_ceil(64)).map(move |word| {
-        let (below, above) = (first.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(end));
+        let below = first.saturating_sub(word * 64);
+        let above = (word * 64 + 64).saturating_sub(end);
         (word, (u64::MAX << below) & (u64::MAX >> above))
     })
 }
@@ -82,13 +89,15 @@ pub(super) fn is_set(row: &Row, slot: usize) -> bool {
 /// The last slot from `first` to `last` that is set in the row whose words `word_at` gives.
 #[inline]
 pub(super) fn last_set(first: usize, last: usize, word_at: impl Fn(usize) -> u64) -> Option<usize> {
-    let (mut word, mut mask) = (last / 64, u64::MAX >> (63 - last % 64));
+    let mut word = last / 64;
+    let mut mask = u64::MAX >> (63 - last % 64);
     loop {
         if let Some(bit) = (word_at(word) & mask).checked_ilog2() {
             return Some(word * 64 + bit as usize).filter(|&slot| slot >= first);
         } else if word == first / 64 {
             return None;
         }
-        (word, mask) = (word - 1, u64::MAX);
+        word -= 1;
+        mask = u64::MAX;
     }
 }

@@ -15,16 +15,17 @@ pub fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
     let count = if puzzle.board.has_lengths() { Count::Length } else { Count::Moves };
     let timed = &Finite { setting: Setting { count, ..(*puzzle.setting).clone() }.into(), ..puzzle.clone() };
     let board = Leapers { puzzle: timed }.compact(budget)?;
-    let (_memory, mut times) = (budget.reserve(16 * board.len())?, Vec::new());
+    let _memory = budget.reserve(16 * board.len())?;
+    let mut times = Vec::new();
     // Labels that follow each other with the same moves and the same list of goals need one search.
-    let zone = |piece: &Piece<u32>| piece.goal.cells().filter(|_| piece.goal.fixed().is_none()).map(<[u32]>::as_ptr);
+    let list_of = |piece: &Piece<u32>| piece.goal.cells().filter(|_| piece.goal.fixed().is_none()).map(<[u32]>::as_ptr);
     let way_of = |piece: &Piece<u32>| board.graph.of_label[piece.label as usize] as usize;
+    let are_alike =
+        |a: &Piece<u32>, b: &Piece<u32>| list_of(a).is_some() && list_of(a) == list_of(b) && way_of(a) == way_of(b);
     let labels: Vec<_> = board.pieces.chunk_by(|a, b| a.label == b.label).collect();
-    for alike in
-        labels.chunk_by(|a, b| zone(&a[0]).is_some() && (zone(&a[0]), way_of(&a[0])) == (zone(&b[0]), way_of(&b[0])))
-    {
+    for alike in labels.chunk_by(|a, b| are_alike(&a[0], &b[0])) {
         let Some(goals) = Piece::goals_of(alike[0]) else { continue };
-        let starts = alike.iter().flat_map(|own| own.iter()).map(|piece| piece.start as usize);
+        let starts = alike.iter().flat_map(|pieces| pieces.iter()).map(|piece| piece.start as usize);
         budget.check()?;
         match &board.graph.list[way_of(&alike[0][0])] {
             Way::TwoWay(graph) => {
@@ -42,7 +43,8 @@ pub fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
 
 fn on_roads(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
     let roads = Roads::new(puzzle, budget)?;
-    let (mut graphs, mut times) = (FxHashMap::default(), Vec::new());
+    let mut graphs = FxHashMap::default();
+    let mut times = Vec::new();
     for label in &puzzle.setting.labels {
         let Some(goals) = Piece::goals_of(&puzzle.pieces[label.pieces.clone()]) else { continue };
         let first = label.pieces.start as u32;

@@ -13,9 +13,9 @@ pub(super) struct Clock<'a> {
     pub(super) roads: Option<&'a TimedRoads<'a>>,
     tick: u64,
     /// What a move lasts at least for each unit that it costs, in the board's units.
-    pace: u64,
+    time_per_cost: u64,
     /// What a typical move lasts.
-    pub(super) beat: Time,
+    pub(super) typical_move: Time,
     pub(super) no_follow: bool,
 }
 
@@ -24,17 +24,18 @@ impl<'a> Clock<'a> {
     pub(super) fn new(puzzle: &'a Finite, steps: &[Step], no_follow: bool) -> Clock<'a> {
         let lanes =
             puzzle.board.network().filter(|network| network.has_lengths).and_then(|network| network.lanes.as_deref());
-        let Ticks { tick, beat } = Ticks::fitting(steps.iter().map(|step| puzzle.board.cost(step.from, step.to)));
+        let Ticks { tick, typical_move } =
+            Ticks::fitting(steps.iter().map(|step| puzzle.board.cost(step.from, step.to)));
         let counted_by_moves = lanes.filter(|_| !puzzle.setting.count.adds_lengths());
-        let shortest = counted_by_moves.and_then(|lanes| lanes.arcs().map(|lane| lane.2).min());
-        Clock { lanes, roads: None, tick, pace: shortest.unwrap_or(1), beat, no_follow }
+        let shortest = counted_by_moves.and_then(|lanes| lanes.arcs().map(|(_, _, length)| length).min());
+        Clock { lanes, roads: None, tick, time_per_cost: shortest.unwrap_or(1), typical_move, no_follow }
     }
 
     /// Trips on roads are planned without following. Where that is allowed, their exact times are only the earlier.
     pub(super) fn on_roads(puzzle: &Finite, roads: &'a TimedRoads<'a>) -> Clock<'a> {
-        let Ticks { tick, beat } = roads.ticks;
-        let pace = if puzzle.setting.count.adds_lengths() { 1 } else { u64::from(beat) * tick };
-        Clock { lanes: None, roads: Some(roads), tick, pace, beat, no_follow: true }
+        let Ticks { tick, typical_move } = roads.ticks;
+        let time_per_cost = if puzzle.setting.count.adds_lengths() { 1 } else { u64::from(typical_move) * tick };
+        Clock { lanes: None, roads: Some(roads), tick, time_per_cost, typical_move, no_follow: true }
     }
 
     pub(super) fn is_unit(&self) -> bool {
@@ -57,6 +58,6 @@ impl<'a> Clock<'a> {
     /// No moves of this cost take less time. On roads it is only about what they take.
     #[inline]
     pub(super) fn least_for(&self, cost: u64) -> u64 {
-        if self.is_unit() { cost } else { cost.saturating_mul(self.pace) / self.tick }
+        if self.is_unit() { cost } else { cost.saturating_mul(self.time_per_cost) / self.tick }
     }
 }

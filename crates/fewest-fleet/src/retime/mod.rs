@@ -3,11 +3,11 @@
 //! A plan with few moves waits a great deal, but need not. So all trips are planned anew in real time, each within the
 //! cost that it had (`rebuild`), and then made earlier a few at a time (`lns`).
 
-mod aim;
 mod alone;
 mod clock;
 mod given;
 mod lns;
+mod objective;
 mod rebuild;
 mod road_sipp;
 mod sipp;
@@ -19,7 +19,7 @@ mod worker;
 
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
-use fewest_model::puzzle::{Finite, Leapers, Step, Target};
+use fewest_model::puzzle::{Finite, LaneTable, Leapers, Step, Target};
 use fewest_model::schedule::movers;
 use fewest_portfolio::Options;
 
@@ -28,10 +28,10 @@ use super::kinds::Kinds;
 use super::model::{MOST_ENTRIES, Model};
 use super::plan::route::Route;
 use super::roads::Roads;
-use aim::Aim;
 pub use alone::times_alone;
 use clock::Clock;
 use given::Given;
+use objective::Objective;
 use sipp::Sipp;
 use timed_roads::TimedRoads;
 use timetable::{Timetable, Trip};
@@ -61,11 +61,15 @@ impl<'a> Retimer<'a> {
         let movers = movers(puzzle, steps).expect("the plan is legal");
         let on_vertices = |(step, label): (&Step, u32)| Step { label, from: vertex(step.from), to: vertex(step.to) };
         let given: Vec<Step> = steps.iter().zip(movers).map(on_vertices).collect();
+        // Each piece gets a label of its own, and as its goal the cell on which it ends.
         board.graph.of_label = board.pieces.iter().map(|piece| board.graph.of_label[piece.label as usize]).collect();
-        (0..)
-            .zip(&mut board.pieces)
-            .for_each(|(label, piece)| (piece.label, piece.goal) = (label, Target::At(piece.start)));
-        given.iter().for_each(|step| board.pieces[step.label as usize].goal = Target::At(step.to));
+        for (label, piece) in (0..).zip(&mut board.pieces) {
+            piece.label = label;
+            piece.goal = Target::At(piece.start);
+        }
+        for step in &given {
+            board.pieces[step.label as usize].goal = Target::At(step.to);
+        }
         let kinds = Kinds::new(&board);
         let roads = needs_roads(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
         let given = Given { steps: given, lanes: if roads.is_some() { lanes.to_vec() } else { Vec::new() } };
@@ -76,9 +80,10 @@ impl<'a> Retimer<'a> {
 
     /// No more than the time that each piece needs to where it ends, if moves last what they cost.
     pub fn distances(&self) -> Option<Vec<u64>> {
-        let lasts_its_cost = self.puzzle.setting.count.adds_lengths() || !self.puzzle.board.has_lengths();
-        let lasts_its_cost =
-            lasts_its_cost && self.puzzle.board.table().is_none_or(|table| !table.has_speeds && !table.has_costs);
+        let board = &self.puzzle.board;
+        let counts_lengths = self.puzzle.setting.count.adds_lengths() || !board.has_lengths();
+        let has_speeds_or_costs = board.table().is_some_and(|table| table.has_speeds || table.has_costs);
+        let lasts_its_cost = counts_lengths && !has_speeds_or_costs;
         lasts_its_cost.then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
     }
 
@@ -86,7 +91,8 @@ impl<'a> Retimer<'a> {
     ///
     /// It has the lanes of its moves, unless each takes the cheapest.
     pub fn prompt(&self, ceiling: u64, options: &Options, budget: &Budget) -> Option<(Vec<Step>, Vec<u32>)> {
-        let (model, moves) = (&self.model, self.given.steps.len());
+        let model = &self.model;
+        let moves = self.given.steps.len();
         let threads = options.threads.min(1 + moves / MOVES_PER_THREAD);
         let goals: Vec<u32> = model.pieces().map(|piece| model.kinds.of(piece).required[0]).collect();
         let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, &self.given.lanes, options.threads, budget);
@@ -99,44 +105,59 @@ impl<'a> Retimer<'a> {
         let held: usize =
             roads.iter().flat_map(|roads| self.given.lanes.iter().map(|&lane| roads.held(lane).len())).sum();
         let _memory = budget.reserve(threads * Timetable::bytes(places, moves + held)).ok()?;
-        let aim = &Aim::new(model, clock, ceiling.min(1 << 62) - model.distances);
-        let starts: Vec<_> = model.pieces().map(|piece| Some(model.start(piece))).collect();
-        let mut best = self.given.earliest(&clock, model, &starts);
-        for (piece, trip) in (0..).zip(best.iter_mut().flatten()) {
-            trip.waste = match model.roads.as_ref().zip(trip.driven.as_ref()) {
-                Some((roads, driven)) => Route::on_roads(model, roads, piece, &trip.stops, driven.lanes.clone()).extra,
-                None => model.cost_and_extra(piece, trip.stops.iter().map(|stop| stop.cell)).1,
-            };
+        let objective = &Objective::new(model, clock, ceiling.min(1 << 62) - model.distances);
+        let mut best = self.given_trips(&clock);
+        let given_lateness = objective.total(&best);
+        let mut rng = Rng::with_seed(options.seed);
+        let mut workers = Vec::with_capacity(threads);
+        for _ in 0..threads {
+            let table = Timetable::new(clock, places, best.len());
+            workers.push(Worker { table, sipp: Sipp::default(), effort: Effort::new(rng.fork(), 0, budget) });
         }
-        let (lateness, mut rng) = (aim.total(&best), Rng::with_seed(options.seed));
-        let worker = |_| {
-            let table = Timetable::new(clock, places, starts.len());
-            Worker { table, sipp: Sipp::default(), effort: Effort::new(rng.fork(), 0, budget) }
-        };
-        let mut workers: Vec<_> = (0..threads).map(worker).collect();
         // A limit only ends the search for a better one.
-        _ = self.improve(aim, &mut workers, &mut best);
-        (aim.total(&best) < lateness).then(|| {
-            let Given { mut steps, lanes } = Given::of(&best);
-            steps.iter_mut().for_each(|step| step.label = self.puzzle.pieces[step.label as usize].label);
-            (model.board.on_board(steps), lanes)
-        })
+        _ = self.improve(objective, &mut workers, &mut best);
+        if objective.total(&best) >= given_lateness {
+            return None;
+        }
+        let Given { mut steps, lanes } = Given::of(&best);
+        for step in &mut steps {
+            step.label = self.puzzle.pieces[step.label as usize].label;
+        }
+        Some((model.board.on_board(steps), lanes))
     }
 
-    fn improve(&self, aim: &Aim<'_>, workers: &mut [Worker<'_>], best: &mut Vec<Option<Trip>>) -> Result<(), Stop> {
-        if aim.total(best) > 0 && !self.puzzle.is_crowded() {
-            rebuild::rebuild(aim, &self.given, best.iter().flatten().map(|trip| trip.waste).collect(), workers)?;
-            if aim.total(&workers[0].table.trips) < aim.total(best) {
+    /// The earliest trips that keep the given plan's order, each with its waste.
+    fn given_trips(&self, clock: &Clock<'_>) -> Vec<Option<Trip>> {
+        let model = &self.model;
+        let starts: Vec<_> = model.pieces().map(|piece| Some(model.start(piece))).collect();
+        let mut trips = self.given.earliest(clock, model, &starts);
+        for (piece, trip) in (0..).zip(trips.iter_mut().flatten()) {
+            trip.waste = match model.roads.as_ref().zip(trip.driven.as_ref()) {
+                Some((roads, driven)) => Route::on_roads(model, roads, piece, &trip.path, driven.lanes.clone()).extra,
+                None => model.cost_and_extra(piece, trip.path.iter().map(|entered| entered.cell)).1,
+            };
+        }
+        trips
+    }
+
+    fn improve(
+        &self,
+        objective: &Objective<'_>,
+        workers: &mut [Worker<'_>],
+        best: &mut Vec<Option<Trip>>,
+    ) -> Result<(), Stop> {
+        if objective.total(best) > 0 && !self.puzzle.is_crowded() {
+            rebuild::rebuild(objective, &self.given, best.iter().flatten().map(|trip| trip.waste).collect(), workers)?;
+            if objective.total(&workers[0].table.trips) < objective.total(best) {
                 best.clone_from(&workers[0].table.trips);
             }
         }
-        lns::shorten(aim, workers, best)
+        lns::shorten(objective, workers, best)
     }
 }
 
 /// Whether two cells do not tell what a move between them holds and how long it lasts.
 fn needs_roads(puzzle: &Finite) -> bool {
-    let has_more =
-        |table: &fewest_model::puzzle::LaneTable| table.has_parallel_lanes || table.has_speeds || table.has_costs;
+    let has_more = |table: &LaneTable| table.has_parallel_lanes || table.has_speeds || table.has_costs;
     puzzle.has_traffic_rules() || puzzle.board.table().is_some_and(has_more)
 }

@@ -11,13 +11,13 @@ use std::time::Duration;
 use fewest_base::budget::Stop;
 use fewest_base::machine::in_parallel;
 
-use super::aim::Aim;
 use super::given::Given;
+use super::objective::Objective;
 use super::terms::{PRICE, SOLID, Terms};
 use super::timetable::{Timetable, Trip};
 use super::worker::Worker;
 
-/// In beats, for a piece that was never taken out. Less gives a more prompt schedule, but takes far longer.
+/// In typical moves, for a piece that was never taken out. Less gives a more prompt schedule, but takes far longer.
 const PENALTY: u64 = 10;
 /// The most trips that a thread plans at once. They do not see each other.
 const BATCH: usize = 4;
@@ -28,7 +28,7 @@ const PATIENCE: usize = 150;
 const TO_PLACE: Duration = Duration::from_micros(15);
 
 struct Rebuild<'a> {
-    aim: &'a Aim<'a>,
+    objective: &'a Objective<'a>,
     waiting: VecDeque<u32>,
     evictions: Vec<u64>,
     /// The start of each piece that is pinned.
@@ -39,41 +39,49 @@ struct Rebuild<'a> {
 }
 
 /// Fills the first worker's table, which is empty.
-pub(super) fn rebuild(aim: &Aim<'_>, given: &Given, shares: Vec<u64>, workers: &mut [Worker<'_>]) -> Result<(), Stop> {
-    let mut waiting: Vec<u32> = aim.model.pieces().collect();
-    waiting.sort_by_key(|&piece| Reverse(aim.soonest(piece)));
-    let (pool, evictions, pinned) =
-        (aim.most_waste - shares.iter().sum::<u64>(), vec![0; shares.len()], vec![None; shares.len()]);
-    let mut state = Rebuild { aim, waiting: waiting.into(), evictions, pinned, shares, pool };
-    let (budget, mut fewest, mut stalled) = (workers[0].effort.budget, usize::MAX, 0);
+pub(super) fn rebuild(
+    objective: &Objective<'_>,
+    given: &Given,
+    shares: Vec<u64>,
+    workers: &mut [Worker<'_>],
+) -> Result<(), Stop> {
+    let mut waiting: Vec<u32> = objective.model.pieces().collect();
+    waiting.sort_by_key(|&piece| Reverse(objective.soonest(piece)));
+    let mut state = Rebuild {
+        objective,
+        waiting: waiting.into(),
+        evictions: vec![0; shares.len()],
+        pinned: vec![None; shares.len()],
+        pool: objective.most_waste - shares.iter().sum::<u64>(),
+        shares,
+    };
+    let budget = workers[0].effort.budget;
+    let mut fewest_waiting = usize::MAX;
+    let mut idle_insertions = 0;
     let time = budget.time_left().unwrap_or(Duration::MAX);
     let is_tight = time < TO_PLACE * given.steps.len().try_into().unwrap_or(u32::MAX);
-    let leisure = [time / 4, time / 2].map(|share| budget.slice(if is_tight { Duration::ZERO } else { share }));
+    let time_slices = [time / 4, time / 2].map(|share| budget.slice(if is_tight { Duration::ZERO } else { share }));
     while !state.waiting.is_empty() {
-        let each = (state.waiting.len() / 8 / workers.len()).min(BATCH);
-        let batch: Vec<u32> = state.waiting.drain(..(each * workers.len()).max(1)).collect();
-        let current = workers[0].table.trips.clone();
-        let haste = leisure.iter().map(|share| if share.check().is_ok() { 1 } else { 3 }).product();
-        let planned = in_parallel(workers.iter_mut().zip(batch.chunks(each.max(1))), |(worker, pieces)| {
-            worker.table.follow(&current);
-            pieces.iter().map(|&piece| state.plan(piece, haste, worker)).collect::<Result<Vec<_>, Stop>>()
-        });
-        let (first, mut stuck) = (&mut workers[0], Vec::new());
-        for (&piece, trip) in
-            batch.iter().zip(planned.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten())
-        {
+        let factor = time_slices.iter().map(|share| if share.check().is_ok() { 1 } else { 3 }).product();
+        let batch = state.plan_batch(factor, workers)?;
+        let batch_size = batch.len();
+        let first = &mut workers[0];
+        let mut stuck = Vec::new();
+        for (piece, trip) in batch {
             match trip {
                 Some(trip) if trip.waste <= state.allowance(piece) => state.force(piece, trip, &mut first.table),
+                // Another of the batch has drawn on the pool.
                 Some(_) => state.waiting.push_front(piece),
                 None => stuck.push(piece),
             }
         }
-        stalled = if state.waiting.len() < fewest { 0 } else { stalled + batch.len() };
-        fewest = fewest.min(state.waiting.len());
-        if stalled > PATIENCE * (10 + state.waiting.len()) / 10 {
-            let worst = (0..state.waiting.len()).max_by_key(|&place| state.evictions[state.waiting[place] as usize]);
-            stuck.extend(worst.and_then(|place| state.waiting.remove(place)));
-            stalled = 0;
+        idle_insertions = if state.waiting.len() < fewest_waiting { 0 } else { idle_insertions + batch_size };
+        fewest_waiting = fewest_waiting.min(state.waiting.len());
+        if idle_insertions > PATIENCE * (10 + state.waiting.len()) / 10 {
+            if let Some(piece) = state.take_most_evicted() {
+                stuck.push(piece);
+            }
+            idle_insertions = 0;
         }
         if !stuck.is_empty() {
             state.pin(&stuck, given, first)?;
@@ -87,17 +95,36 @@ impl Rebuild<'_> {
         self.shares[piece as usize] + self.pool
     }
 
-    /// `haste` multiplies the penalties, which gives a later schedule, but far sooner.
-    fn plan(&self, piece: u32, haste: u64, worker: &mut Worker<'_>) -> Result<Option<Trip>, Stop> {
-        let beat = u64::from(self.aim.clock.beat) * haste;
-        let penalty = |other: u32| match (self.pinned[other as usize], self.evictions[other as usize]) {
-            (Some(_), _) => SOLID,
-            (None, evictions) => beat.saturating_mul((PENALTY + evictions) * (1 + evictions)).min(SOLID >> 10),
-        };
-        let terms = Terms { allowance: self.allowance(piece), price: PRICE, most: SOLID - 1, penalty };
-        worker.sipp.trip(self.aim.model, &mut worker.table, piece, &terms, &mut worker.effort)
+    /// Takes the next few waiting pieces, and plans a trip for each among those in the first worker's table.
+    fn plan_batch(&mut self, factor: u64, workers: &mut [Worker<'_>]) -> Result<Vec<(u32, Option<Trip>)>, Stop> {
+        let per_worker = (self.waiting.len() / 8 / workers.len()).min(BATCH);
+        let batch: Vec<u32> = self.waiting.drain(..(per_worker * workers.len()).max(1)).collect();
+        let current = workers[0].table.trips.clone();
+        let planned = in_parallel(workers.iter_mut().zip(batch.chunks(per_worker.max(1))), |(worker, pieces)| {
+            worker.table.follow(&current);
+            pieces.iter().map(|&piece| self.plan(piece, factor, worker)).collect::<Result<Vec<_>, Stop>>()
+        });
+        let planned: Vec<Vec<Option<Trip>>> = planned.into_iter().collect::<Result<_, _>>()?;
+        Ok(batch.into_iter().zip(planned.into_iter().flatten()).collect())
     }
 
+    fn take_most_evicted(&mut self) -> Option<u32> {
+        let place = (0..self.waiting.len()).max_by_key(|&place| self.evictions[self.waiting[place] as usize])?;
+        self.waiting.remove(place)
+    }
+
+    /// `factor` multiplies the penalties, which gives a later schedule, but far sooner.
+    fn plan(&self, piece: u32, factor: u64, worker: &mut Worker<'_>) -> Result<Option<Trip>, Stop> {
+        let unit = u64::from(self.objective.clock.typical_move) * factor;
+        let penalty = |other: u32| match (self.pinned[other as usize], self.evictions[other as usize]) {
+            (Some(_), _) => SOLID,
+            (None, evictions) => unit.saturating_mul((PENALTY + evictions) * (1 + evictions)).min(SOLID >> 10),
+        };
+        let terms = Terms { allowance: self.allowance(piece), price: PRICE, most: SOLID - 1, penalty };
+        worker.sipp.trip(self.objective.model, &mut worker.table, piece, &terms, &mut worker.effort)
+    }
+
+    /// Adds the trip, and takes out whoever it runs into.
     fn force(&mut self, piece: u32, trip: Trip, table: &mut Timetable<'_>) {
         for blocker in table.blockers(&trip) {
             if let Some(old) = table.remove(blocker) {
@@ -110,17 +137,22 @@ impl Rebuild<'_> {
         table.add(piece, trip);
     }
 
+    /// Pins these pieces too, and gives all that are pinned their earliest trips in the given plan's order.
     fn pin(
         &mut self,
         pieces: &[u32],
         given: &Given,
         Worker { table, effort, .. }: &mut Worker<'_>,
     ) -> Result<(), Stop> {
-        pieces.iter().for_each(|&piece| self.pinned[piece as usize] = Some(self.aim.model.start(piece)));
-        let trips = given.earliest(&self.aim.clock, self.aim.model, &self.pinned);
+        for &piece in pieces {
+            self.pinned[piece as usize] = Some(self.objective.model.start(piece));
+        }
+        let trips = given.earliest(&self.objective.clock, self.objective.model, &self.pinned);
         let trips: Vec<_> = (0..).zip(trips).filter_map(|(piece, trip)| Some((piece, trip?))).collect();
-        trips.iter().for_each(|&(piece, _)| drop(table.remove(piece)));
-        effort.spend(given.steps.len() / 32 + trips.iter().map(|(_, trip)| trip.stops.len()).sum::<usize>())?;
+        for &(piece, _) in &trips {
+            table.remove(piece);
+        }
+        effort.spend(given.steps.len() / 32 + trips.iter().map(|(_, trip)| trip.path.len()).sum::<usize>())?;
         for (piece, trip) in trips {
             self.force(piece, Trip { waste: self.shares[piece as usize], ..trip }, table);
         }

@@ -26,6 +26,8 @@ const MOST_LABELS: usize = 1 << 20;
 /// On a site of more places than this, the time that is left counts half as much again (weighted A*). Trips are then
 /// found several times as fast, and the search for a better schedule gains more by that than each trip loses.
 const LARGE_SITE: usize = 1000;
+/// What it takes to trace one move of a trip, and to enter it in the timetable.
+const WORK_PER_TRACED_MOVE: u64 = 200;
 
 /// One way to be in a safe interval, or to run through the visits before it.
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ pub(super) struct RoadSipp {
 
 /// One search.
 struct Search<'a, P> {
-    room: &'a mut RoadSipp,
+    buffers: &'a mut RoadSipp,
     roads: &'a TimedRoads<'a>,
     table: &'a Timetable<'a>,
     piece: u32,
@@ -79,46 +81,60 @@ impl RoadSipp {
         self.reached.clear();
         self.queue.reset(false);
         self.endings.find(if kind.leaves { &[] } else { &table.visits[kind.required[0] as usize] }, terms);
-        let last = Search { room: self, roads, table, piece, terms }.run(model, effort)?;
+        let last = Search { buffers: self, roads, table, piece, terms }.run(model, effort)?;
         Ok(last.map(|last| self.trace(roads, last, kind.leaves, effort)))
     }
 
     fn trace(&self, roads: &TimedRoads<'_>, last: Label, leaves: bool, effort: &mut Effort<'_>) -> Trip {
-        let (mut stops, mut lanes) = (Vec::new(), Vec::new());
+        let mut path = Vec::new();
+        let mut lanes = Vec::new();
         for label in std::iter::successors(Some(&last), |label| self.labels.get(label.parent as usize)) {
             if label.lane != STAYS {
-                stops.push(Arrival { cell: label.cell, time: label.ready - roads.lasts(label.lane) });
+                path.push(Arrival { cell: label.cell, time: label.ready - roads.lasts(label.lane) });
                 lanes.push(label.lane);
             } else if label.parent == NO_LABEL {
-                stops.push(Arrival { cell: label.cell, time: 0 });
+                path.push(Arrival { cell: label.cell, time: 0 });
             }
         }
-        stops.reverse();
+        path.reverse();
         lanes.reverse();
-        effort.work += 200 * stops.len() as u64;
-        Trip { waste: last.wasted, ..Trip::on_roads(roads, stops, lanes, leaves) }
+        effort.work += WORK_PER_TRACED_MOVE * path.len() as u64;
+        Trip { waste: last.wasted, ..Trip::on_roads(roads, path, lanes, leaves) }
     }
 }
 
 impl<P: Fn(u32) -> u64> Search<'_, P> {
     /// The label that ends the best trip.
     fn run(&mut self, model: &Model, effort: &mut Effort<'_>) -> Result<Option<Label>, Stop> {
-        let (piece, kind) = (self.piece, model.kinds.of(self.piece));
-        let (pose, cell) = (self.roads.roads.start(piece), model.start(piece));
-        let (lane, parent, paid) = (STAYS, NO_LABEL, NOBODY);
-        self.push(Label { pose, cell, interval: 0, lane, ready: FIRST, parent, paid, charges: 0, wasted: 0 });
-        while let Some((_, index)) = self.room.queue.pop().filter(|_| self.room.labels.len() < MOST_LABELS) {
-            let label = self.room.labels[index];
+        let piece = self.piece;
+        let kind = model.kinds.of(self.piece);
+        let pose = self.roads.roads.start(piece);
+        let cell = model.start(piece);
+        self.push(Label {
+            pose,
+            cell,
+            interval: 0,
+            lane: STAYS,
+            ready: FIRST,
+            parent: NO_LABEL,
+            paid: NOBODY,
+            charges: 0,
+            wasted: 0,
+        });
+        while self.buffers.labels.len() < MOST_LABELS
+            && let Some((_, index)) = self.buffers.queue.pop()
+        {
+            let label = self.buffers.labels[index];
             if self.is_outdone(&label) {
                 continue;
             }
-            self.room.reached.insert((label.pose, label.interval), (label.ready, label.wasted));
+            self.buffers.reached.insert((label.pose, label.interval), (label.ready, label.wasted));
             let next_visit = self.table.visits[label.cell as usize][label.interval as usize];
             let is_gone = kind.leaves && label.ready <= next_visit.from;
             if label.cell == kind.required[0] && (is_gone || next_visit.piece == NOBODY) {
                 return Ok(Some(label));
             }
-            let labels_before = self.room.labels.len();
+            let labels_before = self.buffers.labels.len();
             let staying = Label { parent: index as u32, lane: STAYS, ..label };
             if next_visit.piece != NOBODY {
                 self.push_through(Label { interval: label.interval + 1, ..staying }, [next_visit.piece]);
@@ -130,15 +146,17 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
                     self.drive(Label { charges, wasted: label.wasted + waste, ..staying }, drive, next_visit.from);
                 }
             }
-            effort.spend(2 + self.room.labels.len() - labels_before)?;
+            effort.spend(2 + self.buffers.labels.len() - labels_before)?;
         }
         Ok(None)
     }
 
     /// Adds a label for each safe interval of the drive's target that the piece can be in by `must_leave`.
     fn drive(&mut self, from: Label, drive: &Drive, must_leave: Time) {
-        let (lasts, table) = (self.roads.lasts(drive.lane), self.table);
-        let (held, visits) = (self.roads.held(drive.lane), &table.visits[drive.cell as usize]);
+        let lasts = self.roads.lasts(drive.lane);
+        let table = self.table;
+        let held = self.roads.held(drive.lane);
+        let visits = &table.visits[drive.cell as usize];
         let Some(latest) = must_leave.min(NEVER - 1).checked_sub(lasts).filter(|&latest| from.ready <= latest) else {
             return;
         };
@@ -160,11 +178,13 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
         }
         let mut start = from.ready;
         while start <= latest && self.estimate(&arriving(start)) <= self.terms.most {
-            start = in_the_way(start).map(|visit| visit.until).max().unwrap_or_else(|| {
+            if let Some(all_gone) = in_the_way(start).map(|visit| visit.until).max() {
+                start = all_gone;
+            } else {
                 let label = arriving(start);
                 self.push(label);
-                visits[label.interval as usize].until
-            });
+                start = visits[label.interval as usize].until;
+            }
         }
     }
 
@@ -188,23 +208,23 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
         let estimate = self.estimate(&label);
         if estimate <= self.terms.most && !self.is_outdone(&label) {
             let is_large = self.roads.places > LARGE_SITE;
-            let haste = if is_large { self.roads.time_left(self.piece, label.pose) / 2 } else { 0 };
-            self.room.queue.push(estimate + haste);
-            self.room.labels.push(label);
+            let overweight = if is_large { self.roads.time_left(self.piece, label.pose) / 2 } else { 0 };
+            self.buffers.queue.push(estimate + overweight);
+            self.buffers.labels.push(label);
         }
     }
 
     /// About the least that the arrival and all charges can come to.
     fn estimate(&self, label: &Label) -> u64 {
         let soonest = u64::from(label.ready) + self.roads.time_left(self.piece, label.pose);
-        label.charges + self.room.endings.best(soonest)
+        label.charges + self.buffers.endings.best(soonest)
     }
 
     fn is_outdone(&self, label: &Label) -> bool {
-        let reached = self.room.reached.get(&(label.pose, label.interval));
+        let reached = self.buffers.reached.get(&(label.pose, label.interval));
         // Lengths differ by thousandths, so without this a pose would be expanded for every trifle that a way saves.
-        let trifle = self.terms.allowance / 8;
-        reached.is_some_and(|&(ready, wasted)| ready <= label.ready && wasted <= label.wasted + trifle)
+        let negligible = self.terms.allowance / 8;
+        reached.is_some_and(|&(ready, wasted)| ready <= label.ready && wasted <= label.wasted + negligible)
     }
 }
 

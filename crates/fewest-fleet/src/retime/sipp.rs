@@ -6,10 +6,11 @@
 use fewest_base::budget::Stop;
 use fewest_base::graph::Queue;
 
+use super::clock::Clock;
 use super::road_sipp::RoadSipp;
 use super::terms::{Endings, SOLID, Terms};
 use super::ticks::{FIRST, NEVER, Time};
-use super::timetable::{Timetable, Trip, UNREACHED};
+use super::timetable::{Reached, Timetable, Trip, UNREACHED};
 use crate::effort::Effort;
 use crate::kinds::NOBODY;
 use crate::model::Model;
@@ -20,6 +21,8 @@ const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
 /// A search gives up at this many labels, which take some 50 MB.
 const MOST_LABELS: usize = 1 << 20;
+/// What it takes to trace one move of a trip, or to enter it in the timetable.
+pub(super) const WORK_PER_TRACED_MOVE: u64 = 60;
 
 /// One way to be in a safe interval, or to run through the visit before it.
 #[derive(Clone, Copy)]
@@ -37,12 +40,40 @@ struct Label {
     wasted: u64,
 }
 
+impl Label {
+    #[inline]
+    fn reached(&self, clock: &Clock<'_>) -> Reached {
+        Reached { ready: self.ready, waste: clock.least_for(self.wasted).min(NEVER.into()) as u32 }
+    }
+
+    /// Whether its safe interval was reached as soon before, and with no more waste.
+    #[inline]
+    fn is_outdone(&self, known: Reached, clock: &Clock<'_>) -> bool {
+        known.ready <= self.ready && known.waste <= self.reached(clock).waste
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Sipp {
     labels: Vec<Label>,
+    /// For each label, the cost that is left to the goal.
+    costs_left: Vec<u64>,
+    /// Its entries are the labels, ordered by how far their estimates lie above the first one's.
     queue: Queue,
     endings: Endings,
     on_roads: RoadSipp,
+}
+
+/// The expansion of one label.
+struct Expansion<'a, P> {
+    buffers: &'a mut Sipp,
+    table: &'a Timetable<'a>,
+    terms: &'a Terms<P>,
+    label: Label,
+    index: u32,
+    /// The first label's estimate, and how far this one's lies above it.
+    base: u64,
+    above: u64,
 }
 
 impl Sipp {
@@ -59,6 +90,7 @@ impl Sipp {
             return self.on_roads.trip(model, roads, table, piece, terms, effort);
         }
         self.labels.clear();
+        self.costs_left.clear();
         self.queue.reset(table.clock.is_unit());
         let found = self.search(model, table, piece, terms, effort);
         for label in self.labels.iter().filter(|label| label.interval != FINISHED) {
@@ -75,14 +107,11 @@ impl Sipp {
         terms: &Terms<impl Fn(u32) -> u64>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let Sipp { labels, queue, endings, .. } = self;
-        let (slope, clock, goal) = (model.slope(piece), table.clock, model.kinds.of(piece).required[0]);
+        let guided = model.guided_moves(piece);
+        let clock = table.clock;
+        let goal = model.kinds.of(piece).required[0];
         let leaves = model.kinds.of(piece).leaves;
-        endings.find(if leaves { &[] } else { &table.visits[goal as usize] }, terms);
-        let estimate =
-            |label: &Label, left: u64| label.charges + endings.best(u64::from(label.ready) + clock.least_for(left));
-
-        // Entries are ordered by how far they lie above the first. Each keeps the cost that is left to its goal.
+        self.endings.find(if leaves { &[] } else { &table.visits[goal as usize] }, terms);
         let distance = model.guides[piece as usize].distances;
         let first = Label {
             cell: model.start(piece),
@@ -94,143 +123,189 @@ impl Sipp {
             charges: 0,
             wasted: 0,
         };
-        let (base, salt, mut lefts) = (estimate(&first, distance), effort.rng.u32(..) | 1, vec![distance]);
+        let base = self.estimate(&first, distance, &clock);
+        let salt = effort.rng.u32(..) | 1;
         if base > terms.most {
             return Ok(None);
         }
-        labels.push(first);
-        queue.push(0);
-        while let Some((above, index)) = queue.pop() {
-            let (label, left, before) = (labels[index], lefts[index], labels.len());
+        self.labels.push(first);
+        self.costs_left.push(distance);
+        self.queue.push(0);
+        while let Some((above, index)) = self.queue.pop() {
+            let label = self.labels[index];
+            let left = self.costs_left[index];
+            let labels_before = self.labels.len();
             if label.interval == FINISHED {
                 return Ok(Some(label.parent));
             }
-            let ender = &mut table.visits[label.cell as usize][label.interval as usize];
-            let mark = |label: &Label| [label.ready, clock.least_for(label.wasted).min(NEVER.into()) as u32];
-            let is_outdone =
-                |label: &Label, reached: [u32; 2]| reached[0] <= label.ready && reached[1] <= mark(label)[1];
-            if is_outdone(&label, ender.reached) {
+            let next_visit = &mut table.visits[label.cell as usize][label.interval as usize];
+            if label.is_outdone(next_visit.reached, &clock) {
                 continue;
             }
-            ender.reached = mark(&label);
-            let (closes, next_visitor, table) = (ender.from, ender.piece, &*table);
-            let mut push = |label: Label, left: u64, total: u64| {
-                if total <= terms.most {
-                    labels.push(Label { parent: index as u32, ..label });
-                    lefts.push(left);
-                    queue.push(total.saturating_sub(base).max(above));
-                }
-            };
-            let through = |label: Label, other: u32| {
-                let penalty = if other == label.paid { 0 } else { (terms.penalty)(other) };
-                (penalty < SOLID).then_some(Label { paid: other, charges: label.charges + penalty, ..label })
-            };
-
-            let own = &table.visits[label.cell as usize][label.interval as usize..];
+            next_visit.reached = label.reached(&clock);
+            let closes = next_visit.from;
+            let next_visitor = next_visit.piece;
             let is_gone = leaves && label.ready <= closes;
             if label.cell == goal && (next_visitor == NOBODY || is_gone) {
                 return Ok(Some(index as u32));
             } else if label.cell == goal && leaves {
                 continue;
-            } else if label.cell == goal
-                && let Some(last) =
-                    own[..own.len() - 1].iter().try_fold(label, |label, visit| through(label, visit.piece))
-            {
-                push(Label { interval: FINISHED, ..last }, 0, u64::from(last.ready) + last.charges);
             }
-            if next_visitor != NOBODY
-                && let Some(stays) = through(label, next_visitor)
-            {
-                let stays = Label { interval: label.interval + 1, ready: label.ready.max(closes), ..stays };
-                if !is_outdone(&stays, own[1].reached) {
-                    push(stays, left, estimate(&stays, left));
-                }
+
+            let mut expansion = Expansion { buffers: self, table, terms, label, index: index as u32, base, above };
+            if label.cell == goal {
+                expansion.stay_for_good();
             }
-            slope.for_each_step(
+            if next_visitor != NOBODY {
+                expansion.stay_through_next_visit(left);
+            }
+            guided.for_each_step(
                 label.cell,
                 salt,
                 #[inline(always)]
                 |cell, cost, waste| {
-                    if waste > terms.allowance - label.wasted
-                        || (leaves && cell != goal && model.board.leaves_at(piece, cell))
-                    {
-                        return;
-                    }
-                    let (lasts, left, visits) =
-                        (clock.lasts(label.cell, cell), left + waste - cost, &table.visits[cell as usize]);
-                    let latest = closes.saturating_sub(clock.lag(lasts)).min(NEVER - lasts - 1);
-                    if label.ready > latest {
-                        return;
-                    }
-                    let charges = label.charges + if waste > 0 { terms.price * clock.least_for(waste) } else { 0 };
-                    let child = Label { cell, charges, wasted: label.wasted + waste, ..label };
-                    let at = |interval: usize, start: Time| Label {
-                        interval: interval as u32,
-                        start,
-                        ready: start + lasts,
-                        ..child
-                    };
-                    let first = table.after(cell, label.ready);
-                    if first > 0
-                        && visits[first - 1].until > label.ready
-                        && let Some(child) = through(at(first, label.ready), visits[first - 1].piece)
-                        && !is_outdone(&child, visits[first].reached)
-                    {
-                        push(child, left, estimate(&child, left));
-                    }
-                    for interval in first..visits.len() {
-                        let opens = if interval == 0 { 0 } else { visits[interval - 1].until };
-                        let mut child =
-                            Some(at(interval, opens.max(label.ready).min(NEVER))).filter(|child| child.start <= latest);
-                        let Some(total) =
-                            child.as_ref().map(|child| estimate(child, left)).filter(|&total| total <= terms.most)
-                        else {
-                            break;
-                        };
-                        if opens == closes
-                            && let Some(other) = table.closes_cycle(label.cell, cell, opens)
-                        {
-                            child = child.and_then(|child| through(child, other));
-                        }
-                        if let Some(child) = child.filter(|child| {
-                            child.start < visits[interval].from && !is_outdone(child, visits[interval].reached)
-                        }) {
-                            push(child, left, total + child.charges - charges);
-                        }
+                    let is_other_exit = || leaves && cell != goal && model.board.leaves_at(piece, cell);
+                    if waste <= terms.allowance - label.wasted && !is_other_exit() {
+                        expansion.step(cell, waste, left + waste - cost, closes);
                     }
                 },
             );
-            effort.spend(1 + (labels.len() - before) / 3)?;
-            if labels.len() > MOST_LABELS {
+            effort.spend(1 + (self.labels.len() - labels_before) / 3)?;
+            if self.labels.len() > MOST_LABELS {
                 break;
             }
         }
         Ok(None)
     }
 
+    /// The least that the arrival and all charges can come to, with so much cost `left` to the goal.
+    #[inline]
+    fn estimate(&self, label: &Label, left: u64, clock: &Clock<'_>) -> u64 {
+        label.charges + self.endings.best(u64::from(label.ready) + clock.least_for(left))
+    }
+
     /// The trip that ends with this label. One that meets nobody waits either as late as it can, or as early.
     fn trace(&self, table: &Timetable<'_>, last: u32, leaves: bool, effort: &mut Effort<'_>) -> Trip {
-        let path =
+        let labels_back =
             std::iter::successors(self.labels.get(last as usize), |label| self.labels.get(label.parent as usize));
-        let (end, clock) = (self.labels[last as usize], table.clock);
+        let end = self.labels[last as usize];
+        let clock = table.clock;
         let sets_out_late = end.paid == NOBODY && effort.rng.bool();
-        let mut stops: Vec<Arrival> = Vec::new();
+        let mut path: Vec<Arrival> = Vec::new();
         let mut arrival = FIRST;
-        for label in path {
+        for label in labels_back {
             let Some(parent) = self.labels.get(label.parent as usize) else {
-                stops.push(Arrival { cell: label.cell, time: 0 });
+                path.push(Arrival { cell: label.cell, time: 0 });
                 break;
             };
             if parent.cell != label.cell {
                 let lasts = clock.lasts(parent.cell, label.cell);
                 let closes = table.visits[parent.cell as usize][parent.interval as usize].from - clock.lag(lasts);
-                let latest = stops.last().filter(|_| sets_out_late).map(|next| closes.min(next.time - lasts));
+                let latest = path.last().filter(|_| sets_out_late).map(|next| closes.min(next.time - lasts));
                 arrival = arrival.max(label.start + lasts);
-                stops.push(Arrival { cell: label.cell, time: latest.unwrap_or(label.start) });
+                path.push(Arrival { cell: label.cell, time: latest.unwrap_or(label.start) });
             }
         }
-        stops.reverse();
-        effort.work += 60 * stops.len() as u64;
-        Trip { stops: stops.into(), waste: end.wasted, arrival, leaves, driven: None }
+        path.reverse();
+        effort.work += WORK_PER_TRACED_MOVE * path.len() as u64;
+        Trip { path: path.into(), waste: end.wasted, arrival, leaves, driven: None }
+    }
+}
+
+impl<P: Fn(u32) -> u64> Expansion<'_, P> {
+    /// Ends the trip on the goal, by running through all who come there later.
+    #[inline]
+    fn stay_for_good(&mut self) {
+        let later = &self.table.visits[self.label.cell as usize][self.label.interval as usize..];
+        let without_sentinel = &later[..later.len() - 1];
+        if let Some(last) =
+            without_sentinel.iter().try_fold(self.label, |label, visit| self.through(label, visit.piece))
+        {
+            self.push(Label { interval: FINISHED, ..last }, 0, u64::from(last.ready) + last.charges);
+        }
+    }
+
+    #[inline]
+    fn stay_through_next_visit(&mut self, left: u64) {
+        let label = self.label;
+        let later = &self.table.visits[label.cell as usize][label.interval as usize..];
+        let Some(paid) = self.through(label, later[0].piece) else { return };
+        let stays = Label { interval: label.interval + 1, ready: label.ready.max(later[0].from), ..paid };
+        if !stays.is_outdone(later[1].reached, &self.table.clock) {
+            self.push(stays, left, self.estimate(&stays, left));
+        }
+    }
+
+    /// Adds a label for each safe interval of `cell` that the piece can enter before its own `closes`.
+    #[inline(always)]
+    fn step(&mut self, cell: u32, waste: u64, left: u64, closes: Time) {
+        let Expansion { table, terms, label, .. } = *self;
+        let clock = &table.clock;
+        let lasts = clock.lasts(label.cell, cell);
+        let latest = closes.saturating_sub(clock.lag(lasts)).min(NEVER - lasts - 1);
+        if label.ready > latest {
+            return;
+        }
+        let charges = label.charges + if waste > 0 { terms.price * clock.least_for(waste) } else { 0 };
+        let entering = |interval: usize, start: Time| Label {
+            cell,
+            interval: interval as u32,
+            start,
+            ready: start + lasts,
+            charges,
+            wasted: label.wasted + waste,
+            ..label
+        };
+        let visits = &table.visits[cell as usize];
+        let first = table.after(cell, label.ready);
+        let is_held = first > 0 && visits[first - 1].until > label.ready;
+        if is_held
+            && let Some(child) = self.through(entering(first, label.ready), visits[first - 1].piece)
+            && !child.is_outdone(visits[first].reached, clock)
+        {
+            self.push(child, left, self.estimate(&child, left));
+        }
+        for interval in first..visits.len() {
+            let opens = if interval == 0 { 0 } else { visits[interval - 1].until };
+            let start = opens.max(label.ready).min(NEVER);
+            if start > latest {
+                break;
+            }
+            let mut child = entering(interval, start);
+            let total = self.estimate(&child, left);
+            if total > terms.most {
+                break;
+            }
+            if opens == closes
+                && let Some(other) = table.closes_cycle(label.cell, cell, opens)
+            {
+                let Some(paid) = self.through(child, other) else { continue };
+                child = paid;
+            }
+            if start < visits[interval].from && !child.is_outdone(visits[interval].reached, clock) {
+                self.push(child, left, total + child.charges - charges);
+            }
+        }
+    }
+
+    /// The label with the penalty for running through `other`, if that is allowed.
+    #[inline]
+    fn through(&self, label: Label, other: u32) -> Option<Label> {
+        let penalty = if other == label.paid { 0 } else { (self.terms.penalty)(other) };
+        (penalty < SOLID).then_some(Label { paid: other, charges: label.charges + penalty, ..label })
+    }
+
+    #[inline]
+    fn estimate(&self, label: &Label, left: u64) -> u64 {
+        self.buffers.estimate(label, left, &self.table.clock)
+    }
+
+    #[inline]
+    fn push(&mut self, child: Label, left: u64, total: u64) {
+        if total <= self.terms.most {
+            self.buffers.labels.push(Label { parent: self.index, ..child });
+            self.buffers.costs_left.push(left);
+            self.buffers.queue.push(total.saturating_sub(self.base).max(self.above));
+        }
     }
 }

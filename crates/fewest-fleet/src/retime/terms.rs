@@ -4,7 +4,7 @@ use super::timetable::Visit;
 
 /// A penalty that is never paid.
 pub(super) const SOLID: u64 = 1 << 40;
-/// The usual price of waste: a step aside and back is then worth ten beats of waiting.
+/// The usual price of waste: a step aside and back is then worth a wait of ten moves.
 pub(super) const PRICE: u64 = 4;
 
 pub(super) struct Terms<P> {
@@ -33,7 +33,9 @@ impl Endings {
                 break;
             }
         }
-        self.0.extend((owed < SOLID).then_some((0, owed)));
+        if owed < SOLID {
+            self.0.push((0, owed));
+        }
     }
 
     /// The least that the arrival and those penalties come to, for a piece that cannot be there before `soonest`.

@@ -15,7 +15,7 @@ pub(super) struct Ticks {
     /// In the board's units.
     pub(super) tick: u64,
     /// What a typical move lasts.
-    pub(super) beat: Time,
+    pub(super) typical_move: Time,
 }
 
 impl Ticks {
@@ -24,6 +24,6 @@ impl Ticks {
         let moves = durations.len().max(1) as u128;
         let total: u128 = durations.map(u128::from).sum();
         let tick = total.div_ceil(MOST_TICKS.into()).max(1);
-        Ticks { tick: tick as u64, beat: (total / tick / moves).max(1) as Time }
+        Ticks { tick: tick as u64, typical_move: (total / tick / moves).max(1) as Time }
     }
 }

@@ -14,6 +14,9 @@ use rustc_hash::FxHashMap;
 use super::ticks::{MOST_TICKS, Ticks, Time};
 use crate::roads::Roads;
 
+/// With fewer lanes times pieces than this, all times are found before a thread would start.
+const LEAST_FOR_THREADS: usize = 1 << 16;
+
 pub(super) struct TimedRoads<'a> {
     pub(super) roads: &'a Roads,
     pub(super) ticks: Ticks,
@@ -59,7 +62,7 @@ impl<'a> TimedRoads<'a> {
                 .collect())
         };
         let pieces: Vec<(u32, &u32)> = (0..).zip(goals).collect();
-        let threads = if lanes.len() * goals.len() < 1 << 16 { 1 } else { threads };
+        let threads = if lanes.len() * goals.len() < LEAST_FOR_THREADS { 1 } else { threads };
         let parts = in_parallel(pieces.chunks(pieces.len().div_ceil(threads)), |part| {
             part.iter().map(time_left).collect::<Result<Vec<_>, Stop>>()
         });
@@ -112,7 +115,9 @@ fn held_places(
             ends.sort_unstable();
             let next = (places + crossings.len()) as u32;
             let place = *crossings.entry(ends).or_insert(next);
-            pair.into_iter().for_each(|lane| held[lane as usize].push(place));
+            for lane in pair {
+                held[lane as usize].push(place);
+            }
         }
     }
     for places in &mut held {

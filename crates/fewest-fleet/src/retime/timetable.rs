@@ -12,7 +12,7 @@ use crate::plan::route::Arrival;
 #[derive(Clone)]
 pub(super) struct Trip {
     /// The start at time 0, and then each move's target with the time at which the move starts.
-    pub(super) stops: Arc<[Arrival]>,
+    pub(super) path: Arc<[Arrival]>,
     /// What it costs beyond the potential of its start.
     pub(super) waste: u64,
     /// When its last move ends.
@@ -27,8 +27,16 @@ pub(super) struct Trip {
 pub(super) struct Driven {
     /// One for each move.
     pub(super) lanes: Vec<u32>,
-    /// Each place that it holds, from when, and until when. No two for one place overlap.
-    spans: Vec<(u32, Time, Time)>,
+    /// No two for one place overlap.
+    spans: Vec<Span>,
+}
+
+/// A place is held from `from` until just before `until`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Span {
+    place: u32,
+    from: Time,
+    until: Time,
 }
 
 /// A piece holds a cell from `from` until just before `until`, and then goes to `next`.
@@ -38,11 +46,18 @@ pub(super) struct Visit {
     pub(super) until: Time,
     pub(super) piece: u32,
     next: u32,
-    /// The time and the waste with which the search under way has reached the safe interval before this visit.
-    pub(super) reached: [u32; 2],
+    /// How the search under way has reached the safe interval before this visit.
+    pub(super) reached: Reached,
 }
 
-pub(super) const UNREACHED: [u32; 2] = [u32::MAX; 2];
+#[derive(Clone, Copy)]
+pub(super) struct Reached {
+    pub(super) ready: Time,
+    /// In ticks.
+    pub(super) waste: u32,
+}
+
+pub(super) const UNREACHED: Reached = Reached { ready: u32::MAX, waste: u32::MAX };
 /// It ends each cell's list.
 const SENTINEL: Visit = Visit { from: NEVER, until: NEVER, piece: NOBODY, next: NOBODY, reached: UNREACHED };
 
@@ -57,44 +72,47 @@ pub(super) struct Timetable<'a> {
 
 impl Trip {
     /// A trip whose moves take these lanes. Its waste is still to be filled in.
-    pub(super) fn on_roads(roads: &TimedRoads<'_>, stops: Vec<Arrival>, lanes: Vec<u32>, leaves: bool) -> Trip {
-        let (mut spans, mut arrival) = (Vec::new(), FIRST);
-        for (pair, &lane) in stops.windows(2).zip(&lanes) {
+    pub(super) fn on_roads(roads: &TimedRoads<'_>, path: Vec<Arrival>, lanes: Vec<u32>, leaves: bool) -> Trip {
+        let mut spans = Vec::new();
+        let mut arrival = FIRST;
+        for (pair, &lane) in path.windows(2).zip(&lanes) {
             arrival = pair[1].time + roads.lasts(lane);
-            spans.push((pair[0].cell, pair[0].time, arrival));
-            spans.extend(roads.held(lane).iter().map(|&place| (place, pair[1].time, arrival)));
+            spans.push(Span { place: pair[0].cell, from: pair[0].time, until: arrival });
+            spans.extend(roads.held(lane).iter().map(|&place| Span { place, from: pair[1].time, until: arrival }));
         }
-        let last = stops[stops.len() - 1];
-        spans.push((last.cell, last.time, if leaves { arrival } else { NEVER }));
+        let last = path[path.len() - 1];
+        spans.push(Span { place: last.cell, from: last.time, until: if leaves { arrival } else { NEVER } });
         spans.sort_unstable();
         spans.dedup_by(|later, earlier| {
-            let is_joined = later.0 == earlier.0 && later.1 <= earlier.2;
+            let is_joined = later.place == earlier.place && later.from <= earlier.until;
             if is_joined {
-                earlier.2 = earlier.2.max(later.2);
+                earlier.until = earlier.until.max(later.until);
             }
             is_joined
         });
-        Trip { stops: stops.into(), waste: 0, arrival, leaves, driven: Some(Arc::new(Driven { lanes, spans })) }
+        Trip { path: path.into(), waste: 0, arrival, leaves, driven: Some(Arc::new(Driven { lanes, spans })) }
     }
 
     pub(super) fn is(&self, other: &Trip) -> bool {
-        Arc::ptr_eq(&self.stops, &other.stops)
+        Arc::ptr_eq(&self.path, &other.path)
     }
 
     fn visits<'a>(&'a self, clock: &'a Clock<'_>, piece: u32) -> impl Iterator<Item = (u32, Visit)> + 'a {
-        let (stops, spans) = match &self.driven {
+        let (path, spans) = match &self.driven {
             Some(driven) => (&[][..], &driven.spans[..]),
-            None => (&self.stops[..], &[][..]),
+            None => (&self.path[..], &[][..]),
         };
-        let on_cells = stops.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
+        let on_cells = path.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
             let leaves = |next: &Arrival| {
                 (next.time + if clock.no_follow { clock.lasts(cell, next.cell) } else { 0 }, next.cell)
             };
             let last = || if self.leaves { self.arrival } else { NEVER };
-            let (until, next) = self.stops.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
+            let (until, next) = self.path.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
             (cell, Visit { from: time, until, piece, next, reached: UNREACHED })
         });
-        on_cells.chain(spans.iter().map(move |&(place, from, until)| (place, Visit { from, until, piece, ..SENTINEL })))
+        on_cells.chain(
+            spans.iter().map(move |&Span { place, from, until }| (place, Visit { from, until, piece, ..SENTINEL })),
+        )
     }
 }
 
@@ -125,16 +143,26 @@ impl<'a> Timetable<'a> {
 
     pub(super) fn remove(&mut self, piece: u32) -> Option<Trip> {
         let trip = self.trips[piece as usize].take()?;
-        let mut erase = |cell: u32, from: Time| {
-            let place = self.after(cell, from) - 1;
-            self.visits[cell as usize].remove(place);
-        };
         match &trip.driven {
-            Some(driven) => driven.spans.iter().for_each(|&(place, from, _)| erase(place, from)),
-            None => trip.stops.iter().for_each(|stop| erase(stop.cell, stop.time)),
+            Some(driven) => {
+                for span in &driven.spans {
+                    self.erase(span.place, span.from);
+                }
+            }
+            None => {
+                for entered in trip.path.iter() {
+                    self.erase(entered.cell, entered.time);
+                }
+            }
         }
         self.waste -= trip.waste;
         Some(trip)
+    }
+
+    #[inline]
+    fn erase(&mut self, cell: u32, from: Time) {
+        let index = self.after(cell, from) - 1;
+        self.visits[cell as usize].remove(index);
     }
 
     /// Makes these the trips, in time that grows with how much they differ from the present ones.
@@ -142,9 +170,13 @@ impl<'a> Timetable<'a> {
         let is_same =
             |piece: usize| self.trips[piece].as_ref().zip(trips[piece].as_ref()).is_some_and(|(a, b)| a.is(b));
         let changed: Vec<usize> = (0..trips.len()).filter(|&piece| !is_same(piece)).collect();
-        changed.iter().for_each(|&piece| drop(self.remove(piece as u32)));
+        for &piece in &changed {
+            self.remove(piece as u32);
+        }
         for piece in changed {
-            trips[piece].iter().for_each(|trip| self.add(piece as u32, trip.clone()));
+            if let Some(trip) = &trips[piece] {
+                self.add(piece as u32, trip.clone());
+            }
         }
     }
 
@@ -164,12 +196,12 @@ impl<'a> Timetable<'a> {
     /// The pieces that the trip of an absent piece runs into, some perhaps twice.
     pub(super) fn blockers(&self, trip: &Trip) -> Vec<u32> {
         let mut blockers = Vec::new();
-        for (cell, own) in trip.visits(&self.clock, NOBODY) {
+        for (cell, stay) in trip.visits(&self.clock, NOBODY) {
             let visits = &self.visits[cell as usize];
-            let later = &visits[visits.partition_point(|visit| visit.until <= own.from)..];
-            blockers.extend(later.iter().take_while(|visit| visit.from < own.until).map(|visit| visit.piece));
-            if own.next != NOBODY && later.iter().any(|visit| visit.from == own.until) {
-                blockers.extend(self.closes_cycle(cell, own.next, own.until));
+            let later = &visits[visits.partition_point(|visit| visit.until <= stay.from)..];
+            blockers.extend(later.iter().take_while(|visit| visit.from < stay.until).map(|visit| visit.piece));
+            if stay.next != NOBODY && later.iter().any(|visit| visit.from == stay.until) {
+                blockers.extend(self.closes_cycle(cell, stay.next, stay.until));
             }
         }
         blockers

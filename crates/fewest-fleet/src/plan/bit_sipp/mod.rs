@@ -21,8 +21,8 @@ use super::route::Route;
 use super::slots::{BLOCK, Row};
 use crate::effort::Effort;
 use crate::model::Model;
-use crate::potential::{Slope, waste};
-use sheets::{NONE, Place, Sheets};
+use crate::potential::{GuidedMoves, waste};
+use sheets::{NONE, Place, Sheets, Sources};
 use spared::Spared;
 use task::Task;
 pub(super) use task::Terms;
@@ -33,7 +33,7 @@ const MOST_COST: u64 = 64;
 /// A search ends once its nodes have this many words of slots. No route then has more moves than fit into one slot.
 const MOST_SIZE: usize = 1 << 22;
 
-/// One thread's room for these searches.
+/// One thread's buffers for these searches.
 pub(super) struct BitSipp {
     sheets: Sheets,
     spared: Spared,
@@ -55,28 +55,33 @@ impl BitSipp {
         terms: &Terms<'_>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let Slope::TwoWay(graph, potential) = model.slope(piece) else { return Ok(None) };
+        let GuidedMoves::TwoWay(graph, potential) = model.guided_moves(piece) else { return Ok(None) };
         let task = Task { model, table, piece, graph, potential, terms, leaves: !model.board.exit(piece).is_empty() };
         self.sheets.reset(model.cells(), table.slots.words());
         self.spared.reset(model, table, terms.spared);
         // The cost of the cheapest route so far, and where it ends.
         let mut best: Option<(u32, Place)> = None;
-        let [most, allowance, penalty] =
-            [terms.most.min(MOST_COST), terms.allowance, terms.penalty].map(|cost| cost.min(MOST_COST + 1) as u32);
-        // Where the allowance cannot bind, waste need not be told from penalties.
-        let step = u32::from(allowance < most);
+        let capped = |cost: u64| cost.min(MOST_COST + 1) as u32;
+        let most = terms.most.min(MOST_COST) as u32;
+        let allowance = capped(terms.allowance);
+        let penalty = capped(terms.penalty);
+        // Where the allowance cannot bind, waste need not be told from penalties, and every sheet's counts as 0.
+        let per_wasted_move = u32::from(allowance < most);
         for cost in 0..=most {
-            for wasted in 0..=step * cost.min(allowance) {
+            for wasted in 0..=per_wasted_move * cost.min(allowance) {
                 if best.is_some_and(|(least, _)| least <= cost) || self.sheets.size() > MOST_SIZE {
                     break;
                 }
-                let find = |cheaper: u32, thriftier: u32| {
-                    self.sheets.find(cost.wrapping_sub(cheaper), wasted.wrapping_sub(thriftier))
+                let find = |less_cost: u32, less_waste: u32| {
+                    self.sheets.find(cost.wrapping_sub(less_cost), wasted.wrapping_sub(less_waste))
                 };
-                let level = if model.is_even(piece) { NONE } else { find(1, step) };
-                let sources = [level, find(2, 2 * step), find(penalty, 0)];
-                if cost == 0 || sources != [NONE; 3] {
-                    self.fill(task, (cost, wasted), sources, &mut best, effort)?;
+                let sources = Sources {
+                    one_less: if model.is_even(piece) { NONE } else { find(1, per_wasted_move) },
+                    two_less: find(2, 2 * per_wasted_move),
+                    unpaid: find(penalty, 0),
+                };
+                if cost == 0 || sources.all() != [NONE; 3] {
+                    self.fill(task, cost, wasted, sources, &mut best, effort)?;
                 }
             }
         }
@@ -87,8 +92,9 @@ impl BitSipp {
     fn fill(
         &mut self,
         task: Task<'_>,
-        (cost, wasted): (u32, u32),
-        sources: [u32; 3],
+        cost: u32,
+        wasted: u32,
+        sources: Sources,
         best: &mut Option<(u32, Place)>,
         effort: &mut Effort<'_>,
     ) -> Result<(), Stop> {
@@ -98,7 +104,8 @@ impl BitSipp {
             self.offer(task, sheet, depth)?;
             let layer = first..self.sheets.nodes.len();
             for node in layer.clone() {
-                if self.wait(task, node)
+                let may_end = self.wait(task, node);
+                if may_end
                     && let Some(more) = task.surcharge(self.sheets.nodes[node].cell)
                     && u64::from(wasted + more) <= task.terms.allowance
                     && u64::from(cost + more) <= task.terms.most.min(MOST_COST)
@@ -124,18 +131,20 @@ impl BitSipp {
         sheet: u32,
         depth: i32,
     ) -> Result<(), Stop> {
-        let (sheets, mut count) = (&mut self.sheets, 0);
+        let sheets = &mut self.sheets;
+        let mut count = 0;
         for (wanted, (source, depth)) in (0..).zip(sheets.layers_before(sheet, depth)) {
             for from in sheets.layer(source, depth).filter(|&from| sheets.nodes[from].breadth > 0) {
                 let cell = sheets.nodes[from].cell;
-                let (neighbours, level) = (graph.adjacent(cell), potential.at(cell));
+                let neighbours = graph.adjacent(cell);
+                let here = potential.at(cell);
                 if self.steps.len() < count + neighbours.len() {
                     self.steps.resize(2 * (count + neighbours.len()), (0, 0));
                 }
                 // No branch on the waste, which a processor cannot foresee.
                 for &next in neighbours {
                     self.steps[count] = (from as u32, next);
-                    count += usize::from(waste(level, potential.at(next)) == wanted);
+                    count += usize::from(waste(here, potential.at(next)) == wanted);
                 }
             }
         }
@@ -146,7 +155,8 @@ impl BitSipp {
     #[inline]
     fn wait(&mut self, task: Task<'_>, node: usize) -> bool {
         let cell = self.sheets.nodes[node].cell;
-        let (busy, (reach, barred, paid)) = (task.table.slots.busy(cell), self.sheets.rows_mut(node));
+        let busy = task.table.slots.busy(cell);
+        let (reach, barred, paid) = self.sheets.rows_mut(node);
         let breadth = match paid {
             Some(paid) => spread(reach, barred, busy, paid.as_chunks().0.iter().copied()),
             None => spread(reach, barred, busy, std::iter::repeat([0; BLOCK])),
@@ -169,11 +179,14 @@ fn spread(reach: &mut Row, barred: &mut Row, busy: &Row, paid: impl Iterator<Ite
         *carry = sum >> 64 != 0;
         (sum as u64 ^ open) | seeds
     };
-    let (mut busy_carry, mut free_carry, mut breadth) = (false, false, 0);
+    let mut busy_carry = false;
+    let mut free_carry = false;
+    let mut breadth = 0;
     let rows = reach.as_chunks_mut::<BLOCK>().0.iter_mut().zip(barred.as_chunks_mut::<BLOCK>().0);
     for (((reach, barred), busy), paid) in rows.zip(busy.as_chunks::<BLOCK>().0).zip(paid) {
         for word in 0..BLOCK {
-            let (offered, busy) = (reach[word], busy[word]);
+            let offered = reach[word];
+            let busy = busy[word];
             let through = run_on(paid[word], busy, &mut busy_carry);
             let waited = run_on((offered | through) & !busy, !busy, &mut free_carry);
             barred[word] = (offered | waited) & busy;

@@ -28,11 +28,26 @@ pub(super) struct Place {
     pub(super) node: usize,
 }
 
+/// The sheets from which a sheet is entered. Each may be `NONE`.
+#[derive(Clone, Copy)]
+pub(super) struct Sources {
+    /// Those that have wasted one move less, and two.
+    pub(super) one_less: u32,
+    pub(super) two_less: u32,
+    /// The one that has paid a penalty less.
+    pub(super) unpaid: u32,
+}
+
+impl Sources {
+    pub(super) fn all(self) -> [u32; 3] {
+        [self.one_less, self.two_less, self.unpaid]
+    }
+}
+
 struct Sheet {
     cost: u32,
     wasted: u32,
-    /// The sheets that have wasted 1 and 2 moves less, and the one that has paid a penalty less.
-    sources: [u32; 3],
+    sources: Sources,
     /// The depths of its layers that have nodes, and of any between them.
     depths: Range<i32>,
     first_layer: usize,
@@ -53,8 +68,16 @@ pub(super) struct Sheets {
 
 impl Sheets {
     pub(super) fn new(budget: &Budget) -> Result<Sheets, Stop> {
-        let (nodes, rows, sheets, layers, node_of, breadths) = Default::default();
-        Ok(Sheets { words: 0, nodes, rows, sheets, layers, node_of, breadths, memory: budget.reserve(0)? })
+        Ok(Sheets {
+            words: 0,
+            nodes: Vec::new(),
+            rows: Vec::new(),
+            sheets: Vec::new(),
+            layers: Vec::new(),
+            node_of: Vec::new(),
+            breadths: Vec::new(),
+            memory: budget.reserve(0)?,
+        })
     }
 
     pub(super) fn reset(&mut self, cells: usize, words: usize) {
@@ -78,8 +101,8 @@ impl Sheets {
     }
 
     /// Adds an empty sheet. Returns it, and depths that include all that its sources feed.
-    pub(super) fn open(&mut self, cost: u32, wasted: u32, sources: [u32; 3]) -> (u32, Range<i32>) {
-        let depths = || sources.iter().filter_map(|&source| Some(&self.sheets.get(source as usize)?.depths));
+    pub(super) fn open(&mut self, cost: u32, wasted: u32, sources: Sources) -> (u32, Range<i32>) {
+        let depths = || sources.all().into_iter().filter_map(|source| Some(&self.sheets.get(source as usize)?.depths));
         let top = depths().map(|depths| depths.start - 1).min().unwrap_or(0);
         let bottom = depths().map(|depths| depths.end).max().unwrap_or(0);
         self.sheets.push(Sheet { cost, wasted, sources, depths: top..top, first_layer: self.layers.len() });
@@ -97,18 +120,20 @@ impl Sheets {
     /// The layers from which a step leads to this one. Such a step wastes 0, 1 and 2 moves.
     #[inline]
     pub(super) fn layers_before(&self, sheet: u32, depth: i32) -> [(u32, i32); 3] {
-        let [level, uphill, _] = self.sheets[sheet as usize].sources;
-        [(sheet, depth - 1), (level, depth), (uphill, depth + 1)]
+        let Sources { one_less, two_less, .. } = self.sheets[sheet as usize].sources;
+        [(sheet, depth - 1), (one_less, depth), (two_less, depth + 1)]
     }
 
     pub(super) fn unpaid(&self, sheet: u32) -> u32 {
-        self.sheets[sheet as usize].sources[2]
+        self.sheets[sheet as usize].sources.unpaid
     }
 
     /// Makes a node for each cell that is stepped onto or can be had for a penalty. Its reach is what the steps offer.
     #[inline]
     pub(super) fn add_layer(&mut self, sheet: u32, depth: i32, start: u32, steps: &[(u32, u32)]) -> Result<(), Stop> {
-        let (first, words, unpaid) = (self.nodes.len(), self.words, self.layer(self.unpaid(sheet), depth));
+        let first = self.nodes.len();
+        let words = self.words;
+        let unpaid = self.layer(self.unpaid(sheet), depth);
         let most = first + steps.len() + unpaid.len() + 1;
         if 2 * most * words > self.rows.len() {
             self.enlarge(4 * most * words)?;
@@ -117,8 +142,10 @@ impl Sheets {
         self.nodes.resize(most, blank);
         let mut len = first;
         if first == 0 {
+            // The first node of all is the start, which is in reach in the first slot.
             self.rows[..words].fill(0);
-            (self.rows[0], len) = (1, 1);
+            self.rows[0] = 1;
+            len = 1;
         }
         let mut layer = Layer { nodes: &mut self.nodes, rows: &mut self.rows, node_of: &mut self.node_of, words, len };
         for &(from, cell) in steps {
@@ -132,7 +159,9 @@ impl Sheets {
         }
         let len = layer.len;
         self.nodes.truncate(len);
-        self.nodes[first..].iter().for_each(|node| self.node_of[node.cell as usize] = 0);
+        for node in &self.nodes[first..] {
+            self.node_of[node.cell as usize] = 0;
+        }
         Ok(())
     }
 
@@ -148,9 +177,12 @@ impl Sheets {
     /// Ends the last sheet's next layer, which begins with node `first`, and keeps its `beam` broadest nodes.
     #[inline]
     pub(super) fn close_layer(&mut self, first: usize, beam: usize) {
-        let (end, count) = (self.nodes.len(), self.layers.len());
+        let end = self.nodes.len();
+        let count = self.layers.len();
         self.layers.push(first..end);
-        if let Some(sheet) = self.sheets.last_mut().filter(|_| end > first) {
+        if end > first
+            && let Some(sheet) = self.sheets.last_mut()
+        {
             sheet.depths.end = sheet.depths.start + (count + 1 - sheet.first_layer) as i32;
         }
         let layer = &mut self.nodes[first..];
@@ -165,7 +197,8 @@ impl Sheets {
             if node.breadth == least && ties > 0 {
                 ties -= 1;
             } else {
-                (node.breadth, node.is_kept) = (0, false);
+                node.breadth = 0;
+                node.is_kept = false;
             }
         }
     }
@@ -183,9 +216,10 @@ impl Sheets {
     /// The node's reach and its barred slots, and those from which its penalty buys the way.
     #[inline]
     pub(super) fn rows_mut(&mut self, node: usize) -> (&mut Row, &mut Row, Option<&Row>) {
-        let (words, unpaid) = (self.words, self.nodes[node].unpaid);
-        let (older, own) = self.rows.split_at_mut(2 * node * words);
-        let (reach, barred) = own[..2 * words].split_at_mut(words);
+        let words = self.words;
+        let unpaid = self.nodes[node].unpaid;
+        let (older, newer) = self.rows.split_at_mut(2 * node * words);
+        let (reach, barred) = newer[..2 * words].split_at_mut(words);
         (reach, barred, (unpaid != NONE).then(|| &older[(2 * unpaid as usize + 1) * words..][..words]))
     }
 }
@@ -204,16 +238,18 @@ impl Layer<'_> {
     #[inline(always)]
     fn offer(&mut self, from: usize, cell: u32, taken: u64) -> usize {
         // Whether the node is new cannot be foreseen, so that only selects values.
-        let (known, words) = (self.node_of[cell as usize] as usize, self.words);
+        let known = self.node_of[cell as usize] as usize;
+        let words = self.words;
         let to = std::hint::select_unpredictable(known == 0, self.len, known);
         let kept = u64::from(known == 0).wrapping_sub(1);
         self.len += usize::from(known == 0);
-        (self.node_of[cell as usize], self.nodes[to].cell) = (to as u32, cell);
+        self.node_of[cell as usize] = to as u32;
+        self.nodes[to].cell = cell;
         let (older, newer) = self.rows.split_at_mut(2 * to * words);
         let offered = older[2 * from * words..][..words].as_chunks::<BLOCK>().0;
-        for (own, &offered) in newer[..words].as_chunks_mut::<BLOCK>().0.iter_mut().zip(offered) {
-            let had = *own;
-            *own = std::array::from_fn(|word| (had[word] & kept) | (offered[word] & taken));
+        for (block, &offered) in newer[..words].as_chunks_mut::<BLOCK>().0.iter_mut().zip(offered) {
+            let had = *block;
+            *block = std::array::from_fn(|word| (had[word] & kept) | (offered[word] & taken));
         }
         to
     }

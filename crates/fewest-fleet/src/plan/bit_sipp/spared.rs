@@ -26,10 +26,13 @@ struct Visit {
 impl Spared {
     pub(super) fn reset(&mut self, model: &Model, table: &ReservationTable, pieces: &[u32]) {
         self.last.resize(model.cells(), NO_VISIT);
-        self.visits.drain(..).for_each(|visit| self.last[visit.cell as usize] = NO_VISIT);
+        for visit in self.visits.drain(..) {
+            self.last[visit.cell as usize] = NO_VISIT;
+        }
         let routes = pieces.iter().filter_map(|&piece| table.routes[piece as usize].as_ref());
         for (cell, enter, leave) in routes.flat_map(Route::stays) {
-            let before = std::mem::replace(&mut self.last[cell as usize], self.visits.len() as u32);
+            let before = self.last[cell as usize];
+            self.last[cell as usize] = self.visits.len() as u32;
             self.visits.push(Visit { cell, slots: table.slots.touched(enter, leave), before });
         }
     }
@@ -39,7 +42,9 @@ impl Spared {
     pub(super) fn clear_from(&self, row: &mut Row, cell: u32) {
         let mut entry = self.last[cell as usize];
         while let Some(visit) = self.visits.get(entry as usize) {
-            span(visit.slots.clone()).for_each(|(word, mask)| row[word] &= !mask);
+            for (word, mask) in span(visit.slots.clone()) {
+                row[word] &= !mask;
+            }
             entry = visit.before;
         }
     }

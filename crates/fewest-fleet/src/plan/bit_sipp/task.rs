@@ -7,16 +7,16 @@ use crate::plan::reservations::ReservationTable;
 use crate::potential::Potential;
 
 /// What a route may cost.
-pub struct Terms<'a> {
-    pub allowance: u64,
+pub(crate) struct Terms<'a> {
+    pub(crate) allowance: u64,
     /// The price of running through one stretch of busy slots. It is at least 1.
-    pub penalty: u64,
+    pub(crate) penalty: u64,
     /// The most for extra and penalties together.
-    pub most: u64,
+    pub(crate) most: u64,
     /// Pieces that are not to be run through.
-    pub spared: &'a [u32],
+    pub(crate) spared: &'a [u32],
     /// The most cells in a layer that are followed further.
-    pub beam: usize,
+    pub(crate) beam: usize,
 }
 
 /// What stays the same during one search.

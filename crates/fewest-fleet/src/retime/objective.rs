@@ -8,7 +8,7 @@ use crate::model::Model;
 /// What a tick beyond the least makespan counts for, besides itself. With less, a few pieces are left far behind.
 const OVERTIME: u64 = 5;
 
-pub(super) struct Aim<'a> {
+pub(super) struct Objective<'a> {
     /// Each piece is a kind of its own, whose goal is where the given plan takes it.
     pub(super) model: &'a Model,
     pub(super) clock: Clock<'a>,
@@ -18,10 +18,11 @@ pub(super) struct Aim<'a> {
     horizon: u64,
 }
 
-impl<'a> Aim<'a> {
-    pub(super) fn new(model: &'a Model, clock: Clock<'a>, most_waste: u64) -> Aim<'a> {
-        let aim = Aim { model, clock, most_waste, horizon: 0 };
-        Aim { horizon: model.pieces().map(|piece| aim.soonest(piece)).max().unwrap_or(0), ..aim }
+impl<'a> Objective<'a> {
+    pub(super) fn new(model: &'a Model, clock: Clock<'a>, most_waste: u64) -> Objective<'a> {
+        let mut objective = Objective { model, clock, most_waste, horizon: 0 };
+        objective.horizon = model.pieces().map(|piece| objective.soonest(piece)).max().unwrap_or(0);
+        objective
     }
 
     /// When the piece would arrive alone, at the earliest.

@@ -1,0 +1,3 @@
+//! Families of methods at work in the whole solver, with the checker on its answers.
+
+mod fleet;
