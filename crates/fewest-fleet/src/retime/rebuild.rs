@@ -6,10 +6,10 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use fewest_base::budget::Stop;
 use fewest_base::machine::in_parallel;
+use fewest_base::work::{MILLISECOND, Work};
 
 use super::given::Given;
 use super::objective::Objective;
@@ -24,8 +24,9 @@ const BATCH: usize = 4;
 /// The insertions after which a piece is pinned, unless fewer are waiting than ever before. Each that waits adds a tenth.
 const PATIENCE: usize = 150;
 
-/// With less time than this for each move, the lowest penalties are not even tried.
-const TO_PLACE: Duration = Duration::from_micros(15);
+/// All penalties are tripled after this much work, and again after as much more. Most plans need far less.
+const WORK_BEFORE_TRIPLING: Work = 100 * MILLISECOND;
+const WORK_PER_MOVE_BEFORE_TRIPLING: Work = 8000;
 
 struct Rebuild<'a> {
     objective: &'a Objective<'a>,
@@ -38,7 +39,7 @@ struct Rebuild<'a> {
     pool: u64,
 }
 
-/// Fills the first worker's table, which is empty.
+/// Fills the first worker's table, which is empty. The workers have done no work yet.
 pub(super) fn rebuild(
     objective: &Objective<'_>,
     given: &Given,
@@ -55,14 +56,12 @@ pub(super) fn rebuild(
         pool: objective.most_waste - shares.iter().sum::<u64>(),
         shares,
     };
-    let budget = workers[0].effort.budget;
     let mut fewest_waiting = usize::MAX;
     let mut idle_insertions = 0;
-    let time = budget.time_left().unwrap_or(Duration::MAX);
-    let is_tight = time < TO_PLACE * given.steps.len().try_into().unwrap_or(u32::MAX);
-    let time_slices = [time / 4, time / 2].map(|share| budget.slice(if is_tight { Duration::ZERO } else { share }));
+    let work_per_tripling = WORK_BEFORE_TRIPLING + WORK_PER_MOVE_BEFORE_TRIPLING * given.steps.len() as Work;
     while !state.waiting.is_empty() {
-        let factor = time_slices.iter().map(|share| if share.check().is_ok() { 1 } else { 3 }).product();
+        let work: Work = workers.iter().map(|worker| worker.effort.work).sum();
+        let factor = 3u64.pow((work / work_per_tripling).min(2) as u32);
         let batch = state.plan_batch(factor, workers)?;
         let batch_size = batch.len();
         let first = &mut workers[0];
@@ -113,7 +112,7 @@ impl Rebuild<'_> {
         self.waiting.remove(place)
     }
 
-    /// `factor` multiplies the penalties, which gives a later schedule, but far sooner.
+    /// `factor` multiplies the penalties, which gives a later schedule, but ends a long stall sooner.
     fn plan(&self, piece: u32, factor: u64, worker: &mut Worker<'_>) -> Result<Option<Trip>, Stop> {
         let unit = u64::from(self.objective.clock.typical_move) * factor;
         let penalty = |other: u32| match (self.pinned[other as usize], self.evictions[other as usize]) {
