@@ -203,6 +203,32 @@ fn shortens_a_plan_that_it_is_given() {
 }
 
 #[test]
+fn a_small_fleet_gets_out_of_a_plan_that_no_chain_shortens() {
+    let site = "clearance = 1.5
+        start = { A = 'a1', B = 'a4', C = 'b1', D = 'd4', E = 'c3' }
+        goal = { A = 'c2', B = 'a3', C = 'b3', D = 'c4', E = 'c1' }
+        board.edges = [
+            { from = 'a1', to = 'a2' }, { from = 'a1', to = 'b1' }, { from = 'a2', to = 'a3' },
+            { from = 'a2', to = 'b2' }, { from = 'a3', to = 'a4' }, { from = 'a3', to = 'b3' },
+            { from = 'a4', to = 'b4' }, { from = 'b1', to = 'b2' }, { from = 'b1', to = 'c1' },
+            { from = 'b2', to = 'b3' }, { from = 'b3', to = 'b4' }, { from = 'b3', to = 'c3' },
+            { from = 'b4', to = 'c4' }, { from = 'c2', to = 'c3' }, { from = 'c2', to = 'd2' },
+            { from = 'c3', to = 'c4' }, { from = 'c3', to = 'd3' }, { from = 'c4', to = 'd4' },
+            { from = 'd1', to = 'd2' }, { from = 'd2', to = 'd3' },
+        ]
+        board.xy = {
+            a1 = [0, 0], a2 = [-1, 3], a3 = [-1, 7], a4 = [-1, 9], b1 = [4, -1], b2 = [3, 4], b3 = [3, 5],
+            b4 = [3, 10], c1 = [5, 1], c2 = [6, 3], c3 = [7, 7], c4 = [7, 9], d1 = [8, 0], d2 = [9, 4],
+            d3 = [9, 6], d4 = [10, 8],
+        }";
+    let site = fewest_testing::puzzle(site).finite().unwrap();
+    for seed in 0..4 {
+        let incumbent = solve_with(&site, 500 * MILLISECOND, |fleet| fleet.rng = Rng::with_seed(seed));
+        assert_eq!((incumbent.cost(), incumbent.bound()), (Some(47_257), 47_257), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_plan_whose_runs_come_back_to_their_own_cells_is_shortened_within_little_memory() {
     let garage =
         fewest_testing::puzzle("count = 'runs'\nstart = '5678/#.##/#..#/#.##/1234'\ngoal = '1234/#.##/#..#/#.##/5678'");

@@ -16,7 +16,7 @@ use super::bound::{BoundSearch, HittingSet};
 use super::effort::NODE;
 use super::model::Model;
 use super::plan::route::{Route, Routes, same};
-use super::plan::{Neighbourhoods, Replaced, ReservationTable, Router, shorten, undo};
+use super::plan::{Neighbourhoods, Replaced, ReservationTable, Router, restart, shorten, undo};
 
 /// The work after which more threads are worth starting.
 const WORK_ALONE: Work = 2 * MILLISECOND;
@@ -36,6 +36,14 @@ const TENTHS_WHEN_NEAR: u64 = 7;
 const TENTHS_WHEN_FAR: u64 = 1;
 /// A plan is stale once it has not got shorter for one part in so many of all the work.
 const STALE_PART: u64 = 16;
+
+/// With more pieces than this, a restart would seldom get back to the length of the plan that it left.
+const MOST_PIECES_TO_RESTART: usize = 32;
+/// Restarts begin after this much work without a shorter plan, or after so much for each move if that is more.
+const WORK_BEFORE_RESTARTS: Work = 10 * MILLISECOND;
+const WORK_PER_MOVE_BEFORE_RESTARTS: Work = 1000 * NODE;
+/// After a restart, other work goes on for so many times as long.
+const REST_AFTER_RESTART: Work = 4;
 
 /// The shared plan and bound, and what its leader keeps between turns.
 pub(super) struct Workers {
@@ -72,6 +80,8 @@ struct WorkerState {
     bound_search: Option<BoundSearch>,
     /// The bound search rests until the thread's work reaches this.
     next_proof: u64,
+    /// Restarts rest until the thread's work reaches this.
+    next_restart: u64,
 }
 
 impl WorkerState {
@@ -83,6 +93,7 @@ impl WorkerState {
             neighbourhoods: Neighbourhoods::default(),
             bound_search: None,
             next_proof: u64::MAX,
+            next_restart: 0,
         }
     }
 }
@@ -173,6 +184,12 @@ impl SharedPlan {
     /// Whether the plan has not got shorter for a good part of all the work.
     fn is_stale(&self) -> bool {
         self.work - self.work_at_last_gain > self.work / STALE_PART
+    }
+
+    /// Whether the fleet is small, and its plan has long been the same.
+    fn needs_restarts(&self) -> bool {
+        let patience = WORK_BEFORE_RESTARTS.max(WORK_PER_MOVE_BEFORE_RESTARTS * self.moves);
+        self.routes.len() <= MOST_PIECES_TO_RESTART && self.work - self.work_at_last_gain > patience
     }
 }
 
@@ -268,6 +285,9 @@ impl<'a, 'b> Worker<'a, 'b> {
                     self.state.table.cut_into_slots(rounds, &mut self.router.effort)?;
                 }
                 self.shorten(is_stale)?;
+            } else if plan.needs_restarts() && self.router.effort.work >= self.state.next_restart {
+                drop(plan);
+                self.restart()?;
             } else if plan.work - plan.work_at_last_shuffle > WORK_BETWEEN_SHUFFLES * plan.moves {
                 self.router.shuffle(shared.model, &mut self.state.table)?;
                 plan.work_at_last_shuffle = plan.work;
@@ -294,6 +314,20 @@ impl<'a, 'b> Worker<'a, 'b> {
         let mut plan = self.shared.lock();
         let is_up_to_date = self.state.version == Some(plan.version);
         if is_up_to_date || self.rebase(&plan, replaced)? {
+            self.publish(&mut plan);
+        }
+        Ok(())
+    }
+
+    /// Publishes the result of a restart if that is shorter. If not, the thread goes back to the shared plan.
+    fn restart(&mut self) -> Result<(), Stop> {
+        let before = self.router.effort.work;
+        self.state.version = None;
+        let is_whole = restart(self.shared.model, &mut self.state.table, self.router)?;
+        let now = self.router.effort.work;
+        self.state.next_restart = now + REST_AFTER_RESTART * (now - before);
+        let mut plan = self.shared.lock();
+        if is_whole && self.state.table.cost() < plan.cost {
             self.publish(&mut plan);
         }
         Ok(())
