@@ -14,7 +14,8 @@ use super::numbered::{arrangements, finite};
 const SMALL: f64 = 5e7;
 
 /// Any other gets this much memory and time.
-const GLANCE: (usize, Duration) = (400 << 20, Duration::from_secs(5));
+const MOST_MEMORY: usize = 400 << 20;
+const MOST_TIME: Duration = Duration::from_secs(5);
 
 /// What a search found out, in the puzzle's own count.
 #[derive(Clone, Copy, Default)]
@@ -34,7 +35,7 @@ pub(super) fn search(puzzle: &Puzzle, enough: u64, budget: &Budget) -> Found {
         |finite, budget| run(finite, enough, budget),
         |open, budget| run(open, enough, budget),
     );
-    // The end of a glance is no limit of the caller's.
+    // This module's own limits are none of the caller's.
     Found { stop: found.stop.and(budget.check().err()), ..found }
 }
 
@@ -55,10 +56,10 @@ fn on_either<T>(
     on_finite: impl FnOnce(&Finite, &Budget) -> T,
     on_open: impl FnOnce(&Open, &Budget) -> T,
 ) -> T {
-    let glance = budget.clone().memory_limit(GLANCE.0).time_limit(GLANCE.1);
+    let limited = budget.clone().memory_limit(MOST_MEMORY).time_limit(MOST_TIME);
     match (finite(puzzle), &puzzle.0) {
-        (Some(finite), _) => on_finite(&finite, if arrangements(&finite) <= SMALL { budget } else { &glance }),
-        (None, Layout::Open(open)) => on_open(open, &glance),
+        (Some(finite), _) => on_finite(&finite, if arrangements(&finite) <= SMALL { budget } else { &limited }),
+        (None, Layout::Open(open)) => on_open(open, &limited),
         (None, Layout::Finite(_)) => unreachable!("a finite puzzle has numbered cells"),
     }
 }

@@ -37,25 +37,24 @@ pub(super) fn confirm(
     let used: FxHashSet<u32> = moves.iter().map(number_of).collect();
     let mut memory = budget.reserve(moves.len() * 128)?;
     let mut near = FxHashMap::<u32, Vec<u32>>::default();
-    for_each_near_pair(
-        network,
-        spacing,
-        used.into_iter().map(|lane| (lane, table.get(lane))),
-        budget,
-        |one, other| {
-            near.entry(one).or_default().push(other);
-            near.entry(other).or_default().push(one);
-            memory.grow(16)
-        },
-    )?;
-    let (mut last, mut waits, mut ticker) =
-        (FxHashMap::<Claim, usize>::default(), Waits::new(moves, schedule), budget.ticker());
+    let used_lanes = used.into_iter().map(|lane| (lane, table.get(lane)));
+    for_each_near_pair(network, spacing, used_lanes, budget, |one, other| {
+        near.entry(one).or_default().push(other);
+        near.entry(other).or_default().push(one);
+        memory.grow(16)
+    })?;
+    let mut last_with = FxHashMap::<Claim, usize>::default();
+    let mut waits = Waits::new(moves, schedule);
+    let mut ticker = budget.ticker();
     for (index, (played, timing)) in moves.iter().zip(&schedule.times).enumerate() {
         waits.add(index)?;
-        let (number, lane) = (number_of(played), table.get(number_of(played)));
+        let number = number_of(played);
+        let lane = table.get(number_of(played));
         let held = lane.ends().map(Claim::Cell).into_iter().chain(spacing.zones_touched(lane).map(Claim::Zone));
         let near_tracks = near.get(&number).into_iter().flatten().copied().map(Claim::Track);
-        for (claim, &earlier) in held.clone().chain(near_tracks).filter_map(|claim| Some((claim, last.get(&claim)?))) {
+        for (claim, &earlier) in
+            held.clone().chain(near_tracks).filter_map(|claim| Some((claim, last_with.get(&claim)?)))
+        {
             ticker.tick()?;
             let conflict = || {
                 let cause = match claim {
@@ -72,7 +71,7 @@ pub(super) fn confirm(
                 format!("the `after` of move {} does not make it wait for {}", index + 1, conflict())
             })?;
         }
-        last.extend(held.chain([Claim::Track(number)]).map(|claim| (claim, index)));
+        last_with.extend(held.chain([Claim::Track(number)]).map(|claim| (claim, index)));
     }
     Ok(())
 }
@@ -102,7 +101,8 @@ impl<'a> Waits<'a> {
     /// Adds the next move. As it waits only for earlier ones, the first move that is not over can always be made.
     fn add(&mut self, index: usize) -> Result<(), Doubt> {
         let piece = self.moves[index].piece;
-        self.previous.push(self.last_of_piece.insert(piece, index));
+        let previous = self.last_of_piece.insert(piece, index);
+        self.previous.push(previous);
         for &earlier in &self.schedule.times[index].after {
             require(earlier < index, || format!("the `after` of move {} names no earlier move", index + 1))?;
             self.note(piece, earlier);
@@ -117,11 +117,14 @@ impl<'a> Waits<'a> {
 
     /// Whether the last move that was added waits for an earlier one.
     fn implies(&mut self, index: usize, earlier: usize, budget: &Budget) -> Result<bool, Stop> {
-        let (piece, other) = (self.moves[index].piece, self.moves[earlier].piece);
+        let piece = self.moves[index].piece;
+        let other = self.moves[earlier].piece;
         if piece == other || self.known.get(&(piece, other)).is_some_and(|&known| known >= earlier) {
             return Ok(true);
         }
-        let (mut stack, mut seen, mut ticker) = (vec![index], FxHashSet::default(), budget.ticker());
+        let mut stack = vec![index];
+        let mut seen = FxHashSet::default();
+        let mut ticker = budget.ticker();
         while let Some(later) = stack.pop() {
             ticker.spend(8)?;
             if self.moves[later].piece == other {
@@ -129,7 +132,11 @@ impl<'a> Waits<'a> {
                 return Ok(true);
             }
             let direct = self.schedule.times[later].after.iter().copied().chain(self.previous[later]);
-            stack.extend(direct.filter(|&waited_for| waited_for >= earlier && seen.insert(waited_for)));
+            for waited_for in direct {
+                if waited_for >= earlier && seen.insert(waited_for) {
+                    stack.push(waited_for);
+                }
+            }
         }
         Ok(false)
     }
@@ -149,8 +156,9 @@ fn for_each_near_pair<'a>(
     let mut boxed: Vec<_> = lanes.map(|(number, lane)| (bounds(network.track(lane)), number, lane)).collect();
     let [least, most] = bounds(boxed.iter().flat_map(|(corners, ..)| *corners));
     let along = usize::from(most[1] - least[1] > most[0] - least[0]);
-    boxed.sort_by(|one, other| one.0[0][along].total_cmp(&other.0[0][along]));
-    let (margin, mut ticker) = (spacing.too_near(), budget.ticker());
+    boxed.sort_by(|([low, _], ..), ([other_low, _], ..)| low[along].total_cmp(&other_low[along]));
+    let margin = spacing.too_near();
+    let mut ticker = budget.ticker();
     for (place, &([low, high], number, lane)) in boxed.iter().enumerate() {
         let in_reach = boxed[place + 1..].iter().take_while(|(corners, ..)| corners[0][along] <= high[along] + margin);
         for &([other_low, other_high], other_number, other) in in_reach {
@@ -172,7 +180,8 @@ fn for_each_near_pair<'a>(
 
 /// The distance between two segments. It is that of an end of one from the other, or else they cross.
 fn gap(one: [Xy; 2], other: [Xy; 2]) -> f64 {
-    let ([x, y], [dx, dy]) = (one[0], [one[1][0] - one[0][0], one[1][1] - one[0][1]]);
+    let [x, y] = one[0];
+    let [dx, dy] = [one[1][0] - one[0][0], one[1][1] - one[0][1]];
     let [start_side, end_side] = other.map(|point| dx * (point[1] - y) - dy * (point[0] - x));
     // Where `other` meets the line of `one`, or else its nearer end. Any point of it would give a true distance.
     let share = if start_side == end_side { 0.0 } else { (start_side / (start_side - end_side)).clamp(0.0, 1.0) };

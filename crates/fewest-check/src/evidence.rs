@@ -24,10 +24,8 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         let finite = finite(puzzle).ok_or_else(|| Doubt::False("its evidence is about a finite board".to_owned()))?;
         // A clearance and zones only take moves away, so what is proved without them holds with them.
         let ignores_spacing = scope::of(evidence).is_some_and(|scope| !scope.has(Feature::Clearance));
-        let finite = match finite.setting.spacing.is_some() && ignores_spacing {
-            true => finite.without_spacing().into(),
-            false => finite,
-        };
+        let drops_spacing = finite.setting.spacing.is_some() && ignores_spacing;
+        let finite = if drops_spacing { finite.without_spacing().into() } else { finite };
         admit(finite.features()).map(|()| finite)
     };
     let open = || match &puzzle.0 {
@@ -42,15 +40,19 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
             Ok(Proof::Bound(found.into()))
         }
         Evidence::Counting(Counting::Cycles { pieces, cycles }) => {
-            admit(puzzle.features()).and_then(|()| match &puzzle.0 {
+            admit(puzzle.features())?;
+            match &puzzle.0 {
                 Layout::Finite(finite) => counting::cycles(&**finite, *pieces, *cycles),
                 Layout::Open(open) => counting::cycles(open, *pieces, *cycles),
-            })
+            }
         }
-        Evidence::Counting(Counting::Frozen { piece }) => admit(puzzle.features()).and_then(|()| match &puzzle.0 {
-            Layout::Finite(finite) => counting::frozen(&**finite, piece),
-            Layout::Open(open) => counting::frozen(open, piece),
-        }),
+        Evidence::Counting(Counting::Frozen { piece }) => {
+            admit(puzzle.features())?;
+            match &puzzle.0 {
+                Layout::Finite(finite) => counting::frozen(&**finite, piece),
+                Layout::Open(open) => counting::frozen(open, piece),
+            }
+        }
         Evidence::Counting(Counting::Turns { bound }) => counting::turns(&*finite()?, *bound, budget),
         Evidence::Counting(Counting::Passes { ahead, cells, passes }) => {
             counting::passes(&*finite()?, ahead, *cells, *passes)
@@ -67,7 +69,8 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         }
         Evidence::Lone(evidence) => lone::confirm_open(open()?, evidence, budget),
         Evidence::Mirror(evidence) => {
-            mirror::confirm(admit(puzzle.features()).and_then(|()| open())?, Some(evidence), budget)
+            admit(puzzle.features())?;
+            mirror::confirm(open()?, Some(evidence), budget)
         }
         Evidence::Pair(evidence) => pair::confirm(&*finite()?, evidence, budget),
         Evidence::Verdict(evidence) => verdict::confirm(&*finite()?, evidence, budget),
@@ -76,7 +79,8 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
         Evidence::Jam(evidence) => fleet::confirm_jam(&*finite()?, evidence, budget),
         Evidence::Goals(Goals::EachGoal { goals, .. }) => {
-            admit(puzzle.features()).and_then(|()| each_goal(puzzle, goals, threads, budget))
+            admit(puzzle.features())?;
+            each_goal(puzzle, goals, threads, budget)
         }
         Evidence::Search(evidence) => match finite() {
             Ok(finite) => search::confirm(&finite, evidence, threads, budget),
@@ -123,9 +127,9 @@ pub(super) fn is_exact(puzzle: &Puzzle, evidence: &Evidence) -> bool {
 ///
 /// `bound` is what the answer claims, if it is not an impossibility.
 pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, threads: usize, budget: &Budget) -> Option<Proof> {
-    let suffices = |proof: &Proof| {
-        matches!((proof, bound), (Proof::Impossible, _))
-            || matches!((proof, bound), (Proof::Bound(proved), Some(bound)) if proved >= bound)
+    let suffices = |proof: &Proof| match proof {
+        Proof::Impossible => true,
+        Proof::Bound(proved) => bound.is_some_and(|bound| proved >= bound),
     };
     let on_open = || match &puzzle.0 {
         Layout::Open(open) if mirror::applies(open) => mirror::confirm(open, None, budget).ok(),
@@ -139,19 +143,21 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, threads: usize, budge
             lone::derive_finite(&finite, budget).ok()
         }
         finite => {
-            let claim = bound.map_or(Some(Searched::Exhausted { positions: u64::MAX }), |bound| {
-                Some(Searched::Search { bound: bound.to_u64()? })
-            });
-            search::confirm(&finite, &claim?, threads, budget).ok()
+            let claim = match bound {
+                Some(bound) => Searched::Search { bound: bound.to_u64()? },
+                None => Searched::Exhausted { positions: u64::MAX },
+            };
+            search::confirm(&finite, &claim, threads, budget).ok()
         }
     };
-    let at_a_glance = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));
-    at_a_glance.filter(suffices).or_else(|| on_open().filter(suffices)).or_else(|| on_finite().filter(suffices))
+    let by_misplaced = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));
+    by_misplaced.filter(suffices).or_else(|| on_open().filter(suffices)).or_else(|| on_finite().filter(suffices))
 }
 
 fn misplaced(puzzle: &Puzzle) -> u64 {
-    (match &puzzle.0 {
+    let misplaced = match &puzzle.0 {
         Layout::Finite(finite) => Position::start(&**finite).misplaced(&**finite),
         Layout::Open(open) => Position::start(open).misplaced(open),
-    }) as u64
+    };
+    misplaced as u64
 }

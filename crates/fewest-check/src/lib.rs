@@ -41,6 +41,10 @@ pub use report::{Claim, Report, Ruling};
 /// and searches again where that is cheap.
 ///
 /// ```
+/// # mod fewest {
+/// #     pub use {fewest_base::budget::Budget, fewest_base::error::Error, fewest_check::*};
+/// #     pub use fewest_model::{answer::Answer, puzzle::Puzzle};
+/// # }
 /// use fewest::{Answer, Budget, Puzzle, Ruling, check};
 /// let puzzle: Puzzle = "start = 'A..' \n goal = '..A'".parse()?;
 /// let budget = Budget::unlimited();
@@ -66,15 +70,16 @@ pub fn check_beside(
     // An answer that says it keeps more of a clearance than the puzzle asks is held to that.
     let claimed = answer.clearance.filter(|&claimed| claimed > puzzle.clearance().unwrap_or(0));
     let stricter = claimed.map(|claimed| puzzle.with_clearance(claimed as f64 / 1000.0));
-    let kept = stricter.as_ref().map_or(Ok(puzzle), |stricter| {
-        stricter
-            .as_ref()
-            .map_err(|error| Doubt::False(format!("it cannot keep its own clearance: {}", error.message())))
-    });
+    let kept = match &stricter {
+        None => Ok(puzzle),
+        Some(Ok(stricter)) => Ok(stricter),
+        Some(Err(error)) => Err(Doubt::False(format!("it cannot keep its own clearance: {}", error.message()))),
+    };
     let replayed = answer.plan.as_ref().map(|plan| plan::cost(kept.clone()?, plan, budget));
     let kept = kept.unwrap_or(puzzle);
     let real_cost = replayed.as_ref().and_then(|cost| cost.as_ref().ok());
-    let optimum = answer.cost.as_ref().or(real_cost).filter(|_| answer.status == Status::Optimal || options.optimal);
+    let is_held_optimal = answer.status == Status::Optimal || options.optimal;
+    let optimum = answer.cost.as_ref().or(real_cost).filter(|_| is_held_optimal);
     let bound = answer.lower_bound.as_ref().into_iter().chain(optimum).max();
     let mut report = Report {
         schedule: answer.schedule.as_ref().map(|schedule| checker.schedule(kept, schedule, replayed.as_ref())),
@@ -95,10 +100,9 @@ pub fn check_beside(
     if answer.count != puzzle.count() && (is_amount(answer.cost.as_ref()) || is_amount(bound)) {
         let detail =
             format!("the answer counts {}, and the puzzle counts {}", answer.count.word(), puzzle.count().word());
-        [&mut report.plan, &mut report.bound]
-            .into_iter()
-            .flatten()
-            .for_each(|claim| *claim = Ruling::False.because(&detail));
+        for claim in [&mut report.plan, &mut report.bound].into_iter().flatten() {
+            *claim = Ruling::False.because(&detail);
+        }
     }
     report
 }
@@ -184,9 +188,12 @@ impl Checker<'_> {
     /// Rules on "a plan has exactly this cost", or with `None` on "a plan exists", where the answer has no plan.
     fn absent_plan(&self, cost: Option<&Int>) -> Claim {
         let plan = cost.map_or("plan".to_owned(), |cost| format!("plan of {}", self.amount(cost)));
-        let ruling = |exists: bool| match exists {
-            true => Ruling::Verified.because(format!("the checker found that there is a {plan}")),
-            false => Ruling::False.because(format!("there is no {plan}")),
+        let ruling = |exists: bool| {
+            if exists {
+                Ruling::Verified.because(format!("the checker found that there is a {plan}"))
+            } else {
+                Ruling::False.because(format!("there is no {plan}"))
+            }
         };
         let is_exact = evidence::is_exact(self.puzzle, &self.answer.reason.evidence);
         match self.proof() {
@@ -205,10 +212,10 @@ impl Checker<'_> {
             (Some(least), _) if cost.is_none_or(|cost| least == *cost) => Some(true),
             _ => (found.bound >= enough).then_some(false),
         };
-        exists.map_or_else(
-            || Ruling::NotChecked.because(format!("the answer claims a {plan}, and does not give it")),
-            ruling,
-        )
+        match exists {
+            Some(exists) => ruling(exists),
+            None => Ruling::NotChecked.because(format!("the answer claims a {plan}, and does not give it")),
+        }
     }
 
     /// Rules on "nothing costs less than `bound`", or with `None` on "no plan exists".
@@ -238,15 +245,17 @@ impl Checker<'_> {
             Ok(_) => return verified("its evidence holds"),
             Err(Doubt::Unchecked(why)) => why.clone(),
         };
-        let theirs =
+        let rival_proof =
             self.rival.map(|rival| evidence::confirm(self.puzzle, &rival.reason.evidence, self.threads, self.budget));
-        let is_shown = match theirs {
+        let is_shown_by_rival = match rival_proof {
             Some(Ok(Proof::Impossible)) => true,
             Some(Ok(Proof::Bound(proved))) => !is_below(&proved),
             Some(Err(_)) | None => false,
         };
         let has_searched = matches!(evidence, Evidence::Search(_)) && self.proof().is_err();
-        if is_shown || (!has_searched && evidence::derive(self.puzzle, bound, self.threads, self.budget).is_some()) {
+        if is_shown_by_rival
+            || (!has_searched && evidence::derive(self.puzzle, bound, self.threads, self.budget).is_some())
+        {
             return verified("the checker proved it itself");
         }
         let enough = bound.map_or(u64::MAX, depth);

@@ -5,16 +5,19 @@ use fewest_base::int::Int;
 use fewest_model::answer::evidence::fleet::Prices;
 use fewest_model::answer::evidence::lone::{Invariant, Lone};
 use fewest_model::plain::{self, Outcome};
-use fewest_model::puzzle::{Count, Finite, FiniteBoard, Named, Open, Piece, Point, Setting, Space, Target};
+use fewest_model::puzzle::{Count, Finite, FiniteBoard, Label, Named, Open, Piece, Point, Setting, Space, Target};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Doubt, Proof, require};
 use super::{order, stride};
 
+/// A knight's trip is searched if its bound is at most this.
+const LONGEST_SEARCHED_TRIP: i64 = 6;
+
 pub(super) fn confirm_open(puzzle: &Open, evidence: &Lone, budget: &Budget) -> Result<Proof, Doubt> {
     match evidence {
         Lone::Formula { rule, .. } => {
-            let has_rule = puzzle.setting.rules.iter().any(|own| own.name() == Some(*rule));
+            let has_rule = puzzle.setting.rules.iter().any(|other| other.name() == Some(*rule));
             require(has_rule, || format!("no piece moves by the rule `{}`", rule.word()))?;
             sum_of_distances(puzzle, budget)
         }
@@ -50,7 +53,8 @@ pub(super) fn confirm_finite(puzzle: &Finite, evidence: &Lone, budget: &Budget) 
 
 /// What one piece's flood proves, for an answer that brings no evidence.
 pub(super) fn derive_finite(puzzle: &Finite, budget: &Budget) -> Result<Proof, Doubt> {
-    Ok(proof(&puzzle.setting, flood(puzzle, budget)?.0.map(Int::from)))
+    let (distance, _) = flood(puzzle, budget)?;
+    Ok(proof(&puzzle.setting, distance.map(Int::from)))
 }
 
 fn proof(setting: &Setting, moves: Option<Int>) -> Proof {
@@ -61,21 +65,32 @@ fn proof(setting: &Setting, moves: Option<Int>) -> Proof {
 
 /// The only piece's distance to its goal, and the cells reached by then.
 fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> {
-    let (piece, slots) = (&puzzle.pieces[0], puzzle.board.slots());
+    let piece = &puzzle.pieces[0];
+    let slots = puzzle.board.slots();
     let motions = puzzle.setting.rule(0).motions();
     let slides = motions.iter().filter(|motion| motion.gait.slides()).count();
     let _memory = budget.reserve(slots * (1 + slides))?;
     // A slide that enters a cell where it has been before would only find what it found then.
-    let (mut seen, mut slid) = (vec![false; slots], vec![vec![false; slots]; slides]);
-    let (mut layer, mut reached, mut ticker) = (vec![piece.start], 1, budget.ticker());
+    let mut seen = vec![false; slots];
+    let mut slid = vec![vec![false; slots]; slides];
+    let mut layer = vec![piece.start];
+    let mut reached = 1;
+    let mut ticker = budget.ticker();
     seen[piece.start as usize] = true;
     for distance in 0.. {
-        if layer.is_empty() || layer.iter().any(|cell| piece.goal.admits(cell)) {
-            return Ok(((!layer.is_empty()).then_some(distance), reached));
+        if layer.is_empty() {
+            return Ok((None, reached));
+        } else if layer.iter().any(|cell| piece.goal.admits(cell)) {
+            return Ok((Some(distance), reached));
         }
         for from in std::mem::take(&mut layer) {
             ticker.tick()?;
-            let mut land = |to: u32| layer.extend((!std::mem::replace(&mut seen[to as usize], true)).then_some(to));
+            let mut land = |to: u32| {
+                if !seen[to as usize] {
+                    seen[to as usize] = true;
+                    layer.push(to);
+                }
+            };
             let grid = match &puzzle.board {
                 FiniteBoard::Grid(grid) => grid,
                 FiniteBoard::Network(network) => {
@@ -88,7 +103,8 @@ fn flood(puzzle: &Finite, budget: &Budget) -> Result<(Option<u64>, u64), Doubt> 
             for (motion, slid) in motions.iter().filter(|motion| motion.gait.slides()).zip(&mut slid) {
                 let mut cell = from;
                 while let Some(next) = grid.shift(cell, motion.dx, motion.dy).filter(|&next| !slid[next as usize]) {
-                    (cell, slid[next as usize]) = (next, true);
+                    cell = next;
+                    slid[next as usize] = true;
                     if motion.gait.rides() || grid.shift(cell, motion.dx, motion.dy).is_none() {
                         land(cell);
                     }
@@ -109,24 +125,25 @@ pub(super) fn sum_of_distances(puzzle: &Open, budget: &Budget) -> Result<Proof, 
 fn sum_with_sidesteps(puzzle: &Open, sidesteps: u64, prices: &[Prices], budget: &Budget) -> Result<Proof, Doubt> {
     let mut sum = Int::from(2 * sidesteps);
     for label in &puzzle.setting.labels {
-        let own = &puzzle.pieces[label.pieces.clone()];
-        let Some(goals) = Piece::goals_of(own) else { continue };
+        let pieces = &puzzle.pieces[label.pieces.clone()];
+        let Some(goals) = Piece::goals_of(pieces) else { continue };
         let mut price_of = FxHashMap::default();
-        for (cell, price) in prices.iter().filter(|own| own.labels.contains(&label.name)).flat_map(|own| &own.cells) {
+        for (cell, price) in prices.iter().filter(|list| list.labels.contains(&label.name)).flat_map(|list| &list.cells)
+        {
             require(*price >= 0, || "a price is negative".to_owned())?;
             price_of.insert(puzzle.space.find(cell).map_err(Doubt::False)?, *price);
             sum = sum - *price;
         }
-        for piece in own {
-            let (mut nearest, destined) = (None, order::destination(puzzle, piece));
-            for goal in if destined.is_some() { destined.as_slice() } else { &goals } {
+        for piece in pieces {
+            let destination = order::destination(puzzle, piece);
+            let mut nearest: Option<Int> = None;
+            for goal in if destination.is_some() { destination.as_slice() } else { &goals } {
                 budget.check()?;
-                let price = price_of.get(*goal).copied().unwrap_or(0);
-                nearest = least_moves(puzzle, piece, goal, budget)?
-                    .map(|moves| moves + price)
-                    .into_iter()
-                    .chain(nearest)
-                    .min();
+                let Some(moves) = least_moves(puzzle, piece, goal, budget)? else { continue };
+                let priced = moves + price_of.get(*goal).copied().unwrap_or(0);
+                if nearest.as_ref().is_none_or(|nearest| priced < *nearest) {
+                    nearest = Some(priced);
+                }
             }
             let Some(nearest) = nearest else { return Ok(Proof::Impossible) };
             sum = sum + nearest;
@@ -166,7 +183,7 @@ fn least_moves(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budge
         Some(Named::Knight) => {
             let least = (&dx).max(&dy).div_ceil(&2.into()).max((&dx + &dy).div_ceil(&3.into()));
             let least = if (&least + dx + dy).is_odd() { least + 1 } else { least };
-            if least > 6 { Some(least) } else { search_alone(puzzle, piece, goal, budget)? }
+            if least > LONGEST_SEARCHED_TRIP { Some(least) } else { search_alone(puzzle, piece, goal, budget)? }
         }
         _ => Some(Int::ZERO),
     })
@@ -188,7 +205,7 @@ fn strokes(along: &Int, from: &Int, to: &Int, size: &Int) -> Int {
 
 /// Corners and narrow boards lengthen a knight's short trips, and those are quick to search.
 fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budget) -> Result<Option<Int>, Doubt> {
-    let label = fewest_model::puzzle::Label { pieces: 0..1, ..puzzle.setting.labels[piece.label as usize].clone() };
+    let label = Label { pieces: 0..1, ..puzzle.setting.labels[piece.label as usize].clone() };
     let setting = Setting {
         title: None,
         map_name: None,
@@ -206,11 +223,8 @@ fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budg
         came_from: Default::default(),
     };
     let pieces = [Piece { label: 0, start: piece.start.clone(), goal: Target::At(goal.clone()) }].into();
-    match plain::shortest(
-        &Open { setting: setting.into(), space: puzzle.space.clone(), pieces, choices: Vec::new() },
-        u64::MAX,
-        budget,
-    ) {
+    let alone = Open { setting: setting.into(), space: puzzle.space.clone(), pieces, choices: Vec::new() };
+    match plain::shortest(&alone, u64::MAX, budget) {
         Outcome::Found { cost: moves, .. } | Outcome::Unfinished { bound: moves, stop: None } => Ok(Some(moves.into())),
         Outcome::Unfinished { stop: Some(stop), .. } => Err(stop.into()),
         Outcome::Exhausted { .. } => Ok(None),

@@ -11,43 +11,73 @@ use fewest_model::puzzle::{Named, Open, Space};
 use super::finding::{Doubt, Proof, require};
 use super::scope;
 
-/// Cells from left to right, each with its label.
 #[derive(Clone, PartialEq)]
-struct Checkers([(Int, u32); 3]);
+struct Checkers {
+    /// From left to right.
+    cells: [Int; 3],
+    labels: [u32; 3],
+}
+
+/// The jumps inwards that a position allows.
+struct Inward {
+    /// The outer piece that can jump: 0 or 2.
+    outer: usize,
+    /// How far its pair moves with each jump.
+    step: Int,
+    wider_gap: Int,
+}
 
 impl Checkers {
-    fn cells(&self) -> [Int; 3] {
-        self.0.each_ref().map(|piece| piece.0.clone())
-    }
-
-    /// The outer piece that can jump inwards, the step that its pair takes with each jump, and the wider gap.
-    fn inward(&self) -> (usize, Int, Int) {
-        let (left, right) = (&self.0[1].0 - &self.0[0].0, &self.0[2].0 - &self.0[1].0);
-        if left <= right { (0, left, right) } else { (2, -right, left) }
+    fn inward(&self) -> Inward {
+        let left = &self.cells[1] - &self.cells[0];
+        let right = &self.cells[2] - &self.cells[1];
+        if left <= right {
+            Inward { outer: 0, step: left, wider_gap: right }
+        } else {
+            Inward { outer: 2, step: -right, wider_gap: left }
+        }
     }
 
     /// Jumps inwards `times` times, or else as often as the pair can, and returns the number of jumps.
     fn jump(&mut self, times: Option<Int>) -> Int {
-        let (outer, step, wide) = self.inward();
-        let times = times.unwrap_or_else(|| (wide - 1).div_floor(&step.abs()));
+        let Inward { outer, step, wider_gap } = self.inward();
+        let times = times.unwrap_or_else(|| (wider_gap - 1).div_floor(&step.abs()));
         let shift = step * &times;
         for index in [outer, 1] {
-            self.0[index].0 = &self.0[index].0 + &shift;
+            self.cells[index] = &self.cells[index] + &shift;
         }
         if times.is_odd() {
-            (self.0[outer].1, self.0[1].1) = (self.0[1].1, self.0[outer].1);
+            self.labels.swap(outer, 1);
         }
         times
     }
+}
+
+/// Takes one of two positions a run of jumps nearer to the other, and returns their number. It is 0 if both are roots.
+fn climb(one: &mut Checkers, other: &mut Checkers) -> Int {
+    let ours = one.inward();
+    let theirs = other.inward();
+    let resting = 2 - ours.outer;
+    let is_same_run = ours.step == theirs.step && one.cells[resting] == other.cells[resting];
+    if is_same_run && let Some(apart) = (&ours.wider_gap - &theirs.wider_gap).div_exact(&ours.step.abs()) {
+        return if apart > 0 { one.jump(Some(apart)) } else { other.jump(Some(-apart)) };
+    }
+    let (first, second) = if ours.step.abs() >= theirs.step.abs() { (one, other) } else { (other, one) };
+    let jumps = first.jump(None);
+    if jumps > 0 { jumps } else { second.jump(None) }
 }
 
 fn checkers(puzzle: &Open) -> Option<[Checkers; 2]> {
     let on_row =
         puzzle.space == Space::Line || matches!(&puzzle.space, Space::Rectangle { height, .. } if *height == 1);
     let all_mirror = puzzle.setting.rules.iter().all(|rule| rule.name() == Some(Named::Mirror));
+    if !on_row || !all_mirror {
+        return None;
+    }
     let sorted = |mut pieces: Vec<(Int, u32)>| {
         pieces.sort();
-        pieces.try_into().ok().filter(|_| on_row && all_mirror).map(Checkers)
+        let (cells, labels): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        Some(Checkers { cells: cells.try_into().ok()?, labels: labels.try_into().ok()? })
     };
     let goals =
         puzzle.pieces.iter().map(|piece| Some((piece.goal.fixed()?.x.clone(), piece.label))).collect::<Option<_>>()?;
@@ -63,24 +93,14 @@ pub(super) fn confirm(puzzle: &Open, evidence: Option<&Mirror>, budget: &Budget)
     let both = checkers(puzzle).filter(|_| applies(puzzle));
     let [mut one, mut other] =
         both.ok_or_else(|| Doubt::False("the puzzle is not the moves of three `mirror` pieces on a line".to_owned()))?;
-    let (mut distance, mut ticker) = (Int::ZERO, budget.ticker());
-    while one.cells() != other.cells() {
-        ticker.spend(1 + one.0[0].0.heap_bytes())?;
-        let ((outer, step, wide), (_, other_step, other_wide)) = (one.inward(), other.inward());
-        let same_run = step == other_step && one.0[2 - outer].0 == other.0[2 - outer].0;
-        let jumps = match (&wide - &other_wide).div_exact(&step.abs()).filter(|_| same_run) {
-            Some(apart) if apart > 0 => one.jump(Some(apart)),
-            Some(apart) => other.jump(Some(-apart)),
-            None => {
-                let (first, second) =
-                    if step.abs() >= other_step.abs() { (&mut one, &mut other) } else { (&mut other, &mut one) };
-                Some(first.jump(None)).filter(|jumps| *jumps > 0).unwrap_or_else(|| second.jump(None))
-            }
-        };
+    let mut distance = Int::ZERO;
+    let mut ticker = budget.ticker();
+    while one.cells != other.cells {
+        ticker.spend(1 + one.cells[0].heap_bytes())?;
+        let jumps = climb(&mut one, &mut other);
         if jumps == 0 {
-            let holds = evidence.is_none_or(|evidence| {
-                *evidence == Mirror::Roots { start: one.cells().into(), goal: other.cells().into() }
-            });
+            let roots = Mirror::Roots { start: one.cells.into(), goal: other.cells.into() };
+            let holds = evidence.is_none_or(|evidence| *evidence == roots);
             require(holds, || "the start and the goal lead to other roots than the evidence says".to_owned())?;
             return Ok(Proof::Impossible);
         }

@@ -28,7 +28,7 @@ pub(super) struct MoveGraph<G = Graph> {
 
 /// What the arcs of a move graph add up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
+pub(crate) enum Measure {
     Cost,
     Time,
 }
@@ -38,7 +38,7 @@ pub(super) enum Lanes {
     /// All have these, there and back, at a cost of 1.
     Shared(Graph),
     /// Graphs, and each label's index among them.
-    Own(Vec<Digraph>, Vec<u32>),
+    ByLabel(Vec<Digraph>, Vec<u32>),
 }
 
 /// One label's moves, forwards or backwards in time.
@@ -57,8 +57,11 @@ impl<G> MoveGraph<G> {
     ) -> Result<MoveGraph<G>, Stop> {
         let len = puzzle.board.cell_count();
         let mut memory = budget.reserve(8 * len + 4 * puzzle.board.slots() + size_of_val(&puzzle.pieces[..]))?;
-        let (cells, mut vertex_of) = (puzzle.board.cells().collect::<Vec<u32>>(), vec![0; puzzle.board.slots()]);
-        (0..).zip(&cells).for_each(|(vertex, &cell)| vertex_of[cell as usize] = vertex);
+        let cells = puzzle.board.cells().collect::<Vec<u32>>();
+        let mut vertex_of = vec![0; puzzle.board.slots()];
+        for (vertex, &cell) in (0..).zip(&cells) {
+            vertex_of[cell as usize] = vertex;
+        }
         let graph = graph(&cells, &vertex_of, &mut memory)?;
         let pieces = renumber(&puzzle.pieces, |&cell| Some(vertex_of[cell as usize])).expect("every cell has a vertex");
         Ok(MoveGraph { graph, cells, pieces, _memory: memory })
@@ -81,33 +84,40 @@ impl MoveGraph<Lanes> {
             if is_unit && puzzle.features().are_within(scope::ONE_GRAPH) {
                 return shared(puzzle, cells, vertex_of, memory, budget).map(Lanes::Shared);
             }
-            let (mobilities, walls) = (puzzle.setting.mobilities(), &still_cells(puzzle));
-            let driving =
-                puzzle.driving().map(|driving| Ok::<_, Stop>((driving, usable_lanes(driving, walls, budget)?)));
-            let driving = driving.transpose()?;
-            let graphs = mobilities.firsts.iter().map(|&label| match (puzzle.board.grid(), &driving) {
-                _ if puzzle.setting.is_still(label) => Ok(Digraph::from_arcs(
-                    puzzle.board.table().map_or(cells.len(), |table| table.pose_count()),
-                    Vec::new(),
-                )),
-                (Some(grid), _) if puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides()) => {
-                    of_rider(puzzle, grid, label, (cells, vertex_of), walls, memory, budget)
-                }
-                (_, Some((driving, usable))) => {
-                    let label = &puzzle.setting.labels[label as usize];
-                    memory.grow(Digraph::BYTES_PER_ARC * (driving.table.all().len() + driving.table.pose_count()))?;
-                    budget.check()?;
-                    let arcs = (0..driving.table.pose_count() as u32).flat_map(|pose| {
-                        let open = drives(*driving, label, pose).filter(|&(number, _)| usable[number as usize]);
-                        open.map(move |(number, next)| (pose, next, measure.of(puzzle, driving.table.get(number))))
-                    });
-                    Ok(Digraph::from_arcs(driving.table.pose_count(), arcs.collect()))
-                }
-                _ => own(puzzle, label, (cells, vertex_of), walls, measure, memory, budget),
-            });
-            Ok(Lanes::Own(graphs.collect::<Result<_, _>>()?, mobilities.of_label))
+            let mobilities = puzzle.setting.mobilities();
+            let walls = &still_cells(puzzle);
+            let roads = match puzzle.driving() {
+                Some(driving) => Some((driving, usable_lanes(driving, walls, budget)?)),
+                None => None,
+            };
+            let numbering = Numbering { cells, vertex_of };
+            let mut graphs = Vec::with_capacity(mobilities.firsts.len());
+            for &label in &mobilities.firsts {
+                let rides = || puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides());
+                let graph = if puzzle.setting.is_still(label) {
+                    let poses = puzzle.board.table().map_or(cells.len(), |table| table.pose_count());
+                    Digraph::from_arcs(poses, Vec::new())
+                } else if let Some(grid) = puzzle.board.grid()
+                    && rides()
+                {
+                    of_rider(puzzle, grid, label, numbering, walls, memory, budget)?
+                } else if let Some((driving, usable)) = &roads {
+                    of_vehicle(puzzle, *driving, label, usable, measure, memory, budget)?
+                } else {
+                    of_leaper(puzzle, label, numbering, walls, measure, memory, budget)?
+                };
+                graphs.push(graph);
+            }
+            Ok(Lanes::ByLabel(graphs, mobilities.of_label))
         })
     }
+}
+
+/// Each vertex's cell, and each cell's vertex.
+#[derive(Clone, Copy)]
+struct Numbering<'a> {
+    cells: &'a [u32],
+    vertex_of: &'a [u32],
 }
 
 impl Measure {
@@ -157,27 +167,52 @@ fn shared(
     budget: &Budget,
 ) -> Result<Graph, Stop> {
     let mut graph = Graph::with_capacity(cells.len(), 0);
-    for some in cells.chunks(4096) {
+    for chunk in cells.chunks(4096) {
         budget.check()?;
-        memory.grow(8 * some.iter().map(|&cell| beside(puzzle, cell).count()).sum::<usize>())?;
-        some.iter().for_each(|&cell| graph.push_vertex(beside(puzzle, cell).map(|next| vertex_of[next as usize])));
+        memory.grow(8 * chunk.iter().map(|&cell| beside(puzzle, cell).count()).sum::<usize>())?;
+        for &cell in chunk {
+            graph.push_vertex(beside(puzzle, cell).map(|next| vertex_of[next as usize]));
+        }
     }
     Ok(graph)
 }
 
+/// A vehicle's moves between poses, along the lanes that are `usable`.
+fn of_vehicle(
+    puzzle: &Finite,
+    driving: Driving<'_>,
+    label: u32,
+    usable: &[bool],
+    measure: Measure,
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Digraph, Stop> {
+    let label = &puzzle.setting.labels[label as usize];
+    let poses = driving.table.pose_count();
+    memory.grow(Digraph::BYTES_PER_ARC * (driving.table.all().len() + poses))?;
+    budget.check()?;
+    let arcs = (0..poses as u32).flat_map(|pose| {
+        let open = drives(driving, label, pose).filter(|&(number, _)| usable[number as usize]);
+        open.map(move |(number, next)| (pose, next, measure.of(puzzle, driving.table.get(number))))
+    });
+    Ok(Digraph::from_arcs(poses, arcs.collect()))
+}
+
 /// The plain rules give a leaper's moves, wherever the others stand.
-fn own(
+fn of_leaper(
     puzzle: &Finite,
     label: u32,
-    (cells, vertex_of): (&[u32], &[u32]),
+    Numbering { cells, vertex_of }: Numbering<'_>,
     walls: &FxHashSet<u32>,
     measure: Measure,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<Digraph, Stop> {
     let label = &puzzle.setting.labels[label as usize];
-    let (piece, mut position) = (label.pieces.start, Position::start(puzzle));
-    let (mut arcs, mut ticker) = (Vec::new(), budget.ticker());
+    let piece = label.pieces.start;
+    let mut position = Position::start(puzzle);
+    let mut arcs = Vec::new();
+    let mut ticker = budget.ticker();
     for &from in cells.iter().filter(|&&cell| label.may_enter(cell)) {
         let known = arcs.len();
         position.put(puzzle, piece, from);
@@ -201,16 +236,18 @@ fn of_rider(
     puzzle: &Finite,
     grid: &Grid,
     label: u32,
-    (cells, vertex_of): (&[u32], &[u32]),
+    Numbering { cells, vertex_of }: Numbering<'_>,
     walls: &FxHashSet<u32>,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<Digraph, Stop> {
-    let (motions, label) = (puzzle.setting.rule(label).motions(), &puzzle.setting.labels[label as usize]);
+    let motions = puzzle.setting.rule(label).motions();
+    let label = &puzzle.setting.labels[label as usize];
     let len = cells.len().saturating_mul(1 + motions.len());
     u32::try_from(len.saturating_mul(3)).map_err(|_| Stop::Memory)?;
     memory.grow(len * (32 + 3 * Digraph::BYTES_PER_ARC))?;
-    let (mut arcs, mut ticker) = (Vec::new(), budget.ticker());
+    let mut arcs = Vec::new();
+    let mut ticker = budget.ticker();
     for (layer, motion) in (1..).map(|number| number * cells.len() as u32).zip(motions) {
         for (from, &cell) in (0..).zip(cells).filter(|&(_, &cell)| label.may_enter(cell)) {
             ticker.tick()?;
@@ -220,7 +257,9 @@ fn of_rider(
             }
             let to = vertex_of[to as usize];
             arcs.extend([(from, layer + to, 1), (layer + to, to, 0)]);
-            arcs.extend(motion.gait.rides().then_some((layer + from, layer + to, 0)));
+            if motion.gait.rides() {
+                arcs.push((layer + from, layer + to, 0));
+            }
         }
     }
     Ok(Digraph::from_arcs(len, arcs))
@@ -231,14 +270,14 @@ impl Lanes {
     pub(super) fn number(&self, label: u32) -> u32 {
         match self {
             Lanes::Shared(_) => 0,
-            Lanes::Own(_, numbers) => numbers[label as usize],
+            Lanes::ByLabel(_, numbers) => numbers[label as usize],
         }
     }
 
     pub(super) fn ahead(&self, label: u32) -> Steps<'_> {
         match self {
             Lanes::Shared(graph) => Steps::Shared(graph),
-            Lanes::Own(graphs, numbers) => Steps::Ahead(&graphs[numbers[label as usize] as usize]),
+            Lanes::ByLabel(graphs, numbers) => Steps::Ahead(&graphs[numbers[label as usize] as usize]),
         }
     }
 }

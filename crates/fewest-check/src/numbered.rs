@@ -10,13 +10,14 @@ use super::scope;
 pub(super) fn finite(puzzle: &Puzzle) -> Option<Arc<Finite>> {
     let finite = puzzle.finite()?;
     let Target::Within(cells) = &finite.pieces[0].goal else { return Some(finite) };
-    let is_shared = |own: &[u32]| std::ptr::eq(own, &**cells) || own == &**cells;
+    let is_shared = |list: &[u32]| std::ptr::eq(list, &**cells) || list == &**cells;
     let are_alike = finite.features().are_within(scope::POOLING)
         && finite.pieces.iter().all(|piece| piece.goal.fixed().is_none() && piece.goal.cells().is_some_and(is_shared));
     let is_pooled = are_alike && finite.setting.labels.len() > 1 && cells.len() >= finite.pieces.len();
     Some(if is_pooled { finite.with_one_label(cells).into() } else { finite })
 }
 
+/// About how many ways there are to put the pieces on the board.
 pub(super) fn arrangements(puzzle: &Finite) -> f64 {
     let cells = puzzle.board.cell_count();
     let places = puzzle.setting.labels.iter().flat_map(|label| label.pieces.clone().zip(1u32..));

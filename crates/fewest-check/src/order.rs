@@ -20,12 +20,12 @@ pub(super) fn destination<'a>(puzzle: &'a Open, piece: &Piece<Point>) -> Option<
         let is_short = (motion.dx + motion.dy).abs() == 1;
         is_along && (!is_short || motion.gait.hurdles())
     });
-    let own = &puzzle.pieces[puzzle.setting.labels[piece.label as usize].pieces.clone()];
-    if may_pass || own.iter().any(|other| other.goal.fixed().is_none()) {
+    let of_label = &puzzle.pieces[puzzle.setting.labels[piece.label as usize].pieces.clone()];
+    if may_pass || of_label.iter().any(|other| other.goal.fixed().is_none()) {
         return None;
     }
     // A label's fixed goals are sorted.
-    own[own.iter().filter(|other| other.start < piece.start).count()].goal.fixed()
+    of_label[of_label.iter().filter(|other| other.start < piece.start).count()].goal.fixed()
 }
 
 pub(super) fn confirm(puzzle: &Open, cells: &[Cell; 2]) -> Result<Proof, Doubt> {
@@ -36,8 +36,10 @@ pub(super) fn confirm(puzzle: &Open, cells: &[Cell; 2]) -> Result<Proof, Doubt> 
         let goal = destination(puzzle, piece);
         Ok::<_, Doubt>((start, goal.ok_or_else(|| Doubt::False(format!("the piece on {cell} is not held in order")))?))
     };
-    let (one, other) = (trip(&cells[0])?, trip(&cells[1])?);
-    require(one.0.cmp(&other.0) != one.1.cmp(other.1), || "the two pieces need not pass each other".to_owned())?;
+    let (start, goal) = trip(&cells[0])?;
+    let (other_start, other_goal) = trip(&cells[1])?;
+    let must_pass = start.cmp(&other_start) != goal.cmp(other_goal);
+    require(must_pass, || "the two pieces need not pass each other".to_owned())?;
     Ok(Proof::Impossible)
 }
 
@@ -46,10 +48,12 @@ pub(super) fn derive(puzzle: &Open, budget: &Budget) -> Option<Proof> {
     let mut trips = Vec::new();
     for piece in &puzzle.pieces {
         budget.check().ok()?;
-        trips.extend(destination(puzzle, piece).map(|goal| (&piece.start, goal)));
+        if let Some(goal) = destination(puzzle, piece) {
+            trips.push((&piece.start, goal));
+        }
     }
     trips.sort_unstable();
-    (!trips.is_sorted_by_key(|trip| trip.1)).then_some(Proof::Impossible)
+    (!trips.is_sorted_by_key(|&(_, goal)| goal)).then_some(Proof::Impossible)
 }
 
 /// The `step` pieces and rooks that must leave the row, or the column, that holds both their start and their only goal.
@@ -76,7 +80,7 @@ pub(super) fn sidesteps(puzzle: &Open, budget: &Budget) -> Result<u64, Doubt> {
         let mut staying: Vec<usize> = Vec::new();
         for (_, goal) in &trips {
             budget.check()?;
-            let before = trips.iter().zip(&staying).filter(|(other, _)| other.1 < *goal);
+            let before = trips.iter().zip(&staying).filter(|((_, other_goal), _)| other_goal < goal);
             staying.push(1 + before.map(|(_, &most)| most).max().unwrap_or(0));
         }
         leaving += (trips.len() - staying.into_iter().max().unwrap_or(0)) as u64;

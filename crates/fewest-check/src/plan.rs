@@ -48,7 +48,9 @@ pub(super) fn on_finite(
     budget: &Budget,
     mut note: impl FnMut(Played),
 ) -> Result<u128, Doubt> {
-    let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
+    let mut replay = Replay::new(&**puzzle);
+    let work = puzzle.move_work();
+    let mut ticker = budget.ticker();
     let mut play = |Step { label, from, to }: Step, lane: WhichLane<'_>| {
         let piece = replay.play_by(Some(label).filter(|&label| label != ANY_LABEL), &from, &to, lane)?;
         note(Played { piece, from, to, lane: replay.lane });
@@ -56,7 +58,7 @@ pub(super) fn on_finite(
     };
     let refuted = |index: usize, why: String| Doubt::False(format!("move {}: {why}", index + 1));
     match &plan.0 {
-        Moves::Numbered { puzzle: own, steps, lanes } if Arc::ptr_eq(own, puzzle) => {
+        Moves::Numbered { puzzle: numbered_for, steps, lanes } if Arc::ptr_eq(numbered_for, puzzle) => {
             for (index, &step) in steps.iter().enumerate() {
                 ticker.spend(work)?;
                 let lane = lanes.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
@@ -83,15 +85,17 @@ pub(super) fn on_finite(
 }
 
 fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
-    let step = |one: &Move| match one.leaves {
-        true => Err(STAYS.to_owned()),
-        false => resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell)),
+    let step = |one: &Move| {
+        if one.leaves {
+            return Err(STAYS.to_owned());
+        }
+        resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell))
     };
     let resolved = |entry: Entry| match entry {
         Entry::Move(one) => step(&one).map(OpenEntry::Step),
         Entry::Repeat(repeat) => {
-            let shift: Point =
-                if puzzle.space == Space::Line { Space::Line } else { Space::Plane }.find(&repeat.shift)?;
+            let offsets = if puzzle.space == Space::Line { Space::Line } else { Space::Plane };
+            let shift: Point = offsets.find(&repeat.shift)?;
             Ok(OpenEntry::Repeat {
                 times: repeat.times,
                 shift,

@@ -89,7 +89,8 @@ impl Report {
 
     /// Writes one object and a newline: each claim's ruling under its name, and the reasons under `details`.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let (mut json, mut details) = (serde_json::json!({ "format": 1 }), serde_json::json!({}));
+        let mut json = serde_json::json!({ "format": 1 });
+        let mut details = serde_json::json!({});
         for (name, claim) in self.claims() {
             json[name] = serde_json::to_value(claim.map(|claim| claim.ruling))?;
             details[name] = claim.map(|claim| claim.detail.as_str()).into();

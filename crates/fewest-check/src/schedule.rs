@@ -25,7 +25,9 @@ pub(super) fn confirm(puzzle: &Puzzle, schedule: &Schedule, plan: Option<&Plan>,
     let scale = scale.ok_or_else(|| Doubt::False("its times are not in the board's unit".to_owned()))?;
 
     let timed = plan.filter(|plan| !schedule.times.is_empty() || plan.entries().len() == 0);
-    timed.map_or(Ok(()), |plan| confirm_times(&puzzle, schedule, plan, scale, budget))?;
+    if let Some(plan) = timed {
+        confirm_times(&puzzle, schedule, plan, scale, budget)?;
+    }
     let alone = times_alone(&puzzle, budget)?.ok_or_else(|| Doubt::False("a piece can reach no goal".to_owned()))?;
     let alone = || alone.iter().map(|&time| i128::from(time) * scale);
     let figures = [
@@ -39,7 +41,10 @@ pub(super) fn confirm(puzzle: &Puzzle, schedule: &Schedule, plan: Option<&Plan>,
     if let Some((name, .., least)) = figures.into_iter().find(|(_, _, bound, least)| *bound > least) {
         return Err(Doubt::Unchecked(format!("the distances bound the {name} only by {}", schedule.written(least))));
     }
-    timed.map(drop).ok_or_else(|| Doubt::Unchecked("the answer does not give the times of its moves".to_owned()))
+    if timed.is_none() {
+        return Err(Doubt::Unchecked("the answer does not give the times of its moves".to_owned()));
+    }
+    Ok(())
 }
 
 fn confirm_times(
@@ -54,7 +59,8 @@ fn confirm_times(
     let mut moves = Vec::with_capacity(schedule.times.len());
     plan::on_finite(puzzle, plan, budget, |played| moves.push(played))?;
 
-    let (mut arrivals, mut ticker) = (vec![0; puzzle.pieces.len()], budget.ticker());
+    let mut arrivals = vec![0; puzzle.pieces.len()];
+    let mut ticker = budget.ticker();
     for ((played, &Timing { start, end, .. }), number) in moves.iter().zip(&schedule.times).zip(1usize..) {
         ticker.spend(4)?;
         let lane = played.lane.zip(puzzle.board.table()).map(|(lane, table)| table.get(lane));
@@ -63,7 +69,8 @@ fn confirm_times(
         require(i128::from(end) - i128::from(start) == duration, || {
             format!("move {number} does not last {}", schedule.written(duration))
         })?;
-        let ready = std::mem::replace(&mut arrivals[played.piece], end);
+        let ready = arrivals[played.piece];
+        arrivals[played.piece] = end;
         require(start >= ready, || {
             format!("move {number} starts before {}, when its piece is there", schedule.written(ready))
         })?;
@@ -109,5 +116,6 @@ fn confirm_cells(puzzle: &Finite, moves: &[Played], schedule: &Schedule, budget:
 
 /// The time that each piece needs to its nearest goal, with nobody in its way but the pieces that never move.
 fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
-    Goals::new(&Names::measuring(puzzle, Measure::Time, budget)?, &[], budget)?.of_starts(budget)
+    let board = Names::measuring(puzzle, Measure::Time, budget)?;
+    Goals::new(&board, &[], budget)?.of_starts(budget)
 }

@@ -6,7 +6,6 @@ mod tree;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
-use std::iter::repeat;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::graph::{Adjacency, Graph, distances};
@@ -30,16 +29,17 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
     let is_here = |&number: &usize| !is_empty[board.pieces[number].start as usize];
     let goals_of = |number: usize| Piece::goals_of(&board.pieces[puzzle.label_of(number).pieces.clone()]);
     let leavers: Vec<usize> =
-        (0..board.pieces.len()).filter(is_here).filter(|&own| puzzle.label_of(own).exit.is_some()).collect();
+        (0..board.pieces.len()).filter(is_here).filter(|&number| puzzle.label_of(number).exit.is_some()).collect();
     let Some(cell) = evidence.piece() else {
-        let labels = puzzle
-            .setting
-            .labels
-            .iter()
-            .filter_map(|label| Some((label.pieces.clone(), goals_of(label.pieces.start)?)));
-        let (loads, goals): (Vec<_>, Vec<_>) = labels.unzip();
-        let loads: Vec<u32> = loads.into_iter().flatten().filter(is_here).map(|own| board.pieces[own].start).collect();
-        let levels = distances(&board.graph, goals.into_iter().flatten().copied(), budget)?;
+        let mut loads = Vec::new();
+        let mut goals = Vec::new();
+        for label in &puzzle.setting.labels {
+            if let Some(of_label) = goals_of(label.pieces.start) {
+                loads.extend(label.pieces.clone().filter(is_here).map(|number| board.pieces[number].start));
+                goals.extend(of_label.into_iter().copied());
+            }
+        }
+        let levels = distances(&board.graph, goals, budget)?;
         // Each that leaves adds a hole, which is of no use if it is the last load to move.
         let holes = empty.len() + leavers.len().min(loads.len().saturating_sub(1));
         return several(evidence, &loads, &levels, holes as u64, &distances(&board.graph, empty, budget)?);
@@ -47,19 +47,21 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
     let start = puzzle.board.find(cell).map_err(Doubt::False)?;
     let number = puzzle.pieces.iter().position(|piece| piece.start == start);
     let number = number.ok_or_else(|| Doubt::False(format!("no piece starts on {cell}")))?;
-    let (graph, piece) = (&board.graph, &board.pieces[number]);
+    let graph = &board.graph;
+    let piece = &board.pieces[number];
     let goals = goals_of(number).filter(|goals| !goals.contains(&&piece.start));
     let goals = goals.ok_or_else(|| Doubt::False(format!("the piece on {cell} need not move")))?;
     let to_goal = distances(graph, goals.into_iter().copied(), budget)?;
-    let mut exits: Vec<usize> = leavers.into_iter().filter(|&other| other != number).collect();
-    exits.dedup_by_key(|other| board.pieces[*other].label);
-    let exits: Vec<u32> = exits.into_iter().filter_map(goals_of).flatten().copied().collect();
+    let mut other_leavers: Vec<usize> = leavers.into_iter().filter(|&other| other != number).collect();
+    other_leavers.dedup_by_key(|other| board.pieces[*other].label);
+    let exits: Vec<u32> = other_leavers.into_iter().filter_map(goals_of).flatten().copied().collect();
     match *evidence {
         Fetch::NearHoles { recall, bound, .. } => {
             let to_exit = distances(graph, exits, budget)?;
             let store =
                 near::Store { graph, is_empty: &is_empty, to_goal: &to_goal, to_exit: &to_exit, recall, budget };
-            store.rule_out(piece.start, bound).map(|()| Proof::Bound(bound.into()))
+            store.rule_out(piece.start, bound)?;
+            Ok(Proof::Bound(bound.into()))
         }
         Fetch::SeveralLoads { .. } => unreachable!("it names no piece"),
         _ if !exits.is_empty() => {
@@ -67,7 +69,8 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
         }
         Fetch::TreeCrossings { bound, .. } => {
             require(puzzle.label_of(number).pieces.len() == 1, || "another piece could take its goal".to_owned())?;
-            tree::rule_out(graph, piece.start, &is_empty, &to_goal, bound, budget).map(|()| Proof::Bound(bound.into()))
+            tree::rule_out(graph, piece.start, &is_empty, &to_goal, bound, budget)?;
+            Ok(Proof::Bound(bound.into()))
         }
         Fetch::OneHole { moves, .. } => {
             require(empty.len() == 1, || format!("there are {} holes", empty.len()))?;
@@ -86,7 +89,8 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
             Ok(Proof::Bound((approach + distance + 2 * distance.saturating_sub(holes)).into()))
         }
         Fetch::HoleSearch { bound, .. } => {
-            rule_out(graph, (piece.start, &empty), &to_goal, bound, budget).map(|()| Proof::Bound(bound.into()))
+            rule_out(graph, piece.start, &empty, &to_goal, bound, budget)?;
+            Ok(Proof::Bound(bound.into()))
         }
     }
 }
@@ -97,10 +101,12 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fetch, budget: &Budget) -> Res
 /// a hole comes down at least as often as it went up. So all its records cost a return, but one for each load. No
 /// return is a record, and the approach is over before any load moves.
 fn several(evidence: &Fetch, loads: &[u32], levels: &[u32], holes: u64, to_hole: &[u32]) -> Result<Proof, Doubt> {
-    let own: Vec<u64> = loads.iter().map(|&load| levels[load as usize].into()).filter(|&level| level > 0).collect();
-    let (distances, farthest) = (own.iter().sum::<u64>(), own.iter().copied().max().unwrap_or(0));
+    let of_loads: Vec<u64> =
+        loads.iter().map(|&load| levels[load as usize].into()).filter(|&level| level > 0).collect();
+    let distances = of_loads.iter().sum::<u64>();
+    let farthest = of_loads.iter().copied().max().unwrap_or(0);
     let approach = loads.iter().map(|&load| u64::from(to_hole[load as usize]) - 1).min().unwrap_or(0);
-    let returns = distances.saturating_sub(own.len() as u64 * holes).max(2 * farthest.saturating_sub(holes));
+    let returns = distances.saturating_sub(of_loads.len() as u64 * holes).max(2 * farthest.saturating_sub(holes));
     let holds = distances > 0 && *evidence == Fetch::SeveralLoads { distances, approach, returns };
     require(holds, || "its distances or its holes are not this puzzle's".to_owned())?;
     Ok(Proof::Bound((approach + distances + returns).into()))
@@ -112,25 +118,32 @@ fn several(evidence: &Fetch, loads: &[u32], levels: &[u32], holes: u64, to_hole:
 /// distance costs two more. Only another hole's first use can cost less: 0 if it is nearer than the piece, 1 if as near.
 fn rule_out(
     graph: &Graph,
-    (start, holes): (u32, &[u32]),
+    start: u32,
+    holes: &[u32],
     to_goal: &[u32],
     bound: u64,
     budget: &Budget,
 ) -> Result<(), Doubt> {
     type Holes = SmallVec<[u32; 8]>;
     const MOST_POSITIONS: usize = 1 << 23;
-    let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
+    let mut memory = budget.reserve(0)?;
+    let mut ticker = budget.ticker();
     let mut from_cell = FxHashMap::<u32, Vec<u32>>::default();
     let mut layer = vec![(start, Holes::from_slice(holes))];
     let mut seen = FxHashSet::from_iter(layer.clone());
     for cost in 1..bound {
         for (piece, holes) in std::mem::take(&mut layer) {
-            for (slot, &from) in (0..holes.len()).flat_map(|slot| repeat(slot).zip(graph.adjacent(holes[slot]))) {
+            for (slot, &from) in holes
+                .iter()
+                .enumerate()
+                .flat_map(|(slot, &hole)| graph.adjacent(hole).iter().map(move |from| (slot, from)))
+            {
                 ticker.spend(holes.len())?;
                 if holes.contains(&from) {
                     continue;
                 }
-                let (piece, mut holes) = (if from == piece { holes[slot] } else { piece }, holes.clone());
+                let piece = if from == piece { holes[slot] } else { piece };
+                let mut holes = holes.clone();
                 holes[slot] = from;
                 holes.sort_unstable();
                 let distance = i64::from(to_goal[piece as usize]);
@@ -163,8 +176,10 @@ fn rule_out(
 
 /// Dijkstra's search over the piece's moves. Before each, the hole comes by a shortest way round the piece.
 fn with_one_hole(graph: &Graph, start: u32, hole: u32, to_goal: &[u32], budget: &Budget) -> Result<Option<u64>, Stop> {
-    let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, start, hole))]), FxHashSet::default());
-    let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
+    let mut queue = BinaryHeap::from([Reverse((0, start, hole))]);
+    let mut seen = FxHashSet::default();
+    let mut memory = budget.reserve(0)?;
+    let mut ticker = budget.ticker();
     // For each vertex, the number of the last position from which the hole reached it.
     let mut reached_in = vec![0; graph.len()];
     while let Some(Reverse((cost, piece, hole))) = queue.pop() {
@@ -174,15 +189,21 @@ fn with_one_hole(graph: &Graph, start: u32, hole: u32, to_goal: &[u32], budget: 
             continue;
         }
         memory.resize(24 * seen.len() + 16 * queue.len())?;
-        (reached_in[piece as usize], reached_in[hole as usize]) = (seen.len(), seen.len());
-        let (mut ways, mut done, mut missing) = (vec![(hole, cost)], 0, graph.adjacent(piece).len());
-        while let Some(&(vertex, cost)) = ways.get(done).filter(|_| missing > 0) {
+        reached_in[piece as usize] = seen.len();
+        reached_in[hole as usize] = seen.len();
+        let mut ways = vec![(hole, cost)];
+        let mut done = 0;
+        let mut missing = graph.adjacent(piece).len();
+        while missing > 0
+            && let Some(&(vertex, cost)) = ways.get(done)
+        {
             ticker.spend(graph.adjacent(vertex).len())?;
             for &next in graph.adjacent(vertex) {
                 if next == piece {
                     queue.push(Reverse((cost + 1, vertex, piece)));
                     missing -= 1;
-                } else if std::mem::replace(&mut reached_in[next as usize], seen.len()) != seen.len() {
+                } else if reached_in[next as usize] != seen.len() {
+                    reached_in[next as usize] = seen.len();
                     ways.push((next, cost + 1));
                 }
             }

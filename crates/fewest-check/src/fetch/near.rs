@@ -13,12 +13,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
-use fewest_base::budget::{Budget, Stop};
+use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::{Graph, UNREACHED};
 use fewest_base::words::counted;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::finding::{Doubt, require};
@@ -41,114 +40,99 @@ struct Position {
     piece: u32,
     /// Cells that it left, unless their holes were used: the last, the one before, and older ones, lowest first.
     behind: [u32; MOST_RECALL],
-
+    /// No hole that it has forgotten is nearer to the goal than this.
     forgotten: u32,
+    /// The first holes that it has gone into, as far as they are within the cap.
     used: SmallVec<[u32; 4]>,
 }
 
 /// The cells near one, nearest first, with their distances.
 type Ball = Vec<(u32, u32)>;
 
+/// The hole that a move of the piece goes into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hole {
+    /// One of which the search knows nothing more.
+    Any,
+    /// The one that starts on this cell.
+    First(u32),
+    /// The one at this place in `behind`.
+    Behind(usize),
+}
+
+/// Each hole that can come for a move, with the price of its way.
+type Ways = SmallVec<[(u32, Hole); 16]>;
+
+struct Search<'a> {
+    store: &'a Store<'a>,
+    start: u32,
+    cap: u32,
+    /// The levels of the first holes, rising.
+    first_levels: Vec<u32>,
+    /// By centre and closed cell: the cells within the cap.
+    balls: FxHashMap<(u32, u32), Ball>,
+    memory: Reservation,
+}
+
 impl Store<'_> {
+    /// A cell's distance from the goal.
+    fn level(&self, cell: u32) -> u32 {
+        self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED)
+    }
+
     /// The cells from `centre` on, round `closed`, up to the first whose distance `is_last`.
     fn ball(&self, centre: u32, closed: u32, is_last: impl Fn(u32, u32) -> bool) -> Result<Ball, Stop> {
-        let (mut ball, mut seen, mut done) = (vec![(centre, 0)], rustc_hash::FxHashSet::from_iter([centre, closed]), 0);
+        let mut ball = vec![(centre, 0)];
+        let mut seen = FxHashSet::from_iter([centre, closed]);
+        let mut done = 0;
         let mut ticker = self.budget.ticker();
-        while let Some(&(cell, distance)) = ball.get(done).filter(|own| !is_last(own.0, own.1)) {
+        while let Some(&(cell, distance)) = ball.get(done)
+            && !is_last(cell, distance)
+        {
             ticker.spend(self.graph.adjacent(cell).len())?;
-            ball.extend(
-                self.graph.adjacent(cell).iter().filter(|&&next| seen.insert(next)).map(|&next| (next, distance + 1)),
-            );
+            for &next in self.graph.adjacent(cell) {
+                if seen.insert(next) {
+                    ball.push((next, distance + 1));
+                }
+            }
             done += 1;
         }
         Ok(ball)
     }
 
+    /// Confirms that no path of the search takes the piece from `start` to a goal for less than `bound`.
     pub(super) fn rule_out(&self, start: u32, bound: u64) -> Result<(), Doubt> {
         require((2..=MOST_RECALL).contains(&self.recall), || format!("its recall is not from 2 to {MOST_RECALL}"))?;
-        let (cap, level) =
-            (self.recall as u32 + 2, |cell: u32| self.to_goal.get(cell as usize).copied().unwrap_or(UNREACHED));
-        let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
-        let mut balls = FxHashMap::<(u32, u32), Ball>::default();
+        let mut search = Search::new(self, start)?;
+        let mut ticker = self.budget.ticker();
         let first =
             Position { piece: start, behind: [NOWHERE; MOST_RECALL], forgotten: UNREACHED, used: SmallVec::new() };
-        let mut firsts: Vec<u32> =
-            (0..self.graph.len() as u32).filter(|&cell| self.is_empty[cell as usize]).map(level).collect();
-        firsts.sort_unstable();
-        let left = |position: &Position| {
-            let distance = level(position.piece);
-            let saving = |hole: u32| i64::from(hole < distance) + i64::from(hole <= distance);
-            let known = position.behind.iter().map(|&hole| level(hole)).map(saving).sum::<i64>();
-            let all =
-                firsts.partition_point(|&hole| hole < distance) + firsts.partition_point(|&hole| hole <= distance);
-            let saved = known + all as i64 - position.used.iter().map(|&hole| saving(level(hole))).sum::<i64>();
-            let has_more = position.forgotten <= distance || self.to_exit[position.piece as usize] != UNREACHED;
-            u64::from(distance)
-                + if has_more || distance > level(start) { 0 } else { (2 * i64::from(distance) - saved).max(0) as u64 }
-        };
         let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
-        let mut queue = BinaryHeap::from_iter((bound > level(start).into()).then_some(Reverse((0u64, first))));
+        let mut queue = BinaryHeap::new();
+        if bound > self.level(start).into() {
+            queue.push(Reverse((0u64, first)));
+        }
         while let Some(Reverse((cost, position))) = queue.pop() {
-            let Position { piece, behind, .. } = position;
-            require(level(piece) > 0, || {
+            require(self.level(position.piece) > 0, || {
                 format!("its search brings the piece to a goal in {}", counted(cost, "move"))
             })?;
             if least.len() > MOST_POSITIONS {
                 return Err(Doubt::Unchecked("the search of the holes is too large to repeat".to_owned()));
             }
-            for &to in self.graph.adjacent(piece).iter().filter(|_| least[&position] == cost).collect::<Vec<_>>() {
-                for key in [(to, NOWHERE), (to, piece), (piece, behind[0])] {
-                    if let Entry::Vacant(new) = balls.entry(key) {
-                        memory.grow(
-                            2 * size_of_val(&**new.insert(self.ball(key.0, key.1, |_, distance| distance == cap)?)),
-                        )?;
-                    }
-                }
-                let within =
-                    |key, hole: u32| balls[&key].iter().find(|own| own.0 == hole).map_or(UNREACHED - 1, |own| own.1);
-                // By price: a first hole or none, and the place in `behind` that is used.
-                let mut ways: SmallVec<[(u32, Option<u32>, usize); 16]> = SmallVec::new();
-                let any = match behind[0] {
-                    NOWHERE => {
-                        let ball = self.ball(to, piece, |cell, _| self.is_empty[cell as usize])?;
-                        ball.iter().find(|own| self.is_empty[own.0 as usize]).map_or(UNREACHED, |own| own.1.max(cap))
-                    }
-                    _ => position.forgotten.saturating_sub(level(to)).min(cap),
-                };
-                let any = any.min(self.to_exit[to as usize]);
-                ways.extend((any != UNREACHED).then_some((any, None, usize::MAX)));
-                let firsts = balls[&(to, if behind[0] == NOWHERE { piece } else { NOWHERE })].iter();
-                let firsts = firsts.filter(|own| self.is_empty[own.0 as usize] && !position.used.contains(&own.0));
-                let firsts = firsts.map(|&(hole, distance)| (distance, Some(hole), usize::MAX));
-                let recent = behind.iter().enumerate().filter(|(_, hole)| **hole != NOWHERE).map(|(age, &hole)| {
-                    let distance = match age {
-                        0 => within((to, piece), hole),
-                        // It can have crossed the piece's cell only while the piece stood on the one before.
-                        1 => within((to, piece), hole).min(within((piece, behind[0]), hole) + 1),
-                        _ => within((to, NOWHERE), hole),
-                    };
-                    (distance, None, age)
-                });
-                // To take no hole at all, for no more, leaves every later choice open.
-                ways.extend(firsts.chain(recent).filter(|own| own.0 < any.min(cap)));
-                for (price, hole, age) in ways {
+            if least[&position] != cost {
+                continue;
+            }
+            for &to in self.graph.adjacent(position.piece) {
+                search.add_balls(&position, to)?;
+                for (price, hole) in search.ways(&position, to)? {
                     let cost = cost + 1 + u64::from(price);
                     ticker.spend(4)?;
-                    if cost + u64::from(level(to)) >= bound {
+                    if cost + u64::from(self.level(to)) >= bound {
                         continue;
                     }
-                    let kept = |own: usize| if own == age { NOWHERE } else { behind[own] };
-                    let mut older = [1, 2, 3].map(kept).map(|hole| (level(hole), hole));
-                    older.sort_unstable();
-                    let forgotten = position.forgotten.min(older[self.recall - 2].0).min(level(to) + cap - 1);
-                    let known = |own: usize| if older[own].0 < forgotten { older[own].1 } else { NOWHERE };
-                    let behind = [piece, kept(0), known(0), known(1)];
-                    let used =
-                        position.used.iter().copied().chain(hole).filter(|&hole| within((to, NOWHERE), hole) <= cap);
-                    let mut next = Position { piece: to, behind, forgotten, used: used.collect() };
-                    next.used.sort_unstable();
-                    if cost + left(&next) < bound && least.get(&next).is_none_or(|&known| cost < known) {
-                        memory.grow(4 * size_of::<Position>())?;
+                    let next = search.after(&position, to, hole);
+                    if cost + search.left(&next) < bound && least.get(&next).is_none_or(|&known| cost < known) {
+                        search.memory.grow(4 * size_of::<Position>())?;
                         least.insert(next.clone(), cost);
                         queue.push(Reverse((cost, next)));
                     }
@@ -156,5 +140,110 @@ impl Store<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl<'a> Search<'a> {
+    fn new(store: &'a Store<'a>, start: u32) -> Result<Search<'a>, Stop> {
+        let holes = (0..store.graph.len() as u32).filter(|&cell| store.is_empty[cell as usize]);
+        let mut first_levels: Vec<u32> = holes.map(|cell| store.level(cell)).collect();
+        first_levels.sort_unstable();
+        let cap = store.recall as u32 + 2;
+        Ok(Search { store, start, cap, first_levels, balls: FxHashMap::default(), memory: store.budget.reserve(0)? })
+    }
+
+    /// Finds the balls that the prices of a move to `to` need.
+    fn add_balls(&mut self, position: &Position, to: u32) -> Result<(), Stop> {
+        for (centre, closed) in [(to, NOWHERE), (to, position.piece), (position.piece, position.behind[0])] {
+            if !self.balls.contains_key(&(centre, closed)) {
+                let ball = self.store.ball(centre, closed, |_, distance| distance == self.cap)?;
+                self.memory.grow(2 * size_of_val(ball.as_slice()))?;
+                self.balls.insert((centre, closed), ball);
+            }
+        }
+        Ok(())
+    }
+
+    /// The hole's distance from `centre` round `closed`. Beyond the cap it is a large number to which 1 can be added.
+    fn distance(&self, centre: u32, closed: u32, hole: u32) -> u32 {
+        let found = self.balls[&(centre, closed)].iter().find(|&&(cell, _)| cell == hole);
+        found.map_or(UNREACHED - 1, |&(_, distance)| distance)
+    }
+
+    fn ways(&self, position: &Position, to: u32) -> Result<Ways, Stop> {
+        let Position { piece, behind, .. } = *position;
+        let store = self.store;
+        let is_first_move = behind[0] == NOWHERE;
+        let of_unknown = if is_first_move {
+            let ball = store.ball(to, piece, |cell, _| store.is_empty[cell as usize])?;
+            let nearest = ball.iter().find(|&&(cell, _)| store.is_empty[cell as usize]);
+            nearest.map_or(UNREACHED, |&(_, distance)| distance.max(self.cap))
+        } else {
+            position.forgotten.saturating_sub(store.level(to)).min(self.cap)
+        };
+        let of_any = of_unknown.min(store.to_exit[to as usize]);
+        let mut ways = Ways::new();
+        if of_any != UNREACHED {
+            ways.push((of_any, Hole::Any));
+        }
+
+        // To take no known hole at all, for no more, leaves every later choice open.
+        let too_dear = of_any.min(self.cap);
+        let closed = if is_first_move { piece } else { NOWHERE };
+        for &(cell, distance) in &self.balls[&(to, closed)] {
+            if store.is_empty[cell as usize] && !position.used.contains(&cell) && distance < too_dear {
+                ways.push((distance, Hole::First(cell)));
+            }
+        }
+        for (age, hole) in behind.into_iter().enumerate().filter(|&(_, hole)| hole != NOWHERE) {
+            let distance = match age {
+                0 => self.distance(to, piece, hole),
+                // It can have crossed the piece's cell only while the piece stood on the one before.
+                1 => self.distance(to, piece, hole).min(self.distance(piece, behind[0], hole) + 1),
+                _ => self.distance(to, NOWHERE, hole),
+            };
+            if distance < too_dear {
+                ways.push((distance, Hole::Behind(age)));
+            }
+        }
+        Ok(ways)
+    }
+
+    /// The position after the piece has gone into this hole on `to`.
+    fn after(&self, position: &Position, to: u32, hole: Hole) -> Position {
+        let store = self.store;
+        let kept = |age: usize| if hole == Hole::Behind(age) { NOWHERE } else { position.behind[age] };
+        let mut older = [1, 2, 3].map(kept).map(|cell| (store.level(cell), cell));
+        older.sort_unstable();
+        let (first_beyond_recall, _) = older[store.recall - 2];
+        let forgotten = position.forgotten.min(first_beyond_recall).min(store.level(to) + self.cap - 1);
+        let known = |(level, cell): (u32, u32)| if level < forgotten { cell } else { NOWHERE };
+        let behind = [position.piece, kept(0), known(older[0]), known(older[1])];
+
+        let mut used = position.used.clone();
+        if let Hole::First(cell) = hole {
+            used.push(cell);
+        }
+        used.retain(|cell| self.distance(to, NOWHERE, *cell) <= self.cap);
+        used.sort_unstable();
+        Position { piece: to, behind, forgotten, used }
+    }
+
+    /// The least that a position must still cost.
+    fn left(&self, position: &Position) -> u64 {
+        let store = self.store;
+        let distance = store.level(position.piece);
+        let has_unknown_holes = position.forgotten <= distance || store.to_exit[position.piece as usize] != UNREACHED;
+        if has_unknown_holes || distance > store.level(self.start) {
+            return distance.into();
+        }
+        // A hole that is nearer to the goal than the piece saves 2, and one that is as near saves 1.
+        let saving = |&hole: &u32| i64::from(store.level(hole) < distance) + i64::from(store.level(hole) <= distance);
+        let by_behind: i64 = position.behind.iter().map(saving).sum();
+        let nearer = self.first_levels.partition_point(|&level| level < distance);
+        let no_further = self.first_levels.partition_point(|&level| level <= distance);
+        let by_unused_firsts = (nearer + no_further) as i64 - position.used.iter().map(saving).sum::<i64>();
+        let returns = 2 * i64::from(distance) - by_behind - by_unused_firsts;
+        u64::from(distance) + returns.max(0) as u64
     }
 }

@@ -7,7 +7,7 @@
 //! fewest from then on. Obstacles cross the edge at least (most − at the start) + (most − fewest) times.
 //!
 //! The counts of two edges in a row differ by at most what the side and the cell between them hold at those three times.
-//! A side pays for the changes among its own three counts, and for bringing the holes of its fullest time to the path.
+//! A side pays for the changes among its at_start three counts, and for bringing the holes of its fullest time to the path.
 //! If the last event was at this side, the next edge has instead at least the last one's fewest, less the side's count:
 //!
 //! - A robot that enters the side before it goes on makes 2 more moves, and needs room there beside the obstacles.
@@ -54,10 +54,12 @@ pub(super) fn rule_out(
     require(is_tree, || "the piece has not one goal on a tree".to_owned())?;
 
     let obstacles = cells.iter().filter(|&&cell| !is_empty[cell as usize]).count() as i64 - 1;
-    let sides = sides(graph, start, is_empty, to_goal, (cells.len() as i64, obstacles), budget)?;
-    let (bound, mut memory) = (bound.min(1 << 60) as i64, budget.reserve(0)?);
+    let sides = sides(graph, start, is_empty, to_goal, cells.len() as i64, obstacles, budget)?;
+    let bound = bound.min(1 << 60) as i64;
+    let mut memory = budget.reserve(0)?;
     let mut edge = FxHashMap::from_iter([([obstacles; 4], sides.len() as i64 - 1)]);
-    let (mut ticker, mut least) = (budget.ticker(), bound);
+    let mut ticker = budget.ticker();
+    let mut least = bound;
     for side in &sides {
         let mut floors = FxHashMap::default();
         for (counts, cost) in std::mem::take(&mut edge) {
@@ -75,7 +77,8 @@ pub(super) fn rule_out(
             // A higher count would add more to the most than it saves.
             for fewest in fewest..=most.max(crossing).max(fewest) {
                 ticker.tick()?;
-                let (most, crossing) = (most.max(crossing).max(fewest), crossing.max(fewest));
+                let most = most.max(crossing).max(fewest);
+                let crossing = crossing.max(fewest);
                 let cost = cost + (most - side.ahead) + (most - fewest);
                 if crossing < side.room && cost < bound {
                     keep(&mut edge, [most, pieces.max(most), crossing, fewest], cost);
@@ -93,20 +96,27 @@ fn keep(costs: &mut FxHashMap<Floors, i64>, floors: Floors, cost: i64) {
 impl Side {
     /// Gives the next edge's floors for each use of the side whose price is below `left`. Returns how many it tried.
     fn uses(&self, [_, pieces, crossing, fewest]: Floors, left: i64, give: &mut dyn FnMut(Floors, i64)) -> usize {
-        let (own, mut tried) = (self.obstacles, 1);
-        let dig = |count: i64| self.holes[..(count - own).max(0) as usize].iter().map(|depth| depth - 1).sum::<i64>();
+        let at_start = self.obstacles;
+        let mut tried = 1;
+        let to_bring_holes =
+            |count: i64| self.holes[..(count - at_start).max(0) as usize].iter().map(|depth| depth - 1).sum::<i64>();
         // To hold fewer never helps, but that one obstacle may make way for the robot.
-        let from = |least: i64| (least..=self.size).take_while(move |&count| count - own + dig(count) < left);
-        let is_possible = |count: &i64| *count == own || !self.is_first;
-        for early in from(own).take_while(|&early| early == own || pieces - early > self.ahead).filter(is_possible) {
-            for met in from((own - 1).max(0)).filter(is_possible) {
+        let counts_from =
+            |least: i64| (least..=self.size).take_while(move |&count| count - at_start + to_bring_holes(count) < left);
+        let is_possible = |count: &i64| *count == at_start || !self.is_first;
+        // The side's three counts: at the time of the most, at the crossing, and at the time of the fewest.
+        for early in counts_from(at_start)
+            .take_while(|&early| early == at_start || pieces - early > self.ahead)
+            .filter(is_possible)
+        {
+            for met in counts_from((at_start - 1).max(0)).filter(is_possible) {
                 let ahead = (crossing - met).max(0);
                 let most = self.ahead.max(pieces - early - 1).max(ahead);
-                for late in from(met).filter(|_| most <= self.room) {
+                for late in counts_from(met).filter(|_| most <= self.room) {
                     tried += 1;
-                    let changes = (early - own) + (met - early).abs() + (late - met);
+                    let changes = (early - at_start) + (met - early).abs() + (late - met);
                     let mut offer = |moves: i64, fullest: i64, pieces: i64, crossing: i64| {
-                        let price = changes + moves + dig(fullest.max(early).max(late).min(self.size));
+                        let price = changes + moves + to_bring_holes(fullest.max(early).max(late).min(self.size));
                         if fullest <= self.size && price < left {
                             give([most, pieces.max(most), crossing.max(0), (fewest - late - 1).max(0)], price);
                         }
@@ -126,28 +136,40 @@ impl Side {
     }
 }
 
+/// The sides of the robot's path, in order. The tree has `room` cells, and `ahead` obstacles.
 fn sides(
     graph: &Graph,
     start: u32,
     is_empty: &[bool],
     to_goal: &[u32],
-    (mut room, mut ahead): (i64, i64),
+    mut room: i64,
+    mut ahead: i64,
     budget: &Budget,
 ) -> Result<Vec<Side>, Stop> {
-    let (mut sides, mut before, mut here, mut ticker) = (Vec::new(), None, Some(start), budget.ticker());
+    let mut sides = Vec::new();
+    let mut before = None;
+    let mut here = Some(start);
+    let mut ticker = budget.ticker();
     while let Some(root) = here {
         here = graph.neighbours(root).find(|&next| to_goal[next as usize] < to_goal[root as usize]);
         // Each cell with its parent and its depth, nearest first.
         let branches = graph.neighbours(root).filter(|&cell| Some(cell) != before && Some(cell) != here);
         let mut cells: Vec<(u32, u32, i64)> = branches.map(|cell| (cell, root, 1)).collect();
-        let (mut fork, mut done) = ((cells.len() > 1).then_some(0), 0);
+        let mut fork = (cells.len() > 1).then_some(0);
+        let mut done = 0;
         while let Some(&(cell, parent, depth)) = cells.get(done) {
             ticker.tick()?;
             cells.extend(graph.neighbours(cell).filter(|&next| next != parent).map(|next| (next, cell, depth + 1)));
-            (fork, done) = (fork.or(graph.is_junction(cell).then_some(depth)), done + 1);
+            if fork.is_none() && graph.is_junction(cell) {
+                fork = Some(depth);
+            }
+            done += 1;
         }
-        let holes: Vec<i64> = cells.iter().filter(|cell| is_empty[cell.0 as usize]).map(|cell| cell.2).collect();
-        let (size, obstacles, is_first) = (cells.len() as i64, (cells.len() - holes.len()) as i64, before.is_none());
+        let holes: Vec<i64> =
+            cells.iter().filter(|&&(cell, ..)| is_empty[cell as usize]).map(|&(.., depth)| depth).collect();
+        let size = cells.len() as i64;
+        let obstacles = (cells.len() - holes.len()) as i64;
+        let is_first = before.is_none();
         room -= size + 1;
         ahead -= obstacles + i64::from(!is_empty[root as usize] && !is_first);
         let surcharge = if is_first { fork.map(|depth| 2 * depth) } else { here.map(|_| 0) };

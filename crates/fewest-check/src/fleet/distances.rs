@@ -20,11 +20,11 @@ use crate::finding::{Doubt, require};
 use crate::move_graph::Steps;
 
 /// The potential of a cell that was not reached.
-pub const NO_POTENTIAL: i64 = i64::MAX;
+pub(crate) const NO_POTENTIAL: i64 = i64::MAX;
 /// With a distance, which is below 2^62, a price of this size still fits.
 const HIGHEST_PRICE: u64 = 1 << 61;
 
-pub struct Goals<'a> {
+pub(crate) struct Goals<'a> {
     pub(super) board: &'a Names<'a>,
     lists: Vec<FxHashMap<u32, i64>>,
     /// Each label's price list, if it has one.
@@ -35,8 +35,9 @@ pub struct Goals<'a> {
 }
 
 impl<'a> Goals<'a> {
-    pub fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
-        let (setting, pieces) = (&board.puzzle.setting, &board.compact.pieces);
+    pub(crate) fn new(board: &'a Names<'a>, prices: &[Prices], budget: &Budget) -> Result<Goals<'a>, Doubt> {
+        let setting = &board.puzzle.setting;
+        let pieces = &board.compact.pieces;
         let _memory = budget.reserve(board.compact.cells.len() * 48 + pieces.len() * 64)?;
         let fixed: FxHashMap<u32, u32> =
             pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, piece.label))).collect();
@@ -49,9 +50,8 @@ impl<'a> Goals<'a> {
                 require(setting.labels[label as usize].exit.is_none(), || {
                     format!("{} leaves, and has no prices", quoted(name))
                 })?;
-                require(list_of[label as usize].replace(number).is_none(), || {
-                    format!("{} has two prices", quoted(name))
-                })?;
+                require(list_of[label as usize].is_none(), || format!("{} has two prices", quoted(name)))?;
+                list_of[label as usize] = Some(number);
             }
             let mut by_vertex = FxHashMap::default();
             for (cell, price) in &list.cells {
@@ -59,7 +59,8 @@ impl<'a> Goals<'a> {
                 let must_be_filled = fixed.get(&vertex).is_some_and(|&label| list_of[label as usize] == Some(number));
                 require(*price >= 0 || must_be_filled, || format!("{cell} has a negative price, but may stay empty"))?;
                 require(price.unsigned_abs() <= HIGHEST_PRICE, || format!("{cell} has a price above any distance"))?;
-                require(by_vertex.insert(vertex, *price).is_none(), || format!("{cell} has two prices"))?;
+                require(!by_vertex.contains_key(&vertex), || format!("{cell} has two prices"))?;
+                by_vertex.insert(vertex, *price);
             }
             lists.push(by_vertex);
         }
@@ -103,31 +104,29 @@ impl<'a> Goals<'a> {
     }
 
     /// Each pose's potential for a piece of this label.
-    pub fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
+    pub(crate) fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
         potential(self.steps(label).reversed(), self.poses_of(label), &[], budget)
     }
 
     /// The potential of each start, in no order. `None` if a piece can reach no goal.
-    pub fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
+    pub(crate) fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
         // Labels with the same moves, the same free goal and the same prices need only one search.
         let mut alike: FxHashMap<_, (u32, Vec<u32>)> = FxHashMap::default();
         for (label, list) in (0..).zip(&self.list_of) {
-            let (pieces, moves) = (self.pieces_of(label), self.board.compact.graph.number(label));
+            let pieces = self.pieces_of(label);
+            let moves = self.board.compact.graph.number(label);
             let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
-            alike.entry((moves, goal, list)).or_insert((label, Vec::new())).1.extend(
-                self.board.puzzle.setting.labels[label as usize]
-                    .pieces
-                    .clone()
-                    .map(|piece| self.board.start_pose(piece)),
-            );
+            let (_, starts) = alike.entry((moves, goal, list)).or_insert((label, Vec::new()));
+            let numbers = self.board.puzzle.setting.labels[label as usize].pieces.clone();
+            starts.extend(numbers.map(|piece| self.board.start_pose(piece)));
         }
-        let (mut search, mut found) = (TaxicabSearch::new(self.board), Vec::new());
+        let mut search = TaxicabSearch::new(self.board);
+        let mut found = Vec::new();
         for (label, starts) in alike.into_values() {
             let goals = self.poses_of(label);
             if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
-                found.push(
-                    search.distance(*start, *goal, budget)?.map_or(NO_POTENTIAL, |distance| distance as i64 + price),
-                );
+                let distance = search.distance(*start, *goal, budget)?;
+                found.push(distance.map_or(NO_POTENTIAL, |distance| distance as i64 + price));
             } else {
                 let potential = potential(self.steps(label).reversed(), goals, &starts, budget)?;
                 found.extend(starts.iter().map(|&start| potential[start as usize]));
@@ -155,15 +154,18 @@ pub(super) fn potential(
 ) -> Result<Vec<i64>, Doubt> {
     budget.check()?;
     let mut potential = vec![NO_POTENTIAL; steps.len()];
-    sources.iter().for_each(|&(cell, price)| potential[cell as usize] = price);
+    for &(cell, price) in &sources {
+        potential[cell as usize] = price;
+    }
     let mut others: BinaryHeap<_> = sources.into_iter().map(|(cell, price)| Reverse((price, cell))).collect();
-    let (mut in_order, mut missing, mut ticker) = (VecDeque::new(), wanted, budget.ticker());
+    let mut in_order = VecDeque::new();
+    let mut missing = wanted;
+    let mut ticker = budget.ticker();
     loop {
-        let is_other = others.peek().is_some_and(|other| in_order.front().is_none_or(|first| other.0 < *first));
-        let Some((level, cell)) = (if is_other { others.pop().map(|other| other.0) } else { in_order.pop_front() })
-        else {
-            break;
-        };
+        let is_other_first =
+            others.peek().is_some_and(|Reverse(other)| in_order.front().is_none_or(|first| other < first));
+        let nearest = if is_other_first { others.pop().map(|Reverse(other)| other) } else { in_order.pop_front() };
+        let Some((level, cell)) = nearest else { break };
         ticker.tick()?;
         while missing.first().is_some_and(|&cell| potential[cell as usize] <= level) {
             missing = &missing[1..];
@@ -174,10 +176,12 @@ pub(super) fn potential(
         for (next, cost) in steps.from(cell) {
             if level + cost < potential[next as usize] {
                 potential[next as usize] = level + cost;
-                match in_order.back().is_none_or(|last| last.0 <= level + cost) {
-                    _ if cost == 0 => in_order.push_front((level, next)),
-                    true => in_order.push_back((level + cost, next)),
-                    false => others.push(Reverse((level + cost, next))),
+                if cost == 0 {
+                    in_order.push_front((level, next));
+                } else if in_order.back().is_none_or(|&(last, _)| last <= level + cost) {
+                    in_order.push_back((level + cost, next));
+                } else {
+                    others.push(Reverse((level + cost, next)));
                 }
             }
         }

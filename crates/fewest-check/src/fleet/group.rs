@@ -23,11 +23,15 @@ use super::distances::{Goals, NO_POTENTIAL, potential};
 use crate::finding::Doubt;
 use crate::move_graph::{Measure, Steps, drives, still_cells, usable_lanes};
 
-/// A pose, and the extra so far.
-type Spot = (u32, u64);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Spot {
+    pose: u32,
+    /// So far.
+    extra: u64,
+}
 
 /// The spot of a piece that has finished where it is not watched.
-const GONE: Spot = (u32::MAX, 0);
+const GONE: Spot = Spot { pose: u32::MAX, extra: 0 };
 
 /// Where a piece may be after its next turn, and the lane that must be open for that, if a piece could shut it.
 type Turn<'a> = (Spot, Option<&'a Lane>);
@@ -60,57 +64,69 @@ impl<'a> Arena<'a> {
     ) -> Result<bool, Doubt> {
         let tables = members.len().saturating_mul(self.goals.steps(0).len() * 32);
         let mut memory = self.budget.reserve(tables)?;
-        let (mut searches, mut first) = (Vec::new(), Vec::new());
+        let mut searches = Vec::new();
+        let mut first = Vec::new();
         for &(piece, allowance) in members {
             let (mut member, start) = Member::new(self, piece, allowance, window, backward)?;
-            first.push(member.arrive((start, 0))?);
+            first.push(member.arrive(Spot { pose: start, extra: 0 })?);
             searches.push(member);
         }
 
         // Least extra first, so that few positions are outdone later. Then latest first.
-        let (mut seen, mut count) = (FxHashMap::<Vec<u32>, Vec<u64>>::default(), 0usize);
+        let mut seen = FxHashMap::<Vec<u32>, Vec<u64>>::default();
+        let mut count = 0usize;
         let mut queue = BinaryHeap::from([(Reverse(0), 0, first)]);
         let mut ticker = self.budget.ticker();
         while let Some((_, _, position)) = queue.pop() {
             ticker.spend(position.len() * position.len())?;
             let stored: usize = searches.iter().map(|member| member.stored).sum();
             memory.resize(tables + stored * 16 + count * (160 + 32 * position.len()))?;
-            if searches.iter().zip(&position).all(|(member, &spot)| spot == GONE || member.ends.contains(&spot.0)) {
+            if searches.iter().zip(&position).all(|(member, &spot)| spot == GONE || member.ends.contains(&spot.pose)) {
                 return Ok(false);
             }
-            let mut turns = Vec::new();
-            for (index, member) in searches.iter_mut().enumerate() {
-                for (spot, lane) in member.turns(position[index])? {
-                    let target = self.cell(spot);
-                    let others = position.iter().enumerate().filter(|&(other, _)| other != index);
-                    let mut held =
-                        others.filter_map(|(_, &other)| self.cell(other)).filter(|cell| window.contains(cell));
-                    if !held.any(|cell| Some(cell) == target || self.shuts(lane, cell)) {
-                        turns.push((index, spot));
-                    }
-                }
-            }
-            if let Some(&leaving) = turns.iter().find(|&&(_, spot)| spot == GONE) {
-                turns = vec![leaving];
-            }
-            for (index, spot) in turns {
+            for (index, spot) in self.open_turns(&mut searches, &position, window)? {
                 let mut next = position.clone();
                 next[index] = spot;
-                let extras = seen.entry(next.iter().map(|spot| spot.0).collect()).or_default();
+                let extras = seen.entry(next.iter().map(|spot| spot.pose).collect()).or_default();
                 ticker.spend(extras.len() / 16)?;
-                let outdoes = |known: &[u64]| known.iter().zip(&next).all(|(&known, spot)| known <= spot.1);
+                let outdoes = |known: &[u64]| known.iter().zip(&next).all(|(&known, spot)| known <= spot.extra);
                 if !extras.chunks(next.len()).any(outdoes) {
-                    extras.extend(next.iter().map(|spot| spot.1));
+                    extras.extend(next.iter().map(|spot| spot.extra));
                     count += 1;
-                    queue.push((Reverse(next.iter().map(|spot| u128::from(spot.1)).sum::<u128>()), count, next));
+                    let total: u128 = next.iter().map(|spot| u128::from(spot.extra)).sum();
+                    queue.push((Reverse(total), count, next));
                 }
             }
         }
         Ok(true)
     }
 
+    /// Each member with each spot that it can go to while nobody is in its way. One that can be gone is the only one.
+    fn open_turns(
+        &self,
+        members: &mut [Member<'_>],
+        position: &[Spot],
+        window: &FxHashSet<u32>,
+    ) -> Result<Vec<(usize, Spot)>, Stop> {
+        let mut turns = Vec::new();
+        for (index, member) in members.iter_mut().enumerate() {
+            for (spot, lane) in member.turns(position[index])? {
+                let target = self.cell(spot);
+                let others = position.iter().enumerate().filter(|&(other, _)| other != index);
+                let mut held = others.filter_map(|(_, &other)| self.cell(other)).filter(|cell| window.contains(cell));
+                if !held.any(|cell| Some(cell) == target || self.shuts(lane, cell)) {
+                    turns.push((index, spot));
+                }
+            }
+        }
+        if let Some(&leaving) = turns.iter().find(|&&(_, spot)| spot == GONE) {
+            turns = vec![leaving];
+        }
+        Ok(turns)
+    }
+
     fn cell(&self, spot: Spot) -> Option<u32> {
-        (spot != GONE).then(|| self.goals.board.cell_of(spot.0))
+        (spot != GONE).then(|| self.goals.board.cell_of(spot.pose))
     }
 
     fn shuts(&self, lane: Option<&Lane>, cell: u32) -> bool {
@@ -146,8 +162,9 @@ impl<'a> Member<'a> {
     ) -> Result<(Member<'a>, u32), Doubt> {
         let goals = arena.goals;
         let label = goals.piece(piece).label;
-        let (mut start, mut ends, mut moves) =
-            (goals.board.start_pose(piece), goals.poses_of(label), goals.steps(label));
+        let mut start = goals.board.start_pose(piece);
+        let mut ends = goals.poses_of(label);
+        let mut moves = goals.steps(label);
         let leaves = goals.leaves(label);
         if backward {
             let refusal = |why: &str| Err(Doubt::False(format!("a group is searched from its goal, but {why}")));
@@ -166,7 +183,7 @@ impl<'a> Member<'a> {
             backward,
             window,
             potential: potential(moves.reversed(), ends.clone(), &[], arena.budget)?,
-            ends: ends.into_iter().map(|end| end.0).collect(),
+            ends: ends.into_iter().map(|(pose, _)| pose).collect(),
             leaves,
             allowance,
             watched: FxHashMap::default(),
@@ -193,15 +210,16 @@ impl<'a> Member<'a> {
         plain.flat_map(parallel).collect()
     }
 
-    fn steps(&self, (pose, extra): Spot) -> impl Iterator<Item = Turn<'a>> {
+    fn steps(&self, Spot { pose, extra }: Spot) -> impl Iterator<Item = Turn<'a>> {
         self.arcs(pose).into_iter().filter_map(move |(next, cost, lane)| {
-            let (from, to) = (self.potential[pose as usize], self.potential[next as usize]);
+            let from = self.potential[pose as usize];
+            let to = self.potential[next as usize];
             if to == NO_POTENTIAL {
                 return None;
             }
-            let Some(allowance) = self.allowance else { return Some(((next, 0), lane)) };
+            let Some(allowance) = self.allowance else { return Some((Spot { pose: next, extra: 0 }, lane)) };
             let extra = i128::from(extra) + i128::from(cost) + i128::from(to) - i128::from(from);
-            (extra <= i128::from(allowance)).then_some(((next, extra as u64), lane))
+            (extra <= i128::from(allowance)).then_some((Spot { pose: next, extra: extra as u64 }, lane))
         })
     }
 
@@ -222,9 +240,9 @@ impl<'a> Member<'a> {
     fn turns(&mut self, spot: Spot) -> Result<Vec<Turn<'a>>, Stop> {
         if spot == GONE {
             return Ok(Vec::new());
-        } else if self.leaves && self.ends.contains(&spot.0) {
+        } else if self.leaves && self.ends.contains(&spot.pose) {
             return Ok(vec![(GONE, None)]);
-        } else if self.is_watched(spot.0) {
+        } else if self.is_watched(spot.pose) {
             let steps: Vec<_> = self.steps(spot).collect();
             return steps.into_iter().map(|(next, lane)| Ok((self.arrive(next)?, lane))).collect();
         }
@@ -233,7 +251,7 @@ impl<'a> Member<'a> {
 
     /// The spot, or `GONE` if the piece can finish from it without being watched.
     fn arrive(&mut self, spot: Spot) -> Result<Spot, Stop> {
-        if !self.is_watched(spot.0) && !self.entries.contains_key(&spot) {
+        if !self.is_watched(spot.pose) && !self.entries.contains_key(&spot) {
             let entries = self.find_entries(spot)?;
             self.stored += 4 + entries.as_ref().map_or(0, Vec::len);
             self.entries.insert(spot, entries);
@@ -241,21 +259,24 @@ impl<'a> Member<'a> {
         Ok(if self.entries.get(&spot) == Some(&None) { GONE } else { spot })
     }
 
-    fn find_entries(&mut self, (pose, extra): Spot) -> Result<Option<Vec<Spot>>, Stop> {
+    fn find_entries(&mut self, Spot { pose, extra }: Spot) -> Result<Option<Vec<Spot>>, Stop> {
         self.arena.budget.check()?;
         let mut ticker = self.arena.budget.ticker();
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((extra, pose))]), FxHashSet::default());
+        let mut queue = BinaryHeap::from([Reverse((extra, pose))]);
+        let mut seen = FxHashSet::default();
         let mut entries = Vec::new();
         while let Some(Reverse((extra, pose))) = queue.pop() {
             ticker.tick()?;
             if !seen.insert(pose) {
                 continue;
-            } else if self.is_watched(pose) {
-                entries.push((pose, extra));
+            }
+            let spot = Spot { pose, extra };
+            if self.is_watched(pose) {
+                entries.push(spot);
             } else if self.ends.contains(&pose) {
                 return Ok(None);
             } else {
-                queue.extend(self.steps((pose, extra)).map(|((next, extra), _)| Reverse((extra, next))));
+                queue.extend(self.steps(spot).map(|(next, _)| Reverse((next.extra, next.pose))));
             }
         }
         Ok(Some(entries))

@@ -26,20 +26,22 @@ fn least_at(mut groups: Vec<Needs>, enough: u64, depth: usize, budget: &Budget) 
     let _memory = budget.reserve(groups.iter().map(|group| 64 + 32 * group.len()).sum())?;
     groups.sort_by_key(Vec::len);
     let parts = linked(groups, budget)?;
-    let floors: Vec<u64> = parts.iter().map(|part| floor(part)).collect();
-    let mut sum = floors.iter().fold(0u64, |sum, &floor| sum.saturating_add(floor));
-    for (mut part, floor) in parts.into_iter().zip(floors) {
+    let bounds: Vec<u64> = parts.iter().map(|part| lower_bound(part)).collect();
+    let mut sum = bounds.iter().fold(0u64, |sum, &bound| sum.saturating_add(bound));
+    for (mut part, bound) in parts.into_iter().zip(bounds) {
         if sum >= enough {
             break;
         }
-        let mut best = enough - (sum - floor);
+        let mut best = enough - (sum - bound);
         for (piece, need) in part[0].clone() {
-            if need < best && floor < best {
+            if need < best && bound < best {
                 best = need + least_at(given(&part, piece, need), best - need, depth + 1, budget)?;
             }
-            part.iter_mut().for_each(|group| group.retain(|&(other, wants)| other != piece || wants < need));
+            for group in &mut part {
+                group.retain(|&(other, wants)| other != piece || wants < need);
+            }
         }
-        sum += best - floor;
+        sum += best - bound;
     }
     Ok(sum.min(enough))
 }
@@ -53,15 +55,16 @@ fn given(groups: &[Needs], piece: usize, extra: u64) -> Vec<Needs> {
 
 /// A lower bound. Each group charges all its members the least that any still lacks, so whichever member gets what
 /// it needs has paid for all its charges up to that group. A group with no member left cannot be satisfied.
-fn floor(groups: &[Needs]) -> u64 {
+fn lower_bound(groups: &[Needs]) -> u64 {
     let mut charged = FxHashMap::<usize, u64>::default();
     let mut sum = 0u64;
     for group in groups {
         let lacks = |(piece, need): &(usize, u64)| need.saturating_sub(charged.get(piece).copied().unwrap_or(0));
         let Some(charge) = group.iter().map(lacks).min() else { return u64::MAX };
-        group.iter().for_each(|&(piece, _)| {
-            *charged.entry(piece).or_default() = charge.saturating_add(charged.get(&piece).copied().unwrap_or(0))
-        });
+        for &(piece, _) in group {
+            let so_far = charged.entry(piece).or_default();
+            *so_far = so_far.saturating_add(charge);
+        }
         sum = sum.saturating_add(charge);
     }
     sum
@@ -75,12 +78,14 @@ fn linked(mut groups: Vec<Needs>, budget: &Budget) -> Result<Vec<Vec<Needs>>, Do
         let mut is_in = vec![false; groups.len()];
         is_in[0] = true;
         let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
+        while has_grown {
+            has_grown = false;
             budget.check()?;
             for (group, is_in) in groups.iter().zip(&mut is_in) {
                 if !*is_in && group.iter().any(|(piece, _)| pieces.contains(piece)) {
                     pieces.extend(group.iter().map(|&(piece, _)| piece));
-                    (*is_in, has_grown) = (true, true);
+                    *is_in = true;
+                    has_grown = true;
                 }
             }
         }

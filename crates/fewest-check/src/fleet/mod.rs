@@ -9,7 +9,7 @@ mod hitting_set;
 mod names;
 mod taxicab;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 pub(super) mod unreachable;
 
 use fewest_base::budget::Budget;
@@ -32,14 +32,14 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Fleet, budget: &Budget) -> Res
     if prices.is_empty() && has_choices && total < i128::from(*distances) {
         return Err(Doubt::Unchecked("its evidence has no prices for the goals".to_owned()));
     }
-    require(
-        total == i128::from(*distances)
-            || (total > i128::from(*distances) && matches!(evidence, Fleet::Distances { .. })),
-        || format!("the distances add up to {}, not {}", written(total), written((*distances).into())),
-    )?;
+    let stated = i128::from(*distances);
+    // Without groups, a smaller figure will do too.
+    let holds = total == stated || (total > stated && matches!(evidence, Fleet::Distances { .. }));
+    require(holds, || format!("the distances add up to {}, not {}", written(total), written(stated)))?;
     let Fleet::Groups { extra, groups, .. } = evidence else { return Ok(Proof::Bound((*distances).into())) };
 
-    let (mut needs, arena) = (Vec::new(), Arena::new(&goals, budget)?);
+    let mut needs = Vec::new();
+    let arena = Arena::new(&goals, budget)?;
     for (number, group) in (1..).zip(groups) {
         let members = board.members(group)?;
         let window = group.cells.iter().map(|cell| board.vertex(cell)).collect::<Result<_, _>>()?;

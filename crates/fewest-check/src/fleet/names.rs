@@ -10,18 +10,18 @@ use rustc_hash::FxHashMap;
 use crate::finding::{Doubt, require};
 use crate::move_graph::{Lanes, Measure, MoveGraph};
 
-pub struct Names<'a> {
+pub(crate) struct Names<'a> {
     pub(super) puzzle: &'a Finite,
     pub(super) compact: MoveGraph<Lanes>,
     piece_on: FxHashMap<u32, usize>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Names<'a>, Stop> {
+    pub(crate) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Names<'a>, Stop> {
         Names::measuring(puzzle, Measure::Cost, budget)
     }
 
-    pub fn measuring(puzzle: &'a Finite, measure: Measure, budget: &Budget) -> Result<Names<'a>, Stop> {
+    pub(crate) fn measuring(puzzle: &'a Finite, measure: Measure, budget: &Budget) -> Result<Names<'a>, Stop> {
         let compact = MoveGraph::of_leapers(puzzle, measure, budget)?;
         Ok(Names { puzzle, piece_on: compact.pieces.iter().map(|piece| piece.start).zip(0..).collect(), compact })
     }
@@ -59,7 +59,8 @@ impl<'a> Names<'a> {
         let member = |member: &Member| Ok((self.piece(&member.piece, &member.start)?, member.allowance));
         let mut members = group.members.iter().map(member).collect::<Result<Vec<_>, Doubt>>()?;
         members.sort_unstable();
-        require(members.windows(2).all(|pair| pair[0].0 != pair[1].0), || "a group names one piece twice".to_owned())?;
+        let are_distinct = members.array_windows().all(|[(one, _), (other, _)]| one != other);
+        require(are_distinct, || "a group names one piece twice".to_owned())?;
         Ok(members)
     }
 }

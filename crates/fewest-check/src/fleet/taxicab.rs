@@ -32,24 +32,29 @@ impl<'a> TaxicabSearch<'a> {
 
     pub(super) fn distance(&mut self, from: u32, to: u32, budget: &Budget) -> Result<Option<u64>, Stop> {
         self.searches += 1;
-        let end = self.places[to as usize];
+        let (end_x, end_y) = self.places[to as usize];
         let taxicab = |vertex: u32| {
             let (x, y) = self.places[vertex as usize];
-            u64::from(x.abs_diff(end.0)) + u64::from(y.abs_diff(end.1))
+            u64::from(x.abs_diff(end_x)) + u64::from(y.abs_diff(end_y))
         };
-        let (mut now, mut later, mut length, mut ticker) = (vec![from], Vec::new(), taxicab(from), budget.ticker());
+        let mut now = vec![from];
+        let mut later = Vec::new();
+        let mut length = taxicab(from);
+        let mut ticker = budget.ticker();
         while !now.is_empty() {
             while let Some(vertex) = now.pop() {
                 ticker.tick()?;
                 if vertex == to {
                     return Ok(Some(length));
-                } else if std::mem::replace(&mut self.reached_in[vertex as usize], self.searches) != self.searches {
+                } else if self.reached_in[vertex as usize] != self.searches {
+                    self.reached_in[vertex as usize] = self.searches;
                     for &next in self.graph.adjacent(vertex) {
                         if taxicab(next) < taxicab(vertex) { now.push(next) } else { later.push(next) }
                     }
                 }
             }
-            (now, later, length) = (later, now, length + 2);
+            std::mem::swap(&mut now, &mut later);
+            length += 2;
         }
         Ok(None)
     }

@@ -10,7 +10,7 @@ use super::distances::{Goals, NO_POTENTIAL, potential};
 use super::names::Names;
 use crate::finding::{Doubt, Proof, require};
 
-pub fn confirm(puzzle: &Finite, evidence: &Unreachable, budget: &Budget) -> Result<Proof, Doubt> {
+pub(crate) fn confirm(puzzle: &Finite, evidence: &Unreachable, budget: &Budget) -> Result<Proof, Doubt> {
     let Unreachable::Unreachable { pieces, goals: stated } = evidence;
     let board = Names::new(puzzle, budget)?;
     let goals = Goals::new(&board, &[], budget)?;

@@ -17,6 +17,9 @@ use fewest_model::puzzle::{Cell, Finite};
 use super::finding::{Doubt, Proof, require};
 use moves::{FAR, Moves};
 
+/// The moves in which both pieces step aside and back.
+const SIDESTEPS: u64 = 4;
+
 /// A trip whose numbers were found true.
 #[derive(Clone, Copy)]
 struct TrueTrip {
@@ -32,10 +35,10 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Pair, budget: &Budget) -> Resu
     let moves = Moves::new(puzzle, budget);
     match evidence {
         Pair::Apart { piece, from } => apart(puzzle, &moves, piece, from),
-        Pair::Corridor { trips, cells } => corridor(puzzle, &moves, legs(puzzle, &moves, trips)?, *cells),
-        Pair::Distances { trips } => bound(puzzle, &moves, legs(puzzle, &moves, trips)?, 0),
+        Pair::Corridor { trips, cells } => corridor(puzzle, &moves, true_trips(puzzle, &moves, trips)?, *cells),
+        Pair::Distances { trips } => bound(puzzle, &moves, true_trips(puzzle, &moves, trips)?, 0),
         Pair::Wait { trips, extra } | Pair::Junction { trips, extra } => {
-            let [a, b] = legs(puzzle, &moves, trips)?;
+            let [a, b] = true_trips(puzzle, &moves, trips)?;
             let claimed = (a.distance + b.distance).saturating_add(*extra);
             let waiting = cheapest_wait(&moves, a, b)?.min(cheapest_wait(&moves, b, a)?);
             let passing = cheapest_pass(&moves, a, b)?;
@@ -49,11 +52,12 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Pair, budget: &Budget) -> Resu
 }
 
 /// Tests that the trips take the puzzle's two pieces to its two goals, and that their distances are true.
-fn legs(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[TrueTrip; 2], Doubt> {
-    let leg = |trip: &Trip| {
+fn true_trips(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[TrueTrip; 2], Doubt> {
+    let true_trip = |trip: &Trip| {
         let (label, from) = start(puzzle, &trip.piece, &trip.from)?;
         let to = puzzle.board.find(&trip.to).map_err(Doubt::False)?;
-        let (name, goal) = (quoted(&trip.piece), brief(&trip.to.to_string()));
+        let name = quoted(&trip.piece);
+        let goal = brief(&trip.to.to_string());
         let is_goal = puzzle.pieces.iter().any(|piece| piece.label == label && piece.goal.fixed() == Some(&to));
         require(is_goal, || format!("{goal} is no goal of {name}"))?;
         let distance = moves.distances(from, None)?[to as usize];
@@ -62,7 +66,7 @@ fn legs(puzzle: &Finite, moves: &Moves<'_>, trips: &[Trip; 2]) -> Result<[TrueTr
         })?;
         Ok::<_, Doubt>(TrueTrip { from, to, distance: trip.distance })
     };
-    let [a, b] = [leg(&trips[0])?, leg(&trips[1])?];
+    let [a, b] = [true_trip(&trips[0])?, true_trip(&trips[1])?];
     require(a.from != b.from && a.to != b.to, || "the two trips share a start or a goal".to_owned())?;
     Ok([a, b])
 }
@@ -95,9 +99,10 @@ fn bound(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [TrueTrip; 2], extra: u64) 
 fn apart(puzzle: &Finite, moves: &Moves<'_>, name: &str, cell: &Cell) -> Result<Proof, Doubt> {
     let (label, from) = start(puzzle, name, cell)?;
     let distances = moves.distances(from, None)?;
-    let own = || puzzle.pieces.iter().filter(|piece| piece.label == label);
-    let starts = own().filter(|piece| distances[piece.start as usize] != FAR).count();
-    let goals = own().filter_map(|piece| piece.goal.fixed()).filter(|&&goal| distances[goal as usize] != FAR).count();
+    let of_label = || puzzle.pieces.iter().filter(|piece| piece.label == label);
+    let starts = of_label().filter(|piece| distances[piece.start as usize] != FAR).count();
+    let goals =
+        of_label().filter_map(|piece| piece.goal.fixed()).filter(|&&goal| distances[goal as usize] != FAR).count();
     require(goals < starts, || format!("{} can reach a goal", quoted(name)))?;
     Ok(Proof::Impossible)
 }
@@ -108,7 +113,8 @@ fn corridor(puzzle: &Finite, moves: &Moves<'_>, [a, b]: [TrueTrip; 2], cells: u6
     let reached = moves.distances(a.from, None)?;
     require(reached[b.from as usize] != FAR, || "the pieces cannot meet".to_owned())?;
     let mut ticker = moves.budget.ticker();
-    let (mut count, mut end) = (0, None);
+    let mut count = 0;
+    let mut end = None;
     for cell in puzzle.board.cells().filter(|&cell| reached[cell as usize] != FAR) {
         ticker.tick()?;
         count += 1;
@@ -137,9 +143,11 @@ fn cheapest_wait(moves: &Moves<'_>, waiter: TrueTrip, mover: TrueTrip) -> Result
 
 /// The fewest moves in which both go to a junction, each steps aside and back, and both go home.
 fn cheapest_pass(moves: &Moves<'_>, a: TrueTrip, b: TrueTrip) -> Result<u64, Doubt> {
-    let mut costs = vec![4; moves.slots()];
+    let mut costs = vec![SIDESTEPS; moves.slots()];
     for end in [a.from, b.from, a.to, b.to] {
-        costs.iter_mut().zip(moves.distances(end, None)?).for_each(|(cost, distance)| *cost += u64::from(distance));
+        for (cost, distance) in costs.iter_mut().zip(moves.distances(end, None)?) {
+            *cost += u64::from(distance);
+        }
     }
     let mut ticker = moves.budget.ticker();
     let mut least = FAR.into();

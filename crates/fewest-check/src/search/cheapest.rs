@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use fewest_base::budget::Budget;
 use fewest_model::plain::Position;
-use fewest_model::puzzle::Finite;
+use fewest_model::puzzle::{Finite, Piece};
 use rustc_hash::FxHashMap;
 
 use super::ending::Ending;
@@ -37,7 +37,8 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
 
     // A position is known by its cost so far plus what is left.
     let start = Position::start(puzzle).state(puzzle);
-    let (mut least, mut ticker) = (FxHashMap::from_iter([(start.clone(), first)]), budget.ticker());
+    let mut least = FxHashMap::from_iter([(start.clone(), first)]);
+    let mut ticker = budget.ticker();
     let mut queue = BinaryHeap::from([(Reverse(first), 0, start)]);
     while let Some((Reverse(total), _, state)) = queue.pop() {
         if total > least[&state] {
@@ -49,8 +50,9 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
         if position.misplaced(puzzle) == 0 {
             return Ok(total.try_into().map_or(Ending::TooLarge, Ending::Found));
         }
-        for (piece, own) in puzzle.pieces.iter().enumerate() {
-            let (left, from) = (&left[own.label as usize], pose(&position, piece));
+        for (piece, &Piece { label, .. }) in puzzle.pieces.iter().enumerate() {
+            let left = &left[label as usize];
+            let from = pose(&position, piece);
             position.for_each_move(puzzle, piece, budget, |next, _, price| {
                 ticker.tick()?;
                 let after = left[pose(next, piece) as usize];

@@ -27,6 +27,7 @@ pub(super) fn applies(puzzle: &Finite) -> bool {
 
 struct Descent<'a> {
     relaxed: &'a Relaxed<'a>,
+    /// By piece.
     at: Vec<u32>,
     piece_on: Vec<usize>,
     holes: Vec<u32>,
@@ -52,10 +53,11 @@ pub(super) fn search(
     }
     let tickets = AtomicU64::new(0);
     let threads = if bound > relaxed.at_start().saturating_add(TOP / 2) { threads as u64 } else { 1 };
-    let (mut positions, mut doubt) = (0, None);
+    let mut positions = 0;
+    let mut doubt = None;
     for ending in in_parallel(0..threads, |_| descend(relaxed, bound, most / threads, &tickets, budget)) {
         match ending {
-            Ok(Ending::Cleared(own)) => positions += own,
+            Ok(Ending::Cleared(seen)) => positions += seen,
             Ok(Ending::Found(_)) => return ending,
             Ok(Ending::TooLarge) | Err(_) => doubt = Some(ending),
         }
@@ -64,10 +66,15 @@ pub(super) fn search(
 }
 
 fn descend(relaxed: &Relaxed<'_>, bound: u64, most: u64, tickets: &AtomicU64, budget: &Budget) -> Result<Ending, Stop> {
-    let (at, mut piece_on, mut indices) = (relaxed.start(), vec![NOBODY; relaxed.cells.len()], Vec::new());
-    at.iter().enumerate().for_each(|(piece, &cell)| piece_on[cell as usize] = piece);
+    let at = relaxed.start();
+    let mut piece_on = vec![NOBODY; relaxed.cells.len()];
+    let mut indices = Vec::new();
+    for (piece, &cell) in at.iter().enumerate() {
+        piece_on[cell as usize] = piece;
+    }
     let holes = (0..piece_on.len() as u32).filter(|&cell| piece_on[cell as usize] == NOBODY).collect();
-    let (sum, ticker) = (relaxed.sum(&at, &mut indices), budget.ticker());
+    let sum = relaxed.sum(&at, &mut indices);
+    let ticker = budget.ticker();
     let mut descent = Descent {
         relaxed,
         at,
@@ -81,7 +88,8 @@ fn descend(relaxed: &Relaxed<'_>, bound: u64, most: u64, tickets: &AtomicU64, bu
         ticket: tickets.fetch_add(1, Ordering::Relaxed),
         subtrees: 0,
     };
-    match if sum < bound { descent.visit(0, sum, None) } else { Ok(()) } {
+    let result = if sum < bound { descent.visit(0, sum, None) } else { Ok(()) };
+    match result {
         Ok(()) => Ok(Ending::Cleared(most - descent.positions_left)),
         Err(ended) => {
             // No other thread gets another subtree.
@@ -98,14 +106,8 @@ impl Descent<'_> {
         if sum == 0 && relaxed.is_goal(&self.at) {
             return Err(Ok(Ending::Found(cost)));
         }
-        if cost == TOP {
-            if self.subtrees > self.ticket {
-                self.ticket = self.tickets.fetch_add(1, Ordering::Relaxed);
-            }
-            self.subtrees += 1;
-            if self.subtrees - 1 != self.ticket {
-                return Ok(());
-            }
+        if cost == TOP && !self.has_ticket_for_next_subtree() {
+            return Ok(());
         }
         self.positions_left = self.positions_left.checked_sub(1).ok_or(Ok(Ending::TooLarge))?;
         self.ticker.tick().map_err(Err)?;
@@ -118,7 +120,7 @@ impl Descent<'_> {
                 }
                 let (sum, index) = relaxed.after(sum, &self.indices, piece, from, to);
                 if cost + 1 + sum < self.bound {
-                    let old = self.indices[relaxed.places[piece].0];
+                    let old = self.indices[relaxed.places[piece].group];
                     self.shift(piece, hole, index);
                     self.visit(cost + 1, sum, Some((to, from)))?;
                     self.shift(piece, hole, old);
@@ -128,10 +130,20 @@ impl Descent<'_> {
         Ok(())
     }
 
+    /// Counts one more subtree, and draws a new ticket if the last is used up.
+    fn has_ticket_for_next_subtree(&mut self) -> bool {
+        let subtree = self.subtrees;
+        self.subtrees += 1;
+        if subtree > self.ticket {
+            self.ticket = self.tickets.fetch_add(1, Ordering::Relaxed);
+        }
+        subtree == self.ticket
+    }
+
     /// Moves a piece into a hole.
     fn shift(&mut self, piece: usize, hole: usize, index: usize) {
         self.piece_on.swap(self.at[piece] as usize, self.holes[hole] as usize);
         std::mem::swap(&mut self.at[piece], &mut self.holes[hole]);
-        self.indices[self.relaxed.places[piece].0] = index;
+        self.indices[self.relaxed.places[piece].group] = index;
     }
 }

@@ -34,7 +34,10 @@ pub(super) fn reversed(puzzle: &Finite) -> Option<Finite> {
         Some(Piece { label: piece.label, start, goal: Target::At(piece.start) })
     };
     let is_reversible = puzzle.features().are_within(scope::REVERSIBLE) && puzzle.choices.is_empty();
-    let pieces = is_reversible.then(|| puzzle.pieces.iter().enumerate().map(turned).collect::<Option<_>>())??;
+    if !is_reversible {
+        return None;
+    }
+    let pieces = puzzle.pieces.iter().enumerate().map(turned).collect::<Option<_>>()?;
     Some(Finite { pieces, ..puzzle.clone() })
 }
 
@@ -56,7 +59,9 @@ impl Stored for Key {
 }
 
 fn shard_of(key: Key) -> usize {
-    ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SHARDS.ilog2())) as usize
+    // Fibonacci hashing: the factor is 2^64 over the golden ratio.
+    let folded = key as u64 ^ (key >> 64) as u64;
+    (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SHARDS.ilog2())) as usize
 }
 
 struct Shard<K> {
@@ -78,7 +83,7 @@ struct End<'a, K> {
 impl<'a, K: Stored> End<'a, K> {
     fn new(relaxed: &'a Relaxed<'a>, key: Key, budget: &Budget) -> Result<Self, Stop> {
         let shard = |number| {
-            let layer = Vec::from_iter((number == shard_of(key)).then(|| K::of(key)));
+            let layer = if number == shard_of(key) { vec![K::of(key)] } else { Vec::new() };
             let seen = layer.iter().copied().collect();
             Ok(Shard { seen, layer, expanded: 0, next: Vec::new(), memory: budget.reserve(0)? })
         };
@@ -99,9 +104,14 @@ impl<K: Stored> Shard<K> {
         let known = self.next.len();
         for list in lists {
             // A set's slots are at worst 7/16 full.
-            let (set, layers) = (self.seen.len() + list.len(), self.layer.len() + self.next.len());
+            let set = self.seen.len() + list.len();
+            let layers = self.layer.len() + self.next.len();
             self.memory.resize(set * 16 / 7 * (size_of::<K>() + 1) + (layers + list.len()) * size_of::<K>())?;
-            self.next.extend(list.iter().filter(|&&key| self.seen.insert(key)));
+            for &key in list {
+                if self.seen.insert(key) {
+                    self.next.push(key);
+                }
+            }
         }
         Ok(other.is_some_and(|other| self.next[known..].iter().any(|key| other.seen.contains(key))))
     }
@@ -138,7 +148,8 @@ impl Layers {
         let features = relaxed.puzzle.features();
         let packing = if features.are_within(scope::LAYERS) { Packing::new(relaxed, budget)? } else { None };
         let Some(packing) = packing else { return Ok(None) };
-        let (moves, may_forget) = (Moves::new(relaxed, budget)?, features.are_within(scope::REVERSIBLE));
+        let moves = Moves::new(relaxed, budget)?;
+        let may_forget = features.are_within(scope::REVERSIBLE);
         Ok(Some(Layers { packing, moves, may_forget, threads: threads.clamp(1, SHARDS) }))
     }
 
@@ -149,15 +160,18 @@ impl Layers {
     /// `backward` is about the [`reversed`] puzzle. It gives up after about `most` positions.
     pub(super) fn search(
         &self,
-        (forward, backward): (&Relaxed<'_>, Option<&Relaxed<'_>>),
+        forward: &Relaxed<'_>,
+        backward: Option<&Relaxed<'_>>,
         bound: u64,
         most: u64,
         budget: &Budget,
     ) -> Result<Ending, Stop> {
-        match forward.is_goal(&forward.start()) {
-            true => Ok(if bound > 0 { Ending::Found(0) } else { Ending::Cleared(0) }),
-            false if self.packing.bits <= u64::BITS => self.run::<u64>(forward, backward, bound, most, budget),
-            false => self.run::<Key>(forward, backward, bound, most, budget),
+        if forward.is_goal(&forward.start()) {
+            Ok(if bound > 0 { Ending::Found(0) } else { Ending::Cleared(0) })
+        } else if self.packing.bits <= u64::BITS {
+            self.run::<u64>(forward, backward, bound, most, budget)
+        } else {
+            self.run::<Key>(forward, backward, bound, most, budget)
         }
     }
 
@@ -170,13 +184,15 @@ impl Layers {
         budget: &Budget,
     ) -> Result<Ending, Stop> {
         let lister = |_| {
-            let (successors, memory) = (vec![Vec::new(); SHARDS], budget.reserve(0)?);
+            let successors = vec![Vec::new(); SHARDS];
+            let memory = budget.reserve(0)?;
             Ok(Lister { mover: Mover::new(forward, &self.moves), successors, memory })
         };
         let mut listers = (0..self.threads).map(lister).collect::<Result<Vec<Lister<'_, K>>, Stop>>()?;
         let end = |relaxed: &'a Relaxed<'a>| Some(End::new(relaxed, self.packing.pack(&relaxed.start())?, budget));
         let mut forward = end(forward).expect("the pieces stand where they start")?;
-        let (mut backward, mut positions) = (backward.and_then(end).transpose()?, 0);
+        let mut backward = backward.and_then(end).transpose()?;
+        let mut positions = 0;
         loop {
             let (end, other) = match &mut backward {
                 Some(backward) if backward.width() < forward.width() => (backward, Some(&forward)),
@@ -188,29 +204,33 @@ impl Layers {
                 return Ok(Ending::Cleared(positions));
             }
             positions += end.width() as u64;
-            let (is_shared, each) = (end.width() >= SHARED_LAYER, SHARDS.div_ceil(self.threads));
+            let is_shared = end.width() >= SHARED_LAYER;
+            let per_thread = SHARDS.div_ceil(self.threads);
             while end.shards.iter().any(|shard| shard.expanded < shard.layer.len()) {
-                let (relaxed, too_far) = (end.relaxed, (bound - end.depth - 1).min(FAR.into()));
-                let jobs = end.shards.chunks_mut(each).zip(&mut listers);
-                let list = |(shards, lister)| self.list(shards, lister, relaxed, (too_far, other.is_none()), budget);
+                let relaxed = end.relaxed;
+                let too_far = (bound - end.depth - 1).min(FAR.into());
+                let jobs = end.shards.chunks_mut(per_thread).zip(&mut listers);
+                let list = |(shards, lister)| self.list(shards, lister, relaxed, too_far, other.is_none(), budget);
                 if any(in_parallel_if(is_shared, jobs, list))? {
                     return Ok(Ending::Found(cost));
                 }
                 let file = |(chunk, shards): (usize, &mut [Shard<K>])| {
-                    any((chunk * each..).zip(shards).map(|(number, shard)| {
-                        is_shared.then(|| budget.check()).transpose()?;
+                    any((chunk * per_thread..).zip(shards).map(|(number, shard)| {
+                        if is_shared {
+                            budget.check()?;
+                        }
                         let lists = listers.iter().map(|lister| &lister.successors[number]);
                         shard.file(lists.filter(|list| !list.is_empty()), other.map(|other| &other.shards[number]))
                     }))
                 };
-                if any(in_parallel_if(is_shared, end.shards.chunks_mut(each).enumerate(), file))? {
+                if any(in_parallel_if(is_shared, end.shards.chunks_mut(per_thread).enumerate(), file))? {
                     return Ok(Ending::Found(cost));
                 } else if positions + end.shards.iter().map(|shard| shard.next.len() as u64).sum::<u64>() > most {
                     return Ok(Ending::TooLarge);
                 }
             }
             let step = |shards: &mut [Shard<K>]| shards.iter_mut().for_each(|shard| shard.step(self.may_forget));
-            in_parallel_if(is_shared, end.shards.chunks_mut(each), step);
+            in_parallel_if(is_shared, end.shards.chunks_mut(per_thread), step);
             end.depth += 1;
         }
     }
@@ -221,14 +241,21 @@ impl Layers {
         shards: &mut [Shard<K>],
         Lister { mover, successors, memory }: &mut Lister<'_, K>,
         relaxed: &Relaxed<'_>,
-        (too_far, seeks_goal): (u64, bool),
+        too_far: u64,
+        seeks_goal: bool,
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        let (mut at, mut indices, mut listed, mut ticker) = (relaxed.start(), Vec::new(), 0, budget.ticker());
+        let mut at = relaxed.start();
+        let mut indices = Vec::new();
+        let mut listed = 0;
+        let mut ticker = budget.ticker();
         successors.iter_mut().for_each(Vec::clear);
         for shard in shards {
             let mut expanded = shard.expanded;
-            while let Some(key) = shard.layer.get(expanded).filter(|_| listed < ROUND).map(|&key| key.into()) {
+            while listed < ROUND
+                && let Some(&key) = shard.layer.get(expanded)
+            {
+                let key = key.into();
                 self.packing.unpack(key, &mut at);
                 let sum = relaxed.sum(&at, &mut indices);
                 if seeks_goal && sum == 0 {
@@ -238,7 +265,8 @@ impl Layers {
                     }
                 }
                 mover.for_each(&at, &mut ticker, |piece, to| {
-                    if relaxed.after(sum, &indices, piece, at[piece], to).0 < too_far {
+                    let (sum_after, _) = relaxed.after(sum, &indices, piece, at[piece], to);
+                    if sum_after < too_far {
                         let next = self.packing.after(key, &at, piece, to);
                         successors[shard_of(next)].push(K::of(next));
                         listed += 1;
@@ -248,10 +276,11 @@ impl Layers {
             }
             shard.expanded = expanded;
         }
-        memory.resize(successors.iter().map(|list| list.capacity() * size_of::<K>()).sum()).map(|()| false)
+        memory.resize(successors.iter().map(|list| list.capacity() * size_of::<K>()).sum())?;
+        Ok(false)
     }
 }
 
 fn any(results: impl IntoIterator<Item = Result<bool, Stop>>) -> Result<bool, Stop> {
-    results.into_iter().try_fold(false, |any, own| Ok(any | own?))
+    results.into_iter().try_fold(false, |any, result| Ok(any | result?))
 }

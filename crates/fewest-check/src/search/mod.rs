@@ -26,7 +26,7 @@ use layers::Layers;
 use relaxed::Relaxed;
 
 /// The positions that are spent on a first look, and on a forecast.
-const GLANCE: u64 = 100_000;
+const FIRST_LOOK: u64 = 100_000;
 
 pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budget: &Budget) -> Result<Proof, Doubt> {
     let (bound, proof) = match *evidence {
@@ -41,9 +41,10 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
         return Ok(proof);
     }
     let goes_by_lanes = puzzle.board.network().is_some() && !features.are_within(scope::RELAXED);
-    let ending = match goes_by_lanes && features.are_within(scope::CHEAPEST) {
-        true => cheapest::search(puzzle, bound, budget)?,
-        false => by_moves(puzzle, evidence, bound, threads, budget)?,
+    let ending = if goes_by_lanes && features.are_within(scope::CHEAPEST) {
+        cheapest::search(puzzle, bound, budget)?
+    } else {
+        by_moves(puzzle, evidence, bound, threads, budget)?
     };
     match ending {
         Ending::Cleared(_) => Ok(proof),
@@ -69,7 +70,7 @@ fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, threads: usize, bu
             layers.arrangements() <= 4.0 * layers::MOST as f64 || puzzle.features().has(Feature::Blocks)
         }
     });
-    match layers.as_ref().map(|layers| layers.search((&forward, backward.as_ref()), bound, GLANCE, budget)) {
+    match layers.as_ref().map(|layers| layers.search(&forward, backward.as_ref(), bound, FIRST_LOOK, budget)) {
         None if !descent::applies(puzzle) => return Ok(Ending::TooLarge),
         None | Some(Ok(Ending::TooLarge)) => forward.join_pieces(budget)?,
         Some(ending) => return ending,
@@ -82,8 +83,10 @@ fn by_moves(puzzle: &Finite, evidence: &Searched, bound: u64, threads: usize, bu
         }
     }
     let Some(layers) = layers else { return Ok(Ending::TooLarge) };
-    backward.iter_mut().try_for_each(|backward| backward.join_pieces(budget))?;
-    let attempt = |bound, most| layers.search((&forward, backward.as_ref()), bound, most, budget);
+    if let Some(backward) = &mut backward {
+        backward.join_pieces(budget)?;
+    }
+    let attempt = |bound, most| layers.search(&forward, backward.as_ref(), bound, most, budget);
     // Layers grow ever more slowly, so their forecast errs on the high side.
     if fits {
         attempt(bound, layers::MOST)
@@ -101,7 +104,8 @@ fn unless_hopeless(
     most: u64,
     margin: f64,
 ) -> Result<Ending, Stop> {
-    let (mut before, mut spent) = (1, 0);
+    let mut before = 1;
+    let mut spent = 0;
     // By twos, since on many boards all plans have one parity.
     for steps_left in (1..=bound.saturating_sub(start.saturating_add(1)) / 2).rev() {
         let size = match attempt(bound - 2 * steps_left, most / 10)? {
@@ -109,8 +113,10 @@ fn unless_hopeless(
             ending => return Ok(ending),
         };
         spent += size;
-        if spent > GLANCE.max(most / 1000) {
-            if size as f64 * (size as f64 / before as f64).powf(steps_left as f64) > margin * most as f64 {
+        if spent > FIRST_LOOK.max(most / 1000) {
+            let growth = size as f64 / before as f64;
+            let forecast = size as f64 * growth.powf(steps_left as f64);
+            if forecast > margin * most as f64 {
                 return Ok(Ending::TooLarge);
             }
             break;

@@ -35,7 +35,8 @@ pub(super) struct Moves {
 
 impl Mobility {
     fn new(relaxed: &Relaxed<'_>, label: &Label, budget: &Budget) -> Result<Mobility, Stop> {
-        let (Relaxed { puzzle, cells, numbers, .. }, size) = (relaxed, label.offsets().len());
+        let Relaxed { puzzle, cells, numbers, .. } = relaxed;
+        let size = label.offsets().len();
         let motions =
             if puzzle.board.grid().is_some() { puzzle.setting.rules[label.rule as usize].motions() } else { &[] };
         let (leaps, slides): (Vec<&Motion>, _) = motions.iter().partition(|motion| motion.gait.leaps());
@@ -43,8 +44,10 @@ impl Mobility {
             Some(numbers[puzzle.shift(puzzle.board.grid()?, label, cell, motion.dx, motion.dy)? as usize])
         };
         let slides = slides.iter().map(|motion| (motion, vec![FAR; cells.len()]));
-        let (mut slides, mut ticker) = (slides.collect::<Vec<_>>(), budget.ticker());
-        let (mut leaps_from, mut bodies) = (vec![Vec::new(); cells.len()], vec![FAR; size * cells.len()]);
+        let mut slides = slides.collect::<Vec<_>>();
+        let mut ticker = budget.ticker();
+        let mut leaps_from = vec![Vec::new(); cells.len()];
+        let mut bodies = vec![FAR; size * cells.len()];
         for (number, &cell) in cells.iter().enumerate().filter(|(_, cell)| puzzle.fits(label, **cell)) {
             ticker.spend(size * (1 + motions.len()))?;
             leaps_from[number] = match &puzzle.board {
@@ -54,9 +57,12 @@ impl Mobility {
                 }
                 FiniteBoard::Grid(_) => leaps.iter().filter_map(|motion| next(cell, motion)).collect(),
             };
-            slides.iter_mut().for_each(|(motion, ahead)| ahead[number] = next(cell, motion).unwrap_or(FAR));
-            let body = bodies[size * number..].iter_mut().zip(puzzle.body(label, cell));
-            body.for_each(|(own, cell)| *own = numbers[cell as usize]);
+            for (motion, ahead) in &mut slides {
+                ahead[number] = next(cell, motion).unwrap_or(FAR);
+            }
+            for (entry, covered) in bodies[size * number..].iter_mut().zip(puzzle.body(label, cell)) {
+                *entry = numbers[covered as usize];
+            }
         }
         let slides = slides.into_iter().map(|(motion, ahead)| (motion.gait, ahead)).collect();
         let is_exit = cells.iter().map(|&cell| label.leaves_at(cell)).collect();
@@ -71,7 +77,9 @@ impl Mobility {
     /// Visits the cells that one move reaches.
     #[inline]
     fn reach(&self, from: u32, has_room: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
-        self.leaps[from as usize].iter().filter(|&&to| has_room(to)).for_each(|&to| visit(to));
+        for &to in self.leaps[from as usize].iter().filter(|&&to| has_room(to)) {
+            visit(to);
+        }
         for (gait, ahead) in &self.slides {
             let mut last = from;
             while ahead[last as usize] != FAR && has_room(ahead[last as usize]) {
@@ -89,7 +97,8 @@ impl Mobility {
 
 impl Moves {
     pub(super) fn new(relaxed: &Relaxed<'_>, budget: &Budget) -> Result<Moves, Stop> {
-        let (puzzle, len) = (relaxed.puzzle, relaxed.cells.len());
+        let puzzle = relaxed.puzzle;
+        let len = relaxed.cells.len();
         let for_cell = |label: &Label| {
             64 + 4 * (label.offsets().len() + puzzle.setting.rules[label.rule as usize].motions().len())
         };
@@ -98,28 +107,33 @@ impl Moves {
             relaxed.movers().map(|label| Mobility::new(relaxed, label, budget)).collect::<Result<Vec<_>, _>>()?;
         let covered: usize = (0..puzzle.pieces.len()).map(|piece| puzzle.label_of(piece).offsets().len()).sum();
         let needs_plain = !puzzle.features().are_within(scope::LEAPS_AND_SLIDES);
-        let beside = (!needs_plain && len < covered + puzzle.pieces.len() / 2).then(|| {
-            let mut beside = vec![Vec::new(); len];
-            for (own, from) in mobilities.iter().flat_map(|own| (0..len).map(move |from| (own, from))) {
-                let slides = own.slides.iter().map(|(_, ahead)| &ahead[from]).filter(|&&to| to != FAR);
-                for &to in own.leaps[from].iter().chain(slides) {
-                    own.body(from as u32)
-                        .iter()
-                        .zip(own.body(to))
-                        .for_each(|(&from, &to)| beside[to as usize].push(from));
-                }
-            }
-            for cells in &mut beside {
-                cells.sort_unstable();
-                cells.dedup();
-            }
-            beside
-        });
+        let has_few_holes = len < covered + puzzle.pieces.len() / 2;
+        let beside = (!needs_plain && has_few_holes).then(|| cells_beside(&mobilities, len));
         Ok(Moves { mobilities, beside, needs_plain, _memory })
     }
 }
 
-/// One thread's room to list moves in.
+/// For each cell, those from which one offset of any rule takes some part of a piece to it.
+fn cells_beside(mobilities: &[Mobility], len: usize) -> Vec<Vec<u32>> {
+    let mut beside = vec![Vec::new(); len];
+    for mobility in mobilities {
+        for from in 0..len {
+            let slides = mobility.slides.iter().map(|(_, ahead)| &ahead[from]).filter(|&&to| to != FAR);
+            for &to in mobility.leaps[from].iter().chain(slides) {
+                for (&left, &entered) in mobility.body(from as u32).iter().zip(mobility.body(to)) {
+                    beside[entered as usize].push(left);
+                }
+            }
+        }
+    }
+    for cells in &mut beside {
+        cells.sort_unstable();
+        cells.dedup();
+    }
+    beside
+}
+
+/// One thread's buffers to list moves in.
 pub(super) struct Mover<'a> {
     relaxed: &'a Relaxed<'a>,
     moves: &'a Moves,
@@ -135,18 +149,21 @@ pub(super) struct Mover<'a> {
 impl<'a> Mover<'a> {
     /// There must be no more than 128 pieces.
     pub(super) fn new(relaxed: &'a Relaxed<'a>, moves: &'a Moves) -> Mover<'a> {
-        let (pieces, len) = (0..relaxed.puzzle.pieces.len(), relaxed.cells.len());
+        let pieces = 0..relaxed.puzzle.pieces.len();
+        let len = relaxed.cells.len();
         let mobilities = pieces.map(|piece| &moves.mobilities[relaxed.mobility_of(piece)]).collect();
         Mover { relaxed, moves, mobilities, on: apart(EMPTY, len), reached: apart(0, 0), is_reached: apart(false, len) }
     }
 
-    /// Returns the pieces that are still on the board.
+    /// Marks the cells that each piece covers. Returns a bit for each piece that is still on the board.
     #[inline]
-    fn paint(&mut self, at: &[u32], colour: impl Fn(usize) -> u8) -> u128 {
+    fn mark_bodies(&mut self, at: &[u32], mark: impl Fn(usize) -> u8) -> u128 {
         let mut present = 0;
-        for (piece, (own, &cell)) in self.mobilities.iter().zip(at).enumerate() {
-            if !own.is_exit[cell as usize] {
-                own.body(cell).iter().for_each(|&cell| self.on[cell as usize] = colour(piece));
+        for (piece, (mobility, &cell)) in self.mobilities.iter().zip(at).enumerate() {
+            if !mobility.is_exit[cell as usize] {
+                for &cell in mobility.body(cell) {
+                    self.on[cell as usize] = mark(piece);
+                }
                 present |= 1 << piece;
             }
         }
@@ -161,7 +178,8 @@ impl<'a> Mover<'a> {
         ticker: &mut Ticker<'_>,
         mut visit: impl FnMut(usize, u32),
     ) -> Result<(), Stop> {
-        let (Relaxed { puzzle, cells, numbers, .. }, mut movable) = (self.relaxed, self.paint(at, |piece| piece as u8));
+        let Relaxed { puzzle, cells, numbers, .. } = self.relaxed;
+        let mut movable = self.mark_bodies(at, |piece| piece as u8);
         if let Some(beside) = &self.moves.beside {
             let near = beside.iter().zip(&self.on).filter(|(_, on)| **on == EMPTY).flat_map(|(cells, _)| cells);
             movable = near.fold(0, |all, &cell| all | 1u128.checked_shl(self.on[cell as usize].into()).unwrap_or(0));
@@ -173,33 +191,49 @@ impl<'a> Mover<'a> {
         let Mover { on, reached, is_reached, .. } = self;
         while movable != 0 {
             let piece = movable.trailing_zeros() as usize;
-            let (own, mut done) = (self.mobilities[piece], 0);
-            let has_room = |to: u32| own.body(to).iter().all(|&cell| [EMPTY, piece as u8].contains(&on[cell as usize]));
+            let mobility = self.mobilities[piece];
+            let mut done = 0;
+            let has_room =
+                |to: u32| mobility.body(to).iter().all(|&cell| [EMPTY, piece as u8].contains(&on[cell as usize]));
             reached.push(at[piece]);
             is_reached[at[piece] as usize] = true;
-            while let Some(&from) = reached.get(done).filter(|_| done == 0 || puzzle.setting.count.joins_runs()) {
-                let mut arrive =
-                    |to: u32| reached.extend((!std::mem::replace(&mut is_reached[to as usize], true)).then_some(to));
+            while let Some(&from) = reached.get(done) {
+                let mut arrive = |to: u32| {
+                    if !is_reached[to as usize] {
+                        is_reached[to as usize] = true;
+                        reached.push(to);
+                    }
+                };
                 match &mut plain {
-                    _ if own.is_exit[from as usize] => {}
-                    None => own.reach(from, has_room, arrive),
+                    _ if mobility.is_exit[from as usize] => {}
+                    None => mobility.reach(from, has_room, arrive),
                     Some(plain) => {
                         let origin = plain.put(*puzzle, piece, cells[from as usize]);
                         puzzle.reach(plain, piece, |to| {
-                            Some(numbers[to as usize]).into_iter().filter(|&to| has_room(to)).for_each(&mut arrive)
+                            let to = numbers[to as usize];
+                            if has_room(to) {
+                                arrive(to);
+                            }
                         });
                         plain.put(*puzzle, piece, origin);
                         ticker.spend(64)?;
                     }
                 }
+                if !puzzle.setting.count.joins_runs() {
+                    break;
+                }
                 done += 1;
             }
             ticker.spend(reached.len())?;
-            reached[1..].iter().for_each(|&to| visit(piece, to));
-            reached.drain(..).for_each(|cell| is_reached[cell as usize] = false);
+            for &to in &reached[1..] {
+                visit(piece, to);
+            }
+            for cell in reached.drain(..) {
+                is_reached[cell as usize] = false;
+            }
             movable &= movable - 1;
         }
-        self.paint(at, |_| EMPTY);
+        self.mark_bodies(at, |_| EMPTY);
         Ok(())
     }
 }

@@ -51,17 +51,20 @@ impl Components {
             }
             cell
         }
-        let (len, mut ticker) = (relaxed.cells.len(), budget.ticker());
+        let len = relaxed.cells.len();
+        let mut ticker = budget.ticker();
         let mut parents: Vec<u32> = (0..len as u32).collect();
         for (cell, sources) in (0..).zip(&relaxed.sources[mobility]) {
             ticker.spend(1 + sources.len())?;
             for &source in sources {
-                let (one, other) = (root(&mut parents, cell), root(&mut parents, source));
+                let one = root(&mut parents, cell);
+                let other = root(&mut parents, source);
                 parents[one.max(other) as usize] = one.min(other);
             }
         }
         let of: Vec<u32> = (0..len as u32).map(|cell| root(&mut parents, cell)).collect();
-        let (mut sizes, mut digits) = (vec![u32::from(label.exit.is_some()); len], vec![0; len]);
+        let mut sizes = vec![u32::from(label.exit.is_some()); len];
+        let mut digits = vec![0; len];
         for cell in (0..len).filter(|&cell| !label.leaves_at(relaxed.cells[cell])) {
             digits[cell] = sizes[of[cell] as usize];
             sizes[of[cell] as usize] += 1;
@@ -72,12 +75,15 @@ impl Components {
 
 /// The classes, with those joined that move alike and must all end within the same cells.
 fn roles(puzzle: &Finite) -> Vec<Vec<usize>> {
-    let (mut roles, mut numbers, sees_sides) =
-        (Vec::<Vec<usize>>::new(), FxHashMap::default(), puzzle.setting.sees_sides());
+    let mut roles = Vec::<Vec<usize>>::new();
+    let mut numbers = FxHashMap::default();
+    let sees_sides = puzzle.setting.sees_sides();
     let targets = |piece: usize| puzzle.targets_of(piece).collect::<Vec<_>>();
     for class in puzzle.setting.classes() {
-        let (label, first) = (puzzle.label_of(class.start), targets(class.start));
-        let is_loose = first.iter().all(|own| own.fixed().is_none()) && class.clone().all(|own| targets(own) == first);
+        let label = puzzle.label_of(class.start);
+        let first = targets(class.start);
+        let is_loose =
+            first.iter().all(|target| target.fixed().is_none()) && class.clone().all(|piece| targets(piece) == first);
         let role = (label.mobility(), sees_sides.then_some(label.side), first);
         let number = if is_loose { *numbers.entry(role).or_insert(roles.len()) } else { roles.len() };
         roles.resize(roles.len().max(number + 1), Vec::new());
@@ -89,28 +95,35 @@ fn roles(puzzle: &Finite) -> Vec<Vec<usize>> {
 impl Packing {
     /// `None` if a position takes too many bits.
     pub(super) fn new(relaxed: &Relaxed<'_>, budget: &Budget) -> Result<Option<Packing>, Stop> {
-        let (puzzle, start) = (relaxed.puzzle, relaxed.start());
+        let puzzle = relaxed.puzzle;
+        let start = relaxed.start();
         if start.len() > Key::BITS as usize {
             return Ok(None);
         }
         let _memory = budget.reserve(20 * relaxed.cells.len() * relaxed.sources.len())?;
         let of = |(mobility, label)| Components::new(relaxed, mobility, label, budget);
         let components = relaxed.movers().enumerate().map(of).collect::<Result<Vec<_>, _>>()?;
-        let (mut kinds, mut kind_of, mut shift) = (Vec::new(), vec![usize::MAX; start.len()], 0);
+        let mut kinds = Vec::new();
+        let mut kind_of = vec![usize::MAX; start.len()];
+        let mut shift = 0;
         for role in roles(puzzle) {
-            let (label, mobility) = (puzzle.label_of(role[0]), relaxed.mobility_of(role[0]));
+            let label = puzzle.label_of(role[0]);
+            let mobility = relaxed.mobility_of(role[0]);
             let of = |cell: u32| components[mobility].of[cell as usize];
             while let Some(&first) = role.iter().find(|&&piece| kind_of[piece] == usize::MAX) {
                 let component = of(start[first]);
                 let pieces: Vec<usize> = role.iter().copied().filter(|&piece| of(start[piece]) == component).collect();
-                pieces.iter().for_each(|&piece| kind_of[piece] = kinds.len());
+                for &piece in &pieces {
+                    kind_of[piece] = kinds.len();
+                }
                 let stays = |&cell: &u32| of(cell) == component && !label.leaves_at(relaxed.cells[cell as usize]);
                 let gone = label
                     .exit
                     .iter()
                     .map(|exit| exit.stands.first().map_or(FAR, |&cell| relaxed.numbers[cell as usize]));
                 let cells: Vec<u32> = gone.chain((0..relaxed.cells.len() as u32).filter(stays)).collect();
-                let (as_bits, as_digits) = (cells.len() as u32, bits_for(cells.len()) * pieces.len() as u32);
+                let as_bits = cells.len() as u32;
+                let as_digits = bits_for(cells.len()) * pieces.len() as u32;
                 let has_digits = label.exit.is_some() || as_digits < as_bits || as_bits > u64::BITS;
                 let digit_bits = has_digits.then(|| bits_for(cells.len()));
                 kinds.push(Kind { pieces, role: role.clone(), mobility, component, cells, shift, digit_bits });
@@ -125,7 +138,8 @@ impl Packing {
 
     /// There are no more positions than this.
     pub(super) fn arrangements(&self) -> f64 {
-        let (mut taken, mut ways) = (FxHashMap::<_, usize>::default(), 1.0);
+        let mut taken = FxHashMap::<_, usize>::default();
+        let mut ways = 1.0;
         for kind in &self.kinds {
             let taken = taken.entry((kind.mobility, kind.component)).or_default();
             for alike in 1..=kind.pieces.len() {
@@ -142,14 +156,17 @@ impl Packing {
         for kind in &self.kinds {
             let Components { of, digits } = &self.components[kind.mobility];
             let cells = kind.role.iter().map(|&piece| at[piece] as usize).filter(|&cell| of[cell] == kind.component);
-            let mut own: Vec<u32> = cells.map(|cell| digits[cell]).collect();
-            own.sort_unstable();
-            if own.len() != kind.pieces.len() {
+            let mut of_kind: Vec<u32> = cells.map(|cell| digits[cell]).collect();
+            of_kind.sort_unstable();
+            if of_kind.len() != kind.pieces.len() {
                 return None;
             }
-            for (place, digit) in (0..).zip(own) {
-                key |=
-                    kind.digit_bits.map_or_else(|| 1 << digit, |bits| Key::from(digit) << (place * bits)) << kind.shift;
+            for (place, digit) in (0..).zip(of_kind) {
+                let field: Key = match kind.digit_bits {
+                    Some(bits) => Key::from(digit) << (place * bits),
+                    None => 1 << digit,
+                };
+                key |= field << kind.shift;
             }
         }
         Some(key)
@@ -161,7 +178,9 @@ impl Packing {
             let mut rest = key >> kind.shift;
             match kind.digit_bits {
                 None => {
-                    kind.pieces.iter().zip(bits(rest as u64)).for_each(|(&piece, digit)| at[piece] = kind.cells[digit])
+                    for (&piece, digit) in kind.pieces.iter().zip(bits(rest as u64)) {
+                        at[piece] = kind.cells[digit];
+                    }
                 }
                 Some(bits) => {
                     for &piece in &kind.pieces {
@@ -175,7 +194,7 @@ impl Packing {
 
     /// The key after a move, where `at` is what `key` unpacks to.
     #[inline]
-    pub(super) fn after(&self, key: Key, at: &[u32], piece: usize, to: u32) -> Key {
+    pub(super) fn after(&self, mut key: Key, at: &[u32], piece: usize, to: u32) -> Key {
         let kind = &self.kinds[self.kind_of[piece]];
         let digit = |cell: u32| self.components[kind.mobility].digits[cell as usize];
         let Some(bits) = kind.digit_bits else {
@@ -183,10 +202,10 @@ impl Packing {
         };
         // One pass of insertion: the larger of two digits is carried on.
         let mut others = kind.pieces.iter().filter(|&&other| other != piece).map(|&other| digit(at[other]));
-        let (mut carried, mut key) = (digit(to), key);
-        for (place, &own) in (0..).zip(&kind.pieces) {
+        let mut carried = digit(to);
+        for (place, &holder) in (0..).zip(&kind.pieces) {
             let other = others.next().unwrap_or(u32::MAX);
-            key ^= Key::from(digit(at[own]) ^ carried.min(other)) << (kind.shift + place * bits);
+            key ^= Key::from(digit(at[holder]) ^ carried.min(other)) << (kind.shift + place * bits);
             carried = carried.max(other);
         }
         key

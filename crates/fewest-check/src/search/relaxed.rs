@@ -17,7 +17,16 @@ use crate::scope;
 pub(super) const FAR: u32 = u32::MAX;
 const LARGEST_TABLE: usize = 1 << 20;
 /// The most moves that are listed, and that are followed for the tables of single pieces.
-const MOST_MOVES: (f64, f64) = (3e7, 1e9);
+const MOST_LISTED: f64 = 3e7;
+const MOST_FOLLOWED: f64 = 1e9;
+
+/// Where a piece stands in the tables.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) group: usize,
+    /// The value of its digit in the group's index.
+    weight: usize,
+}
 
 pub(super) struct Relaxed<'a> {
     pub(super) puzzle: &'a Finite,
@@ -29,15 +38,16 @@ pub(super) struct Relaxed<'a> {
     pub(super) sources: Vec<Vec<Vec<u32>>>,
     /// By group. An index has the cells of the group's pieces as its digits.
     pub(super) tables: Vec<Arc<[u32]>>,
-    /// By piece: its group, and the value of its digit.
-    pub(super) places: Vec<(usize, usize)>,
+    /// By piece.
+    pub(super) places: Vec<Place>,
     memory: Reservation,
 }
 
 impl<'a> Relaxed<'a> {
     /// Each piece is a group. `None` if that is already too much work, or the puzzle is out of scope.
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Relaxed<'a>>, Stop> {
-        let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
+        let setting = &puzzle.setting;
+        let len = puzzle.board.cell_count();
         let mobilities = setting.mobilities();
         let firsts = mobilities.firsts.clone();
         let moves = match &puzzle.board {
@@ -51,26 +61,35 @@ impl<'a> Relaxed<'a> {
                 len as f64 * motions.map(|motion| f64::from(longest(motion.gait))).sum::<f64>()
             }
         };
-        if !puzzle.features().are_within(scope::RELAXED)
-            || moves > MOST_MOVES.0
-            || moves * setting.labels.len() as f64 > MOST_MOVES.1
-        {
+        let is_too_much = moves > MOST_LISTED || moves * setting.labels.len() as f64 > MOST_FOLLOWED;
+        if is_too_much || !puzzle.features().are_within(scope::RELAXED) {
             return Ok(None);
         }
         let for_cell = 12 + 48 * firsts.len() + 4 * setting.labels.len();
         let memory = budget
             .reserve(8 * moves as usize + for_cell * len + 4 * puzzle.board.slots() + 32 * puzzle.pieces.len())?;
-        let (cells, mut numbers) = (puzzle.board.cells().collect::<Vec<_>>(), vec![FAR; puzzle.board.slots()]);
-        (0..).zip(&cells).for_each(|(number, &cell)| numbers[cell as usize] = number);
-        let (sources, tables, places) = (Vec::new(), Vec::new(), Vec::new());
-        let mut relaxed = Relaxed { puzzle, cells, numbers, mobilities, sources, tables, places, memory };
+        let cells = puzzle.board.cells().collect::<Vec<_>>();
+        let mut numbers = vec![FAR; puzzle.board.slots()];
+        for (number, &cell) in (0..).zip(&cells) {
+            numbers[cell as usize] = number;
+        }
+        let mut relaxed = Relaxed {
+            puzzle,
+            cells,
+            numbers,
+            mobilities,
+            sources: Vec::new(),
+            tables: Vec::new(),
+            places: Vec::new(),
+            memory,
+        };
         relaxed.sources = firsts.iter().map(|&label| relaxed.list_sources(label, budget)).collect::<Result<_, _>>()?;
         for class in setting.classes() {
             let table =
                 relaxed.table(&[relaxed.mobility_of(class.start)], relaxed.goals_of(class.clone(), budget)?, budget)?;
             for piece in class {
                 relaxed.tables.push(table.clone());
-                relaxed.places.push((piece, 1));
+                relaxed.places.push(Place { group: piece, weight: 1 });
             }
         }
         Ok(Some(relaxed))
@@ -88,7 +107,9 @@ impl<'a> Relaxed<'a> {
 
     /// The cells on which any goal lets any piece of the class end.
     fn goals_of(&self, class: std::ops::Range<usize>, budget: &Budget) -> Result<Vec<usize>, Stop> {
-        let (mut goals, mut lists, mut ticker) = (Vec::new(), FxHashSet::default(), budget.ticker());
+        let mut goals = Vec::new();
+        let mut lists = FxHashSet::default();
+        let mut ticker = budget.ticker();
         for target in class.flat_map(|piece| self.puzzle.targets_of(piece)) {
             let Some(cells) = target.cells() else { return Ok((0..self.cells.len()).collect()) };
             if target.fixed().is_some() || lists.insert(cells.as_ptr()) {
@@ -100,9 +121,10 @@ impl<'a> Relaxed<'a> {
     }
 
     fn list_sources(&self, label: u32, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
-        let own = &self.puzzle.setting.labels[label as usize];
-        let may_enter = |cell: &u32| self.puzzle.fits(own, *cell);
-        let (mut all, mut ticker) = (Vec::new(), budget.ticker());
+        let mover = &self.puzzle.setting.labels[label as usize];
+        let may_enter = |cell: &u32| self.puzzle.fits(mover, *cell);
+        let mut all = Vec::new();
+        let mut ticker = budget.ticker();
         for &cell in &self.cells {
             let mut sources = Vec::new();
             match &self.puzzle.board {
@@ -112,7 +134,7 @@ impl<'a> Relaxed<'a> {
                 }
                 FiniteBoard::Grid(grid) => {
                     for motion in self.puzzle.setting.rule(label).motions() {
-                        let back = |cell: &u32| self.puzzle.shift(grid, own, *cell, -motion.dx, -motion.dy);
+                        let back = |cell: &u32| self.puzzle.shift(grid, mover, *cell, -motion.dx, -motion.dy);
                         let mut ray = std::iter::successors(back(&cell), back);
                         match motion.gait {
                             Gait::Leap => sources.extend(ray.next()),
@@ -123,8 +145,10 @@ impl<'a> Relaxed<'a> {
                     }
                 }
             }
-            ticker.spend((1 + sources.len()) * own.offsets().len())?;
-            sources.iter_mut().for_each(|source| *source = self.numbers[*source as usize]);
+            ticker.spend((1 + sources.len()) * mover.offsets().len())?;
+            for source in &mut sources {
+                *source = self.numbers[*source as usize];
+            }
             all.push(sources);
         }
         Ok(all)
@@ -132,13 +156,20 @@ impl<'a> Relaxed<'a> {
 
     /// The cost of each placement of pieces with these rules, by breadth-first search back from `goals`.
     fn table(&self, rules: &[usize], goals: Vec<usize>, budget: &Budget) -> Result<Arc<[u32]>, Stop> {
-        let (len, mut ticker) = (self.cells.len(), budget.ticker());
+        let len = self.cells.len();
+        let mut ticker = budget.ticker();
         let weights: Vec<usize> = (0..rules.len() as u32).map(|digit| len.pow(digit)).collect();
-        let (mut costs, mut at) = (vec![FAR; len.pow(rules.len() as u32)], vec![0; rules.len()]);
-        goals.iter().for_each(|&goal| costs[goal] = 0);
-        let (mut queue, mut done) = (goals, 0);
+        let mut costs = vec![FAR; len.pow(rules.len() as u32)];
+        let mut at = vec![0; rules.len()];
+        for &goal in &goals {
+            costs[goal] = 0;
+        }
+        let mut queue = goals;
+        let mut done = 0;
         while let Some(&index) = queue.get(done) {
-            at.iter_mut().zip(&weights).for_each(|(cell, &weight)| *cell = index as u32 / weight as u32 % len as u32);
+            for (cell, &weight) in at.iter_mut().zip(&weights) {
+                *cell = index as u32 / weight as u32 % len as u32;
+            }
             // Runs are only counted for single pieces, which need one at most.
             let cost = if self.puzzle.setting.count.joins_runs() { 1 } else { costs[index] + 1 };
             for ((&cell, &rule), &weight) in at.iter().zip(rules).zip(&weights) {
@@ -159,7 +190,8 @@ impl<'a> Relaxed<'a> {
 
     /// Puts pieces with fixed goals that are near each other into larger groups. Call it once.
     pub(super) fn join_pieces(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let (Finite { setting, pieces, .. }, len) = (self.puzzle, self.cells.len());
+        let Finite { setting, pieces, .. } = self.puzzle;
+        let len = self.cells.len();
         let size = if setting.count.is_per_move() && self.puzzle.choices.is_empty() {
             LARGEST_TABLE.ilog(len.max(2)) as usize
         } else {
@@ -174,18 +206,22 @@ impl<'a> Relaxed<'a> {
         {
             let mut group = vec![last];
             while group.len() < size && !left.is_empty() {
-                let distance = |goal: usize| group.iter().map(|own| u64::from(self.tables[own.0][goal])).sum::<u64>();
+                let distance =
+                    |goal: usize| group.iter().map(|&(piece, _)| u64::from(self.tables[piece][goal])).sum::<u64>();
                 left.sort_by_key(|&(_, goal)| std::cmp::Reverse(distance(goal)));
                 group.extend(left.pop());
             }
             self.memory.grow(4 * len.pow(group.len() as u32))?;
             let _scratch = budget.reserve(12 * len.pow(group.len() as u32))?;
-            let rules: Vec<usize> = group.iter().map(|own| self.mobility_of(own.0)).collect();
-            let home = group.iter().rfold(0, |index, own| index * len + own.1);
-            for (digit, own) in (0..).zip(&group) {
-                (self.places[own.0], self.tables[own.0]) = ((last.0, len.pow(digit)), Arc::new([0]));
+            let rules: Vec<usize> = group.iter().map(|&(piece, _)| self.mobility_of(piece)).collect();
+            let home = group.iter().rfold(0, |index, &(_, goal)| index * len + goal);
+            // The group takes the place of its first piece, and the others' tables add nothing any more.
+            let (leader, _) = last;
+            for (digit, &(piece, _)) in (0..).zip(&group) {
+                self.places[piece] = Place { group: leader, weight: len.pow(digit) };
+                self.tables[piece] = Arc::new([0]);
             }
-            self.tables[last.0] = self.table(&rules, vec![home], budget)?;
+            self.tables[leader] = self.table(&rules, vec![home], budget)?;
         }
         Ok(())
     }
@@ -198,15 +234,18 @@ impl<'a> Relaxed<'a> {
     pub(super) fn sum(&self, at: &[u32], indices: &mut Vec<usize>) -> u64 {
         indices.clear();
         indices.resize(self.tables.len(), 0);
-        self.places.iter().zip(at).for_each(|(&(group, weight), &cell)| indices[group] += weight * cell as usize);
+        for (place, &cell) in self.places.iter().zip(at) {
+            indices[place.group] += place.weight * cell as usize;
+        }
         self.tables.iter().zip(&*indices).map(|(table, &index)| u64::from(table[index])).sum()
     }
 
     /// The sum after a move, and the new index of the piece's group.
     #[inline]
     pub(super) fn after(&self, sum: u64, indices: &[usize], piece: usize, from: u32, to: u32) -> (u64, usize) {
-        let (group, weight) = self.places[piece];
-        let (table, index) = (&self.tables[group], indices[group] - from as usize * weight + to as usize * weight);
+        let Place { group, weight } = self.places[piece];
+        let table = &self.tables[group];
+        let index = indices[group] - from as usize * weight + to as usize * weight;
         (sum - u64::from(table[indices[group]]) + u64::from(table[index]), index)
     }
 

@@ -40,12 +40,21 @@ pub(super) fn confirm_ring(region: &Region<'_>, ring: &[Cell], pieces: &[Standin
 
 /// The rotation that sorts first. A candidate that loses after some equal items takes as many later ones with it.
 fn least_rotation(mut items: Vec<u32>) -> Vec<u32> {
-    let (len, mut first, mut second, mut equal) = (items.len(), 0, 1, 0);
+    let len = items.len();
+    let mut first = 0;
+    let mut second = 1;
+    let mut equal = 0;
     while first < len && second < len && equal < len {
         match items[(first + equal) % len].cmp(&items[(second + equal) % len]) {
             std::cmp::Ordering::Equal => equal += 1,
-            std::cmp::Ordering::Greater => (first, equal) = (first + equal + 1, 0),
-            std::cmp::Ordering::Less => (second, equal) = (second + equal + 1, 0),
+            std::cmp::Ordering::Greater => {
+                first += equal + 1;
+                equal = 0;
+            }
+            std::cmp::Ordering::Less => {
+                second += equal + 1;
+                equal = 0;
+            }
         }
         second += usize::from(first == second);
     }
@@ -126,7 +135,8 @@ pub(super) fn confirm_seven(region: &Region<'_>, cells: &[Cell]) -> Result<(), D
 fn steps_from(region: &Region<'_>, origin: usize) -> Result<Vec<usize>, Doubt> {
     let mut steps = vec![usize::MAX; region.cells.len()];
     steps[origin] = 0;
-    let (mut queue, mut ticker) = (std::collections::VecDeque::from([origin]), region.budget.ticker());
+    let mut queue = std::collections::VecDeque::from([origin]);
+    let mut ticker = region.budget.ticker();
     while let Some(vertex) = queue.pop_front() {
         ticker.tick()?;
         for next in region.beside(vertex) {
@@ -152,8 +162,8 @@ impl<'a> Bicomponent<'a> {
         let named: FxHashSet<usize> = vertices.iter().copied().collect();
         let second = region.beside(vertices[0]).find(|next| named.contains(next));
         let bicomponent = Bicomponent::holding(region, vertices[0], second.ok_or_else(|| Doubt::False(refusal()))?)?;
-        let is_same =
-            bicomponent.vertices.len() == vertices.len() && bicomponent.vertices.iter().all(|own| named.contains(own));
+        let is_same = bicomponent.vertices.len() == vertices.len()
+            && bicomponent.vertices.iter().all(|vertex| named.contains(vertex));
         require(is_same, refusal)?;
         Ok(bicomponent)
     }
@@ -163,14 +173,19 @@ impl<'a> Bicomponent<'a> {
     fn holding(region: &'a Region<'a>, first: usize, second: usize) -> Result<Bicomponent<'a>, Doubt> {
         require(region.beside(first).any(|next| next == second), || "its two cells are no neighbours".to_owned())?;
         let len = region.cells.len();
-        let (mut depth, mut parent, mut found) = (vec![None; len], vec![first; len], Vec::new());
+        let mut depth = vec![None; len];
+        let mut parent = vec![first; len];
+        let mut found = Vec::new();
         depth[first] = Some(0u32);
-        let (mut pending, mut ticker) = (vec![(second as u32, first as u32)], region.budget.ticker());
+        let mut pending = vec![(second as u32, first as u32)];
+        let mut ticker = region.budget.ticker();
         while let Some((vertex, from)) = pending.pop() {
             ticker.tick()?;
-            let (vertex, from) = (vertex as usize, from as usize);
+            let vertex = vertex as usize;
+            let from = from as usize;
             if depth[vertex].is_none() {
-                (depth[vertex], parent[vertex]) = (depth[from].map(|depth| depth + 1), from);
+                depth[vertex] = depth[from].map(|depth| depth + 1);
+                parent[vertex] = from;
                 found.push(vertex);
                 let unseen = region.beside(vertex).filter(|&next| depth[next].is_none());
                 pending.extend(unseen.map(|next| (next as u32, vertex as u32)));
@@ -182,7 +197,8 @@ impl<'a> Bicomponent<'a> {
             highest[vertex] = region.beside(vertex).map(|next| depth[next]).fold(highest[vertex], Ord::min);
             highest[parent[vertex]] = highest[parent[vertex]].min(highest[vertex]);
         }
-        let (mut vertices, mut holds) = (vec![first], vec![false; len]);
+        let mut vertices = vec![first];
+        let mut holds = vec![false; len];
         holds[first] = true;
         for vertex in found {
             if vertex == second || (holds[parent[vertex]] && highest[vertex] < depth[parent[vertex]]) {
@@ -220,12 +236,13 @@ impl<'a> Bicomponent<'a> {
             }
             _ => return Err(Doubt::Unchecked("the goal leaves several of those pieces free".to_owned())),
         };
-        let (mut start, steps) = (region.start.clone(), steps_from(region, self.vertices[0])?);
+        let mut start = region.start.clone();
+        let steps = steps_from(region, self.vertices[0])?;
         for position in goals.iter_mut().chain([&mut start]) {
-            let mut hole = position.iter().position(Option::is_none);
-            while let Some(here) = hole {
-                hole = region.beside(here).find(|&next| steps[next] < steps[here]);
-                position.swap(here, hole.unwrap_or(here));
+            let Some(mut hole) = position.iter().position(Option::is_none) else { continue };
+            while let Some(next) = region.beside(hole).find(|&next| steps[next] < steps[hole]) {
+                position.swap(hole, next);
+                hole = next;
             }
         }
         Ok((start, goals))

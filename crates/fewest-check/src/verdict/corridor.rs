@@ -31,7 +31,8 @@ pub(super) fn confirm(region: &Region<'_>, evidence: &Corridor) -> Result<(), Do
     })?;
 
     // What does not fit in some levels does not fit in fewer, so the first cut that may hold the front settles it.
-    let (mut cut, mut end) = (0, far);
+    let mut cut = 0;
+    let mut end = far;
     while cut < end {
         let middle = (cut + end) / 2;
         if may_fit(region, front, |vertex| level[vertex] <= middle)? { end = middle } else { cut = middle + 1 }
@@ -73,10 +74,14 @@ fn may_fit(region: &Region<'_>, pieces: &[usize], inside: impl Fn(usize) -> bool
     region.budget.check()?;
     // How many of each label must take places that are no fixed goals.
     let mut loose = vec![0i64; region.spare.len()];
-    pieces.iter().filter_map(|&vertex| region.start[vertex]).for_each(|label| loose[label as usize] += 1);
+    for label in pieces.iter().filter_map(|&vertex| region.start[vertex]) {
+        loose[label as usize] += 1;
+    }
     let fixed_inside =
         (0..region.cells.len()).filter(|&vertex| inside(vertex)).filter_map(|vertex| region.fixed[vertex]);
-    fixed_inside.for_each(|label| loose[label as usize] -= 1);
+    for label in fixed_inside {
+        loose[label as usize] -= 1;
+    }
     if loose.iter().zip(&region.spare).any(|(loose, spare)| loose > spare) {
         return Ok(false);
     }
@@ -87,7 +92,9 @@ fn may_fit(region: &Region<'_>, pieces: &[usize], inside: impl Fn(usize) -> bool
         if vertices.iter().filter(|&&vertex| inside(vertex)).count() < *demand {
             return Ok(false);
         }
-        vertices.iter().for_each(|&vertex| is_place[vertex] = inside(vertex));
+        for &vertex in vertices {
+            is_place[vertex] = inside(vertex);
+        }
     }
     Ok(zones.iter().map(|(_, demand)| demand).sum::<usize>() <= is_place.iter().filter(|&&place| place).count())
 }

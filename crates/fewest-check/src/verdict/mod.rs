@@ -36,21 +36,23 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Obstacle, budget: &Budget) -> 
             let region = around(&piece.cell)?;
             let label = region.start[region.piece(piece)?];
             let goal = puzzle.board.find(goal).map_err(Doubt::False)?;
-            let own = label.map(|label| &puzzle.pieces[puzzle.setting.labels[label as usize].pieces.clone()]);
-            require(matches!(own, Some([only]) if only.goal.fixed() == Some(&goal)), || {
+            let of_label = label.map(|label| &puzzle.pieces[puzzle.setting.labels[label as usize].pieces.clone()]);
+            require(matches!(of_label, Some([only]) if only.goal.fixed() == Some(&goal)), || {
                 format!("{piece} need not end on that cell")
             })?;
             require(!region.cells.contains(&goal), || format!("{piece} has a path to its goal"))?;
         }
         Obstacle::TooFewPieces { label, cell, pieces, goals } => {
-            let (region, label) = (around(cell)?, Some(find_label(puzzle, label)?));
+            let region = around(cell)?;
+            let label = Some(find_label(puzzle, label)?);
             let count = |labels: &[Option<u32>]| labels.iter().filter(|&&other| other == label).count();
-            let found = (count(&region.start), count(&region.fixed));
-            compare((*pieces, *goals), found, found.0 < found.1)?;
+            let found_pieces = count(&region.start);
+            let found_goals = count(&region.fixed);
+            compare((*pieces, *goals), (found_pieces, found_goals), found_pieces < found_goals)?;
         }
         Obstacle::TooFewGoals { labels, cell, pieces, goals } => {
-            let found = pieces_and_places(&around(cell)?, labels)?;
-            compare((*pieces, *goals), found, found.0 > found.1)?;
+            let (found_pieces, found_goals) = pieces_and_places(&around(cell)?, labels)?;
+            compare((*pieces, *goals), (found_pieces, found_goals), found_pieces > found_goals)?;
         }
         Obstacle::NoHole { piece } => {
             let region = around(&piece.cell)?;
@@ -85,11 +87,15 @@ fn compare(stated: (u64, u64), (pieces, goals): (usize, usize), is_obstacle: boo
 fn pieces_and_places(region: &Region<'_>, names: &[Arc<str>]) -> Result<(usize, usize), Doubt> {
     let labels = names.iter().map(|name| find_label(region.puzzle, name)).collect::<Result<Vec<u32>, Doubt>>()?;
     let mut is_named = vec![false; region.puzzle.setting.labels.len()];
-    labels.iter().for_each(|&label| is_named[label as usize] = true);
+    for &label in &labels {
+        is_named[label as usize] = true;
+    }
     let named = |labels: &[Option<u32>]| labels.iter().flatten().filter(|&&label| is_named[label as usize]).count();
     let mut is_place = vec![false; region.cells.len()];
     for (vertices, _) in region.zones(labels.iter().map(|&label| (label, 1)))? {
-        vertices.into_iter().for_each(|vertex| is_place[vertex] = true);
+        for vertex in vertices {
+            is_place[vertex] = true;
+        }
     }
     Ok((named(&region.start), named(&region.fixed) + is_place.iter().filter(|&&place| place).count()))
 }

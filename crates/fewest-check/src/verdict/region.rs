@@ -28,19 +28,21 @@ impl<'a> Region<'a> {
         let mut memory = budget.reserve(8 * puzzle.board.slots() + 16 * puzzle.setting.labels.len())?;
         let mut vertex_of = vec![None; puzzle.board.slots()];
         vertex_of[cells[0] as usize] = Some(0);
-        let (mut done, mut ticker) = (0, budget.ticker());
+        let mut done = 0;
+        let mut ticker = budget.ticker();
         while let Some(&cell) = cells.get(done) {
             ticker.tick()?;
             done += 1;
             for next in beside(puzzle, cell) {
-                vertex_of[next as usize].get_or_insert_with(|| {
+                if vertex_of[next as usize].is_none() {
+                    vertex_of[next as usize] = Some(cells.len() as u32);
                     cells.push(next);
-                    cells.len() as u32 - 1
-                });
+                }
             }
         }
         memory.grow(128 * cells.len())?;
-        let (mut start, mut fixed) = (vec![None; cells.len()], vec![None; cells.len()]);
+        let mut start = vec![None; cells.len()];
+        let mut fixed = vec![None; cells.len()];
         let mut spare = vec![0; puzzle.setting.labels.len()];
         for piece in &puzzle.pieces {
             ticker.tick()?;
@@ -102,10 +104,13 @@ impl<'a> Region<'a> {
         let mut by_address = FxHashMap::default();
         for (label, demand) in demands {
             let cells = self.last_target(label).cells();
-            by_address.entry(cells.map(<[u32]>::as_ptr)).or_insert((cells, 0)).1 += demand;
+            let (_, total) = by_address.entry(cells.map(<[u32]>::as_ptr)).or_insert((cells, 0));
+            *total += demand;
         }
         let mut by_cells = FxHashMap::default();
-        by_address.into_values().for_each(|(cells, demand)| *by_cells.entry(cells).or_insert(0) += demand);
+        for (cells, demand) in by_address.into_values() {
+            *by_cells.entry(cells).or_insert(0) += demand;
+        }
         let mut ticker = self.budget.ticker();
         let zone = |(cells, demand): (Option<&[u32]>, usize)| {
             let cells = cells.unwrap_or(&self.cells);

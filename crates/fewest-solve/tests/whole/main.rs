@@ -1,3 +1,6 @@
 //! Families of methods at work in the whole solver, with the checker on its answers.
 
+mod answers;
 mod fleet;
+mod obstacle_evidence;
+mod pair_evidence;
