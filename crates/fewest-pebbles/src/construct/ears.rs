@@ -94,7 +94,8 @@ impl<'a> Builder<'a> {
         if self.is_built[vertex as usize] {
             return Ok(());
         }
-        let (head, top) = (self.bicomponents.head(vertex), self.bicomponents.parent(self.bicomponents.head(vertex)));
+        let head = self.bicomponents.head(vertex);
+        let top = self.bicomponents.parent(head);
         if self.bicomponents.hangs_by_bridge(vertex) {
             self.add_leaf(top, vertex);
         } else if self.base[head as usize] == NONE && !self.has_cycle {
@@ -131,16 +132,18 @@ impl<'a> Builder<'a> {
     fn begin_bicomponent(&mut self, top: u32, first: u32) -> Result<(), Stop> {
         let head = self.bicomponents.head(first);
         let cycle = short_cycle(&mut self.flood, self.graph, top, first, |next| self.bicomponents.head(next) == head)?;
-        let (entrance, exit) = (cycle[1], cycle[cycle.len() - 1]);
+        let entrance = cycle[1];
+        let exit = cycle[cycle.len() - 1];
         self.add_leaf(top, entrance);
         self.add_leaf(top, exit);
         let mut base = self.add(Ear { entrance, inner: cycle[2..cycle.len() - 1].to_vec(), exit }, NONE, None);
         // These leaves are junctions only while their ear is there, so what hangs on them rests on that.
-        (self.owner[entrance as usize], self.owner[exit as usize]) = (base, base);
+        self.owner[entrance as usize] = base;
+        self.owner[exit as usize] = base;
         // The root has no edge above it, so it keeps a third leaf of this bicomponent: a bare cycle could only turn.
         let is_spare = |&next: &u32| self.bicomponents.head(next) == head && !self.is_built[next as usize];
-        if let Some(spare) =
-            (top == self.bicomponents.root()).then(|| self.graph.neighbours(top).find(is_spare)).flatten()
+        if top == self.bicomponents.root()
+            && let Some(spare) = self.graph.neighbours(top).find(is_spare)
         {
             let Ear { mut inner, exit: entrance, .. } = self.ear_from(top, spare)?;
             let exit = inner.remove(0);
@@ -167,7 +170,8 @@ impl<'a> Builder<'a> {
 
     fn claim(&mut self, vertices: &[u32], part: u32) {
         for &vertex in vertices {
-            (self.is_built[vertex as usize], self.owner[vertex as usize]) = (true, part);
+            self.is_built[vertex as usize] = true;
+            self.owner[vertex as usize] = part;
             for next in self.graph.neighbours(vertex) {
                 if !self.is_built[next as usize] && self.bicomponents.holds(self.bicomponents.head(next), vertex) {
                     self.contacts[next as usize] += 1;
@@ -222,7 +226,9 @@ pub(super) fn seed_cycle(graph: &Graph, origin: u32, budget: &Budget) -> Result<
         };
         match (0..cycle.len()).find_map(chord_from) {
             Some((from, to)) if (to - from) % 2 == 0 => cycle = cycle[from..=to].to_vec(),
-            Some((from, to)) => _ = cycle.drain(from + 1..to),
+            Some((from, to)) => {
+                cycle.drain(from + 1..to);
+            }
             None => return Ok(cycle),
         }
     }
@@ -230,15 +236,18 @@ pub(super) fn seed_cycle(graph: &Graph, origin: u32, budget: &Budget) -> Result<
 
 /// A vertex with three neighbours or more, near the middle of a connected graph that has one.
 pub(super) fn central_junction(graph: &Graph, budget: &Budget) -> Result<u32, Stop> {
-    let mut reach = vec![0; graph.len()];
+    let mut eccentricity = vec![0; graph.len()];
+    // The distance from a few far vertices stands in for that from the farthest of all.
     let mut centre = 0;
     for _ in 0..4 {
         let from_centre = distances(graph, [centre], budget)?;
-        let outpost = graph.vertices().max_by_key(|&vertex| from_centre[vertex as usize]);
-        let from_outpost = distances(graph, outpost, budget)?;
-        reach.iter_mut().zip(from_outpost).for_each(|(reach, distance)| *reach = distance.max(*reach));
+        let farthest = graph.vertices().max_by_key(|&vertex| from_centre[vertex as usize]);
+        let from_farthest = distances(graph, farthest, budget)?;
+        for (eccentricity, distance) in eccentricity.iter_mut().zip(from_farthest) {
+            *eccentricity = distance.max(*eccentricity);
+        }
         let junctions = graph.vertices().filter(|&vertex| graph.adjacent(vertex).len() > 2);
-        centre = junctions.min_by_key(|&vertex| reach[vertex as usize]).expect("a junction");
+        centre = junctions.min_by_key(|&vertex| eccentricity[vertex as usize]).expect("a junction");
     }
     Ok(centre)
 }

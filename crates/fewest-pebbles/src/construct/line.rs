@@ -17,18 +17,20 @@ pub(super) fn slide<'a>(path: &[u32], start: &[u32], goal: &[u32], budget: &'a B
 }
 
 pub(super) fn turn<'a>(ring: &[u32], start: &[u32], goal: &[u32], budget: &'a Budget) -> Result<BareSteps<'a>, Halt> {
-    let (from, to) = (places(ring, start), places(ring, goal));
-    let (len, pieces) = (ring.len() as i64, from.len() as i64);
+    let from = places(ring, start);
+    let to = places(ring, goal);
+    let len = ring.len() as i64;
+    let pieces = from.len() as i64;
     // Unroll the ring. Piece i goes to goal i + shift, and each step of the shift adds `len` to the sum of their ways.
     let targets = |shift: i64| {
         let unrolled = |goal: i64| to[goal.rem_euclid(pieces) as usize] + len * goal.div_euclid(pieces);
         (shift..shift + pieces).map(unrolled).collect::<Vec<i64>>()
     };
-    let drift = to.iter().sum::<i64>() - from.iter().sum::<i64>();
+    let net_way = to.iter().sum::<i64>() - from.iter().sum::<i64>();
     let matches = rotations(&read(ring, start), &read(ring, goal)).into_iter();
     let mut shifts: Vec<i64> =
         matches.flat_map(|shift| [-2, -1, 0, 1].map(|laps| shift as i64 + laps * pieces)).collect();
-    shifts.sort_by_key(|shift| (drift + shift * len).abs());
+    shifts.sort_by_key(|shift| (net_way + shift * len).abs());
     let cost = |targets: &Vec<i64>| targets.iter().zip(&from).map(|(to, from)| (to - from).abs()).sum::<i64>();
     let best = shifts.into_iter().take(4).map(targets).min_by_key(cost).ok_or(Halt::Stuck)?;
     shuffle_along(ring, from, &best, budget)
@@ -43,13 +45,18 @@ fn shuffle_along<'a>(
 ) -> Result<BareSteps<'a>, Halt> {
     let index = |place: i64| place.rem_euclid(line.len() as i64) as usize;
     let mut is_taken = vec![false; line.len()];
-    at.iter().for_each(|&place| is_taken[index(place)] = true);
-    let (mut plan, count) = (BareSteps::new(budget)?, at.len());
+    for &place in &at {
+        is_taken[index(place)] = true;
+    }
+    let mut plan = BareSteps::new(budget)?;
+    let count = at.len();
     let mut pending: Vec<usize> = (0..count).collect();
     while let Some(piece) = pending.pop() {
-        let (origin, way) = (at[piece], (targets[piece] - at[piece]).signum());
+        let origin = at[piece];
+        let way = (targets[piece] - origin).signum();
         while at[piece] != targets[piece] && !is_taken[index(at[piece] + way)] {
-            let (from, to) = (index(at[piece]), index(at[piece] + way));
+            let from = index(at[piece]);
+            let to = index(at[piece] + way);
             plan.push(BareStep { from: line[from], to: line[to] })?;
             is_taken.swap(from, to);
             at[piece] += way;

@@ -32,10 +32,10 @@ pub use whole::{CONSTRUCT, plan, plan_on_lanes};
 /// The ears, the classes and the router's tables. Boards and moves are counted by themselves.
 const BYTES_FOR_VERTEX: usize = 200;
 
-pub struct Planner<'a> {
+pub(crate) struct Planner<'a> {
     budget: &'a Budget,
     /// How many vertices its searches have met.
-    pub visited: u64,
+    pub(crate) visited: u64,
 }
 
 fn unless_stuck<T>(result: Result<T, Halt>) -> Result<Option<T>, Stop> {
@@ -47,12 +47,12 @@ fn unless_stuck<T>(result: Result<T, Halt>) -> Result<Option<T>, Stop> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(budget: &'a Budget) -> Planner<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Planner<'a> {
         Planner { budget, visited: 0 }
     }
 
     /// Moves on a connected graph from `start` to `goal`, which give the kind on each vertex. `None` if there are none.
-    pub fn plan(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Option<BareSteps<'a>>, Stop> {
+    pub(crate) fn plan(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<Option<BareSteps<'a>>, Stop> {
         let _memory = self.budget.reserve(BYTES_FOR_VERTEX * graph.len())?;
         let is_line = graph.vertices().all(|vertex| graph.adjacent(vertex).len() <= 2);
         let dead_end = graph.vertices().find(|&vertex| graph.adjacent(vertex).len() == 1);
@@ -69,7 +69,12 @@ impl<'a> Planner<'a> {
     }
 
     /// Moves that put the kinds of `wanted` on their vertices and leave all else to chance, if a simple way does it.
-    pub fn fetch(&mut self, graph: &'a Graph, start: &[u32], wanted: &[u32]) -> Result<Option<BareSteps<'a>>, Stop> {
+    pub(crate) fn fetch(
+        &mut self,
+        graph: &'a Graph,
+        start: &[u32],
+        wanted: &[u32],
+    ) -> Result<Option<BareSteps<'a>>, Stop> {
         let _memory = self.budget.reserve(BYTES_FOR_VERTEX * graph.len())?;
         let mut targets: Vec<u32> = graph.vertices().filter(|&vertex| wanted[vertex as usize] != NONE).collect();
         // Those that lie deepest among the others go first.
@@ -81,7 +86,7 @@ impl<'a> Planner<'a> {
             router.board.set_closed(&[target], true);
             Ok(())
         });
-        self.visited += router.field.visited + router.board.probe.visited;
+        self.visited += router.from_target.visited + router.board.probe.visited;
         unless_stuck(done.map(|()| router.board.hops))
     }
 
@@ -128,7 +133,9 @@ fn destinations(start: &[u32], goal: &[u32]) -> Vec<usize> {
         vertices
     };
     let mut bound_for: Vec<usize> = (0..start.len()).collect();
-    astray(start).into_iter().zip(astray(goal)).for_each(|(from, to)| bound_for[from] = to);
+    for (from, to) in astray(start).into_iter().zip(astray(goal)) {
+        bound_for[from] = to;
+    }
     bound_for
 }
 

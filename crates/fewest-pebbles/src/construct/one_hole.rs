@@ -18,7 +18,8 @@ fn hole_in(position: &[u32]) -> Result<u32, Halt> {
 
 impl<'a> Planner<'a> {
     pub(super) fn with_one_hole(&mut self, graph: &Graph, start: &[u32], goal: &[u32]) -> Result<BareSteps<'a>, Halt> {
-        let (home, budget) = (hole_in(start)?, self.budget);
+        let home = hole_in(start)?;
+        let budget = self.budget;
         let bicomponents = Biconnected::new(graph, home, budget)?;
         let cyclic = bicomponents.cyclic();
         if cyclic.first().is_some_and(|members| members.len() == graph.len()) {
@@ -28,7 +29,8 @@ impl<'a> Planner<'a> {
         let mut tree = Flood::new(graph, budget);
         tree.search(&[home], |_| true, |_, _| false)?;
         let journey = |mut from: u32, mut to: u32| {
-            let (mut there, mut back) = (vec![from], vec![to]);
+            let mut there = vec![from];
+            let mut back = vec![to];
             while from != to {
                 let (end, walk) =
                     if tree.depth(from) >= tree.depth(to) { (&mut from, &mut there) } else { (&mut to, &mut back) };
@@ -38,13 +40,19 @@ impl<'a> Planner<'a> {
             there.extend(back.iter().rev().skip(1));
             there
         };
-        let (last_stop, mut goal) = (hole_in(goal)?, goal.to_vec());
-        journey(last_stop, home).windows(2).for_each(|pair| goal.swap(pair[0] as usize, pair[1] as usize));
+        let last_stop = hole_in(goal)?;
+        let mut goal = goal.to_vec();
+        for pair in journey(last_stop, home).windows(2) {
+            goal.swap(pair[0] as usize, pair[1] as usize);
+        }
 
-        let (mut plan, mut hole, mut number) = (BareSteps::new(budget)?, home, vec![0; graph.len()]);
+        let mut plan = BareSteps::new(budget)?;
+        let mut hole = home;
+        let mut number = vec![0; graph.len()];
         // Lower bicomponents go first: a bicomponent is then still as it started when the hole comes down to its top.
         for members in cyclic.iter().rev() {
-            let (from, to) = (within(members, start), within(members, &goal));
+            let from = within(members, start);
+            let to = within(members, &goal);
             if from != to {
                 plan.extend(of_hole(&journey(hole, members[0])))?;
                 hole = members[0];
@@ -75,18 +83,22 @@ impl<'a> Planner<'a> {
         // The choices among pieces that are alike came to an odd permutation. Make them again, but for one exchange.
         let names: Vec<u32> =
             (0..).zip(&start).map(|(vertex, &kind)| if kind == NONE { NONE } else { vertex }).collect();
-        let (mut reached, mut named) = (start.clone(), names.clone());
+        let mut reached = start.clone();
+        let mut named = names.clone();
         for &BareStep { from, to } in plan.iter() {
             reached.swap(from as usize, to as usize);
             named.swap(from as usize, to as usize);
         }
         drop(plan);
         let mut named_goal = vec![NONE; goal.len()];
-        destinations(&reached, &goal).into_iter().zip(named).for_each(|(vertex, name)| named_goal[vertex] = name);
+        for (vertex, name) in destinations(&reached, &goal).into_iter().zip(named) {
+            named_goal[vertex] = name;
+        }
         let (first, second) = twins(&goal).ok_or(Halt::Stuck)?;
         named_goal.swap(first, second);
         let (plan, is_done) = self.peel_bicomponent(graph, &cycle, &parts, &names, &named_goal)?;
-        must(is_done).map(|()| plan)
+        must(is_done)?;
+        Ok(plan)
     }
 
     /// A plan, and whether it could sort the core too.

@@ -18,9 +18,13 @@ pub(super) fn along_lanes(
     budget: &Budget,
 ) -> Result<Option<Vec<Step>>, Stop> {
     let mut label_on = vec![None; lanes.len()];
-    puzzle.pieces.iter().for_each(|piece| label_on[piece.start as usize] = Some(piece.label));
-    let (mut steps, mut cycles) = (Vec::new(), FxHashMap::default());
-    let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
+    for piece in &puzzle.pieces {
+        label_on[piece.start as usize] = Some(piece.label);
+    }
+    let mut steps = Vec::new();
+    let mut cycles = FxHashMap::default();
+    let mut memory = budget.reserve(0)?;
+    let mut ticker = budget.ticker();
     for &Step { from, to, .. } in two_way {
         let before = steps.len();
         if lanes.length(from, to).is_some() {
@@ -40,7 +44,9 @@ pub(super) fn along_lanes(
 }
 
 fn play(from: u32, to: u32, label_on: &mut [Option<u32>], steps: &mut Vec<Step>) {
-    steps.extend(label_on[from as usize].map(|label| Step { label, from, to }));
+    if let Some(label) = label_on[from as usize] {
+        steps.push(Step { label, from, to });
+    }
     label_on.swap(from as usize, to as usize);
 }
 

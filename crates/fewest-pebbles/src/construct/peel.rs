@@ -17,6 +17,11 @@ use super::route::Router;
 use super::steps::{BareSteps, undone};
 use crate::feasibility::region::NONE;
 
+/// However many holes there are, a piece is pushed at most so much further to get it off a route.
+const MOST_PUSH_ASIDE: usize = 24;
+/// With more pieces than this for each hole, holes are scarce.
+const PIECES_PER_SCARCE_HOLE: usize = 16;
+
 pub(super) struct Peeler<'a> {
     pub(super) now: Router<'a>,
     pub(super) goal: Recorder<'a>,
@@ -61,7 +66,7 @@ impl<'a> Peeler<'a> {
 
     pub(super) fn finish_ear(&mut self, ear: &Ear) -> Result<(), Halt> {
         let inner = ear.inner.as_slice();
-        self.now.foresight = (self.holes / 4).min(24) as u32;
+        self.now.most_push_aside = (self.holes / 4).min(MOST_PUSH_ASIDE) as u32;
         if inner.len() <= 1 || self.holes > self.reserve + inner.len() {
             // There are holes enough to treat the two halves as dead ends.
             let (first, second) = inner.split_at(inner.len() / 2);
@@ -101,7 +106,7 @@ impl<'a> Peeler<'a> {
 
     /// The whole plan once the two boards agree, and the work that its searches took.
     pub(super) fn into_plan(self) -> Result<(BareSteps<'a>, u64), Stop> {
-        let work = self.now.field.visited + self.now.board.probe.visited + self.goal.probe.visited;
+        let work = self.now.from_target.visited + self.now.board.probe.visited + self.goal.probe.visited;
         let mut hops = self.now.board.hops;
         hops.extend(undone(&self.goal.hops))?;
         Ok((hops, work))
@@ -113,8 +118,8 @@ struct Agenda<'a> {
     parts: &'a [Part],
     kept: usize,
     /// How many parts rest on each, or `NONE` once it has been taken.
-    load: Vec<u32>,
-    /// Parts that have just lost their load.
+    resting_on: Vec<u32>,
+    /// Parts that have just lost the last that rested on them.
     fresh: Vec<usize>,
     ears: BinaryHeap<usize>,
     leaves: BinaryHeap<(u32, usize)>,
@@ -124,17 +129,15 @@ struct Agenda<'a> {
 
 impl<'a> Agenda<'a> {
     fn new(parts: &'a [Part], kept: usize, kinds: usize) -> Agenda<'a> {
-        let mut load = vec![0; parts.len()];
-        parts
-            .iter()
-            .flat_map(|part| part.rests_on)
-            .filter(|&base| base != NONE)
-            .for_each(|base| load[base as usize] += 1);
-        let fresh = (kept..parts.len()).filter(|&part| load[part] == 0).collect();
+        let mut resting_on = vec![0; parts.len()];
+        for base in parts.iter().flat_map(|part| part.rests_on).filter(|&base| base != NONE) {
+            resting_on[base as usize] += 1;
+        }
+        let fresh = (kept..parts.len()).filter(|&part| resting_on[part] == 0).collect();
         Agenda {
             parts,
             kept,
-            load,
+            resting_on,
             fresh,
             ears: BinaryHeap::new(),
             leaves: BinaryHeap::new(),
@@ -143,10 +146,10 @@ impl<'a> Agenda<'a> {
     }
 
     fn release(&mut self, part: usize) {
-        self.load[part] = NONE;
+        self.resting_on[part] = NONE;
         for base in self.parts[part].rests_on.into_iter().filter(|&base| base != NONE).map(|base| base as usize) {
-            self.load[base] -= 1;
-            if self.load[base] == 0 && base >= self.kept {
+            self.resting_on[base] -= 1;
+            if self.resting_on[base] == 0 && base >= self.kept {
                 self.fresh.push(base);
             }
         }
@@ -168,16 +171,17 @@ impl<'a> Agenda<'a> {
                 *entry = part as u32;
             }
         }
-        while self.ears.peek().is_some_and(|&part| self.load[part] == NONE) {
+        while self.ears.peek().is_some_and(|&part| self.resting_on[part] == NONE) {
             self.ears.pop();
         }
         let Some(&outermost) = self.ears.peek() else { return Ok(self.leaves.pop().map(|(_, part)| part)) };
         // Where holes are scarce, fetching one is a large part of the cost, so the piece nearest to the last goes next.
         let Recorder { at, closed, probe, hops, .. } = &mut peeler.now.board;
-        let Some(last) = hops.last().filter(|_| 16 * peeler.holes < peeler.pieces) else { return Ok(Some(outermost)) };
+        let are_holes_scarce = PIECES_PER_SCARCE_HOLE * peeler.holes < peeler.pieces;
+        let Some(last) = hops.last().filter(|_| are_holes_scarce) else { return Ok(Some(outermost)) };
         let wanting = |vertex: u32| {
             let part = *self.wanted_by.get(at[vertex as usize] as usize)? as usize;
-            (*self.load.get(part)? == 0).then_some(part)
+            (*self.resting_on.get(part)? == 0).then_some(part)
         };
         let found = probe.search(&[last.from], |next| !closed[next as usize], |next, _| wanting(next).is_some())?;
         Ok(found.and_then(wanting).or(Some(outermost)))

@@ -28,7 +28,9 @@ pub(super) fn fill(router: &mut Router<'_>, ear: &Ear, kinds: &[u32]) -> Result<
                 router.route(inside, ear.entrance)?;
                 must(router.board.clear(inner[filled], &[ear.entrance])?)?;
             }
-            (0..filled).rev().try_for_each(|index| router.board.hop(inner[index], inner[index + 1]))?;
+            for index in (0..filled).rev() {
+                router.board.hop(inner[index], inner[index + 1])?;
+            }
             router.board.hop(ear.entrance, inner[0])?;
         }
         router.board.set_closed(&inner[filled..=filled], true);
@@ -97,7 +99,9 @@ fn extract(router: &mut Router<'_>, ear: &Ear, filled: usize, mut piece: u32) ->
 fn follow(router: &mut Router<'_>, inner: &[u32], end: usize, piece: u32) -> Result<(), Halt> {
     let board = &mut router.board;
     must(end < inner.len() && inner[end] != piece && board.clear(inner[end], &[piece])?)?;
-    (0..end).rev().try_for_each(|index| board.hop(inner[index], inner[index + 1]))?;
+    for index in (0..end).rev() {
+        board.hop(inner[index], inner[index + 1])?;
+    }
     board.set_closed(&inner[end..=end], true);
     must(board.fill(inner[0], &[piece])?)
 }

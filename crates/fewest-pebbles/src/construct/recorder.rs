@@ -36,7 +36,8 @@ pub(super) struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub(super) fn new(graph: &'a Graph, at: Vec<u32>, budget: &'a Budget) -> Result<Recorder<'a>, Stop> {
         let memory = budget.reserve(32 * graph.len())?;
-        let (closed, probe) = (vec![false; graph.len()], Flood::new(graph, budget));
+        let closed = vec![false; graph.len()];
+        let probe = Flood::new(graph, budget);
         Ok(Recorder { graph, at, closed, hops: BareSteps::new(budget)?, probe, path: Vec::new(), _memory: memory })
     }
 
@@ -51,7 +52,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn set_closed(&mut self, vertices: &[u32], closed: bool) {
-        vertices.iter().for_each(|&vertex| self.closed[vertex as usize] = closed);
+        for &vertex in vertices {
+            self.closed[vertex as usize] = closed;
+        }
     }
 
     #[inline]
@@ -64,7 +67,9 @@ impl<'a> Recorder<'a> {
 
     /// Takes back every move after the first `kept`.
     pub(super) fn rewind(&mut self, kept: usize) {
-        self.hops[kept..].iter().rev().for_each(|hop| self.at.swap(hop.from as usize, hop.to as usize));
+        for hop in self.hops[kept..].iter().rev() {
+            self.at.swap(hop.from as usize, hop.to as usize);
+        }
         self.hops.truncate(kept);
     }
 
@@ -90,7 +95,9 @@ impl<'a> Recorder<'a> {
         let mut free = 0;
         for index in 1..path.len() {
             if !self.is_empty(path[index]) {
-                (free..index).rev().try_for_each(|step| self.hop(path[step + 1], path[step]))?;
+                for step in (free..index).rev() {
+                    self.hop(path[step + 1], path[step])?;
+                }
                 free = index;
             }
         }
@@ -101,17 +108,18 @@ impl<'a> Recorder<'a> {
 
     /// Empties the vertex, if a hole can come without passing `walls`.
     pub(super) fn clear(&mut self, vertex: u32, walls: &[u32]) -> Result<bool, Stop> {
-        match self.nearest(true, &[vertex], walls)? {
-            Some(hole) => self.fetch(hole).map(|_| true),
-            None => Ok(false),
-        }
+        let Some(hole) = self.nearest(true, &[vertex], walls)? else { return Ok(false) };
+        self.fetch(hole)?;
+        Ok(true)
     }
 
     /// Brings the nearest piece to the vertex, if one can come without passing `walls`.
     pub(super) fn fill(&mut self, vertex: u32, walls: &[u32]) -> Result<bool, Stop> {
         let Some(piece) = self.nearest(false, &[vertex], walls)? else { return Ok(false) };
         let path: Vec<u32> = self.probe.back_from(piece).collect();
-        path.windows(2).try_for_each(|pair| self.hop(pair[0], pair[1]))?;
+        for pair in path.windows(2) {
+            self.hop(pair[0], pair[1])?;
+        }
         Ok(true)
     }
 }

@@ -16,9 +16,9 @@ type Vertices = SmallVec<[u32; 8]>;
 pub(super) struct Router<'a> {
     pub(super) board: Recorder<'a>,
     /// Distances from the target.
-    pub(super) field: Flood<'a>,
+    pub(super) from_target: Flood<'a>,
     /// How much further a piece is pushed to get it off the route, where it would be in the way again.
-    pub(super) foresight: u32,
+    pub(super) most_push_aside: u32,
     /// Equal to `trip` on the vertices that the present route cannot avoid.
     on_route: Vec<u32>,
     trip: u32,
@@ -26,26 +26,28 @@ pub(super) struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub(super) fn new(board: Recorder<'a>, budget: &'a Budget) -> Router<'a> {
-        let (field, on_route) = (Flood::new(board.graph, budget), vec![0; board.graph.len()]);
-        Router { board, field, foresight: 0, on_route, trip: 0 }
+        let from_target = Flood::new(board.graph, budget);
+        let on_route = vec![0; board.graph.len()];
+        Router { board, from_target, most_push_aside: 0, on_route, trip: 0 }
     }
 
     /// Where the nearest open piece of this kind to `target` stands.
     pub(super) fn find(&mut self, kind: u32, target: u32) -> Result<u32, Halt> {
         let Recorder { at, closed, .. } = &self.board;
-        let found = self.field.search(&[target], |next| !closed[next as usize], |next, _| at[next as usize] == kind)?;
+        let found =
+            self.from_target.search(&[target], |next| !closed[next as usize], |next, _| at[next as usize] == kind)?;
         found.ok_or(Halt::Stuck)
     }
 
     /// Brings the nearest open piece of this kind to `target`.
     pub(super) fn bring(&mut self, kind: u32, target: u32) -> Result<(), Halt> {
         let piece = self.find(kind, target)?;
-        self.descend(piece, target)
+        self.follow_distances(piece, target)
     }
 
     pub(super) fn route(&mut self, piece: u32, target: u32) -> Result<(), Halt> {
-        self.aim(piece, target)?;
-        self.descend(piece, target)
+        self.measure_from_target(piece, target)?;
+        self.follow_distances(piece, target)
     }
 
     /// Routes the piece if that can be done, and else changes nothing.
@@ -61,29 +63,34 @@ impl<'a> Router<'a> {
         }
     }
 
-    fn aim(&mut self, piece: u32, target: u32) -> Result<(), Halt> {
+    fn measure_from_target(&mut self, piece: u32, target: u32) -> Result<(), Halt> {
         let closed = &self.board.closed;
-        must(self.field.search(&[target], |next| !closed[next as usize], |next, _| next == piece)?.is_some())
+        must(self.from_target.search(&[target], |next| !closed[next as usize], |next, _| next == piece)?.is_some())
     }
 
     /// The neighbours that are nearer to the target.
     #[inline]
-    fn downhill(&self, vertex: u32) -> Vertices {
-        let nearer = self.field.depth(vertex).and_then(|depth| depth.checked_sub(1));
-        self.board.open_beside(vertex).filter(|&next| self.field.depth(next) == nearer).collect()
+    fn nearer_neighbours(&self, vertex: u32) -> Vertices {
+        let nearer = self.from_target.depth(vertex).and_then(|depth| depth.checked_sub(1));
+        self.board.open_beside(vertex).filter(|&next| self.from_target.depth(next) == nearer).collect()
     }
 
-    fn descend(&mut self, mut piece: u32, target: u32) -> Result<(), Halt> {
+    fn follow_distances(&mut self, mut piece: u32, target: u32) -> Result<(), Halt> {
         self.mark_route(piece, target);
-        let (mut is_start, mut has_backed_up) = (true, false);
+        let mut is_start = true;
+        let mut has_backed_up = false;
         while piece != target {
-            let ahead = self.downhill(piece);
-            if std::mem::take(&mut is_start) || self.board.open_beside(piece).nth(2).is_some() {
+            let ahead = self.nearer_neighbours(piece);
+            let is_junction = || self.board.open_beside(piece).nth(2).is_some();
+            let may_gather = is_start || is_junction();
+            is_start = false;
+            if may_gather {
                 let needed = if ahead.len() > 1 { 1 } else { self.holes_to_cross(piece, ahead[0], target) };
                 if let Some(way_back) = self.gather(piece, ahead[0], needed)? {
-                    must(!std::mem::replace(&mut has_backed_up, true))?;
+                    must(!has_backed_up)?;
+                    has_backed_up = true;
                     piece = self.back_up(piece, way_back)?;
-                    self.aim(piece, target)?;
+                    self.measure_from_target(piece, target)?;
                     continue;
                 }
             }
@@ -96,8 +103,8 @@ impl<'a> Router<'a> {
 
     fn mark_route(&mut self, mut vertex: u32, target: u32) {
         self.trip = self.trip.wrapping_add(1);
-        while self.foresight > 0 && vertex != target {
-            let ahead = self.downhill(vertex);
+        while self.most_push_aside > 0 && vertex != target {
+            let ahead = self.nearer_neighbours(vertex);
             vertex = ahead[0];
             if ahead.len() == 1 {
                 self.on_route[vertex as usize] = self.trip;
@@ -112,14 +119,16 @@ impl<'a> Router<'a> {
             return Ok(empty);
         }
         let Recorder { at, closed, probe, .. } = &mut self.board;
-        let (mut best, mut limit) = (None, u32::MAX);
+        let mut best = None;
+        let mut limit = u32::MAX;
         let look = |vertex: u32, depth: u32| {
             if depth > limit {
                 return true;
             }
-            let is_aside = self.foresight == 0 || self.on_route[vertex as usize] != self.trip;
+            let is_aside = self.most_push_aside == 0 || self.on_route[vertex as usize] != self.trip;
             if at[vertex as usize] == NONE && (is_aside || best.is_none()) {
-                (best, limit) = (Some(vertex), depth + self.foresight);
+                best = Some(vertex);
+                limit = depth + self.most_push_aside;
                 return is_aside;
             }
             false
@@ -131,7 +140,8 @@ impl<'a> Router<'a> {
     /// The vertex after `here`, coming from `last`, if there is no choice.
     fn only_way_on(&self, last: u32, here: u32) -> Option<u32> {
         let mut ways = self.board.open_beside(here).filter(|&next| next != last);
-        ways.next().filter(|_| ways.next().is_none())
+        let first = ways.next()?;
+        ways.next().is_none().then_some(first)
     }
 
     /// The holes that it takes to reach the target, or to reach the next junction and step aside there.
@@ -140,7 +150,8 @@ impl<'a> Router<'a> {
         while here != target {
             steps += 1;
             let Some(next) = self.only_way_on(last, here) else { break };
-            (last, here) = (here, next);
+            last = here;
+            here = next;
         }
         steps
     }
@@ -185,11 +196,14 @@ impl<'a> Router<'a> {
             }
             // The other holes all lie in one branch, so that stepping into it shuts them in.
             let hole = self.board.nearest(true, &sides, &[piece])?.filter(|_| !has_spread).ok_or(Halt::Stuck)?;
-            let rich = self.board.probe.back_from(hole).last().unwrap_or(hole);
-            match sides.iter().find(|&&side| side != rich) {
-                Some(&poor) if self.let_pass(piece, next, &[rich], poor, 1)? == 1 => has_spread = true,
-                _ => return Ok(Some(rich)),
+            let with_holes = self.board.probe.back_from(hole).last().unwrap_or(hole);
+            let Some(&without_holes) = sides.iter().find(|&&side| side != with_holes) else {
+                return Ok(Some(with_holes));
+            };
+            if self.let_pass(piece, next, &[with_holes], without_holes, 1)? == 0 {
+                return Ok(Some(with_holes));
             }
+            has_spread = true;
         }
     }
 
@@ -226,7 +240,8 @@ impl<'a> Router<'a> {
             must(next != origin && self.board.clear(next, &[piece])?)?;
             self.board.hop(piece, next)?;
             let Some(after) = self.only_way_on(piece, next) else { return Ok(next) };
-            (piece, next) = (next, after);
+            piece = next;
+            next = after;
         }
     }
 }

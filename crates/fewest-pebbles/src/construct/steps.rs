@@ -5,24 +5,24 @@ use std::ops::{Deref, DerefMut};
 use fewest_base::budget::{Budget, Reservation, Stop, Ticker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BareStep {
-    pub from: u32,
-    pub to: u32,
+pub(crate) struct BareStep {
+    pub(crate) from: u32,
+    pub(crate) to: u32,
 }
 
-pub struct BareSteps<'a> {
+pub(crate) struct BareSteps<'a> {
     list: Vec<BareStep>,
     memory: Reservation,
     ticker: Ticker<'a>,
 }
 
 impl<'a> BareSteps<'a> {
-    pub fn new(budget: &'a Budget) -> Result<BareSteps<'a>, Stop> {
+    pub(crate) fn new(budget: &'a Budget) -> Result<BareSteps<'a>, Stop> {
         Ok(BareSteps { list: Vec::new(), memory: budget.reserve(0)?, ticker: budget.ticker() })
     }
 
     #[inline]
-    pub fn push(&mut self, hop: BareStep) -> Result<(), Stop> {
+    pub(crate) fn push(&mut self, hop: BareStep) -> Result<(), Stop> {
         self.ticker.tick()?;
         if self.list.len() == self.list.capacity() {
             self.grow()?;
@@ -42,22 +42,22 @@ impl<'a> BareSteps<'a> {
         self.memory.resize(self.list.capacity() * size_of::<BareStep>())
     }
 
-    pub fn extend(&mut self, hops: impl IntoIterator<Item = BareStep>) -> Result<(), Stop> {
+    pub(crate) fn extend(&mut self, hops: impl IntoIterator<Item = BareStep>) -> Result<(), Stop> {
         hops.into_iter().try_for_each(|hop| self.push(hop))
     }
 
-    pub fn truncate(&mut self, len: usize) {
+    pub(crate) fn truncate(&mut self, len: usize) {
         self.list.truncate(len);
     }
 
     /// Keeps the moves for which `is_kept` has true.
-    pub fn retain(&mut self, is_kept: impl IntoIterator<Item = bool>) {
+    pub(crate) fn retain(&mut self, is_kept: impl IntoIterator<Item = bool>) {
         let mut is_kept = is_kept.into_iter();
         self.list.retain(|_| is_kept.next() == Some(true));
     }
 
     /// The same list, free to outlive the board that made it.
-    pub fn under(self, budget: &Budget) -> BareSteps<'_> {
+    pub(crate) fn under(self, budget: &Budget) -> BareSteps<'_> {
         BareSteps { list: self.list, memory: self.memory, ticker: budget.ticker() }
     }
 }
@@ -77,17 +77,17 @@ impl DerefMut for BareSteps<'_> {
 }
 
 /// The moves that take these back.
-pub fn undone(hops: &[BareStep]) -> impl Iterator<Item = BareStep> {
+pub(crate) fn undone(hops: &[BareStep]) -> impl Iterator<Item = BareStep> {
     hops.iter().rev().map(|hop| BareStep { from: hop.to, to: hop.from })
 }
 
 /// The same moves in a graph where vertex `i` has the number `numbers[i]`.
-pub fn renumbered(hops: &[BareStep], numbers: &[u32]) -> impl Iterator<Item = BareStep> {
+pub(crate) fn renumbered(hops: &[BareStep], numbers: &[u32]) -> impl Iterator<Item = BareStep> {
     hops.iter().map(|hop| BareStep { from: numbers[hop.from as usize], to: numbers[hop.to as usize] })
 }
 
 /// The moves by which a hole goes along these vertices.
-pub fn of_hole(walk: &[u32]) -> impl Iterator<Item = BareStep> {
+pub(crate) fn of_hole(walk: &[u32]) -> impl Iterator<Item = BareStep> {
     walk.windows(2).map(|pair| BareStep { from: pair[1], to: pair[0] })
 }
 
@@ -95,11 +95,17 @@ pub fn of_hole(walk: &[u32]) -> impl Iterator<Item = BareStep> {
 fn a_list_grows_only_while_a_copy_of_it_fits_too() {
     for limit in (1..100).map(|number| 1000 * number) {
         let budget = Budget::unlimited().memory_limit(limit);
-        let (mut steps, mut copied) = (BareSteps::new(&budget).unwrap(), 0);
-        while let (before, capacity) = (steps.len(), steps.list.capacity())
-            && steps.push(BareStep { from: 0, to: 1 }).is_ok()
-        {
-            copied = if before == capacity { before } else { copied };
+        let mut steps = BareSteps::new(&budget).unwrap();
+        let mut copied = 0;
+        loop {
+            let before = steps.len();
+            let is_full = before == steps.list.capacity();
+            if steps.push(BareStep { from: 0, to: 1 }).is_err() {
+                break;
+            }
+            if is_full {
+                copied = before;
+            }
         }
         assert!((limit / 4..=limit).contains(&(2 * copied * size_of::<BareStep>())), "{copied} within {limit}");
     }

@@ -41,14 +41,16 @@ pub(super) fn sort<'a>(
     let line_up = |three: [u32; 3]| {
         let mut at = vec![3; graph.len()];
         at[hole as usize] = NONE;
-        (0..).zip(three).for_each(|(kind, vertex)| at[vertex as usize] = kind);
+        for (kind, vertex) in (0..).zip(three) {
+            at[vertex as usize] = kind;
+        }
         let mut router = Router::new(Recorder::new(graph, at, budget)?, budget);
         queue::fill(&mut router, ear, &[0, 1, 2])?;
         must(router.board.clear(ear.entrance, &[])?)?;
         Ok::<_, Halt>(router.board.hops)
     };
     let (walk, three) = find_three_cycle(&loops, graph.len(), budget)?;
-    let from_gadget = line_up(three)?;
+    let from_three_cycle = line_up(three)?;
     for first in 0..graph.len() {
         while bound_for[first] != first {
             let second = bound_for[first];
@@ -56,9 +58,11 @@ pub(super) fn sort<'a>(
             let third = Some(bound_for[second]).filter(|&next| next != first);
             let third = third.or_else(|| (first + 1..graph.len()).find(is_astray)).ok_or(Halt::Stuck)?;
             let to_ear = line_up([first, second, third].map(|vertex| vertex as u32))?;
-            plan.extend(to_ear.iter().copied().chain(undone(&from_gadget)).chain(of_hole(&walk)))?;
-            plan.extend(from_gadget.iter().copied().chain(undone(&to_ear)))?;
-            (bound_for[first], bound_for[second], bound_for[third]) = (bound_for[third], second, bound_for[second]);
+            plan.extend(to_ear.iter().copied().chain(undone(&from_three_cycle)).chain(of_hole(&walk)))?;
+            plan.extend(from_three_cycle.iter().copied().chain(undone(&to_ear)))?;
+            bound_for[first] = bound_for[third];
+            bound_for[third] = bound_for[second];
+            bound_for[second] = second;
         }
     }
     Ok(plan)
@@ -67,7 +71,8 @@ pub(super) fn sort<'a>(
 /// Where the piece on each vertex is to go, as an even permutation that moves few, if there is one.
 fn even_destinations(start: &[u32], goal: &[u32]) -> Option<Vec<usize>> {
     let mut bound_for = super::destinations(start, goal);
-    let (mut sorted, mut is_odd) = (bound_for.clone(), false);
+    let mut sorted = bound_for.clone();
+    let mut is_odd = false;
     for vertex in 0..sorted.len() {
         while sorted[vertex] != vertex {
             let other = sorted[vertex];
@@ -99,7 +104,9 @@ fn loops_at(graph: &Graph, origin: u32, budget: &Budget) -> Result<Vec<Vec<u32>>
 }
 
 fn after(walk: &[u32], mut position: Vec<u32>) -> Vec<u32> {
-    walk.windows(2).for_each(|pair| position.swap(pair[0] as usize, pair[1] as usize));
+    for pair in walk.windows(2) {
+        position.swap(pair[0] as usize, pair[1] as usize);
+    }
     position
 }
 
@@ -111,7 +118,12 @@ fn backwards(walk: &[u32]) -> Vec<u32> {
 fn joined(walks: &[&[u32]]) -> Vec<u32> {
     let mut whole = vec![walks[0][0]];
     for &vertex in walks.iter().flat_map(|walk| &walk[1..]) {
-        if whole.len() > 1 && whole[whole.len() - 2] == vertex { _ = whole.pop() } else { whole.push(vertex) }
+        let is_taken_back = whole.len() > 1 && whole[whole.len() - 2] == vertex;
+        if is_taken_back {
+            whole.pop();
+        } else {
+            whole.push(vertex);
+        }
     }
     whole
 }
@@ -128,7 +140,7 @@ fn find_three_cycle(loops: &[Vec<u32>], len: usize, budget: &Budget) -> Result<(
     let cycled = |walk: Vec<u32>| {
         let source = after(&walk, (0..len as u32).collect());
         let moved: Vec<u32> =
-            (0..).zip(&source).filter(|(vertex, from)| vertex != *from).map(|moved| moved.0).collect();
+            (0..).zip(&source).filter(|(vertex, from)| vertex != *from).map(|(vertex, _)| vertex).collect();
         let [last, _, _] = moved[..] else { return None };
         let middle = source[last as usize];
         Some((walk, [source[middle as usize], middle, last]))

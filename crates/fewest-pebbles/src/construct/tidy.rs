@@ -6,7 +6,7 @@ use super::steps::{BareStep, BareSteps};
 use crate::feasibility::region::{NONE, Region};
 
 /// Whenever a piece comes back to a vertex that no other has entered since it left, it stays there instead.
-pub fn drop_round_trips(vertices: usize, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(crate) fn drop_round_trips(vertices: usize, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
     /// A piece's time on one vertex. The first `vertices` stays are those of the start; each move begins another.
     #[derive(Clone, Copy)]
     struct Stay {
@@ -23,7 +23,8 @@ pub fn drop_round_trips(vertices: usize, hops: &mut BareSteps<'_>, budget: &Budg
     let mut ticker = budget.ticker();
     for &BareStep { from, to } in hops.iter() {
         ticker.tick()?;
-        let (mut current, mut before) = (latest[from as usize], latest[to as usize]);
+        let mut current = latest[from as usize];
+        let mut before = latest[to as usize];
         while stays[before as usize].piece == NONE {
             before = stays[before as usize].on_vertex;
         }
@@ -45,17 +46,21 @@ pub fn drop_round_trips(vertices: usize, hops: &mut BareSteps<'_>, budget: &Budg
 }
 
 /// A loose piece stops early if it may end there and no other needs the vertex later.
-pub fn stop_loose_early(region: &Region<'_>, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(crate) fn stop_loose_early(region: &Region<'_>, hops: &mut BareSteps<'_>, budget: &Budget) -> Result<(), Stop> {
     let _memory = budget.reserve(hops.len() + 6 * region.start.len())?;
     let mut at = region.start.clone();
-    hops.iter().for_each(|hop| at.swap(hop.from as usize, hop.to as usize));
+    for hop in hops.iter() {
+        at.swap(hop.from as usize, hop.to as usize);
+    }
     // Going backwards: whether the piece on each vertex moves again, and whether any piece enters the vertex again.
-    let (mut moves_later, mut is_needed) = (vec![false; at.len()], vec![false; at.len()]);
+    let mut moves_later = vec![false; at.len()];
+    let mut is_needed = vec![false; at.len()];
     let mut is_kept = vec![false; hops.len()];
     let mut ticker = budget.ticker();
     for (hop, is_kept) in hops.iter().zip(&mut is_kept).rev() {
         ticker.tick()?;
-        let (from, to) = (hop.from as usize, hop.to as usize);
+        let from = hop.from as usize;
+        let to = hop.to as usize;
         let is_loose = region.fixed[from] == NONE && region.fixed[to] == NONE;
         *is_kept = moves_later[to] || is_needed[from] || !is_loose || !region.admits(at[to], hop.from);
         moves_later[from] = *is_kept;

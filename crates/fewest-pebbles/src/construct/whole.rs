@@ -34,7 +34,9 @@ impl Method for Construct<'_> {
         let steps = plan_on_lanes(self.0, budget);
         // On a crowded board the other methods need more memory than this one.
         incumbent.lacks_room = matches!(steps, Err(Stop::Memory)) && self.0.is_crowded();
-        steps?.into_iter().for_each(|steps| incumbent.offer_plan("verdict", self.0, steps));
+        if let Some(steps) = steps? {
+            incumbent.offer_plan("verdict", self.0, steps);
+        }
         budget.report(incumbent.progress());
         Ok(None)
     }
@@ -42,7 +44,7 @@ impl Method for Construct<'_> {
 
 /// The same as [`plan`], where lanes may have directions. `None` for any other puzzle.
 pub fn plan_on_lanes(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
-    let two_way = puzzle.features().are_within(CONSTRUCT.takes).then(|| puzzle.two_way()).flatten();
+    let two_way = if puzzle.features().are_within(CONSTRUCT.takes) { puzzle.two_way() } else { None };
     let Some(pebbles) = two_way.as_ref().unwrap_or(puzzle).pebbles() else { return Ok(None) };
     let lanes = puzzle.board.network().and_then(|network| network.lanes.as_ref());
     match (plan(&pebbles, budget)?, lanes) {
@@ -53,7 +55,9 @@ pub fn plan_on_lanes(puzzle: &Finite, budget: &Budget) -> Result<Option<Vec<Step
 
 /// A legal plan on the board's cells, however crowded the board is. `None` unless the verdict is "possible".
 pub fn plan(pebbles: &Pebbles<'_>, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
-    let (mut steps, mut memory, mut is_whole) = (Vec::new(), budget.reserve(0)?, true);
+    let mut steps = Vec::new();
+    let mut memory = budget.reserve(0)?;
+    let mut is_whole = true;
     let outcome = survey(pebbles, budget, &mut |region, goal| {
         let Some(hops) = plan_region(region, &goal, budget)? else {
             is_whole = false;
@@ -75,10 +79,7 @@ fn plan_region<'a>(region: &'a Region<'_>, goal: &[u32], budget: &'a Budget) -> 
         .zip(goal)
         .map(|(vertex, &kind)| if region.is_left_to_chance(kind, vertex) { NONE } else { kind })
         .collect();
-    let mut plan = match wanted == goal {
-        true => None,
-        false => planner.fetch(&region.graph, &region.start, &wanted)?,
-    };
+    let mut plan = if wanted == goal { None } else { planner.fetch(&region.graph, &region.start, &wanted)? };
     if plan.is_none() {
         plan = planner.plan(&region.graph, &region.start, goal)?;
         debug_assert!(plan.is_some(), "the planner is complete");
@@ -97,18 +98,22 @@ fn fewest_moves(region: &Region<'_>, budget: &Budget) -> Result<usize, Stop> {
     let mut way = vec![0i64; region.kinds.len()];
     for (vertex, depth) in distances(&region.graph, [0], budget)?.into_iter().enumerate() {
         for (kind, sign) in [(region.start[vertex], 1), (region.fixed[vertex], -1)] {
-            way.get_mut(kind as usize).into_iter().for_each(|way| *way += sign * i64::from(depth));
+            if kind != NONE {
+                way[kind as usize] += sign * i64::from(depth);
+            }
         }
     }
     Ok(way.into_iter().map(i64::unsigned_abs).sum::<u64>().try_into().unwrap_or(usize::MAX))
 }
 
 fn write_steps(region: &Region<'_>, hops: &[BareStep], steps: &mut Vec<Step>, budget: &Budget) -> Result<(), Stop> {
-    let (mut labels, mut ticker) = (region.labels.to_vec(), budget.ticker());
+    let mut labels = region.labels.to_vec();
+    let mut ticker = budget.ticker();
     steps.reserve(hops.len());
     for hop in hops {
         ticker.tick()?;
-        let (from, to) = (hop.from as usize, hop.to as usize);
+        let from = hop.from as usize;
+        let to = hop.to as usize;
         steps.push(Step { label: labels[from], from: region.cells[from], to: region.cells[to] });
         labels.swap(from, to);
     }

@@ -17,9 +17,9 @@ use fewest_base::graph::{Adjacency, Biconnected, Graph};
 use super::region::NONE;
 
 /// Classes form a tree. Each is numbered by its place in `bicomponents`, so that it comes after those above it.
-pub struct Classes<'a> {
+pub(crate) struct Classes<'a> {
     graph: &'a Graph,
-    pub bicomponents: Biconnected,
+    pub(crate) bicomponents: Biconnected,
     holes: u32,
     /// For a vertex that hangs by a bridge, the lowest vertex of that bridge's corridor.
     bottom: Vec<u32>,
@@ -34,14 +34,14 @@ pub struct Classes<'a> {
 /// What parts a class and those below it from the rest: the `front` lowest pieces, of those that are in the subtree
 /// of `vertex` or on its corridor.
 #[derive(Clone, Copy)]
-pub struct Boundary {
-    pub vertex: u32,
-    pub front: u32,
+pub(crate) struct Boundary {
+    pub(crate) vertex: u32,
+    pub(crate) front: u32,
 }
 
 impl<'a> Classes<'a> {
     /// The graph is connected and no plain cycle, and `start` has a hole. With just one, that hole is the root.
-    pub fn new(graph: &'a Graph, start: &[u32], budget: &Budget) -> Result<Classes<'a>, Stop> {
+    pub(crate) fn new(graph: &'a Graph, start: &[u32], budget: &Budget) -> Result<Classes<'a>, Stop> {
         let holes = start.iter().filter(|&&kind| kind == NONE).count() as u32;
         // A root inside a corridor would cut it in two.
         let is_root = |&vertex: &u32| match holes {
@@ -50,9 +50,16 @@ impl<'a> Classes<'a> {
         };
         let bicomponents = Biconnected::new(graph, graph.vertices().find(is_root).expect("no plain cycle"), budget)?;
         let len = if holes == 1 { 0 } else { graph.len() };
-        let (bottom, length, above, room) =
-            (vec![NONE; len], vec![0; len], vec![0; len], vec![bicomponents.root(); len]);
-        let mut classes = Classes { graph, bicomponents, holes, bottom, length, above, room };
+        let room = vec![bicomponents.root(); len];
+        let mut classes = Classes {
+            graph,
+            bicomponents,
+            holes,
+            bottom: vec![NONE; len],
+            length: vec![0; len],
+            above: vec![0; len],
+            room,
+        };
         if holes > 1 {
             classes.find_rooms(budget)?;
         }
@@ -75,18 +82,19 @@ impl<'a> Classes<'a> {
             ticker.tick()?;
             let upper = room[bicomponents.parent(vertex) as usize];
             let is_parted = bottom[vertex as usize] == vertex && length[vertex as usize] + 2 > *holes;
-            (above[vertex as usize], room[vertex as usize]) = (upper, if is_parted { vertex } else { upper });
+            above[vertex as usize] = upper;
+            room[vertex as usize] = if is_parted { vertex } else { upper };
         }
         Ok(())
     }
 
     /// The most edges that a corridor has, with two holes or more.
-    pub fn longest_corridor(&self) -> u32 {
+    pub(crate) fn longest_corridor(&self) -> u32 {
         self.length.iter().copied().max().unwrap_or(0)
     }
 
     /// The class of the piece on each vertex, for any position with this number of holes.
-    pub fn of(&self, position: &[u32]) -> Vec<u32> {
+    pub(crate) fn of(&self, position: &[u32]) -> Vec<u32> {
         let bicomponents = &self.bicomponents;
         let mut below: Vec<u32> = position.iter().map(|&kind| u32::from(kind == NONE)).collect();
         // For a vertex that has all the holes in the subtree of one child, that child.
@@ -99,7 +107,8 @@ impl<'a> Classes<'a> {
             }
         }
         let class = |vertex: u32| {
-            let (child, holes) = (toward[vertex as usize], below[vertex as usize]);
+            let child = toward[vertex as usize];
+            let holes = below[vertex as usize];
             if position[vertex as usize] == NONE {
                 NONE
             } else if self.holes == 1 {
@@ -116,13 +125,14 @@ impl<'a> Classes<'a> {
     }
 
     /// The class of the room that holds a junction, with two holes or more.
-    pub fn room_of(&self, vertex: u32) -> u32 {
+    pub(crate) fn room_of(&self, vertex: u32) -> u32 {
         2 * self.bicomponents.place(self.room[vertex as usize]) + 1
     }
 
     /// The class of a piece that has `rank` others below it on the corridor that ends at `bottom`.
-    pub fn at_rank(&self, bottom: u32, rank: u32) -> u32 {
-        let (size, length) = (self.bicomponents.size(bottom), self.length[bottom as usize]);
+    pub(crate) fn at_rank(&self, bottom: u32, rank: u32) -> u32 {
+        let size = self.bicomponents.size(bottom);
+        let length = self.length[bottom as usize];
         if rank + 2 <= size {
             self.room_of(bottom)
         } else if rank + self.holes >= size + length {
@@ -134,21 +144,22 @@ impl<'a> Classes<'a> {
 
     /// For a vertex that hangs by a corridor which parts two rooms: its lowest vertex, and the ranks from the last
     /// of the lower room to the first of the upper one.
-    pub fn ranks(&self, vertex: u32) -> Option<(u32, std::ops::RangeInclusive<u32>)> {
+    pub(crate) fn ranks(&self, vertex: u32) -> Option<(u32, std::ops::RangeInclusive<u32>)> {
         let bottom = *self.bottom.get(vertex as usize).filter(|&&bottom| bottom != NONE)?;
-        let (size, length) = (self.bicomponents.size(bottom), self.length[bottom as usize]);
+        let size = self.bicomponents.size(bottom);
+        let length = self.length[bottom as usize];
         (length + 2 > self.holes).then(|| (bottom, size.saturating_sub(2)..=size + length - self.holes))
     }
 
     /// The upper boundary of a class, unless it is the highest.
-    pub fn boundary(&self, class: u32) -> Option<Boundary> {
+    pub(crate) fn boundary(&self, class: u32) -> Option<Boundary> {
         let vertex = self.bicomponents.order[class as usize / 2];
         (vertex != self.bicomponents.root())
             .then(|| Boundary { vertex, front: self.bicomponents.size(vertex) - class % 2 })
     }
 
     /// The classes that hold other kinds in `goal` than in `start`, from the lowest up.
-    pub fn disturbed(&self, start: &[u32], goal: &[u32]) -> Vec<u32> {
+    pub(crate) fn disturbed(&self, start: &[u32], goal: &[u32]) -> Vec<u32> {
         let contents = |position: &[u32]| {
             let classes = self.of(position);
             let pieces = classes.iter().zip(position).filter(|(_, kind)| **kind != NONE);

@@ -25,31 +25,36 @@ pub(super) fn obstacle(
     let (Some(&last_front), Some(&first_back)) = (front.last(), back.first()) else { return Ok(None) };
 
     // The first cut that leaves room for the front is the one that leaves most for the back.
-    let (mut cut, mut end, mut inner) = (line.near, line.near + line.path.len() + 1, last_front);
+    let mut cut = line.near;
+    let mut end = line.near + line.path.len() + 1;
+    let mut inner = last_front;
     while cut < end {
         budget.check()?;
         let middle = (cut + end) / 2;
-        match homeless(region, front.iter().rev(), &line.order[..middle]) {
-            Some(piece) => (cut, inner) = (middle + 1, piece),
+        match without_place(region, front.iter().rev(), &line.order[..middle]) {
+            Some(piece) => {
+                cut = middle + 1;
+                inner = piece;
+            }
             None => end = middle,
         }
     }
-    let outer = match cut > line.near + line.path.len() {
-        true => Some(first_back),
-        false => homeless(region, back.iter(), &line.order[cut..]),
-    };
+    let front_fits = cut <= line.near + line.path.len();
+    let outer = if front_fits { without_place(region, back.iter(), &line.order[cut..]) } else { Some(first_back) };
     Ok(outer.map(|outer| Obstacle::NoPassing(line.evidence(region, [inner, outer], front.len(), back.len()))))
 }
 
 /// One of the `pieces` that finds no place among `vertices`, by counts alone.
-fn homeless<'a>(
+fn without_place<'a>(
     region: &Region<'_>,
     mut pieces: impl Iterator<Item = &'a u32> + Clone,
     vertices: &[u32],
 ) -> Option<u32> {
     let kind_on = |vertex: &u32| region.start[*vertex as usize] as usize;
     let mut unfixed = vec![0u32; region.kinds.len()];
-    pieces.clone().for_each(|piece| unfixed[kind_on(piece)] += 1);
+    for piece in pieces.clone() {
+        unfixed[kind_on(piece)] += 1;
+    }
     let mut is_inside = vec![false; region.graph.len()];
     for &vertex in vertices {
         is_inside[vertex as usize] = true;
@@ -67,7 +72,9 @@ fn homeless<'a>(
     let supply = |zone: &Vec<u32>| zone.iter().filter(|&&vertex| is_inside[vertex as usize]).count();
     let crowded = region.zones.iter().zip(&demand).position(|(zone, &demand)| demand > supply(zone));
     let mut is_offered = vec![false; region.graph.len()];
-    region.zones.iter().flatten().for_each(|&vertex| is_offered[vertex as usize] = is_inside[vertex as usize]);
+    for &vertex in region.zones.iter().flatten() {
+        is_offered[vertex as usize] = is_inside[vertex as usize];
+    }
     if crowded.is_none() && demand.iter().sum::<usize>() <= is_offered.iter().filter(|&&offered| offered).count() {
         return None;
     }
@@ -87,7 +94,8 @@ struct Line {
 impl Line {
     /// The near side is that of `vertex`, as seen from its parent.
     fn new(region: &Region<'_>, classes: &Classes<'_>, vertex: u32) -> Line {
-        let (graph, bicomponents) = (&region.graph, &classes.bicomponents);
+        let graph = &region.graph;
+        let bicomponents = &classes.bicomponents;
         let parent = bicomponents.parent(vertex);
         let mut path = vec![parent];
         if bicomponents.hangs_by_bridge(vertex) {
@@ -96,10 +104,12 @@ impl Line {
             path.extend(onward(graph, vertex, parent));
         }
         let mut is_on_path = vec![false; graph.len()];
-        path.iter().for_each(|&vertex| is_on_path[vertex as usize] = true);
+        for &vertex in &path {
+            is_on_path[vertex as usize] = true;
+        }
         let off_path = |vertex: &&u32| !is_on_path[**vertex as usize];
-        let (from, to) =
-            (bicomponents.place(vertex) as usize, (bicomponents.place(vertex) + bicomponents.size(vertex)) as usize);
+        let from = bicomponents.place(vertex) as usize;
+        let to = from + bicomponents.size(vertex) as usize;
         let mut order: Vec<u32> = bicomponents.order[from..to].iter().filter(off_path).copied().collect();
         let near = order.len();
         order.extend(&path);
@@ -114,10 +124,13 @@ impl Line {
             self.order.reverse();
             self.path.reverse();
             pieces.reverse();
-            (self.near, far, front) = (far, self.near, back);
+            std::mem::swap(&mut self.near, &mut far);
+            front = back;
         }
         let mut is_near = vec![false; self.order.len()];
-        self.order[..self.near].iter().for_each(|&vertex| is_near[vertex as usize] = true);
+        for &vertex in &self.order[..self.near] {
+            is_near[vertex as usize] = true;
+        }
         let near = region.graph.neighbours(self.path[0]).filter(|&next| is_near[next as usize]);
         Corridor {
             corridor: region.names(&self.path),

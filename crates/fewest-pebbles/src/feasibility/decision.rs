@@ -14,6 +14,9 @@ use super::{corridor, ring, territory, wilson};
 
 /// About how many vertices are visited in all while loose goals, or boundaries, are tried one by one.
 const TRIAL_WORK: usize = 2_000_000;
+/// The most random ways to fix a loose goal that are tried, and the fewest boundaries.
+const MOST_RANDOM_GOALS: usize = 40;
+const FEWEST_BOUNDARIES: usize = 6;
 
 pub(super) enum Verdict {
     /// A goal that can be reached: the kind that ends on each vertex.
@@ -59,7 +62,9 @@ fn too_few_goals(region: &Region<'_>, zones: &[u32]) -> Obstacle {
     let mut is_goal = vec![false; region.graph.len()];
     for &zone in zones {
         is_crowded[zone as usize] = true;
-        region.zones[zone as usize].iter().for_each(|&vertex| is_goal[vertex as usize] = true);
+        for &vertex in &region.zones[zone as usize] {
+            is_goal[vertex as usize] = true;
+        }
     }
     let is_affected = |kind: u32| {
         region.kinds.get(kind as usize).is_some_and(|kind| kind.loose > 0 && is_crowded[kind.zone as usize])
@@ -90,7 +95,8 @@ fn judge_ring(region: &Region<'_>, ring: &[u32], goal: Vec<u32>, budget: &Budget
         let is_fixed = |kind: u32| region.kinds.get(kind as usize).is_some_and(|kind| kind.loose == 0);
         position.iter().map(|&kind| if is_fixed(kind) { kind } else { NONE }).collect()
     };
-    let (start, goal) = (only_fixed(&region.start), only_fixed(&goal));
+    let start = only_fixed(&region.start);
+    let goal = only_fixed(&goal);
     if !turns_into(&start, &goal) {
         let three = ring::reversed_three(ring, &start, &goal).into_iter().flatten();
         let pieces = three.map(|vertex| region.standing(vertex)).collect();
@@ -122,7 +128,8 @@ impl Judge<'_> {
         }
         let of_piece = classes.of(&region.start);
         let mut rng = Rng::with_seed(0);
-        for trial in 0..trials(region).min(40) + 2 {
+        // The first two tries are guesses, and the others are random.
+        for trial in 0..trials(region).min(MOST_RANDOM_GOALS) + 2 {
             budget.check()?;
             let of_vertex = match trial {
                 0 => classes.of(&nearest),
@@ -140,7 +147,7 @@ impl Judge<'_> {
                 return Ok(Verdict::Possible(goal));
             }
         }
-        for boundary in self.suspects(&disturbed, of_piece).take(trials(region).max(6)) {
+        for boundary in self.suspects(&disturbed, of_piece).take(trials(region).max(FEWEST_BOUNDARIES)) {
             if let Some(obstacle) = corridor::obstacle(region, classes, boundary, budget)? {
                 return Ok(Verdict::Impossible(obstacle));
             }

@@ -19,7 +19,7 @@ use fewest_model::puzzle::{Finite, MoveGraph, Pebbles};
 use fewest_portfolio::{Entry, Start, once};
 
 use decision::Verdict;
-use region::{Atlas, Region};
+use region::{Region, Regions};
 
 pub const FEASIBILITY: Entry = Entry {
     name: "feasibility",
@@ -28,7 +28,7 @@ pub const FEASIBILITY: Entry = Entry {
         once(true, |budget, incumbent| {
             let two_way = puzzle.two_way();
             let looser = two_way.as_ref().unwrap_or(puzzle);
-            let stepwise = looser.pebbles().is_none().then(|| looser.stepwise()).flatten();
+            let stepwise = if looser.pebbles().is_none() { looser.stepwise() } else { None };
             let Some(pebbles) = stepwise.as_ref().unwrap_or(looser).pebbles() else { return Ok(()) };
             match survey(&pebbles, budget, &mut |_, _| Ok(()))? {
                 Feasibility::Possible => incumbent.plan_exists |= two_way.is_none() || puzzle.is_as_good_as_two_way(),
@@ -40,29 +40,29 @@ pub const FEASIBILITY: Entry = Entry {
     }),
 };
 
-pub enum Feasibility {
+pub(crate) enum Feasibility {
     Possible,
     Impossible(Obstacle),
     Open,
 }
 
 /// Takes a region and a fixed goal that can be reached in it.
-pub type Visit<'a> = dyn FnMut(&Region<'_>, Vec<u32>) -> Result<(), Stop> + 'a;
+pub(crate) type Visit<'a> = dyn FnMut(&Region<'_>, Vec<u32>) -> Result<(), Stop> + 'a;
 
 /// Judges the regions in turn, and visits each that is possible and needs moves.
-pub fn survey(pebbles: &Pebbles<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<Feasibility, Stop> {
+pub(crate) fn survey(pebbles: &Pebbles<'_>, budget: &Budget, visit: &mut Visit<'_>) -> Result<Feasibility, Stop> {
     fn on(
         puzzle: &Finite,
         moves: &impl Adjacency,
         budget: &Budget,
         visit: &mut Visit<'_>,
     ) -> Result<Feasibility, Stop> {
-        let atlas = Atlas::new(puzzle, moves, budget)?;
-        if let Some(obstacle) = atlas.shortage(budget)? {
+        let regions = Regions::new(puzzle, moves, budget)?;
+        if let Some(obstacle) = regions.shortage(budget)? {
             return Ok(Feasibility::Impossible(obstacle));
         }
         let mut outcome = Feasibility::Possible;
-        for region in atlas.regions(moves, budget) {
+        for region in regions.unsolved(moves, budget) {
             let region = region?;
             match decision::judge(&region, budget)? {
                 Verdict::Possible(goal) => visit(&region, goal)?,

@@ -2,6 +2,8 @@
 //!
 //! Pieces stay where they are if they may, and else take the nearest free vertices, since that makes plans short.
 
+use std::collections::hash_map::Entry;
+
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop, Ticker};
 use fewest_base::graph::{Adjacency, distances};
@@ -57,7 +59,9 @@ pub(super) fn seat(
         } else {
             let may_stay = |vertex: &u32| owner[*vertex as usize] == NONE && team.seats.binary_search(vertex).is_ok();
             let (staying, leaving): (Vec<u32>, Vec<u32>) = team.members.iter().copied().partition(may_stay);
-            staying.iter().for_each(|&vertex| owner[vertex as usize] = number);
+            for &vertex in &staying {
+                owner[vertex as usize] = number;
+            }
             team.seated = staying.len();
             if !leaving.is_empty() && measured < MEASURED_TEAMS {
                 measured += 1;
@@ -79,11 +83,20 @@ pub(super) fn seat(
             }
         }
     }
+    Ok(Seating::Goal(goal_of(region, &teams, &owner, rng.is_none())))
+}
+
+/// The fixed goals, and each team's pieces on the seats that it owns.
+///
+/// With `may_stay`, one that starts on such a seat keeps it.
+fn goal_of(region: &Region<'_>, teams: &[Team], owner: &[u32], may_stay: bool) -> Vec<u32> {
     let mut goal = region.fixed.clone();
-    for (number, team) in (0..).zip(&teams) {
-        let stays = |vertex: &u32| rng.is_none() && owner[*vertex as usize] == number;
+    for (number, team) in (0..).zip(teams) {
+        let stays = |vertex: &u32| may_stay && owner[*vertex as usize] == number;
         let (staying, leaving): (Vec<u32>, Vec<u32>) = team.members.iter().copied().partition(stays);
-        staying.iter().for_each(|&vertex| goal[vertex as usize] = region.start[vertex as usize]);
+        for vertex in staying {
+            goal[vertex as usize] = region.start[vertex as usize];
+        }
         let mut leaving = leaving.into_iter();
         for &seat in &team.seats {
             if owner[seat as usize] == number && goal[seat as usize] == NONE {
@@ -91,7 +104,7 @@ pub(super) fn seat(
             }
         }
     }
-    Ok(Seating::Goal(goal))
+    goal
 }
 
 /// `None` if some class has too few or too many pieces for the fixed goals in its territory.
@@ -114,7 +127,8 @@ fn teams(
     // The fixed goals go first to pieces that would have to move anyway.
     let (settled, astray): (Vec<u32>, Vec<u32>) = (region.occupied().filter(|&vertex| !is_home(vertex)))
         .partition(|&vertex| region.admits(region.start[vertex as usize], vertex));
-    let (mut teams, mut numbers) = (Vec::new(), FxHashMap::default());
+    let mut teams = Vec::new();
+    let mut numbers = FxHashMap::default();
     for vertex in astray.into_iter().chain(settled) {
         ticker.tick()?;
         let kind = region.start[vertex as usize];
@@ -151,19 +165,21 @@ fn augment(
     ticker: &mut Ticker<'_>,
 ) -> Result<Option<Vec<u32>>, Stop> {
     let mut asked_by = FxHashMap::from_iter([(first, NONE)]);
-    let (mut queue, mut done) = (vec![first], 0);
+    let mut queue = vec![first];
+    let mut done = 0;
     while !asked_by.contains_key(&NONE) {
         let Some(&team) = queue.get(done) else { return Ok(Some(queue)) };
         done += 1;
         for &seat in &teams[team as usize].seats {
             ticker.tick()?;
-            asked_by.entry(owner[seat as usize]).or_insert_with(|| {
+            if let Entry::Vacant(new) = asked_by.entry(owner[seat as usize]) {
+                new.insert(team);
                 queue.push(owner[seat as usize]);
-                team
-            });
+            }
         }
     }
-    let (mut links, mut giver) = (Vec::new(), NONE);
+    let mut links = Vec::new();
+    let mut giver = NONE;
     while giver != first {
         let taker = asked_by[&giver];
         let seats = teams[taker as usize].seats.iter().copied().filter(|&seat| owner[seat as usize] == giver);
@@ -173,7 +189,9 @@ fn augment(
     let team = &mut teams[first as usize];
     let amount = links.iter().map(|(_, seats)| seats.len()).fold(team.members.len() - team.seated, usize::min);
     for (taker, seats) in links {
-        seats[..amount].iter().for_each(|&seat| owner[seat as usize] = taker);
+        for &seat in &seats[..amount] {
+            owner[seat as usize] = taker;
+        }
     }
     team.seated += amount;
     Ok(None)

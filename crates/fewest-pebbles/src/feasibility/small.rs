@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::region::NONE;
 
-pub const MOST_VERTICES: usize = 9;
+pub(crate) const MOST_VERTICES: usize = 9;
 
 /// The vertices that the hole goes through, both ends included. Both positions hold the same kinds.
 ///
 /// It visits at most 9! positions, and a few thousand in most cases.
-pub fn hole_walk(graph: &Graph, start: &[u32], goal: &[u32]) -> Option<Vec<u32>> {
+pub(crate) fn hole_walk(graph: &Graph, start: &[u32], goal: &[u32]) -> Option<Vec<u32>> {
     debug_assert!(graph.len() <= MOST_VERTICES);
     // Four bits for each vertex, of which the hole's are 0.
     let digit = |kind: u32| if kind == NONE { 0 } else { 1 + start.iter().take_while(|&&other| other != kind).count() };
@@ -32,7 +32,9 @@ pub fn hole_walk(graph: &Graph, start: &[u32], goal: &[u32]) -> Option<Vec<u32>>
                 if let Entry::Vacant(entry) = came_from[side].entry(next) {
                     entry.insert(packed);
                     layers[side].push(next);
-                    meeting = meeting.or(came_from[1 - side].contains_key(&next).then_some(next));
+                    if meeting.is_none() && came_from[1 - side].contains_key(&next) {
+                        meeting = Some(next);
+                    }
                 }
             }
         }

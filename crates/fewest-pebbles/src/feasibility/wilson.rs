@@ -24,7 +24,7 @@ fn with_hole_at_root(bicomponents: &Biconnected, goal: &[u32]) -> Vec<u32> {
 }
 
 /// A bicomponent that rules out every one of `goals`. Each bicomponent must hold the same kinds in the first as in the start.
-pub fn obstacle(
+pub(crate) fn obstacle(
     region: &Region<'_>,
     bicomponents: &Biconnected,
     goals: &[&[u32]],
@@ -59,7 +59,7 @@ pub fn obstacle(
 }
 
 /// The position on a bicomponent's vertices once the hole has come down to its top.
-pub fn within(members: &[u32], position: &[u32]) -> Vec<u32> {
+pub(crate) fn within(members: &[u32], position: &[u32]) -> Vec<u32> {
     std::iter::once(NONE).chain(members[1..].iter().map(|&vertex| position[vertex as usize])).collect()
 }
 
@@ -87,24 +87,30 @@ impl Bicomponent<'_> {
             return Some(Obstacle::Parity { edge: [name(0), name(1)], cells: self.members.len() as u64, pieces });
         }
         let arcs: usize = self.graph.vertices().map(|vertex| self.graph.adjacent(vertex).len()).sum();
+        // The exception has seven vertices and eight edges.
         let is_stuck =
-            self.graph.len() == 7 && arcs == 16 && small::hole_walk(&self.graph, &self.start, goal).is_none();
+            self.graph.len() == 7 && arcs == 2 * 8 && small::hole_walk(&self.graph, &self.start, goal).is_none();
         is_stuck.then(|| Obstacle::SevenCells { cells: self.region.names(&self.members) })
     }
 }
 
 /// If all pieces differ and `goal` is an odd permutation of `start`: two pieces of its shortest cycle of even length.
-pub fn odd_pair(start: &[u32], goal: &[u32]) -> Option<[u32; 2]> {
+pub(crate) fn odd_pair(start: &[u32], goal: &[u32]) -> Option<[u32; 2]> {
     let place: FxHashMap<u32, u32> = goal.iter().copied().zip(0..).collect();
     if place.len() < goal.len() {
         return None;
     }
     let mut next: Vec<u32> = start.iter().map(|kind| place[kind]).collect();
-    let (mut is_odd, mut shortest) = (false, (usize::MAX, [0, 0]));
+    let mut is_odd = false;
+    let mut shortest = (usize::MAX, [0, 0]);
     for first in 0..next.len() {
-        let (pair, mut vertex, mut length) = ([first as u32, next[first]], first, 0);
+        let pair = [first as u32, next[first]];
+        let mut vertex = first;
+        let mut length = 0;
         while next[vertex] != NONE {
-            vertex = std::mem::replace(&mut next[vertex], NONE) as usize;
+            let following = next[vertex];
+            next[vertex] = NONE;
+            vertex = following as usize;
             length += 1;
         }
         if length > 0 && length % 2 == 0 {
@@ -112,5 +118,6 @@ pub fn odd_pair(start: &[u32], goal: &[u32]) -> Option<[u32; 2]> {
             shortest = shortest.min((length, pair));
         }
     }
-    is_odd.then_some(shortest.1)
+    let (_, pair) = shortest;
+    is_odd.then_some(pair)
 }

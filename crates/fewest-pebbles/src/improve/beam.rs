@@ -5,7 +5,7 @@
 //! as a tree, and one board is carried from each to the next.
 //!
 //! Pieces are bound inwards on the whole, so cost alone would trap the holes in the corners. Therefore each vertex
-//! warms while the beam has a hole on it, and positions with holes on warm vertices rank lower.
+//! gathers a *penalty* while the beam has a hole on it, and positions with holes on such vertices rank lower.
 
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::Graph;
@@ -31,7 +31,7 @@ struct Node {
 #[derive(Clone, Copy)]
 struct State {
     cost: i64,
-    /// The cost, and the heat under the holes.
+    /// The cost, and the penalties under the holes.
     rank: i64,
     hash: u64,
     node: Node,
@@ -47,8 +47,8 @@ pub(super) struct Effort {
     /// The search ends after this many moves without a better position.
     pub(super) patience: usize,
     pub(super) most_moves: usize,
-    /// How fast vertices warm, in thousandths of the mean cost for each move.
-    pub(super) warming: i64,
+    /// How fast penalties grow, in thousandths of the mean cost for each move.
+    pub(super) penalty_growth: i64,
 }
 
 pub(super) struct Beam<'a> {
@@ -63,9 +63,9 @@ pub(super) struct Beam<'a> {
     trail: Vec<u32>,
     /// Hashes of recent positions, each in the slot that it names. A clash only loses a position.
     seen: Vec<u32>,
-    heat: Vec<i64>,
-    /// The heat under the holes, but for a constant that all positions of a layer share.
-    heat_here: i64,
+    penalties: Vec<i64>,
+    /// The penalties under the holes, but for a constant that all positions of a layer share.
+    under_holes: i64,
     /// How many moves have been tried or made.
     pub(super) visited: u64,
 }
@@ -74,7 +74,9 @@ impl<'a> Beam<'a> {
     pub(super) fn new(graph: &'a Graph, costs: &'a Costs, start: &[u32]) -> Beam<'a> {
         let holes: Vec<u32> = (0..).zip(start).filter(|(_, kind)| **kind == NONE).map(|(vertex, _)| vertex).collect();
         let mut board = start.to_vec();
-        (FIRST_HOLE..).zip(&holes).for_each(|(mark, &vertex)| board[vertex as usize] = mark);
+        for (mark, &vertex) in (FIRST_HOLE..).zip(&holes) {
+            board[vertex as usize] = mark;
+        }
         let nodes = vec![Node { parent: 0, from: u16::MAX, to: u16::MAX }];
         Beam {
             graph,
@@ -85,8 +87,8 @@ impl<'a> Beam<'a> {
             here: 0,
             trail: Vec::new(),
             seen: Vec::new(),
-            heat: vec![0; start.len()],
-            heat_here: 0,
+            penalties: vec![0; start.len()],
+            under_holes: 0,
             visited: 0,
         }
     }
@@ -96,20 +98,24 @@ impl<'a> Beam<'a> {
         let pieces = (0..).zip(&self.board).filter(|(_, kind)| **kind < FIRST_HOLE);
         let cost: i64 = pieces.map(|(vertex, &kind)| self.costs.of(kind, vertex)).sum();
         let slots = (64 * effort.width).next_power_of_two().max(1 << 12);
-        let mut room = 32 * effort.width + 4096;
+        let mut prune_at = 32 * effort.width + 4096;
         let mut memory = budget.reserve(4 * slots)?;
         self.seen = vec![0; slots];
         let mut layer = vec![State { cost, rank: cost, hash: seed, node: self.nodes[0], hole: 0 }];
-        let (mut next, mut keys, mut ticker) = (Vec::new(), Vec::new(), budget.ticker());
-        let (mut best, mut best_node, mut best_depth) = (cost, 0, 0);
-        let warming = cost / self.board.len() as i64 * effort.warming / 1000;
+        let mut next = Vec::new();
+        let mut keys = Vec::new();
+        let mut ticker = budget.ticker();
+        let mut best = cost;
+        let mut best_node = 0;
+        let mut best_depth = 0;
+        let penalty_growth = cost / self.board.len() as i64 * effort.penalty_growth / 1000;
         for depth in 1..=effort.most_moves {
             if layer.is_empty() || best == 0 || depth - best_depth > effort.patience {
                 break;
             }
-            if self.nodes.len() > room {
+            if self.nodes.len() > prune_at {
                 self.prune(layer.len(), &mut best_node);
-                room = room.max(3 * self.nodes.len());
+                prune_at = prune_at.max(3 * self.nodes.len());
             }
             for (node, state) in ((self.nodes.len() - layer.len()) as u32..).zip(&layer) {
                 self.go_to(node);
@@ -119,16 +125,18 @@ impl<'a> Beam<'a> {
                 }
             }
             keep_cheapest(&mut next, effort.width, &mut keys);
-            self.account(&mut memory, next.capacity() + layer.capacity())?;
+            self.reserve_memory(&mut memory, next.capacity() + layer.capacity())?;
             std::mem::swap(&mut layer, &mut next);
             next.clear();
-            self.heat_here = 0;
-            let warmth = warming / layer.len().max(1) as i64;
+            self.under_holes = 0;
+            let per_state = penalty_growth / layer.len().max(1) as i64;
             for state in &layer {
-                self.heat[state.node.from as usize] += warmth;
+                self.penalties[state.node.from as usize] += per_state;
                 let score = if state.cost == 0 { 0 } else { state.cost + PRICE * depth as i64 };
                 if score < best {
-                    (best, best_node, best_depth) = (score, self.nodes.len() as u32, depth);
+                    best = score;
+                    best_node = self.nodes.len() as u32;
+                    best_depth = depth;
                 }
                 self.nodes.push(state.node);
             }
@@ -136,7 +144,7 @@ impl<'a> Beam<'a> {
         Ok(self.moves_to(best_node))
     }
 
-    fn account(&self, memory: &mut Reservation, states: usize) -> Result<(), Stop> {
+    fn reserve_memory(&self, memory: &mut Reservation, states: usize) -> Result<(), Stop> {
         // Pruning takes a number for each node, and choosing takes a key for each state.
         let nodes = self.nodes.capacity() * (size_of::<Node>() + 4);
         memory.resize(4 * self.seen.len() + nodes + states * (size_of::<State>() + 16))
@@ -146,9 +154,11 @@ impl<'a> Beam<'a> {
     /// Returns the work done.
     #[inline]
     fn expand(&mut self, node: u32, state: &State, next: &mut Vec<State>) -> usize {
-        let (mut work, mut served) = (0, 0);
+        let mut work = 0;
+        let mut served = 0;
         for hole in (state.hole as usize..self.holes.len()).chain(0..state.hole as usize) {
-            let (to, before) = (self.holes[hole], next.len());
+            let to = self.holes[hole];
+            let before = next.len();
             work += self.graph.adjacent(to).len();
             for &from in self.graph.adjacent(to) {
                 let kind = self.board[from as usize];
@@ -158,10 +168,12 @@ impl<'a> Beam<'a> {
                 let key = |vertex: u32| mix(u64::from(kind << 16 | vertex));
                 let hash = state.hash ^ key(from) ^ key(to);
                 let slot = hash as usize & (self.seen.len() - 1);
-                if std::mem::replace(&mut self.seen[slot], (hash >> 32) as u32) != (hash >> 32) as u32 {
+                let fingerprint = (hash >> 32) as u32;
+                if self.seen[slot] != fingerprint {
+                    self.seen[slot] = fingerprint;
                     let cost = state.cost + self.costs.of(kind, to) - self.costs.of(kind, from);
                     let node = Node { parent: node, from: from as u16, to: to as u16 };
-                    let rank = cost + self.heat_here + self.heat[from as usize] - self.heat[to as usize];
+                    let rank = cost + self.under_holes + self.penalties[from as usize] - self.penalties[to as usize];
                     next.push(State { cost, rank, hash, node, hole: hole as u32 });
                 }
             }
@@ -178,13 +190,15 @@ impl<'a> Beam<'a> {
     fn play(&mut self, from: u16, to: u16) {
         self.holes[(self.board[to as usize] - FIRST_HOLE) as usize] = from.into();
         self.board.swap(from as usize, to as usize);
-        self.heat_here += self.heat[from as usize] - self.heat[to as usize];
+        self.under_holes += self.penalties[from as usize] - self.penalties[to as usize];
     }
 
     /// A node comes after its parent, so of two nodes the later is no ancestor of the other.
     #[inline]
     fn go_to(&mut self, node: u32) {
-        let (mut up, mut down) = (std::mem::replace(&mut self.here, node), node);
+        let mut up = self.here;
+        let mut down = node;
+        self.here = node;
         while up != down {
             if up > down {
                 let Node { parent, from, to } = self.nodes[up as usize];
@@ -206,7 +220,9 @@ impl<'a> Beam<'a> {
     fn prune(&mut self, live: usize, best: &mut u32) {
         let len = self.nodes.len();
         let mut number = vec![NONE; len];
-        (len - live..len).chain([0, *best as usize, self.here as usize]).for_each(|node| number[node] = 0);
+        for node in (len - live..len).chain([0, *best as usize, self.here as usize]) {
+            number[node] = 0;
+        }
         for node in (0..len).rev() {
             if number[node] != NONE {
                 number[self.nodes[node].parent as usize] = 0;
@@ -221,7 +237,8 @@ impl<'a> Beam<'a> {
             }
         }
         self.nodes.truncate(kept);
-        (*best, self.here) = (number[*best as usize], number[self.here as usize]);
+        *best = number[*best as usize];
+        self.here = number[self.here as usize];
     }
 
     fn moves_to(&self, node: u32) -> Vec<BareStep> {
@@ -244,6 +261,7 @@ fn keep_cheapest(states: &mut Vec<State>, width: usize, keys: &mut Vec<(i64, u64
     }
 }
 
+/// A hash whose bits are all well mixed.
 #[inline]
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;

@@ -15,7 +15,6 @@ pub(super) struct Costs {
     /// A row for each kind.
     distances: Vec<u16>,
     by_distance: Vec<i64>,
-
     _memory: Reservation,
 }
 
@@ -28,7 +27,9 @@ impl Costs {
         let by_kind = || goals.chunk_by(|&a, &b| goal[a as usize] == goal[b as usize]);
         let size = by_kind().count() * len;
         let memory = budget.reserve(2 * size)?;
-        let (mut distances, mut queue, mut ticker) = (Vec::with_capacity(size), Vec::new(), budget.ticker());
+        let mut distances = Vec::with_capacity(size);
+        let mut queue = Vec::new();
+        let mut ticker = budget.ticker();
         for sources in by_kind() {
             ticker.spend(len)?;
             let first = distances.len();
@@ -53,7 +54,9 @@ impl Costs {
 fn flood(graph: &Graph, sources: &[u32], row: &mut [u16], queue: &mut Vec<u32>) {
     queue.clear();
     queue.extend(sources);
-    sources.iter().for_each(|&source| row[source as usize] = 0);
+    for &source in sources {
+        row[source as usize] = 0;
+    }
     let mut done = 0;
     while let Some(&vertex) = queue.get(done) {
         done += 1;

@@ -36,7 +36,7 @@ const VISIT: Work = 25;
 /// Against `fleet`'s weight of 1, this leaves the slower of the two 15% of their work: enough to notice a change.
 const SLOWER: f64 = 0.15 / 0.85;
 /// At one hundredth of the cost in a second, the other methods are getting nowhere.
-const CRAWL: f64 = 0.01 / (1000 * MILLISECOND) as f64;
+const NEGLIGIBLE_PACE: f64 = 0.01 / (1000 * MILLISECOND) as f64;
 
 pub const IMPROVE: Entry = Entry {
     name: "improve",
@@ -45,7 +45,7 @@ pub const IMPROVE: Entry = Entry {
 };
 
 /// The work on one puzzle, which is done a round at a time.
-pub struct Shortener<'a> {
+pub(crate) struct Shortener<'a> {
     pebbles: Pebbles<'a>,
     rng: Rng,
     width: usize,
@@ -58,10 +58,17 @@ pub struct Shortener<'a> {
 }
 
 impl<'a> Shortener<'a> {
-    pub fn new(pebbles: &Pebbles<'a>, seed: u64) -> Shortener<'a> {
+    pub(crate) fn new(pebbles: &Pebbles<'a>, seed: u64) -> Shortener<'a> {
         let rng = Rng::with_seed(seed);
-        let (pebbles, is_crowded, shortest_draft) = (*pebbles, pebbles.puzzle.is_crowded(), usize::MAX);
-        Shortener { pebbles, rng, width: NARROWEST, widest: WIDEST, shortest_draft, is_crowded, visited: 0 }
+        Shortener {
+            pebbles: *pebbles,
+            rng,
+            width: NARROWEST,
+            widest: WIDEST,
+            shortest_draft: usize::MAX,
+            is_crowded: pebbles.puzzle.is_crowded(),
+            visited: 0,
+        }
     }
 }
 
@@ -69,11 +76,11 @@ impl Method for Shortener<'_> {
     fn demand(&self, incumbent: &Incumbent, pace: Pace) -> Demand {
         let Some(cost) = incumbent.steps().and(incumbent.cost()) else { return Demand::Idle };
         Demand::Weight(match self.is_crowded {
-            // Here it gains in leaps, so a round without one says little.
-            true if pace.own > pace.rival || pace.rival <= CRAWL * cost as f64 => 1.0 / SLOWER,
+            // Here it gains in bursts, so a round without one says little.
+            true if pace.own > pace.rival || pace.rival <= NEGLIGIBLE_PACE * cost as f64 => 1.0 / SLOWER,
             // Where there is room, it only helps with a plan of over twice the bound.
             false if cost / 2 <= incumbent.bound() => 0.0,
-            // `fleet` too gains in leaps while it is inserting pieces.
+            // `fleet` too gains in bursts while it is inserting pieces.
             false if pace.own > pace.rival => 1.0,
             _ => SLOWER,
         })
@@ -81,7 +88,8 @@ impl Method for Shortener<'_> {
 
     /// One round, whatever its work.
     fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
-        let (cost, time_before) = (incumbent.cost(), budget.time_left());
+        let cost = incumbent.cost();
+        let time_before = budget.time_left();
         self.visited = 0;
         match self.improve(budget, incumbent) {
             Ok(()) if self.width == WIDEST && incumbent.cost() == cost => return Ok(None),
@@ -94,8 +102,9 @@ impl Method for Shortener<'_> {
             Some((before, left)) => (left, before - left),
             None => (Duration::MAX, Duration::ZERO),
         };
-        let fitting = [4, 2, 1].into_iter().find(|&halves| taken * halves * 3 / 4 <= left).unwrap_or(1);
-        self.width = (self.width * fitting as usize / 2).clamp(NARROWEST, self.widest);
+        let fits = |halves: u32| taken * halves * 3 / 4 <= left;
+        let next_in_halves = [4, 2, 1].into_iter().find(|&halves| fits(halves)).unwrap_or(1);
+        self.width = (self.width * next_in_halves as usize / 2).clamp(NARROWEST, self.widest);
         Ok(Some(self.visited * VISIT))
     }
 }
@@ -104,18 +113,23 @@ impl Shortener<'_> {
     fn improve(&mut self, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let Some(plan) = incumbent.steps() else { return Ok(()) };
         let _memory = budget.reserve(size_of_val(plan) * 5 / 4)?;
-        let (mut draft, known) = (plan.to_vec(), plan.len());
-        let record = self.shortest_draft.min(known + known / 4);
-        let fresh = match self.redraft(&mut draft, record + record / 32, budget) {
+        let mut draft = plan.to_vec();
+        let known = plan.len();
+        let to_beat = self.shortest_draft.min(known + known / 4);
+        let fresh = match self.redraft(&mut draft, to_beat + to_beat / 32, budget) {
             // Stretches need far less memory than the whole.
             Err(Stop::Memory) => false,
             result => result?,
         };
-        let is_leap = fresh && draft.len() < record.min(known) / 20 * 19;
-        self.shortest_draft = if fresh { record.min(draft.len()) } else { record };
+        let has_gained_a_twentieth = fresh && draft.len() < to_beat.min(known) / 20 * 19;
+        self.shortest_draft = if fresh { to_beat.min(draft.len()) } else { to_beat };
         // On a long plan, a narrow beam gains less from all the stretches than a wider one from a draft.
         let is_early = self.width < (known / 32).min(WORTH_POLISHING).min(self.widest);
-        let result = if is_leap || is_early { Ok(()) } else { self.polish(&mut draft, incumbent.bound(), budget) };
+        let result = if has_gained_a_twentieth || is_early {
+            Ok(())
+        } else {
+            self.polish(&mut draft, incumbent.bound(), budget)
+        };
         incumbent.offer_plan(METHOD, self.pebbles.puzzle, draft);
         budget.report(incumbent.progress());
         result
@@ -130,13 +144,16 @@ impl Shortener<'_> {
             // Each of several patches has to do at least as well as before.
             let most = if patch.hops.len() == plan.len() { most } else { patch.hops.len() };
             if let Some(hops) = self.replan(patch, most, budget)? {
-                (patch.hops, is_fresh) = (hops, true);
+                patch.hops = hops;
+                is_fresh = true;
             }
         }
         self.visited += plan.len() as u64;
         plan.clear();
         plan.reserve_exact(patches.iter().map(|patch| patch.hops.len()).sum());
-        patches.iter().for_each(|patch| plan.extend(patch.hops.iter().map(|&hop| cutter.play_in(patch, hop))));
+        for patch in &patches {
+            plan.extend(patch.hops.iter().map(|&hop| cutter.play_in(patch, hop)));
+        }
         Ok(is_fresh)
     }
 
@@ -163,10 +180,13 @@ impl Shortener<'_> {
     /// Plans each `stretch` moves again, from move `first` on. The plan is whole after an error too.
     fn sweep(&mut self, plan: &mut Vec<Step>, first: usize, stretch: usize, budget: &Budget) -> Result<(), Stop> {
         let mut cutter = Cutter::new(&self.pebbles, budget)?;
-        plan[..first].iter().for_each(|step| _ = cutter.play(step.from, step.to));
+        for step in &plan[..first] {
+            cutter.play(step.from, step.to);
+        }
         self.visited += first as u64 / 8;
         // The moves before `written` are new, and those from `read` on are old.
-        let (mut written, mut read) = (first, first);
+        let mut written = first;
+        let mut read = first;
         let mut rewrite = || {
             while read < plan.len() {
                 let end = read + ((plan.len() - read - 1) % stretch + 1);
@@ -202,7 +222,8 @@ impl Shortener<'_> {
         if graph.len() > MOST_VERTICES {
             return Ok(None);
         }
-        let (mut start, mut goal) = (patch.start.clone(), after(&patch.start, &patch.hops));
+        let mut start = patch.start.clone();
+        let mut goal = after(&patch.start, &patch.hops);
         let is_short = patch.hops.len() <= LONGEST_STRETCH;
         let is_backwards = is_short && self.rng.bool();
         if is_backwards {
@@ -212,8 +233,8 @@ impl Shortener<'_> {
             width: self.width,
             patience: if is_short { 40 } else { 200 + 2 * graph.len() },
             most_moves: most,
-            // Small boards do best with little heat, and no one amount is best twice.
-            warming: (graph.len() as i64 / 8).clamp(15, 35) << self.rng.u32(0..3),
+            // Small boards do best with small penalties, and no one amount is best twice.
+            penalty_growth: (graph.len() as i64 / 8).clamp(15, 35) << self.rng.u32(0..3),
         };
         let costs = Costs::new(graph, &goal, budget)?;
         let mut beam = Beam::new(graph, &costs, &start);
@@ -241,6 +262,8 @@ impl Shortener<'_> {
 
 fn after(start: &[u32], hops: &[BareStep]) -> Vec<u32> {
     let mut position = start.to_vec();
-    hops.iter().for_each(|hop| position.swap(hop.from as usize, hop.to as usize));
+    for hop in hops {
+        position.swap(hop.from as usize, hop.to as usize);
+    }
     position
 }

@@ -24,20 +24,29 @@ pub(super) struct Cutter<'a> {
     moves: MoveGraph<'a>,
     /// The label on each cell.
     labels: Vec<u32>,
-    /// For each cell that is being cut out, its patch and its vertex there. Else `OUTSIDE`.
-    places: Vec<(u32, u32)>,
+    /// By cell.
+    places: Vec<Place>,
     _memory: Reservation,
 }
 
-const OUTSIDE: (u32, u32) = (NONE, NONE);
-const UNPLACED: (u32, u32) = (NONE, 0);
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Place {
+    patch: u32,
+    vertex: u32,
+}
+
+/// The place of a cell that is not being cut out, and of one that has yet to get its patch.
+const OUTSIDE: Place = Place { patch: NONE, vertex: NONE };
+const UNPLACED: Place = Place { patch: NONE, vertex: 0 };
 
 impl<'a> Cutter<'a> {
     pub(super) fn new(pebbles: &Pebbles<'a>, budget: &Budget) -> Result<Cutter<'a>, Stop> {
         let slots = pebbles.puzzle.board.slots();
         let memory = budget.reserve(12 * slots)?;
         let mut labels = vec![NONE; slots];
-        pebbles.puzzle.pieces.iter().for_each(|piece| labels[piece.start as usize] = piece.label);
+        for piece in &pebbles.puzzle.pieces {
+            labels[piece.start as usize] = piece.label;
+        }
         Ok(Cutter { moves: pebbles.graph, labels, places: vec![OUTSIDE; slots], _memory: memory })
     }
 
@@ -66,16 +75,20 @@ impl<'a> Cutter<'a> {
         steps: &[Step],
         budget: &'b Budget,
     ) -> Result<Vec<Patch<'b>>, Stop> {
-        let (mut used, mut ticker) = (Vec::new(), budget.ticker());
+        let mut used = Vec::new();
+        let mut ticker = budget.ticker();
         for cell in steps.iter().flat_map(|step| [step.from, step.to]) {
             ticker.tick()?;
-            if std::mem::replace(&mut self.places[cell as usize], UNPLACED) == OUTSIDE {
+            if self.places[cell as usize] == OUTSIDE {
+                self.places[cell as usize] = UNPLACED;
                 used.push(cell);
             }
         }
         for &cell in &used {
             ticker.tick()?;
-            moves.neighbours(cell).for_each(|next| self.places[next as usize] = UNPLACED);
+            for next in moves.neighbours(cell) {
+                self.places[next as usize] = UNPLACED;
+            }
         }
         let mut patches = Vec::new();
         for seed in used {
@@ -84,11 +97,14 @@ impl<'a> Cutter<'a> {
             }
         }
         for step in steps {
-            let ((patch, from), (_, to)) = (self.places[step.from as usize], self.places[step.to as usize]);
-            patches[patch as usize].hops.push(BareStep { from, to })?;
+            let from = self.places[step.from as usize];
+            let to = self.places[step.to as usize];
+            patches[from.patch as usize].hops.push(BareStep { from: from.vertex, to: to.vertex })?;
         }
         for patch in &patches {
-            patch.cells.iter().for_each(|&cell| self.places[cell as usize] = OUTSIDE);
+            for &cell in &patch.cells {
+                self.places[cell as usize] = OUTSIDE;
+            }
         }
 
         Ok(patches)
@@ -102,19 +118,21 @@ impl<'a> Cutter<'a> {
         number: u32,
         budget: &'b Budget,
     ) -> Result<Patch<'b>, Stop> {
-        let (mut cells, mut graph, mut ticker) = (vec![seed], Graph::with_capacity(0, 0), budget.ticker());
+        let mut cells = vec![seed];
+        let mut graph = Graph::with_capacity(0, 0);
+        let mut ticker = budget.ticker();
         let mut arcs = 0;
-        self.places[seed as usize] = (number, 0);
+        self.places[seed as usize] = Place { patch: number, vertex: 0 };
         while let Some(&cell) = cells.get(graph.len()) {
             ticker.tick()?;
             graph.push_vertex(moves.neighbours(cell).filter_map(|next| {
                 let place = &mut self.places[next as usize];
                 if *place == UNPLACED {
-                    *place = (number, cells.len() as u32);
+                    *place = Place { patch: number, vertex: cells.len() as u32 };
                     cells.push(next);
                 }
                 arcs += 1;
-                (*place != OUTSIDE).then_some(place.1)
+                (*place != OUTSIDE).then_some(place.vertex)
             }));
         }
         let memory = budget.reserve(4 * arcs + 32 * cells.len())?;

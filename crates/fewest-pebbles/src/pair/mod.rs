@@ -37,19 +37,15 @@ fn solve(pebbles: &Pebbles<'_>, options: &Options, budget: &Budget, incumbent: &
     let puzzle = pebbles.puzzle;
     let [a, b] = puzzle.pieces.as_slice() else { return Ok(()) };
     let (Some(&a_goal), Some(&b_goal)) = (a.goal.fixed(), b.goal.fixed()) else { return Ok(()) };
-    let (starts, goals) = ([a.start, b.start], [a_goal, b_goal]);
+    let starts = [a.start, b.start];
+    let goals = [a_goal, b_goal];
     match &pebbles.graph {
         MoveGraph::Steps(steps) if a.label != b.label && starts == [b_goal, a_goal] => {
             match exchange::figures(steps.0, starts, budget)? {
                 figures @ Figures::Solved { extra, at_junction, .. } if options.plan => {
                     record_bound(puzzle, goals, figures, incumbent);
-                    let steps = exchange::plan::steps(
-                        (steps.0, steps),
-                        starts,
-                        [a.label, b.label],
-                        (extra, at_junction),
-                        budget,
-                    )?;
+                    let labels = [a.label, b.label];
+                    let steps = exchange::plan::steps(steps.0, steps, starts, labels, extra, at_junction, budget)?;
                     incumbent.offer_plan(METHOD, puzzle, steps);
                 }
                 figures => record(puzzle, goals, figures, incumbent),
@@ -90,25 +86,24 @@ fn on_graph(
     }
     incumbent.offer_bound(METHOD, total(goals), Pair::Distances { trips: trips(puzzle, goals, distances_now) });
 
-    let own_ends = if goals.iter().all(|&goal| starts.holds(goal)) {
+    let other_ends = if goals.iter().all(|&goal| starts.holds(goal)) {
         None
     } else {
         Some(Ends::new(graph, goals, options.threads, budget)?)
     };
-    let ends = own_ends.as_ref().unwrap_or(&starts);
+    let ends = other_ends.as_ref().unwrap_or(&starts);
     let mut cheapest: Option<(u64, Shape, [Journey<'_>; 2])> = None;
     for goals in assignments {
         let journeys = [0, 1].map(|piece| Journey { from: starts.field(piece), to: ends.field_of(goals[piece]) });
-        let found = shapes::cheapest(graph, journeys, budget)?.map(|(cost, shape)| (cost, shape, journeys));
-        cheapest = cheapest.into_iter().chain(found).min_by_key(|(cost, ..)| *cost);
+        if let Some((cost, shape)) = shapes::cheapest(graph, journeys, budget)?
+            && cheapest.is_none_or(|(least, ..)| cost < least)
+        {
+            cheapest = Some((cost, shape, journeys));
+        }
     }
     let Some((cost, shape, journeys)) = cheapest else {
-        record(
-            puzzle,
-            goals,
-            Figures::Corridor { distances: distances_now, cells: starts.field(0).reach() },
-            incumbent,
-        );
+        let corridor = Figures::Corridor { distances: distances_now, cells: starts.field(0).reach() };
+        record(puzzle, goals, corridor, incumbent);
         return Ok(());
     };
 
@@ -148,7 +143,8 @@ fn record_bound(puzzle: &Finite, goals: [u32; 2], figures: Figures, incumbent: &
         }
         Figures::Apart { piece } => {
             let piece = &puzzle.pieces[piece];
-            let (piece, from) = (puzzle.setting.name(piece.label).clone(), puzzle.board.name(piece.start));
+            let from = puzzle.board.name(piece.start);
+            let piece = puzzle.setting.name(piece.label).clone();
             incumbent.prove_impossible(METHOD, Pair::Apart { piece, from });
         }
         Figures::Corridor { distances, cells } => {

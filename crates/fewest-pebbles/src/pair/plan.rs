@@ -40,7 +40,8 @@ fn wait(
     at: u32,
     budget: &Budget,
 ) -> Result<Vec<Run>, Stop> {
-    let (waiter, mover) = (journeys[piece], journeys[1 - piece]);
+    let waiter = journeys[piece];
+    let mover = journeys[1 - piece];
     let towards = |field: Field<'_>| descend(graph, |vertex| field.avoiding[vertex as usize], at, budget);
     let mut route = mover.route(graph, budget)?;
     if route.contains(&at) {
@@ -62,7 +63,8 @@ fn pass(graph: &impl Adjacency, journeys: [Journey<'_>; 2], at: u32, budget: &Bu
     };
     let mut outs = [way_out(0)?, way_out(1)?];
     let nearer = |routes: &[Vec<u32>; 2]| usize::from(routes[1].len() < routes[0].len());
-    let (first_in, last_out) = (nearer(&ins), nearer(&outs));
+    let first_in = nearer(&ins);
+    let last_out = nearer(&outs);
 
     // A side cell must be off the route that the other takes meanwhile. Three neighbours always leave a choice.
     let is_clear = |piece: usize, side: u32| {
@@ -75,10 +77,14 @@ fn pass(graph: &impl Adjacency, journeys: [Journey<'_>; 2], at: u32, budget: &Bu
 
     let mut runs = Vec::new();
     for piece in [first_in, 1 - first_in] {
-        runs.extend([(piece, reversed(std::mem::take(&mut ins[piece]))), (piece, vec![at, sides[piece]])]);
+        let way_in = reversed(std::mem::take(&mut ins[piece]));
+        runs.push((piece, way_in));
+        runs.push((piece, vec![at, sides[piece]]));
     }
     for piece in [1 - last_out, last_out] {
-        runs.extend([(piece, vec![sides[piece], at]), (piece, std::mem::take(&mut outs[piece]))]);
+        let way_out = std::mem::take(&mut outs[piece]);
+        runs.push((piece, vec![sides[piece], at]));
+        runs.push((piece, way_out));
     }
     Ok(runs)
 }

@@ -28,32 +28,36 @@ pub(super) fn lengths_without(
     let mut lengths = RangeMinima::new(route.len());
     // Branches count from 1. Vertices that lie on no useful path keep 0.
     let mut branch = vec![0; graph.slots()];
-    route.iter().zip(1u32..).for_each(|(&cell, number)| branch[cell as usize] = number);
+    for (&cell, number) in route.iter().zip(1u32..) {
+        branch[cell as usize] = number;
+    }
     // Edges into a later branch, as the distance of their far end by that edge, and that end.
     let mut entries: Vec<(u32, u32)> = Vec::new();
 
     let mut stack = Vec::new();
     for (index, &root) in route.iter().enumerate().rev() {
-        let own = index as u32 + 1;
+        let current = index as u32 + 1;
         stack.push((index as u32, root));
         while let Some((depth, vertex)) = stack.pop() {
             ticker.tick()?;
             let room = entries.capacity();
-            graph.neighbours(vertex).for_each(|next| match branch[next as usize] {
-                0 if from.plain(next) == depth + 1 && depth + 1 + to.plain(next) < useful => {
-                    branch[next as usize] = own;
-                    stack.push((depth + 1, next));
-                }
-                later if later > own => {
-                    if later > own + 1 {
-                        lengths.lower(index + 1..later as usize - 1, depth + 1 + to.plain(next));
+            for next in graph.neighbours(vertex) {
+                match branch[next as usize] {
+                    0 if from.plain(next) == depth + 1 && depth + 1 + to.plain(next) < useful => {
+                        branch[next as usize] = current;
+                        stack.push((depth + 1, next));
                     }
-                    if next != route[later as usize - 1] {
-                        entries.push((depth + 1, next));
+                    later if later > current => {
+                        if later > current + 1 {
+                            lengths.lower(index + 1..later as usize - 1, depth + 1 + to.plain(next));
+                        }
+                        if next != route[later as usize - 1] {
+                            entries.push((depth + 1, next));
+                        }
                     }
-                }
-                _ => {}
-            });
+                    _ => {}
+                };
+            }
             if entries.capacity() > room {
                 memory.grow(8 * (entries.capacity() - room))?;
             }
@@ -62,26 +66,27 @@ pub(super) fn lengths_without(
     let mut lengths = lengths.finish();
 
     // A breadth-first search whose sources join as their distances come.
-    entries.sort_unstable_by_key(|entry| entry.0);
+    entries.sort_unstable_by_key(|&(depth, _)| depth);
     let mut entries = entries.into_iter().peekable();
     let mut queue: VecDeque<(u32, u32)> = VecDeque::new();
     let mut seen = vec![false; graph.slots()];
-    while let Some((depth, vertex)) =
-        entries.next_if(|entry| queue.front().is_none_or(|front| entry.0 <= front.0)).or_else(|| queue.pop_front())
-    {
+    loop {
+        let is_due = |&(depth, _): &(u32, u32)| queue.front().is_none_or(|&(next_depth, _)| depth <= next_depth);
+        let Some((depth, vertex)) = entries.next_if(is_due).or_else(|| queue.pop_front()) else { break };
         ticker.tick()?;
-        if std::mem::replace(&mut seen[vertex as usize], true) {
+        if seen[vertex as usize] {
             continue;
         }
-        let own = branch[vertex as usize];
-        let index = own as usize - 1;
-        graph.neighbours(vertex).for_each(|next| {
-            if branch[next as usize] > own {
+        seen[vertex as usize] = true;
+        let current = branch[vertex as usize];
+        let index = current as usize - 1;
+        for next in graph.neighbours(vertex) {
+            if branch[next as usize] > current {
                 lengths[index] = lengths[index].min(depth + 1 + to.plain(next));
-            } else if branch[next as usize] == own && next != route[index] && !seen[next as usize] {
+            } else if branch[next as usize] == current && next != route[index] && !seen[next as usize] {
                 queue.push_back((depth + 1, next));
             }
-        });
+        }
     }
     Ok(lengths)
 }
@@ -96,7 +101,8 @@ impl RangeMinima {
 
     fn lower(&mut self, range: std::ops::Range<usize>, value: u32) {
         let leaves = self.0.len() / 2;
-        let (mut first, mut end) = (leaves + range.start, leaves + range.end);
+        let mut first = leaves + range.start;
+        let mut end = leaves + range.end;
         while first < end {
             if first % 2 == 1 {
                 self.0[first] = self.0[first].min(value);
@@ -104,7 +110,8 @@ impl RangeMinima {
             if end % 2 == 1 {
                 self.0[end - 1] = self.0[end - 1].min(value);
             }
-            (first, end) = (first.div_ceil(2), end / 2);
+            first = first.div_ceil(2);
+            end /= 2;
         }
     }
 

@@ -12,6 +12,8 @@ use super::replacement::lengths_without;
 
 /// The slots that are scanned between two looks at the budget.
 const STRETCH: usize = 1 << 12;
+/// The moves in which both pieces step aside at a junction and back.
+const SIDESTEPS: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -29,7 +31,8 @@ impl Cheapest {
     #[inline]
     fn offer(&mut self, cost: u64, shape: Shape, is_allowed: impl FnOnce() -> bool) {
         if cost < self.cost && is_allowed() {
-            (self.cost, self.shape) = (cost, Some(shape));
+            self.cost = cost;
+            self.shape = Some(shape);
         }
     }
 }
@@ -40,8 +43,8 @@ pub(super) fn cheapest(
     journeys: [Journey<'_>; 2],
     budget: &Budget,
 ) -> Result<Option<(u64, Shape)>, Stop> {
-    let floor = journeys[0].distance() + journeys[1].distance();
-    let _memory = budget.reserve(graph.slots() + 4 * floor as usize)?;
+    let alone = journeys[0].distance() + journeys[1].distance();
+    let _memory = budget.reserve(graph.slots() + 4 * alone as usize)?;
     let mut ticker = budget.ticker();
     let mut cheapest = Cheapest { cost: UNREACHED.into(), shape: None };
     let len = graph.slots() as u32;
@@ -52,10 +55,13 @@ pub(super) fn cheapest(
     // A piece that waits off one shortest route of the other does not delay it.
     let mut routes = Vec::new();
     for piece in 0..if is_exchange { 1 } else { 2 } {
-        let (waiter, mover) = (journeys[piece], journeys[1 - piece]);
+        let waiter = journeys[piece];
+        let mover = journeys[1 - piece];
         let route = mover.route(graph, budget)?;
         let mut on_route = vec![false; graph.slots()];
-        route.iter().for_each(|&vertex| on_route[vertex as usize] = true);
+        for &vertex in &route {
+            on_route[vertex as usize] = true;
+        }
         let distance = mover.distance();
         for stretch in stretches.clone() {
             ticker.spend(STRETCH)?;
@@ -65,25 +71,26 @@ pub(super) fn cheapest(
                 cheapest.offer(cost, Shape::Wait { piece, at }, || !on_route[at as usize]);
             }
         }
-        if cheapest.cost == floor {
-            return Ok(cheapest.shape.map(|shape| (floor, shape)));
+        if cheapest.cost == alone {
+            return Ok(cheapest.shape.map(|shape| (alone, shape)));
         }
         routes.push(route);
     }
 
     for stretch in stretches {
-        if cheapest.cost <= floor + 4 {
+        if cheapest.cost <= alone + SIDESTEPS {
             break;
         }
         ticker.spend(STRETCH)?;
         for at in stretch.filter(|&at| graph.is_junction(at)) {
-            cheapest.offer(journeys[0].through(at) + journeys[1].through(at) + 4, Shape::Pass { at }, || true);
+            cheapest.offer(journeys[0].through(at) + journeys[1].through(at) + SIDESTEPS, Shape::Pass { at }, || true);
         }
     }
 
     // A piece that waits on that route sends the other round it.
     for (piece, route) in routes.iter().enumerate() {
-        let (waiter, mover) = (journeys[piece], journeys[1 - piece]);
+        let waiter = journeys[piece];
+        let mover = journeys[1 - piece];
         let least_wait = route.iter().map(|&at| waiter.waiting_at(at)).min().unwrap_or(u64::MAX);
         let useful = cheapest.cost.saturating_sub(least_wait);
         if useful > mover.distance() {

@@ -20,6 +20,8 @@ const MOST_MATCHED: usize = 24;
 /// The most holes that are tried for one move, and how much further than the nearest they may be.
 const MOST_CHOICES: usize = 3;
 const MOST_FURTHER: u32 = 3;
+/// A second hole counts as at most so much further from a load than the first.
+const SECOND_HOLE_REACH: u32 = 6;
 
 /// By load, rising within each label.
 type Loads = SmallVec<[u32; 6]>;
@@ -52,15 +54,45 @@ struct Candidate {
     advance: Advance,
 }
 
-/// What each move between a load and its nearest hole is taken to cost, and its second nearest; and each straight step.
+/// What a position's rank adds to its cost.
 #[derive(Clone, Copy)]
-pub(super) struct Weights([f32; 3]);
+pub(super) struct Weights {
+    /// For each move between a load and its nearest hole, and its second nearest.
+    nearest_hole: f32,
+    second_hole: f32,
+    straight_step: f32,
+}
 
 impl Weights {
     /// No one ranking is best in every store.
     pub(super) fn random(rng: &mut Rng) -> Weights {
-        Weights([0.25 + 0.5 * rng.f32(), 0.25 * rng.f32(), 1.5 * rng.f32()])
+        Weights { nearest_hole: 0.25 + 0.5 * rng.f32(), second_hole: 0.25 * rng.f32(), straight_step: 1.5 * rng.f32() }
     }
+
+    /// The part of the rank for one load, whose holes are at these distances.
+    #[inline]
+    fn of_holes(self, distances: impl Iterator<Item = u32>) -> f32 {
+        let two_least =
+            |[first, second]: [u32; 2], distance: u32| [first.min(distance), second.min(first.max(distance))];
+        let [first, second] = distances.fold([UNREACHED; 2], two_least);
+        self.nearest_hole * first as f32 + self.second_hole * second.min(first.saturating_add(SECOND_HOLE_REACH)) as f32
+    }
+}
+
+/// What the loads have yet to do, together.
+#[derive(Clone, Copy)]
+struct Left {
+    distance: u64,
+    straight_steps: u32,
+}
+
+/// The candidates for one layer.
+struct Pool {
+    candidates: Vec<Candidate>,
+    arrangements: Vec<Loads>,
+    weights: Weights,
+    /// A candidate must cost less than this to be of use.
+    too_dear: u64,
 }
 
 pub(super) struct Beam {
@@ -68,9 +100,11 @@ pub(super) struct Beam {
     from: Vec<Vec<u32>>,
     /// The vertices on which loads stay, unless they are too many to match.
     goals: Vec<u32>,
-    /// The [straight] steps toward each of those, and toward each load's nearest goal.
-    straight: (Vec<Vec<u32>>, Vec<Vec<u32>>),
-    left: FxHashMap<Loads, (u64, u32)>,
+    /// The [straight] steps toward each of those.
+    straight_to_goals: Vec<Vec<u32>>,
+    /// The same toward each load's nearest goal.
+    straight_of_loads: Vec<Vec<u32>>,
+    left: FxHashMap<Loads, Left>,
     memory: Reservation,
 }
 
@@ -80,22 +114,28 @@ impl Beam {
             store.loads.iter().filter(|load| !load.leaves).flat_map(|load| &load.goals).copied().collect();
         goals.sort_unstable();
         goals.dedup();
-        goals.truncate(if goals.len() <= MOST_MATCHED { MOST_MATCHED } else { 0 });
-        let (len, left) = (store.board.len(), FxHashMap::default());
+        if goals.len() > MOST_MATCHED {
+            goals.clear();
+        }
+        let len = store.board.len();
         let mut beam = Beam {
             from: vec![Vec::new(); len],
-            goals,
-            straight: Default::default(),
-            left,
+            goals: goals.clone(),
+            straight_to_goals: Vec::new(),
+            straight_of_loads: Vec::new(),
+            left: FxHashMap::default(),
             memory: budget.reserve(24 * len)?,
         };
-        beam.goals.clone().into_iter().try_for_each(|goal| beam.measure(store, goal, budget))?;
-        beam.memory.grow(4 * len * (beam.goals.len() + store.loads.len()))?;
-        let of = |distances: &Vec<u32>| straight(&store.board.graph, distances, budget);
-        beam.straight = (
-            beam.goals.iter().map(|&goal| of(&beam.from[goal as usize])).collect::<Result<_, _>>()?,
-            store.loads.iter().map(|load| of(&load.to_goal)).collect::<Result<_, _>>()?,
-        );
+        for &goal in &goals {
+            beam.measure(store, goal, budget)?;
+        }
+        beam.memory.grow(4 * len * (goals.len() + store.loads.len()))?;
+        for goal in goals {
+            beam.straight_to_goals.push(straight(&store.board.graph, &beam.from[goal as usize], budget)?);
+        }
+        for load in &store.loads {
+            beam.straight_of_loads.push(straight(&store.board.graph, &load.to_goal, budget)?);
+        }
         Ok(beam)
     }
 
@@ -107,125 +147,124 @@ impl Beam {
         Ok(())
     }
 
-    /// The loads' distances together, and their straight steps.
-    fn left(&mut self, store: &Store<'_>, loads: &Loads, meter: &mut Meter<'_>) -> Result<(u64, u32), Stop> {
+    /// Under the best matching of loads to goals.
+    fn left(&mut self, store: &Store<'_>, loads: &Loads, meter: &mut Meter<'_>) -> Result<Left, Stop> {
         if let Some(&left) = self.left.get(loads) {
             return Ok(left);
         }
-        let (mut assignment, mut rows, mut left) = (Assignment::new(self.goals.len()), 0..self.goals.len(), 0);
-        let (mut matched, mut straight) = (Loads::new(), 0);
-        for ((load, own), &at) in store.loads.iter().zip(&self.straight.1).zip(loads).filter(|(_, at)| **at != GONE) {
-            let to =
-                |goal: &u32| if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED };
-            match (!load.leaves).then(|| rows.next()).flatten() {
-                Some(row) => {
-                    assignment.set_row(row, &self.goals.iter().map(to).collect::<Vec<_>>());
-                    matched.push(at);
-                }
-                None => (left, straight) = (left + u64::from(load.to_goal[at as usize]), straight + own[at as usize]),
+        let mut left = Left { distance: 0, straight_steps: 0 };
+        let mut assignment = Assignment::new(self.goals.len());
+        // Where the load of each row of the assignment stands.
+        let mut matched = Loads::new();
+        for ((load, straight), &at) in store.loads.iter().zip(&self.straight_of_loads).zip(loads) {
+            if at == GONE {
+                continue;
+            }
+            if load.leaves || matched.len() == self.goals.len() {
+                left.distance += u64::from(load.to_goal[at as usize]);
+                left.straight_steps += straight[at as usize];
+            } else {
+                let to = |goal: &u32| {
+                    if load.goals.contains(goal) { self.from[*goal as usize][at as usize] } else { UNREACHED }
+                };
+                assignment.set_row(matched.len(), &self.goals.iter().map(to).collect::<Vec<_>>());
+                matched.push(at);
             }
         }
         meter.spend(300 + 20 * self.goals.len() * loads.len())?;
         self.memory.grow(100)?;
-        left += assignment.solve();
-        let columns = assignment.columns().zip(&self.straight.0);
-        straight += columns.filter_map(|((row, _), own)| Some(own[*matched.get(row)? as usize])).sum::<u32>();
-        Ok(*self.left.entry(loads.clone()).or_insert((left, straight)))
+        left.distance += assignment.solve();
+        for ((row, _), straight) in assignment.columns().zip(&self.straight_to_goals) {
+            if let Some(&at) = matched.get(row) {
+                left.straight_steps += straight[at as usize];
+            }
+        }
+        self.left.insert(loads.clone(), left);
+        Ok(left)
     }
 
     /// The moves of a plan that costs less than `enough`, if a beam of this width finds one.
     pub(super) fn pass(
         &mut self,
         store: &Store<'_>,
-        (width, weights): (usize, Weights),
+        width: usize,
+        weights: Weights,
         enough: u64,
         budget: &Budget,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<(u32, u32)>>, Stop> {
         let mut loads: Loads = store.loads.iter().map(|load| load.start).collect();
         sort(store, &mut loads);
-        let (first, mut memory) = (self.left(store, &loads, meter)?.0, budget.reserve(0)?);
+        let distance = self.left(store, &loads, meter)?.distance;
+        let mut memory = budget.reserve(0)?;
         let mut layer = vec![Node { loads, holes: store.holes[..].into(), cost: 0, last: u32::MAX }];
-        let (mut advances, mut flood) = (Vec::new(), Flood::new(&store.board.graph, budget));
-        for left in (0..first).rev() {
+        let mut advances = Vec::new();
+        let mut flood = Flood::new(&store.board.graph, budget);
+        for left in (0..distance).rev() {
             layer.sort_by(|one, other| one.loads.cmp(&other.loads));
-            let (mut candidates, mut arrangements, mut parent) = (Vec::new(), Vec::new(), 0);
+            let mut pool = Pool {
+                candidates: Vec::new(),
+                arrangements: Vec::new(),
+                weights,
+                too_dear: enough.saturating_sub(left),
+            };
+            let mut first = 0;
             for nodes in layer.chunk_by(|one, other| one.loads == other.loads) {
                 for (loads, advance) in self.advances(store, &nodes[0].loads, left, budget, meter)? {
                     flood.search(&[advance.to], |vertex| !nodes[0].loads.contains(&vertex), far_enough(nodes))?;
                     meter.spend(10 * flood.queue.len() + 20 * nodes.len() * store.holes.len() * loads.len())?;
-                    let ahead = weights.0[2] * self.left[&loads].1 as f32;
-                    let waiting = store
-                        .loads
-                        .iter()
-                        .zip(&loads)
-                        .filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
-                    let rows: SmallVec<[&[u32]; 8]> = waiting.map(|(_, &at)| &self.from[at as usize][..]).collect();
-                    for (parent, node) in (parent..).zip(nodes) {
-                        for (moves, hole) in
-                            nearest(&flood, &node.holes).filter(|own| node.cost + u64::from(own.0) + 1 + left < enough)
-                        {
-                            let (cost, advance) =
-                                (node.cost + u64::from(moves) + 1, Advance { hole, before: node.last, ..advance });
-                            let holes = || holes_after(&node.holes, advance);
-                            let rank = cost as f32
-                                + ahead
-                                + rows
-                                    .iter()
-                                    .map(|row| weights.of(holes().map(|hole| row[hole as usize])))
-                                    .sum::<f32>();
-                            let cells = holes()
-                                .map(u64::from)
-                                .chain(loads.iter().zip(1u64..).map(|(&at, load)| load << 32 | u64::from(at)));
-                            let (hash, loads) =
-                                (cells.fold(0, |hash, cell| hash ^ mixed(cell)), arrangements.len() as u32);
-                            candidates.push(Candidate { rank, cost, hash, parent, loads, advance });
-                        }
-                    }
-                    arrangements.push(loads);
+                    self.add_candidates(store, (first..).zip(nodes), loads, advance, &flood, &mut pool);
                 }
-                parent += nodes.len() as u32;
-                memory.resize(
-                    2 * (size_of_val(&*candidates) + size_of_val(&*advances)) + width * 8 * store.holes.len(),
-                )?;
+                first += nodes.len() as u32;
+                let lists = size_of_val(&*pool.candidates) + size_of_val(&*advances);
+                memory.resize(2 * lists + width * 8 * store.holes.len())?;
             }
-            meter.spend(60 * candidates.len())?;
-            candidates.sort_unstable_by(|one, other| one.rank.total_cmp(&other.rank).then(one.hash.cmp(&other.hash)));
-            // No one arrangement of the loads may crowd the others out.
-            let (mut seen, mut counts, most) =
-                (FxHashSet::default(), FxHashMap::<&Loads, usize>::default(), 2 + width / 16);
-            let kept = candidates.iter().filter(|own| {
-                let count = counts.entry(&arrangements[own.loads as usize]).or_default();
-                let is_kept = *count < most && seen.insert(own.hash);
-                *count += usize::from(is_kept);
-                is_kept
-            });
-            let node = |own: &Candidate| {
-                advances.push(own.advance);
-                let holes = holes_after(&layer[own.parent as usize].holes, own.advance).collect();
-                Node {
-                    loads: arrangements[own.loads as usize].clone(),
-                    holes,
-                    cost: own.cost,
-                    last: advances.len() as u32 - 1,
-                }
-            };
-            layer = kept.take(width).map(node).collect();
+            meter.spend(60 * pool.candidates.len())?;
+            layer = pool.best(width, &layer, &mut advances);
             if layer.is_empty() {
                 return Ok(None);
             }
         }
         let last = layer.iter().min_by_key(|node| node.cost).and_then(|node| advances.get(node.last as usize));
-        let path: Vec<&Advance> = std::iter::successors(last, |own| advances.get(own.before as usize)).collect();
-        let (mut shifter, mut loads) =
-            (store.shifter(budget)?, Vec::from_iter(store.loads.iter().map(|load| load.start)));
-        for &Advance { from, to, hole, leaves, .. } in path.into_iter().rev() {
-            shifter.fetch(Some(hole), to, &loads)?;
-            shifter.advance(from, to, leaves);
-            loads.retain(|&at| at != from);
-            loads.extend((!leaves).then_some(to));
+        let path_back = std::iter::successors(last, |advance| advances.get(advance.before as usize));
+        single_moves(store, path_back.collect(), budget).map(Some)
+    }
+
+    /// Makes one advance from each of these numbered nodes, with each hole that is worth bringing.
+    ///
+    /// The `flood` began on the advance's target, and the loads then stand on `loads`.
+    fn add_candidates<'a>(
+        &self,
+        store: &Store<'_>,
+        nodes: impl Iterator<Item = (u32, &'a Node)>,
+        loads: Loads,
+        advance: Advance,
+        flood: &Flood<'_>,
+        pool: &mut Pool,
+    ) {
+        let weights = pool.weights;
+        let for_straight_steps = weights.straight_step * self.left[&loads].straight_steps as f32;
+        let not_home =
+            store.loads.iter().zip(&loads).filter(|&(load, &at)| at != GONE && load.to_goal[at as usize] > 0);
+        let from_loads: SmallVec<[&[u32]; 8]> = not_home.map(|(_, &at)| &self.from[at as usize][..]).collect();
+        let hash_of_loads =
+            loads.iter().zip(1u64..).fold(0, |hash, (&at, load)| hash ^ mixed(load << 32 | u64::from(at)));
+        for (parent, node) in nodes {
+            for (moves, hole) in nearest(flood, &node.holes) {
+                let cost = node.cost + u64::from(moves) + 1;
+                if cost >= pool.too_dear {
+                    continue;
+                }
+                let advance = Advance { hole, before: node.last, ..advance };
+                let holes = || holes_after(&node.holes, advance);
+                let of_load = |from_load: &&[u32]| weights.of_holes(holes().map(|hole| from_load[hole as usize]));
+                let rank = cost as f32 + for_straight_steps + from_loads.iter().map(of_load).sum::<f32>();
+                let hash = holes().fold(hash_of_loads, |hash, hole| hash ^ mixed(hole.into()));
+                let loads = pool.arrangements.len() as u32;
+                pool.candidates.push(Candidate { rank, cost, hash, parent, loads, advance });
+            }
         }
-        Ok(Some(shifter.moves))
+        pool.arrangements.push(loads);
     }
 
     /// The moves of single loads after which their distances come to `left`, each with where the loads then stand.
@@ -241,11 +280,12 @@ impl Beam {
         for (number, &from) in loads.iter().enumerate().filter(|(_, from)| **from != GONE) {
             self.measure(store, from, budget)?;
             for &to in store.board.graph.adjacent(from).iter().filter(|to| !loads.contains(to)) {
-                let (mut after, load) = (loads.clone(), &store.loads[number]);
+                let mut after = loads.clone();
+                let load = &store.loads[number];
                 let leaves = load.leaves && load.to_goal[to as usize] == 0;
                 after[number] = if leaves { GONE } else { to };
                 sort(store, &mut after);
-                if self.left(store, &after, meter)?.0 == left {
+                if self.left(store, &after, meter)?.distance == left {
                     self.measure(store, to, budget)?;
                     found.push((after, Advance { from, to, hole: to, leaves, before: 0 }));
                 }
@@ -255,13 +295,46 @@ impl Beam {
     }
 }
 
-impl Weights {
-    #[inline]
-    fn of(self, distances: impl Iterator<Item = u32>) -> f32 {
-        let [first, second] =
-            distances.fold([UNREACHED; 2], |[first, second], own| [first.min(own), second.min(first.max(own))]);
-        self.0[0] * first as f32 + self.0[1] * second.min(first.saturating_add(6)) as f32
+impl Pool {
+    /// The next layer after `layer`: the best `width` candidates. Their advances are added to the list.
+    fn best(mut self, width: usize, layer: &[Node], advances: &mut Vec<Advance>) -> Vec<Node> {
+        self.candidates.sort_unstable_by(|one, other| one.rank.total_cmp(&other.rank).then(one.hash.cmp(&other.hash)));
+        // No one arrangement of the loads may crowd the others out.
+        let most_alike = 2 + width / 16;
+        let mut counts = FxHashMap::<&Loads, usize>::default();
+        let mut seen = FxHashSet::default();
+        let mut next = Vec::new();
+        for candidate in &self.candidates {
+            if next.len() == width {
+                break;
+            }
+            let loads = &self.arrangements[candidate.loads as usize];
+            let alike = counts.entry(loads).or_default();
+            if *alike == most_alike || !seen.insert(candidate.hash) {
+                continue;
+            }
+            *alike += 1;
+            let holes = holes_after(&layer[candidate.parent as usize].holes, candidate.advance).collect();
+            next.push(Node { loads: loads.clone(), holes, cost: candidate.cost, last: advances.len() as u32 });
+            advances.push(candidate.advance);
+        }
+        next
     }
+}
+
+/// The moves that make these advances, which are given from the last back.
+fn single_moves(store: &Store<'_>, path_back: Vec<&Advance>, budget: &Budget) -> Result<Vec<(u32, u32)>, Stop> {
+    let mut shifter = store.shifter(budget)?;
+    let mut loads: Vec<u32> = store.loads.iter().map(|load| load.start).collect();
+    for &Advance { from, to, hole, leaves, .. } in path_back.into_iter().rev() {
+        shifter.fetch(Some(hole), to, &loads)?;
+        shifter.advance(from, to, leaves);
+        loads.retain(|&at| at != from);
+        if !leaves {
+            loads.push(to);
+        }
+    }
+    Ok(shifter.moves)
 }
 
 /// By vertex: the fewest pairs of steps on a shortest way to a goal that have no other way between their ends.
@@ -273,7 +346,8 @@ fn straight(graph: &Graph, distances: &[u32], budget: &Budget) -> Result<Vec<u32
         graph.adjacent(from).iter().copied().filter(move |&to| distances[to as usize] < distances[from as usize])
     };
     // By vertex: each first step, with the count from there on.
-    let (mut steps, mut ticker) = (vec![SmallVec::<[(u32, u32); 2]>::new(); graph.len()], budget.ticker());
+    let mut steps = vec![SmallVec::<[(u32, u32); 2]>::new(); graph.len()];
+    let mut ticker = budget.ticker();
     for from in order {
         ticker.spend(graph.adjacent(from).len().pow(2))?;
         let is_straight =
@@ -282,23 +356,33 @@ fn straight(graph: &Graph, distances: &[u32], budget: &Budget) -> Result<Vec<u32
             |via: u32| steps[via as usize].iter().map(|&(to, count)| count + u32::from(is_straight(via, to))).min();
         steps[from as usize] = nearer(from).map(|via| (via, least(via).unwrap_or(0))).collect();
     }
-    Ok(steps.iter().map(|own| own.iter().map(|step| step.1).min().unwrap_or(0)).collect())
+    Ok(steps.iter().map(|firsts| firsts.iter().map(|&(_, count)| count).min().unwrap_or(0)).collect())
 }
 
 fn sort(store: &Store<'_>, mut loads: &mut [u32]) {
-    for own in store.loads.chunk_by(|one, other| one.label == other.label) {
-        loads.split_off_mut(..own.len()).into_iter().for_each(<[u32]>::sort_unstable);
+    for of_label in store.loads.chunk_by(|one, other| one.label == other.label) {
+        let (cells, rest) = loads.split_at_mut(of_label.len());
+        cells.sort_unstable();
+        loads = rest;
     }
 }
 
 /// Ends a flood once each node has a hole, and those that are a little further have been met too.
+///
+/// For many nodes it never does, since the test would take longer than the flood.
 fn far_enough(nodes: &[Node]) -> impl FnMut(u32, u32) -> bool {
-    let (mut served, mut last) = (if nodes.len() <= 4 { 0u8 } else { u8::MAX }, UNREACHED);
+    let are_few = nodes.len() <= 4;
+    // A bit for each node that has a hole.
+    let mut served = 0u8;
+    let mut last = UNREACHED;
     move |vertex, depth| {
-        for (bit, node) in nodes.iter().enumerate().take(if served == u8::MAX { 0 } else { 4 }) {
+        if !are_few {
+            return false;
+        }
+        for (bit, node) in nodes.iter().enumerate() {
             served |= u8::from(node.holes.contains(&vertex)) << bit;
         }
-        if nodes.len() <= 4 && served.count_ones() as usize == nodes.len() {
+        if served.count_ones() as usize == nodes.len() {
             last = last.min(depth + MOST_FURTHER);
         }
         depth > last
@@ -310,13 +394,16 @@ fn nearest(flood: &Flood<'_>, holes: &[u32]) -> impl Iterator<Item = (u32, u32)>
     let mut found: SmallVec<[(u32, u32); 16]> =
         holes.iter().filter_map(|&hole| Some((flood.depth(hole)?, hole))).collect();
     found.sort_unstable();
-    let most = found.first().map_or(0, |own| if own.0 == 0 { 0 } else { own.0 + MOST_FURTHER });
-    found.into_iter().take(MOST_CHOICES).take_while(move |own| own.0 <= most)
+    let most = match found.first() {
+        None | Some((0, _)) => 0,
+        Some((least, _)) => least + MOST_FURTHER,
+    };
+    found.into_iter().take(MOST_CHOICES).take_while(move |&(moves, _)| moves <= most)
 }
 
 #[inline]
 fn holes_after(holes: &[u32], Advance { from, to, hole, leaves, .. }: Advance) -> impl Iterator<Item = u32> {
-    holes.iter().map(move |&own| if own == hole { from } else { own }).chain(leaves.then_some(to))
+    holes.iter().map(move |&other| if other == hole { from } else { other }).chain(leaves.then_some(to))
 }
 
 /// A different number for each, with its bits well mixed.

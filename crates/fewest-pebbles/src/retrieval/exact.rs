@@ -47,21 +47,28 @@ impl<'a> Exact<'a> {
         budget: &'a Budget,
     ) -> Result<Exact<'a>, Stop> {
         let mut start = [UNUSED; 1 + MOST_HOLES];
-        start.iter_mut().zip([load].iter().chain(holes)).for_each(|(slot, &cell)| *slot = cell as u16);
-        let (from_load, memory) = (vec![Vec::new(); graph.len()], budget.reserve(24 * graph.len())?);
+        for (slot, &cell) in start.iter_mut().zip([load].iter().chain(holes)) {
+            *slot = cell as u16;
+        }
+        let from_load = vec![Vec::new(); graph.len()];
+        let memory = budget.reserve(24 * graph.len())?;
         Ok(Exact { graph, to_goal, start, holes: holes.len(), from_load, budget, memory })
     }
 
     /// Looks for a plan of fewer than `enough` moves, among at most `most` positions.
     pub(super) fn search(&mut self, enough: u64, most: usize) -> Result<Ending, Stop> {
         // Each position, with the number of the one before it.
-        let (mut found, mut seen) = (vec![(self.start, 0)], FxHashSet::from_iter([self.start]));
-        let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
-        let (mut layer, mut cost, mut bound) = (0..1, 0, u64::MAX);
+        let mut found = vec![(self.start, 0)];
+        let mut seen = FxHashSet::from_iter([self.start]);
+        let mut memory = self.budget.reserve(0)?;
+        let mut ticker = self.budget.ticker();
+        let mut layer = 0..1;
+        let mut cost = 0;
+        let mut bound = u64::MAX;
         while !layer.is_empty() {
             cost += 1;
             for number in layer.clone() {
-                let position = found[number].0;
+                let (position, _) = found[number];
                 for (slot, from) in moves(self.graph, &position, self.holes) {
                     ticker.tick()?;
                     let next = after(position, slot, from);
@@ -89,7 +96,8 @@ impl<'a> Exact<'a> {
 
     /// A lower bound, which is 0 exactly at a goal.
     fn estimate(&mut self, position: &Position) -> Result<u64, Stop> {
-        let (load, holes) = (usize::from(position[0]), &position[1..=self.holes]);
+        let load = usize::from(position[0]);
+        let holes = &position[1..=self.holes];
         let distance = u64::from(self.to_goal[load]);
         if distance == 0 {
             return Ok(0);
@@ -128,10 +136,11 @@ fn trace(found: &[(Position, usize)]) -> Vec<(u32, u32)> {
     let only_in = |one: &Position, other: &Position| {
         u32::from(*one[1..].iter().find(|hole| !other[1..].contains(hole)).expect("a move changes one hole"))
     };
-    let (mut moves, mut number) = (Vec::new(), found.len() - 1);
+    let mut moves = Vec::new();
+    let mut number = found.len() - 1;
     while number > 0 {
         let (after, earlier) = &found[number];
-        let before = &found[*earlier].0;
+        let (before, _) = &found[*earlier];
         moves.push((only_in(after, before), only_in(before, after)));
         number = *earlier;
     }

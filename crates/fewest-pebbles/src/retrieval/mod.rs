@@ -29,6 +29,11 @@ pub use tree::TREE;
 
 /// A pass with a wider beam takes many seconds, and loses all if a limit comes.
 const WIDEST: usize = 1 << 14;
+/// The first pass's width, and the factor by which it grows.
+const NARROWEST: f64 = 32.0;
+const WIDENING: f64 = 1.4;
+/// So many passes are made before any other method has a turn.
+const FIRST_PASSES: usize = 4;
 
 pub const RETRIEVAL: Entry = Entry {
     name: "retrieval",
@@ -49,7 +54,7 @@ struct Retrieval<'a> {
 impl Method for Retrieval<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
         // No other method comes near its plans.
-        if self.passes < 4 { Demand::Now(0) } else { Demand::Part(0.8) }
+        if self.passes < FIRST_PASSES { Demand::Now(0) } else { Demand::Part(0.8) }
     }
 
     /// One pass, whatever its work.
@@ -62,19 +67,22 @@ impl Method for Retrieval<'_> {
                     Store::new(self.puzzle, budget)?.filter(|store| store.loads.iter().any(|load| load.distance() > 0));
                 let Some(store) = store else { return Ok(None) };
                 if let [load] = &store.loads[..] {
-                    return one_load::improve(&store, load, budget, incumbent).map(|()| None);
+                    one_load::improve(&store, load, budget, incumbent)?;
+                    return Ok(None);
                 }
                 count_returns(&store, budget, incumbent)?;
                 let beam = Beam::new(&store, budget)?;
                 none.insert((store, beam))
             }
         };
-        let (width, enough) = ((32.0 * 1.4f64.powi(self.passes as i32)) as usize, incumbent.cost().unwrap_or(u64::MAX));
-        if let Some(moves) = beam.pass(store, (width, Weights::random(&mut self.rng)), enough, budget, &mut meter)? {
+        let width = (NARROWEST * WIDENING.powi(self.passes as i32)) as usize;
+        let weights = Weights::random(&mut self.rng);
+        let enough = incumbent.cost().unwrap_or(u64::MAX);
+        if let Some(moves) = beam.pass(store, width, weights, enough, budget, &mut meter)? {
             incumbent.offer_plan(METHOD, store.puzzle, store.labelled(moves));
         }
         self.passes += 1;
-        if self.passes == 4 {
+        if self.passes == FIRST_PASSES {
             for load in store.loads.iter().filter(|load| load.distance() > 0) {
                 near::raise_bound(store, load, 2, budget, &mut meter, incumbent)?;
             }
@@ -87,11 +95,13 @@ impl Method for Retrieval<'_> {
 /// Counts, by the distance from any load's goal, the moves that bring holes back in front of the loads.
 fn count_returns(store: &Store<'_>, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let levels = distances(&store.board.graph, store.loads.iter().flat_map(|load| &load.goals).copied(), budget)?;
-    let own = || store.loads.iter().map(|load| u64::from(levels[load.start as usize]));
-    let (distances, farthest, loads) =
-        (own().sum::<u64>(), own().max().unwrap_or(0), own().filter(|&own| own > 0).count() as u64);
-    let holes =
-        (store.holes.len() + store.loads.iter().filter(|load| load.leaves).count().min(store.loads.len() - 1)) as u64;
+    let of_loads = || store.loads.iter().map(|load| u64::from(levels[load.start as usize]));
+    let distances: u64 = of_loads().sum();
+    let farthest = of_loads().max().unwrap_or(0);
+    let loads = of_loads().filter(|&level| level > 0).count() as u64;
+    // Each load that leaves adds a hole, which is of no use if it is the last to move.
+    let leavers = store.loads.iter().filter(|load| load.leaves).count();
+    let holes = (store.holes.len() + leavers.min(store.loads.len() - 1)) as u64;
     if let Some(approach) = store.approach(budget)?.filter(|_| distances > 0) {
         let returns = (2 * farthest.saturating_sub(holes)).max(distances.saturating_sub(loads * holes));
         incumbent.offer_bound(

@@ -108,9 +108,16 @@ impl<'a> Near<'a> {
         let others = store.loads.iter().filter(|other| other.leaves && other.start != load.start);
         let mut counts = vec![0; load.distance() as usize + 1];
         for &hole in &store.holes {
-            counts.get_mut(load.to_goal[hole as usize] as usize).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = counts.get_mut(load.to_goal[hole as usize] as usize) {
+                *count += 1;
+            }
         }
-        let savings = counts.iter().scan(0, |below, count| Some(std::mem::replace(below, *below + 2 * count) + count));
+        let mut savings = Vec::with_capacity(counts.len());
+        let mut nearer = 0;
+        for as_near in counts {
+            savings.push(2 * nearer + as_near);
+            nearer += as_near;
+        }
         Ok(Near {
             store,
             load,
@@ -121,7 +128,7 @@ impl<'a> Near<'a> {
             balls: FxHashMap::default(),
             holes: FxHashMap::default(),
             from_exits: distances(graph, others.flat_map(|other| &other.goals).copied(), budget)?,
-            savings: savings.collect(),
+            savings,
         })
     }
 
@@ -135,7 +142,8 @@ impl<'a> Near<'a> {
         };
         let mut least = FxHashMap::from_iter([(position.clone(), 0)]);
         let mut nodes = vec![Node { position, parent: NONE, choice: Choice::default(), cost: 0, bound: 0 }];
-        let (mut queue, mut memory) = (Queue::default(), budget.reserve(0)?);
+        let mut queue = Queue::default();
+        let mut memory = budget.reserve(0)?;
         queue.reset(true);
         queue.push(0);
         while let Some((_, number)) = queue.pop() {
@@ -153,7 +161,8 @@ impl<'a> Near<'a> {
                 let nearby = SmallVec::<[_; 16]>::from_slice(self.first_holes(to)?);
                 for (moves, choice) in self.choices(&position, to, &nearby)? {
                     meter.spend(300)?;
-                    let (cost, next) = (cost + 1 + u64::from(moves), self.after(&position, to, &nearby, choice));
+                    let cost = cost + 1 + u64::from(moves);
+                    let next = self.after(&position, to, &nearby, choice);
                     let bound = bound.max(cost + self.estimate(&next));
                     if bound >= enough || least.get(&next).is_some_and(|&known| known <= cost) {
                         continue;
@@ -213,25 +222,24 @@ impl<'a> Near<'a> {
         to: u32,
         nearby: &[(u32, u32)],
     ) -> Result<SmallVec<[(u32, Choice); 8]>, Stop> {
-        let (Position { load, trail, .. }, mut choices) = (position, SmallVec::new());
+        let Position { load, trail, .. } = position;
         let is_first = trail[0] == NONE;
-        let any = match is_first {
-            true => {
-                let nearest = self.flood.search(
-                    &[to],
-                    |vertex| vertex != *load,
-                    |vertex, _| !self.store.is_full[vertex as usize],
-                )?;
-                nearest.and_then(|hole| self.flood.depth(hole)).map_or(UNREACHED, |depth| depth.max(self.cap))
-            }
-            false => self.cap.min(position.forgotten.saturating_sub(self.load.to_goal[to as usize])),
+        let of_unknown = if is_first {
+            let is_hole = |vertex: u32, _| !self.store.is_full[vertex as usize];
+            let nearest = self.flood.search(&[to], |vertex| vertex != *load, is_hole)?;
+            nearest.and_then(|hole| self.flood.depth(hole)).map_or(UNREACHED, |depth| depth.max(self.cap))
+        } else {
+            self.cap.min(position.forgotten.saturating_sub(self.load.to_goal[to as usize]))
         };
-        let any = any.min(self.from_exits[to as usize]);
-        choices.extend((any != UNREACHED).then_some((any, Choice::default())));
-        let firsts = nearby.iter().filter(|own| !position.taken.contains(&own.0));
+        let of_any = of_unknown.min(self.from_exits[to as usize]);
+        let mut choices = SmallVec::new();
+        if of_any != UNREACHED {
+            choices.push((of_any, Choice::default()));
+        }
+        let firsts = nearby.iter().filter(|(hole, distance)| !position.taken.contains(hole) && *distance < of_any);
         let firsts = firsts.map(|&(hole, distance)| (hole, None, distance));
         let left = trail.iter().enumerate().filter(|(_, hole)| **hole != NONE).map(|(age, &hole)| (hole, Some(age), 0));
-        for (hole, age, distance) in firsts.filter(|own| own.2 < any).chain(left) {
+        for (hole, age, distance) in firsts.chain(left) {
             let round = self.distance(hole, to, *load)?;
             // A hole may pass the load's cell before the load comes to it.
             let early = match age {
@@ -241,10 +249,9 @@ impl<'a> Near<'a> {
                 Some(_) => self.distance(hole, to, NONE)?,
             };
             let moves = round.min(early);
-            choices.extend(
-                (moves < any.min(self.cap))
-                    .then_some((moves, Choice { hole: Some(hole), age, is_early: early < round })),
-            );
+            if moves < of_any.min(self.cap) {
+                choices.push((moves, Choice { hole: Some(hole), age, is_early: early < round }));
+            }
         }
         Ok(choices)
     }
@@ -262,8 +269,9 @@ impl<'a> Near<'a> {
         older.sort_unstable_by_key(|&hole| (level(hole), hole));
         next.forgotten = next.forgotten.min(level(older[self.recall - 2])).min(level(to) + self.cap - 1);
         let [third, fourth, _] = older.map(|hole| if level(hole) < next.forgotten { hole } else { NONE });
-        (next.load, next.trail) = (to, [position.load, last, third, fourth]);
-        next.taken.retain(|hole| nearby.iter().any(|own| own.0 == *hole));
+        next.load = to;
+        next.trail = [position.load, last, third, fourth];
+        next.taken.retain(|hole| nearby.iter().any(|(near, _)| near == hole));
         next.taken.sort_unstable();
         next
     }
@@ -272,9 +280,11 @@ impl<'a> Near<'a> {
 impl Route {
     /// The moves of a plan that follows the route with real holes, if it is one for the only load.
     pub(super) fn moves(&self, store: &Store<'_>, budget: &Budget) -> Result<Option<Vec<(u32, u32)>>, Stop> {
-        let (mut shifter, mut has_hole) = (store.shifter(budget)?, false);
+        let mut shifter = store.shifter(budget)?;
+        let mut has_hole = false;
         for index in (1..self.0.len()).rev() {
-            let ((from, _), (to, Choice { hole, .. })) = (self.0[index], self.0[index - 1]);
+            let (from, _) = self.0[index];
+            let (to, Choice { hole, .. }) = self.0[index - 1];
             if !shifter.fetch(hole.filter(|_| !has_hole), to, &[from])? {
                 return Ok(None);
             }

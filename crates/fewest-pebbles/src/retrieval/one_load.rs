@@ -28,11 +28,16 @@ pub(super) fn improve(store: &Store<'_>, load: &Load, budget: &Budget, incumbent
     one.plan(&WIDTHS[..2], incumbent)?;
     let mut meter = Meter::new(budget);
     // With fewer holes, the exact search is the quicker proof.
-    let recall = if store.holes.len() > 3 { 3 } else { 2 };
-    (2..=recall).try_for_each(|recall| one.charge_holes(recall, &mut meter, incumbent))?;
+    let early_recall = if store.holes.len() > 3 { 3 } else { 2 };
+    for recall in 2..=early_recall {
+        one.charge_holes(recall, &mut meter, incumbent)?;
+    }
     one.plan(&WIDTHS[2..], incumbent)?;
     one.search(incumbent)?;
-    (recall + 1..=near::MOST_RECALL).try_for_each(|recall| one.charge_holes(recall, &mut meter, incumbent))
+    for recall in early_recall + 1..=near::MOST_RECALL {
+        one.charge_holes(recall, &mut meter, incumbent)?;
+    }
+    Ok(())
 }
 
 pub(super) struct OneLoad<'a> {
@@ -46,7 +51,7 @@ impl OneLoad<'_> {
     pub(super) fn settle(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
         let mut router = Router::new(&self.store.board.graph, &self.load.to_goal, self.budget);
         let advances = router.route(self.load.start, &self.store.holes, Breadth::Direct, u64::MAX)?;
-        let steps = advances.map(|advances| self.spell(&advances)).transpose()?;
+        let steps = advances.map(|advances| self.single_moves(&advances)).transpose()?;
         let moves = steps.as_ref().map(|steps| steps.len() as u64);
         let evidence = Box::new(Fetch::OneHole { piece: self.load.name.clone(), moves });
         match steps {
@@ -60,7 +65,8 @@ impl OneLoad<'_> {
     }
 
     pub(super) fn count_returns(&self, incumbent: &mut Incumbent) -> Result<(), Stop> {
-        let (distance, holes) = (u64::from(self.load.distance()), self.store.holes.len() as u64);
+        let distance = u64::from(self.load.distance());
+        let holes = self.store.holes.len() as u64;
         // The verdict has the better reason where no hole can come.
         if let Some(approach) = self.store.approach(self.budget)? {
             let evidence = Box::new(Fetch::FewHoles { piece: self.load.name.clone(), distance, holes, approach });
@@ -73,11 +79,8 @@ impl OneLoad<'_> {
         let Store { puzzle, board, holes, .. } = self.store;
         let mut router = Router::new(&board.graph, &self.load.to_goal, self.budget);
         let per_width = board.len() as Work * (400 + holes.len() as Work * 5 / 4);
-        for breadth in (widths[0] == WIDTHS[0])
-            .then_some(Breadth::Direct)
-            .into_iter()
-            .chain(widths.iter().copied().map(Breadth::Kept))
-        {
+        let direct = (widths[0] == WIDTHS[0]).then_some(Breadth::Direct);
+        for breadth in direct.into_iter().chain(widths.iter().copied().map(Breadth::Kept)) {
             let forecast = if let Breadth::Kept(width) = breadth { width as u64 * per_width } else { 0 };
             if incumbent.is_settled() || forecast.max(4 * router.work()) > MOST_WORK {
                 break;
@@ -85,7 +88,7 @@ impl OneLoad<'_> {
             if let Some(advances) =
                 router.route(self.load.start, holes, breadth, incumbent.cost().unwrap_or(u64::MAX))?
             {
-                incumbent.offer_plan(METHOD, puzzle, self.spell(&advances)?);
+                incumbent.offer_plan(METHOD, puzzle, self.single_moves(&advances)?);
                 self.budget.report(incumbent.progress());
             }
         }
@@ -134,7 +137,7 @@ impl OneLoad<'_> {
     }
 
     /// The single moves of a route.
-    fn spell(&self, advances: &[Advance]) -> Result<Vec<Step>, Stop> {
+    fn single_moves(&self, advances: &[Advance]) -> Result<Vec<Step>, Stop> {
         let mut shifter = self.store.shifter(self.budget)?;
         for &Advance { from, to, hole } in advances {
             shifter.fetch(Some(hole), to, &[from])?;

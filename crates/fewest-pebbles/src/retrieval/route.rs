@@ -56,7 +56,8 @@ pub(super) struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub(super) fn new(graph: &'a Graph, to_goal: &'a [u32], budget: &'a Budget) -> Router<'a> {
-        let (flood, is_hole) = (Flood::new(graph, budget), vec![false; graph.len()]);
+        let flood = Flood::new(graph, budget);
+        let is_hole = vec![false; graph.len()];
         Router { graph, to_goal, budget, flood, is_hole }
     }
 
@@ -79,11 +80,16 @@ impl<'a> Router<'a> {
         };
         // The first advance changes nothing.
         let first = Node { advance: Advance { from: holes[0], to: load, hole: holes[0] }, parent: 0, cost: 0, hash: 0 };
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0, first))]), FxHashSet::default());
-        let (mut nodes, mut all_holes, mut kept) = (Vec::<Node>::new(), holes.to_vec(), vec![0; self.graph.len()]);
-        let (mut memory, mut ticker) = (self.budget.reserve(0)?, self.budget.ticker());
+        let mut queue = BinaryHeap::from([Reverse((0, 0, first))]);
+        let mut seen = FxHashSet::default();
+        let mut nodes = Vec::<Node>::new();
+        let mut all_holes = holes.to_vec();
+        let mut kept = vec![0; self.graph.len()];
+        let mut memory = self.budget.reserve(0)?;
+        let mut ticker = self.budget.ticker();
         while let Some(Reverse((_, _, node))) = queue.pop() {
-            let (Advance { from, to: load, hole }, number) = (node.advance, nodes.len());
+            let Advance { from, to: load, hole } = node.advance;
+            let number = nodes.len();
             ticker.spend(1 + holes.len() / 8)?;
             if kept[load as usize] == width || !seen.insert((load, node.hash)) {
                 continue;
@@ -101,14 +107,18 @@ impl<'a> Router<'a> {
                 all_holes.extend_from_within(node.parent * holes.len()..(node.parent + 1) * holes.len());
             }
             memory.resize(4 * all_holes.len() + 96 * nodes.len() + 56 * queue.len())?;
-            let own = &mut all_holes[number * holes.len()..];
-            own.iter_mut().filter(|cell| **cell == hole).for_each(|cell| *cell = from);
+            let holes_now = &mut all_holes[number * holes.len()..];
+            for cell in holes_now.iter_mut().filter(|cell| **cell == hole) {
+                *cell = from;
+            }
 
-            own.iter().for_each(|&cell| self.is_hole[cell as usize] = true);
+            for &cell in holes_now.iter() {
+                self.is_hole[cell as usize] = true;
+            }
             for &to in self.graph.adjacent(load).iter().filter(|&&to| kept[to as usize] < width) {
-                for (hole, moves) in self.holes_for(load, to, own.len())? {
-                    let (cost, hash) =
-                        (node.cost + u64::from(moves) + 1, node.hash ^ mixed(hole.into()) ^ mixed(load.into()));
+                for (hole, moves) in self.holes_for(load, to, holes_now.len())? {
+                    let cost = node.cost + u64::from(moves) + 1;
+                    let hash = node.hash ^ mixed(hole.into()) ^ mixed(load.into());
                     let child = Node { advance: Advance { from: load, to, hole }, parent: number, cost, hash };
                     let [left, behind] = [to, load].map(|cell| u64::from(self.to_goal[cell as usize]));
                     let least = cost + left + 2 * left.saturating_sub(holes.len() as u64);
@@ -117,10 +127,14 @@ impl<'a> Router<'a> {
                         Breadth::Direct => cost + 3 * left - (left + 1 - behind),
                         Breadth::Kept(_) => least,
                     };
-                    queue.extend((least < enough).then_some(Reverse((rank, left, child))));
+                    if least < enough {
+                        queue.push(Reverse((rank, left, child)));
+                    }
                 }
             }
-            own.iter().for_each(|&cell| self.is_hole[cell as usize] = false);
+            for &cell in holes_now.iter() {
+                self.is_hole[cell as usize] = false;
+            }
         }
         Ok(None)
     }
@@ -129,10 +143,12 @@ impl<'a> Router<'a> {
     fn holes_for(&mut self, load: u32, to: u32, count: usize) -> Result<SmallVec<[(u32, u32); MOST_CHOICES]>, Stop> {
         let mut found = SmallVec::<[(u32, u32); MOST_CHOICES]>::new();
         let is_enough = |vertex: u32, depth: u32| {
-            if found.first().is_some_and(|nearest| depth > nearest.1 + MOST_FURTHER) {
+            if found.first().is_some_and(|&(_, least)| depth > least + MOST_FURTHER) {
                 return true;
             }
-            found.extend(self.is_hole[vertex as usize].then_some((vertex, depth)));
+            if self.is_hole[vertex as usize] {
+                found.push((vertex, depth));
+            }
             found.len() == count.min(MOST_CHOICES) || (depth == 0 && !found.is_empty())
         };
         self.flood.search(&[to], |vertex| vertex != load, is_enough)?;

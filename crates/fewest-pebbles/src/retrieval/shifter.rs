@@ -41,6 +41,7 @@ impl<'a> Shifter<'a> {
 
     pub(super) fn advance(&mut self, from: u32, to: u32, leaves: bool) {
         self.moves.push((from, to));
-        (self.is_full[from as usize], self.is_full[to as usize]) = (false, !leaves);
+        self.is_full[from as usize] = false;
+        self.is_full[to as usize] = !leaves;
     }
 }

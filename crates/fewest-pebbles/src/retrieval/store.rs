@@ -33,25 +33,32 @@ pub(super) struct Store<'a> {
 impl<'a> Store<'a> {
     /// Half of the cells or more are full, and the loads are few. Those of one label all have fixed goals, or none has.
     pub(super) fn fits(puzzle: &Finite) -> bool {
-        let is_uniform =
-            |own: &[Piece<u32>]| own[0].goal == own[own.len() - 1].goal || own[own.len() - 1].goal.fixed().is_some();
-        2 * puzzle.pieces.len() >= puzzle.board.cell_count()
+        let is_uniform = |pieces: &[Piece<u32>]| {
+            let last = &pieces[pieces.len() - 1];
+            pieces[0].goal == last.goal || last.goal.fixed().is_some()
+        };
+        let has_few_loads = || match puzzle.pieces.iter().filter(|piece| piece.goal != Target::Anywhere).count() {
+            loads @ 2..=MOST_LOADS => 2 * loads <= puzzle.pieces.len(),
+            loads => loads == 1,
+        };
+        let is_half_full = 2 * puzzle.pieces.len() >= puzzle.board.cell_count();
+        is_half_full
             && puzzle.setting.labels.iter().all(|label| is_uniform(&puzzle.pieces[label.pieces.clone()]))
-            && match puzzle.pieces.iter().filter(|piece| piece.goal != Target::Anywhere).count() {
-                loads @ 2..=MOST_LOADS => 2 * loads <= puzzle.pieces.len(),
-                loads => loads == 1,
-            }
+            && has_few_loads()
     }
 
     /// `None` unless there is a hole, and each load has a way. The puzzle must be pebbles but for its exits, and
     /// have few loads.
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Option<Store<'a>>, Stop> {
         let mut staying = puzzle.clone();
-        std::sync::Arc::make_mut(&mut staying.setting).labels.iter_mut().for_each(|label| label.exit = None);
+        for label in &mut std::sync::Arc::make_mut(&mut staying.setting).labels {
+            label.exit = None;
+        }
         let Some(board) = staying.pebbles().map(|pebbles| pebbles.compact(budget)).transpose()? else {
             return Ok(None);
         };
-        let (graph, mut loads) = (&board.graph, Vec::new());
+        let graph = &board.graph;
+        let mut loads = Vec::new();
         let mut memory = budget.reserve(44 * graph.len())?;
         let mut is_full = vec![false; graph.len()];
         for (piece, stated) in board.pieces.iter().zip(&puzzle.pieces) {
@@ -61,8 +68,8 @@ impl<'a> Store<'a> {
                 memory.grow(8 * graph.len())?;
                 let goals: Vec<u32> =
                     Piece::goals_of(&board.pieces[label.pieces.clone()]).into_iter().flatten().copied().collect();
-                let (to_goal, name) =
-                    (distances(graph, goals.iter().copied(), budget)?, puzzle.board.name(stated.start));
+                let to_goal = distances(graph, goals.iter().copied(), budget)?;
+                let name = puzzle.board.name(stated.start);
                 loads.push(Load {
                     start: piece.start,
                     name,

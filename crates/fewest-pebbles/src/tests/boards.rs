@@ -73,8 +73,11 @@ pub(super) fn sparse_graph(rng: &mut Rng, len: u32, cycles: u32) -> Edges {
     let mut edges: Edges =
         (1..len).map(|vertex| (vertex, if rng.u8(..100) < stretch { vertex - 1 } else { rng.u32(..vertex) })).collect();
     let mut is_dark = vec![false];
-    edges.iter().for_each(|&(_, parent)| is_dark.push(!is_dark[parent as usize]));
-    let (reach, is_bipartite) = (rng.choice([3, 6, len, len]).unwrap(), rng.bool());
+    for &(_, parent) in edges.iter() {
+        is_dark.push(!is_dark[parent as usize]);
+    }
+    let reach = rng.choice([3, 6, len, len]).unwrap();
+    let is_bipartite = rng.bool();
     for _ in 0..20 * cycles {
         let end = if rng.u8(..4) == 0 { len - 1 } else { rng.u32(1..len) };
         let edge = (end, if rng.u8(..6) == 0 { 0 } else { end.saturating_sub(rng.u32(1..=reach)) });
@@ -122,7 +125,8 @@ pub(super) fn fixed_puzzle(edges: &Edges, start: &Position, goal: &Position) -> 
 /// Gives a fixed puzzle other positions of the same pieces, which is much faster than building it anew.
 pub(super) fn rearrange(puzzle: &mut Finite, start: &Position, goal: &Position) {
     for (piece, ((_, from), (_, to))) in puzzle.pieces.iter_mut().zip(pieces(start).into_iter().zip(pieces(goal))) {
-        (piece.start, piece.goal) = (from, Target::At(to));
+        piece.start = from;
+        piece.goal = Target::At(to);
     }
 }
 
@@ -131,16 +135,22 @@ pub(super) fn loose_puzzle(rng: &mut Rng, edges: &Edges, start: &Position, goal:
     let len = start.len() as u32;
     let names = edges.iter().map(|(a, b)| (a.to_string(), b.to_string()));
     let mut setup = Setup::new(Board::graph(names, (0..len).map(|vertex| vertex.to_string())));
-    pieces(start).into_iter().for_each(|(label, vertex)| _ = setup.start(&label.to_string(), vertex));
+    for (label, vertex) in pieces(start) {
+        setup.start(&label.to_string(), vertex);
+    }
     let freedom = rng.choice([15, 40, 85]).unwrap();
-    for own in pieces(goal).chunk_by(|a, b| a.0 == b.0) {
-        let (label, has_list) = (own[0].0.to_string(), rng.u8(..3) == 0);
+    for of_label in pieces(goal).chunk_by(|a, b| a.0 == b.0) {
+        let label = of_label[0].0.to_string();
+        let has_list = rng.u8(..3) == 0;
         let mut list = Vec::new();
-        for &(_, vertex) in own {
-            match rng.u8(..100) < freedom {
-                false => _ = setup.goal(&label, Goal::At(vertex.into())),
-                true if has_list => list.push(vertex),
-                true => _ = setup.goal(&label, Goal::OneFree),
+        for &(_, vertex) in of_label {
+            let is_loose = rng.u8(..100) < freedom;
+            if !is_loose {
+                setup.goal(&label, Goal::At(vertex.into()));
+            } else if has_list {
+                list.push(vertex);
+            } else {
+                setup.goal(&label, Goal::OneFree);
             }
         }
         if !list.is_empty() {

@@ -1,6 +1,4 @@
 mod boards;
 mod decision;
-mod limits;
 mod planning;
-mod reasons;
 mod shortening;

@@ -4,3 +4,5 @@ mod answers;
 mod fleet;
 mod obstacle_evidence;
 mod pair_evidence;
+mod pebble_limits;
+mod pebble_reasons;

@@ -30,14 +30,14 @@ pub(super) struct Corridors {
 /// A cell, as its bit in each plane.
 type Spot = [usize; 2];
 
-struct Tracer {
+struct Walker {
     spot: Spot,
     /// Whether the coordinate rises along the next stretch.
     forward: bool,
     steps: u64,
 }
 
-/// The cells of a window from which each way is open, those of the pieces, and the tracer's bit.
+/// The cells of a window from which each way is open, those of the pieces, and the walker's bit.
 struct View {
     before: u64,
     after: u64,
@@ -67,13 +67,16 @@ struct Arrival {
 impl Corridors {
     pub(super) fn new(grid: &Grid, budget: &Budget) -> Result<Corridors, Stop> {
         let pitch = [grid.width() as usize / 64 + 1, grid.height() as usize / 64 + 1];
-        let (plane, margin) = (64 * pitch[0] * pitch[1], pitch[0].max(pitch[1]) + 2);
+        let plane = 64 * pitch[0] * pitch[1];
+        let margin = pitch[0].max(pitch[1]) + 2;
         let memory = budget.reserve(8 * (2 * plane + 3 * margin))?;
         let mut words = vec![0; 2 * plane + 3 * margin];
         let mut ticker = budget.ticker();
         for (y, row) in (0..grid.height()).zip(words[margin..].chunks_exact_mut(pitch[0])) {
             ticker.spend(row.len())?;
-            row.iter_mut().zip((0..).step_by(64)).for_each(|(word, x)| *word = grid.row_bits(x, y));
+            for (word, x) in row.iter_mut().zip((0..).step_by(64)) {
+                *word = grid.row_bits(x, y);
+            }
         }
         let mut corridors = Corridors { words, origin: [margin, 2 * margin + plane], pitch, memory };
         corridors.copy_rows_to_columns(&mut ticker)?;
@@ -101,15 +104,22 @@ impl Corridors {
         self.memory.grow(8 * self.origin[1])?;
         let mut settled = vec![0u64; self.origin[1]];
         let mut arrivals = BinaryHeap::from([Reverse(Arrival { length: 0, spot: ends[0], exits, is_unique: true })]);
-        while let Some(Reverse(mut here)) = arrivals.pop().filter(|next| next.0.length <= query.limit) {
-            while let Some(tie) = arrivals.peek().filter(|tie| (tie.0.length, tie.0.spot) == (here.length, here.spot)) {
-                (here.exits.0, here.is_unique) = (here.exits.0 & tie.0.exits.0, false);
+        while let Some(Reverse(mut here)) = arrivals.pop()
+            && here.length <= query.limit
+        {
+            while let Some(Reverse(tie)) = arrivals.peek()
+                && tie.length == here.length
+                && tie.spot == here.spot
+            {
+                here.exits.0 &= tie.exits.0;
+                here.is_unique = false;
                 arrivals.pop();
             }
             if here.spot == ends[1] {
                 return Ok(Some(Shortest { length: here.length, is_unique: here.is_unique }));
             }
-            let (word, bit) = (here.spot[0] / 64, 1 << (here.spot[0] % 64));
+            let word = here.spot[0] / 64;
+            let bit = 1 << (here.spot[0] % 64);
             if settled[word] & bit != 0 {
                 continue;
             }
@@ -130,7 +140,7 @@ impl Corridors {
     }
 
     fn spot(&self, [x, y]: Point) -> Spot {
-        let (x, y) = (x as usize, y as usize);
+        let [x, y] = [x as usize, y as usize];
         [64 * (self.origin[0] + y * self.pitch[0]) + x, 64 * (self.origin[1] + x * self.pitch[1]) + y]
     }
 
@@ -143,16 +153,16 @@ impl Corridors {
     // Kept out of line, where its state fits the registers.
     #[inline(never)]
     fn walk(&self, from: Spot, heading: Heading, pieces: &[Spot; 2], ticker: &mut Ticker<'_>) -> Result<Halt, Stop> {
-        let mut tracer = Tracer { spot: from, forward: heading.is_forward(), steps: 0 };
+        let mut walker = Walker { spot: from, forward: heading.is_forward(), steps: 0 };
         let mut axis = heading.axis();
         loop {
             ticker.tick()?;
             if axis == 0
-                && let Some(halt) = self.stretch::<0>(&mut tracer, pieces)
+                && let Some(halt) = self.stretch::<0>(&mut walker, pieces)
             {
                 return Ok(halt);
             }
-            if let Some(halt) = self.stretch::<1>(&mut tracer, pieces) {
+            if let Some(halt) = self.stretch::<1>(&mut walker, pieces) {
                 return Ok(halt);
             }
             axis = 0;
@@ -161,28 +171,29 @@ impl Corridors {
 
     /// Walks straight on along `AXIS`, and either turns a corner or halts.
     #[inline(always)]
-    fn stretch<const AXIS: usize>(&self, tracer: &mut Tracer, pieces: &[Spot; 2]) -> Option<Halt> {
+    fn stretch<const AXIS: usize>(&self, walker: &mut Walker, pieces: &[Spot; 2]) -> Option<Halt> {
         // The first window is centred, so that its address does not wait for the direction.
-        let mut view = self.advance::<AXIS>(tracer, 4, pieces);
+        let mut view = self.advance::<AXIS>(walker, 4, pieces);
         if !view.is_corner() {
             while view.is_straight() {
-                view = self.advance::<AXIS>(tracer, if tracer.forward { 0 } else { 7 }, pieces);
+                view = self.advance::<AXIS>(walker, if walker.forward { 0 } else { 7 }, pieces);
             }
             if !view.is_corner() {
-                let heading = Heading(2 * AXIS as u8 + u8::from(tracer.forward));
+                let heading = Heading(2 * AXIS as u8 + u8::from(walker.forward));
                 let sides = u8::from(view.has(view.before)) | u8::from(view.has(view.after)) << 1;
                 let exits = Exits(u8::from(view.has(view.onward)) << heading.0 | sides << (2 * (AXIS ^ 1)));
-                return Some(Halt { steps: tracer.steps, spot: tracer.spot, exits, back: heading.back() });
+                return Some(Halt { steps: walker.steps, spot: walker.spot, exits, back: heading.back() });
             }
         }
-        tracer.forward = view.has(view.after);
+        walker.forward = view.has(view.after);
         None
     }
 
     /// Walks as far as is plain corridor in a window of 64 cells, which begins `reach` bytes back.
     #[inline(always)]
-    fn advance<const AXIS: usize>(&self, tracer: &mut Tracer, reach: usize, pieces: &[Spot; 2]) -> View {
-        let (byte, bit) = (tracer.spot[AXIS] / 8 - reach, 8 * reach + tracer.spot[AXIS] % 8);
+    fn advance<const AXIS: usize>(&self, walker: &mut Walker, reach: usize, pieces: &[Spot; 2]) -> View {
+        let byte = walker.spot[AXIS] / 8 - reach;
+        let bit = 8 * reach + walker.spot[AXIS] % 8;
         let [before, line, after] = self.windows(byte, 8 * self.pitch[AXIS] as u32 as usize);
         let mut on_piece = 0;
         for offset in pieces.iter().map(|piece| piece[AXIS].wrapping_sub(8 * byte)) {
@@ -193,14 +204,15 @@ impl Corridors {
         }
         // The walk also pauses at the last bits whose neighbours are in the window.
         let ends = before | after | (on_piece | 1 << 62 | 1 << 1) | !(line << 1 & line >> 1);
-        let (ahead, behind) = (ends & !1 << bit, ends & !(!0 << bit));
-        let at = select_unpredictable(tracer.forward, ahead.trailing_zeros(), (behind | 1).ilog2());
+        let ahead = ends & !1 << bit;
+        let behind = ends & !(!0 << bit);
+        let at = select_unpredictable(walker.forward, ahead.trailing_zeros(), (behind | 1).ilog2());
         let shift = at as isize - bit as isize;
         let across = shift * (64 * self.pitch[AXIS ^ 1]) as isize;
-        tracer.steps += shift.unsigned_abs() as u64;
-        tracer.spot[AXIS] = 8 * byte + at as usize;
-        tracer.spot[AXIS ^ 1] = tracer.spot[AXIS ^ 1].wrapping_add_signed(across);
-        View { before, after, onward: select_unpredictable(tracer.forward, line >> 1, line << 1), on_piece, at }
+        walker.steps += shift.unsigned_abs() as u64;
+        walker.spot[AXIS] = 8 * byte + at as usize;
+        walker.spot[AXIS ^ 1] = walker.spot[AXIS ^ 1].wrapping_add_signed(across);
+        View { before, after, onward: select_unpredictable(walker.forward, line >> 1, line << 1), on_piece, at }
     }
 
     /// The 64 bits from bit `8 * byte` on, between those of the lines `pitch` bytes before and after.
@@ -225,14 +237,20 @@ impl Corridors {
             for first in (self.origin[0]..).step_by(pitch).take(64 * self.pitch[1]) {
                 ticker.spend(pitch)?;
                 let line = |first: usize| &self.words[first..first + pitch];
-                let (row, lower, higher) = (line(first), line(first - 1), line(first + 1));
-                let (up, down) = (line(first - pitch), line(first + pitch));
+                let row = line(first);
+                let lower = line(first - 1);
+                let higher = line(first + 1);
+                let up = line(first - pitch);
+                let down = line(first + pitch);
                 for i in 0..pitch {
-                    let (left, right) = (row[i] << 1 | lower[i] >> 63, row[i] >> 1 | higher[i] << 63);
+                    let left = row[i] << 1 | lower[i] >> 63;
+                    let right = row[i] >> 1 | higher[i] << 63;
                     filled[i] = row[i] & (left & right | up[i] & down[i] | (left | right) & (up[i] | down[i]));
                 }
                 self.words[first..first + pitch].copy_from_slice(&filled);
-                kept.iter().for_each(|spot| self.words[spot[0] / 64] |= 1 << (spot[0] % 64));
+                for spot in &kept {
+                    self.words[spot[0] / 64] |= 1 << (spot[0] % 64);
+                }
             }
         }
         self.copy_rows_to_columns(&mut ticker)
@@ -242,10 +260,13 @@ impl Corridors {
         let [across, down] = self.pitch;
         for (i, j) in (0..down).flat_map(|j| (0..across).map(move |i| (i, j))) {
             ticker.spend(64)?;
-            let (from, to) = (self.origin[0] + 64 * j * across + i, self.origin[1] + 64 * i * down + j);
+            let from = self.origin[0] + 64 * j * across + i;
+            let to = self.origin[1] + 64 * i * down + j;
             let mut block = std::array::from_fn(|line| self.words[from + line * across]);
             transpose(&mut block);
-            block.into_iter().enumerate().for_each(|(line, word)| self.words[to + line * down] = word);
+            for (line, word) in block.into_iter().enumerate() {
+                self.words[to + line * down] = word;
+            }
         }
         Ok(())
     }

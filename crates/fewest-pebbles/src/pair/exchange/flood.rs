@@ -59,34 +59,45 @@ pub(super) fn route(grid: &Grid, [from, to]: [u32; 2], budget: &Budget) -> Resul
     flood.memory.grow(8 * length as usize)?;
     let mut ticker = budget.ticker();
     let mut trace = |mut here: Point, length: usize| -> Result<_, Stop> {
-        let (mut cells, mut fork) = (machine::with_capacity(length + 1)?, None);
+        let mut cells = machine::with_capacity(length + 1)?;
+        let mut fork = None;
         for place in 0..length {
             ticker.tick()?;
             cells.extend(grid.cell_at(here[0].into(), here[1].into()));
             // The flood has walled the start up, so its neighbours have no parents.
             let mut parents = flood.parents(here).iter().map(move |heading| heading.step(here));
             here = parents.next().unwrap_or(start);
-            fork = fork.or(parents.next().map(|other| (place, other)));
+            if let Some(other) = parents.next()
+                && fork.is_none()
+            {
+                fork = Some((place, other));
+            }
         }
         cells.push(from);
         Ok((cells, fork))
     };
     let (cells, fork) = trace(end, length as usize)?;
-    let fork = fork.map(|(place, other)| Ok((place, trace(other, length as usize - place - 1)?.0))).transpose()?;
-    Ok(Some(Route { cells, fork }))
+    let Some((place, other)) = fork else { return Ok(Some(Route { cells, fork: None })) };
+    let (other_route, _) = trace(other, length as usize - place - 1)?;
+    Ok(Some(Route { cells, fork: Some((place, other_route)) }))
 }
 
 fn search(grid: &Grid, query: Query, budget: &Budget) -> Result<Option<(Flood, Shortest)>, Stop> {
     let mut ticker = budget.ticker();
     let mut flood = Flood::new(grid, query.to, budget)?;
-    let (start, goal) = (Seed::at(query.from), Seed::at(query.to));
-    flood.tile(start).iter_mut().for_each(|cells| *cells &= !start.cells);
+    let start = Seed::at(query.from);
+    let goal = Seed::at(query.to);
+    for cells in flood.tile(start).iter_mut() {
+        *cells &= !start.cells;
+    }
     for first in query.exits.iter().map(|heading| heading.step(query.from)) {
         let is_nearer = flood.to_target(first) < flood.to_target(query.from);
-        if is_nearer { &mut flood.now } else { &mut flood.next }.push(Seed::at(first));
+        let seeds = if is_nearer { &mut flood.now } else { &mut flood.next };
+        seeds.push(Seed::at(first));
     }
 
-    let (mut length, mut parity) = (flood.to_target(query.from), 0);
+    let mut length = flood.to_target(query.from);
+    let mut parity = 0;
     while length <= query.limit && !(flood.now.is_empty() && flood.next.is_empty()) {
         let mut has_arrived = false;
         // Depth first, since two routes to the target end the search before the level is complete.
@@ -105,7 +116,8 @@ fn search(grid: &Grid, query: Query, budget: &Budget) -> Result<Option<(Flood, S
             return Ok(Some((flood, Shortest { length, is_unique })));
         }
         std::mem::swap(&mut flood.now, &mut flood.next);
-        (length, parity) = (length + 2, parity ^ 1);
+        length += 2;
+        parity ^= 1;
     }
     Ok(None)
 }
@@ -120,7 +132,8 @@ impl Seed {
 
 impl Flood {
     fn new(grid: &Grid, target: Point, budget: &Budget) -> Result<Flood, Stop> {
-        let (across, down) = (grid.width().div_ceil(8) as usize + 2, grid.height().div_ceil(8) as usize + 2);
+        let across = grid.width().div_ceil(8) as usize + 2;
+        let down = grid.height().div_ceil(8) as usize + 2;
         let memory = budget.reserve(size_of::<Tile>() * (across * down + across + down))?;
         let mut tiles = vec![[0; 2]; across * down];
         let mut ticker = budget.ticker();
@@ -128,7 +141,9 @@ impl Flood {
             for (tiles, x) in band[1..across - 1].chunks_mut(8).zip((0..).step_by(64)) {
                 ticker.tick()?;
                 let rows = std::array::from_fn(|row| grid.row_bits(x, y + row as u32));
-                tiles.iter_mut().zip(transpose_bytes(rows)).for_each(|(tile, cells)| *tile = [cells; 2]);
+                for (tile, cells) in tiles.iter_mut().zip(transpose_bytes(rows)) {
+                    *tile = [cells; 2];
+                }
             }
         }
         let sideways = towards(across, target[0], |lines| ((1 << lines) - 1) * FIRST_COLUMN);
@@ -154,10 +169,11 @@ impl Flood {
         ((even ^ odd) & seed.cells != 0).then_some(odd & seed.cells != 0)
     }
 
-    /// Floods the seed's tile towards the target, and sows all unseen cells beside what it covered.
+    /// Floods the seed's tile towards the target, and makes seeds of all unseen cells beside what it covered.
     #[inline(always)]
     fn spread(&mut self, seed: Seed, parity: usize) -> Result<(), Stop> {
-        let ([left, right], [up, down]) = (self.sideways[seed.column as usize], self.upright[seed.row as usize]);
+        let [left, right] = self.sideways[seed.column as usize];
+        let [up, down] = self.upright[seed.row as usize];
         let tile = self.tile(seed);
         let unseen = tile[0] & tile[1];
         let mut cells = seed.cells & unseen;
@@ -177,15 +193,15 @@ impl Flood {
 
         let beside = (cells & !FIRST_COLUMN) >> 1 | (cells & !LAST_COLUMN) << 1 | cells >> 8 | cells << 8;
         let Seed { column, row, .. } = seed;
-        self.sow(false, Seed { cells: beside & unseen & !cells, column, row })?;
-        self.sow(left & 1 != 0, Seed { cells: (cells & FIRST_COLUMN) << 7, column: column - 1, row })?;
-        self.sow(right >> 63 != 0, Seed { cells: (cells & LAST_COLUMN) >> 7, column: column + 1, row })?;
-        self.sow(up & 1 != 0, Seed { cells: cells << 56, column, row: row - 1 })?;
-        self.sow(down >> 63 != 0, Seed { cells: cells >> 56, column, row: row + 1 })
+        self.add_seed(false, Seed { cells: beside & unseen & !cells, column, row })?;
+        self.add_seed(left & 1 != 0, Seed { cells: (cells & FIRST_COLUMN) << 7, column: column - 1, row })?;
+        self.add_seed(right >> 63 != 0, Seed { cells: (cells & LAST_COLUMN) >> 7, column: column + 1, row })?;
+        self.add_seed(up & 1 != 0, Seed { cells: cells << 56, column, row: row - 1 })?;
+        self.add_seed(down >> 63 != 0, Seed { cells: cells >> 56, column, row: row + 1 })
     }
 
     #[inline(always)]
-    fn sow(&mut self, is_free: bool, seed: Seed) -> Result<(), Stop> {
+    fn add_seed(&mut self, is_free: bool, seed: Seed) -> Result<(), Stop> {
         let [even, odd] = *self.tile(seed);
         if seed.cells & even & odd != 0 {
             let seeds = if is_free { &mut self.now } else { &mut self.next };

@@ -58,7 +58,10 @@ impl Exits {
     #[inline]
     pub(super) fn iter(mut self) -> impl Iterator<Item = Heading> {
         std::iter::from_fn(move || {
-            let heading = (!self.is_empty()).then_some(Heading(self.0.trailing_zeros() as u8))?;
+            if self.is_empty() {
+                return None;
+            }
+            let heading = Heading(self.0.trailing_zeros() as u8);
             self = self.without(heading);
             Some(heading)
         })

@@ -30,7 +30,9 @@ pub(super) fn figures(grid: &Grid, cells: [u32; 2], budget: &Budget) -> Result<F
 
     let mut a_arms = maze.arms(a, b, &[])?;
     let mut b_arms = maze.arms(b, a, &a_arms)?;
-    let Some(distance) = take_direct(&mut a_arms).and(take_direct(&mut b_arms)) else {
+    let from_a = take_direct(&mut a_arms);
+    let from_b = take_direct(&mut b_arms);
+    let Some(distance) = from_a.and(from_b) else {
         let route = maze.shortest(a, &a_arms, b, &b_arms, u64::MAX)?;
         return Ok(route.map_or(Figures::Apart { piece: 0 }, past_junction));
     };
@@ -65,13 +67,13 @@ struct Maze<'a> {
     budget: &'a Budget,
     corridors: Option<Corridors>,
     /// The steps that an arm is followed cell by cell. Most end long before laying the grid out would pay.
-    patience: u64,
+    steps_by_cell: u64,
 }
 
 impl<'a> Maze<'a> {
     fn new(grid: &'a Grid, budget: &'a Budget) -> Maze<'a> {
         // Even the smallest grid is laid out as 64 by 64 cells.
-        Maze { grid, budget, corridors: None, patience: (u64::from(grid.width() * grid.height()) / 4096).max(16) }
+        Maze { grid, budget, corridors: None, steps_by_cell: (u64::from(grid.width() * grid.height()) / 4096).max(16) }
     }
 
     /// The arms of the piece on `from`. Those that the other piece has walked are not walked again.
@@ -85,8 +87,9 @@ impl<'a> Maze<'a> {
     }
 
     fn arm(&mut self, from: Point, heading: Heading, other: Point) -> Result<Arm, Stop> {
-        let (mut here, mut onward) = (from, heading);
-        for length in 1..=self.patience {
+        let mut here = from;
+        let mut onward = heading;
+        for length in 1..=self.steps_by_cell {
             here = onward.step(here);
             let exits = Exits::at(self.grid, here).without(onward.back());
             onward = match exits.iter().next() {
@@ -118,9 +121,8 @@ impl<'a> Maze<'a> {
         if !(branches(arms) && branches(last_arms)) {
             let direct = arms.iter().filter(|arm| arm.is_direct()).map(|arm| arm.length);
             let length = direct.clone().min().filter(|&length| length <= limit);
-            return Ok(
-                length.map(|length| Shortest { length, is_unique: direct.filter(|&l| l == length).count() == 1 })
-            );
+            let is_unique = |length: u64| direct.filter(|&other| other == length).count() == 1;
+            return Ok(length.map(|length| Shortest { length, is_unique: is_unique(length) }));
         }
         let query = Query { from, exits: Exits(arms.iter().map(|arm| 1 << arm.heading.0).sum()), to, limit };
         let sample = Sample::of(self.grid);
@@ -129,7 +131,8 @@ impl<'a> Maze<'a> {
             return flood::shortest(self.grid, query, self.budget);
         }
         let mut corridors = self.take_corridors()?;
-        if 128 * sample.dead_ends > sample.cells {
+        let has_many_dead_ends = 128 * sample.dead_ends > sample.cells;
+        if has_many_dead_ends {
             corridors.fill_dead_ends([from, to], self.budget)?;
         }
         corridors.shortest(query, self.budget)
@@ -152,9 +155,13 @@ impl Sample {
             for x in (0..grid.width()).step_by(64 * (1 + grid.width() as usize / 4096)) {
                 let row = grid.row_bits(x, y);
                 // The bits at the ends lack a neighbour.
-                let (cells, left, right) = (row & u64::MAX >> 2 << 1, row << 1, row >> 1);
-                let (up, down) = (grid.row_bits(x, y.wrapping_sub(1)), grid.row_bits(x, y + 1));
-                let (either_way, both_ways) = ((left | right) & (up | down), left & right | up & down);
+                let cells = row & u64::MAX >> 2 << 1;
+                let left = row << 1;
+                let right = row >> 1;
+                let up = grid.row_bits(x, y.wrapping_sub(1));
+                let down = grid.row_bits(x, y + 1);
+                let either_way = (left | right) & (up | down);
+                let both_ways = left & right | up & down;
                 sample.cells += cells.count_ones();
                 sample.junctions += (cells & either_way & both_ways).count_ones();
                 sample.dead_ends += (cells & !(either_way | both_ways)).count_ones();

@@ -28,19 +28,23 @@ pub const TREE: Entry = Entry {
     takes: features![Grid, Graph, Walls, Leaps, SharedLabels, FreePieces],
     start: Start::Finite(|puzzle, _| {
         let mut robots = puzzle.pieces.iter().enumerate().filter(|(_, piece)| piece.goal != Target::Anywhere);
-        let (number, robot) = robots.next().filter(|_| robots.next().is_none())?;
-        robot.goal.fixed().filter(|_| puzzle.label_of(number).pieces.len() == 1)?;
+        let (number, robot) = robots.next()?;
+        let is_only_robot = robots.next().is_none() && puzzle.label_of(number).pieces.len() == 1;
+        if !is_only_robot || robot.goal.fixed().is_none() || puzzle.board.cell_count() > MOST_CELLS {
+            return None;
+        }
         once(true, move |budget, incumbent| solve(puzzle, budget, incumbent))
-            .filter(|_| puzzle.board.cell_count() <= MOST_CELLS)
     }),
 };
 
 fn solve(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let Some(store) = &Store::new(puzzle, budget)? else { return Ok(()) };
     let Some(spine) = &Spine::new(store, budget)? else { return Ok(()) };
-    let (mut meter, distance) = (Meter::new(budget), spine.path.len() as u64 - 1);
+    let mut meter = Meter::new(budget);
+    let distance = spine.path.len() as u64 - 1;
     // Each round rules out all costs below a limit, and the work grows quickly with that.
-    let (mut slack, mut turns) = (8, None);
+    let mut slack = 8;
+    let mut turns = None;
     while turns.is_none() && meter.total < MOST_WORK {
         let Some(found) = bound::search(spine, distance + slack, &mut meter, budget)? else { break };
         if found.bound == u64::MAX {
@@ -49,7 +53,8 @@ fn solve(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<
         }
         let evidence = Fetch::TreeCrossings { piece: store.loads[0].name.clone(), bound: found.bound };
         incumbent.offer_bound(METHOD, found.bound, Box::new(evidence));
-        (slack, turns) = (slack + slack / 2, found.turns);
+        slack += slack / 2;
+        turns = found.turns;
     }
     if let Some(moves) = walk::plan(spine, turns, incumbent.bound(), budget)? {
         incumbent.offer_plan(METHOD, puzzle, store.labelled(moves));

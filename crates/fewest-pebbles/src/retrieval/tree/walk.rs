@@ -22,26 +22,37 @@ pub(super) fn plan(
     bound: u64,
     budget: &Budget,
 ) -> Result<Option<Moves>, Stop> {
-    let (forks, mut meter) = (spine.path.len() - 1, Meter::new(budget));
+    let forks = spine.path.len() - 1;
+    let mut meter = Meter::new(budget);
     let choices = (0..forks).map(|place| excursions(spine, place, budget)).collect::<Result<Vec<_>, _>>()?;
-    let first = |place: usize, turn: Turn| choices[place].iter().position(|choice| choice.0 == turn).unwrap_or(0);
+    let first = |place: usize, turn: Turn| choices[place].iter().position(|&(other, _)| other == turn).unwrap_or(0);
     let turns = turns.unwrap_or_else(|| vec![Turn::Sidestep; forks]);
     let mut chosen: Vec<usize> = (0..forks).map(|place| first(place, turns[place])).collect();
     let moves_of = |chosen: &[usize], meter: &mut Meter<'_>| {
-        let legs = (0..forks).map(|place| choices[place][chosen[place]].1.iter().chain([&spine.path[place + 1]]));
-        clear(spine, &spine.path[..1].iter().chain(legs.flatten()).copied().collect::<Vec<_>>(), meter, budget)
+        let mut walk = vec![spine.path[0]];
+        for place in 0..forks {
+            let (_, excursion) = &choices[place][chosen[place]];
+            walk.extend(excursion);
+            walk.push(spine.path[place + 1]);
+        }
+        clear(spine, &walk, meter, budget)
     };
     let length = |moves: &Option<Moves>| moves.as_ref().map_or(u64::MAX, |moves| moves.len() as u64);
-    let (mut best, mut unchanged) = (moves_of(&chosen, &mut meter)?, 0);
+    let mut best = moves_of(&chosen, &mut meter)?;
+    let mut unchanged = 0;
     for place in (0..forks).cycle() {
         for choice in 0..choices[place].len() {
             if length(&best) <= bound || unchanged == forks || meter.total > MOST_WORK {
                 return Ok(best);
             } else if choice != chosen[place] {
-                let before = std::mem::replace(&mut chosen[place], choice);
-                match moves_of(&chosen, &mut meter)? {
-                    moves if length(&moves) < length(&best) => (best, unchanged) = (moves, 0),
-                    _ => chosen[place] = before,
+                let before = chosen[place];
+                chosen[place] = choice;
+                let moves = moves_of(&chosen, &mut meter)?;
+                if length(&moves) < length(&best) {
+                    best = moves;
+                    unchanged = 0;
+                } else {
+                    chosen[place] = before;
                 }
             }
         }
@@ -52,7 +63,9 @@ pub(super) fn plan(
 
 /// Going straight on comes first, and then the branches by how soon they have a hole.
 fn excursions(spine: &Spine<'_>, place: usize, budget: &Budget) -> Result<Vec<(Turn, Excursion)>, Stop> {
-    let (root, side, mut flood) = (spine.path[place], &spine.sides[place], Flood::new(spine.graph, budget));
+    let root = spine.path[place];
+    let side = &spine.sides[place];
+    let mut flood = Flood::new(spine.graph, budget);
     let beside = &spine.path[place.saturating_sub(1)..place + 2];
     flood.search(&[root], |cell| !beside.contains(&cell), |_, _| false)?;
     let ways = || side.cells.iter().map(|&cell| flood.back_from(cell).collect::<Vec<_>>());
@@ -63,9 +76,9 @@ fn excursions(spine: &Spine<'_>, place: usize, budget: &Budget) -> Result<Vec<(T
     let mut choices = vec![(Turn::Straight, Vec::new())];
     for way in branches.chain(ways().take(MOST_ENDS * MOST_ENDS).filter(is_end).take(MOST_ENDS)) {
         let there_and_back: Excursion = way.iter().rev().skip(1).chain(&way[1..]).copied().collect();
-        if choices.iter().all(|choice| choice.1 != there_and_back) {
-            let wiggle = [&[spine.path[place + 1], root], &there_and_back[..]].concat();
-            choices.extend([(Turn::Sidestep, there_and_back), (Turn::Wiggle, wiggle)]);
+        if choices.iter().all(|(_, known)| *known != there_and_back) {
+            let late = [&[spine.path[place + 1], root], &there_and_back[..]].concat();
+            choices.extend([(Turn::Sidestep, there_and_back), (Turn::LateSidestep, late)]);
         }
     }
     Ok(choices)
@@ -91,9 +104,16 @@ impl Copies {
         self.cell(run, cell) + 2
     }
 
+    /// The tree's cell, if the vertex is a copy of one, and no gate or spare.
+    fn original(self, vertex: u32) -> Option<u32> {
+        vertex.is_multiple_of(3).then_some(vertex / 3 % self.0)
+    }
+
     /// Nothing leaves a gate or enters a spare.
     fn length(from: u32, to: u32) -> Option<u64> {
-        (from % 3 != 1 && to % 3 != 2).then_some(1)
+        let leaves_gate = from % 3 == 1;
+        let enters_spare = to % 3 == 2;
+        (!leaves_gate && !enters_spare).then_some(1)
     }
 }
 
@@ -102,19 +122,23 @@ fn clear(spine: &Spine<'_>, walk: &[u32], meter: &mut Meter<'_>, budget: &Budget
     let ends = (0..walk.len()).filter(|&at| at == 0 || walk.get(at + 1).is_none_or(|next| *next == walk[at - 1]));
     let runs: Vec<&[u32]> = ends.collect::<Vec<_>>().windows(2).map(|ends| &walk[ends[0]..=ends[1]]).collect();
     let cells: Vec<u32> = spine.sides.iter().flat_map(|side| &side.cells).chain(&spine.path).copied().collect();
-    let (copies, last) = (Copies(spine.graph.len() as u32), runs.len() - 1);
+    let copies = Copies(spine.graph.len() as u32);
+    let last = runs.len() - 1;
     let len = copies.cell(runs.len(), 0) as usize;
     let _memory = budget.reserve(64 * len)?;
     meter.spend(len * (200 + len.isqrt() * 10))?;
 
     let obstacles = cells.iter().filter(|&&cell| spine.store.is_full[cell as usize] && cell != walk[0]);
     let mut sources: Vec<u32> = obstacles.map(|&cell| copies.cell(0, cell)).collect();
-    let (mut edges, mut gates, mut sinks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut gates = Vec::new();
+    let mut sinks = Vec::new();
     for (run, way) in runs.iter().enumerate() {
         for &cell in cells.iter().filter(|&&cell| cell != way[0]) {
             let others = spine.graph.adjacent(cell).iter().filter(|&&other| other < cell && other != way[0]);
             edges.extend(others.map(|&other| (copies.cell(run, cell), copies.cell(run, other))));
-            let (gate, spare) = (copies.gate(run, cell), copies.spare(run, cell));
+            let gate = copies.gate(run, cell);
+            let spare = copies.spare(run, cell);
             if way.contains(&cell) {
                 continue;
             } else if run == last {
@@ -127,34 +151,48 @@ fn clear(spine: &Spine<'_>, walk: &[u32], meter: &mut Meter<'_>, budget: &Budget
         }
     }
     let flow = cheapest_flow(&Graph::from_edges(len, edges), Copies::length, &sources, &gates, &sinks, budget)?;
-    flow.ok().map(|flow| spell(spine, &runs, &cells, flow, budget)).transpose()
+    flow.ok().map(|flow| single_moves(spine, &runs, &cells, flow, budget)).transpose()
 }
 
 /// Before each run, the obstacles follow the flow in its copy of the tree.
-fn spell(spine: &Spine<'_>, runs: &[&[u32]], cells: &[u32], mut flow: Flow, budget: &Budget) -> Result<Moves, Stop> {
-    let (copies, mut shifter) = (Copies(spine.graph.len() as u32), spine.store.shifter(budget)?);
+fn single_moves(
+    spine: &Spine<'_>,
+    runs: &[&[u32]],
+    cells: &[u32],
+    mut flow: Flow,
+    budget: &Budget,
+) -> Result<Moves, Stop> {
+    let copies = Copies(spine.graph.len() as u32);
+    let mut shifter = spine.store.shifter(budget)?;
     for (run, way) in runs.iter().enumerate() {
         let mut stays = vec![false; spine.graph.len()];
         for &cell in cells {
-            let (own, gate) = (copies.cell(run, cell), copies.gate(run, cell));
-            stays[cell as usize] = flow.inflow[gate as usize].iter().any(|arc| arc.0 == own);
+            let copy = copies.cell(run, cell);
+            let gate = copies.gate(run, cell);
+            stays[cell as usize] = flow.inflow[gate as usize].iter().any(|&(sender, _)| sender == copy);
         }
-        for sink in flow.prices.iter().filter(|_| run == runs.len() - 1) {
-            stays[(sink.0 / 3 % copies.0) as usize] |= sink.0 % 3 == 0;
+        if run == runs.len() - 1 {
+            for cell in flow.prices.iter().filter_map(|&(sink, _)| copies.original(sink)) {
+                stays[cell as usize] = true;
+            }
         }
         for &hole in cells.iter().filter(|&&cell| stays[cell as usize]) {
             let mut from = hole;
             while !shifter.is_full[hole as usize] {
-                let mut arcs = flow.inflow[copies.cell(run, from) as usize].iter_mut();
-                let arc = arcs.find(|arc| arc.0 % 3 == 0 && arc.1 > 0).expect("an obstacle comes from somewhere");
-                arc.1 -= 1;
-                from = arc.0 / 3 % copies.0;
+                let arcs = flow.inflow[copies.cell(run, from) as usize].iter_mut();
+                let mut from_cells = arcs.filter_map(|(sender, units)| Some((copies.original(*sender)?, units)));
+                let (sender, units) =
+                    from_cells.find(|(_, units)| **units > 0).expect("an obstacle comes from somewhere");
+                *units -= 1;
+                from = sender;
                 if shifter.is_full[from as usize] && !stays[from as usize] {
                     shifter.fetch(Some(hole), from, &way[..1])?;
                 }
             }
         }
-        way.windows(2).for_each(|step| shifter.advance(step[0], step[1], false));
+        for step in way.windows(2) {
+            shifter.advance(step[0], step[1], false);
+        }
     }
     Ok(shifter.moves)
 }

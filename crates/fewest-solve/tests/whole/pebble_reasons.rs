@@ -2,7 +2,8 @@
 
 use fewest_model::answer::Status;
 use fewest_model::puzzle::{Board, Puzzle, Rule, Setup};
-use fewest_testing::{puzzle, solve_checked};
+use fewest_pebbles::feasibility::FEASIBILITY;
+use fewest_testing::{by_method, puzzle, solve_checked};
 
 #[track_caller]
 fn assert_reason(puzzle: &Puzzle, words: &[&str]) {
@@ -27,7 +28,9 @@ fn two_exchanged_among_sixty_three_knights_are_named() {
 fn two_in_a_sealed_corridor_are_picked_out_of_a_crowd() {
     let mut setup = Setup::new(Board::grid(12, 12, |x, y| y > 1 || (y == 0 && x < 5)).unwrap());
     setup.piece("A", (0, 0), (4, 0)).piece("B", (4, 0), (0, 0));
-    (0..50).for_each(|at| _ = setup.piece(&at.to_string(), (at % 10, 2 + at / 10), (at % 10, 11 - at / 10)));
+    for at in 0..50 {
+        setup.piece(&at.to_string(), (at % 10, 2 + at / 10), (at % 10, 11 - at / 10));
+    }
     assert_reason(&setup.build().unwrap(), &["`A`", "`B`", "they share a corridor of 5 cells with no side cell"]);
 }
 
@@ -38,6 +41,6 @@ fn a_dead_end_is_too_deep_until_there_is_one_more_hole() {
         puzzle(&format!("start = '{}'\ngoal = '{}'", rows("AB"), rows("BA")))
     };
     assert_reason(&with('c'), &["`A`", "`B`", "a dead end 10 cells deep", "only 10 holes"]);
-    let roomier = with('.').finite().unwrap();
-    assert!(matches!(super::decision::outcome(&roomier), super::super::feasibility::Feasibility::Possible));
+    let roomier = by_method(&FEASIBILITY, &with('.'), &Default::default()).unwrap();
+    assert!(roomier.reason.plan_exists);
 }
