@@ -2,4 +2,6 @@
 
 pub mod counting;
 pub mod single;
+#[cfg(test)]
+mod testing;
 pub mod unbounded;

@@ -12,9 +12,14 @@ pub(super) fn count(world: &impl World, incumbent: &mut Incumbent) {
     let alone = world.setting().classes().filter(|class| class.len() == 1).map(|class| &world.pieces()[class.start]);
     let trips =
         alone.filter_map(|piece| Some((&piece.start, piece.goal.fixed().filter(|&goal| *goal != piece.start)?)));
-    let (mut goal_from, mut cycles): (FxHashMap<_, _>, _) = (trips.collect(), 0);
+    let mut goal_from: FxHashMap<_, _> = trips.collect();
+    let mut cycles = 0;
     for first in world.pieces().iter().map(|piece| &piece.start) {
-        let last = std::iter::successors(goal_from.remove(first), |cell| goal_from.remove(cell)).last();
+        // Each trip is followed once, so a cycle counts only for the first of its pieces.
+        let mut last = None;
+        while let Some(goal) = goal_from.remove(last.unwrap_or(first)) {
+            last = Some(goal);
+        }
         cycles += u64::from(last == Some(first));
     }
     let pieces = world.misplaced(|piece| &world.pieces()[piece].start) as u64;

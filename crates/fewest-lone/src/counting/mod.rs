@@ -30,10 +30,10 @@ const TAKES: Features = features![
 
 /// For leapers that count moves, distances say more than cycles do.
 fn pays(features: Features) -> bool {
-    [Feature::Runs, Feature::Rides, Feature::Turns].into_iter().any(|own| features.has(own))
+    [Feature::Runs, Feature::Rides, Feature::Turns].into_iter().any(|feature| features.has(feature))
 }
 
-fn at_a_glance(world: &impl World, incumbent: &mut Incumbent) -> Result<(), Stop> {
+fn refute_or_count_cycles(world: &impl World, incumbent: &mut Incumbent) -> Result<(), Stop> {
     turns::refute(world, incumbent);
     cycles::count(world, incumbent);
     Ok(())
@@ -42,13 +42,17 @@ fn at_a_glance(world: &impl World, incumbent: &mut Incumbent) -> Result<(), Stop
 pub const ON_OPEN: Entry = Entry {
     name: "cycles on an open board",
     takes: TAKES,
-    start: Start::Open(|puzzle, _| once(pays(puzzle.features()), |_, incumbent| at_a_glance(puzzle, incumbent))),
+    start: Start::Open(|puzzle, _| {
+        once(pays(puzzle.features()), |_, incumbent| refute_or_count_cycles(puzzle, incumbent))
+    }),
 };
 
 pub const ON_FINITE: Entry = Entry {
     name: "cycles",
     takes: TAKES,
-    start: Start::Finite(|puzzle, _| once(pays(puzzle.features()), |_, incumbent| at_a_glance(puzzle, incumbent))),
+    start: Start::Finite(|puzzle, _| {
+        once(pays(puzzle.features()), |_, incumbent| refute_or_count_cycles(puzzle, incumbent))
+    }),
 };
 
 pub const TURNS: Entry = Entry {
@@ -69,8 +73,10 @@ pub const TURNS: Entry = Entry {
         FreePieces
     ],
     start: Start::Finite(|puzzle, _| {
+        if puzzle.setting.alternate.is_empty() {
+            return None;
+        }
         once(true, |budget, incumbent| turns::count(puzzle, budget, incumbent))
-            .filter(|_| !puzzle.setting.alternate.is_empty())
     }),
 };
 

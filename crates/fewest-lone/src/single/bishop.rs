@@ -18,7 +18,9 @@ pub(super) fn trip(frame: &Frame<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> 
         return None;
     }
     if long == short {
-        pen.into_iter().for_each(|pen| pen.go(long.clone(), short.clone()));
+        if let Some(pen) = pen {
+            pen.go(long.clone(), short.clone());
+        }
         return Some(Int::ONE);
     }
     // On the plane, edges as far away as the goal are never in the way.
@@ -36,7 +38,7 @@ pub(super) fn trip(frame: &Frame<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> 
     };
     let choices =
         [(1, 1), (0, 0), (1, 0), (0, 1)].into_iter().map(|(first, last)| (crossings(first, last), first, last));
-    let (crossings, first, last) = match choices.clone().take(2).find(|choice| choice.0 == 0) {
+    let (crossings, first, last) = match choices.clone().take(2).find(|(crossings, ..)| *crossings == 0) {
         Some(two_moves) => two_moves,
         None => choices.min()?,
     };
@@ -45,7 +47,8 @@ pub(super) fn trip(frame: &Frame<'_>, pen: Option<&mut Pen<'_>>) -> Option<Int> 
         let stroke = |length: Int, edge: usize| Point::new(length.clone(), if edge == 1 { length } else { -length });
         let mut before_turn = edges[first].clone();
         if crossings > 0 {
-            pen.repeat(Int::ONE, &[stroke(std::mem::replace(&mut before_turn, span.clone()), first)]);
+            pen.repeat(Int::ONE, &[stroke(before_turn, first)]);
+            before_turn = span.clone();
             let (pairs, single) = (&crossings - 1).div_mod(&2.into());
             pen.repeat(pairs, &[stroke(span.clone(), 1 - first), stroke(span.clone(), first)]);
             pen.repeat(single, &[stroke(span, 1 - first)]);

@@ -13,19 +13,26 @@ pub const FLOOD: Entry = Entry {
     name: "flood",
     takes: features![Grid, Graph, Walls, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
     start: Start::Finite(|puzzle, _| {
-        once(true, |budget, incumbent| flood(puzzle, budget, incumbent)).filter(|_| puzzle.pieces.len() == 1)
+        if puzzle.pieces.len() != 1 {
+            return None;
+        }
+        once(true, |budget, incumbent| flood(puzzle, budget, incumbent))
     }),
 };
 
 /// Settles a puzzle of one piece that does not start on its goal.
 fn flood(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
-    let (piece, slots) = (&puzzle.pieces[0], puzzle.board.slots());
+    let piece = &puzzle.pieces[0];
+    let slots = puzzle.board.slots();
     let motions = puzzle.setting.rule(0).motions();
     let glides = motions.iter().filter(|motion| motion.gait.glides()).count();
     let mut memory = budget.reserve(4 * slots + (2 + glides) * slots / 8)?;
     let mut flood = Flood { parents: machine::zeroed(slots)?, reached: Bits::new(slots), next: Vec::new() };
-    let (mut settled, mut crossed) = (Bits::new(slots), vec![Bits::new(slots); glides]);
-    let (mut layer, mut cells, mut ticker) = (Vec::new(), 0, budget.ticker());
+    let mut settled = Bits::new(slots);
+    let mut crossed = vec![Bits::new(slots); glides];
+    let mut layer = Vec::new();
+    let mut cells = 0;
+    let mut ticker = budget.ticker();
     flood.reach(piece.start, piece.start);
     let goal = loop {
         std::mem::swap(&mut layer, &mut flood.next);
@@ -37,12 +44,16 @@ fn flood(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<
             return Ok(());
         }
         cells += layer.len() as u64;
-        layer.iter().for_each(|&cell| _ = settled.insert(cell));
+        for &cell in &layer {
+            settled.insert(cell);
+        }
         for from in layer.drain(..) {
             let known = flood.next.len();
             match &puzzle.board {
                 FiniteBoard::Network(network) => {
-                    network.graph.adjacent(from).iter().for_each(|&to| flood.reach(from, to))
+                    for &to in network.graph.adjacent(from) {
+                        flood.reach(from, to);
+                    }
                 }
                 FiniteBoard::Grid(grid) => flood.spread(grid, motions, from, &settled, &mut crossed),
             }
@@ -67,7 +78,6 @@ fn flood(puzzle: &Finite, budget: &Budget, incumbent: &mut Incumbent) -> Result<
 struct Flood {
     /// The cell from which each was reached.
     parents: Box<[u32]>,
-
     reached: Bits,
     next: Vec<u32>,
 }
@@ -88,12 +98,19 @@ impl Flood {
             let next = |cell: &u32| grid.shift(*cell, motion.dx, motion.dy);
             let mut ray = std::iter::successors(next(&from), next);
             match motion.gait {
-                Gait::Leap => next(&from).into_iter().for_each(|to| self.reach(from, to)),
+                Gait::Leap => {
+                    if let Some(to) = next(&from) {
+                        self.reach(from, to);
+                    }
+                }
                 Gait::Ride | Gait::Drive => {
-                    ray.take_while(|&to| !settled.contains(to)).for_each(|to| self.reach(from, to))
+                    for to in ray.take_while(|&to| !settled.contains(to)) {
+                        self.reach(from, to);
+                    }
                 }
                 Gait::Glide => {
                     let crossed = crossed.next().expect("each glide has its own set");
+                    // The glide's end, unless it meets a cell that the same glide has crossed.
                     if let Some(to) = ray.try_fold(from, |_, to| crossed.insert(to).then_some(to)) {
                         self.reach(from, to);
                     }

@@ -15,7 +15,8 @@ use super::{bishop, knight};
 pub fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> {
     const TAKES: Features = features![OpenBoard, Leaps, Rides, Runs, Zones];
     let Layout::Open(puzzle) = &puzzle.0 else { return None };
-    let ([piece], count) = (&puzzle.pieces[..], puzzle.setting.count) else { return None };
+    let [piece] = &puzzle.pieces[..] else { return None };
+    let count = puzzle.setting.count;
     let formula = Formula::of(&puzzle.setting.rules[0]).filter(|_| puzzle.features().are_within(TAKES))?;
     let Some((distance, goal)) = formula.nearest(&puzzle.space, &piece.start, piece.goal.cells()?.iter()) else {
         let evidence = Lone::Formula { rule: formula.0, reachable: false };
@@ -29,7 +30,9 @@ pub fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> {
         Count::Runs => (Int::ONE, Basic::Misplaced { pieces: 1 }.into()),
     };
     let mut plan = with_plan.then(OpenPlan::default);
-    plan.iter_mut().for_each(|plan| formula.plan(&puzzle.space, 0, &piece.start, goal, plan));
+    if let Some(plan) = &mut plan {
+        formula.plan(&puzzle.space, 0, &piece.start, goal, plan);
+    }
     let mut incumbent = Incumbent::with_bound("lone", count, cost.clone(), evidence);
     incumbent.offer("lone", cost, plan.map(Draft::Open));
     Some(incumbent)
@@ -37,27 +40,27 @@ pub fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> {
 
 /// A rule whose distances on an empty board are known.
 #[derive(Clone, Copy)]
-pub struct Formula(Named);
+pub(crate) struct Formula(Named);
 
 impl Formula {
     #[inline]
-    pub fn of(rule: &Rule) -> Option<Formula> {
+    pub(crate) fn of(rule: &Rule) -> Option<Formula> {
         rule.name().filter(|name| name.has_formula()).map(Formula)
     }
 
-    pub fn name(self) -> Named {
+    pub(crate) fn name(self) -> Named {
         self.0
     }
 
     /// The fewest moves, or `None` if the goal cannot be reached.
     #[inline]
-    pub fn distance(self, space: &Space, start: &Point, goal: &Point) -> Option<Int> {
+    pub(crate) fn distance(self, space: &Space, start: &Point, goal: &Point) -> Option<Int> {
         self.trip(&Frame::new(space, start, goal), None)
     }
 
     /// The nearest of the goals that can be reached, with its distance.
     #[inline]
-    pub fn nearest<'a>(
+    pub(crate) fn nearest<'a>(
         self,
         space: &Space,
         start: &Point,
@@ -67,7 +70,7 @@ impl Formula {
     }
 
     /// Appends a shortest plan for a goal that can be reached.
-    pub fn plan(self, space: &Space, label: u32, start: &Point, goal: &Point, route: &mut OpenPlan) {
+    pub(crate) fn plan(self, space: &Space, label: u32, start: &Point, goal: &Point, route: &mut OpenPlan) {
         let frame = Frame::new(space, start, goal);
         self.trip(&frame, Some(&mut frame.pen(label, route)));
     }
@@ -88,7 +91,9 @@ impl Formula {
                 straight + short
             }
             Named::Queen if long == short => {
-                pen.into_iter().for_each(|pen| pen.go(long.clone(), short.clone()));
+                if let Some(pen) = pen {
+                    pen.go(long.clone(), short.clone());
+                }
                 Int::ONE
             }
             _ => {

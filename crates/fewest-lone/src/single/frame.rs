@@ -37,7 +37,8 @@ impl<'a> Frame<'a> {
             Space::Line if is_y => return [Some(Int::ZERO), Some(Int::ZERO)],
             _ => return [None, None],
         };
-        let (below, above) = (Some(at.clone()), Some(size - at - 1));
+        let below = Some(at.clone());
+        let above = Some(size - at - 1);
         if self.signs[usize::from(is_y)] > 0 { [below, above] } else { [above, below] }
     }
 
@@ -75,17 +76,19 @@ impl Pen<'_> {
         let offset = Point::new(long, short);
         if offset != Point::new(0, 0) {
             let to = self.at.plus(&self.frame.offset(&offset));
-            self.route.step(Step { label: self.label, from: std::mem::replace(&mut self.at, to.clone()), to });
+            let from = std::mem::replace(&mut self.at, to.clone());
+            self.route.step(Step { label: self.label, from, to });
         }
     }
 
     pub(super) fn repeat(&mut self, times: Int, offsets: &[Point]) {
         let mut end = self.at.clone();
-        let mut advance = |offset: &Point| {
+        let mut steps = Vec::with_capacity(offsets.len());
+        for offset in offsets {
             let to = end.plus(&self.frame.offset(offset));
-            Step { label: self.label, from: std::mem::replace(&mut end, to.clone()), to }
-        };
-        let steps = offsets.iter().map(&mut advance).collect();
+            steps.push(Step { label: self.label, from: end, to: to.clone() });
+            end = to;
+        }
         let shift = end.minus(&self.at);
         self.at = self.at.plus(&shift.times(&times));
         self.route.repeat(times, shift, steps);

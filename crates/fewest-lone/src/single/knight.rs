@@ -49,11 +49,14 @@ pub(super) fn trip(frame: &Frame<'_>, mut pen: Option<&mut Pen<'_>>) -> Option<I
     } else {
         [(rounds(long * 2 - short, 3), &slanted[..1]), (rounds(short * 2 - long, 3), &slanted[1..])]
     };
-    let (mut moves, mut at) = (Int::ZERO, Point::new(0, 0));
+    let mut moves = Int::ZERO;
+    let mut at = Point::new(0, 0);
     for (times, offsets) in repeats.into_iter().filter(|(times, _)| *times > 0) {
         moves = moves + &times * offsets.len() as i64;
         at = offsets.iter().fold(at, |at, offset| at.plus(&offset.times(&times)));
-        pen.iter_mut().for_each(|pen| pen.repeat(times.clone(), offsets));
+        if let Some(pen) = &mut pen {
+            pen.repeat(times.clone(), offsets);
+        }
     }
 
     let limits =
@@ -68,7 +71,9 @@ pub(super) fn trip(frame: &Frame<'_>, mut pen: Option<&mut Pen<'_>>) -> Option<I
     let rest = (least..).step_by(2).find(|&depth| search.reaches(0, 0, depth))?;
     assert!(moves == 0 || rest == least, "repeats leave a trip that the edges do not lengthen");
     if let Some(pen) = pen {
-        search.leaps.iter().rev().for_each(|&(dx, dy)| pen.go(dx, dy));
+        for &(dx, dy) in search.leaps.iter().rev() {
+            pen.go(dx, dy);
+        }
     }
     Some(moves + rest)
 }
@@ -101,12 +106,15 @@ impl Search {
         if !self.is_on_board(x, y) || on_the_plane(self.goal.0 - x, self.goal.1 - y) > depth {
             return false;
         }
-        let leap = if depth == 0 {
+        if depth == 0 {
             return true;
-        } else {
-            LEAPS.into_iter().find(|(dx, dy)| self.reaches(x + dx, y + dy, depth - 1))
-        };
-        self.leaps.extend(leap);
-        leap.is_some()
+        }
+        for (dx, dy) in LEAPS {
+            if self.reaches(x + dx, y + dy, depth - 1) {
+                self.leaps.push((dx, dy));
+                return true;
+            }
+        }
+        false
     }
 }

@@ -25,6 +25,8 @@ const MOST_CELLS: usize = 1 << 18;
 const FURTHEST: i64 = 1 << 20;
 /// The orders of the moves that are tried, to keep them on the board.
 const ORDERS: usize = 200;
+/// In cells.
+const SMALL_BOARD: u64 = 1 << 12;
 
 pub const LEAPER: Entry = Entry {
     name: "leaper",
@@ -32,10 +34,10 @@ pub const LEAPER: Entry = Entry {
     start: Start::Open(|puzzle, _| {
         let [piece] = &puzzle.pieces[..] else { return None };
         let is_short =
-            puzzle.setting.rule(0).motions().iter().all(|own| own.dx.abs().max(own.dy.abs()) <= LONGEST_LEAP);
+            puzzle.setting.rule(0).motions().iter().all(|motion| motion.dx.abs().max(motion.dy.abs()) <= LONGEST_LEAP);
         let trip = piece.goal.fixed().filter(|_| is_short)?.minus(&piece.start);
         // A flood of a small board is as quick, and knows its edges.
-        let is_large = puzzle.cells_to_lay_out().is_none_or(|cells| cells > 1 << 12);
+        let is_large = puzzle.cells_to_lay_out().is_none_or(|cells| cells > SMALL_BOARD);
         once(is_large, move |budget, incumbent| solve(puzzle, &trip, budget, incumbent))
     }),
 };
@@ -69,12 +71,13 @@ fn measures(main: &[Offset]) -> Vec<(Offset, i64)> {
 fn divided(offset: &Point, main: &[Offset]) -> (Vec<Int>, Point) {
     let times: Vec<Int> =
         measures(main).into_iter().map(|(form, unit)| along(offset, form).div_floor(&unit.into())).collect();
-    let rest = main.iter().zip(&times).fold(offset.clone(), |rest, (&own, times)| rest.minus(&point(own).times(times)));
+    let rest =
+        main.iter().zip(&times).fold(offset.clone(), |rest, (&leap, times)| rest.minus(&point(leap).times(times)));
     (times, rest)
 }
 
-fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
-    let leaps: Vec<Offset> = puzzle.motions(0).map(|motion| [motion.dx.into(), motion.dy.into()]).collect();
+/// The sums that are worth trying for this trip, each with its main moves.
+fn sums_to_try(leaps: &[Offset], trip: &Point) -> Vec<(Offset, Vec<Offset>)> {
     let leads = |form: Offset, leap: Offset| {
         leaps.iter().all(|&other| dot(form, other) <= dot(form, leap)) && dot(form, leap) >= 0
     };
@@ -85,11 +88,12 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
     // The sums that only this move leads, if it is a corner of the moves' convex hull, added up.
     let corner = |leap: Offset| {
         let edges = pairs.iter().filter(|pair| pair.contains(&leap)).map(|&[one, other]| edge(one, other));
-        let forms = edges.chain([leap, normal(leap), normal(leap).map(|own| -own)]).filter(|&form| leads(form, leap));
+        let forms =
+            edges.chain([leap, normal(leap), normal(leap).map(|factor| -factor)]).filter(|&form| leads(form, leap));
         (forms.fold([0, 0], |sum, form| [sum[0] + form[0], sum[1] + form[1]]), vec![leap])
     };
     let around = pairs.iter().filter(|[one, other]| along(trip, normal(*one)) >= 0 && along(trip, normal(*other)) <= 0);
-    let tries = match around.max_by_key(|[one, other]| dot(normal(*one), *other)) {
+    match around.max_by_key(|[one, other]| dot(normal(*one), *other)) {
         Some(&[one, other]) => {
             vec![(edge(one, other), vec![one, other]), corner(one), corner(other), (edge(one, other), Vec::new())]
         }
@@ -99,15 +103,19 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
             .into_iter()
             .flat_map(|&leap| [corner(leap), (leap, Vec::new())])
             .collect(),
-    };
+    }
+}
+
+fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    let leaps: Vec<Offset> = puzzle.motions(0).map(|motion| [motion.dx.into(), motion.dy.into()]).collect();
     // A search that has passed far more cells than the board has is lost beyond its edges.
     let cells = puzzle.cells_to_lay_out().map_or(MOST_CELLS, |cells| MOST_CELLS.min(16 * cells as usize));
-    for (form, main) in tries {
+    for (form, main) in sums_to_try(&leaps, trip) {
         let most = leaps.iter().map(|&leap| dot(form, leap)).max().unwrap_or(0);
         if incumbent.is_settled() || most <= 0 || main.iter().any(|&leap| dot(form, leap) != most) {
             continue;
         }
-        let Some((waste, others)) = least_waste(&leaps, (form, most), &main, trip, cells, budget)? else { continue };
+        let Some((waste, others)) = least_waste(&leaps, form, most, &main, trip, cells, budget)? else { continue };
         if puzzle.setting.count.is_per_move() {
             let bound = (along(trip, form) + waste).div_ceil(&most.into());
             incumbent.offer_bound(
@@ -116,7 +124,8 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
                 Lone::Stride(Stride { a: form[0], b: form[1], main: main.clone(), waste }.into()),
             );
         }
-        let (times, _) = divided(&others.iter().fold(trip.clone(), |rest, &own| rest.minus(&point(own))), &main);
+        let for_main = others.iter().fold(trip.clone(), |rest, &leap| rest.minus(&point(leap)));
+        let (times, _) = divided(&for_main, &main);
         if times.iter().all(|times| *times >= 0) {
             arrange(puzzle, main.into_iter().zip(times).collect(), others, budget, incumbent)?;
         }
@@ -124,36 +133,59 @@ fn solve(puzzle: &Open, trip: &Point, budget: &Budget, incumbent: &mut Incumbent
     Ok(())
 }
 
+/// A way to a cell, by its last move. The order is that of the search.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    waste: i64,
+    moves: usize,
+    cell: Offset,
+    before: Offset,
+    leap: Offset,
+}
+
 /// The least waste on the way to the goal, and the moves besides the main ones that have it.
 fn least_waste(
     leaps: &[Offset],
-    (form, most): (Offset, i64),
+    form: Offset,
+    most: i64,
     main: &[Offset],
     trip: &Point,
     most_cells: usize,
     budget: &Budget,
 ) -> Result<Option<(i64, Vec<Offset>)>, Stop> {
-    let small = |rest: Point| {
-        Some([rest.x.to_i64()?, rest.y.to_i64()?]).filter(|own| own.iter().all(|own| own.abs() < FURTHEST))
+    // What is left of an offset without the main moves, if that is not too far.
+    let class = |offset: &Point| {
+        let (_, rest) = divided(offset, main);
+        let rest = [rest.x.to_i64()?, rest.y.to_i64()?];
+        rest.iter().all(|coordinate| coordinate.abs() < FURTHEST).then_some(rest)
     };
-    let Some(goal) = small(divided(trip, main).1) else { return Ok(None) };
-    let (mut memory, mut ticker) = (budget.reserve(0)?, budget.ticker());
-    let (mut queue, mut reached) = (BinaryHeap::from([Reverse((0, 0, [0, 0], [0, 0], [0, 0]))]), FxHashMap::default());
-    while let Some(Reverse((waste, moves, cell, before, leap))) = queue.pop().filter(|_| reached.len() < most_cells) {
+    let Some(goal) = class(trip) else { return Ok(None) };
+    let mut memory = budget.reserve(0)?;
+    let mut ticker = budget.ticker();
+    let origin = Way { waste: 0, moves: 0, cell: [0, 0], before: [0, 0], leap: [0, 0] };
+    let mut queue = BinaryHeap::from([Reverse(origin)]);
+    let mut reached = FxHashMap::<Offset, Way>::default();
+    while reached.len() < most_cells
+        && let Some(Reverse(way)) = queue.pop()
+    {
+        let Way { waste, moves, cell, .. } = way;
         if reached.contains_key(&cell) {
             continue;
         }
-        reached.insert(cell, (before, leap));
+        reached.insert(cell, way);
         if cell == goal {
-            let way = std::iter::successors(Some(cell), |cell| Some(reached[cell].0)).take(moves);
-            return Ok(Some((waste, way.map(|cell| reached[&cell].1).collect())));
+            let ways_back = std::iter::successors(Some(way), |way| Some(reached[&way.before])).take(moves);
+            return Ok(Some((waste, ways_back.map(|way| way.leap).collect())));
         }
         ticker.spend(8 * leaps.len())?;
         memory.resize(128 * (reached.len() + queue.len()))?;
         for &leap in leaps {
-            let next = small(divided(&point([cell[0] + leap[0], cell[1] + leap[1]]), main).1)
-                .filter(|next| !reached.contains_key(next));
-            queue.extend(next.map(|next| Reverse((waste + most - dot(form, leap), moves + 1, next, cell, leap))));
+            if let Some(next) = class(&point([cell[0] + leap[0], cell[1] + leap[1]]))
+                && !reached.contains_key(&next)
+            {
+                let waste = waste + most - dot(form, leap);
+                queue.push(Reverse(Way { waste, moves: moves + 1, cell: next, before: cell, leap }));
+            }
         }
     }
     Ok(None)
@@ -171,26 +203,16 @@ fn arrange(
     for order in 0..ORDERS {
         rng.shuffle(&mut main);
         let mut parts: Vec<(Vec<Offset>, Int)> = others.iter().map(|&leap| (vec![leap], Int::ONE)).collect();
-        let together =
-            main.iter().map(|own| own.1.clone()).min().filter(|_| order % 4 < 3 && main.len() > 1).unwrap_or(Int::ZERO);
+        let take_turns = order % 4 < 3 && main.len() > 1;
+        let together = main.iter().map(|(_, times)| times.clone()).min().filter(|_| take_turns).unwrap_or(Int::ZERO);
         let repeats = main.iter().map(|(leap, times)| (vec![*leap], times - &together));
-        for (leaps, times) in repeats.chain([(main.iter().map(|own| own.0).collect(), together.clone())]) {
+        for (leaps, times) in repeats.chain([(main.iter().map(|&(leap, _)| leap).collect(), together.clone())]) {
             // In halves, so that other moves may come between, far from both ends.
             let half = if order == 0 { Int::ZERO } else { times.div_floor(&2.into()) };
-            parts.extend([(leaps.clone(), times - &half), (leaps, half)].into_iter().filter(|part| part.1 > 0));
+            parts.extend([(leaps.clone(), times - &half), (leaps, half)].into_iter().filter(|(_, times)| *times > 0));
         }
         rng.shuffle(&mut parts);
-        let (mut plan, mut at) = (OpenPlan::default(), puzzle.pieces[0].start.clone());
-        for (leaps, times) in parts {
-            let mut end = at.clone();
-            let step = |&leap: &Offset| {
-                let to = end.plus(&point(leap));
-                Step { label: 0, from: std::mem::replace(&mut end, to.clone()), to }
-            };
-            let (steps, shift) = (leaps.iter().map(step).collect(), end.minus(&at));
-            at = at.plus(&shift.times(&times));
-            plan.repeat(times, shift, steps);
-        }
+        let plan = in_sequence(puzzle.pieces[0].start.clone(), parts);
         match replay_entries(puzzle, &plan.entries, budget) {
             Ok(cost) => {
                 incumbent.offer("lone", cost, Some(Draft::Open(plan)));
@@ -201,4 +223,22 @@ fn arrange(
         }
     }
     Ok(())
+}
+
+/// The plan that makes each list of leaps so many times, one list after the other.
+fn in_sequence(mut at: Point, parts: Vec<(Vec<Offset>, Int)>) -> OpenPlan {
+    let mut plan = OpenPlan::default();
+    for (leaps, times) in parts {
+        let mut end = at.clone();
+        let mut steps = Vec::with_capacity(leaps.len());
+        for leap in leaps {
+            let to = end.plus(&point(leap));
+            steps.push(Step { label: 0, from: end, to: to.clone() });
+            end = to;
+        }
+        let shift = end.minus(&at);
+        at = at.plus(&shift.times(&times));
+        plan.repeat(times, shift, steps);
+    }
+    plan
 }

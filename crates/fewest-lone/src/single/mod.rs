@@ -10,5 +10,6 @@ mod leaper;
 mod tests;
 
 pub use flood::FLOOD;
-pub use formula::{Formula, by_formula};
+pub(crate) use formula::Formula;
+pub use formula::by_formula;
 pub use leaper::LEAPER;

@@ -24,7 +24,7 @@ struct Run {
 }
 
 /// Settles `incumbent` if the puzzle is three such pieces with fixed goals, on the line or on a single row.
-pub fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+pub(super) fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
     let Some([start, goal]) = positions(puzzle) else { return Ok(()) };
     let mut memory = budget.reserve(0)?;
     let (mut up, start_root) = start.way_to_root(budget)?;
@@ -44,10 +44,10 @@ pub fn solve(puzzle: &Open, with_plan: bool, budget: &Budget, incumbent: &mut In
     {
         let shared = (&one.jumps).min(&other.jumps).clone();
         for way in [&mut up, &mut down] {
-            way.pop_if(|run| {
+            if let Some(run) = way.last_mut() {
                 run.jumps = &run.jumps - &shared;
-                run.jumps == 0
-            });
+            }
+            way.pop_if(|run| run.jumps == 0);
         }
     }
     let distance = up.iter().chain(&down).fold(Int::ZERO, |sum, run| sum + &run.jumps);
@@ -76,7 +76,7 @@ fn positions(puzzle: &Open) -> Option<[Position; 2]> {
     let position = |cells: [&Point; 3]| {
         let mut pieces = [(&cells[0].x, a.label), (&cells[1].x, b.label), (&cells[2].x, c.label)];
         pieces.sort_unstable();
-        Position { cells: pieces.map(|piece| piece.0.clone()), labels: pieces.map(|piece| piece.1) }
+        Position { cells: pieces.map(|(cell, _)| cell.clone()), labels: pieces.map(|(_, label)| label) }
     };
     Some([position([&a.start, &b.start, &c.start]), position([a.goal.fixed()?, b.goal.fixed()?, c.goal.fixed()?])])
 }
@@ -85,14 +85,18 @@ impl Position {
     /// Euclid's algorithm on the two gaps.
     fn way_to_root(&self, budget: &Budget) -> Result<(Vec<Run>, Position), Stop> {
         let [mut first, middle, last] = self.cells.clone();
-        let (mut left, mut right) = (&middle - &first, last - middle);
-        let (mut runs, mut labels, mut ticker) = (Vec::new(), self.labels, budget.ticker());
+        let mut left = &middle - &first;
+        let mut right = last - middle;
+        let mut runs = Vec::new();
+        let mut labels = self.labels;
+        let mut ticker = budget.ticker();
         while left != right {
             ticker.spend(1 + left.heap_bytes() / 16)?;
             let is_left = left < right;
             let (narrow, wide) = if is_left { (&left, &mut right) } else { (&right, &mut left) };
             // Runs of one jump are the commonest, and a subtraction is much cheaper than a division.
-            let (mut jumps, mut rest) = (Int::ONE, &*wide - narrow);
+            let mut jumps = Int::ONE;
+            let mut rest = &*wide - narrow;
             if rest > *narrow {
                 (jumps, rest) = match wide.div_mod(narrow) {
                     (quotient, rest) if rest == 0 => (quotient - 1, narrow.clone()),
@@ -114,9 +118,11 @@ impl Position {
     }
 
     fn route(mut self, runs: &[Run], budget: &Budget, memory: &mut Reservation) -> Result<OpenPlan, Stop> {
-        let (mut route, mut ticker) = (OpenPlan::default(), budget.ticker());
+        let mut route = OpenPlan::default();
+        let mut ticker = budget.ticker();
         for Run { is_left, jumps } in runs {
-            let (outer, incumbent) = (if *is_left { 0 } else { 2 }, route.entries.len());
+            let outer = if *is_left { 0 } else { 2 };
+            let entries_before = route.entries.len();
             let gap = &self.cells[1] - &self.cells[outer];
             let shift = Point::new(&gap * 2, 0);
             let jump = |index: usize| {
@@ -132,7 +138,7 @@ impl Position {
             }
             self.cells[outer] = &self.cells[outer] + &gap * jumps;
             self.cells[1] = &self.cells[outer] + gap;
-            let bytes = (route.entries.len() - incumbent + 1) * (250 + 3 * self.cells[1].heap_bytes());
+            let bytes = (route.entries.len() - entries_before + 1) * (250 + 3 * self.cells[1].heap_bytes());
             memory.grow(bytes)?;
             ticker.spend(bytes / 64)?;
         }

@@ -14,14 +14,14 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
     let forms: Vec<_> = puzzle.setting.rules.iter().map(|rule| forms(rule, puzzle.space == Space::Line)).collect();
     let mut ticker = budget.ticker();
     for label in &puzzle.setting.labels {
-        let own = &puzzle.pieces[label.pieces.clone()];
-        let Some(goals) = Piece::goals_of(own) else { continue };
-        if let Some((start, [a, b])) = drift(puzzle, own, &goals, budget)? {
+        let pieces = &puzzle.pieces[label.pieces.clone()];
+        let Some(goals) = Piece::goals_of(pieces) else { continue };
+        if let Some((start, [a, b])) = drift(puzzle, pieces, &goals, budget)? {
             incumbent.prove_impossible("lone", Lone::Drift { piece: puzzle.space.name(start).into(), a, b });
             return Ok(());
         }
         for (piece, form) in
-            own.iter().flat_map(|piece| forms[label.rule as usize].iter().map(move |form| (piece, form)))
+            pieces.iter().flat_map(|piece| forms[label.rule as usize].iter().map(move |form| (piece, form)))
         {
             ticker.spend(goals.len() * (1 + piece.start.heap_bytes()))?;
             let [a, b, modulus] = form.map(Int::from);
@@ -43,18 +43,19 @@ pub(super) fn refute(puzzle: &Open, budget: &Budget, incumbent: &mut Incumbent) 
 /// The start of a piece of this label, and a sum a·x + b·y that none of its moves raises and that all its goals have higher.
 fn drift<'a>(
     puzzle: &Open,
-    own: &'a [Piece<Point>],
+    pieces: &'a [Piece<Point>],
     goals: &[&Point],
     budget: &Budget,
 ) -> Result<Option<(&'a Point, [i64; 2])>, Stop> {
-    let offsets = puzzle.motions(own[0].label).map(|motion| [i64::from(motion.dx), i64::from(motion.dy)]);
+    let offsets = puzzle.motions(pieces[0].label).map(|motion| [i64::from(motion.dx), i64::from(motion.dy)]);
     // The moves span a cone, whose edges are among them.
     let forms = offsets.clone().chain([[1, 0], [0, 1]]).flat_map(|[x, y]| [[-y, x], [y, -x], [-x, -y]]);
     for [a, b] in forms.filter(|[a, b]| offsets.clone().all(|[x, y]| a * x + b * y <= 0)) {
         budget.check()?;
         let sum = |point: &Point| &point.x * a + &point.y * b;
         let lowest = goals.iter().map(|goal| sum(goal)).min();
-        if let Some(piece) = own.iter().find(|piece| lowest.as_ref().is_some_and(|lowest| sum(&piece.start) < *lowest))
+        if let Some(piece) =
+            pieces.iter().find(|piece| lowest.as_ref().is_some_and(|lowest| sum(&piece.start) < *lowest))
         {
             return Ok(Some((&piece.start, [a, b])));
         }
@@ -64,13 +65,19 @@ fn drift<'a>(
 
 /// Two sums a·x + b·y, each with its modulus, that no move changes.
 fn forms(rule: &Rule, on_line: bool) -> [[i128; 3]; 2] {
-    let (mut a, mut b, mut c) = (0i128, 0i128, 0i128);
+    let mut a = 0i128;
+    let mut b = 0i128;
+    let mut c = 0i128;
     for motion in rule.motions().iter().filter(|motion| !on_line || motion.dy == 0) {
         let length = if motion.gait.hurdles() { 2 } else { 1 };
         let (mut x, mut y) = (length * i128::from(motion.dx), length * i128::from(motion.dy));
         while y != 0 {
             let quotient = c / y;
-            (b, c, x, y) = (x, y, b - quotient * x, c - quotient * y);
+            // One step of Euclid's algorithm on the vectors (b, c) and (x, y).
+            let rest = (b - quotient * x, c - quotient * y);
+            b = x;
+            c = y;
+            (x, y) = rest;
         }
         a = a.gcd(&x);
         b = if a == 0 { b } else { b % a };

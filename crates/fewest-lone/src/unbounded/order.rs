@@ -9,14 +9,16 @@ use fewest_portfolio::Incumbent;
 pub(super) fn destinations(puzzle: &Open) -> Vec<Option<&Point>> {
     let mut destinations = vec![None; puzzle.pieces.len()];
     for (label, entry) in (0..).zip(&puzzle.setting.labels) {
-        let own = &puzzle.pieces[entry.pieces.clone()];
+        let pieces = &puzzle.pieces[entry.pieces.clone()];
         if stays_in_file(&puzzle.space, puzzle.setting.rule(label))
-            && own.iter().all(|piece| piece.goal.fixed().is_some())
+            && pieces.iter().all(|piece| piece.goal.fixed().is_some())
         {
             let mut in_order: Vec<usize> = entry.pieces.clone().collect();
             in_order.sort_unstable_by_key(|&piece| &puzzle.pieces[piece].start);
             // A label's fixed goals are sorted.
-            in_order.into_iter().zip(own).for_each(|(piece, ranked)| destinations[piece] = ranked.goal.fixed());
+            for (piece, ranked) in in_order.into_iter().zip(pieces) {
+                destinations[piece] = ranked.goal.fixed();
+            }
         }
     }
     destinations
@@ -40,8 +42,8 @@ pub(super) fn refute(puzzle: &Open, incumbent: &mut Incumbent) {
     let trips = puzzle.pieces.iter().zip(destinations(puzzle));
     let mut trips: Vec<_> = trips.filter_map(|(piece, goal)| Some((&piece.start, goal?))).collect();
     trips.sort_unstable();
-    if let Some(pair) = trips.windows(2).find(|pair| pair[0].1 > pair[1].1) {
-        let pieces = [pair[0].0, pair[1].0].map(|start| puzzle.space.name(start));
+    if let Some([(one, _), (other, _)]) = trips.array_windows().find(|[(_, goal), (_, next_goal)]| goal > next_goal) {
+        let pieces = [one, other].map(|start| puzzle.space.name(start));
         incumbent.prove_impossible("lone", Lone::Order { pieces: pieces.into() });
     }
 }
@@ -51,8 +53,8 @@ pub(super) fn refute(puzzle: &Open, incumbent: &mut Incumbent) {
 /// Those that never leave a line keep their order in it, so all but a longest rising sequence step out and back.
 pub(super) fn sidesteps(trips: &[(&Point, &Point)]) -> u64 {
     let in_lines = |line: fn(&Point) -> &Int| {
-        let mut own: Vec<_> = trips.iter().filter(|(start, goal)| line(start) == line(goal)).collect();
-        own.sort_unstable_by_key(|(start, _)| (line(start), start));
+        let mut in_line: Vec<_> = trips.iter().filter(|(start, goal)| line(start) == line(goal)).collect();
+        in_line.sort_unstable_by_key(|(start, _)| (line(start), start));
         let leaving = |together: &[&(&Point, &Point)]| {
             // The least last goal of a rising sequence of each length.
             let mut lasts: Vec<&Point> = Vec::new();
@@ -64,7 +66,7 @@ pub(super) fn sidesteps(trips: &[(&Point, &Point)]) -> u64 {
             }
             (together.len() - lasts.len()) as u64
         };
-        own.chunk_by(|a, b| line(a.0) == line(b.0)).map(leaving).sum::<u64>()
+        in_line.chunk_by(|(one, _), (other, _)| line(one) == line(other)).map(leaving).sum::<u64>()
     };
     in_lines(|point| &point.y) + in_lines(|point| &point.x)
 }

@@ -19,7 +19,7 @@ const QUICK_CELLS: u64 = 1 << 20;
 /// The routes that one order may replay, besides four for each piece.
 const SPARE_TRIES: usize = 400;
 /// The single moves that may be made in a row to save a detour.
-const MOST_NUDGES: usize = 3;
+const MOST_SINGLE_MOVES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Trip<'a> {
@@ -36,12 +36,13 @@ pub(super) fn plan(
 ) -> Result<(), Stop> {
     let mut rng = Rng::with_seed(0);
     let is_vast = puzzle.cells_to_lay_out().is_none_or(|cells| cells > QUICK_CELLS);
-    for _ in 0..if is_vast && puzzle.pieces.len() <= FEW_PIECES { ORDERS } else { 1 } {
-        let mut yard = Yard::new(puzzle, budget);
-        if yard.clear(trips.clone(), &mut rng)?
-            && let Some(cost) = cost_of(puzzle, &yard.route, budget)?
+    let orders = if is_vast && puzzle.pieces.len() <= FEW_PIECES { ORDERS } else { 1 };
+    for _ in 0..orders {
+        let mut planner = Planner::new(puzzle, budget);
+        if planner.make_all(trips.clone(), &mut rng)?
+            && let Some(cost) = cost_of(puzzle, &planner.route, budget)?
         {
-            incumbent.offer("lone", cost, Some(Draft::Open(yard.route)));
+            incumbent.offer("lone", cost, Some(Draft::Open(planner.route)));
         }
         if incumbent.is_settled() {
             break;
@@ -60,7 +61,7 @@ fn cost_of(puzzle: &Open, route: &OpenPlan, budget: &Budget) -> Result<Option<In
     }
 }
 
-struct Yard<'a> {
+struct Planner<'a> {
     /// The pieces where they stand now, without goals or turns, so that any legal moves are a plan for it.
     now: Open,
     route: OpenPlan,
@@ -68,17 +69,17 @@ struct Yard<'a> {
     budget: &'a Budget,
 }
 
-impl<'a> Yard<'a> {
-    fn new(puzzle: &Open, budget: &'a Budget) -> Yard<'a> {
+impl<'a> Planner<'a> {
+    fn new(puzzle: &Open, budget: &'a Budget) -> Planner<'a> {
         let pieces = puzzle.pieces.iter().map(|piece| Piece { goal: Target::Anywhere, ..piece.clone() }).collect();
         let setting = Setting { alternate: Vec::new(), ..(*puzzle.setting).clone() }.into();
         let now = Open { setting, space: puzzle.space.clone(), pieces, choices: Vec::new() };
-        Yard { now, route: OpenPlan::default(), tries_left: 4 * puzzle.pieces.len() + SPARE_TRIES, budget }
+        Planner { now, route: OpenPlan::default(), tries_left: 4 * puzzle.pieces.len() + SPARE_TRIES, budget }
     }
 
     /// Whether all the trips were made.
-    fn clear(&mut self, mut trips: Vec<Trip<'_>>, rng: &mut Rng) -> Result<bool, Stop> {
-        let mut nudges = 0;
+    fn make_all(&mut self, mut trips: Vec<Trip<'_>>, rng: &mut Rng) -> Result<bool, Stop> {
+        let mut single_moves = 0;
         while !trips.is_empty() {
             let before = trips.len();
             for trip in std::mem::take(&mut trips) {
@@ -88,9 +89,9 @@ impl<'a> Yard<'a> {
             }
             rng.shuffle(&mut trips);
             if trips.len() < before {
-                nudges = 0;
-            } else if nudges < MOST_NUDGES && first(&trips, |trip| self.nudge(trip, rng))?.is_some() {
-                nudges += 1;
+                single_moves = 0;
+            } else if single_moves < MOST_SINGLE_MOVES && first(&trips, |trip| self.move_nearer(trip, rng))?.is_some() {
+                single_moves += 1;
             } else if let Some(made) = first(&trips, |trip| self.make(trip, 2, true))? {
                 trips.remove(made);
             } else if first(&trips, |trip| self.vacate(trip, rng))?.is_none() {
@@ -110,15 +111,20 @@ impl<'a> Yard<'a> {
         if self.tries_left == 0 {
             return Ok(false);
         }
-        let (leads, tails) = (self.walks(piece, self.at(piece), singles), self.walks(piece, goal, singles));
-        let (mut ways, mut ticker) = (Vec::new(), self.budget.ticker());
+        let leads = self.walks(piece, self.at(piece), singles);
+        let tails = self.walks(piece, goal, singles);
+        let mut ways = Vec::new();
+        let mut ticker = self.budget.ticker();
         for (lead, tail) in leads.iter().flat_map(|lead| tails.iter().map(move |tail| (lead, tail))) {
             ticker.spend(4 + goal.heap_bytes())?;
             let between = formula.distance(&self.now.space, &lead[lead.len() - 1], &tail[tail.len() - 1]);
-            ways.extend(between.map(|moves| (moves + (lead.len() + tail.len()) as i64, lead, tail)));
+            if let Some(moves) = between {
+                ways.push((moves + (lead.len() + tail.len()) as i64, lead, tail));
+            }
         }
-        ways.sort_by(|a, b| a.0.cmp(&b.0));
-        for (_, lead, tail) in ways.iter().take_while(|way| may_detour || way.0 == ways[0].0) {
+        ways.sort_by(|(one, ..), (other, ..)| one.cmp(other));
+        let Some((least, ..)) = ways.first() else { return Ok(false) };
+        for (_, lead, tail) in ways.iter().take_while(|(moves, ..)| may_detour || moves == least) {
             // The way there and the way back, undone, take different sides of the rectangle between the ends.
             for (out, back, is_backwards) in [(lead, tail, false), (tail, lead, true)] {
                 let mut there = self.along(piece, out);
@@ -140,7 +146,7 @@ impl<'a> Yard<'a> {
     }
 
     /// Makes one move that is no detour.
-    fn nudge(&mut self, Trip { piece, formula, goal }: Trip<'_>, rng: &mut Rng) -> Result<bool, Stop> {
+    fn move_nearer(&mut self, Trip { piece, formula, goal }: Trip<'_>, rng: &mut Rng) -> Result<bool, Stop> {
         let space = self.now.space.clone();
         let left = formula.distance(&space, self.at(piece), goal);
         self.move_once(piece, rng, |to| formula.distance(&space, to, goal) < left)
@@ -148,7 +154,8 @@ impl<'a> Yard<'a> {
 
     /// Moves another piece off the trip's goal.
     fn vacate(&mut self, trip: Trip<'_>, rng: &mut Rng) -> Result<bool, Stop> {
-        self.occupant(trip.goal).map_or(Ok(false), |occupant| self.move_once(occupant, rng, |_| true))
+        let Some(occupant) = self.occupant(trip.goal) else { return Ok(false) };
+        self.move_once(occupant, rng, |_| true)
     }
 
     fn move_once(&mut self, piece: usize, rng: &mut Rng, is_wanted: impl Fn(&Point) -> bool) -> Result<bool, Stop> {
@@ -177,7 +184,8 @@ impl<'a> Yard<'a> {
     /// The ways from a cell by up to `most` of the piece's offsets, over empty cells. The first stays where it is.
     fn walks(&self, piece: usize, from: &Point, most: usize) -> Vec<Vec<Point>> {
         let motions = self.now.setting.rule(self.now.pieces[piece].label).motions();
-        let (mut walks, mut done) = (vec![vec![from.clone()]], 0);
+        let mut walks = vec![vec![from.clone()]];
+        let mut done = 0;
         while let Some(walk) = walks.get(done).filter(|walk| walk.len() <= most).cloned() {
             let cells = motions.iter().map(|motion| walk[walk.len() - 1].plus(&Point::new(motion.dx, motion.dy)));
             let cells = cells.filter(|cell| self.now.space.contains(cell) && self.occupant(cell).is_none());
@@ -188,8 +196,11 @@ impl<'a> Yard<'a> {
     }
 
     fn along(&self, piece: usize, walk: &[Point]) -> OpenPlan {
-        let (mut route, label) = (OpenPlan::default(), self.now.pieces[piece].label);
-        walk.windows(2).for_each(|pair| route.step(Step { label, from: pair[0].clone(), to: pair[1].clone() }));
+        let mut route = OpenPlan::default();
+        let label = self.now.pieces[piece].label;
+        for pair in walk.windows(2) {
+            route.step(Step { label, from: pair[0].clone(), to: pair[1].clone() });
+        }
         route
     }
 

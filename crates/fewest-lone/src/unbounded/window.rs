@@ -3,6 +3,7 @@
 //! A shorter plan might leave the window, so nothing that is proved inside it is kept.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
@@ -20,7 +21,8 @@ pub(super) struct Window<'a> {
     puzzle: &'a Open,
     task: &'a Task<'a>,
     corner: Point,
-    size: (u64, u64),
+    width: u64,
+    height: u64,
     inside: Option<(Arc<Finite>, Subtask<'a>)>,
     /// Of the last plan that was taken over.
     cost: Option<u64>,
@@ -32,18 +34,23 @@ impl<'a> Window<'a> {
             puzzle.pieces.iter().flat_map(|piece| piece.goal.cells().unwrap_or_default().iter().chain([&piece.start]))
         };
         let extent = |coordinate: fn(&Point) -> &Int, size: Option<&Int>| {
-            let (least, most) = (ends().map(coordinate).min()? - MARGIN, ends().map(coordinate).max()? + MARGIN + 1);
-            let (least, most) =
-                size.map_or((least.clone(), most.clone()), |size| (least.max(Int::ZERO), most.min(size.clone())));
-            Some(((most - &least).to_u64().filter(|&length| length <= MOST_CELLS)?, least))
+            let mut first = ends().map(coordinate).min()? - MARGIN;
+            let mut end = ends().map(coordinate).max()? + MARGIN + 1;
+            if let Some(size) = size {
+                first = first.max(Int::ZERO);
+                end = end.min(size.clone());
+            }
+            let length = (end - &first).to_u64().filter(|&length| length <= MOST_CELLS)?;
+            Some((length, first))
         };
         let (width, height) = match &puzzle.space {
             Space::Rectangle { width, height } => (Some(width), Some(height)),
             Space::Line => (None, Some(&Int::ONE)),
             Space::Plane => (None, None),
         };
-        let ((width, x), (height, y)) = extent(|point| &point.x, width).zip(extent(|point| &point.y, height))?;
-        let window = Window { puzzle, task, corner: Point { x, y }, size: (width, height), inside: None, cost: None };
+        let (width, x) = extent(|point| &point.x, width)?;
+        let (height, y) = extent(|point| &point.y, height)?;
+        let window = Window { puzzle, task, corner: Point { x, y }, width, height, inside: None, cost: None };
         (width * height <= MOST_CELLS).then_some(window)
     }
 
@@ -75,10 +82,10 @@ impl<'a> Window<'a> {
 
 impl Method for Window<'_> {
     fn demand(&self, _: &Incumbent, _: Pace) -> Demand {
+        let is_board_hardly_larger =
+            self.puzzle.cells_to_lay_out().is_some_and(|cells| cells < 16 * self.width * self.height);
         match self.inside {
-            _ if self.puzzle.cells_to_lay_out().is_some_and(|cells| cells < 16 * self.size.0 * self.size.1) => {
-                Demand::Idle
-            }
+            _ if is_board_hardly_larger => Demand::Idle,
             None => Demand::Now(HEAD_START),
             Some(_) => Demand::Weight(1.0),
         }
@@ -88,20 +95,25 @@ impl Method for Window<'_> {
         let (window, mut subtask) = match self.inside.take() {
             Some(inside) => inside,
             None => {
-                let window =
-                    self.puzzle.cropped(&self.corner, self.size.0 as usize, self.size.1 as usize).map(Arc::new);
+                let window = self.puzzle.cropped(&self.corner, self.width as usize, self.height as usize).map(Arc::new);
                 let Some(window) = window else { return Ok(None) };
                 (window.clone(), Subtask::new(Puzzle(Layout::Finite(window)), self.task)?)
             }
         };
         // Its plan must still be replayed when the limit comes.
-        let spent = subtask
-            .advance(work, &budget.slice(budget.time_left().map_or(std::time::Duration::MAX, |left| left / 10 * 9)));
-        if std::mem::replace(&mut self.cost, subtask.incumbent.cost()) != self.cost {
+        let time = budget.time_left().map_or(Duration::MAX, |left| left / 10 * 9);
+        let spent = subtask.advance(work, &budget.slice(time));
+        if subtask.incumbent.cost() != self.cost {
+            self.cost = subtask.incumbent.cost();
             self.offer(&window, &subtask.incumbent, budget, incumbent)?;
         }
         let goes_on = !subtask.is_over();
         self.inside = Some((window, subtask));
-        spent.map(|spent| goes_on.then_some(spent)).or_else(|_| budget.check().map(|()| None))
+        let Ok(spent) = spent else {
+            // The end of the slice ends only this method.
+            budget.check()?;
+            return Ok(None);
+        };
+        Ok(goes_on.then_some(spent))
     }
 }
