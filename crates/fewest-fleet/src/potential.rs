@@ -52,7 +52,9 @@ impl<'a> GuidedMoves<'a> {
         }
     }
 
-    /// Visits each step from `cell` after which a goal is in reach, with its cost and its waste. `salt` rotates their order.
+    /// Visits each step from `cell` after which a goal is in reach, with its cost and its waste.
+    ///
+    /// `salt` rotates their order.
     #[inline(always)]
     pub(super) fn for_each_step(self, cell: u32, salt: u32, mut visit: impl FnMut(u32, u64, u64)) {
         let turn = |count: usize| rotation(cell, salt, count);

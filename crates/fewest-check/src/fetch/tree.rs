@@ -7,7 +7,7 @@
 //! fewest from then on. Obstacles cross the edge at least (most − at the start) + (most − fewest) times.
 //!
 //! The counts of two edges in a row differ by at most what the side and the cell between them hold at those three times.
-//! A side pays for the changes among its at_start three counts, and for bringing the holes of its fullest time to the path.
+//! A side pays for the changes among its own three counts, and for bringing the holes of its fullest time to the path.
 //! If the last event was at this side, the next edge has instead at least the last one's fewest, less the side's count:
 //!
 //! - A robot that enters the side before it goes on makes 2 more moves, and needs room there beside the obstacles.
@@ -112,7 +112,10 @@ impl Side {
             for met in counts_from((at_start - 1).max(0)).filter(is_possible) {
                 let ahead = (crossing - met).max(0);
                 let most = self.ahead.max(pieces - early - 1).max(ahead);
-                for late in counts_from(met).filter(|_| most <= self.room) {
+                if most > self.room {
+                    continue;
+                }
+                for late in counts_from(met) {
                     tried += 1;
                     let changes = (early - at_start) + (met - early).abs() + (late - met);
                     let mut offer = |moves: i64, fullest: i64, pieces: i64, crossing: i64| {

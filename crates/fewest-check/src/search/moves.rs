@@ -77,8 +77,10 @@ impl Mobility {
     /// Visits the cells that one move reaches.
     #[inline]
     fn reach(&self, from: u32, has_room: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
-        for &to in self.leaps[from as usize].iter().filter(|&&to| has_room(to)) {
-            visit(to);
+        for &to in &self.leaps[from as usize] {
+            if has_room(to) {
+                visit(to);
+            }
         }
         for (gait, ahead) in &self.slides {
             let mut last = from;

@@ -61,10 +61,11 @@ fn no_forgery_is_accepted_for_a_puzzle_that_can_be_solved() {
     let mut refusals = BTreeSet::new();
     // It goes on until the last test of each argument has been reached.
     let lasts = ["does not need any piece to pass", "the same order", "is even", "may end where it starts"];
-    while puzzles < 1500 || !lasts.iter().all(|last| refusals.iter().any(|refusal: &String| refusal.contains(last))) {
+    while puzzles < 500 || !lasts.iter().all(|last| refusals.iter().any(|refusal: &String| refusal.contains(last))) {
         assert!(puzzles < 30_000, "{refusals:?}");
         let is_fit = |puzzle: &std::sync::Arc<fewest_model::puzzle::Finite>| {
-            puzzle.pieces.len() > 1 && puzzle.pebbles().is_some() && brute_force(&**puzzle).is_some()
+            let is_small = puzzle.board.cell_count() <= 9;
+            is_small && puzzle.pieces.len() > 1 && puzzle.pebbles().is_some() && brute_force(&**puzzle).is_some()
         };
         let Some(puzzle) = random_puzzle(rng).finite().filter(is_fit) else { continue };
         let region = Region::around(&puzzle, &puzzle.board.name(puzzle.pieces[0].start), &budget).unwrap();

@@ -212,7 +212,7 @@ impl<'a> Search<'a> {
 
     /// Sets of cores that are linked by common members. Sets and cores keep their order.
     fn split(&mut self, cores: Vec<usize>) -> Vec<Vec<usize>> {
-        // For each piece, one more than the index of the last core that had it, or 0. The cores form a union-find forest.
+        // For each piece, one more than the index of the last core that had it, or 0.
         let mut last_core = std::mem::take(&mut self.scratch);
         let mut leaders: Vec<usize> = (0..cores.len()).collect();
         let leader = |leaders: &mut [usize], mut index: usize| {

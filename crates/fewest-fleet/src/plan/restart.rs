@@ -1,8 +1,8 @@
 //! A partial restart, as in iterated local search: the way out of a plan that no one chain can shorten.
 //!
-//! A chain spends only what its first piece has saved, and gives each piece its own best route. So it never finds a plan
-//! in which several pieces take small detours to spare one a large one. A restart plans a random group anew at any
-//! cost, and shortens the result before that is judged.
+//! A chain spends only what its first piece has saved, and gives each piece its own best route. So it never finds a
+//! plan in which several pieces take small detours to spare one a large one. A restart plans a random group anew at
+//! any cost, and shortens the result before that is judged.
 
 use fewest_base::budget::Stop;
 

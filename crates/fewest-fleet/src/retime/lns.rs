@@ -16,7 +16,9 @@ use super::worker::Worker;
 use crate::effort::Effort;
 use crate::plan::route::Arrival;
 
-/// The first temperature of a cycle, in typical moves. The figures here were found by trial on the MovingAI maps, and none is delicate.
+/// The first temperature of a cycle, in typical moves.
+///
+/// The figures here were found by trial on the MovingAI maps, and none is delicate.
 const FIRST_TEMPERATURE: f64 = 1.5;
 /// A piece may run through others while fewer than so many are out, and fewer than so many are in the chain.
 const WIDTH: usize = 3;

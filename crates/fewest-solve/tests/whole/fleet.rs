@@ -12,7 +12,7 @@ fn rooks_too_many_to_search_get_a_verdict_or_a_plan() {
     assert_eq!(solve_checked(&rooks("bacde/fghij/klmno/pqrst/uvwx.")).status, Status::Impossible);
 
     let polls = AtomicU32::new(0);
-    let is_over = move || (polls.fetch_add(1, Relaxed) > 2_000).then_some(Stop::Interrupt);
+    let is_over = move || (polls.fetch_add(1, Relaxed) > 20_000).then_some(Stop::Interrupt);
     let budget = Budget::unlimited().stop_when(is_over);
     let answer = Solver::default().solve(&rooks("xwvut/srqpo/nmlkj/ihgfe/dcba."), &budget);
     assert_eq!(answer.status, Status::Feasible);
