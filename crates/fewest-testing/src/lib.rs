@@ -1,6 +1,8 @@
 //! Puzzles and brute force for the tests of every module.
 
+mod atlas;
 mod crowds;
+mod files;
 mod methods;
 mod toys;
 mod vehicles;
@@ -19,7 +21,9 @@ use fewest_model::puzzle::{
 };
 use fewest_solve::Solver;
 
+pub use atlas::{Layer, Solvable, Survey, solvable_placements};
 pub use crowds::{crowded, diagram, stated};
+pub use files::{random_drawn, random_oddly_named};
 pub use methods::{alone, by_method};
 pub use toys::{random_cars, random_gliders, random_toy};
 pub use vehicles::{random_vehicles, random_vehicles_file};

@@ -13,15 +13,16 @@ pub fn random_vehicles(rng: &mut Rng) -> Puzzle {
 /// The same with its file. Without `is_mixed` each piece has a label of its own, and nobody takes turns or attacks.
 pub fn random_vehicles_file(rng: &mut Rng, is_mixed: bool) -> (Value, Puzzle) {
     // Most that are refused have two starts or two goals that are too near.
-    let files = std::iter::repeat_with(|| draft(rng, is_mixed));
-    files
-        .take(1000)
-        .find_map(|file| Some((file.to_string().parse().ok()?, file)))
-        .map(|(puzzle, file)| (file, puzzle))
-        .unwrap()
+    first_valid(|| draft(rng, is_mixed))
 }
 
-fn one_in(chances: u8, rng: &mut Rng) -> bool {
+/// The first draft that is a puzzle, with that puzzle.
+pub(super) fn first_valid(draft: impl FnMut() -> Value) -> (Value, Puzzle) {
+    let mut drafts = std::iter::repeat_with(draft).take(1000);
+    drafts.find_map(|file| file.to_string().parse().ok().map(|puzzle| (file, puzzle))).unwrap()
+}
+
+pub(super) fn one_in(chances: u8, rng: &mut Rng) -> bool {
     rng.u8(..chances) == 0
 }
 

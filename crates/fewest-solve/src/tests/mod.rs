@@ -2,5 +2,7 @@
 
 mod lanes;
 mod schedules;
-mod simulator;
+pub(crate) mod simulator;
+mod site;
 mod vehicles;
+mod world;

@@ -8,6 +8,7 @@ use fewest_portfolio::{Gap, Options};
 use fewest_testing::{brute_force, check_text, json_of, puzzle, random_puzzle, random_site, random_toy};
 use serde_json::{Value, json};
 
+use super::simulator::Simulator;
 use crate::Solver;
 
 fn scheduled(puzzle: &Puzzle, options: Options) -> Answer {
@@ -18,26 +19,37 @@ fn warehouse() -> Puzzle {
     Puzzle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/warehouse.scen")).unwrap()
 }
 
-/// Starts and ends moves in random order, each once its piece is there and its `after` has ended.
-fn drive(puzzle: &Finite, steps: &[Step], times: &[Timing], rng: &mut Rng) {
-    let movers = fewest_model::schedule::movers(puzzle, steps).unwrap();
-    let starts = (0..).zip(&puzzle.pieces).filter(|&(piece, own)| !puzzle.label_of(piece).leaves_at(own.start));
-    let mut held: Vec<u32> = starts.map(|(_, piece)| piece.start).collect();
-    // For each move: 0 before it starts, 1 while it is under way, and 2 once it has ended.
-    let mut stages = vec![0; steps.len()];
-    for _ in 0..2 * steps.len() {
-        let next = (0..puzzle.pieces.len() as u32)
-            .filter_map(|piece| (0..steps.len()).find(|&own| movers[own] == piece && stages[own] < 2));
-        let free: Vec<usize> = next.filter(|&own| times[own].after.iter().all(|&after| stages[after] == 2)).collect();
-        let own = rng.choice(free).expect("there is no deadlock");
-        if stages[own] == 0 {
-            assert!(!held.contains(&steps[own].to), "there is no collision");
-            held.push(steps[own].to);
-        } else {
-            let leaves = puzzle.label_of(movers[own] as usize).leaves_at(steps[own].to);
-            held.retain(|&cell| cell != steps[own].from && !(leaves && cell == steps[own].to));
-        }
-        stages[own] += 1;
+fn simulator(puzzle: &Puzzle, answer: &Answer) -> Simulator {
+    Simulator::new(puzzle, &serde_json::from_str(&json_of(answer)).unwrap())
+}
+
+fn drive(puzzle: &Puzzle, answer: &Answer, rng: &mut Rng) {
+    let simulator = simulator(puzzle, answer);
+    assert_eq!(simulator.drive_on_time().and(simulator.drive_with_delays(rng)), Ok(()), "{}", json_of(answer));
+}
+
+#[test]
+fn a_piece_that_leaves_frees_its_exit_once_it_has_arrived() {
+    let parked = "board.edges = [['p', 'out', 10], ['q', 'out', 1]]
+        start = { A = 'p', B = 'q' }
+        goal = { A = { exit = ['out'] }, B = 'out' }";
+    let together = "start = 'A.B' \n goal = { A = { exit = ['b1'] }, B = { exit = ['b1'] } }";
+    for (text, makespan) in [(parked, "11"), (together, "2")] {
+        let puzzle = puzzle(text);
+        let mut answer = scheduled(&puzzle, Options::default());
+        assert_eq!(answer.schedule.as_ref().unwrap().figures()[0], makespan);
+        drive(&puzzle, &answer, &mut Rng::with_seed(1));
+
+        // Both set out at once.
+        let schedule = answer.schedule.as_mut().unwrap();
+        let [first, second] = &mut schedule.times[..] else { panic!("each piece makes one move") };
+        second.end -= second.start;
+        second.start = 0;
+        schedule.makespan = first.end.max(second.end).into();
+        schedule.arrivals = (first.end + second.end).into();
+        assert!(simulator(&puzzle, &answer).drive_on_time().unwrap_err().contains("meets"));
+        let claim = check_text(&puzzle, &json_of(&answer)).schedule.unwrap();
+        assert!(claim.ruling == Ruling::False && claim.detail.contains("when its target is free"), "{claim:?}");
     }
 }
 
@@ -68,7 +80,7 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
             let read = Answer::read(written.as_bytes(), &puzzle, &Budget::unlimited()).unwrap();
             assert_eq!(read.schedule, answer.schedule, "{seed}");
         }
-        drive(&finite, &answer.plan.unwrap().steps_on(&finite).unwrap(), &schedule.times, rng);
+        drive(&puzzle, &answer, rng);
         let plain = Solver::new(options.clone()).solve(&puzzle, &Budget::unlimited()).plan.unwrap();
         let steps = plain.steps_on(&finite).unwrap();
         let unshortened = Schedule::earliest(&finite, &steps, &[], options.no_follow).unwrap();
@@ -141,13 +153,13 @@ fn a_fleet_is_prompt_at_no_cost_on_any_number_of_threads() {
     let puzzle = warehouse();
     for (threads, no_follow) in [(1, false), (3, false), (2, true)] {
         let answer = scheduled(&puzzle, Options { threads, no_follow, ..Options::default() });
-        let (schedule, finite) = (answer.schedule.as_ref().unwrap(), puzzle.finite().unwrap());
+        let schedule = answer.schedule.as_ref().unwrap();
         assert_eq!(
             (answer.status, check_text(&puzzle, &json_of(&answer)).ruling()),
             (Status::Optimal, Ruling::Verified)
         );
         assert!(&schedule.arrivals * 10 < &schedule.arrivals_bound * if no_follow { 19 } else { 15 }, "{schedule:?}");
-        drive(&finite, &answer.plan.unwrap().steps_on(&finite).unwrap(), &schedule.times, &mut Rng::with_seed(1));
+        drive(&puzzle, &answer, &mut Rng::with_seed(1));
     }
 }
 

@@ -9,7 +9,8 @@ use fewest_portfolio::Options;
 use fewest_testing::{check_text, json_of, optimum, puzzle, random_vehicles_file, solve_checked};
 use serde_json::{Value, json};
 
-use super::simulator::World;
+use super::simulator::Simulator;
+use super::world::World;
 use crate::Solver;
 
 fn scheduled(puzzle: &Puzzle, seed: u64) -> Answer {
@@ -36,11 +37,12 @@ fn optima_equal_brute_force_and_schedules_are_driven_without_a_touch() {
             let report = check_text(&puzzle, &written);
             assert_eq!(report.ruling(), Ruling::Verified, "{seed}: {report}\n{file}\n{written}");
         }
-        let Some(plan) = parsed(&answer)["plan"].as_array().cloned() else {
+        if answer.plan.is_none() {
             impossible += 1;
             continue;
-        };
-        (0..3).for_each(|_| assert_eq!(world.drive(&plan, rng), Ok(()), "{seed}: {file}"));
+        }
+        let simulator = Simulator::new(&puzzle, &parsed(&answer));
+        (0..3).for_each(|_| assert_eq!(simulator.drive_with_delays(rng), Ok(()), "{seed}: {file}"));
         for (count, feature) in driven.iter_mut().zip(features) {
             *count += u64::from(puzzle.features().has(feature));
         }
@@ -58,13 +60,16 @@ fn an_answer_made_without_the_spacing_is_verified_only_if_it_keeps_it() {
         loose["exclusive"] = json!([]);
         let Ok(loose) = loose.to_string().parse::<Puzzle>() else { continue };
         let mut answer = parsed(&scheduled(&loose, 0));
-        let Some(plan) = answer["plan"].as_array().cloned() else { continue };
+        if answer["plan"].is_null() {
+            continue;
+        }
         answer["clearance"] = Value::Null;
         let report = check_text(&spaced, &answer.to_string());
         if report.schedule.unwrap().ruling == Ruling::False {
             broken += 1;
         } else {
-            (0..5).for_each(|_| assert_eq!(World::new(&file).drive(&plan, rng), Ok(()), "{file}\n{answer}"));
+            let simulator = Simulator::new(&spaced, &answer);
+            (0..5).for_each(|_| assert_eq!(simulator.drive_with_delays(rng), Ok(()), "{file}\n{answer}"));
             kept += 1;
         }
     }
