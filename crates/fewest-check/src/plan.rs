@@ -48,7 +48,9 @@ pub(super) fn on_finite(
     budget: &Budget,
     mut note: impl FnMut(Played),
 ) -> Result<u128, Doubt> {
-    let (mut replay, work, mut ticker) = (Replay::new(&**puzzle), puzzle.move_work(), budget.ticker());
+    let mut replay = Replay::new(&**puzzle);
+    let work = puzzle.move_work().saturating_add(puzzle.body_work());
+    let mut ticker = budget.ticker();
     let mut play = |Step { label, from, to }: Step, lane: WhichLane<'_>| {
         let piece = replay.play_by(Some(label).filter(|&label| label != ANY_LABEL), &from, &to, lane)?;
         note(Played { piece, from, to, lane: replay.lane });

@@ -1,6 +1,6 @@
 //! `fewest generate`.
 
-use fewest::{GenerateOptions, Solver};
+use fewest::{Error, GenerateOptions, Solver};
 
 use crate::args::{Generate, in_units};
 use crate::exit::{Exit, Failure, note, print};
@@ -23,16 +23,17 @@ pub fn run(arguments: &Generate) -> Result<Exit, Failure> {
         note(&format!("No start {optimum}{}.", if arguments.unique { " with only one optimal solution" } else { "" }));
         return Ok(Exit::Refuted);
     }
-    for (puzzle, written) in found.puzzles.iter().zip(1..) {
-        let line = puzzle.to_json().map_err(|error| error.in_file(&file))?;
+    for puzzle in &found.puzzles {
+        let line = match budget.check().map_err(Error::from).and_then(|()| puzzle.to_json_within(&budget)) {
+            Ok(line) => line,
+            Err(error) => {
+                let stop = error.stopped().ok_or_else(|| error.in_file(&file))?;
+                note(&format!("{stop} before all {} puzzles were written", found.puzzles.len()));
+                return Ok(Exit::Unsettled);
+            }
+        };
         if !print(|out| writeln!(out, "{line}"))? {
             break;
-        }
-        if let Err(stop) = budget.check()
-            && written < found.puzzles.len()
-        {
-            note(&format!("{stop} before all {} puzzles were written", found.puzzles.len()));
-            return Ok(Exit::Unsettled);
         }
     }
     Ok(Exit::Success)

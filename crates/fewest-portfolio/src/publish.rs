@@ -6,7 +6,7 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::answer::{Answer, Entry, Move, Moves, Plan, Reason, Repeat, Status};
-use fewest_model::plain::{Refusal, Replay, replay_entries};
+use fewest_model::plain::{Refusal, Replay, World, replay_entries};
 use fewest_model::puzzle::{Finite, Layout, Open, OpenEntry, OpenPlan, Point, Step};
 
 use super::incumbent::{Draft, Incumbent};
@@ -14,6 +14,8 @@ use super::method::Task;
 
 /// The time that a plan gets for its replay once a limit has come.
 const GRACE: Duration = Duration::from_millis(200);
+/// In the units of work of a ticker.
+const SLOW_MOVE: usize = 256;
 
 #[inline]
 pub fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Option<Stop>) -> Answer {
@@ -73,7 +75,7 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
         }
         (Draft::Steps(mut steps), _) => {
             let puzzle = task.numbered().expect("steps are on numbered cells").stated.clone();
-            let (cost, lanes) = replay_and_label(&puzzle, &mut steps).map_err(Refusal::Illegal)?;
+            let (cost, lanes) = replay_and_label(&puzzle, &mut steps, &task.budget)?;
             (cost.into(), Some(Moves::Numbered { puzzle, steps, lanes }))
         }
     };
@@ -84,14 +86,21 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
 }
 
 /// Each move takes the label of the piece that makes it, which differs where labels were pooled. Returns the cost and the lanes.
-fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<(u128, Vec<u32>), String> {
+///
+/// Only large blocks make a replay so slow that it is given up.
+fn replay_and_label(puzzle: &Finite, steps: &mut [Step], budget: &Budget) -> Result<(u128, Vec<u32>), Refusal> {
     let mut lanes = Vec::new();
     let mut replay = Replay::new(puzzle);
+    let is_slow = puzzle.body_work() > SLOW_MOVE;
+    let mut grace = None;
     for step in steps {
-        step.label = puzzle.pieces[replay.play(None, &step.from, &step.to)?].label;
+        if is_slow && let Err(stop) = budget.check() {
+            grace.get_or_insert_with(|| Budget::unlimited().time_limit(GRACE)).check().map_err(|_| stop)?;
+        }
+        step.label = puzzle.pieces[replay.play(None, &step.from, &step.to).map_err(Refusal::Illegal)?].label;
         lanes.extend(replay.lane);
     }
-    replay.finish().map(|()| (replay.cost, lanes))
+    replay.finish().map(|()| (replay.cost, lanes)).map_err(Refusal::Illegal)
 }
 
 fn replay_open(puzzle: &Open, entries: &[OpenEntry], with_plan: bool, budget: &Budget) -> Result<Int, Refusal> {

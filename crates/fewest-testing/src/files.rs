@@ -41,6 +41,9 @@ fn drawn(rng: &mut Rng) -> Value {
     }
     if one_in(6, rng) {
         file["alternate"] = json!(present);
+    } else if one_in(6, rng) {
+        file["sides"] = json!({ "gone": [] });
+        file["alternate"] = json!([&present[..], &["gone"]].concat());
     }
     if one_in(6, rng) {
         file["title"] = json!(rng.choice(["", " a \"b\" \\ ", "two\nlines", "\u{1b}[1m\u{202e}", "\u{e0041}"]));

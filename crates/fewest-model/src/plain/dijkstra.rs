@@ -31,7 +31,7 @@ fn run<W: World>(world: &W, enough: u64, budget: &Budget, bound: &mut u64) -> Re
         ticker.spend(world.goal_work())?;
         if position.misplaced(world) == 0 {
             let way: Vec<_> = std::iter::successors(Some(&state), |state| reached[*state].1.as_ref()).collect();
-            let steps = steps_through(world, way.into_iter().rev().skip(1).cloned());
+            let steps = steps_through(world, way.into_iter().rev().skip(1).cloned(), budget)?;
             return Ok(Outcome::Found { cost, bound: cost, steps });
         } else if cost >= enough {
             return Ok(Outcome::Unfinished { bound: cost, stop: None });

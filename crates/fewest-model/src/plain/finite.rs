@@ -1,5 +1,6 @@
 //! The rules on a finite board, one cell at a time.
 
+use super::front::Front;
 use super::{Counters, Position, TakenLane, WhichLane, World};
 use crate::puzzle::{Cell, Choice, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
@@ -114,6 +115,10 @@ impl World for Finite {
         }
     }
 
+    fn body_work(&self) -> usize {
+        4 * self.setting.labels.iter().filter_map(|label| label.shape.as_deref()).map(<[_]>::len).max().unwrap_or(0)
+    }
+
     #[inline]
     fn allows(&self, position: &Position<u32>, piece: usize, to: &u32) -> bool {
         let from = position.cells()[piece];
@@ -148,8 +153,16 @@ fn follow(
     motion: Motion,
     visit: &mut impl FnMut(u32),
 ) {
-    let next = |cell: &u32| puzzle.shift(grid, puzzle.label_of(piece), *cell, motion.dx, motion.dy);
-    let is_empty = |cell: &u32| position.blocker(puzzle, piece, cell).is_none();
+    let label = puzzle.label_of(piece);
+    let front = (label.shape.is_some() && motion.gait.slides()).then(|| Front::new(puzzle, grid, piece, motion));
+    let next = |cell: &u32| match &front {
+        Some(front) => front.shift(*cell),
+        None => puzzle.shift(grid, label, *cell, motion.dx, motion.dy),
+    };
+    let is_empty = |cell: &u32| match &front {
+        Some(front) => front.is_clear(position, *cell),
+        None => position.blocker(puzzle, piece, cell).is_none(),
+    };
     let mut ray = std::iter::successors(next(&position.cells()[piece]), next);
     match motion.gait {
         Gait::Leap => ray.next().into_iter().for_each(visit),

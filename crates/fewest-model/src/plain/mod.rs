@@ -6,6 +6,7 @@
 mod dijkstra;
 mod driving;
 mod finite;
+mod front;
 pub mod geometry;
 mod open;
 mod outcome;
@@ -144,7 +145,12 @@ pub trait World {
     /// About the units of work that one piece's threats take.
     fn threat_work(&self) -> usize;
 
-    /// About the units of work that replaying one move takes.
+    /// About the units of work that the cells of the largest block add to a move. Time O(labels).
+    fn body_work(&self) -> usize {
+        0
+    }
+
+    /// About the units of work that replaying one move takes, besides [`body_work`](World::body_work).
     fn move_work(&self) -> usize {
         self.threat_work().saturating_mul(if self.setting().no_attack { self.pieces().len() } else { 1 })
     }

@@ -10,6 +10,8 @@ use crate::puzzle::{Count, Step};
 
 /// Up to this many pieces, looking at each is faster than hashing.
 const SCANNED: usize = 32;
+/// Where blocks cover more cells than this, one move takes much longer than a look at the budget.
+const LIGHTLY_COVERED: usize = 128;
 
 /// What a piece's next moves depend on, besides where the pieces stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,19 +195,22 @@ impl<C: Clone + Ord + Hash> Position<C> {
         budget: &Budget,
         mut visit: impl FnMut(&Position<C>, &C, u64) -> Result<(), E>,
     ) -> Result<bool, E> {
+        let covered = self.occupants.as_ref().map_or(0, FxHashMap::len);
+        let poll = || if world.setting().blocks && covered > LIGHTLY_COVERED { budget.check() } else { Ok(()) };
+        poll()?;
         if !self.may_move(world, piece) {
             return Ok(true);
         }
         let mut targets = smallvec::SmallVec::<[C; 16]>::new();
-        let complete = world.reach(self, piece, |cell| {
-            if self.blocker(world, piece, &cell).is_none() {
-                targets.push(cell);
-            }
-        });
+        let complete = world.reach(self, piece, |cell| targets.push(cell));
         targets.sort_unstable();
         targets.dedup();
         let (turn, runner, counters) = (self.turn, self.runner, self.counters(piece));
         for to in targets {
+            poll()?;
+            if self.blocker(world, piece, &to).is_some() {
+                continue;
+            }
             let prices: smallvec::SmallVec<[u64; 2]> = match world.setting().count.adds_lengths() {
                 true => world.lengths(self, piece, &to).collect(),
                 false => smallvec::smallvec![self.price(world, piece, || 1)],
@@ -240,8 +245,12 @@ impl<C: Clone + Ord + Hash> Position<C> {
 }
 
 /// The moves from the start through these states, by the pieces that really make them.
-pub(super) fn steps_through<W: World>(world: &W, states: impl Iterator<Item = State<W::Cell>>) -> Vec<Step<W::Cell>> {
-    let (mut position, unlimited) = (Position::start(world), Budget::unlimited());
+pub(super) fn steps_through<W: World>(
+    world: &W,
+    states: impl Iterator<Item = State<W::Cell>>,
+    budget: &Budget,
+) -> Result<Vec<Step<W::Cell>>, Stop> {
+    let mut position = Position::start(world);
     let step = |state: State<W::Cell>| {
         // A piece whose cell is taken afterwards has not moved, unless that is where the gone ones are kept.
         let stays: FxHashSet<&W::Cell> = state.cells.iter().filter(|_| !position.has_bodies).collect();
@@ -250,13 +259,13 @@ pub(super) fn steps_through<W: World>(world: &W, states: impl Iterator<Item = St
         // Moves to two cells of an exit lead to one state, and their lengths may differ.
         let mut moves = Vec::new();
         for piece in movers {
-            _ = position.for_each_move(world, piece, &unlimited, |next, to, price| {
+            position.for_each_move(world, piece, budget, |next, to, price| {
                 moves.extend((next.state(world) == state).then(|| (price, piece, to.clone())));
                 Ok::<(), Stop>(())
-            });
+            })?;
         }
         let (_, piece, to) = moves.into_iter().min().expect("a move leads to the next state");
-        Step { label: world.pieces()[piece].label, from: position.play(world, piece, to.clone()), to }
+        Ok(Step { label: world.pieces()[piece].label, from: position.play(world, piece, to.clone()), to })
     };
     states.map(step).collect()
 }

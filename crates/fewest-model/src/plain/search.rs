@@ -155,7 +155,11 @@ impl<'a, W: World> Search<'a, W> {
                 Ok(None) => {}
                 Ok(Some(goal)) => {
                     let cost = self.depth + 1;
-                    return Outcome::Found { cost, bound: self.proved(cost), steps: self.steps_to(goal) };
+                    let bound = self.proved(cost);
+                    return match self.steps_to(goal) {
+                        Ok(steps) => Outcome::Found { cost, bound, steps },
+                        Err(stop) => Outcome::Unfinished { bound, stop: Some(stop) },
+                    };
                 }
                 Err(stop) => return Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: Some(stop) },
             }
@@ -202,10 +206,14 @@ impl<'a, W: World> Search<'a, W> {
         if self.nodes.len() == NOBODY as usize { Err(Stop::Memory) } else { Ok(true) }
     }
 
-    fn steps_to(&self, goal: usize) -> Vec<Step<W::Cell>> {
+    fn steps_to(&self, goal: usize) -> Result<Vec<Step<W::Cell>>, Stop> {
         let parent =
             |&number: &usize| Some(self.nodes[number].parent).filter(|&own| own != NOBODY).map(|own| own as usize);
         let way: Vec<usize> = std::iter::successors(Some(goal), parent).collect();
-        steps_through(self.world, way.iter().rev().skip(1).map(|&number| self.position(number).state(self.world)))
+        steps_through(
+            self.world,
+            way.iter().rev().skip(1).map(|&number| self.position(number).state(self.world)),
+            self.budget,
+        )
     }
 }

@@ -53,7 +53,7 @@ impl Puzzle {
         let (mut puzzle, runs_on) = match &self.0 {
             Layout::Finite(finite) => {
                 let position = played(&**finite, one, |cell| finite.board.find(cell))?;
-                let mut next = finite.restarted(position.cells(), position.turn, Gone::Dropped)?;
+                let mut next = finite.restarted(position.cells(), position.turn, Gone::Dropped);
                 for (&cell, counters) in position.cells().iter().zip(&position.counters) {
                     if let Some(from) = counters.came_from {
                         Arc::make_mut(&mut next.setting).came_from.insert(cell, from);

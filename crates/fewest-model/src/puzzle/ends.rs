@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use fewest_base::budget::{Budget, Stop};
+
 use super::{Cell, Finite, Goal, Label, Layout, Open, Piece, Puzzle, Setting, Target};
 
 /// Each label with its cells, as in a puzzle's `start`.
 pub type Placement = Vec<(Arc<str>, Vec<Cell>)>;
+
+/// One goal, label by label.
+pub(crate) type Parts = Vec<(Arc<str>, Goal)>;
 
 impl Puzzle {
     /// Each label with the cells that its pieces start on. A block has all its cells.
@@ -18,7 +23,8 @@ impl Puzzle {
 
     /// The goals, of which any one will do, each with the parts that [`Setup::goal`](crate::puzzle::Setup::goal) takes.
     ///
-    /// A pattern that may stand anywhere is one goal for each of its places.
+    /// A pattern that may stand anywhere is one goal for each of its places. Those that leave some other piece no
+    /// cell to end on are left out, unless all do.
     ///
     /// ```
     /// use fewest::{Goal, Puzzle};
@@ -28,25 +34,40 @@ impl Puzzle {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn goals(&self) -> Vec<Vec<(Arc<str>, Goal)>> {
-        match self.choices() {
-            _ if !self.has_goal() => Vec::new(),
-            0 => vec![self.only_goal()],
-            several => (0..several).map(|goal| self.with_goal(goal).only_goal()).collect(),
-        }
+        self.goals_within(&Budget::unlimited()).expect("nothing limits the work")
     }
 
-    pub fn only_goal(&self) -> Vec<(Arc<str>, Goal)> {
-        match &self.0 {
+    pub(crate) fn goals_within(&self, budget: &Budget) -> Result<Vec<Parts>, Stop> {
+        let mut with_room = Vec::new();
+        let mut without_room = Vec::new();
+        for number in (0..self.choices().max(1)).filter(|_| self.has_goal()) {
+            let (parts, has_room) = self.stated_goal(number, budget)?;
+            budget.ticker().spend(parts.len())?;
+            if has_room { with_room.push(parts) } else { without_room.push(parts) }
+        }
+        Ok(if with_room.is_empty() { without_room } else { with_room })
+    }
+
+    /// One goal of the list, or the only one, and whether each label has as many places in it as pieces.
+    pub(crate) fn stated_goal(&self, number: usize, budget: &Budget) -> Result<(Parts, bool), Stop> {
+        Ok(match &self.0 {
             Layout::Finite(finite) => {
+                let pieces = match finite.choices.get(number) {
+                    Some(choice) => &finite.pieces_with_goal(choice, budget)?,
+                    None => &finite.pieces,
+                };
                 let exit = |label: &Label| {
                     Some(label.exit.as_ref()?.cells.iter().map(|&cell| finite.board.name(cell)).collect())
                 };
-                goal(&finite.setting, &finite.pieces, exit, |label, cell| finite.named(label, *cell))
+                let body = |label: &Label, cell: &u32| finite.named(label, *cell);
+                (goal(&finite.setting, pieces, exit, body), has_room(&finite.setting, pieces))
             }
-            Layout::Open(Open { setting, space, pieces, .. }) => {
-                goal(setting, pieces, |_| None, |_, point| vec![space.name(point)])
+            Layout::Open(open) => {
+                let narrowed = open.choices.get(number).map(|choice| open.with_goal(choice));
+                let Open { setting, space, pieces, .. } = narrowed.as_ref().unwrap_or(open);
+                (goal(setting, pieces, |_| None, |_, point| vec![space.name(point)]), has_room(setting, pieces))
             }
-        }
+        })
     }
 }
 
@@ -63,6 +84,14 @@ fn start<C>(setting: &Setting, pieces: &[Piece<C>], body: impl Fn(&Label, &C) ->
     setting.labels.iter().map(|label| (label.name.clone(), cells(label))).collect()
 }
 
+fn has_room<C: Ord>(setting: &Setting, pieces: &[Piece<C>]) -> bool {
+    setting.labels.iter().filter(|label| label.exit.is_none()).all(|label| {
+        let loose = pieces[label.pieces.clone()].iter().filter(|piece| piece.goal.fixed().is_none());
+        let needed = loose.clone().count();
+        loose.take(1).all(|piece| piece.goal.cells().is_none_or(|cells| cells.len() >= needed))
+    })
+}
+
 fn goal<C: Ord>(
     setting: &Setting,
     pieces: &[Piece<C>],
@@ -73,7 +102,8 @@ fn goal<C: Ord>(
     for label in &setting.labels {
         let own = &pieces[label.pieces.clone()];
         let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).flat_map(|cell| body(label, cell));
-        let rest = exit(label).map(Goal::Exit).or_else(|| match &own[own.len() - 1].goal {
+        let mut fixed: Vec<Cell> = fixed.collect();
+        let mut rest = exit(label).map(Goal::Exit).or_else(|| match &own[own.len() - 1].goal {
             Target::At(_) => None,
             Target::Anywhere => Some(Goal::AllFree),
             Target::Within(stands) => {
@@ -83,7 +113,12 @@ fn goal<C: Ord>(
                 Some(Goal::AnyOf(cells))
             }
         });
-        parts.extend(fixed.map(Goal::At).chain(rest).map(|part| (label.name.clone(), part)));
+        // In a file, a bare `?` frees a piece.
+        let question_mark = fixed.iter().position(|cell| matches!(cell, Cell::Name(name) if name.trim() == "?"));
+        if let Some(index) = question_mark.filter(|_| rest.is_none()) {
+            rest = Some(Goal::AnyOf(vec![fixed.remove(index)]));
+        }
+        parts.extend(fixed.into_iter().map(Goal::At).chain(rest).map(|part| (label.name.clone(), part)));
     }
     parts
 }

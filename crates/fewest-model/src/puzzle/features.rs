@@ -50,6 +50,7 @@ declare! {
     Runs: "runs for its count",
     Length: "length for its count",
     Turns: "turns",
+    EmptySide: "turns of a side that has no piece",
     NoAttack: "`no_attack`",
     SharedLabels: "several pieces of one label",
     Zones: "a choice of cells for a piece to end on",
@@ -205,6 +206,7 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
     let mut found = Features(rules.iter().fold(board.0, |found, rule| found | rule.features().0));
     found.add_if(rules.len() > 1, Feature::MixedRules);
     found.add_if(!alternate.is_empty(), Feature::Turns);
+    found.add_if(!alternate.is_empty() && !setting.empty_sides().is_empty(), Feature::EmptySide);
     if let Some(spacing) = spacing {
         found.add_if(spacing.clearance > 0, Feature::Clearance);
         found.add_if(!spacing.zones().is_empty(), Feature::Exclusive);

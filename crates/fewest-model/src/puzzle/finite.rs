@@ -1,7 +1,9 @@
 //! A puzzle on a board whose cells are numbered.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use fewest_base::budget::{Budget, Stop};
 use fewest_base::words::brief;
 use rustc_hash::FxHashMap;
 
@@ -68,23 +70,47 @@ impl Finite {
     }
 
     /// The puzzle with this goal alone.
-    pub fn with_goal(&self, Choice { targets, empty }: &Choice<u32>) -> Finite {
-        let mut lists = FxHashMap::default();
-        let narrowed = |(piece, target): (&Piece<u32>, &Target<u32>)| {
-            let label = &self.setting.labels[piece.label as usize];
-            if empty.is_empty() || target.fixed().is_some() || label.exit.is_some() {
-                return Piece { goal: target.clone(), ..piece.clone() };
-            }
-            let is_clear = |&cell: &u32| self.body(label, cell).all(|cell| empty.binary_search(&cell).is_err());
-            let key = (target.cells().map(<[_]>::as_ptr), label.offsets());
-            let cells: &Arc<[u32]> = lists.entry(key).or_insert_with(|| {
-                let cells = target.cells().map_or_else(|| self.board.cells().collect(), <[_]>::to_vec);
-                cells.into_iter().filter(|&cell| self.board.holds(label, cell)).filter(is_clear).collect()
-            });
-            Piece { goal: Target::Within(cells.clone()), ..piece.clone() }
-        };
-        let pieces = self.pieces.iter().zip(targets).map(narrowed).collect();
+    pub fn with_goal(&self, choice: &Choice<u32>) -> Finite {
+        let pieces = self.pieces_with_goal(choice, &Budget::unlimited()).expect("nothing limits the work");
         Finite { setting: self.setting.clone(), board: self.board.clone(), pieces, choices: Vec::new() }
+    }
+
+    /// The pieces with the targets of this goal, less the cells that it leaves empty.
+    pub fn pieces_with_goal(&self, choice: &Choice<u32>, budget: &Budget) -> Result<Vec<Piece<u32>>, Stop> {
+        let mut narrowed = FxHashMap::<_, Arc<[u32]>>::default();
+        let mut pieces = self.pieces.clone();
+        for (piece, target) in pieces.iter_mut().zip(&choice.targets) {
+            let label = &self.setting.labels[piece.label as usize];
+            if choice.empty.is_empty() || target.fixed().is_some() || label.exit.is_some() {
+                piece.goal = target.clone();
+                continue;
+            }
+            let cells = match narrowed.entry((target.cells().map(<[_]>::as_ptr), label.offsets())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.stands_clear_of(&choice.empty, label, target, budget)?.into()),
+            };
+            piece.goal = Target::Within(cells.clone());
+        }
+        Ok(pieces)
+    }
+
+    /// Where a piece of this label meets the target and covers none of the `empty` cells, which are sorted.
+    fn stands_clear_of(
+        &self,
+        empty: &[u32],
+        label: &Label,
+        target: &Target<u32>,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Stop> {
+        let mut stands = Vec::new();
+        let mut ticker = budget.ticker();
+        for cell in target.cells().map_or_else(|| self.board.cells().collect(), <[_]>::to_vec) {
+            ticker.spend(label.offsets().len())?;
+            if self.board.holds(label, cell) && self.body(label, cell).all(|cell| empty.binary_search(&cell).is_err()) {
+                stands.push(cell);
+            }
+        }
+        Ok(stands)
     }
 
     /// For two pieces that have a choice of a few cells: each way to choose, as a goal of its own.

@@ -168,6 +168,11 @@ pub(super) fn choice<G: Ground>(
     let spare = goal.spare_cells.as_ref().map(|(cells, origin)| find_all(ground, cells, *origin)).transpose()?;
     let spare: Option<Arc<[G::Cell]>> = spare.map(Arc::from);
     let (mut spare_left, mut spare_stands) = (spare.as_ref().map_or(0, |cells| cells.len()), FxHashMap::default());
+    // Where the diagram has no `.`, a piece cannot end anywhere else. A snapshot's list may hold fixed goals too.
+    let is_bounded = spare.as_ref().is_some_and(|cells| {
+        let filled = taken.labels.keys().filter(|cell| cells.binary_search(cell).is_err()).count();
+        ground.cell_count() != Some(cells.len() + filled)
+    });
     // Where `*` is a piece's label, it frees that piece alone.
     let star = setting.find_label("*").filter(|_| goal.frees_others);
     for ((number, wish), label) in (0..).zip(&wishes).zip(&setting.labels) {
@@ -184,8 +189,6 @@ pub(super) fn choice<G: Ground>(
             (None, _) if unplaced == 0 || is_freed || setup.anywhere.is_some() => None,
             (None, Some(cells)) if unplaced * label.offsets().len() <= spare_left || setup.allows_no_room => {
                 spare_left = spare_left.saturating_sub(unplaced * label.offsets().len());
-                // Where the diagram has no `.`, a piece cannot end anywhere else.
-                let is_bounded = ground.cell_count() != Some(cells.len() + taken.labels.len());
                 if is_bounded && !spare_stands.contains_key(label.offsets()) {
                     let stands = stands_within(ground, label, cells.clone(), goal.origin(), budget)?;
                     spare_stands.insert(label.offsets(), stands);

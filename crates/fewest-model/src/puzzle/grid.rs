@@ -16,6 +16,7 @@ pub struct Grid {
     height: u32,
     /// Shared, since a batch may have many puzzles on one large map.
     bits: Arc<[u64]>,
+    cell_count: usize,
     /// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
     thin_walls: Vec<u64>,
 }
@@ -26,10 +27,17 @@ impl Grid {
         width.checked_mul(height).is_some_and(|cells| (1..=MOST_CELLS).contains(&cells))
     }
 
+    fn without_bits(width: u32, height: u32) -> Grid {
+        Grid { width, height, bits: Arc::default(), cell_count: 0, thin_walls: Vec::new() }
+    }
+
+    fn counted(self) -> Grid {
+        Grid { cell_count: self.bits.iter().map(|word| word.count_ones() as usize).sum(), ..self }
+    }
+
     /// Nothing but walls. The size must [fit](Grid::fits).
     pub fn walled(width: usize, height: usize) -> Grid {
-        let mut grid =
-            Grid { width: width as u32, height: height as u32, bits: Arc::default(), thin_walls: Vec::new() };
+        let mut grid = Grid::without_bits(width as u32, height as u32);
         grid.bits = std::iter::repeat_n(0, grid.slots().div_ceil(64)).collect();
         grid
     }
@@ -44,12 +52,12 @@ impl Grid {
                 bits[(first + x) / 64] |= u64::from(is_cell(x, y)) << ((first + x) % 64);
             }
         }
-        grid
+        grid.counted()
     }
 
     /// Like `==`, but at once where one is a copy of the other.
     pub fn is_same(&self, other: &Grid) -> bool {
-        let Grid { width, height, bits, thin_walls } = self;
+        let Grid { width, height, bits, cell_count: _, thin_walls } = self;
         (*width, *height, thin_walls) == (other.width, other.height, &other.thin_walls)
             && (Arc::ptr_eq(bits, &other.bits) || *bits == other.bits)
     }
@@ -77,7 +85,7 @@ impl Grid {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.bits.iter().map(|word| word.count_ones() as usize).sum()
+        self.cell_count
     }
 
     /// The number of a place inside the rectangle, wall or not.
@@ -205,9 +213,9 @@ impl GridWriter {
     pub fn finish(mut self) -> Grid {
         self.words.push(self.partial);
         self.words.splice(..0, std::iter::repeat_n(0, (self.width as usize + 2) / 64));
-        let mut grid = Grid { width: self.width, height: self.height, bits: Arc::default(), thin_walls: Vec::new() };
+        let mut grid = Grid::without_bits(self.width, self.height);
         self.words.resize(grid.slots().div_ceil(64), 0);
         grid.bits = self.words.into();
-        grid
+        grid.counted()
     }
 }

@@ -38,6 +38,7 @@ use std::sync::Arc;
 
 pub use board::{Board, Shape};
 pub use cell::{Cell, Place};
+pub(crate) use ends::Parts;
 pub use ends::Placement;
 pub use features::{Feature, Features, features};
 pub use finite::{Finite, FiniteBoard};

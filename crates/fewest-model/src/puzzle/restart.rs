@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use fewest_base::error::Error;
-use fewest_base::words::quoted;
 use rustc_hash::FxHashSet;
 
 use super::{Finite, Label, Open, Piece, Point, Setting};
@@ -11,7 +9,7 @@ use super::{Finite, Label, Open, Piece, Point, Setting};
 /// What becomes of a piece that has left the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Gone {
-    /// It is taken out, unless it is the last piece of all, or of a side that has turns.
+    /// It is taken out. The last piece of all, or of a side that has turns, is kept if its exit has room.
     Dropped,
     /// It starts on its exit, where that has room.
     Kept,
@@ -28,23 +26,31 @@ impl Open {
 
 impl Finite {
     /// Piece `i` starts on `cells[i]`, and the order of turns at `turn`. No piece has come by a lane.
-    pub fn restarted(&self, cells: &[u32], turn: usize, gone: Gone) -> Result<Finite, Error> {
+    pub fn restarted(&self, cells: &[u32], turn: usize, gone: Gone) -> Finite {
         let mut puzzle = self.clone();
         if !self.setting.came_from.is_empty() {
             Arc::make_mut(&mut puzzle.setting).came_from.clear();
         }
         let mut cells = cells.to_vec();
         if self.setting.has_exits() {
-            let starts = self.starts_with_exits(&cells, gone)?;
+            let starts = self.starts_with_exits(&cells, gone);
             puzzle.retain(|piece| starts[piece].is_some());
             cells = starts.into_iter().flatten().collect();
         }
         restart(&mut puzzle.setting, &mut puzzle.pieces, cells, turn);
-        Ok(puzzle)
+        puzzle
+    }
+
+    /// Whether a start on these cells has a piece of each side that has turns, be it only on its exit.
+    pub fn has_every_side_on(&self, cells: &[u32]) -> bool {
+        let starts = self.starts_with_exits(cells, Gone::Dropped);
+        let present = (0..starts.len()).filter(|&piece| starts[piece].is_some());
+        let sides: FxHashSet<u32> = present.map(|piece| self.label_of(piece).side).collect();
+        self.setting.alternate.iter().all(|side| sides.contains(side))
     }
 
     /// No two pieces may start on one cell, so one that is gone and stays in the puzzle needs a free place on its exit.
-    fn starts_with_exits(&self, cells: &[u32], gone: Gone) -> Result<Vec<Option<u32>>, Error> {
+    fn starts_with_exits(&self, cells: &[u32], gone: Gone) -> Vec<Option<u32>> {
         let staying = |(piece, &cell): (usize, &u32)| (!self.label_of(piece).leaves_at(cell)).then_some(cell);
         let mut starts: Vec<Option<u32>> = cells.iter().enumerate().map(staying).collect();
         let (mut covered, mut sides) = (FxHashSet::default(), FxHashSet::default());
@@ -67,14 +73,7 @@ impl Finite {
                 }
             }
         }
-        let lacks_piece = |label: &&Label| self.setting.alternate.contains(&label.side) && !sides.contains(&label.side);
-        match self.setting.labels.iter().find(lacks_piece) {
-            Some(label) => Err(Error::new(format!(
-                "no puzzle can start so: the side of {} has turns but no piece left, and its exit is covered",
-                quoted(&label.name)
-            ))),
-            None => Ok(starts),
-        }
+        starts
     }
 
     /// Takes out the other pieces, which all have an exit, and the labels and rules that then have none.
@@ -102,7 +101,10 @@ impl Finite {
         }
         let setting = Arc::make_mut(&mut self.setting);
         if labels.iter().all(|label| label.side == labels[0].side) {
-            (setting.alternate, setting.no_attack) = (Vec::new(), false);
+            setting.no_attack = false;
+            if setting.alternate.iter().all(|&side| side == labels[0].side) {
+                setting.alternate.clear();
+            }
         }
         setting.label_numbers = labels.iter().map(|label| label.name.clone()).zip(0..).collect();
         (setting.labels, setting.rules, self.pieces) = (labels, rules, pieces);

@@ -1,6 +1,6 @@
 //! All of a puzzle but its board and its pieces' places: labels, rules, sides and what is counted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -157,6 +157,13 @@ impl Setting {
 
     pub fn has_exits(&self) -> bool {
         self.labels.iter().any(|label| label.exit.is_some())
+    }
+
+    /// The sides that have turns but no piece.
+    pub fn empty_sides(&self) -> BTreeSet<u32> {
+        let mut sides = BTreeSet::from_iter(self.alternate.iter().copied());
+        self.labels.iter().for_each(|label| _ = sides.remove(&label.side));
+        sides
     }
 
     /// Whether any rule or condition asks for a piece's side.

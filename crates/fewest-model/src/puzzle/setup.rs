@@ -53,6 +53,7 @@ pub struct Setup {
     pub(super) rule: Option<Stated<Rule>>,
     pub(super) label_rules: Vec<Stated<(u32, Rule)>>,
     pub(super) sides: Vec<Stated<(String, u32)>>,
+    pub(super) empty_sides: Vec<String>,
     pub(super) alternate: Vec<Stated<String>>,
     pub(super) keep_out: Vec<Stated<(String, Vec<Stated<Place>>)>>,
     pub(super) vehicles: StatedVehicles,
@@ -115,6 +116,7 @@ impl Setup {
             rule: None,
             label_rules: Vec::new(),
             sides: Vec::new(),
+            empty_sides: Vec::new(),
             alternate: Vec::new(),
             keep_out: Vec::new(),
             vehicles: StatedVehicles::default(),
@@ -231,6 +233,12 @@ impl Setup {
     pub fn side(&mut self, side: &str, label: &str) -> &mut Setup {
         let label = self.number(label);
         self.sides.push(((side.to_owned(), label), self.origin));
+        self
+    }
+
+    /// Adds a side that has no piece, as one whose last piece has left. Play ends when its turn comes.
+    pub fn empty_side(&mut self, side: &str) -> &mut Setup {
+        self.empty_sides.push(side.to_owned());
         self
     }
 

@@ -105,7 +105,8 @@ fn finite(setup: &Setup, mut puzzle: Finite, most: usize, budget: &Budget) -> Re
     if let [only] = &choices[..]
         && !only.empty.is_empty()
     {
-        return Ok(puzzle.with_goal(only));
+        puzzle.pieces = puzzle.pieces_with_goal(only, budget)?;
+        return Ok(puzzle);
     }
     puzzle.choices = keep_if_several(choices, &mut puzzle.pieces);
     Ok(puzzle)
@@ -163,6 +164,8 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let rules = assign_rules(setup, &mut labels, shape)?;
     let alternate = assign_sides(setup, &mut labels)?;
     let one_side = labels.iter().all(|label| label.side == labels[0].side);
+    // With a single side, attacks forbid nothing, and nor do turns that are all its own.
+    let has_every_turn = one_side && alternate.iter().all(|&side| side == labels[0].side);
     Ok(Setting {
         title: setup.title.clone(),
         map_name: setup.map_name.clone(),
@@ -170,8 +173,7 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         label_numbers: FxHashMap::default(),
         rules,
         count: count(setup, shape)?,
-        // With a single side, turns and attacks forbid nothing.
-        alternate: if one_side { Vec::new() } else { alternate },
+        alternate: if has_every_turn { Vec::new() } else { alternate },
         no_attack: setup.no_attack && !one_side,
         has_goal: setup.goals().next().is_some(),
         blocks: setup.blocks.is_some(),
@@ -272,6 +274,10 @@ fn assign_sides(setup: &Setup, labels: &mut [Label]) -> Result<Vec<u32>, Error> 
     for (label, side) in labels.iter_mut().zip(&side_names) {
         let next = numbers.len() as u32;
         label.side = *numbers.entry(*side).or_insert(next);
+    }
+    for side in &setup.empty_sides {
+        let next = numbers.len() as u32;
+        numbers.entry(side).or_insert(next);
     }
     let turn = |(side, origin): &Stated<String>| {
         numbers.get(side.as_str()).copied().ok_or_else(|| {

@@ -89,11 +89,11 @@ impl<'a> Frame<'a> {
     }
 
     /// The puzzle with piece `i` on `cells[i]` of the frame.
-    pub(super) fn restarted(&self, cells: &[u32]) -> Result<Puzzle, Error> {
-        Ok(Puzzle(match &self.puzzle.0 {
-            Layout::Finite(finite) => Layout::Finite(finite.restarted(cells, 0, Gone::Kept)?.into()),
+    pub(super) fn restarted(&self, cells: &[u32]) -> Puzzle {
+        Puzzle(match &self.puzzle.0 {
+            Layout::Finite(finite) => Layout::Finite(finite.restarted(cells, 0, Gone::Kept).into()),
             Layout::Open(open) => Layout::Open(open.restarted(&self.points(cells), 0)),
-        }))
+        })
     }
 
     /// Cells of the frame as points of the open board.

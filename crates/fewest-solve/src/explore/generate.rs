@@ -1,7 +1,7 @@
 //! New starts for a puzzle's board, rules and goal, drawn from its table of distances.
 
 use fastrand::Rng;
-use fewest_base::budget::Budget;
+use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 use fewest_base::words::counted;
 use fewest_model::puzzle::Puzzle;
@@ -71,10 +71,7 @@ impl Solver {
                 format!("too many placements lead to the goal: {stop} after {seen}, and {so_far}"),
             ));
         }
-        let kept = || table.starts().filter(|start| start.is_unique || !options.unique);
-        let cost = options.cost.or_else(|| kept().map(|start| start.distance).max());
-        let mut numbers: Vec<u32> =
-            kept().filter(|start| Some(start.distance) == cost).map(|start| start.number as u32).collect();
+        let Qualified { cost, mut numbers } = qualified(&table, options, budget)?;
         let solutions = if options.unique { ", one optimal solution" } else { "" };
         let title = cost.map(|cost| format!("{}{solutions}", puzzle.count().amount(cost)));
         let (mut rng, mut ticker, mut puzzles) = (Rng::with_seed(options.seed), budget.ticker(), Vec::new());
@@ -90,10 +87,39 @@ impl Solver {
             // A Fisher-Yates shuffle that ends early, in 64 bits on every machine.
             let other = rng.u64(drawn as u64..numbers.len() as u64) as usize;
             numbers.swap(drawn, other);
-            let mut puzzle = frame.restarted(&table.cells(numbers[drawn] as usize))?;
+            let mut puzzle = frame.restarted(&table.cells(numbers[drawn] as usize));
             puzzle.setting_mut().title.clone_from(&title);
             puzzles.push(puzzle);
         }
-        Ok(Generated { puzzles, cost: cost.filter(|_| !numbers.is_empty()), starts: numbers.len() as u64 })
+        Ok(Generated { puzzles, cost, starts: numbers.len() as u64 })
     }
+}
+
+/// The starts that have the optimum which was asked for, or else the greatest.
+#[derive(Default)]
+struct Qualified {
+    cost: Option<u64>,
+    /// In the table.
+    numbers: Vec<u32>,
+}
+
+/// Passes over the placements in which a side that has turns has left, and another piece covers its exit.
+fn qualified(table: &Table, options: &GenerateOptions, budget: &Budget) -> Result<Qualified, Stop> {
+    let puzzle = table.puzzle();
+    let may_lose_a_side = puzzle.setting.has_exits() && !puzzle.setting.alternate.is_empty();
+    let mut found = Qualified::default();
+    let mut ticker = budget.ticker();
+    for start in table.starts().filter(|start| start.is_unique || !options.unique) {
+        ticker.spend(if may_lose_a_side { puzzle.pieces.len() } else { 1 })?;
+        let is_wanted = options.cost.map_or(Some(start.distance) >= found.cost, |cost| start.distance == cost);
+        if !is_wanted || (may_lose_a_side && !puzzle.has_every_side_on(&table.cells(start.number))) {
+            continue;
+        }
+        if found.cost != Some(start.distance) {
+            found.cost = Some(start.distance);
+            found.numbers.clear();
+        }
+        found.numbers.push(start.number as u32);
+    }
+    Ok(found)
 }

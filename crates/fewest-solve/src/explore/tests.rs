@@ -214,11 +214,9 @@ fn generated_puzzles_have_their_optimum_when_read_and_solved_afresh() {
         let (puzzle, unique) = (random_mix(&mut Rng::with_seed(seed)), seed % 2 == 0);
         let (map, found) =
             (from_goal(&puzzle, None).unwrap(), generate(&puzzle, |own| (own.count, own.unique) = (3, unique)));
-        // A side with turns may have lost its last piece through an exit that another covers.
-        let Ok(found) = found.inspect_err(|error| assert!(error.message().contains("has turns"), "{error}")) else {
-            continue;
-        };
-        assert!(found.cost <= map.farthest() && (unique || found.cost == map.farthest()), "{seed}");
+        let found = found.unwrap();
+        let may_pass_over = unique || puzzle.setting().has_exits();
+        assert!(found.cost <= map.farthest() && (may_pass_over || found.cost == map.farthest()), "{seed}");
         for own in found.puzzles.iter().filter_map(|own| own.to_json().ok()) {
             let map = explore(&own);
             assert_eq!(map.goal_distance, found.cost, "{seed}: {own}");
@@ -227,6 +225,22 @@ fn generated_puzzles_have_their_optimum_when_read_and_solved_afresh() {
         }
     }
     assert!(checked > 1300, "{checked}");
+}
+
+#[test]
+fn a_start_in_which_a_side_has_left_by_a_covered_exit_is_passed_over() {
+    let covered = puzzle("start = 'a.b' \n alternate = ['a', 'b'] \n goal = { a = { exit = ['b1'] }, b = 'b1' }");
+    let at = |cost| generate(&covered, |options| options.cost = Some(cost)).unwrap().starts;
+    assert_eq!([at(0), at(2)], [0, 2]);
+}
+
+#[test]
+fn of_two_exits_the_nearer_one_counts() {
+    let map = explore(
+        "board.edges = [['s', 'far', 20], ['s', 'near', 1]] \n start.a = 's' \n goal.a = { exit = ['far', 'near'] }",
+    );
+    assert_eq!((map.goal_distance, map.optimal_solutions), (Some(1000), Some(Int::ONE)));
+    assert_eq!((map.layers, map.distances), (vec![1, 1], Some(vec![0, 1000])));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
-use fewest_model::puzzle::{Finite, Gone};
+use fewest_model::puzzle::{Feature, Finite, Gone};
 use fewest_testing::{Solvable, Survey, solvable_placements};
 
 use super::Case;
@@ -25,8 +25,12 @@ pub(super) fn trial(case: &mut Case<'_>) {
         None => Some(case.rng.u64(..3) * 10u64.pow(case.puzzle.count().decimals())),
     };
     let options = GenerateOptions { cost, unique: case.rng.bool(), count: ASKED_FOR, seed: case.seed };
-    let generated = match Solver::default().generate(case.puzzle, &options, &Budget::unlimited().memory_limit(1 << 19)) {
+    let generated = match Solver::default().generate(case.puzzle, &options, &Budget::unlimited().memory_limit(1 << 19))
+    {
         Err(error) if solvable.is_none() && error.stopped() == Some(Stop::Memory) => return,
+        Err(error) if case.puzzle.features().has(Feature::EmptySide) => {
+            return assert!(error.message().contains("no table is made"), "{error}");
+        }
         generated => generated.unwrap(),
     };
     judge_puzzles(&generated, &options);
@@ -66,7 +70,8 @@ fn judge_map(case: &Case<'_>, solvable: &[Solvable]) {
 
 fn judge_choice(puzzle: &Finite, solvable: &[Solvable], generated: &Generated, options: &GenerateOptions) {
     let is_kept = |start: &&Solvable| {
-        (start.solutions == 1 || !options.unique) && puzzle.restarted(&start.cells, 0, Gone::Kept).is_ok()
+        (start.solutions == 1 || !options.unique)
+            && !puzzle.restarted(&start.cells, 0, Gone::Kept).features().has(Feature::EmptySide)
     };
     let distances: Vec<u64> = solvable.iter().filter(is_kept).map(|start| start.distance).collect();
     let wanted = options.cost.or(distances.iter().copied().max());

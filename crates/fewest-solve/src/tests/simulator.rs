@@ -33,7 +33,8 @@ fn time(value: &Value) -> u64 {
 
 /// A grid has no lanes of its own, so each move there is one.
 fn lane_of(site: &Site, entry: &Value) -> Value {
-    let is_taken = |lane: &&Value| ["from", "to"].iter().all(|end| lane[end] == entry[end]) && lane["id"] == entry["lane"];
+    let is_taken =
+        |lane: &&Value| ["from", "to"].iter().all(|end| lane[end] == entry[end]) && lane["id"] == entry["lane"];
     match site.lanes.iter().find(is_taken) {
         Some(lane) => lane.clone(),
         None if site.file["board"].is_object() => panic!("no lane is that of {entry}"),
@@ -44,7 +45,7 @@ fn lane_of(site: &Site, entry: &Value) -> Value {
 impl Simulator {
     pub(crate) fn new(puzzle: &Puzzle, answer: &Value) -> Simulator {
         let site = Site::new(serde_json::from_str(&puzzle.to_json().unwrap()).unwrap());
-        let goal = puzzle.only_goal();
+        let goal = puzzle.goals().remove(0);
         let is_exit = |label: &str, cell: &Value| {
             let mut parts = goal.iter().filter(|(name, _)| **name == *label);
             parts.any(|(_, part)| matches!(part, Goal::Exit(cells) if items(&json!(cells)).contains(cell)))

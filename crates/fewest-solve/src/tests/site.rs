@@ -122,7 +122,8 @@ impl Site {
 
     /// Whether two vehicles are too near that have each come so far, from 0 to 1, along a lane.
     pub(super) fn collide(&self, (one, one_share): (&Value, f64), (other, other_share): (&Value, f64)) -> bool {
-        let ends = || ["from", "to"].into_iter().flat_map(|end| [(&one[end], &other["from"]), (&one[end], &other["to"])]);
+        let ends =
+            || ["from", "to"].into_iter().flat_map(|end| [(&one[end], &other["from"]), (&one[end], &other["to"])]);
         let is_near = || {
             thousandths(apart(self.along(one, one_share), self.along(other, other_share))) < self.clearance()
                 && ends().any(|(first, second)| self.level(first) == self.level(second))

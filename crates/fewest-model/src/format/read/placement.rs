@@ -148,10 +148,10 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
             }
             setup.at(item.at);
             match (end, item.is_word("?")) {
-                (End::Start, true) => {
+                (End::Start, true) if has_pairs => {
                     return Err(item.error("`?` frees a piece in the goal, so it is no cell to start on"));
                 }
-                (End::Start, false) => setup.start(label, read_cell(item)?),
+                (End::Start, _) => setup.start(label, read_cell(item)?),
                 (_, true) => setup.goal(label, Goal::OneFree),
                 (_, false) => setup.goal(label, Goal::At(read_cell(item)?)),
             };

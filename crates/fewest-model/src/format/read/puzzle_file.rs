@@ -177,6 +177,9 @@ fn drawn_on(board: &Board) -> Result<Grid, Error> {
 fn read_sides(node: &Node<'_>, setup: &mut Setup) -> Result<BTreeSet<String>, Error> {
     let fields = node.distinct_fields("a table from side to labels")?;
     let mut sided = BTreeSet::new();
+    for field in fields.iter().filter(|field| field.node.items().is_empty()) {
+        setup.empty_side(&field.key);
+    }
     for (side, member) in fields.iter().flat_map(|field| field.node.items().iter().map(|member| (&field.key, member))) {
         let label = member.name("a label")?;
         setup.at(member.at).side(side, &label);

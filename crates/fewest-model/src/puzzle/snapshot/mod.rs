@@ -285,6 +285,8 @@ impl Snapshot {
             }
         }
         let turns: Vec<String> = self.alternate.iter().map(side_name).collect();
+        // A side stays empty only if no label was put on it.
+        turns.iter().for_each(|side| _ = setup.empty_side(side));
         setup.alternate(turns.iter().map(String::as_str)).count(self.count).no_attack(self.no_attack);
         Some(setup)
     }

@@ -12,7 +12,7 @@ use crate::puzzle::{Cell, Choice, Finite, Grid, Label, Placement, Target};
 pub(super) const MOST_DRAWN: u32 = 64;
 
 /// `None` unless a diagram can hold the labels.
-fn rows(marks: &[Vec<&str>]) -> Option<Vec<String>> {
+pub(super) fn rows(marks: &[Vec<&str>]) -> Option<Vec<String>> {
     let is_mark = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
     let is_drawable =
         |mark: &&str| matches!(*mark, "." | "#" | "?") || (mark.chars().all(is_mark) && printable(mark) == *mark);
@@ -55,7 +55,7 @@ pub(super) fn position(grid: &Grid, placement: &Placement) -> Option<Vec<String>
 }
 
 /// The cells that fixed targets fill, with their labels.
-fn filled<'a>(puzzle: &'a Finite, choice: &Choice<u32>) -> BTreeMap<u32, &'a str> {
+pub(super) fn filled<'a>(puzzle: &'a Finite, choice: &Choice<u32>) -> BTreeMap<u32, &'a str> {
     let fixed = choice
         .targets
         .iter()
@@ -64,8 +64,19 @@ fn filled<'a>(puzzle: &'a Finite, choice: &Choice<u32>) -> BTreeMap<u32, &'a str
     fixed.flat_map(|(label, cell)| puzzle.body(label, cell).map(|cell| (cell, &*label.name))).collect()
 }
 
+pub(super) fn has_marks_for_labels(puzzle: &Finite) -> bool {
+    puzzle.setting.labels.iter().any(|label| matches!(&*label.name, "." | "#" | "?"))
+}
+
+/// A goal as a diagram of the whole board.
+pub(super) struct DrawnGoal {
+    pub(super) diagram: Value,
+    /// Whether its `?` cells are enough for the pieces that it does not show. If not, only a pattern can say so.
+    pub(super) has_room: bool,
+}
+
 /// `None` unless one set of `?` cells says where all the pieces without a fixed target may end.
-pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option<Value> {
+pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option<DrawnGoal> {
     let filled = filled(puzzle, choice);
     let is_open = |cell: &u32| !filled.contains_key(cell) && choice.empty.binary_search(cell).is_err();
     let stands = |label: &Label, is_allowed: &dyn Fn(&u32) -> bool| -> Vec<u32> {
@@ -89,47 +100,15 @@ pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option
         }
     }
     if puzzle.setting.has_exits()
-        || needed > spare.len()
         || zones.iter().any(|(label, zone)| *zone != stands(label, &|cell| spare.contains(cell)))
     {
         return None;
     }
+    let has_room = needed <= spare.len();
     let mut marks = blank(grid);
     for (cell, mark) in spare.into_iter().map(|cell| (cell, "?")).chain(filled) {
         let (x, y) = grid.coordinates(cell);
         marks[y as usize][x as usize] = mark;
     }
-    rows(&marks).map(Value::Diagram)
-}
-
-/// The goals as patterns, if they are nothing but all the places of a few.
-pub(super) fn patterns(puzzle: &Finite, grid: &Grid) -> Option<Vec<Value>> {
-    type Pattern<'a> = Vec<((u32, u32), &'a str)>;
-    let mut places: Vec<(Pattern<'_>, FxHashSet<(u32, u32)>)> = Vec::new();
-    for choice in &puzzle.choices {
-        let marks = filled(puzzle, choice).into_iter().chain(choice.empty.iter().map(|&cell| (cell, ".")));
-        let marks: Pattern<'_> = marks.map(|(cell, mark)| (grid.coordinates(cell), mark)).collect();
-        let corner = (marks.iter().map(|mark| mark.0.0).min()?, marks.iter().map(|mark| mark.0.1).min()?);
-        let pattern: Pattern<'_> =
-            marks.into_iter().map(|((x, y), mark)| ((x - corner.0, y - corner.1), mark)).collect();
-        let known = places.iter().position(|own| own.0 == pattern).unwrap_or(places.len());
-        if known >= MOST_DRAWN as usize || choice.targets.iter().any(|target| matches!(target, Target::Within(_))) {
-            return None;
-        }
-        places.extend((known == places.len()).then(|| (pattern, FxHashSet::default())));
-        places[known].1.insert(corner);
-    }
-    let drawn = |(pattern, corners): &(Pattern<'_>, FxHashSet<_>)| {
-        let fits = |&(left, top): &(u32, u32)| {
-            pattern.iter().all(|((x, y), _)| grid.cell_at((left + x).into(), (top + y).into()).is_some())
-        };
-        let all = (0..grid.height()).flat_map(|top| (0..grid.width()).map(move |left| (left, top)));
-        let (right, bottom) = (pattern.iter().map(|mark| mark.0.0).max()?, pattern.iter().map(|mark| mark.0.1).max()?);
-        (all.filter(fits).count() == corners.len()).then_some(())?;
-        let mut marks = vec![vec!["?"; right as usize + 1]; bottom as usize + 1];
-        pattern.iter().for_each(|&((x, y), mark)| marks[y as usize][x as usize] = mark);
-        rows(&marks).map(Value::Diagram)
-    };
-    let has_marks_for_labels = puzzle.setting.labels.iter().any(|label| matches!(&*label.name, "." | "#" | "?"));
-    (places.len() < puzzle.choices.len() && !has_marks_for_labels).then(|| places.iter().map(drawn).collect())?
+    rows(&marks).map(|rows| DrawnGoal { diagram: Value::Diagram(rows), has_room })
 }

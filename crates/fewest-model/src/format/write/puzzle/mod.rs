@@ -2,16 +2,18 @@
 
 mod diagram;
 mod graph;
+mod pattern;
 mod rules;
 mod value;
 
-use fewest_base::budget::Budget;
+use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 use rustc_hash::FxHashMap;
 
 use crate::format::read::Reader;
+use crate::plain::World;
 use crate::puzzle::{
-    Cell, Choice, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Placement, Puzzle, Setting, Space,
+    Cell, Choice, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Parts, Placement, Puzzle, Setting, Space,
 };
 use value::{Value, unless_empty};
 
@@ -28,20 +30,58 @@ impl Puzzle {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn to_toml(&self) -> Result<String, Error> {
-        readable(keys(self).iter().map(|(key, value)| format!("{key} = {}\n", value.toml())).collect())
+        let toml = |keys: Keys| keys.iter().map(|(key, value)| format!("{key} = {}\n", value.toml())).collect();
+        settled_text(self, toml, &Budget::unlimited())
     }
 
     /// The same as one line of JSON, without a newline.
     pub fn to_json(&self) -> Result<String, Error> {
-        readable(Value::table(keys(self)).json())
+        self.to_json_within(&Budget::unlimited())
+    }
+
+    /// The same, unless a limit comes first.
+    pub fn to_json_within(&self, budget: &Budget) -> Result<String, Error> {
+        settled_text(self, |keys| Value::table(keys).json(), budget)
     }
 }
 
-fn readable(text: String) -> Result<String, Error> {
-    match (Reader { goal_optional: true, ..Reader::default() }).parse(&text, &Budget::unlimited()) {
-        Ok(_) => Ok(text),
-        Err(error) => Err(Error::new(format!("no file can state this puzzle: {}", error.message()))),
+/// A text that reads back to a puzzle with the same text, on which equality in Python rests.
+///
+/// Reading may restate a puzzle: it numbers blocks as it meets them, and fixes a goal that leaves no choice.
+fn settled_text(puzzle: &Puzzle, write: fn(Keys) -> String, budget: &Budget) -> Result<String, Error> {
+    let reader = Reader { goal_optional: true, ..Reader::default() };
+    let mut written = puzzle.clone();
+    let mut text = write(keys(puzzle, budget)?);
+    // Each round but the first fixes the goal of one more label.
+    for _ in 0..=puzzle.setting().labels.len() {
+        let read = reader.parse(&text, budget).map_err(|error| match error.stopped() {
+            Some(stop) => stop.into(),
+            None => Error::new(format!("no file can state this puzzle: {}", error.message())),
+        })?;
+        if has_same_labels_and_goals(&written, &read) {
+            break;
+        }
+        let restated = write(keys(&read, budget)?);
+        if restated == text {
+            break;
+        }
+        written = read;
+        text = restated;
     }
+    Ok(text)
+}
+
+fn has_same_labels_and_goals(one: &Puzzle, other: &Puzzle) -> bool {
+    fn agree<W: World>(one: &W, other: &W) -> bool {
+        one.choices() == other.choices() && one.pieces().iter().zip(other.pieces()).all(|(a, b)| a.goal == b.goal)
+    }
+    let [names, other_names] = [one, other].map(|puzzle| puzzle.setting().labels.iter().map(|label| &label.name));
+    names.eq(other_names)
+        && match (&one.0, &other.0) {
+            (Layout::Finite(one), Layout::Finite(other)) => agree(&**one, &**other),
+            (Layout::Open(one), Layout::Open(other)) => agree(one, other),
+            _ => false,
+        }
 }
 
 /// A position as it can be pasted into a file: a diagram on a small grid, and else a table.
@@ -61,7 +101,7 @@ fn table(placement: &Placement) -> Value {
     Value::table(placement.iter().map(|(label, cells)| (label, Value::cells(cells))))
 }
 
-fn keys(puzzle: &Puzzle) -> Keys {
+fn keys(puzzle: &Puzzle, budget: &Budget) -> Result<Keys, Stop> {
     let setting = puzzle.setting();
     let finite = if let Layout::Finite(finite) = &puzzle.0 { Some(&**finite) } else { None };
     let on_grid = finite.and_then(|finite| Some((finite, finite.board.grid()?)));
@@ -74,9 +114,11 @@ fn keys(puzzle: &Puzzle) -> Keys {
         labels.sort_by_key(|label| finite.pieces[label.pieces.clone()].iter().map(|piece| piece.start).min());
     }
     let switch = |is_on: bool| is_on.then(|| Value::bare(true));
-    let patterns = on_grid.and_then(|(finite, grid)| diagram::patterns(finite, grid));
-    let anywhere = switch(patterns.is_some());
-    let goals = patterns.unwrap_or_else(|| goals(puzzle, on_grid.filter(|_| drawn.is_some()), &labels));
+    let patterns = on_grid.map_or(Ok(None), |(finite, grid)| pattern::patterns(finite, grid, budget))?;
+    let Goals { goals, are_patterns } = match patterns {
+        Some(goals) => Goals { goals, are_patterns: true },
+        None => goals(puzzle, on_grid.filter(|_| drawn.is_some()), &labels, budget)?,
+    };
     let usual_count =
         if finite.is_some_and(|finite| finite.board.has_lengths()) { Count::Length } else { Count::Moves };
     let [sides, alternate] = sides(setting, &labels);
@@ -98,9 +140,9 @@ fn keys(puzzle: &Puzzle) -> Keys {
         ("came_by", finite.and_then(graph::came_by)),
         ("start", Some(drawn.map_or_else(|| table(&start), Value::Diagram))),
         ("goal", setting.has_goal.then(|| Value::one_or_list(goals))),
-        ("anywhere", anywhere),
+        ("anywhere", switch(are_patterns)),
     ];
-    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    Ok(keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
 }
 
 fn board(puzzle: &Puzzle) -> Value {
@@ -153,28 +195,44 @@ fn sides(setting: &Setting, labels: &[&Label]) -> [Option<Value>; 2] {
         sides.extend((own.len() > 1).then(|| (name.clone(), Value::list(own.into_iter().map(Value::text)))));
         names.insert(label.side, name);
     }
+    for (side, name) in setting.empty_sides().into_iter().zip(unused) {
+        sides.push((name.clone(), Value::List(Vec::new())));
+        names.insert(side, name);
+    }
     [Value::Table(sides), Value::list(setting.alternate.iter().map(|side| Value::text(&names[side])))].map(unless_empty)
 }
 
-/// Each is a diagram on a grid that is `drawn`, if one can say it.
-fn goals(puzzle: &Puzzle, drawn: Option<(&Finite, &Grid)>, labels: &[&Label]) -> Vec<Value> {
-    let written = |goal: usize| {
-        let diagram = drawn.and_then(|(finite, grid)| {
-            let only = || Choice {
-                targets: finite.pieces.iter().map(|piece| piece.goal.clone()).collect(),
-                empty: Vec::new(),
-            };
-            diagram::goal(finite, grid, &finite.choices.get(goal).cloned().unwrap_or_else(only))
-        });
-        diagram.unwrap_or_else(|| {
-            goal_table(&if puzzle.choices() > 0 { puzzle.with_goal(goal) } else { puzzle.clone() }, labels)
-        })
-    };
-    (0..puzzle.choices().max(1)).filter(|_| puzzle.has_goal()).map(written).collect()
+/// The keys `goal` and `anywhere`.
+struct Goals {
+    goals: Vec<Value>,
+    are_patterns: bool,
 }
 
-fn goal_table(puzzle: &Puzzle, labels: &[&Label]) -> Value {
-    let parts = puzzle.only_goal();
+/// Each is a diagram on a grid that is `drawn`, if one can say it.
+fn goals(puzzle: &Puzzle, drawn: Option<(&Finite, &Grid)>, labels: &[&Label], budget: &Budget) -> Result<Goals, Stop> {
+    let Some((finite, grid)) = drawn.filter(|_| puzzle.has_goal()) else {
+        let tables = puzzle.goals_within(budget)?.iter().map(|parts| goal_table(parts, labels)).collect();
+        return Ok(Goals { goals: tables, are_patterns: false });
+    };
+    let only = [Choice { targets: finite.pieces.iter().map(|piece| piece.goal.clone()).collect(), empty: Vec::new() }];
+    let mut diagrams = Vec::new();
+    for choice in if finite.choices.is_empty() { &only[..] } else { &finite.choices } {
+        budget.ticker().spend(grid.slots())?;
+        diagrams.push(diagram::goal(finite, grid, choice));
+    }
+    // A pattern of the board's size has one place, and it may lack room.
+    let are_patterns = diagrams.iter().all(Option::is_some) && diagrams.iter().flatten().any(|goal| !goal.has_room);
+    let mut goals = Vec::new();
+    for (number, drawn) in diagrams.into_iter().enumerate() {
+        goals.push(match drawn.filter(|goal| goal.has_room || are_patterns) {
+            Some(goal) => goal.diagram,
+            None => goal_table(&puzzle.stated_goal(number, budget)?.0, labels),
+        });
+    }
+    Ok(Goals { goals, are_patterns })
+}
+
+fn goal_table(parts: &Parts, labels: &[&Label]) -> Value {
     let by_label: FxHashMap<_, _> = parts.chunk_by(|a, b| a.0 == b.0).map(|own| (&own[0].0, own)).collect();
     let zone = |key: &str, cells: &[Cell]| Value::table([(key, Value::cells(cells))]);
     let part = |part: &Goal| match part {
@@ -188,6 +246,9 @@ fn goal_table(puzzle: &Puzzle, labels: &[&Label]) -> Value {
         // In a list, each `?` frees one piece.
         own @ [.., (_, Goal::AllFree)] => {
             Value::list((0..label.pieces.len()).map(|piece| part(&own[piece.min(own.len() - 1)].1)))
+        }
+        fixed @ [.., (_, Goal::At(_))] => {
+            Value::cells(fixed.iter().filter_map(|(_, part)| if let Goal::At(cell) = part { Some(cell) } else { None }))
         }
         own => Value::list(own.iter().map(|(_, own)| part(own))),
     };

@@ -15,6 +15,8 @@ pub(super) enum Value {
     Text(String),
     /// Rows, which need no escapes.
     Diagram(Vec<String>),
+    /// A list that may run to millions, so its items are written straight into the text.
+    Cells(Vec<Cell>),
     List(Vec<Value>),
     Table(Vec<(String, Value)>),
 }
@@ -51,7 +53,7 @@ impl Value {
     }
 
     pub(super) fn cells<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Value {
-        Value::list(cells.into_iter().map(Value::cell))
+        Value::Cells(cells.into_iter().cloned().collect())
     }
 
     /// On one line, diagrams aside.
@@ -61,6 +63,7 @@ impl Value {
             Value::Text(text) => inert(&TomlStringBuilder::new(text).as_basic().to_toml_value()),
             Value::Diagram(rows) if rows.len() == 1 => format!("\"{}\"", rows[0]),
             Value::Diagram(rows) => format!("\"\"\"\n{}\n\"\"\"", rows.join("\n")),
+            Value::Cells(cells) => cell_list(cells, ", ", Value::toml),
             Value::List(items) => format!("[{}]", items.iter().map(Value::toml).collect::<Vec<_>>().join(", ")),
             Value::Table(fields) => {
                 let key = |key: &str| match key.to_toml_key() {
@@ -80,6 +83,7 @@ impl Value {
             Value::Bare(value) => value.clone(),
             Value::Text(text) => string(text),
             Value::Diagram(rows) => string(&rows.join("/")),
+            Value::Cells(cells) => cell_list(cells, ",", Value::json),
             Value::List(items) => format!("[{}]", items.iter().map(Value::json).collect::<Vec<_>>().join(",")),
             Value::Table(fields) => {
                 let fields: Vec<_> =
@@ -88,6 +92,26 @@ impl Value {
             }
         }
     }
+}
+
+fn cell_list(cells: &[Cell], comma: &str, write: fn(&Value) -> String) -> String {
+    let small = |part: &Int| part.to_i64().and_then(|part| i32::try_from(part).ok());
+    let mut text = String::from("[");
+    let mut digits = itoa::Buffer::new();
+    for (index, cell) in cells.iter().enumerate() {
+        if index > 0 {
+            text.push_str(comma);
+        }
+        if let Cell::Point(x, y) = cell
+            && let Some((x, y)) = small(x).zip(small(y))
+        {
+            text.extend(["[", digits.format(x), comma]);
+            text.extend([digits.format(y), "]"]);
+        } else {
+            text.push_str(&write(&Value::cell(cell)));
+        }
+    }
+    text + "]"
 }
 
 pub(super) fn unless_empty(value: Value) -> Option<Value> {
