@@ -4,42 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
-#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-use std::time::Instant;
 
-#[cfg(all(target_family = "wasm", target_os = "unknown"))]
-use browser::Instant;
 use serde::{Deserialize, Serialize};
-
-/// In a browser the standard library has no clock, so the program that links this library lends it one.
-#[cfg(all(target_family = "wasm", target_os = "unknown"))]
-mod browser {
-    use std::time::Duration;
-
-    #[allow(unsafe_code)]
-    // SAFETY: `docs/playground.md` gives this signature to those who define it.
-    unsafe extern "Rust" {
-        /// The time since any fixed moment.
-        safe fn fewest_clock() -> Duration;
-    }
-
-    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-    pub(super) struct Instant(Duration);
-
-    impl Instant {
-        pub(super) fn now() -> Instant {
-            Instant(fewest_clock())
-        }
-
-        pub(super) fn checked_add(self, length: Duration) -> Option<Instant> {
-            self.0.checked_add(length).map(Instant)
-        }
-
-        pub(super) fn saturating_duration_since(self, earlier: Instant) -> Duration {
-            self.0.saturating_sub(earlier.0)
-        }
-    }
-}
+// This is the standard library's, but in a browser, where that has no clock.
+use web_time::Instant;
 
 /// Why work ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

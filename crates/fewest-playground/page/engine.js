@@ -22,7 +22,7 @@ const host = new Promise((resolve) => {
   const frame = element("iframe", { hidden: true, srcdoc });
   frame.sandbox.add("allow-scripts");
   frame.addEventListener("load", () => {
-    const parts = ["worker", "unpacker", "library"].map((id) => [id, byId(id).textContent]);
+    const parts = ["worker", "library"].map((id) => [id, byId(id).textContent]);
     frame.contentWindow?.postMessage(Object.fromEntries(parts), "*");
     resolve(frame.contentWindow);
   });

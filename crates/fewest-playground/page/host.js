@@ -1,4 +1,4 @@
-// Starts and stops workers, from a hidden sandboxed frame. The bundler puts the unpacker's glue before this.
+// Starts and stops workers, from a hidden sandboxed frame.
 //
 // A busy worker gets no messages, and shared memory needs headers that only a server could send. So a job is stopped
 // by revoking a `blob:` address, which its worker reads now and then. The workers of a page that was opened from a
@@ -7,10 +7,10 @@
 /** @param {string} base64 */
 const decoded = (base64) => fetch(`data:;base64,${base64}`).then((reply) => reply.arrayBuffer());
 
-/** @param {{ worker: string, unpacker: string, library: string }} parts */
-async function prepare({ worker, unpacker, library }) {
-  await wasm_bindgen({ module_or_path: await decoded(unpacker) });
-  const module = await WebAssembly.compile(wasm_bindgen.unpack(new Uint8Array(await decoded(library))));
+/** @param {{ worker: string, library: string }} parts */
+async function prepare({ worker, library }) {
+  const unpacked = new Blob([await decoded(library)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
   return { module, script: URL.createObjectURL(new Blob([await decoded(worker)], { type: "text/javascript" })) };
 }
 

@@ -165,10 +165,8 @@ export interface Contents {
 }
 
 declare global {
-  /** In the worker, and with `unpack` in the host. */
+  /** In the worker. */
   const wasm_bindgen: {
-    (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
-    unpack(packed: Uint8Array): Uint8Array<ArrayBuffer>;
     initSync(options: { module: WebAssembly.Module }): void;
     run(job: string, attachment: Uint8Array): string;
   };

@@ -12,23 +12,13 @@ const MEMORY: usize = 768 << 20;
 /// For jobs that the user does not watch.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
+// `worker.js` defines these.
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
-    // `worker.js` defines the others.
     #[wasm_bindgen(js_name = isStopped)]
     fn is_stopped() -> bool;
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(cost: Option<f64>, bound: f64, positions: Option<f64>);
-}
-
-/// The library's clock.
-#[allow(unsafe_code)]
-// SAFETY: the library declares this name with this signature, and nothing else defines it.
-#[unsafe(no_mangle)]
-fn fewest_clock() -> Duration {
-    Duration::from_secs_f64(now() / 1000.0)
 }
 
 /// Lasts until the user stops the work.
