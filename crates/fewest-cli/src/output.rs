@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fewest::{Answer, Error, Puzzle, Schedule, Timed};
+use fewest::{Answer, Error, Puzzle, Schedule};
 
 use crate::args::{Format, Solve};
 use crate::exit::{Exit, Failure, note, print};
@@ -50,7 +50,7 @@ impl Output {
     /// Refuses a puzzle whose plan the format cannot hold, before any time is spent on it.
     pub fn admit(&self, path: &Path, puzzle: Puzzle) -> Result<Puzzle, Error> {
         let fits = if matches!(self.format, Format::Visualizer | Format::Tracker) {
-            Timed::applies_to(&puzzle)
+            Schedule::has_time_steps(&puzzle)
         } else {
             Ok(())
         };
@@ -91,7 +91,7 @@ impl Output {
 
     /// A timed format has no room for the status, so that goes to standard error.
     fn print_timed(&self, file: &str, answer: &Answer, puzzle: Option<&Puzzle>) -> Result<bool, Failure> {
-        let Some((puzzle, plan)) = puzzle.zip(answer.plan.as_ref()) else {
+        let Some(puzzle) = puzzle.filter(|_| answer.plan.is_some()) else {
             _ = write_text(answer, puzzle, None, true, &mut io::stderr());
             return Ok(true);
         };
@@ -101,20 +101,11 @@ impl Output {
                 "warning: the tracker rejects this plan, since with --interchangeable agents end on each other's goals",
             );
         }
-        if self.format == Format::Csv {
-            return print(|out| answer.write_csv(puzzle, out));
-        }
-        let no_follow = answer.schedule.as_ref().is_some_and(|schedule| schedule.no_follow);
-        let timed = if no_follow { Timed::without_following(puzzle, plan) } else { Timed::new(puzzle, plan) }?;
-        print(
-            |out| {
-                if self.format == Format::Tracker {
-                    timed.write_tracker(file, out)
-                } else {
-                    timed.write_visualizer(out)
-                }
-            },
-        )
+        print(|out| match self.format {
+            Format::Tracker => answer.write_tracker(puzzle, file, out),
+            Format::Visualizer => answer.write_visualizer(puzzle, out),
+            _ => answer.write_csv(puzzle, out),
+        })
     }
 
     fn refuse(&mut self, file: &str, error: Error) -> Result<bool, Failure> {

@@ -59,7 +59,7 @@ pub use fewest_model::format::Stream;
 #[doc(hidden)]
 pub use fewest_model::format::read::BoardFile;
 pub use fewest_model::format::read::BoardSource;
-pub use fewest_model::format::{Reader, Source, Timed};
+pub use fewest_model::format::{Reader, Source};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};
 pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};

@@ -4,4 +4,4 @@ pub mod read;
 mod write;
 
 pub use read::{Reader, Source, Stream};
-pub use write::{Timed, position, squares, write_solutions_as_json, write_solutions_as_text};
+pub use write::{position, squares, write_solutions_as_json, write_solutions_as_text};

@@ -10,4 +10,3 @@ mod timed;
 pub use json::write_solutions_as_json;
 pub use puzzle::position;
 pub use text::{squares, write_solutions_as_text};
-pub use timed::Timed;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fewest_base::error::Error;
 
 use super::buffer::{Buffer, Names, Style};
-use crate::answer::{Plan, Schedule, Timing};
+use crate::answer::{Answer, Schedule, Timing};
 use crate::puzzle::{Finite, FiniteBoard, Named, Puzzle, Step};
 use crate::schedule::movers;
 
@@ -18,31 +18,42 @@ struct Slot {
     time: u32,
 }
 
-/// The same moves as a plan, run side by side as early as their order on each cell allows.
-#[derive(Clone, Debug)]
-pub struct Timed {
+impl Schedule {
+    /// Fails, saying why, unless [`Answer::write_visualizer`] and [`Answer::write_tracker`] take the puzzle.
+    ///
+    /// They take `step` pieces of one cell on a bounded grid.
+    pub fn has_time_steps(puzzle: &Puzzle) -> Result<(), Error> {
+        steppers(puzzle).map(drop)
+    }
+}
+
+impl Answer {
+    /// Writes a line for each time step, such as `0:(5,16),(21,29),`, as Kei18's mapf-visualizer reads.
+    ///
+    /// Each move is as early as the plan's order allows, and keeps the [`no_follow`](Schedule::no_follow) of the answer's
+    /// schedule. Fails without a plan, or unless the puzzle [has time steps](Schedule::has_time_steps).
+    pub fn write_visualizer(&self, puzzle: &Puzzle, out: impl Write) -> io::Result<()> {
+        TimeSteps::new(puzzle, self).map_err(io::Error::other)?.write_visualizer(out)
+    }
+
+    /// Writes the same moves as one line of JSON, as ShortestPathLab's MAPF tracker reads.
+    ///
+    /// A `file` named as the benchmark names them, such as `den520d-random-1.scen`, gives `scen_type` and `type_id`.
+    pub fn write_tracker(&self, puzzle: &Puzzle, file: &str, out: impl Write) -> io::Result<()> {
+        TimeSteps::new(puzzle, self).map_err(io::Error::other)?.write_tracker(file, out)
+    }
+}
+
+struct TimeSteps {
     puzzle: Arc<Finite>,
     /// In order of time.
     moves: Vec<(Slot, Step)>,
 }
 
-impl Timed {
-    /// Fails, saying why, unless the puzzle has `step` pieces of one cell on a bounded grid.
-    pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
-        steppers(puzzle).map(drop)
-    }
-
-    /// Schedules a legal plan for a puzzle that timed formats [apply to](Timed::applies_to).
-    pub fn new(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
-        Timed::earliest(puzzle, plan, false)
-    }
-
-    /// The same, but no piece enters a cell in the step in which another leaves it.
-    pub fn without_following(puzzle: &Puzzle, plan: &Plan) -> Result<Timed, Error> {
-        Timed::earliest(puzzle, plan, true)
-    }
-
-    fn earliest(puzzle: &Puzzle, plan: &Plan, no_follow: bool) -> Result<Timed, Error> {
+impl TimeSteps {
+    fn new(puzzle: &Puzzle, answer: &Answer) -> Result<TimeSteps, Error> {
+        let plan = answer.plan.as_ref().ok_or_else(|| Error::new("the answer has no plan"))?;
+        let no_follow = answer.schedule.as_ref().is_some_and(|schedule| schedule.no_follow);
         let puzzle = steppers(puzzle)?;
         let foreign = || Error::new("the plan is not one for this puzzle");
         let steps = plan.steps_on(&puzzle).ok_or_else(foreign)?;
@@ -51,11 +62,10 @@ impl Timed {
         let slot = |(timing, piece): (&Timing, u32)| Slot { piece, time: timing.end as u32 };
         let mut moves: Vec<_> = schedule.times.iter().zip(movers).map(slot).zip(steps.iter().copied()).collect();
         moves.sort_unstable_by_key(|(slot, _)| slot.time);
-        Ok(Timed { puzzle, moves })
+        Ok(TimeSteps { puzzle, moves })
     }
 
-    /// Writes a line for each time step, such as `0:(5,16),(21,29),`, as Kei18's mapf-visualizer reads.
-    pub fn write_visualizer(&self, mut out: impl Write) -> io::Result<()> {
+    fn write_visualizer(&self, mut out: impl Write) -> io::Result<()> {
         let buffer = &mut Buffer::new(&mut out);
         let mut names = Names::new(
             &self.puzzle,
@@ -73,10 +83,7 @@ impl Timed {
         buffer.finish()
     }
 
-    /// Writes one line of JSON, as ShortestPathLab's MAPF tracker reads.
-    ///
-    /// A `file` named as the benchmark names them, such as `den520d-random-1.scen`, gives `scen_type` and `type_id`.
-    pub fn write_tracker(&self, file: &str, mut out: impl Write) -> io::Result<()> {
+    fn write_tracker(&self, file: &str, mut out: impl Write) -> io::Result<()> {
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
         let parts =
             stem.rsplit_once('-').and_then(|(rest, id)| Some((rest.rsplit_once('-')?, id.parse::<u32>().ok()?)));

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
-use fewest_model::answer::{Entry, Status};
-use fewest_model::format::{Reader, Timed};
+use fewest_model::answer::{Entry, Schedule, Status};
+use fewest_model::format::Reader;
 use fewest_model::puzzle::{Board, Puzzle, Setup};
 use fewest_solve::Solver;
 use fewest_testing::{optimum, puzzle, solve_checked};
@@ -135,10 +135,9 @@ fn timed_formats_hold_the_same_moves_without_a_collision() {
         let puzzle = setup.build().unwrap();
         let answer = Solver::default().solve(&puzzle, &Budget::unlimited());
         assert_eq!(answer.status, Status::Optimal);
-        let (timed, mut visualizer, mut tracker) =
-            (Timed::new(&puzzle, answer.plan.as_ref().unwrap()).unwrap(), Vec::new(), Vec::new());
-        timed.write_visualizer(&mut visualizer).unwrap();
-        timed.write_tracker("scens/room-4-even-7.scen", &mut tracker).unwrap();
+        let [mut visualizer, mut tracker] = [Vec::new(), Vec::new()];
+        answer.write_visualizer(&puzzle, &mut visualizer).unwrap();
+        answer.write_tracker(&puzzle, "scens/room-4-even-7.scen", &mut tracker).unwrap();
         let frames = read_visualizer(str::from_utf8(&visualizer).unwrap());
         assert_eq!(frames, read_tracker(str::from_utf8(&tracker).unwrap(), &starts));
         assert_eq!((&frames[0], &frames[frames.len() - 1]), (&starts, &goals));
@@ -163,7 +162,7 @@ fn timed_formats_hold_the_same_moves_without_a_collision() {
 fn a_train_moves_in_one_step_and_only_steppers_are_timed() {
     let train = puzzle("start = 'abc.'\ngoal = '.abc'");
     let mut text = Vec::new();
-    Timed::new(&train, &solve_checked(&train).plan.unwrap()).unwrap().write_visualizer(&mut text).unwrap();
+    solve_checked(&train).write_visualizer(&train, &mut text).unwrap();
     assert_eq!(text, b"0:(0,0),(1,0),(2,0),\n1:(1,0),(2,0),(3,0),\n");
-    assert!(Timed::applies_to(&puzzle("start = 'a.'\ngoal = '.a'\nmoves = 'rook'")).is_err());
+    assert!(Schedule::has_time_steps(&puzzle("start = 'a.'\ngoal = '.a'\nmoves = 'rook'")).is_err());
 }
