@@ -26,7 +26,7 @@ pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Lengt
 pub(super) const VEHICLES: Features = features![..LEAPERS, Still, ClosedLanes, NoTurn, Clearance, Exclusive];
 
 /// No move costs less than 1, which for a length is a thousandth.
-pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList];
+pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList, EmptySide];
 const ONE_GOAL: Features = features![
     ..ONE_AT_A_TIME,
     Grid,

@@ -25,8 +25,8 @@ pub(super) fn trial(case: &mut Case<'_>) {
         None => Some(case.rng.u64(..3) * 10u64.pow(case.puzzle.count().decimals())),
     };
     let options = GenerateOptions { cost, unique: case.rng.bool(), count: ASKED_FOR, seed: case.seed };
-    let generated = match Solver::default().generate(case.puzzle, &options, &Budget::unlimited().memory_limit(1 << 19))
-    {
+    let memory = if solvable.is_some() { usize::MAX } else { 1 << 19 };
+    let generated = match Solver::default().generate(case.puzzle, &options, &Budget::unlimited().memory_limit(memory)) {
         Err(error) if solvable.is_none() && error.stopped() == Some(Stop::Memory) => return,
         Err(error) if case.puzzle.features().has(Feature::EmptySide) => {
             return assert!(error.message().contains("no table is made"), "{error}");

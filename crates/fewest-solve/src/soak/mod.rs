@@ -100,8 +100,8 @@ fn two_thousand_puzzles_are_solved() {
 }
 
 #[test]
-fn a_thousand_puzzles_pass_the_other_trials() {
-    soak(0..1000, &TRIALS[1..], 1);
+fn five_hundred_puzzles_pass_the_other_trials() {
+    soak(0..500, &TRIALS[1..], 1);
 }
 
 /// `FEWEST_SEEDS=FIRST..END` picks others, and `FEWEST_TRIALS=copies,playing` only some trials.

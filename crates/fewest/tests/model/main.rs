@@ -1,6 +1,7 @@
 //! Readers, writers, the literal rules and play, with the solver and the checker at hand.
 
 mod format;
+mod limits;
 mod plain;
 mod play;
 mod site;

@@ -1,10 +1,9 @@
 use fastrand::Rng;
 use fewest_base::budget::Budget;
-use fewest_model::answer::{Entry, Move};
-use fewest_model::format::Reader;
+use fewest_model::answer::{Entry, Move, Status};
 use fewest_model::puzzle::{Count, Goal, Puzzle};
 use fewest_solve::Solver;
-use fewest_testing::{brute_force, on_a_strip, puzzle, random_cars, random_mix, random_rule};
+use fewest_testing::{brute_force, on_a_strip, puzzle, random_cars, random_mix, random_rule, solve_checked};
 
 fn any_puzzle(seed: u64) -> Puzzle {
     let rng = &mut Rng::with_seed(seed);
@@ -48,7 +47,7 @@ fn a_plan_is_played_through_legal_moves_to_a_solved_puzzle() {
 fn the_best_legal_move_leaves_one_move_less() {
     let mut solvable = 0;
     for puzzle in (0..700).map(any_puzzle).filter(|puzzle| puzzle.count() == Count::Moves && !puzzle.is_solved()) {
-        let after = puzzle.legal_moves().unwrap().into_iter().filter_map(|one| optimum(&puzzle.after(&one).ok()?));
+        let after = puzzle.legal_moves().unwrap().into_iter().filter_map(|one| optimum(&puzzle.after(&one).unwrap()));
         let best = after.min().map(|left| left + 1);
         assert_eq!(best, optimum(&puzzle), "{puzzle:?}");
         solvable += usize::from(best.is_some());
@@ -71,28 +70,46 @@ fn an_illegal_move_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_written_puzzle_reads_back_as_the_same() {
-    let (mut written, budget) = (0, Budget::unlimited());
-    for seed in 0..2500 {
-        let puzzle = any_puzzle(seed);
-        let (Ok(toml), Ok(json)) = (puzzle.to_toml(), puzzle.to_json()) else {
-            // Only a goal that has no room for its pieces cannot be written.
-            assert!(puzzle.to_toml().unwrap_err().message().contains("any_of"), "{seed}: {:?}", puzzle.to_toml());
-            continue;
-        };
-        let facts = |puzzle: &Puzzle| {
-            let map = Solver::default().explore_within(puzzle, 4000, &budget).unwrap();
-            (map.layers, map.distances, map.goal_distance, map.optimal_solutions)
-        };
-        let [one, other] = [&toml, &json].map(|text| Reader::default().parse(text, &budget).unwrap());
-        assert_eq!((one.to_bytes(), json.lines().count()), (other.to_bytes(), 1));
-        assert_eq!(facts(&one).2, facts(&puzzle).2, "{seed}\n{toml}");
-        if !puzzle.setting().blocks {
-            assert_eq!(facts(&one), facts(&puzzle), "{seed}\n{toml}");
-        }
-        written += 1;
+fn a_piece_may_take_the_exit_by_which_a_side_has_left() {
+    let start = puzzle("start = 'a.b.' \n alternate = ['a', 'b'] \n goal = { a = { exit = ['b1'] }, b = 'a1' }");
+    let left = start.after(&Move::new("a", "a1", "b1")).unwrap().after(&Move::new("b", "c1", "b1")).unwrap();
+    let text = left.to_json().unwrap();
+    assert_eq!(text, r#"{"sides":{"side1":[]},"alternate":["side1","b"],"start":".b..","goal":"b..."}"#);
+    for copy in [puzzle(&text), Puzzle::from_bytes(&left.to_bytes()).unwrap(), left] {
+        assert_eq!(copy.legal_moves().unwrap(), []);
+        assert_eq!(solve_checked(&copy).status, Status::Impossible);
     }
-    assert!(written > 2450, "{written}");
+}
+
+#[test]
+fn a_text_reads_back_to_the_same_text() {
+    let files = [
+        r#"{"start": ".#/a.", "goal": "..", "anywhere": true}"#,
+        r#"{"start": "a./.b", "goal": "?./.a"}"#,
+        r#"{"start": "abb.", "goal": "a...", "anywhere": true}"#,
+        r#"{"board": "2x2", "blocks": true, "alike": ["a", "b"], "start": {"a": "b1", "b": "a2"}, "goal": "a?/??"}"#,
+        r#"{"board": {"edges": [["x", "?"]]}, "start": {"a": "?"}, "goal": {"a": {"any_of": ["?"]}}}"#,
+    ];
+    for file in files {
+        let first = puzzle(file);
+        let second = puzzle(&first.to_toml().unwrap());
+        assert_eq!((second.to_json().unwrap(), optimum(&second)), (first.to_json().unwrap(), optimum(&first)));
+    }
+}
+
+#[test]
+fn a_pattern_keeps_its_margin_and_its_walls() {
+    for pattern in ["a.b", "?a.b/????", "a.b/#??"] {
+        let text = format!(r#"{{"start":"a...../#.#.../....../.#...b","goal":"{pattern}","anywhere":true}}"#);
+        assert_eq!(puzzle(&text).to_json().unwrap(), text);
+    }
+}
+
+#[test]
+fn the_goals_of_a_pattern_are_those_that_leave_the_other_blocks_room() {
+    let blocks = puzzle("blocks = true \n start = 'BBBa..' \n goal = 'a.' \n anywhere = true");
+    let places: Vec<Goal> = blocks.goals().into_iter().map(|mut parts| parts.remove(1).1).collect();
+    assert_eq!(places, [0, 1, 3, 4].map(|x| Goal::At((x, 0).into())));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use fewest_base::budget::Budget;
 use fewest_model::format::Reader;
 use fewest_model::puzzle::{FiniteBoard, Layout, Puzzle, Setting};
-use fewest_testing::random_mix;
+use fewest_testing::{optimum, puzzle, random_mix, solve_checked};
 
 /// All of a puzzle but its hash maps, whose order may differ. Sides are numbered by their first labels.
 fn described(puzzle: &Puzzle) -> String {
@@ -57,6 +57,12 @@ fn puzzles_come_back_the_same() {
         assert_eq!(described(&Puzzle::from_bytes(&puzzle.to_bytes()).unwrap()), described(puzzle));
     }
     assert_eq!(puzzles.len(), 3006);
+}
+
+#[test]
+fn a_pattern_with_one_place_keeps_its_empty_cells() {
+    let pattern = puzzle("start = 'a.b/..c' \n goal = 'a??/??.' \n anywhere = true");
+    assert_eq!(optimum(&solve_checked(&Puzzle::from_bytes(&pattern.to_bytes()).unwrap())), Some(1));
 }
 
 #[test]
