@@ -5,7 +5,7 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 use fewest_base::words::counted;
 use fewest_model::puzzle::Puzzle;
-use fewest_spaces::table::{Extent, Table};
+use fewest_spaces::{Extent, Table};
 
 use super::frame::Frame;
 use crate::Solver;
@@ -59,13 +59,14 @@ impl Solver {
     pub fn generate(&self, puzzle: &Puzzle, options: &GenerateOptions, budget: &Budget) -> Result<Generated, Error> {
         let distance = options.cost.unwrap_or(u64::MAX);
         let frame = Frame::new(puzzle, distance)?;
-        let table = Table::new(frame.finite.clone(), Extent { distance, ..Extent::WHOLE }, budget)?;
-        if let Some(stop) = table.stopped {
-            let so_far = match table.known {
+        let table =
+            Table::new(frame.finite.clone(), Extent { distance, ..Extent::WHOLE }, self.options.threads, budget)?;
+        if let Some(stop) = table.stopped() {
+            let so_far = match table.known() {
                 Some(known) => format!("the table is whole only up to {}", puzzle.count().amount(known)),
                 None => "not even those that meet the goal were all listed".to_owned(),
             };
-            let seen = counted(table.len(), "position");
+            let seen = counted(table.state_count(), "position");
             return Err(Error::at_limit(
                 stop,
                 format!("too many placements lead to the goal: {stop} after {seen}, and {so_far}"),
@@ -87,7 +88,7 @@ impl Solver {
             // A Fisher-Yates shuffle that ends early, in 64 bits on every machine.
             let other = rng.u64(drawn as u64..numbers.len() as u64) as usize;
             numbers.swap(drawn, other);
-            let mut puzzle = frame.restarted(&table.cells(numbers[drawn] as usize));
+            let mut puzzle = frame.restarted(&table.cells(numbers[drawn]));
             puzzle.setting_mut().title.clone_from(&title);
             puzzles.push(puzzle);
         }
@@ -107,9 +108,10 @@ struct Qualified {
 fn qualified(table: &Table, options: &GenerateOptions, budget: &Budget) -> Result<Qualified, Stop> {
     let puzzle = table.puzzle();
     let may_lose_a_side = puzzle.setting.has_exits() && !puzzle.setting.alternate.is_empty();
+    let unique = options.unique.then(|| table.unique(budget)).transpose()?;
     let mut found = Qualified::default();
     let mut ticker = budget.ticker();
-    for start in table.starts().filter(|start| start.is_unique || !options.unique) {
+    for start in table.starts().filter(|start| unique.as_ref().is_none_or(|unique| unique[start.number as usize])) {
         ticker.spend(if may_lose_a_side { puzzle.pieces.len() } else { 1 })?;
         let is_wanted = options.cost.map_or(Some(start.distance) >= found.cost, |cost| start.distance == cost);
         if !is_wanted || (may_lose_a_side && !puzzle.has_every_side_on(&table.cells(start.number))) {
@@ -119,7 +121,7 @@ fn qualified(table: &Table, options: &GenerateOptions, budget: &Budget) -> Resul
             found.cost = Some(start.distance);
             found.numbers.clear();
         }
-        found.numbers.push(start.number as u32);
+        found.numbers.push(start.number);
     }
     Ok(found)
 }
