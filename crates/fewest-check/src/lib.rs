@@ -34,7 +34,7 @@ use fewest_model::puzzle::Puzzle;
 pub use evidence::confirm;
 pub use finding::{Doubt, Proof};
 pub use options::CheckOptions;
-pub use plan::plan_cost;
+pub use plan::{plan_cost, plan_cost_within};
 pub use report::{Claim, Report, Ruling};
 
 /// Verifies an answer without the solvers: it replays the plan, tests the reason's evidence against the puzzle,

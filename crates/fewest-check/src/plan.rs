@@ -1,8 +1,9 @@
 //! Replays a stated plan by the plain rules.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use fewest_base::budget::Budget;
+use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_base::words::quoted;
 use fewest_model::answer::{Entry, Move, Moves, Plan};
@@ -33,6 +34,23 @@ pub(super) struct Played {
 /// The plan's cost, or why it is no plan for this puzzle, however long that takes.
 pub fn plan_cost(puzzle: &Puzzle, plan: &Plan) -> Result<Int, String> {
     cost(puzzle, plan, &Budget::unlimited()).map_err(|(Doubt::False(why) | Doubt::Unchecked(why))| why)
+}
+
+/// The same, but a limit ends the replay if [each move is slow](Finite::has_slow_moves) and a moment more will not do.
+pub fn plan_cost_within(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Result<Int, String>, Stop> {
+    const GRACE: Duration = Duration::from_millis(200);
+    if !matches!(&puzzle.0, Layout::Finite(finite) if finite.has_slow_moves()) {
+        return Ok(plan_cost(puzzle, plan));
+    }
+    let replayed = match cost(puzzle, plan, budget) {
+        Err(Doubt::Unchecked(_)) => cost(puzzle, plan, &Budget::unlimited().time_limit(GRACE)),
+        replayed => replayed,
+    };
+    match replayed {
+        Ok(cost) => Ok(Ok(cost)),
+        Err(Doubt::False(why)) => Ok(Err(why)),
+        Err(Doubt::Unchecked(_)) => Err(budget.check().err().unwrap_or(Stop::Time)),
+    }
 }
 
 fn resolve<C>(one: &Move, setting: &Setting, find: impl Fn(&Cell) -> Result<C, String>) -> Result<Step<C>, String> {

@@ -23,12 +23,12 @@ pub fn run(arguments: &Generate) -> Result<Exit, Failure> {
         note(&format!("No start {optimum}{}.", if arguments.unique { " with only one optimal solution" } else { "" }));
         return Ok(Exit::Refuted);
     }
-    for puzzle in &found.puzzles {
+    for (written, puzzle) in found.puzzles.iter().enumerate() {
         let line = match budget.check().map_err(Error::from).and_then(|()| puzzle.to_json_within(&budget)) {
             Ok(line) => line,
             Err(error) => {
                 let stop = error.stopped().ok_or_else(|| error.in_file(&file))?;
-                note(&format!("{stop} before all {} puzzles were written", found.puzzles.len()));
+                note(&format!("{stop} before puzzle {} of {} was written", written + 1, found.puzzles.len()));
                 return Ok(Exit::Unsettled);
             }
         };

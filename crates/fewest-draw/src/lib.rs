@@ -36,7 +36,7 @@ mod vehicle_tests;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
-use fewest_check::{Report, Ruling, check, plan_cost};
+use fewest_check::{Report, Ruling, check, plan_cost_within};
 use fewest_inspect::Inspection;
 use fewest_model::answer::{Answer, Move, Status, with_squares};
 use fewest_model::format::squares;
@@ -108,8 +108,9 @@ impl Picture {
 
     fn answered(puzzle: &Puzzle, answer: &Answer, report: Option<&Report>, budget: &Budget) -> Result<Picture, Error> {
         Scene::admit(answer.plan.as_ref())?;
-        let replayed = answer.plan.as_ref().map(|plan| plan_cost(puzzle, plan).map_err(|why| untrue("plan", &why)));
-        let mut caption = Caption::new(answer, replayed.transpose()?, report);
+        let replayed = answer.plan.as_ref().map(|plan| plan_cost_within(puzzle, plan, budget)).transpose()?;
+        let cost = replayed.transpose().map_err(|why| untrue("plan", &why))?;
+        let mut caption = Caption::new(answer, cost, report);
         let marks = (caption.status == Some(Status::Impossible)).then(|| answer.reason.evidence.explain().marks());
         let scene = Scene::marked(
             puzzle,

@@ -6,7 +6,7 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::answer::{Answer, Entry, Move, Moves, Plan, Reason, Repeat, Status};
-use fewest_model::plain::{Refusal, Replay, World, replay_entries};
+use fewest_model::plain::{Refusal, Replay, replay_entries};
 use fewest_model::puzzle::{Finite, Layout, Open, OpenEntry, OpenPlan, Point, Step};
 
 use super::incumbent::{Draft, Incumbent};
@@ -14,8 +14,6 @@ use super::method::Task;
 
 /// The time that a plan gets for its replay once a limit has come.
 const GRACE: Duration = Duration::from_millis(200);
-/// In the units of work of a ticker.
-const SLOW_MOVE: usize = 256;
 
 #[inline]
 pub fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Option<Stop>) -> Answer {
@@ -91,7 +89,7 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
 fn replay_and_label(puzzle: &Finite, steps: &mut [Step], budget: &Budget) -> Result<(u128, Vec<u32>), Refusal> {
     let mut lanes = Vec::new();
     let mut replay = Replay::new(puzzle);
-    let is_slow = puzzle.body_work() > SLOW_MOVE;
+    let is_slow = puzzle.has_slow_moves();
     let mut grace = None;
     for step in steps {
         if is_slow && let Err(stop) = budget.check() {

@@ -12,7 +12,7 @@ use fewest_model::puzzle::{Finite, Puzzle, Step};
 use fewest_portfolio::Options;
 
 /// About how long one move takes to be put in order, replayed, timed and written.
-const TO_FINISH: Duration = Duration::from_nanos(900);
+const TO_FINISH: Duration = Duration::from_nanos(1800);
 
 /// The options for finding the plan. The cost comes first, so the schedule gets two fifths of the time at most.
 pub(super) fn for_planning(options: &Options, budget: &Budget) -> Options {

@@ -2,7 +2,7 @@
 //! checker tests whatever that finds. So a fault of a solver still makes no ruling wrong.
 
 use fewest_base::budget::Budget;
-use fewest_check::{CheckOptions, Report, check_beside, plan_cost};
+use fewest_check::{CheckOptions, Report, check_beside, plan_cost_within};
 use fewest_model::answer::evidence::Evidence;
 use fewest_model::answer::evidence::basic::Basic;
 use fewest_model::answer::{Answer, Status};
@@ -26,7 +26,7 @@ pub fn check_with(puzzle: &Puzzle, answer: &Answer, options: &CheckOptions, budg
     let is_settled = matches!(answer.status, Status::Optimal | Status::Impossible);
     let has_proof = is_settled && !matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. }));
     let is_open = || match &answer.plan {
-        Some(plan) => plan_cost(puzzle, plan).is_ok(),
+        Some(plan) => plan_cost_within(puzzle, plan, budget).is_ok_and(|cost| cost.is_ok()),
         None => is_settled || answer.cost.is_some(),
     };
     let rival = (options.optimal && !has_proof && is_open()).then(|| {

@@ -137,6 +137,13 @@ impl World for Finite {
     }
 }
 
+impl Finite {
+    /// Whether a block is so large that even a short plan takes long to replay.
+    pub fn has_slow_moves(&self) -> bool {
+        self.body_work() > 256
+    }
+}
+
 #[inline(never)]
 fn can_reach(puzzle: &Finite, position: &Position<u32>, piece: usize, to: u32) -> bool {
     let mut found = false;

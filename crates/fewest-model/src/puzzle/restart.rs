@@ -41,12 +41,13 @@ impl Finite {
         puzzle
     }
 
-    /// Whether a start on these cells has a piece of each side that has turns, be it only on its exit.
+    /// Whether a start on these cells keeps a piece of each side that has turns and pieces, be it only on its exit.
     pub fn has_every_side_on(&self, cells: &[u32]) -> bool {
         let starts = self.starts_with_exits(cells, Gone::Dropped);
         let present = (0..starts.len()).filter(|&piece| starts[piece].is_some());
         let sides: FxHashSet<u32> = present.map(|piece| self.label_of(piece).side).collect();
-        self.setting.alternate.iter().all(|side| sides.contains(side))
+        let mut lost = self.setting.labels.iter().filter(|label| !sides.contains(&label.side));
+        !lost.any(|label| self.setting.alternate.contains(&label.side))
     }
 
     /// No two pieces may start on one cell, so one that is gone and stays in the puzzle needs a free place on its exit.

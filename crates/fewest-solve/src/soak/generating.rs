@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
-use fewest_model::puzzle::{Feature, Finite, Gone};
+use fewest_model::puzzle::{Finite, Gone};
 use fewest_testing::{Solvable, Survey, solvable_placements};
 
 use super::Case;
@@ -28,9 +28,6 @@ pub(super) fn trial(case: &mut Case<'_>) {
     let memory = if solvable.is_some() { usize::MAX } else { 1 << 19 };
     let generated = match Solver::default().generate(case.puzzle, &options, &Budget::unlimited().memory_limit(memory)) {
         Err(error) if solvable.is_none() && error.stopped() == Some(Stop::Memory) => return,
-        Err(error) if case.puzzle.features().has(Feature::EmptySide) => {
-            return assert!(error.message().contains("no table is made"), "{error}");
-        }
         generated => generated.unwrap(),
     };
     judge_puzzles(&generated, &options);
@@ -69,10 +66,8 @@ fn judge_map(case: &Case<'_>, solvable: &[Solvable]) {
 }
 
 fn judge_choice(puzzle: &Finite, solvable: &[Solvable], generated: &Generated, options: &GenerateOptions) {
-    let is_kept = |start: &&Solvable| {
-        (start.solutions == 1 || !options.unique)
-            && !puzzle.restarted(&start.cells, 0, Gone::Kept).features().has(Feature::EmptySide)
-    };
+    let keeps_sides = |cells: &[u32]| puzzle.restarted(cells, 0, Gone::Kept).setting.empty_sides() == puzzle.setting.empty_sides();
+    let is_kept = |start: &&Solvable| (start.solutions == 1 || !options.unique) && keeps_sides(&start.cells);
     let distances: Vec<u64> = solvable.iter().filter(is_kept).map(|start| start.distance).collect();
     let wanted = options.cost.or(distances.iter().copied().max());
     let starts = distances.iter().filter(|&&distance| Some(distance) == wanted).count();

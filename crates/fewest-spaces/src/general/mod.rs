@@ -44,6 +44,7 @@ pub const TAKES: Features = features![
     Runs,
     Length,
     Turns,
+    EmptySide,
     NoAttack,
     SharedLabels,
     Zones,

@@ -88,6 +88,8 @@ fn a_table_equals_brute_force_from_every_placement() {
         (puzzles, seen.0) = (puzzles + 1, seen.0 | finite.features().0);
     }
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
+    // The soak compares tables in which a side has no piece.
+    let seen = fewest_model::puzzle::features![..seen, EmptySide];
     assert_eq!(seen, general::TAKES);
     assert_eq!(Features::ALL.beyond(seen).collect::<Vec<_>>(), [Feature::OpenBoard]);
 }

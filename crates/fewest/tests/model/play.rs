@@ -107,9 +107,9 @@ fn a_pattern_keeps_its_margin_and_its_walls() {
 
 #[test]
 fn the_goals_of_a_pattern_are_those_that_leave_the_other_blocks_room() {
-    let blocks = puzzle("blocks = true \n start = 'BBBa..' \n goal = 'a.' \n anywhere = true");
+    let blocks = puzzle("blocks = true \n start = 'BBBa.' \n goal = 'a.' \n anywhere = true");
     let places: Vec<Goal> = blocks.goals().into_iter().map(|mut parts| parts.remove(1).1).collect();
-    assert_eq!(places, [0, 1, 3, 4].map(|x| Goal::At((x, 0).into())));
+    assert_eq!(places, [0, 2, 3].map(|x| Goal::At((x, 0).into())));
 }
 
 #[test]

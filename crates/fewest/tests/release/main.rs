@@ -1,4 +1,4 @@
-//! What version 0.1.0 offered, and what it wrote. Later releases add to these files, and change nothing in them.
+//! What earlier versions wrote. Later releases add to these files, and change nothing in them.
 
-mod api;
-mod stored;
+mod version_0_1;
+mod version_0_2;

@@ -34,7 +34,7 @@ fn rows() -> Vec<(Row, Puzzle)> {
 }
 
 /// Without the parts that a release may word as it likes.
-fn substance(json: &[u8]) -> Value {
+pub(crate) fn substance(json: &[u8]) -> Value {
     let mut answer: Value = serde_json::from_slice(json).unwrap();
     (answer["file"], answer["reason"]["text"]) = (Value::Null, Value::Null);
     answer
