@@ -2,7 +2,7 @@
 
 use super::front::Front;
 use super::{Counters, Position, TakenLane, WhichLane, World};
-use crate::puzzle::{Cell, Choice, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
+use crate::puzzle::{Cell, Choice, Features, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
 impl World for Finite {
     type Cell = u32;
@@ -10,6 +10,10 @@ impl World for Finite {
     #[inline]
     fn setting(&self) -> &Setting {
         &self.setting
+    }
+
+    fn features(&self) -> Features {
+        Finite::features(self)
     }
 
     #[inline]

@@ -66,7 +66,8 @@ fn judge_map(case: &Case<'_>, solvable: &[Solvable]) {
 }
 
 fn judge_choice(puzzle: &Finite, solvable: &[Solvable], generated: &Generated, options: &GenerateOptions) {
-    let keeps_sides = |cells: &[u32]| puzzle.restarted(cells, 0, Gone::Kept).setting.empty_sides() == puzzle.setting.empty_sides();
+    let keeps_sides =
+        |cells: &[u32]| puzzle.restarted(cells, 0, Gone::Kept).setting.empty_sides() == puzzle.setting.empty_sides();
     let is_kept = |start: &&Solvable| (start.solutions == 1 || !options.unique) && keeps_sides(&start.cells);
     let distances: Vec<u64> = solvable.iter().filter(is_kept).map(|start| start.distance).collect();
     let wanted = options.cost.or(distances.iter().copied().max());

@@ -2,6 +2,7 @@
 
 mod format;
 mod limits;
+mod own_rules;
 mod plain;
 mod play;
 mod site;

@@ -21,7 +21,8 @@ struct Row {
 }
 
 fn rows() -> Vec<Row> {
-    let rows: Vec<Row> = include_str!("stored/0.2.0.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let rows: Vec<Row> =
+        include_str!("stored/0.2.0.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(rows.len(), 28);
     rows
 }
@@ -58,7 +59,8 @@ fn answers_open_whole_and_verify() {
         assert_eq!(report.ruling(), Ruling::Verified, "{}: {report}", row.name);
         kinds.insert(json.reason.kind());
     }
-    let new_kinds = "cycles drift each-goal frozen near-holes passes several-loads stride tree-crossings turns unreachable";
+    let new_kinds =
+        "cycles drift each-goal frozen near-holes passes several-loads stride tree-crossings turns unreachable";
     for new in new_kinds.split(' ') {
         assert!(kinds.iter().any(|kind| kind == new), "{new} is not among {kinds:?}");
     }
