@@ -102,7 +102,8 @@ fn every_move_generator_has_the_tree_of_the_literal_rules() {
     let mut leaves = [0; 3];
     let random = (0..800).map(|seed| if seed % 10 == 0 { random_cars } else { random_mix }(&mut Rng::with_seed(seed)));
     let with_a_pillar = puzzle("start = 'a.b/.c./...'\ngoal = { a = { exit = ['c1'] }, '*' = '?' }\nmoves.c = 'none'");
-    for puzzle in random.chain([with_a_pillar]) {
+    let with_an_empty_side = puzzle("start = 'a.b'\ngoal = '.ab'\nsides.gone = []\nalternate = ['a', 'b', 'gone']");
+    for puzzle in random.chain([with_a_pillar, with_an_empty_side]) {
         let finite = puzzle.finite().unwrap();
         let expected = literal_tree(&finite, &Position::start(&*finite), DEPTH);
         let mut compare = |space: usize, mut copies: Copies<'_>| {

@@ -41,7 +41,7 @@ fn drawn(rng: &mut Rng) -> Value {
     }
     if one_in(6, rng) {
         file["alternate"] = json!(present);
-    } else if one_in(6, rng) {
+    } else if one_in(4, rng) {
         file["sides"] = json!({ "gone": [] });
         file["alternate"] = json!([&present[..], &["gone"]].concat());
     }
