@@ -1,9 +1,12 @@
 use fastrand::Rng;
 use fewest_base::budget::Budget;
+use fewest_check::Ruling;
 use fewest_model::answer::{Entry, Move, Status};
 use fewest_model::puzzle::{Count, Goal, Puzzle};
 use fewest_solve::Solver;
-use fewest_testing::{brute_force, on_a_strip, puzzle, random_cars, random_mix, random_rule, solve_checked};
+use fewest_testing::{
+    brute_force, check_text, json_of, on_a_strip, puzzle, random_cars, random_mix, random_rule, solve_checked,
+};
 
 fn any_puzzle(seed: u64) -> Puzzle {
     let rng = &mut Rng::with_seed(seed);
@@ -95,6 +98,13 @@ fn a_text_reads_back_to_the_same_text() {
         let second = puzzle(&first.to_toml().unwrap());
         assert_eq!((second.to_json().unwrap(), optimum(&second)), (first.to_json().unwrap(), optimum(&first)));
     }
+}
+
+#[test]
+fn an_answer_holds_for_the_text_of_its_puzzle() {
+    let first = puzzle("start = 'ba.' \n goal = { a = { any_of = ['a1', 'c1'] }, b = 'b1' }");
+    let answer = solve_checked(&first);
+    assert_eq!(check_text(&puzzle(&first.to_toml().unwrap()), &json_of(&answer)).ruling(), Ruling::Verified);
 }
 
 #[test]

@@ -99,7 +99,11 @@ pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option
             zones.push((label, zone));
         }
     }
+    // A diagram without `.` frees its pieces altogether, and evidence may rest on their being out of place.
+    let would_lose_zones = spare.len() + filled.len() == grid.cell_count()
+        && choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
     if puzzle.setting.has_exits()
+        || would_lose_zones
         || zones.iter().any(|(label, zone)| *zone != stands(label, &|cell| spare.contains(cell)))
     {
         return None;
