@@ -1,5 +1,7 @@
 //! An answer. Its parts become Python's values only when they are asked for.
 
+use std::path::PathBuf;
+
 use fewest::{CheckOptions, Entry, Move, Picture};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -25,10 +27,15 @@ macro_rules! word {
 impl Answer {
     /// `is_users` says whether the caller wrote the text, so that a place in it means something.
     #[staticmethod]
-    fn read(py: Python<'_>, puzzle: &Puzzle, text: &[u8], file: Option<&str>, is_users: bool) -> PyResult<Answer> {
+    fn read(py: Python<'_>, puzzle: &Puzzle, text: &[u8], is_users: bool) -> PyResult<Answer> {
         let answer = Limits::default().finish(py, |budget| fewest::Answer::read(text, &puzzle.0, budget))?;
-        let answer = answer.map_err(|error| file.into_iter().fold(error, fewest::Error::in_file));
         answer.map(Answer).map_err(if is_users { exception } else { unplaced })
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, puzzle: &Puzzle, path: PathBuf) -> PyResult<Answer> {
+        let answer = Limits::default().finish(py, |budget| fewest::Answer::load(path, &puzzle.0, budget))?;
+        answer.map(Answer).map_err(exception)
     }
 
     /// The report as JSON and as text.
@@ -37,11 +44,14 @@ impl Answer {
         py: Python<'_>,
         puzzle: &Puzzle,
         optimal: bool,
+        plan: bool,
         threads: Option<usize>,
         limits: Limits,
     ) -> PyResult<Interrupted<(String, String)>> {
         let mut options = CheckOptions::default();
-        (options.optimal, options.threads) = (optimal, fewest_host::threads(threads));
+        options.optimal = optimal;
+        options.plan = plan;
+        options.threads = fewest_host::threads(threads);
         let (report, raised) = limits.run(py, |budget| fewest::check_with(&puzzle.0, &self.0, &options, budget))?;
         Ok(((written(|out| report.write_json(out))?, report.to_string()), raised))
     }

@@ -56,11 +56,11 @@ pub use fewest_inspect::{
 };
 pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 #[doc(hidden)]
-pub use fewest_model::format::Stream;
-#[doc(hidden)]
 pub use fewest_model::format::read::BoardFile;
 pub use fewest_model::format::read::BoardSource;
-pub use fewest_model::format::{Reader, Source};
+#[doc(hidden)]
+pub use fewest_model::format::read::attributes;
+pub use fewest_model::format::{Reader, Source, Stream};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};
 #[doc(inline)]

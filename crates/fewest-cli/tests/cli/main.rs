@@ -2,7 +2,9 @@
 
 mod commands;
 mod docs;
+mod files;
 mod inspect;
+mod install;
 mod limits;
 mod release;
 mod tools;

@@ -1,6 +1,6 @@
 //! Lanes, lengths and `keep_out`.
 
-use fewest_testing::{json_of, optimum, puzzle, solve_checked};
+use fewest_testing::{check_text, json_of, optimum, puzzle, solve_checked};
 
 use super::bad_input::refused;
 use super::graphs::{beside, trip};
@@ -14,6 +14,7 @@ fn lengths_are_exact_thousandths() {
         ("arcs = [['a', 'b', 0.1], ['b', 'z', 0.2]]", 300),
         ("arcs = [['a', 'z', 2.0005]]", 2001),
         ("arcs = [['a', 'z', 0]]", 1),
+        ("arcs = [['a', 'z', 0.002], ['a', 'a', 0.0001], ['z', 'a', 0.0514]]", 2),
         ("arcs = [['a', 'z', 1e9]]", 1_000_000_000_000),
         ("arcs = [['a', 'z', '10']]", 10_000),
         ("edges = [['z', 'a', 5], ['a', 'a', 1]]\narcs = [['a', 'z', 7], ['z', 'a', 1]]", 5000),
@@ -56,6 +57,11 @@ fn a_file_has_lengths_unless_all_are_1() {
 fn bad_lanes_are_refused_at_their_place() {
     for (keys, cause) in [
         ("board.arcs = [['a', 'z', ^-0.0001]]", "negative"),
+        ("board.arcs = [['a', 'z', ^0.0014]]", "thousandths cannot hold; give all lengths in a smaller unit"),
+        ("board.arcs = [['a', 'b', 1000], ['b', 'z', ^1e-6]]", "thousandths cannot hold"),
+        ("board.arcs = [^{ from = 'a', to = 'z', length = 5, cost = 0.0004 }]", "thousandths cannot hold"),
+        ("board = { arcs = [^{ from = 'a', to = 'z' }], xy = { a = [0, 0], z = [0.0004, 0] } }", "cannot hold"),
+        ("board.arcs = [['a', 'b', 0], ['a', 'z', ^0.002]]", "a length of 0"),
         ("board.arcs = [['a', 'z', ^inf]]", "infinite"),
         ("board.arcs = [['a', 'z', ^nan]]", "not a number"),
         ("board.arcs = [['a', 'z', ^1.1e9]]", "above 10^9"),
@@ -72,6 +78,33 @@ fn bad_lanes_are_refused_at_their_place() {
     }
     refused("start = '^A.'\ngoal = '.A'\nsides.s = 'A'\nkeep_out.s = [0, 0]", "in its own `keep_out`");
     refused("board = 'line'\nstart.A = 0\ngoal.A = 1\nkeep_out.^A = [5]", "needs a bounded board");
+}
+
+#[test]
+fn a_wait_is_in_the_times_and_not_in_the_cost() {
+    let options = fewest::Options { schedule: true, ..Default::default() };
+    let scheduled = |puzzle: &fewest::Puzzle| {
+        json_of(&fewest::Solver::new(options.clone()).solve(puzzle, &fewest::Budget::unlimited()))
+    };
+    for (length, figures) in
+        [("", [r#""cost":2,"#, r#""makespan":4.501,"#]), (", length = 3", [r#""cost":6,"#, r#""makespan":8.501,"#])]
+    {
+        let lanes = |wait| format!("[{{ from = 'a', to = 'b'{length}{wait} }}, {{ from = 'b', to = 'z'{length} }}]");
+        let [plain, waiting] =
+            ["", ", wait = 2.5001"].map(|wait| puzzle(&format!("{TRIP}\nboard.edges = {}", lanes(wait))));
+        let texts = [waiting.to_toml().unwrap(), waiting.to_json().unwrap()];
+        let saved = fewest::Puzzle::from_bytes(&waiting.to_bytes()).unwrap();
+        for copy in texts.map(|text| puzzle(&text)).iter().chain([&saved, &waiting]) {
+            let answer = scheduled(copy);
+            assert!(figures.iter().all(|figure| answer.contains(figure)), "{answer}");
+            assert_eq!(check_text(copy, &answer).ruling(), fewest::Ruling::Verified);
+            assert_eq!(check_text(copy, &scheduled(&plain)).ruling(), fewest::Ruling::False);
+        }
+    }
+    refused(
+        &format!("{TRIP}\nboard.arcs = [^{{ from = 'a', to = 'z', wait = -1 }}]"),
+        "the wait `-1`, which is negative",
+    );
 }
 
 #[test]
