@@ -51,16 +51,16 @@ fn drawn(rng: &mut Rng) -> Value {
     file
 }
 
-/// The same marks on other cells, some of them hidden by `?`. The walls stay.
+/// The same marks on other cells, some of them hidden by `?`. The walls stay where they are.
 fn shuffled_and_blurred<'a>(start: &[&'a str], rng: &mut Rng) -> Vec<&'a str> {
     let mut movable: Vec<&str> = start.iter().copied().filter(|&mark| mark != "#").collect();
     rng.shuffle(&mut movable);
     let blur = rng.choice([0, 30, 70]).unwrap();
-    let mut next = |mark: &&str| match *mark {
-        "#" => "#",
-        _ => movable.pop().filter(|_| rng.u8(..100) >= blur).unwrap_or("?"),
+    let next = |mark: &&'a str| {
+        let mark = if *mark == "#" { "#" } else { movable.pop().unwrap() };
+        if rng.u8(..100) < blur { "?" } else { mark }
     };
-    start.iter().map(&mut next).collect()
+    start.iter().map(next).collect()
 }
 
 fn cropped<'a>(rows: &[&'a [&'a str]], rng: &mut Rng) -> Vec<&'a [&'a str]> {

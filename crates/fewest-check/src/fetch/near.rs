@@ -87,7 +87,7 @@ impl Store<'_> {
                 + if has_more || distance > level(start) { 0 } else { (2 * i64::from(distance) - saved).max(0) as u64 }
         };
         let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
-        let mut queue = BinaryHeap::from_iter((bound > level(start).into()).then_some(Reverse((0u64, first))));
+        let mut queue = BinaryHeap::from_iter((bound > u64::from(level(start))).then_some(Reverse((0u64, first))));
         while let Some(Reverse((cost, position))) = queue.pop() {
             let Position { piece, behind, .. } = position;
             require(level(piece) > 0, || {

@@ -42,7 +42,9 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Pair, budget: &Budget) -> Resu
             let least = waiting.min(passing);
             require(claimed <= least, || format!("there is a plan of {}", counted(least, "move")))?;
             let named = if matches!(evidence, Pair::Wait { .. }) { waiting } else { passing };
-            require(claimed == named && named < FAR.into(), || format!("the way that it names does not add {extra}"))?;
+            require(claimed == named && named < u64::from(FAR), || {
+                format!("the way that it names does not add {extra}")
+            })?;
             bound(puzzle, &moves, [a, b], *extra)
         }
     }

@@ -198,7 +198,7 @@ impl Pusher<'_, '_> {
         while let Some((cost, entry)) = self.queue.pop().filter(|own| own.0 < best.0) {
             let here = self.entries[entry];
             let Cell { cost: least, mover, .. } = self.cells[here as usize];
-            if cost > least.into() {
+            if cost > u64::from(least) {
                 continue;
             }
             best = best.min((end(self, here).map_or(u64::MAX, |more| cost + more), here));
@@ -209,7 +209,7 @@ impl Pusher<'_, '_> {
                 }
                 let Some((price, mover)) = enter(self, cell, mover) else { return };
                 let (cost, cell) = (cost + WASTE * waste + price, &mut self.cells[next as usize]);
-                if cell.search != search || cost < cell.cost.into() {
+                if cell.search != search || cost < u64::from(cell.cost) {
                     (cell.search, cell.cost, cell.parent, cell.mover) = (search, cost as u32, here, mover);
                     self.queue.push(cost);
                     self.entries.push(next);

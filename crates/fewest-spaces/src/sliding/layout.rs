@@ -45,7 +45,7 @@ pub(super) struct Layout<'a> {
 /// A sum of distances as the engine takes it.
 #[inline(always)]
 pub(super) fn for_engine(sum: u64) -> u64 {
-    if sum >= NOWHERE.into() { DEAD_END } else { sum }
+    if sum >= u64::from(NOWHERE) { DEAD_END } else { sum }
 }
 
 impl<'a> Layout<'a> {

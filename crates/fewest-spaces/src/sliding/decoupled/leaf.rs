@@ -115,7 +115,7 @@ impl<'a> Tariffs<'a> {
         prices.iter_mut().filter(|price| **price < BARRED).for_each(|price| *price -= lowest);
         let open = || self.leaf.0.iter().zip(&prices).filter(|(_, price)| **price < BARRED);
         let left = open().map(|(state, &price)| state.left + price as u64).min();
-        let Some(left) = left.filter(|&left| left < NOWHERE.into()) else { return Ok(None) };
+        let Some(left) = left.filter(|&left| left < u64::from(NOWHERE)) else { return Ok(None) };
         if open().any(|(_, &price)| price > BARRED / 2) {
             return Err(Stop::Memory);
         }

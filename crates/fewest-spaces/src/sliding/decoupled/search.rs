@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
             siblings.push(std::mem::replace(&mut next, other.sibling));
         }
         meter.spend(200 + 60 * siblings.len())?;
-        if centre_left >= NOWHERE.into() {
+        if centre_left >= u64::from(NOWHERE) {
             return Ok(());
         }
         for other in siblings.into_iter().rev() {
