@@ -73,7 +73,7 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
         }
         (Draft::Steps(mut steps), _) => {
             let puzzle = task.numbered().expect("steps are on numbered cells").stated.clone();
-            let (cost, lanes) = replay_and_label(&puzzle, &mut steps).map_err(Refusal::Illegal)?;
+            let (cost, lanes) = replay_and_label(&puzzle, &mut steps, &task.budget)?;
             (cost.into(), Some(Moves::Numbered { puzzle, steps, lanes }))
         }
     };
@@ -84,14 +84,21 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
 }
 
 /// Each move takes the label of the piece that makes it, which differs where labels were pooled. Returns the cost and the lanes.
-fn replay_and_label(puzzle: &Finite, steps: &mut [Step]) -> Result<(u128, Vec<u32>), String> {
+///
+/// Only large blocks make a replay so slow that it is given up.
+fn replay_and_label(puzzle: &Finite, steps: &mut [Step], budget: &Budget) -> Result<(u128, Vec<u32>), Refusal> {
     let mut lanes = Vec::new();
     let mut replay = Replay::new(puzzle);
+    let is_slow = puzzle.has_slow_moves();
+    let mut grace = None;
     for step in steps {
-        step.label = puzzle.pieces[replay.play(None, &step.from, &step.to)?].label;
+        if is_slow && let Err(stop) = budget.check() {
+            grace.get_or_insert_with(|| Budget::unlimited().time_limit(GRACE)).check().map_err(|_| stop)?;
+        }
+        step.label = puzzle.pieces[replay.play(None, &step.from, &step.to).map_err(Refusal::Illegal)?].label;
         lanes.extend(replay.lane);
     }
-    replay.finish().map(|()| (replay.cost, lanes))
+    replay.finish().map(|()| (replay.cost, lanes)).map_err(Refusal::Illegal)
 }
 
 fn replay_open(puzzle: &Open, entries: &[OpenEntry], with_plan: bool, budget: &Budget) -> Result<Int, Refusal> {

@@ -109,7 +109,7 @@ impl Store<'_> {
             Position { piece: start, behind: [NOWHERE; MOST_RECALL], forgotten: UNREACHED, used: SmallVec::new() };
         let mut least = FxHashMap::from_iter([(first.clone(), 0)]);
         let mut queue = BinaryHeap::new();
-        if bound > self.level(start).into() {
+        if bound > u64::from(self.level(start)) {
             queue.push(Reverse((0u64, first)));
         }
         while let Some(Reverse((cost, position))) = queue.pop() {

@@ -211,7 +211,7 @@ impl Pusher<'_, '_> {
         {
             let here = self.entries[entry];
             let Cell { cost: least, mover, .. } = self.cells[here as usize];
-            if cost > least.into() {
+            if cost > u64::from(least) {
                 continue;
             }
             let total = end(self, here).map_or(u64::MAX, |more| cost + more);
@@ -227,7 +227,7 @@ impl Pusher<'_, '_> {
                 let Some((price, mover)) = enter(self, cell, mover) else { return };
                 let cost = cost + WASTE * waste + price;
                 let cell = &mut self.cells[next as usize];
-                if cell.search != search || cost < cell.cost.into() {
+                if cell.search != search || cost < u64::from(cell.cost) {
                     cell.search = search;
                     cell.cost = cost as u32;
                     cell.parent = here;

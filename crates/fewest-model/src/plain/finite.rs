@@ -1,5 +1,6 @@
 //! The rules on a finite board, one cell at a time.
 
+use super::front::Front;
 use super::{Counters, Position, TakenLane, WhichLane, World};
 use crate::puzzle::{Cell, Choice, Features, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
 
@@ -118,6 +119,10 @@ impl World for Finite {
         }
     }
 
+    fn body_work(&self) -> usize {
+        4 * self.setting.labels.iter().filter_map(|label| label.shape.as_deref()).map(<[_]>::len).max().unwrap_or(0)
+    }
+
     #[inline]
     fn allows(&self, position: &Position<u32>, piece: usize, to: &u32) -> bool {
         let from = position.cells()[piece];
@@ -133,6 +138,13 @@ impl World for Finite {
                 (!self.setting.blocks && motions.iter().any(leaps_there)) || can_reach(self, position, piece, *to)
             }
         }
+    }
+}
+
+impl Finite {
+    /// Whether a block is so large that even a short plan takes long to replay.
+    pub fn has_slow_moves(&self) -> bool {
+        self.body_work() > 256
     }
 }
 
@@ -152,8 +164,16 @@ fn follow(
     motion: Motion,
     visit: &mut impl FnMut(u32),
 ) {
-    let next = |cell: &u32| puzzle.shift(grid, puzzle.label_of(piece), *cell, motion.dx, motion.dy);
-    let is_empty = |cell: &u32| position.blocker(puzzle, piece, cell).is_none();
+    let label = puzzle.label_of(piece);
+    let front = (label.shape.is_some() && motion.gait.slides()).then(|| Front::new(puzzle, grid, piece, motion));
+    let next = |cell: &u32| match &front {
+        Some(front) => front.shift(*cell),
+        None => puzzle.shift(grid, label, *cell, motion.dx, motion.dy),
+    };
+    let is_empty = |cell: &u32| match &front {
+        Some(front) => front.is_clear(position, *cell),
+        None => position.blocker(puzzle, piece, cell).is_none(),
+    };
     let mut ray = std::iter::successors(next(&position.cells()[piece]), next);
     match motion.gait {
         Gait::Leap => ray.next().into_iter().for_each(visit),
