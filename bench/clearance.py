@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures fleets that keep a clearance, on Nav2 route graphs and on a large generated site, and prints Markdown tables.
+"""Measures fleets that keep a clearance, on Nav2 route graphs and a large generated site, and prints Markdown tables.
 
 FOLDER holds the route graphs (`.geojson`). Trips are random, within a site's largest strongly connected part, and no
 two starts or goals are too near. A proof counts only if `fewest check` confirms it. It needs NetworkX.

@@ -1,4 +1,4 @@
-"""Drives a schedule's CSV under random delays. A vehicle makes its next move once all of that move's `after` have ended.
+"""Drives a schedule's CSV under random delays. A vehicle makes a move once all of that move's `after` have ended.
 
 It reads no clock, and no time in the file but for how long a move lasts.
 """

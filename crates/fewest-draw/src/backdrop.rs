@@ -14,17 +14,22 @@ use super::goals::Shown;
 use super::ground::{self, MOST_NAMED};
 use super::legend::Legend;
 use super::looks::{Body, Colour, Look};
-use super::markup::{clipped, cross, nought, put, ring, square, text};
+use super::markup::{clipped, cross, empty_sign, put, ring, square, text};
 use super::scene::{Scene, Wanted};
 use super::skins::Layer;
 use super::stage::Stage;
 
-pub(super) const STYLE: &str = include_str!("board.css");
+/// The style sheet of a board and its pieces.
+pub const STYLE: &str = include_str!("board.css");
 
 /// Goals get their rings up to this number.
 const MOST_RINGS: usize = 20_000;
 /// The smallest text that is read on a site, in ink.
 const SMALLEST_TEXT: f64 = 19.0;
+/// The radius of a goal's ring.
+const GOAL_RADIUS: i64 = 33;
+/// The radius of the ring round a marked piece, on a board that is seen from near.
+const HALO_RADIUS: i64 = 48;
 
 pub(super) struct Backdrop<'a> {
     scene: &'a Scene,
@@ -38,18 +43,7 @@ impl<'a> Backdrop<'a> {
         let geometry = Geometry::new(scene)?;
         let mut legend = legend(scene, &geometry);
         let board = ground::board(scene, &geometry, &mut legend)?;
-        let mut marks = barred(scene, &geometry);
-        if !scene.parked.is_empty() {
-            let half = (48.0 / geometry.mark_scale).max(28.0) as i64;
-            let path: String = scene.parked.iter().map(|&place| square(geometry.mark_centre(place), half)).collect();
-            put!(marks, r#"<path class="parked" d="{path}"/>"#);
-        }
-        if !scene.marked_places.is_empty() {
-            let is_graph = matches!(scene.stage, Stage::Graph(_));
-            let shape = |centre| if is_graph { ring(centre, 56) } else { square(centre, 49) };
-            let path: String = scene.marked_places.iter().map(|&place| shape(geometry.mark_centre(place))).collect();
-            put!(marks, r#"<path class="marked-cell" d="{path}"/>"#);
-        }
+        let marks = barred(scene, &geometry) + &parked(scene, &geometry) + &marked_places(scene, &geometry);
         Ok(Backdrop { scene, board: board + &geometry.enlarged(marks), geometry, legend })
     }
 
@@ -68,7 +62,8 @@ impl<'a> Backdrop<'a> {
         const LONGEST_TAG: usize = 12;
         let look = &self.scene.looks[label as usize];
         let Some(chart) = self.geometry.site() else { return piece(look) };
-        let (colour, radius) = (look.colour, chart.piece_radius());
+        let colour = look.colour;
+        let radius = chart.piece_radius();
         let name = clipped(self.scene.setting.name(label), LONGEST_TAG);
         let is_readable = look.font_size() as f64 / chart.ink >= SMALLEST_TEXT && !look.text.ends_with('…');
         let has_tag = self.geometry.has_tags && !is_readable;
@@ -80,7 +75,8 @@ impl<'a> Backdrop<'a> {
         if has_tag {
             let width = text_width(name.width(), 26) + 20;
             let middle = -(radius.max(SMALLEST_RADIUS) as i64) - 22;
-            let (left, top) = (-width / 2, middle - 18);
+            let left = -width / 2;
+            let top = middle - 18;
             put!(aids, r#"<rect x="{left}" y="{top}" width="{width}" height="36" rx="18" fill="{colour}"/>"#);
             aids += &text([0, middle], 26, &format!(r#"class="label" fill="{}""#, colour.ink()), &name);
         }
@@ -92,75 +88,97 @@ impl<'a> Backdrop<'a> {
 
     /// Whether the board is roomy enough for the rings to show the goal while a plan plays.
     pub(super) fn is_sparse(&self) -> bool {
-        let cells = self.scene.stage.cell_count();
-        self.scene.setting.map_name.is_some()
-            || matches!(&self.scene.stage, Stage::Graph(network) if !network.xy.is_empty() && cells > 16)
-            || (cells > 64
-                && cells > 3 * self.scene.pieces().len()
-                && !self.scene.setting.blocks
-                && self.scene.goals.total == 1)
-            || self.geometry.has_arcs && cells > 16
+        /// Boards of up to so many cells are small enough to be drawn twice.
+        const SMALL_GRAPH_OR_ROW: usize = 16;
+        const SMALL_GRID: usize = 64;
+        let scene = self.scene;
+        let cells = scene.stage.cell_count();
+        let is_map = scene.setting.map_name.is_some();
+        let is_placed_graph = scene.stage.network().is_some_and(|network| !network.xy.is_empty());
+        let is_long = (is_placed_graph || self.geometry.has_arcs) && cells > SMALL_GRAPH_OR_ROW;
+        let is_mostly_empty = cells > SMALL_GRID && cells > 3 * scene.pieces().len();
+        let has_simple_goal = !scene.setting.blocks && scene.goals.total == 1;
+        is_map || is_long || (is_mostly_empty && has_simple_goal)
     }
 
     /// A ring for each goal, in its label's colour; dashed where a piece may end but need not. Then a plan's trail.
     pub(super) fn goal_rings(&self) -> String {
         let goal = self.scene.wanted(&self.scene.goals.shown[0]);
+        let marks = if goal.len() <= MOST_RINGS { self.goal_marks(&goal) } else { String::new() };
+        self.geometry.enlarged(marks) + &ground::trail(self.scene, &self.geometry)
+    }
+
+    fn goal_marks(&self, goal: &[(u32, Wanted)]) -> String {
+        let has_names = goal.len() <= MOST_NAMED;
         // Among tiles that nearly all have goals, a ring in the hole would look like one more tile.
-        let is_packed = 3 * goal.len() >= 2 * self.scene.stage.cell_count() && goal.len() <= MOST_NAMED;
-        let (mut rings, mut names) = (BTreeMap::<_, String>::new(), String::new());
-        for &(place, wanted) in goal.iter().filter(|_| goal.len() <= MOST_RINGS) {
+        let is_packed = 3 * goal.len() >= 2 * self.scene.stage.cell_count() && has_names;
+        // One path for each colour and kind of line.
+        let mut rings = BTreeMap::<(Colour, bool), String>::new();
+        let mut on_top = String::new();
+        for &(place, wanted) in goal {
             let (Wanted::Piece(label) | Wanted::Perhaps(Some(label))) = wanted else { continue };
-            let (look, [x, y]) = (&self.scene.looks[label as usize], self.geometry.mark_centre(place));
+            let look = &self.scene.looks[label as usize];
+            let colour = look.colour;
+            let [x, y] = self.geometry.mark_centre(place);
             let is_fixed = wanted == Wanted::Piece(label);
-            if let Some(skin) = look.skin.as_ref().filter(|_| is_fixed) {
-                let (colour, outline) = (look.colour, &skin.outline);
+            if is_fixed && let Some(skin) = &look.skin {
+                let outline = &skin.outline;
                 put!(
-                    names,
+                    on_top,
                     r#"<path class="goal home" transform="translate({x} {y})" fill="{colour}" stroke="{colour}" d="{outline}"/>"#
                 );
                 continue;
             }
             let shape = if matches!(look.body, Body::Tile | Body::Block | Body::Car) { square } else { ring };
             if look.body == Body::Disc && self.geometry.has_tray && is_fixed {
-                put!(names, r#"<path class="target" fill="{}" d="{}"/>"#, look.colour, square([x, y], 46));
+                put!(on_top, r#"<path class="target" fill="{colour}" d="{}"/>"#, square([x, y], 46));
             }
             if !(is_packed && is_fixed && look.body == Body::Tile) {
-                *rings.entry((look.colour, is_fixed)).or_default() += &shape([x, y], 33);
+                *rings.entry((colour, is_fixed)).or_default() += &shape([x, y], GOAL_RADIUS);
             }
-            if is_fixed && goal.len() <= MOST_NAMED && !look.text.is_empty() {
-                let size = Look { body: Body::Disc, ..look.clone() }.font_size() * 3 / 4;
-                let size_in_ink = self.geometry.site().map(|chart| size as f64 * self.geometry.mark_scale / chart.ink);
-                // On a site the name needs the cell's dot covered, which only a name that can be read is worth.
-                if size_in_ink.is_some_and(|size| size < SMALLEST_TEXT) {
-                    continue;
-                } else if size_in_ink.is_some() {
-                    put!(names, r#"<path class="goal-disc" d="{}"/>"#, ring([x, y], 30));
-                }
-                put!(names, "{}", text([x, y], size, r#"class="goal-name""#, &look.text));
+            if is_fixed && has_names && !look.text.is_empty() {
+                on_top += &self.goal_name(look, [x, y]);
             }
         }
-        let path = |((colour, is_fixed), path): (&(Colour, bool), &String)| {
-            let class = if *is_fixed { "goal" } else { "goal loose" };
+        let mut svg = String::new();
+        for ((colour, is_fixed), path) in rings {
+            let class = if is_fixed { "goal" } else { "goal loose" };
             // White and black would each vanish on one of the two themes.
-            let edge =
-                if colour.is_plain() { format!(r#"<path class="{class} edge" d="{path}"/>"#) } else { String::new() };
-            format!(r#"{edge}<path class="{class}" stroke="{colour}" d="{path}"/>"#)
-        };
-        self.geometry.enlarged(rings.iter().map(path).collect::<String>() + &names)
-            + &ground::trail(self.scene, &self.geometry)
+            if colour.is_white_or_black() {
+                put!(svg, r#"<path class="{class} edge" d="{path}"/>"#);
+            }
+            put!(svg, r#"<path class="{class}" stroke="{colour}" d="{path}"/>"#);
+        }
+        svg + &on_top
+    }
+
+    /// A label's text, within the ring of its goal.
+    fn goal_name(&self, look: &Look, centre: [i64; 2]) -> String {
+        let size = Look { body: Body::Disc, ..look.clone() }.font_size() * 3 / 4;
+        let name = text(centre, size, r#"class="goal-name""#, &look.text);
+        let Some(chart) = self.geometry.site() else { return name };
+        // On a site the name needs the cell's dot covered, which only a name that can be read is worth.
+        let size_in_ink = size as f64 * self.geometry.mark_scale / chart.ink;
+        if size_in_ink < SMALLEST_TEXT {
+            return String::new();
+        }
+        format!(r#"<path class="goal-disc" d="{}"/>{name}"#, ring(centre, 30))
     }
 
     /// The goals' boards in rows, and their `viewBox`.
     pub(super) fn goal_boards(&self) -> (String, [i64; 4]) {
-        let (goals, [left, top, width, height]) = (&self.scene.goals.shown, self.geometry.view);
-        let columns =
-            if width > 2 * height { 1 + goals.len() as i64 / 4 } else { (goals.len() as i64 - 1).isqrt() + 1 };
-        let (gap, mut svg) = (width.min(height) / 12, String::new());
+        let goals = &self.scene.goals.shown;
+        let count = goals.len() as i64;
+        let [left, top, width, height] = self.geometry.view;
+        let columns = if self.geometry.is_flat() { 1 + count / 4 } else { (count - 1).isqrt() + 1 };
+        let gap = width.min(height) / 12;
+        let mut svg = String::new();
         for (goal, index) in goals.iter().zip(0..) {
-            let [x, y] = [index % columns * (width + gap), index / columns * (height + gap)];
+            let x = index % columns * (width + gap);
+            let y = index / columns * (height + gap);
             put!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, self.goal_board(goal));
         }
-        let rows = (goals.len() as i64 + columns - 1) / columns;
+        let rows = (count + columns - 1) / columns;
         (svg, [left, top, columns * (width + gap) - gap, rows * (height + gap) - gap])
     }
 
@@ -180,11 +198,11 @@ impl<'a> Backdrop<'a> {
                 }
                 Wanted::Perhaps(label) => {
                     if let Some(colour) = label.map(|label| self.scene.looks[label as usize].colour) {
-                        put!(svg, r#"<path class="goal loose" stroke="{colour}" d="{}"/>"#, ring([x, y], 33));
+                        put!(svg, r#"<path class="goal loose" stroke="{colour}" d="{}"/>"#, ring([x, y], GOAL_RADIUS));
                     }
                     svg += &text([x, y], 40, r#"class="goal-name""#, "?");
                 }
-                Wanted::Empty => put!(svg, r#"<path class="way" d="{}"/>"#, nought([x, y])),
+                Wanted::Empty => put!(svg, r#"<path class="way" d="{}"/>"#, empty_sign([x, y])),
             }
         }
         svg + &self.halos(&self.scene.marked_goals(goal))
@@ -192,19 +210,26 @@ impl<'a> Backdrop<'a> {
 
     /// Rings round pieces, each given as its label and its place. On a large board they are large, or nobody would find them.
     pub(super) fn halos(&self, pieces: &[(u32, u32)]) -> String {
-        let least = if self.geometry.site().is_some() { (50.0 * self.geometry.mark_scale) as i64 } else { 48 };
-        let radius = (self.geometry.view[2].min(self.geometry.view[3]) / 50).max(least);
-        let is_tiled = radius == 48 && self.scene.looks.iter().all(|look| look.body == Body::Tile);
+        let is_site = self.geometry.site().is_some();
+        let least = if is_site { (50.0 * self.geometry.mark_scale) as i64 } else { HALO_RADIUS };
+        let [.., width, height] = self.geometry.view;
+        let radius = (width.min(height) / 50).max(least);
+        let thickness = radius / 6;
+        let is_tiled = radius == HALO_RADIUS && self.scene.looks.iter().all(|look| look.body == Body::Tile);
         let shape = if is_tiled { square } else { ring };
-        let halo = |&(label, place): &(u32, u32)| {
-            let ([x, y], skin) = (self.geometry.centre(place), &self.scene.looks[label as usize].skin);
-            let path = skin.as_ref().map_or_else(|| shape([0, 0], radius), |skin| skin.outline.clone());
-            format!(
-                r#"<path class="marked-piece" transform="translate({x} {y})" stroke-width="{}" d="{path}"/>"#,
-                radius / 6
-            )
-        };
-        pieces.iter().map(halo).collect()
+        let mut svg = String::new();
+        for &(label, place) in pieces {
+            let [x, y] = self.geometry.centre(place);
+            let path = match &self.scene.looks[label as usize].skin {
+                Some(skin) => skin.outline.clone(),
+                None => shape([0, 0], radius),
+            };
+            put!(
+                svg,
+                r#"<path class="marked-piece" transform="translate({x} {y})" stroke-width="{thickness}" d="{path}"/>"#
+            );
+        }
+        svg
     }
 }
 
@@ -234,7 +259,7 @@ fn legend(scene: &Scene, geometry: &Geometry) -> Legend {
         legend.add(&format!(r#"<path class="way" d="{arrows}"/>"#), "Exit for that colour");
     }
     if scene.goals.shown.iter().any(|goal| !goal.empty.is_empty()) {
-        legend.add(&format!(r#"<path class="way" d="{}"/>"#, nought([0, 0])), "Must end empty");
+        legend.add(&format!(r#"<path class="way" d="{}"/>"#, empty_sign([0, 0])), "Must end empty");
     }
     legend
 }
@@ -242,25 +267,59 @@ fn legend(scene: &Scene, geometry: &Geometry) -> Legend {
 /// A cross on each place that some pieces keep out of, in the colour of the first. Several stand side by side.
 fn barred(scene: &Scene, geometry: &Geometry) -> String {
     const MOST_ON_A_PLACE: i64 = 3;
-    let (mut totals, mut drawn) = (BTreeMap::<u32, i64>::new(), BTreeMap::<u32, i64>::new());
-    scene.barred.iter().flat_map(|(places, _)| places).for_each(|&place| *totals.entry(place).or_default() += 1);
+    const HALF_PITCH: i64 = 14;
+    let mut totals = BTreeMap::<u32, i64>::new();
+    for &place in scene.barred.iter().flat_map(|(places, _)| places) {
+        *totals.entry(place).or_default() += 1;
+    }
+    if totals.len() > MOST_RINGS {
+        return String::new();
+    }
+    let mut drawn = BTreeMap::<u32, i64>::new();
     let mut svg = String::new();
-    for (places, labels) in scene.barred.iter().filter(|_| totals.len() <= MOST_RINGS) {
-        let mark = |place: &u32| {
-            let (total, before, [x, y]) =
-                (totals[place].min(MOST_ON_A_PLACE), drawn.entry(*place).or_default(), geometry.mark_centre(*place));
-            *before += 1;
-            (*before <= total).then(|| cross([x + (2 * *before - total - 1) * 14, y], if total == 1 { 18 } else { 9 }))
-        };
-        let path: String = places.iter().filter_map(mark).collect();
+    for (places, labels) in &scene.barred {
+        let mut path = String::new();
+        for &place in places {
+            let total = totals[&place].min(MOST_ON_A_PLACE);
+            let number = drawn.entry(place).or_default();
+            *number += 1;
+            if *number <= total {
+                let [x, y] = geometry.mark_centre(place);
+                let aside = (2 * *number - total - 1) * HALF_PITCH;
+                let size = if total == 1 { 18 } else { 9 };
+                path += &cross([x + aside, y], size);
+            }
+        }
         put!(svg, r#"<path class="barred" stroke="{}" d="{path}"/>"#, scene.looks[labels[0] as usize].colour);
     }
     svg
 }
 
+/// A square under each piece that never moves.
+fn parked(scene: &Scene, geometry: &Geometry) -> String {
+    if scene.parked.is_empty() {
+        return String::new();
+    }
+    let half = (48.0 / geometry.mark_scale).max(28.0) as i64;
+    let path: String = scene.parked.iter().map(|&place| square(geometry.mark_centre(place), half)).collect();
+    format!(r#"<path class="parked" d="{path}"/>"#)
+}
+
+/// An outline round each cell that the evidence names.
+fn marked_places(scene: &Scene, geometry: &Geometry) -> String {
+    if scene.marked_places.is_empty() {
+        return String::new();
+    }
+    let is_graph = matches!(scene.stage, Stage::Graph(_));
+    let shape = |centre| if is_graph { ring(centre, 56) } else { square(centre, 49) };
+    let path: String = scene.marked_places.iter().map(|&place| shape(geometry.mark_centre(place))).collect();
+    format!(r#"<path class="marked-cell" d="{path}"/>"#)
+}
+
 /// A piece around the origin. `pieces.js` paints the same.
 fn piece(look: &Look) -> String {
-    let (colour, ink) = (look.colour, look.colour.ink());
+    let colour = look.colour;
+    let ink = colour.ink();
     let label = |at| text(at, look.font_size(), &format!(r#"class="label" fill="{ink}""#), &look.text);
     match look.body {
         Body::Disc => format!(r#"<circle class="piece" r="41" fill="{colour}"/>{}"#, label([0, 0])),
@@ -269,14 +328,16 @@ fn piece(look: &Look) -> String {
             label([0, 0])
         ),
         Body::Block | Body::Car => {
-            let layer = |Layer(path, paint, opacity): &Layer| {
+            let mut svg = String::new();
+            let Some(skin) = &look.skin else { return svg };
+            for Layer(path, paint, opacity) in &skin.layers {
                 let fill = paint.map_or_else(|| colour.to_string(), str::to_owned);
-                format!(r#"<path fill="{fill}" fill-opacity="{opacity}" d="{path}"/>"#)
-            };
-            look.skin
-                .iter()
-                .flat_map(|skin| skin.layers.iter().map(layer).chain(skin.texts.iter().copied().map(label)))
-                .collect()
+                put!(svg, r#"<path fill="{fill}" fill-opacity="{opacity}" d="{path}"/>"#);
+            }
+            for &middle in &skin.texts {
+                svg += &label(middle);
+            }
+            svg
         }
         Body::Figure(figure) => {
             let mut svg = format!(

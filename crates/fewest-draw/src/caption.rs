@@ -26,59 +26,14 @@ pub(super) struct Caption {
 impl Caption {
     /// `replayed` is the cost of the answer's plan. Without a report, the other claims are believed.
     pub(super) fn new(answer: &Answer, replayed: Option<Int>, report: Option<&Report>) -> Caption {
-        let holds = |claim: fn(&Report) -> &Option<Claim>| {
-            report.is_none_or(|report| claim(report).as_ref().is_some_and(|claim| claim.ruling == Ruling::Verified))
-        };
-        // A report has no claim about a cost without a plan if the checker has found such a plan itself.
-        let is_cost_doubted = report.is_some_and(|report| report.plan.is_some());
-        let cost = replayed.or_else(|| answer.cost.clone().filter(|_| !is_cost_doubted));
-        let claimed_bound =
-            answer.lower_bound.as_ref().or(answer.cost.as_ref().filter(|_| answer.status == Status::Optimal));
-        let bound = claimed_bound.filter(|_| holds(|report| &report.bound));
-        let is_impossible = answer.status == Status::Impossible && holds(|report| &report.impossible);
-        let status = match &cost {
-            Some(cost) if Some(cost) == bound => Status::Optimal,
-            Some(_) => Status::Feasible,
-            None if is_impossible => Status::Impossible,
-            None => Status::Unknown,
-        };
-
-        let amount = |number: &Int| answer.count.brief_amount(number);
-        let written = |number: &Int| brief(&decimal::written(number, answer.count.decimals()));
-        let headline = match (&cost, bound, claimed_bound) {
-            (Some(cost), None, None) => format!("Legal plan: {}", amount(cost)),
-            (Some(cost), None, Some(claimed)) => {
-                format!("Legal plan: {}; the claimed bound of {} is not verified", amount(cost), amount(claimed))
-            }
-            (None, ..) if answer.cost.is_some() => "Not verified: the answer claims a plan, and lists none".to_owned(),
-            (None, ..) if answer.status == Status::Impossible && !is_impossible => {
-                "Not verified: the answer claims that no plan exists".to_owned()
-            }
-            (None, None, _) if !is_impossible => "Unknown: no plan, and no verified bound".to_owned(),
-            _ => {
-                let (lower_bound, cost) = (bound.cloned(), cost.clone());
-                let (reason, method) = (answer.reason.clone(), answer.method.clone());
-                Answer { status, cost, lower_bound, plan: None, schedule: None, reason, method, ..*answer }.headline()
-            }
-        };
-
-        // Bare words may say anything, even beside a true claim, so the checker's own account replaces them.
-        let is_hearsay =
-            matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. } | Basic::Malformed { .. }));
-        let reason = match report.map(|report| report.impossible.as_ref().or(report.bound.as_ref())) {
-            Some(Some(claim)) if is_hearsay || claim.ruling != Ruling::Verified => {
-                format!("The checker says: {}.", claim.detail.trim_end_matches('.'))
-            }
-            Some(None) => String::new(),
-            _ => answer.reason.to_string(),
-        };
-        let mut facts = Vec::new();
-        facts.extend(cost.as_ref().map(|cost| ("Plan", written(cost))));
-        facts.extend(bound.map(|bound| ("Bound", written(bound))));
-        facts.extend(
-            cost.as_ref().zip(bound).map(|(cost, bound)| ("Gap", written(&(cost - bound)) + &share(cost, bound))),
-        );
-        Caption { status: Some(status), headline, reason, clearance: String::new(), facts }
+        let established = Established::new(answer, replayed, report);
+        Caption {
+            status: Some(established.status()),
+            headline: established.headline(answer),
+            reason: reason(answer, report),
+            clearance: String::new(),
+            facts: established.facts(answer),
+        }
     }
 
     /// A plan is replayed at the puzzle's own clearance, so that is the one which the picture keeps.
@@ -105,6 +60,106 @@ impl Caption {
             None => "plain",
         }
     }
+}
+
+/// What remains of an answer's claims when those that were not verified are taken away.
+struct Established {
+    cost: Option<Int>,
+    bound: Option<Int>,
+    is_impossible: bool,
+}
+
+impl Established {
+    fn new(answer: &Answer, replayed: Option<Int>, report: Option<&Report>) -> Established {
+        let is_verified = |claim: &Option<Claim>| claim.as_ref().is_some_and(|claim| claim.ruling == Ruling::Verified);
+        let bound_holds = report.is_none_or(|report| is_verified(&report.bound));
+        let impossibility_holds = report.is_none_or(|report| is_verified(&report.impossible));
+        // A report has no claim about a cost without a plan if the checker has found such a plan itself.
+        let is_cost_doubted = report.is_some_and(|report| report.plan.is_some());
+        let believed_cost = if is_cost_doubted { None } else { answer.cost.clone() };
+        Established {
+            cost: replayed.or(believed_cost),
+            bound: if bound_holds { claimed_bound(answer).cloned() } else { None },
+            is_impossible: answer.status == Status::Impossible && impossibility_holds,
+        }
+    }
+
+    fn status(&self) -> Status {
+        match &self.cost {
+            Some(_) if self.cost == self.bound => Status::Optimal,
+            Some(_) => Status::Feasible,
+            None if self.is_impossible => Status::Impossible,
+            None => Status::Unknown,
+        }
+    }
+
+    fn headline(&self, answer: &Answer) -> String {
+        let amount = |number: &Int| answer.count.brief_amount(number);
+        match (&self.cost, &self.bound) {
+            (Some(cost), None) => match claimed_bound(answer) {
+                None => format!("Legal plan: {}", amount(cost)),
+                Some(claimed) => {
+                    format!("Legal plan: {}; the claimed bound of {} is not verified", amount(cost), amount(claimed))
+                }
+            },
+            (None, _) if answer.cost.is_some() => "Not verified: the answer claims a plan, and lists none".to_owned(),
+            (None, _) if answer.status == Status::Impossible && !self.is_impossible => {
+                "Not verified: the answer claims that no plan exists".to_owned()
+            }
+            (None, None) if !self.is_impossible => "Unknown: no plan, and no verified bound".to_owned(),
+            _ => self.as_answer(answer).headline(),
+        }
+    }
+
+    /// The answer with these claims in place of its own, and without its moves.
+    fn as_answer(&self, answer: &Answer) -> Answer {
+        Answer {
+            status: self.status(),
+            cost: self.cost.clone(),
+            lower_bound: self.bound.clone(),
+            plan: None,
+            schedule: None,
+            reason: answer.reason.clone(),
+            method: answer.method.clone(),
+            ..*answer
+        }
+    }
+
+    fn facts(&self, answer: &Answer) -> Vec<(&'static str, String)> {
+        let written = |number: &Int| brief(&decimal::written(number, answer.count.decimals()));
+        let mut facts = Vec::new();
+        if let Some(cost) = &self.cost {
+            facts.push(("Plan", written(cost)));
+        }
+        if let Some(bound) = &self.bound {
+            facts.push(("Bound", written(bound)));
+        }
+        if let (Some(cost), Some(bound)) = (&self.cost, &self.bound) {
+            facts.push(("Gap", written(&(cost - bound)) + &share(cost, bound)));
+        }
+        facts
+    }
+}
+
+/// An answer that calls itself optimal claims its cost as a bound.
+fn claimed_bound(answer: &Answer) -> Option<&Int> {
+    match &answer.lower_bound {
+        None if answer.status == Status::Optimal => answer.cost.as_ref(),
+        stated => stated.as_ref(),
+    }
+}
+
+/// The answer's reason, if it is believed or verified, and else what the checker says of it.
+fn reason(answer: &Answer, report: Option<&Report>) -> String {
+    let Some(report) = report else { return answer.reason.to_string() };
+    let Some(claim) = report.impossible.as_ref().or(report.bound.as_ref()) else { return String::new() };
+    // Bare words may say anything, even beside a true claim, so the checker's own account replaces them.
+    let is_bare_words =
+        matches!(answer.reason.evidence, Evidence::Basic(Basic::Unstated { .. } | Basic::Malformed { .. }));
+    if is_bare_words || claim.ruling != Ruling::Verified {
+        return format!("The checker says: {}.", claim.detail.trim_end_matches('.'));
+    }
+    answer.reason.to_string()
 }
 
 /// The gap as a share of the bound, in brackets, if there is one.

@@ -10,21 +10,24 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::backdrop::Backdrop;
-use super::scene::{Scene, foreign};
+use super::scene::{Scene, mismatched_plan};
 use super::stage::{Lattice, Naming, Stage, short};
 
 /// The longest side of a grid that can be drawn on.
 const LONGEST_SKETCH: u32 = 40;
 
-/// `played` are legal moves from the start, and `offered` those that are to be shown after them.
-pub(super) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budget) -> Result<Value, Error> {
+/// The position after the legal moves `played`, with the moves that are `offered` there, as the playground reads it.
+///
+/// Its parts are styled by [`STYLE`](crate::STYLE).
+pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budget) -> Result<Value, Error> {
     let plan = Plan(Moves::Listed(played.iter().cloned().map(Entry::Move).collect()));
     // Marked cells are never folded away.
     let marks = Marks { cells: offered.iter().map(|one| one.to.clone()).collect(), ..Marks::default() };
     let mut scene = Scene::marked(puzzle, Some(&plan), None, &marks, budget)?;
     scene.marked_places.clear();
     let backdrop = Backdrop::new(&scene)?;
-    let (geometry, (places, cost)) = (&backdrop.geometry, replay(&scene));
+    let geometry = &backdrop.geometry;
+    let places = scene.ends();
     let piece = |(piece, &place): (usize, &u32)| {
         let label = scene.pieces()[piece].label;
         json!({
@@ -40,7 +43,8 @@ pub(super) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget
     let movers: FxHashMap<u32, usize> =
         places.iter().copied().zip(0..).filter(|&(place, piece)| !scene.leaves(piece, place)).collect();
     let offer = |one: &Move| {
-        let (piece, to) = (movers.get(&place_of(&one.from)?)?, place_of(&one.to)?);
+        let piece = movers.get(&place_of(&one.from)?)?;
+        let to = place_of(&one.to)?;
         Some(json!({ "piece": piece, "to": geometry.centre(to), "name": scene.stage.name(to) }))
     };
     let goal = backdrop.has_goal_board().then(|| {
@@ -54,28 +58,31 @@ pub(super) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget
         "rings": backdrop.goal_rings(),
         "goal": goal,
         "pieces": places.iter().enumerate().map(piece).collect::<Vec<_>>(),
-        "moves": offered.iter().map(offer).collect::<Option<Vec<_>>>().ok_or_else(foreign)?,
-        "cost": decimal::written(&cost.into(), scene.setting.count.decimals()),
+        "moves": offered.iter().map(offer).collect::<Option<Vec<_>>>().ok_or_else(mismatched_plan)?,
+        "cost": decimal::written(&cost(&scene).into(), scene.setting.count.decimals()),
         "count": scene.setting.count,
         "sketch": sketch(puzzle, &scene),
     }))
 }
 
-/// Where the pieces stand after the scene's hops, and what those cost.
-fn replay(scene: &Scene) -> (Vec<u32>, u64) {
-    let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
-    let (mut cost, mut last) = (0, None);
-    for (index, hop) in scene.film.hops.iter().enumerate() {
-        let from = std::mem::replace(&mut places[hop.piece as usize], hop.to);
+/// What the scene's hops cost.
+fn cost(scene: &Scene) -> u64 {
+    let mut places = scene.starts();
+    let mut cost = 0;
+    let mut last_mover = None;
+    for (index, hop) in scene.animation.hops.iter().enumerate() {
+        let from = places[hop.piece as usize];
         cost += match (scene.setting.count, &scene.stage) {
             (Count::Length, Stage::Graph(network)) => {
                 scene.lane(index).map_or(network.cost(from, hop.to), |lane| lane.cost)
             }
-            (Count::Runs, _) => u64::from(last.replace(hop.piece) != Some(hop.piece)),
+            (Count::Runs, _) => u64::from(last_mover != Some(hop.piece)),
             (Count::Moves | Count::Length, _) => 1,
         };
+        places[hop.piece as usize] = hop.to;
+        last_mover = Some(hop.piece);
     }
-    (places, cost)
+    cost
 }
 
 /// Finds the place of a cell.
@@ -104,8 +111,12 @@ fn finder(stage: &Stage) -> impl Fn(&Cell) -> Option<u32> {
 /// whole. The goal is left out unless it does no more than fix some pieces.
 fn sketch(puzzle: &Puzzle, scene: &Scene) -> Option<Value> {
     let Stage::Lattice(lattice) = &scene.stage else { return None };
-    let (width, height) = (lattice.width(), lattice.height());
-    let is_bounded = !matches!(&puzzle.0, Layout::Open(open) if !matches!(open.space, Space::Rectangle { .. }));
+    let width = lattice.width();
+    let height = lattice.height();
+    let is_bounded = match &puzzle.0 {
+        Layout::Finite(_) => true,
+        Layout::Open(open) => matches!(open.space, Space::Rectangle { .. }),
+    };
     if !is_bounded || lattice.has_folds() || width.max(height) > LONGEST_SKETCH {
         return None;
     }
@@ -114,12 +125,15 @@ fn sketch(puzzle: &Puzzle, scene: &Scene) -> Option<Value> {
             .map(|place| if lattice.is_wall(place % width, place / width) { "#" } else { "." })
             .collect();
         for (index, piece) in scene.pieces().iter().enumerate() {
-            let body = place_of(index).into_iter().flat_map(|place| scene.body(piece.label, place));
-            body.for_each(|place| marks[place as usize] = scene.setting.name(piece.label));
+            let Some(first) = place_of(index) else { continue };
+            for place in scene.body(piece.label, first) {
+                marks[place as usize] = scene.setting.name(piece.label);
+            }
         }
         marks.chunks(width as usize).map(<[_]>::to_vec).collect::<Vec<_>>()
     };
-    let is_plain = puzzle.choices() == 0 && scene.pieces().iter().all(|piece| !is_confined(scene, &piece.goal));
+    let has_zones = scene.pieces().iter().any(|piece| matches!(piece.goal, Target::Within(_)));
+    let is_plain = puzzle.choices() == 0 && !has_zones && scene.exits.is_empty();
     Some(json!({
         "start": marks(&|piece| Some(scene.pieces()[piece].start)),
         "goal": is_plain.then(|| marks(&|piece| scene.pieces()[piece].goal.fixed().copied())),
@@ -128,12 +142,7 @@ fn sketch(puzzle: &Puzzle, scene: &Scene) -> Option<Value> {
     }))
 }
 
-fn is_confined(scene: &Scene, goal: &Target<u32>) -> bool {
-    matches!(goal, Target::Within(_)) || !scene.exits.is_empty()
-}
-
 fn thin_walls(lattice: &Lattice) -> Vec<[(u32, u32); 2]> {
-    let walls =
-        lattice.walls.iter().flat_map(|grid| grid.thin_walls().map(|sides| sides.map(|side| grid.coordinates(side))));
-    walls.collect()
+    let Some(grid) = &lattice.walls else { return Vec::new() };
+    grid.thin_walls().map(|sides| sides.map(|side| grid.coordinates(side))).collect()
 }

@@ -28,6 +28,31 @@ pub(super) struct Findings {
     pub(super) report: Vec<Section>,
 }
 
+/// The fields of an inspection are open to change, so a name may be no cell.
+fn find_place(inspection: &Inspection, cell: &Cell) -> Option<u32> {
+    let board = &inspection.puzzle().board;
+    board.find(cell).ok().map(|cell| place_of(board, cell))
+}
+
+/// A place that is cut off in one way for some vehicles, and in another for others, counts as an island.
+fn cutoffs(inspection: &Inspection) -> BTreeMap<u32, Cutoff> {
+    let mut cutoffs = BTreeMap::new();
+    for part in inspection.reach.iter().flat_map(|reach| &reach.parts) {
+        let cutoff = match (part.can_be_reached, part.can_be_left) {
+            (true, _) => Cutoff::Trap,
+            (false, true) => Cutoff::Unreached,
+            (false, false) => Cutoff::Island,
+        };
+        for place in part.cells.iter().filter_map(|cell| find_place(inspection, cell)) {
+            let known = cutoffs.entry(place).or_insert(cutoff);
+            if *known != cutoff {
+                *known = Cutoff::Island;
+            }
+        }
+    }
+    cutoffs
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cutoff {
     /// No way leads in.
@@ -53,33 +78,19 @@ impl Cutoff {
 impl Findings {
     pub(super) fn new(inspection: &Inspection) -> Findings {
         let board = &inspection.puzzle().board;
-        // The fields of an inspection are open to change, so a name may be no cell.
-        let place = |cell: &Cell| board.find(cell).ok().map(|cell| place_of(board, cell));
-        let mut cutoffs = BTreeMap::new();
-        for part in inspection.reach.iter().flat_map(|reach| &reach.parts) {
-            let cutoff = match (part.can_be_reached, part.can_be_left) {
-                (true, _) => Cutoff::Trap,
-                (false, true) => Cutoff::Unreached,
-                (false, false) => Cutoff::Island,
-            };
-            for place in part.cells.iter().filter_map(place) {
-                let known = cutoffs.entry(place).or_insert(cutoff);
-                if *known != cutoff {
-                    *known = Cutoff::Island;
-                }
-            }
-        }
+        let place = |cell: &Cell| find_place(inspection, cell);
         let no_return = inspection.reach.iter().flat_map(|reach| &reach.no_return);
         let near = inspection.near_cells.iter().flat_map(|pair| &pair.cells);
         let blocking = inspection.blockers().into_iter().map(|blocked| &blocked[0].cell);
         let meeting = |pair: &NearLanes| {
             let level = |cell: &Cell| Some(board.network()?.level(place(cell)?));
             let [one, other] = pair.lanes.each_ref().map(|lane| [level(&lane.from), level(&lane.to)]);
-            Some((one.into_iter().find(|level| other.contains(level))??, pair.at))
+            let shared_level = one.into_iter().find(|level| other.contains(level)).flatten()?;
+            Some((shared_level, pair.at))
         };
         Findings {
             dead_ends: inspection.dead_ends.iter().filter_map(|end| place(&end.cell)).collect(),
-            cutoffs,
+            cutoffs: cutoffs(inspection),
             is_for_some: inspection.reach.windows(2).any(|pair| pair[0].parts != pair[1].parts),
             no_return: no_return.filter_map(|[from, to]| Some([place(from)?, place(to)?])).collect(),
             tight: near.chain(blocking).filter_map(place).collect(),
@@ -105,12 +116,17 @@ impl Findings {
 
     /// The marks on a grid, as SVG.
     pub(super) fn on_grid(&self, geometry: &Geometry, legend: &mut Legend) -> String {
+        self.cutoff_patches(geometry, legend) + &self.dead_end_dots(geometry, legend)
+    }
+
+    fn cutoff_patches(&self, geometry: &Geometry, legend: &mut Legend) -> String {
         let mut svg = String::new();
         for cutoff in Cutoff::ALL {
-            let places: Vec<[i64; 2]> = self.cells_with(cutoff).map(|place| geometry.centre(place)).collect();
+            let centres: Vec<[i64; 2]> = self.cells_with(cutoff).map(|place| geometry.centre(place)).collect();
             let mut path = String::new();
-            for stretch in places.chunk_by(|&[x, y], &next| next == [x + CELL, y]) {
-                let ([x, y], width) = (stretch[0], stretch.len() as i64 * CELL);
+            for stretch in centres.chunk_by(|&[x, y], &next| next == [x + CELL, y]) {
+                let [x, y] = stretch[0];
+                let width = stretch.len() as i64 * CELL;
                 put!(path, "M{} {}h{width}v{CELL}h-{width}z", x - CELL / 2, y - CELL / 2);
             }
             if !path.is_empty() {
@@ -119,13 +135,20 @@ impl Findings {
                 legend.add(&format!(r#"<path class="patch {class}" d="M-18-18h36v36h-36z"/>"#), &self.meaning(cutoff));
             }
         }
-        if !self.dead_ends.is_empty() {
-            let dots = self.dead_ends.iter().map(|&place| geometry.centre(place)).map(|[x, y]| format!("M{x} {y}h.1"));
-            // On a large map a dot of a cell's size would not be found, unless there are many.
-            let room = geometry.view[2].max(geometry.view[3]) / (self.dead_ends.len() as i64).isqrt().max(24) / 5;
-            put!(svg, r#"<path class="end-cell" stroke-width="{}" d="{}"/>"#, room.max(50), dots.collect::<String>());
-            legend.add(r#"<path class="end-cell" stroke-width="26" d="M0 0h.1"/>"#, "Dead end");
-        }
         svg
+    }
+
+    fn dead_end_dots(&self, geometry: &Geometry, legend: &mut Legend) -> String {
+        if self.dead_ends.is_empty() {
+            return String::new();
+        }
+        legend.add(r#"<path class="end-cell" stroke-width="26" d="M0 0h.1"/>"#, "Dead end");
+        let centres = self.dead_ends.iter().map(|&place| geometry.centre(place));
+        let dots: String = centres.map(|[x, y]| format!("M{x} {y}h.1")).collect();
+        // On a large map a dot of a cell's size would not be found, unless there are many.
+        let [.., width, height] = geometry.view;
+        let dots_across = (self.dead_ends.len() as i64).isqrt().max(24);
+        let diameter = (width.max(height) / dots_across / 5).max(CELL / 2);
+        format!(r#"<path class="end-cell" stroke-width="{diameter}" d="{dots}"/>"#)
     }
 }

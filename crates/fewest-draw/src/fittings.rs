@@ -15,13 +15,12 @@ const SIDES: [Offset; 4] = [(0, 1), (1, 0), (-1, 0), (0, -1)];
 
 /// The frame and the floor under the cells.
 pub(super) fn tray(scene: &Scene, lattice: &Lattice) -> String {
-    let (width, height) = (lattice.width(), lattice.height());
-    let all = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let cells: Vec<Offset> = all.filter(|&(x, y)| !lattice.is_wall(x, y)).map(|(x, y)| (x as i32, y as i32)).collect();
-    let [across, down] = [width, height].map(|side| i64::from(side) * CELL + 2 * RIM);
-    let stuff = if scene.looks.iter().any(|look| look.body == Body::Block) { "wood" } else { "slate" };
+    let open = lattice.squares().filter(|&(x, y)| !lattice.is_wall(x, y));
+    let cells: Vec<Offset> = open.map(|(x, y)| (x as i32, y as i32)).collect();
+    let [across, down] = [lattice.width(), lattice.height()].map(|side| i64::from(side) * CELL + 2 * RIM);
+    let material = if scene.looks.iter().any(|look| look.body == Body::Block) { "wood" } else { "slate" };
     format!(
-        r#"<rect class="tray {stuff}" x="-{RIM}" y="-{RIM}" width="{across}" height="{down}" rx="26"/><path class="bed" transform="translate(50 50)" d="{}"/>"#,
+        r#"<rect class="tray {material}" x="-{RIM}" y="-{RIM}" width="{across}" height="{down}" rx="26"/><path class="bed" transform="translate(50 50)" d="{}"/>"#,
         outline(&cells, [-3; 4], 13)
     )
 }
@@ -31,7 +30,8 @@ pub(super) fn fittings(scene: &Scene, geometry: &Geometry) -> String {
     let mut svg = String::new();
     for (places, label) in &scene.exits {
         let colour = scene.looks[*label as usize].colour;
-        let (mut pads, mut arrows) = (String::new(), String::new());
+        let mut pads = String::new();
+        let mut arrows = String::new();
         for &place in places {
             let centre = geometry.mark_centre(place);
             pads += &if let Stage::Graph(_) = scene.stage { ring(centre, 45) } else { square(centre, 46) };
@@ -52,32 +52,44 @@ pub(super) fn fittings(scene: &Scene, geometry: &Geometry) -> String {
 fn ways_out(scene: &Scene, place: u32) -> impl Iterator<Item = Offset> {
     SIDES.into_iter().filter(move |&(dx, dy)| {
         let Stage::Lattice(lattice) = &scene.stage else { return false };
-        let (width, height) = (lattice.width(), lattice.height());
-        let is_inside =
-            (place % width).wrapping_add_signed(dx) < width && (place / width).wrapping_add_signed(dy) < height;
-        !is_inside && if dx == 0 { height > 1 } else { width > 1 }
+        let width = lattice.width();
+        let height = lattice.height();
+        let next_x = (place % width).wrapping_add_signed(dx);
+        let next_y = (place / width).wrapping_add_signed(dy);
+        let is_outside = next_x >= width || next_y >= height;
+        // A single row or column is left only by its ends.
+        let length_that_way = if dx == 0 { height } else { width };
+        is_outside && length_that_way > 1
     })
 }
 
 /// Where one block alone has a goal, and that lies at one edge, the tray has a gate there, as the toys do.
 fn home_gate(scene: &Scene, geometry: &Geometry) -> String {
-    let mut homing = scene.pieces().iter().filter_map(|piece| Some((piece.label, *piece.goal.fixed()?)));
-    let (Some((label, goal)), None, true) = (homing.next(), homing.next(), scene.setting.blocks) else {
+    let has_one_goal = scene.goals.shown.len() == 1 && scene.goals.shown[0].places == 1;
+    if !scene.setting.blocks || !has_one_goal {
         return String::new();
-    };
+    }
+    let goals: Vec<(u32, u32)> =
+        scene.pieces().iter().filter_map(|piece| Some((piece.label, *piece.goal.fixed()?))).collect();
+    let [(label, goal)] = goals[..] else { return String::new() };
     let motions = scene.setting.rule(label).motions();
-    let doors = scene.body(label, goal).flat_map(|place| ways_out(scene, place).map(move |way| (place, way)));
-    let doors: Vec<_> = doors.filter(|(_, way)| motions.iter().any(|motion| (motion.dx, motion.dy) == *way)).collect();
-    let is_one_gate = scene.goals.shown.len() == 1
-        && scene.goals.shown[0].places == 1
-        && doors.iter().all(|door| door.1 == doors[0].1);
-    gates(geometry, doors.into_iter().filter(|_| is_one_gate), label, scene)
+    let can_go = |way: &Offset| motions.iter().any(|motion| (motion.dx, motion.dy) == *way);
+    let mut doors = Vec::new();
+    for place in scene.body(label, goal) {
+        doors.extend(ways_out(scene, place).filter(can_go).map(|way| (place, way)));
+    }
+    let is_at_one_edge = doors.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    if is_at_one_edge { gates(geometry, doors.into_iter(), label, scene) } else { String::new() }
 }
 
 /// A piece of the rim in a label's colour beyond each of these places, which pieces never hide.
 fn gates(geometry: &Geometry, doors: impl Iterator<Item = (u32, Offset)>, label: u32, scene: &Scene) -> String {
-    let (mut bars, mut arrows) = (String::new(), String::new());
-    for (place, (dx, dy)) in doors.filter(|_| geometry.has_tray) {
+    if !geometry.has_tray {
+        return String::new();
+    }
+    let mut bars = String::new();
+    let mut arrows = String::new();
+    for (place, (dx, dy)) in doors {
         let [x, y] = geometry.centre(place);
         let [dx, dy] = [dx, dy].map(i64::from);
         let [x, y] = [x + dx * (CELL + RIM + 3) / 2, y + dy * (CELL + RIM + 3) / 2];
@@ -94,7 +106,8 @@ fn gates(geometry: &Geometry, doors: impl Iterator<Item = (u32, Offset)>, label:
 /// A `>` whose tip is `ahead` of a point.
 pub(super) fn chevron([x, y]: [i64; 2], (dx, dy): Offset, ahead: i64, size: i64) -> String {
     let [dx, dy] = [dx, dy].map(i64::from);
-    let (x, y) = (x + dx * (ahead + size / 3), y + dy * (ahead + size / 3));
+    let reach = ahead + size / 3;
+    let [x, y] = [x + dx * reach, y + dy * reach];
     let wing = |side: i64| format!("{} {}", x - (dx + side * dy) * size, y - (dy + side * dx) * size);
     format!("M{}L{x} {y}L{}", wing(1), wing(-1))
 }

@@ -17,11 +17,11 @@ use rustc_hash::FxHashMap;
 
 use super::goals::Goals;
 use super::markup::grouped;
-use super::scene::{Film, Hop, Scene, Trip, check_length, foreign};
+use super::scene::{Animation, Hop, PieceTotals, Scene, check_length, mismatched_plan};
 use super::stage::{Lattice, Naming, Stage, check_side, short, too_large};
 
 /// A repeat of up to this many rounds is played in full.
-const MOST_ROUNDS: i64 = 5;
+pub(super) const MOST_ROUNDS: i64 = 5;
 /// An axis of up to this length is never folded.
 const LONGEST_UNFOLDED: i64 = 40;
 /// On a longer one, a gap of more cells than this is.
@@ -38,16 +38,13 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     }
     let find = |cells: &Vec<Cell>| cells.iter().filter_map(|cell| puzzle.space.find(cell).ok()).collect::<Vec<_>>();
     let marked = [&marks.pieces, &marks.cells].map(find);
+    let ends: Vec<Point> = walk.pieces.iter().map(|piece| piece.point.clone()).collect();
+    let goals = Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, &ends, |_| false, |_| None::<()>);
 
-    let mut shown: Vec<Point> = walk.hops.iter().map(|(_, to, _)| to.clone()).chain(marked.concat()).collect();
-    let ends: Vec<Point> = walk.pieces.iter().map(|(end, _)| end.clone()).collect();
-    let goals =
-        Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, (&ends, |_: &Point| false), |_| None::<()>);
-    goals.renumbered(|point| {
-        shown.push(point.clone());
-        Some(())
-    });
-    check_digits(shown.iter().map(Point::heap_bytes).sum())?;
+    let mut shown: Vec<&Point> = walk.landings.iter().map(|landing| &landing.to).collect();
+    shown.extend(marked.iter().flatten());
+    shown.extend(goals.cells());
+    check_digits(shown.iter().map(|point| point.heap_bytes()).sum())?;
     let (width, height) = match &puzzle.space {
         Space::Rectangle { width, height } => (Some(width), Some(height)),
         Space::Line => (None, Some(&Int::ONE)),
@@ -57,18 +54,13 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let rows = Axis::new(shown.iter().map(|point| &point.y), height)?;
     let place = |point: &Point| rows.places[&point.y] * columns.names.len() as u32 + columns.places[&point.x];
 
-    let goals = goals.renumbered(|point| Some(place(point))).ok_or_else(foreign)?;
-    let hops = walk.hops.iter().map(|&(piece, ref to, frame)| Hop { piece, to: place(to), frame }).collect();
+    let goals = goals.renumbered(|point| Some(place(point))).ok_or_else(mismatched_plan)?;
     let marked = marked.map(|points| points.iter().map(place).collect());
-    let trips = if plan.is_some() { walk.trips() } else { Vec::new() };
-    let total = short(&walk.moves);
-    let caption = |(moves, note): &(String, String)| grouped(&format!("Move {moves} of {total}{note}"));
-    let (captions, outline) =
-        if walk.has_repeats { (walk.captions.iter().map(caption).collect(), walk.outline) } else { Default::default() };
+    let totals = if plan.is_some() { walk.totals() } else { Vec::new() };
+    let animation = Animation { totals, ..walk.into_animation(place) };
     let naming = if puzzle.space == Space::Line { Naming::Line } else { Naming::Points };
     let stage = Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None });
-    let film = Film { hops, skips: walk.skips, skipped: walk.skipped, captions, outline, trips, ..Film::default() };
-    Ok(Scene::staged(stage, &puzzle.setting, goals, film, marked))
+    Ok(Scene::staged(stage, &puzzle.setting, goals, animation, marked))
 }
 
 fn check_digits(bytes: usize) -> Result<(), Error> {
@@ -86,8 +78,11 @@ impl Axis {
     fn new<'a>(shown: impl Iterator<Item = &'a Int>, length: Option<&Int>) -> Result<Axis, Error> {
         let mut kept: BTreeSet<Int> = shown.cloned().collect();
         check_side(kept.len())?;
-        let (low, high) = (kept.first().unwrap_or(&Int::ZERO), kept.last().unwrap_or(&Int::ZERO));
-        let (low, high) = length.map_or_else(|| (low - 1, high + 1), |length| (Int::ZERO, length - 1));
+        // An endless axis shows one cell beyond each end of what is kept.
+        let (low, high) = match length {
+            Some(length) => (Int::ZERO, length - 1),
+            None => (kept.first().unwrap_or(&Int::ZERO) - 1, kept.last().unwrap_or(&Int::ZERO) + 1),
+        };
         let may_fold = &high - &low > LONGEST_UNFOLDED;
         kept.extend([low, high]);
         let mut axis = Axis { names: Vec::new(), places: FxHashMap::default() };
@@ -96,7 +91,11 @@ impl Axis {
             if let Some(previous) = &previous {
                 let gap = &coordinate - previous - 1;
                 match gap.to_i64().filter(|&gap| !may_fold || gap <= WIDEST_GAP) {
-                    Some(gap) => (1..=gap).for_each(|offset| axis.push(previous + offset)),
+                    Some(gap) => {
+                        for offset in 1..=gap {
+                            axis.push(previous + offset);
+                        }
+                    }
                     // A fold has the parity of what it hides, so that a chessboard's colours stay true.
                     None => axis.names.resize(axis.names.len() + if gap.is_odd() { 1 } else { 2 }, None),
                 }
@@ -104,7 +103,8 @@ impl Axis {
             axis.push(coordinate.clone());
             previous = Some(coordinate);
         }
-        check_side(axis.names.len()).map(|()| axis)
+        check_side(axis.names.len())?;
+        Ok(axis)
     }
 
     fn push(&mut self, coordinate: Int) {
@@ -113,14 +113,26 @@ impl Axis {
     }
 }
 
+/// Where a piece stands, and its moves so far.
+struct PieceState {
+    point: Point,
+    moves: Int,
+}
+
+/// A hop to a point that has no place on the stage yet.
+struct Landing {
+    piece: u32,
+    to: Point,
+    frame: u32,
+}
+
 /// Follows a legal plan, and notes the frames that show it.
 struct Walk<'a> {
     puzzle: &'a Open,
     occupants: FxHashMap<Point, u32>,
-    /// By piece: where it stands, and its moves so far.
-    pieces: Vec<(Point, Int)>,
+    pieces: Vec<PieceState>,
     moves: Int,
-    hops: Vec<(u32, Point, u32)>,
+    landings: Vec<Landing>,
     digit_bytes: usize,
     skips: Vec<u32>,
     skipped: Vec<String>,
@@ -136,9 +148,9 @@ impl<'a> Walk<'a> {
         Walk {
             puzzle,
             occupants: starts().zip(0..).collect(),
-            pieces: starts().map(|start| (start, Int::ZERO)).collect(),
+            pieces: starts().map(|point| PieceState { point, moves: Int::ZERO }).collect(),
             moves: Int::ZERO,
-            hops: Vec::new(),
+            landings: Vec::new(),
             digit_bytes: 0,
             skips: Vec::new(),
             skipped: Vec::new(),
@@ -160,7 +172,8 @@ impl<'a> Walk<'a> {
                 self.repeat(repeat)?;
                 let moves: Vec<String> = repeat.moves.iter().take(4).map(route).collect();
                 let more = if repeat.moves.len() > moves.len() { ", …" } else { "" };
-                let (times, shift) = (grouped(&short(&repeat.times)), brief(&repeat.shift.to_string()));
+                let times = grouped(&short(&repeat.times));
+                let shift = brief(&repeat.shift.to_string());
                 format!("repeat {times} times, shifting by {shift}: {}{more}", moves.join(", "))
             }
         };
@@ -171,25 +184,32 @@ impl<'a> Walk<'a> {
     fn repeat(&mut self, Repeat { times, shift, moves }: &Repeat) -> Result<(), Error> {
         self.has_repeats = true;
         let space = if self.puzzle.space == Space::Line { Space::Line } else { Space::Plane };
-        let shift = space.find(shift).map_err(|_| foreign())?;
+        let shift = space.find(shift).map_err(|_| mismatched_plan())?;
         let round = |walk: &mut Walk<'_>, number: Int| {
-            let (note, offset) =
-                (format!(", round {} of {}", short(&number), short(times)), shift.times(&(number - 1)));
+            let note = format!(", round {} of {}", short(&number), short(times));
+            let offset = shift.times(&(number - 1));
             moves.iter().map(|one| walk.play(one, &offset, &note)).collect::<Result<Vec<u32>, Error>>()
         };
         if let Some(times) = times.to_i64().filter(|&times| times <= MOST_ROUNDS) {
-            return (1..=times).try_for_each(|number| round(self, number.into()).map(drop));
+            for number in 1..=times {
+                round(self, number.into())?;
+            }
+            return Ok(());
         }
         round(self, Int::ONE)?;
         let movers = round(self, 2.into())?;
-        self.skip(movers, &(times - 3), &shift)?;
-        round(self, times.clone()).map(drop)
+        let middle_rounds = times - 3;
+        self.skip(movers, &middle_rounds, &shift)?;
+        round(self, times.clone())?;
+        Ok(())
     }
 
     fn play(&mut self, one: &Move, offset: &Point, note: &str) -> Result<u32, Error> {
-        let find = |cell: &Cell| self.puzzle.space.find(cell).map(|point| point.plus(offset)).map_err(|_| foreign());
-        let (from, to) = (find(&one.from)?, find(&one.to)?);
-        let piece = self.occupants.remove(&from).ok_or_else(foreign)?;
+        let find =
+            |cell: &Cell| self.puzzle.space.find(cell).map(|point| point.plus(offset)).map_err(|_| mismatched_plan());
+        let from = find(&one.from)?;
+        let to = find(&one.to)?;
+        let piece = self.occupants.remove(&from).ok_or_else(mismatched_plan)?;
         self.count(piece, &Int::ONE);
         self.land(piece, to)?;
         self.captions.push((short(&self.moves), note.to_owned()));
@@ -198,12 +218,17 @@ impl<'a> Walk<'a> {
 
     /// `movers` has the piece of each move of a round.
     fn skip(&mut self, mut movers: Vec<u32>, rounds: &Int, shift: &Point) -> Result<(), Error> {
-        movers.iter().for_each(|&piece| self.count(piece, rounds));
+        for &piece in &movers {
+            self.count(piece, rounds);
+        }
         movers.sort_unstable();
         movers.dedup();
-        movers.iter().for_each(|&piece| _ = self.occupants.remove(&self.pieces[piece as usize].0));
+        // All leave before any lands, since one may land where another stood.
         for &piece in &movers {
-            self.land(piece, self.pieces[piece as usize].0.plus(&shift.times(rounds)))?;
+            self.occupants.remove(&self.pieces[piece as usize].point);
+        }
+        for &piece in &movers {
+            self.land(piece, self.pieces[piece as usize].point.plus(&shift.times(rounds)))?;
         }
         if !movers.is_empty() {
             let skipped = counted(grouped(&short(rounds)), "more round");
@@ -215,8 +240,9 @@ impl<'a> Walk<'a> {
     }
 
     fn count(&mut self, piece: u32, moves: &Int) {
-        let (_, own) = &mut self.pieces[piece as usize];
-        (*own, self.moves) = (&*own + moves, &self.moves + moves);
+        let state = &mut self.pieces[piece as usize];
+        state.moves = &state.moves + moves;
+        self.moves = &self.moves + moves;
     }
 
     /// Puts a piece down in the frame that comes next.
@@ -224,24 +250,41 @@ impl<'a> Walk<'a> {
         self.digit_bytes += to.heap_bytes() + self.moves.heap_bytes();
         check_digits(self.digit_bytes)?;
         self.occupants.insert(to.clone(), piece);
-        self.pieces[piece as usize].0 = to.clone();
-        self.hops.push((piece, to, self.captions.len() as u32 + 1));
-        check_length(self.hops.len())
+        self.pieces[piece as usize].point = to.clone();
+        self.landings.push(Landing { piece, to, frame: self.captions.len() as u32 + 1 });
+        check_length(self.landings.len())
     }
 
-    fn trips(&self) -> Vec<Trip> {
-        let trip = |(piece, (end, moves)): (usize, &(Point, Int))| {
-            let alone = if piece < MOST_DETOURS { self.alone(piece, end) } else { None };
-            Trip { moves: grouped(&short(moves)), detour: alone.map(|alone| grouped(&short(&(moves - alone)))) }
+    fn totals(&self) -> Vec<PieceTotals> {
+        let totals = |(piece, PieceState { point, moves }): (usize, &PieceState)| {
+            let alone = if piece < MOST_DETOURS { self.alone(piece, point) } else { None };
+            PieceTotals { moves: grouped(&short(moves)), detour: alone.map(|alone| grouped(&short(&(moves - alone)))) }
         };
-        self.pieces.iter().enumerate().map(trip).collect()
+        self.pieces.iter().enumerate().map(totals).collect()
+    }
+
+    fn into_animation(self, place: impl Fn(&Point) -> u32) -> Animation {
+        let hop = |landing: &Landing| Hop { piece: landing.piece, to: place(&landing.to), frame: landing.frame };
+        let hops = self.landings.iter().map(hop).collect();
+        let mut animation = Animation { hops, skips: self.skips, skipped: self.skipped, ..Animation::default() };
+        if self.has_repeats {
+            let total = short(&self.moves);
+            let caption = |(moves, note): &(String, String)| grouped(&format!("Move {moves} of {total}{note}"));
+            animation.captions = self.captions.iter().map(caption).collect();
+            animation.outline = self.outline;
+        }
+        animation
     }
 
     /// The moves that the piece would need to get to `end` on the empty board, where a formula gives them.
     fn alone(&self, piece: usize, end: &Point) -> Option<Int> {
-        let (Open { setting, space, .. }, piece) = (self.puzzle, &self.puzzle.pieces[piece]);
+        let Open { setting, space, pieces, .. } = self.puzzle;
+        let piece = &pieces[piece];
         let rule = setting.rule(piece.label);
-        rule.name().filter(|name| !matches!(name, Named::Glide | Named::Jump | Named::Mirror))?;
+        let needs_others = matches!(rule.name()?, Named::Glide | Named::Jump | Named::Mirror);
+        if needs_others {
+            return None;
+        }
         let mut setup = Setup::new(Board(Shape::Open(space.clone())));
         setup.rule(rule.clone()).piece("alone", space.name(&piece.start), space.name(end));
         by_formula(&setup.build().ok()?, false).filter(|found| found.is_settled())?.cost

@@ -21,6 +21,8 @@ const MOST_BENDS: usize = 2_000_000;
 const MOST_TAGGED: usize = 60;
 /// How far above a row's middle the arc over skipped rounds rises.
 pub(super) const SKIP_HEIGHT: i64 = 190;
+/// The same for the arc of one leap.
+pub(super) const ARC_HEIGHT: i64 = 90;
 
 pub(super) struct Geometry {
     /// Of a lattice; 0 for a graph.
@@ -51,7 +53,8 @@ impl Geometry {
         if network.names.len() > MOST_VERTICES || network.graph.edges().nth(MOST_EDGES).is_some() {
             return Err(too_large(format!("a picture holds a graph of {MOST_VERTICES} cells and {MOST_EDGES} edges")));
         }
-        if network.table.iter().flat_map(|table| table.all()).map(|lane| lane.via.len()).sum::<usize>() > MOST_BENDS {
+        let bends: usize = network.table.iter().flat_map(|table| table.all()).map(|lane| lane.via.len()).sum();
+        if bends > MOST_BENDS {
             return Err(too_large(format!("a picture holds curves of {MOST_BENDS} points")));
         }
         Ok(Geometry::of_graph(scene, network))
@@ -77,7 +80,8 @@ impl Geometry {
             bounds.high.y = bounds.high.y.max(words.bounds.high.y + SCALE_BAR);
         }
         let bounds = bounds.padded(MARGIN);
-        let ([left, top], [width, height]) = (chart.on_stage(bounds.low), chart.on_stage(bounds.size()));
+        let [left, top] = chart.on_stage(bounds.low);
+        let [width, height] = chart.on_stage(bounds.size());
         Geometry {
             width: 0,
             centres: chart.spots.iter().map(|&spot| chart.on_stage(spot)).collect(),
@@ -94,7 +98,8 @@ impl Geometry {
 
     fn of_lattice(scene: &Scene, lattice: &Lattice) -> Geometry {
         const MOST_RULED: u32 = 26;
-        let (width, height) = (lattice.width(), lattice.height());
+        let width = lattice.width();
+        let height = lattice.height();
         let is_toy = scene.setting.blocks || lattice.has_thin_walls() || !scene.exits.is_empty();
         let has_tray = is_toy && (width * height) as usize <= MOST_SQUARES && scene.setting.map_name.is_none();
         let padding = if has_tray { RIM + 8 } else { 14 };
@@ -104,7 +109,7 @@ impl Geometry {
         let below = if has_rulers { 22 + ruler_size(lattice) } else { 0 };
         let above = match height {
             1 if lattice.has_folds() => SKIP_HEIGHT + 20,
-            1 if !scene.setting.blocks => 90,
+            1 if !scene.setting.blocks => ARC_HEIGHT,
             _ if lattice.has_folds() => 60,
             _ => 0,
         };
@@ -148,10 +153,16 @@ impl Geometry {
     }
 
     pub(super) fn enlarged(&self, marks: String) -> String {
-        match self.mark_scale == 1.0 || marks.is_empty() {
-            true => marks,
-            false => format!(r#"<g transform="scale({})">{marks}</g>"#, self.mark_scale),
+        if self.mark_scale == 1.0 || marks.is_empty() {
+            return marks;
         }
+        format!(r#"<g transform="scale({})">{marks}</g>"#, self.mark_scale)
+    }
+
+    /// Whether all that is drawn is more than twice as wide as it is high.
+    pub(super) fn is_flat(&self) -> bool {
+        let [.., width, height] = self.view;
+        width > 2 * height
     }
 
     pub(super) fn view_box(&self) -> String {
@@ -159,13 +170,16 @@ impl Geometry {
     }
 }
 
-fn longest(names: &[Option<String>]) -> usize {
+/// The columns that the longest of these names takes.
+pub(super) fn longest(names: &[Option<String>]) -> usize {
     names.iter().flatten().map(|name| name.width()).max().unwrap_or(0)
 }
 
 /// The size of the names of columns and rows. A long board is seen from afar, so its names are larger.
 pub(super) fn ruler_size(lattice: &Lattice) -> i64 {
-    (15 + i64::from(lattice.width().max(lattice.height()))).min(if lattice.naming == Naming::Line { 42 } else { 33 })
+    let longest_side = i64::from(lattice.width().max(lattice.height()));
+    let largest = if lattice.naming == Naming::Line { 42 } else { 33 };
+    (15 + longest_side).min(largest)
 }
 
 /// The width of so many characters of this size, near enough.

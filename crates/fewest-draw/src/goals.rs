@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use fewest_model::puzzle::{Choice, Piece, Setting, misplaced, renumber};
-use rustc_hash::FxHashMap;
+use fewest_model::puzzle::{Choice, Piece, Setting, Target, misplaced, renumber};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// More boards than these would be too small to read.
 const MOST_SHOWN: usize = 9;
@@ -31,7 +31,11 @@ pub(super) struct Goals<C> {
 impl<C: Clone + Ord> Goals<C> {
     /// For a board without pieces.
     pub(super) fn none() -> Goals<C> {
-        Goals { shown: vec![Shown { pieces: Vec::new(), empty: Vec::new(), places: 1 }], total: 1, all: 1 }
+        Goals::single(Vec::new())
+    }
+
+    fn single(pieces: Vec<Piece<C>>) -> Goals<C> {
+        Goals { shown: vec![Shown { pieces, empty: Vec::new(), places: 1 }], total: 1, all: 1 }
     }
 
     /// `ends` are the pieces' cells after the plan, and `covers` says whether any piece then covers a cell.
@@ -40,47 +44,73 @@ impl<C: Clone + Ord> Goals<C> {
         setting: &Setting,
         pieces: &[Piece<C>],
         choices: &[Choice<C>],
-        (ends, covers): (&[C], impl Fn(&C) -> bool),
+        ends: &[C],
+        covers: impl Fn(&C) -> bool,
         pattern: impl Fn(&Choice<C>) -> Option<K>,
     ) -> Goals<C> {
         if choices.is_empty() {
-            return Goals {
-                shown: vec![Shown { pieces: pieces.to_vec(), empty: Vec::new(), places: 1 }],
-                total: 1,
-                all: 1,
-            };
+            return Goals::single(pieces.to_vec());
         }
         let is_met = |choice: &Choice<C>| {
             misplaced(setting, |piece| &choice.targets[piece], |piece| &ends[piece]) == 0
                 && !choice.empty.iter().any(&covers)
         };
         let reached = choices.iter().position(is_met).unwrap_or(0);
-        let (mut groups, mut numbers) = (Vec::<(usize, usize)>::new(), FxHashMap::default());
-        for index in std::iter::once(reached).chain((0..choices.len()).filter(|&index| index != reached)) {
-            let key = (choices.len() > MOST_UNMERGED).then(|| pattern(&choices[index])).flatten();
-            let number = key.map_or(groups.len(), |key| *numbers.entry(key).or_insert(groups.len()));
-            groups.extend((number == groups.len()).then_some((index, 0)));
-            groups[number].1 += 1;
+        let others = (0..choices.len()).filter(|&index| index != reached);
+        let merges_shifts = choices.len() > MOST_UNMERGED;
+        // Each group has the indices of goals that are shifts of each other.
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut group_of_pattern = FxHashMap::default();
+        for index in std::iter::once(reached).chain(others) {
+            let key = if merges_shifts { pattern(&choices[index]) } else { None };
+            let group = match key {
+                Some(key) => *group_of_pattern.entry(key).or_insert(groups.len()),
+                None => groups.len(),
+            };
+            if group == groups.len() {
+                groups.push(Vec::new());
+            }
+            groups[group].push(index);
         }
-        let shown = |&(index, places): &(usize, usize)| {
-            let Choice { targets, empty } = &choices[index];
-            let pieces = pieces.iter().zip(targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
-            Shown { pieces: pieces.collect(), empty: empty.clone(), places }
+        let shown = |group: &Vec<usize>| {
+            let Choice { targets, empty } = &choices[group[0]];
+            let with_goal = |(piece, goal): (&Piece<C>, &Target<C>)| Piece { goal: goal.clone(), ..piece.clone() };
+            let pieces = pieces.iter().zip(targets).map(with_goal).collect();
+            Shown { pieces, empty: empty.clone(), places: group.len() }
         };
         Goals { shown: groups.iter().take(MOST_SHOWN).map(shown).collect(), total: groups.len(), all: choices.len() }
     }
 
+    /// Every cell that a shown goal names, with the pieces' starts. Some may come more than once.
+    pub(super) fn cells(&self) -> Vec<&C> {
+        let mut cells = Vec::new();
+        // Many pieces may share one long list.
+        let mut known_lists = FxHashSet::default();
+        for goal in &self.shown {
+            cells.extend(&goal.empty);
+            for piece in &goal.pieces {
+                cells.push(&piece.start);
+                if let Some(ends) = piece.goal.cells()
+                    && known_lists.insert(ends.as_ptr())
+                {
+                    cells.extend(ends);
+                }
+            }
+        }
+        cells
+    }
+
     pub(super) fn renumbered<D: Ord>(&self, mut convert: impl FnMut(&C) -> Option<D>) -> Option<Goals<D>> {
-        let shown = |own: &Shown<C>| {
-            let empty = own.empty.iter().map(&mut convert).collect::<Option<_>>()?;
-            Some(Shown { pieces: renumber(&own.pieces, &mut convert)?, empty, places: own.places })
+        let shown = |goal: &Shown<C>| {
+            let empty = goal.empty.iter().map(&mut convert).collect::<Option<_>>()?;
+            Some(Shown { pieces: renumber(&goal.pieces, &mut convert)?, empty, places: goal.places })
         };
         Some(Goals { shown: self.shown.iter().map(shown).collect::<Option<_>>()?, total: self.total, all: self.all })
     }
 
     /// What stands above the boards, if `drawn` of them are.
     pub(super) fn heading(&self, drawn: usize) -> String {
-        let places: usize = self.shown.iter().map(|own| own.places).sum();
+        let places: usize = self.shown.iter().map(|goal| goal.places).sum();
         let shifted = if places > self.shown.len() { ", or a shift of it" } else { "" };
         match self.total {
             1 if places > 1 => format!("Goal, in any of {places} places"),

@@ -1,10 +1,13 @@
 //! The empty board as SVG: its cells, their names, its folds, and the trail of a plan with repeats.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use fewest_base::error::Error;
 use unicode_width::UnicodeWidthStr;
 
 use super::fittings::{fittings, tray};
-use super::geometry::{CELL, Geometry, MOST_SQUARES, RIM, SKIP_HEIGHT, ruler_size, text_width};
+use super::geometry::{ARC_HEIGHT, CELL, Geometry, MOST_SQUARES, RIM, SKIP_HEIGHT, ruler_size, text_width};
 use super::graph;
 use super::legend::Legend;
 use super::looks::Body;
@@ -33,31 +36,40 @@ pub(super) fn board(scene: &Scene, geometry: &Geometry, legend: &mut Legend) -> 
 /// Where a short plan has repeats: a thin line for each move shown, and a dotted one over the rounds that are skipped.
 pub(super) fn trail(scene: &Scene, geometry: &Geometry) -> String {
     const MOST_HOPS: usize = 120;
-    let (film, Stage::Lattice(lattice)) = (&scene.film, &scene.stage) else { return String::new() };
-    if film.skips.is_empty() || film.hops.len() > MOST_HOPS {
+    let Stage::Lattice(lattice) = &scene.stage else { return String::new() };
+    let animation = &scene.animation;
+    if animation.skips.is_empty() || animation.hops.len() > MOST_HOPS {
         return String::new();
     }
-    let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
-    let (mut moves, mut skips, mut names, mut named) = (String::new(), String::new(), String::new(), Vec::new());
-    for hops in film.hops.chunk_by(|a, b| a.frame == b.frame) {
-        let [[x, y], [to_x, to_y]] = [places[hops[0].piece as usize], hops[0].to].map(|place| geometry.centre(place));
-        hops.iter().for_each(|hop| places[hop.piece as usize] = hop.to);
-        let skip = film.skips.binary_search(&hops[0].frame);
-        let lift = if !geometry.has_arcs {
-            0
-        } else if skip.is_ok() {
-            SKIP_HEIGHT - 40
-        } else {
-            90
+    let mut places = scene.starts();
+    let mut moves = String::new();
+    let mut skips = String::new();
+    let mut names = String::new();
+    // The middle and half the width of each name that is written.
+    let mut named: Vec<(i64, i64)> = Vec::new();
+    for hops in animation.hops_by_frame() {
+        let [x, y] = geometry.centre(places[hops[0].piece as usize]);
+        let [to_x, to_y] = geometry.centre(hops[0].to);
+        for hop in hops {
+            places[hop.piece as usize] = hop.to;
+        }
+        let skip = animation.skips.binary_search(&hops[0].frame).ok();
+        let lift = match skip {
+            _ if !geometry.has_arcs => 0,
+            Some(_) => SKIP_HEIGHT - 40,
+            None => ARC_HEIGHT,
         };
         let [middle_x, middle_y] = [(x + to_x) / 2, (y + to_y) / 2];
-        let path = if skip.is_ok() { &mut skips } else { &mut moves };
+        let path = if skip.is_some() { &mut skips } else { &mut moves };
         put!(*path, "M{x} {y}Q{middle_x} {} {to_x} {to_y}", middle_y - 2 * lift);
-        let Ok(skip) = skip else { continue };
-        let (name, size) = (&film.skipped[skip], ruler_size(lattice));
+
+        let Some(skip) = skip else { continue };
+        let name = &animation.skipped[skip];
+        let size = ruler_size(lattice);
         let half = text_width(name.width(), size) / 2;
         let middle_x = within_view(geometry, middle_x, half);
-        if named.iter().all(|&(other, other_half): &(i64, i64)| (other - middle_x).abs() > half + other_half) {
+        let has_room = named.iter().all(|&(other, other_half)| (other - middle_x).abs() > half + other_half);
+        if has_room {
             named.push((middle_x, half));
             // Above the arc, or else above the board.
             let y = if geometry.has_arcs { middle_y - lift - size } else { -size };
@@ -74,62 +86,100 @@ fn within_view(geometry: &Geometry, x: i64, half: i64) -> i64 {
 }
 
 fn cells(scene: &Scene, lattice: &Lattice) -> Result<String, Error> {
-    let (width, height) = (lattice.width(), lattice.height());
     let is_chess = scene.looks.iter().any(|look| matches!(look.body, Body::Figure(_)));
-    let is_small = (width * height) as usize <= MOST_SQUARES * if is_chess || lattice.has_folds() { 8 } else { 1 };
-    let mut svg = String::new();
-    if (is_small && scene.setting.map_name.is_none()) || lattice.naming == Naming::Line {
-        let mut paths = [String::new(), String::new()];
-        let all = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        for (x, y) in all.filter(|&(x, y)| !lattice.is_wall(x, y) && !lattice.is_fold(x, y)) {
-            let [left, top] = [x, y].map(|index| i64::from(index) * CELL);
-            match is_chess {
-                true => put!(paths[((x + height - y) % 2) as usize], "M{left} {top}h100v100h-100z"),
-                false => paths[0] += &square([left + CELL / 2, top + CELL / 2], 48),
-            }
-        }
-        let [first, second] = paths;
-        match is_chess {
-            true => put!(svg, r#"<path class="light" d="{first}"/><path class="dark" d="{second}"/>"#),
-            false => put!(svg, r#"<path class="cell" d="{first}"/>"#),
-        }
+    // A chessboard's colours and a board's folds are lost in a floor plan, so these keep their squares longer.
+    let most_squares = if is_chess || lattice.has_folds() { 8 * MOST_SQUARES } else { MOST_SQUARES };
+    let is_small = (lattice.width() * lattice.height()) as usize <= most_squares;
+    let has_squares = (is_small && scene.setting.map_name.is_none()) || lattice.naming == Naming::Line;
+    let svg = if !has_squares {
+        floor_plan(lattice)?
+    } else if is_chess {
+        chessboard(lattice)
     } else {
-        let mut floor = String::new();
-        let stretches = (0..height).flat_map(|y| lattice.stretches(y).map(move |stretch| (y, stretch)));
-        for (count, (y, (x, length))) in stretches.enumerate() {
-            if count == MOST_STRETCHES {
+        rounded_squares(lattice)
+    };
+    Ok(svg + &folds(lattice))
+}
+
+fn drawn_squares(lattice: &Lattice) -> impl Iterator<Item = (u32, u32)> {
+    lattice.squares().filter(|&(x, y)| !lattice.is_wall(x, y) && !lattice.is_fold(x, y))
+}
+
+fn rounded_squares(lattice: &Lattice) -> String {
+    let centres = drawn_squares(lattice).map(|(x, y)| [x, y].map(|index| i64::from(index) * CELL + CELL / 2));
+    let path: String = centres.map(|centre| square(centre, 48)).collect();
+    format!(r#"<path class="cell" d="{path}"/>"#)
+}
+
+fn chessboard(lattice: &Lattice) -> String {
+    let mut light = String::new();
+    let mut dark = String::new();
+    for (x, y) in drawn_squares(lattice) {
+        let rank = lattice.height() - y;
+        let path = if (x + rank).is_multiple_of(2) { &mut light } else { &mut dark };
+        let [left, top] = [x, y].map(|index| i64::from(index) * CELL);
+        put!(*path, "M{left} {top}h100v100h-100z");
+    }
+    format!(r#"<path class="light" d="{light}"/><path class="dark" d="{dark}"/>"#)
+}
+
+/// A large board: one wall, the stretches of floor on it, and the lines between cells.
+fn floor_plan(lattice: &Lattice) -> Result<String, Error> {
+    let width = lattice.width();
+    let height = lattice.height();
+    let mut floor = String::new();
+    let mut stretches = 0;
+    for y in 0..height {
+        for Range { start, end } in lattice.stretches(y) {
+            stretches += 1;
+            if stretches > MOST_STRETCHES {
                 return Err(too_large(format!("its walls cut its rows into more than {MOST_STRETCHES} stretches")));
             }
-            put!(floor, "M{x} {y}h{length}v1h-{length}z");
+            let length = end - start;
+            put!(floor, "M{start} {y}h{length}v1h-{length}z");
         }
-        put!(svg, r#"<g transform="scale({CELL})"><rect class="wall" x="-.1" y="-.1" rx=".2" "#);
-        put!(svg, r#"width="{width}.2" height="{height}.2"/><path class="floor" d="{floor}"/><path class="lines" d=""#);
-        (1..width).for_each(|x| put!(svg, "M{x} 0v{height}"));
-        (1..height).for_each(|y| put!(svg, "M0 {y}h{width}"));
-        svg += r#""/></g>"#;
     }
-    Ok(svg + &folds(lattice))
+    let mut svg = format!(r#"<g transform="scale({CELL})"><rect class="wall" x="-.1" y="-.1" rx=".2" "#);
+    put!(svg, r#"width="{width}.2" height="{height}.2"/><path class="floor" d="{floor}"/><path class="lines" d=""#);
+    for x in 1..width {
+        put!(svg, "M{x} 0v{height}");
+    }
+    for y in 1..height {
+        put!(svg, "M0 {y}h{width}");
+    }
+    Ok(svg + r#""/></g>"#)
+}
+
+/// The middle of each fold along an axis with these names.
+fn fold_middles(names: &[Option<String>]) -> Vec<i64> {
+    let mut middles = Vec::new();
+    let mut start = 0;
+    for run in names.chunk_by(|a, b| a.is_none() == b.is_none()) {
+        let length = run.len() as i64 * CELL;
+        if run[0].is_none() {
+            middles.push(start + length / 2);
+        }
+        start += length;
+    }
+    middles
 }
 
 /// A zigzag across the board wherever columns or rows are left out.
 fn folds(lattice: &Lattice) -> String {
-    let middles = |names: &[Option<String>]| {
-        let mut end = 0;
-        let middle = |run: &[Option<String>]| {
-            end += run.len() as i64 * CELL;
-            run[0].is_none().then_some(end - run.len() as i64 * CELL / 2)
-        };
-        names.chunk_by(|a, b| a.is_none() == b.is_none()).filter_map(middle).collect::<Vec<i64>>()
-    };
     // Teeth grow on a long side, so that the path stays short.
-    let teeth = |cells: u32| (i64::from(cells) * CELL / 2 / i64::from(2 * cells).min(64), (2 * cells).min(64) as usize);
+    const MOST_TEETH: u32 = 64;
+    let teeth = |cells: u32| {
+        let count = (2 * cells).min(MOST_TEETH);
+        let half_tooth = i64::from(cells) * CELL / 2 / i64::from(count);
+        (half_tooth, count as usize)
+    };
     let mut path = String::new();
     let (rise, count) = teeth(lattice.height());
-    for x in middles(&lattice.columns).into_iter().flat_map(|x| [x - 22, x + 6]) {
+    for x in fold_middles(&lattice.columns).into_iter().flat_map(|x| [x - 22, x + 6]) {
         put!(path, "M{x} 0{}", format!("l16 {rise}l-16 {rise}").repeat(count));
     }
     let (run, count) = teeth(lattice.width());
-    for y in middles(&lattice.rows).into_iter().flat_map(|y| [y - 22, y + 6]) {
+    for y in fold_middles(&lattice.rows).into_iter().flat_map(|y| [y - 22, y + 6]) {
         put!(path, "M0 {y}{}", format!("l{run} 16l{run}-16").repeat(count));
     }
     if path.is_empty() { path } else { format!(r#"<path class="fold" d="{path}"/>"#) }
@@ -141,27 +191,44 @@ fn rulers(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> String {
         return String::new();
     }
     let rim = if geometry.has_tray { RIM } else { 0 };
-    let (size, bottom, left) = (ruler_size(lattice), i64::from(lattice.height()) * CELL + rim, -16 - rim);
-    let (mut svg, mut ticks) = (format!(r#"<g class="ruler" font-size="{size}" text-anchor="middle">"#), String::new());
+    let size = ruler_size(lattice);
+    let bottom = i64::from(lattice.height()) * CELL + rim;
+    let mut svg = format!(r#"<g class="ruler" font-size="{size}" text-anchor="middle">"#);
+    let mut ticks = String::new();
     let is_crowded = lattice.columns.iter().flatten().any(|name| text_width(name.width(), size) > CELL - 10);
-    let ends = scene.pieces().iter().flat_map(|piece| [Some(&piece.start), piece.goal.fixed()]).flatten();
-    let mut spans = std::collections::BTreeMap::new();
-    for column in ends.map(|place| place % lattice.width()).chain(0..lattice.width()) {
+    // Where each name that is written ends, by where it begins.
+    let mut spans = BTreeMap::new();
+    let first_columns = scene.starts_and_goals().map(|place| place % lattice.width());
+    for column in first_columns.chain(0..lattice.width()) {
         let Some(name) = &lattice.columns[column as usize] else { continue };
-        let (x, half) = (i64::from(column) * CELL + CELL / 2, text_width(name.width(), size) / 2);
-        let (middle, room) = (within_view(geometry, x, half), if is_crowded { half + 25 } else { half });
-        if spans.range(..middle + room).next_back().is_none_or(|(_, &end)| end <= middle - room) {
+        let x = i64::from(column) * CELL + CELL / 2;
+        let half = text_width(name.width(), size) / 2;
+        let middle = within_view(geometry, x, half);
+        let room = if is_crowded { half + 25 } else { half };
+        let is_free = spans.range(..middle + room).next_back().is_none_or(|(_, &end)| end <= middle - room);
+        if is_free {
             spans.insert(middle - room, middle + room);
             put!(svg, r#"<text x="{middle}" y="{}">{name}</text>"#, bottom + 10 + size);
-            if is_crowded {
-                put!(ticks, "M{x} {bottom}v14");
-            }
+            put!(ticks, "M{x} {bottom}v14");
         }
     }
-    for (name, y) in lattice.rows.iter().zip(0..).filter(|_| lattice.naming != Naming::Line) {
+    if lattice.naming != Naming::Line {
+        svg += &row_names(lattice, -16 - rim, size);
+    }
+    svg += "</g>";
+    if is_crowded {
+        put!(svg, r#"<path class="fold" d="{ticks}"/>"#);
+    }
+    svg
+}
+
+/// Each ends at `right`.
+fn row_names(lattice: &Lattice, right: i64, size: i64) -> String {
+    let mut svg = String::new();
+    for (name, y) in lattice.rows.iter().zip(0..) {
         if let Some(name) = name {
-            put!(svg, r#"<text x="{left}" y="{}" text-anchor="end">{name}</text>"#, y * CELL + CELL / 2 + size / 3);
+            put!(svg, r#"<text x="{right}" y="{}" text-anchor="end">{name}</text>"#, y * CELL + CELL / 2 + size / 3);
         }
     }
-    svg + "</g>" + &if is_crowded { format!(r#"<path class="fold" d="{ticks}"/>"#) } else { ticks }
+    svg
 }

@@ -2,7 +2,8 @@
 
 use fewest_base::error::Error;
 use fewest_base::words::brief;
-use fewest_model::puzzle::Rule;
+use fewest_model::puzzle::{Grid, Piece, Rule};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,7 +15,7 @@ use super::legend::Key;
 use super::looks::{Body, Colour};
 use super::markup::{clipped, emphasised, escaped, grouped, put};
 use super::player_graph;
-use super::scene::{Scene, Trip};
+use super::scene::{PieceTotals, Scene};
 use super::skins::Skin;
 use super::stage::Stage;
 use super::together::Together;
@@ -42,18 +43,10 @@ const TERMS: [(&str, &str); 4] = [
 
 pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Result<String, Error> {
     let backdrop = Backdrop::new(scene)?;
-    let has_plan = !scene.film.hops.is_empty();
+    let has_plan = !scene.animation.hops.is_empty();
     let view_box = backdrop.geometry.view_box();
-    let goal = match backdrop.has_goal_board() && !(has_plan && backdrop.is_sparse()) {
-        true => {
-            let (boards, [left, top, width, height]) = backdrop.goal_boards();
-            format!(
-                r#"<figure id="goal"><figcaption>{}</figcaption><svg viewBox="{left} {top} {width} {height}">{boards}</svg></figure>"#,
-                backdrop.goal_heading()
-            )
-        }
-        false => String::new(),
-    };
+    let rings_suffice = has_plan && backdrop.is_sparse();
+    let goal = if backdrop.has_goal_board() && !rings_suffice { goal_figure(&backdrop) } else { String::new() };
     let rings = if has_plan || goal.is_empty() { backdrop.goal_rings() } else { String::new() };
     let fact =
         |(name, value): &(&str, String)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escaped(&grouped(value)));
@@ -77,7 +70,7 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
         },
         shape = match backdrop.geometry.site() {
             Some(_) if width <= 4 * height => "tall map",
-            _ if width > 2 * height => "flat",
+            _ if backdrop.geometry.is_flat() => "flat",
             _ => "tall",
         },
         goals = if scene.goals.shown.len() > 1 { "several-goals" } else { "one-goal" },
@@ -102,6 +95,14 @@ pub(super) fn page(title: Option<&str>, caption: &Caption, scene: &Scene) -> Res
     ))
 }
 
+fn goal_figure(backdrop: &Backdrop<'_>) -> String {
+    let heading = backdrop.goal_heading();
+    let (boards, [left, top, width, height]) = backdrop.goal_boards();
+    format!(
+        r#"<figure id="goal"><figcaption>{heading}</figcaption><svg viewBox="{left} {top} {width} {height}">{boards}</svg></figure>"#
+    )
+}
+
 fn key(Key { icon, meaning }: &Key) -> String {
     format!(r#"<span><svg viewBox="-24 -24 48 48" aria-hidden="true">{icon}</svg>{meaning}</span>"#)
 }
@@ -110,7 +111,9 @@ fn report(findings: &Findings) -> String {
     let mut html = r#"<dl id="report" tabindex="0" aria-label="The report">"#.to_owned();
     for section in &findings.report {
         put!(html, "<dt>{}</dt><dd>{}</dd>", escaped(&section.topic), escaped(&section.summary));
-        section.lines.iter().for_each(|line| put!(html, r#"<dd class="detail">{}</dd>"#, escaped(line)));
+        for line in &section.lines {
+            put!(html, r#"<dd class="detail">{}</dd>"#, escaped(line));
+        }
     }
     html + "</dl>"
 }
@@ -143,7 +146,7 @@ struct Data<'a> {
     skips: &'a [u32],
     captions: &'a [String],
     outline: &'a [(u32, String)],
-    trips: &'a [Trip],
+    trips: &'a [PieceTotals],
 }
 
 /// Name, body, colour, ink, text, font size, whether it leaps, rule and skin.
@@ -152,55 +155,73 @@ struct Label<'a>(String, &'static str, Colour, Colour, &'a str, usize, bool, u32
 
 impl<'a> Data<'a> {
     fn new(scene: &'a Scene, backdrop: &Backdrop<'_>) -> Data<'a> {
-        let (Scene { setting, film, .. }, pieces) = (scene, scene.pieces());
-        let (mut skins, mut numbers) = (Vec::new(), rustc_hash::FxHashMap::default());
-        let mut ends: Vec<u32> = pieces.iter().map(|piece| piece.start).collect();
-        film.hops.iter().for_each(|hop| ends[hop.piece as usize] = hop.to);
-        let labels = setting.labels.iter().zip(&scene.looks).map(|(label, look)| {
-            let body = match look.body {
-                Body::Disc => "disc",
-                Body::Tile => "tile",
-                Body::Block | Body::Car => "block",
-                Body::Figure(figure) => figure.name,
-            };
-            let (colour, size) = (look.colour, look.font_size());
-            let skin = look.skin.as_deref().map(|skin| {
-                *numbers.entry(std::ptr::from_ref(skin)).or_insert_with(|| {
-                    skins.push(skin);
-                    skins.len() - 1
-                })
-            });
-            Label(brief(&label.name), body, colour, colour.ink(), &look.text, size, look.leaps, label.rule, skin)
-        });
+        let Scene { setting, animation, .. } = scene;
+        let pieces = scene.pieces();
+        let ends = scene.ends();
+        let (labels, skins) = labels_and_skins(scene);
         let is_bare = !setting.blocks
             && scene.exits.is_empty()
             && !matches!(&scene.stage, Stage::Lattice(lattice) if lattice.has_thin_walls());
+        let unique_goal =
+            |piece: &Piece<u32>| if scene.is_unique(piece.label) { piece.goal.fixed().copied() } else { None };
         Data {
             board: board(scene, backdrop),
             figures: json!({ "foot": FOOT, "all": FIGURES }),
             rules: setting.rules.iter().map(|rule| if is_bare { offsets(rule) } else { Value::Null }).collect(),
-            labels: labels.collect(),
+            labels,
             skins,
             leavers: (0..ends.len()).filter(|&piece| scene.leaves(piece, ends[piece])).collect(),
             piece_labels: pieces.iter().map(|piece| piece.label).collect(),
-            starts: pieces.iter().map(|piece| piece.start).collect(),
-            goals: pieces
-                .iter()
-                .map(|piece| piece.goal.fixed().copied().filter(|_| scene.is_unique(piece.label)))
-                .collect(),
-            movers: film.hops.iter().map(|hop| hop.piece).collect(),
-            targets: film.hops.iter().map(|hop| hop.to).collect(),
-            frames: (!film.skips.is_empty()).then(|| film.hops.iter().map(|hop| hop.frame).collect()),
-            together: film.together.as_ref(),
+            starts: scene.starts(),
+            goals: pieces.iter().map(unique_goal).collect(),
+            movers: animation.hops.iter().map(|hop| hop.piece).collect(),
+            targets: animation.hops.iter().map(|hop| hop.to).collect(),
+            frames: (!animation.skips.is_empty()).then(|| animation.hops.iter().map(|hop| hop.frame).collect()),
+            together: animation.together.as_ref(),
             barred: &scene.barred,
-            prefers_times: film.preferred_times().is_some(),
+            prefers_times: animation.preferred_times().is_some(),
             counts_runs: setting.count.joins_runs(),
-            skips: &film.skips,
-            captions: &film.captions,
-            outline: &film.outline,
-            trips: &film.trips,
+            skips: &animation.skips,
+            captions: &animation.captions,
+            outline: &animation.outline,
+            trips: &animation.totals,
         }
     }
+}
+
+/// The labels, and the distinct skins to which they refer by number.
+fn labels_and_skins(scene: &Scene) -> (Vec<Label<'_>>, Vec<&Skin>) {
+    let mut labels = Vec::new();
+    let mut skins = Vec::new();
+    let mut skin_numbers = FxHashMap::default();
+    for (label, look) in scene.setting.labels.iter().zip(&scene.looks) {
+        let body = match look.body {
+            Body::Disc => "disc",
+            Body::Tile => "tile",
+            Body::Block | Body::Car => "block",
+            Body::Figure(figure) => figure.name,
+        };
+        let mut skin_number = None;
+        if let Some(skin) = look.skin.as_deref() {
+            let number = *skin_numbers.entry(std::ptr::from_ref(skin)).or_insert(skins.len());
+            if number == skins.len() {
+                skins.push(skin);
+            }
+            skin_number = Some(number);
+        }
+        let name = brief(&label.name);
+        let colour = look.colour;
+        let size = look.font_size();
+        labels.push(Label(name, body, colour, colour.ink(), &look.text, size, look.leaps, label.rule, skin_number));
+    }
+    (labels, skins)
+}
+
+/// Each row's walls, with six places to a character: from `0` upwards, lowest bit first.
+fn packed_walls(grid: &Grid) -> Vec<String> {
+    let six = |x: u32, y: u32| char::from(b'0' + (!grid.row_bits(x, y) & 0b11_1111) as u8);
+    let row = |y: u32| (0..grid.width()).step_by(6).map(|x| six(x, y)).collect();
+    (0..grid.height()).map(row).collect()
 }
 
 fn board(scene: &Scene, backdrop: &Backdrop<'_>) -> Value {
@@ -208,16 +229,12 @@ fn board(scene: &Scene, backdrop: &Backdrop<'_>) -> Value {
     let mut board = match &scene.stage {
         Stage::Graph(network) => player_graph::graph(scene, network, geometry),
         Stage::Lattice(lattice) => {
-            // Six places to a character, from `0` upwards, lowest bit first.
-            let walls = lattice.walls.as_ref().map(|grid| {
-                let six = |x: u32, y: u32| char::from(b'0' + (!grid.row_bits(x, y) & 63) as u8);
-                let row = |y: u32| (0..grid.width()).step_by(6).map(|x| six(x, y)).collect::<String>();
-                (0..grid.height()).map(row).collect::<Vec<_>>()
-            });
+            let walls = lattice.walls.as_ref().map(packed_walls);
             json!({ "columns": lattice.columns, "rows": lattice.rows, "naming": lattice.naming, "walls": walls })
         }
     };
-    (board["view"], board["arcs"]) = (json!(geometry.view), json!(geometry.has_arcs));
+    board["view"] = json!(geometry.view);
+    board["arcs"] = json!(geometry.has_arcs);
     board
 }
 

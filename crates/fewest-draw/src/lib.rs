@@ -38,11 +38,14 @@ use fewest_base::budget::Budget;
 use fewest_base::error::Error;
 use fewest_check::{Report, Ruling, check, plan_cost_within};
 use fewest_inspect::Inspection;
-use fewest_model::answer::{Answer, Move, Status, with_squares};
+use fewest_model::answer::evidence::Marks;
+use fewest_model::answer::{Answer, Status, with_squares};
 use fewest_model::format::squares;
 use fewest_model::puzzle::Puzzle;
 
+pub use backdrop::STYLE;
 use caption::Caption;
+pub use diagram::diagram;
 use scene::Scene;
 pub use terminal::Terminal;
 
@@ -90,7 +93,7 @@ impl Picture {
     ///
     /// Fails if a claim is false. A claim that was left unchecked is drawn as not verified.
     pub fn checked(puzzle: &Puzzle, answer: &Answer, budget: &Budget) -> Result<Picture, Error> {
-        Scene::admit(answer.plan.as_ref())?;
+        Scene::check_plan_length(answer.plan.as_ref())?;
         let report = check(puzzle, answer, budget);
         let claims = [
             ("plan", &report.plan),
@@ -107,32 +110,17 @@ impl Picture {
     }
 
     fn answered(puzzle: &Puzzle, answer: &Answer, report: Option<&Report>, budget: &Budget) -> Result<Picture, Error> {
-        Scene::admit(answer.plan.as_ref())?;
+        Scene::check_plan_length(answer.plan.as_ref())?;
         let replayed = answer.plan.as_ref().map(|plan| plan_cost_within(puzzle, plan, budget)).transpose()?;
         let cost = replayed.transpose().map_err(|why| untrue("plan", &why))?;
         let mut caption = Caption::new(answer, cost, report);
-        let marks = (caption.status == Some(Status::Impossible)).then(|| answer.reason.evidence.explain().marks());
-        let scene = Scene::marked(
-            puzzle,
-            answer.plan.as_ref(),
-            answer.schedule.as_deref(),
-            &marks.unwrap_or_default(),
-            budget,
-        )?;
-        caption.reason = with_squares(&caption.reason, squares(puzzle).filter(|_| scene.stage.has_squares()));
+        let is_impossible = caption.status == Some(Status::Impossible);
+        let marks = if is_impossible { answer.reason.evidence.explain().marks() } else { Marks::default() };
+        let scene = Scene::marked(puzzle, answer.plan.as_ref(), answer.schedule.as_deref(), &marks, budget)?;
+        let rows = if scene.stage.has_squares() { squares(puzzle) } else { None };
+        caption.reason = with_squares(&caption.reason, rows);
         Ok(Picture::of(puzzle, caption, scene))
     }
-
-    /// For the playground, and not for other use: the position after `played` as parts of SVG, with the moves that
-    /// are `offered` there.
-    #[doc(hidden)]
-    pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budget) -> Result<String, Error> {
-        diagram::diagram(puzzle, played, offered, budget).map(|diagram| diagram.to_string())
-    }
-
-    /// For the playground, and not for other use: the style of those parts.
-    #[doc(hidden)]
-    pub const STYLE: &str = backdrop::STYLE;
 
     fn of(puzzle: &Puzzle, caption: Caption, scene: Scene) -> Picture {
         Picture { title: puzzle.title().map(str::to_owned), caption: caption.with_clearance(&scene), scene }

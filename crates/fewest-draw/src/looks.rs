@@ -1,9 +1,10 @@
 //! The shape, the colour and the text of each label's pieces.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use fewest_model::puzzle::{Named, Piece, Setting, Target};
+use fewest_model::puzzle::{Named, Offset, Piece, Setting, Target};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
@@ -86,7 +87,10 @@ impl Colour {
         let lightness = 0.76 + 0.11 * (degrees - 100.0).to_radians().cos().max(0.0).powi(4);
         let (b, a) = degrees.to_radians().sin_cos();
         let cone = |along_a: f64, along_b: f64| (lightness + 0.135 * (along_a * a + along_b * b)).powi(3);
-        let (l, m, s) = (cone(0.39634, 0.21580), cone(-0.10556, -0.06385), cone(-0.08948, -1.29149));
+        // The responses of the eye's long, medium and short cones.
+        let l = cone(0.39634, 0.21580);
+        let m = cone(-0.10556, -0.06385);
+        let s = cone(-0.08948, -1.29149);
         let linear = [
             4.07674 * l - 3.30771 * m + 0.23097 * s,
             -1.26844 * l + 2.60976 * m - 0.34132 * s,
@@ -100,7 +104,7 @@ impl Colour {
         if self == BLACK { Colour([0xe8, 0xe6, 0xe0]) } else { Colour([0x1c, 0x1f, 0x26]) }
     }
 
-    pub(super) fn is_plain(self) -> bool {
+    pub(super) fn is_white_or_black(self) -> bool {
         self == WHITE || self == BLACK
     }
 }
@@ -123,62 +127,133 @@ pub(super) fn has_destination(piece: &Piece<u32>, is_on_graph: bool) -> bool {
 }
 
 pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> Vec<Look> {
+    let plain_body = plain_body(setting, pieces, stage);
+    let mut palette = Palette::new(setting, pieces, stage);
+    let mut skins = Skins::default();
+    let mut looks = Vec::new();
+    let mut class = 0;
+    for (number, label) in (0..).zip(&setting.labels) {
+        // Blocks that may take each other's goals look the same.
+        if !label.joins_class {
+            class = number;
+        }
+        let piece = &pieces[label.pieces.start];
+        let motions = setting.rule(number).motions();
+        let body = if !setting.blocks {
+            figure(setting, number).map_or(plain_body, Body::Figure)
+        } else if motions.iter().all(|motion| motion.gait.drives()) {
+            Body::Car
+        } else {
+            Body::Block
+        };
+        let is_evident = matches!(body, Body::Figure(_)) && (palette.sides.is_some() || setting.labels.len() == 1);
+        let text = if is_evident {
+            String::new()
+        } else if palette.named.is_some() {
+            label.name.chars().take(1).collect()
+        } else {
+            clipped(&label.name, LONGEST_TEXT)
+        };
+        let skin = if setting.blocks { Some(skins.get(label.offsets(), body, piece)) } else { None };
+        let colour = palette.colour(piece, body, class);
+        let leaps = motions.iter().all(|motion| !motion.gait.slides());
+        looks.push(Look { body, skin, colour, text, leaps });
+    }
+    looks
+}
+
+/// The body of a piece that is no block and no figure: a tile where steps fill most of a grid, and else a disc.
+fn plain_body(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> Body {
     let is_grid = matches!(stage, Stage::Lattice(lattice) if lattice.naming != Naming::Line);
     let all_step = setting.rules.iter().all(|rule| rule.name() == Some(Named::Step));
-    let plain = if is_grid && all_step && 3 * pieces.len() >= 2 * stage.cell_count() { Body::Tile } else { Body::Disc };
-    let figure = |label: u32| {
-        let by_symbol = Figure::of_symbol(setting.name(label)).map(|(figure, _)| figure);
-        by_symbol.or_else(|| Figure::of_rule(setting.rule(label).name()?))
-    };
-    let sides = black_and_white(setting, figure);
-    let (sides, named) = (sides.filter(|_| !setting.blocks), named_colours(setting));
-    let has_goal = |piece: &&Piece<u32>| {
-        has_destination(piece, stage.network().is_some()) || setting.labels[piece.label as usize].exit.is_some()
-    };
-    let with_goals = pieces.iter().filter(has_goal).count();
-    let (mut skins, mut shapes, mut class) = (FxHashMap::default(), FxHashMap::default(), 0);
-    let look = |label: u32| {
-        let own = &setting.labels[label as usize];
-        let (piece, motions) = (&pieces[own.pieces.start], setting.rule(label).motions());
-        let body = match setting.blocks {
-            true if motions.iter().all(|motion| motion.gait.drives()) => Body::Car,
-            true => Body::Block,
-            false => figure(label).map_or(plain, Body::Figure),
-        };
-        // Blocks that may take each other's goals look the same.
-        class = if own.joins_class { class } else { label };
-        let colour = match (sides.as_ref().or(named.as_ref()), has_goal(&piece)) {
-            (Some(colours), _) => colours[label as usize],
-            (None, true) if setting.blocks && with_goals == 1 => RED,
-            // All hues but those near red.
-            (None, false) if body == Body::Car => Colour::of_hue(70.0 + (f64::from(label) * 97.0) % 255.0),
-            (None, false) if body == Body::Block => {
-                let known = shapes.len();
-                WOODS[*shapes.entry(own.offsets()).or_insert(known) % WOODS.len()]
+    let is_packed = 3 * pieces.len() >= 2 * stage.cell_count();
+    if is_grid && all_step && is_packed { Body::Tile } else { Body::Disc }
+}
+
+/// The chess piece that a label is, by its symbol or else by its rule.
+fn figure(setting: &Setting, label: u32) -> Option<&'static Figure> {
+    let by_symbol = Figure::of_symbol(setting.name(label)).map(|(figure, _)| figure);
+    by_symbol.or_else(|| Figure::of_rule(setting.rule(label).name()?))
+}
+
+/// The skins that have been made, by their cells, whether they are cars, and whether those face left or up.
+#[derive(Default)]
+struct Skins<'a>(FxHashMap<(&'a [Offset], bool, bool), Arc<Skin>>);
+
+impl<'a> Skins<'a> {
+    fn get(&mut self, cells: &'a [Offset], body: Body, piece: &Piece<u32>) -> Arc<Skin> {
+        let is_car = body == Body::Car;
+        let is_reversed = is_car && piece.goal.cells().is_some_and(|ends| ends.iter().all(|&end| end < piece.start));
+        let make = || Arc::new(if is_car { Skin::car(cells, is_reversed) } else { Skin::block(cells) });
+        Arc::clone(self.0.entry((cells, is_car, is_reversed)).or_insert_with(make))
+    }
+}
+
+/// Chooses the labels' colours.
+struct Palette<'a> {
+    setting: &'a Setting,
+    stage: &'a Stage,
+    /// By label, if the labels are those of two sides, or the names of colours.
+    sides: Option<Vec<Colour>>,
+    named: Option<Vec<Colour>>,
+    pieces_with_goals: usize,
+    /// The shapes of blocks that may end anywhere, numbered as they are met.
+    shapes: FxHashMap<&'a [Offset], usize>,
+}
+
+impl<'a> Palette<'a> {
+    fn new(setting: &'a Setting, pieces: &[Piece<u32>], stage: &'a Stage) -> Palette<'a> {
+        Palette {
+            setting,
+            stage,
+            sides: if setting.blocks { None } else { black_and_white(setting) },
+            named: named_colours(setting),
+            pieces_with_goals: pieces.iter().filter(|piece| has_goal(setting, stage, piece)).count(),
+            shapes: FxHashMap::default(),
+        }
+    }
+
+    /// The colour of this piece's label. `class` is the first label that looks the same.
+    fn colour(&mut self, piece: &Piece<u32>, body: Body, class: u32) -> Colour {
+        /// In degrees. Its multiples stay far apart.
+        const GOLDEN_ANGLE: f64 = 137.5;
+        let setting = self.setting;
+        if let Some(colours) = self.sides.as_ref().or(self.named.as_ref()) {
+            return colours[piece.label as usize];
+        }
+        if has_goal(setting, self.stage, piece) {
+            if setting.blocks && self.pieces_with_goals == 1 {
+                return RED;
             }
-            (None, false) if with_goals > 0 => GREY,
-            _ if setting.labels.len() < HUES.len() => Colour::of_hue(HUES[class as usize]),
-            _ => Colour::of_hue(match piece.goal.fixed().filter(|_| !setting.blocks) {
-                Some(&goal) => gradient(stage, goal),
-                None => 137.5 * f64::from(class),
-            }),
-        };
-        let is_reversed =
-            body == Body::Car && piece.goal.cells().is_some_and(|ends| ends.iter().all(|&end| end < piece.start));
-        let skin = setting.blocks.then(|| {
-            let new =
-                || if body == Body::Car { Skin::car(own.offsets(), is_reversed) } else { Skin::block(own.offsets()) };
-            Arc::clone(skins.entry((own.offsets(), body == Body::Car, is_reversed)).or_insert_with(|| new().into()))
-        });
-        let is_evident = matches!(body, Body::Figure(_)) && (sides.is_some() || setting.labels.len() == 1);
-        let text = match named.is_some() {
-            _ if is_evident => String::new(),
-            true => own.name.chars().take(1).collect(),
-            false => clipped(&own.name, LONGEST_TEXT),
-        };
-        Look { body, skin, colour, text, leaps: motions.iter().all(|motion| !motion.gait.slides()) }
-    };
-    (0..setting.labels.len() as u32).map(look).collect()
+        } else if let Some(colour) = self.colour_without_goal(piece.label, body) {
+            return colour;
+        }
+        if setting.labels.len() < HUES.len() {
+            return Colour::of_hue(HUES[class as usize]);
+        }
+        match piece.goal.fixed() {
+            Some(&goal) if !setting.blocks => Colour::of_hue(gradient(self.stage, goal)),
+            _ => Colour::of_hue(GOLDEN_ANGLE * f64::from(class)),
+        }
+    }
+
+    /// A colour that leaves the eye to the pieces that have goals. `None` if there is no need for that.
+    fn colour_without_goal(&mut self, label: u32, body: Body) -> Option<Colour> {
+        match body {
+            // All hues but those near red.
+            Body::Car => Some(Colour::of_hue(70.0 + (f64::from(label) * 97.0) % 255.0)),
+            Body::Block => {
+                let known = self.shapes.len();
+                let shape = *self.shapes.entry(self.setting.labels[label as usize].offsets()).or_insert(known);
+                Some(WOODS[shape % WOODS.len()])
+            }
+            Body::Disc | Body::Tile | Body::Figure(_) => (self.pieces_with_goals > 0).then_some(GREY),
+        }
+    }
+}
+
+fn has_goal(setting: &Setting, stage: &Stage, piece: &Piece<u32>) -> bool {
+    has_destination(piece, stage.network().is_some()) || setting.labels[piece.label as usize].exit.is_some()
 }
 
 /// Each label's colour, if all are colours' names, or three or more are their initials.
@@ -188,7 +263,8 @@ fn named_colours(setting: &Setting) -> Option<Vec<Colour>> {
         NAMED_COLOURS.iter().find(|(word, _)| word.eq_ignore_ascii_case(name) || is_initial(word)).map(|named| named.1)
     };
     let colours: Vec<Colour> = setting.labels.iter().map(|label| colour(&label.name)).collect::<Option<_>>()?;
-    (colours.iter().collect::<std::collections::BTreeSet<_>>().len() == colours.len()).then_some(colours)
+    let are_distinct = colours.iter().collect::<BTreeSet<_>>().len() == colours.len();
+    are_distinct.then_some(colours)
 }
 
 /// A hue that changes steadily across the board, so that a plan is seen to sort its pieces.
@@ -196,7 +272,8 @@ fn gradient(stage: &Stage, goal: u32) -> f64 {
     let share = match stage {
         Stage::Graph(network) => f64::from(goal) / network.names.len() as f64,
         Stage::Lattice(lattice) => {
-            let (x, y) = (goal % lattice.width(), goal / lattice.width());
+            let x = goal % lattice.width();
+            let y = goal / lattice.width();
             f64::from(x + y) / f64::from(lattice.width() + lattice.height() - 1)
         }
     };
@@ -204,7 +281,8 @@ fn gradient(stage: &Stage, goal: u32) -> f64 {
 }
 
 /// Each label's colour, if all labels say that they are white or black and no two would look the same.
-fn black_and_white(setting: &Setting, figure: impl Fn(u32) -> Option<&'static Figure>) -> Option<Vec<Colour>> {
+fn black_and_white(setting: &Setting) -> Option<Vec<Colour>> {
+    let figure = |label: u32| figure(setting, label);
     let by_word = |label: u32| match setting.name(label).to_lowercase().as_str() {
         "w" | "white" => Some(false),
         "b" | "black" => Some(true),

@@ -73,12 +73,17 @@ pub(super) fn clipped(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.into_owned();
     }
+    let mut head = String::new();
+    // The ellipsis takes one column.
     let mut used = 1;
-    let fits = |cluster: &&str| {
+    for cluster in text.graphemes(true) {
         used += cluster.width();
-        used <= columns
-    };
-    text.graphemes(true).take_while(fits).chain(["…"]).collect()
+        if used > columns {
+            break;
+        }
+        head += cluster;
+    }
+    head + "…"
 }
 
 /// `text` in at most `most` lines of at most `columns` columns.
@@ -119,7 +124,7 @@ pub(super) fn square([x, y]: [i64; 2], r: i64) -> String {
     format!("M{} {}h{s}q9 0 9 9v{s}q0 9-9 9h-{s}q-9 0-9-9v-{s}q0-9 9-9z", x - r + 9, y - r, s = 2 * r - 18)
 }
 
-/// A small ring with a stroke through it, as part of a path.
-pub(super) fn nought([x, y]: [i64; 2]) -> String {
+/// The sign `∅`: a small ring with a stroke through it, as part of a path.
+pub(super) fn empty_sign([x, y]: [i64; 2]) -> String {
     format!("{}M{} {}l34-34", ring([x, y], 15), x - 17, y + 17)
 }

@@ -21,6 +21,8 @@ const LONGEST_NAME: usize = 18;
 const DIM: Style = Style::new().dimmed();
 /// A character's dots, by their column and row.
 const BRAILLE: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
+/// The first character of Braille, to which those are added.
+const NO_DOTS: u32 = 0x2800;
 /// Clockwise from the right.
 const ARROWS: [&str; 8] = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 
@@ -90,7 +92,8 @@ fn too_large(holds: &str) -> Error {
 }
 
 pub(super) fn of_grid(lattice: &Lattice, findings: &Findings, columns: usize) -> Result<Plot, Error> {
-    let (width, height) = (lattice.width(), lattice.height());
+    let width = lattice.width();
+    let height = lattice.height();
     if width as usize > columns || height as usize > MOST_ROWS {
         return Err(too_large(&format!("{columns}x{MOST_ROWS} cells here")));
     }
@@ -105,8 +108,12 @@ pub(super) fn of_grid(lattice: &Lattice, findings: &Findings, columns: usize) ->
             let mark = Mark::of(findings, place).or(dead_end);
             let (glyph, filler) = if lattice.is_wall(x, y) { ("▒", "▒") } else { ("·", " ") };
             line.push(mark.map_or((glyph.to_owned(), DIM), Mark::glyph));
-            line.extend(is_roomy.then(|| (filler.to_owned(), DIM)));
-            marks.extend(mark);
+            if is_roomy {
+                line.push((filler.to_owned(), DIM));
+            }
+            if let Some(mark) = mark {
+                marks.push(mark);
+            }
         }
         plot.push(line);
     }
@@ -120,70 +127,92 @@ pub(super) fn of_graph(network: &Network, findings: &Findings, columns: usize) -
         return Err(too_large(&format!("a graph of {MOST_CELLS} cells")));
     }
     let chart = Chart::new(network, 0.0, true);
-    let cells = || 0..network.names.len() as u32;
-    let levels = 0..network.level_names.len().max(1) as u32;
-    let lines_on = |level: u32| {
-        let on_level =
-            tracks(network).filter(move |track| track.first().ends().map(|end| network.level(end)) == [level; 2]);
-        on_level.map(|track| (chart.line(network, track.first()), track.back.is_empty()))
-    };
-    let extent = |level: u32| {
-        let spots = cells().filter(|&cell| network.level(cell) == level).map(|cell| chart.spot(cell));
-        Bounds::around(spots.chain(lines_on(level).flat_map(|(line, _)| line)))
-    };
-    let extents: Vec<Bounds> = levels.clone().map(extent).collect();
-    let largest = Bounds::around(extents.iter().map(|extent| extent.size())).high;
+    let level_count = network.level_names.len().max(1) as u32;
+    let levels: Vec<Level> = (0..level_count).map(|number| Level::new(network, &chart, number)).collect();
+    let largest = Bounds::around(levels.iter().map(|level| level.extent.size())).high;
     let width = columns.max(4 * MARGIN);
     // A character is two dots wide and four high. The last term keeps a small graph small.
     let scale = (2.0 * (width - 2 * MARGIN) as f64 / largest.x).min(4.0 * TALLEST_LEVEL / largest.y).min(0.2);
 
-    let mut marks: Vec<Mark> = cells().map(|cell| mark_of_cell(network, findings, cell)).collect();
+    let cells = 0..network.names.len() as u32;
+    let mut marks: Vec<Mark> = cells.map(|cell| mark_of_cell(network, findings, cell)).collect();
     let mut plot = Plot::new();
-    for (level, extent) in levels.zip(extents) {
-        let in_dots = |point: Point| (point - extent.low) * scale + Point::new(2.0 * MARGIN as f64 + 0.5, 5.5);
-        let mut sheet = Sheet::new(width, in_dots(extent.high).y as usize / 4 + 2);
-        let on_level: Vec<u32> = cells().filter(|&cell| network.level(cell) == level).collect();
-        for (line, _) in lines_on(level) {
-            line.windows(2).for_each(|pair| sheet.stroke(in_dots(pair[0]), in_dots(pair[1])));
+    for level in &levels {
+        if let Some(name) = network.level_names.get(level.number as usize) {
+            plot.push(vec![(format!("Level {}", clipped(name, width - 6)), Style::new().bold())]);
         }
-        let mut by_urgency = on_level.clone();
+        // What is written first keeps its room.
+        let in_dots = |point: Point| (point - level.extent.low) * scale + Point::new(2.0 * MARGIN as f64 + 0.5, 5.5);
+        let character = |point: Point| Sheet::character(in_dots(point));
+        let mut sheet = Sheet::new(width, in_dots(level.extent.high).y as usize / 4 + 2);
+        for pair in level.lines.iter().flat_map(|line| line.points.windows(2)) {
+            sheet.stroke(in_dots(pair[0]), in_dots(pair[1]));
+        }
+        let mut by_urgency = level.cells.clone();
         by_urgency.sort_by_key(|&cell| marks[cell as usize] == Mark::Plain);
         for &cell in &by_urgency {
-            sheet.write(Sheet::character(in_dots(chart.spot(cell))), marks[cell as usize].glyph());
+            sheet.write(character(chart.spot(cell)), marks[cell as usize].glyph());
         }
-        let meetings = findings.meetings.iter().filter(|meeting| meeting.0 == level);
+        let meetings = findings.meetings.iter().filter(|meeting| meeting.0 == level.number);
         for point in meetings.filter_map(|&(level, place)| chart.project(level, place)) {
-            if sheet.write(Sheet::character(in_dots(point)), Mark::Meeting.glyph()) {
+            let is_shown = sheet.write(character(point), Mark::Meeting.glyph());
+            if is_shown {
                 marks.push(Mark::Meeting);
             }
         }
-        for &cell in &on_level {
-            sheet.name(Sheet::character(in_dots(chart.spot(cell))), &full_name(network, cell));
+        for &cell in &level.cells {
+            sheet.name(character(chart.spot(cell)), &full_name(network, cell));
         }
-        for (line, _) in lines_on(level).filter(|(_, is_one_way)| *is_one_way) {
-            let (middle, direction) = along(&line, 0.0);
+        for line in level.lines.iter().filter(|line| line.is_one_way) {
+            let (middle, direction) = along(&line.points, 0.0);
             let eighth = (direction.angle() / std::f64::consts::FRAC_PI_4).round().rem_euclid(8.0);
-            sheet.write(Sheet::character(in_dots(middle)), (ARROWS[eighth as usize].to_owned(), Style::new()));
+            sheet.write(character(middle), (ARROWS[eighth as usize].to_owned(), Style::new()));
         }
-        let heading = network.level_names.get(level as usize).map(|name| format!("Level {}", clipped(name, width - 6)));
-        plot.extend(heading.map(|heading| vec![(heading, Style::new().bold())]));
         plot.extend(sheet.lines());
     }
     plot.extend(legend(&marks, findings));
     Ok(plot)
 }
 
+/// What lies on one level of a chart.
+struct Level {
+    number: u32,
+    cells: Vec<u32>,
+    lines: Vec<Line>,
+    extent: Bounds,
+}
+
+struct Line {
+    points: Vec<Point>,
+    is_one_way: bool,
+}
+
+impl Level {
+    fn new(network: &Network, chart: &Chart, number: u32) -> Level {
+        let is_here = |cell: &u32| network.level(*cell) == number;
+        let cells: Vec<u32> = (0..network.names.len() as u32).filter(is_here).collect();
+        let lines: Vec<Line> = tracks(network)
+            .filter(|track| track.first().ends().iter().all(is_here))
+            .map(|track| Line { points: chart.line(network, track.first()), is_one_way: track.back.is_empty() })
+            .collect();
+        let spots = cells.iter().map(|&cell| chart.spot(cell));
+        let extent = Bounds::around(spots.chain(lines.iter().flat_map(|line| line.points.iter().copied())));
+        Level { number, cells, lines, extent }
+    }
+}
+
 fn mark_of_cell(network: &Network, findings: &Findings, cell: u32) -> Mark {
-    let others = [
-        (network.stations.values().any(|cells| cells.contains(&cell)), Mark::Station),
-        (
-            network.graph.adjacent(cell).iter().any(|&next| network.level(next) != network.level(cell)),
-            Mark::ChangesLevel,
-        ),
-        (findings.dead_ends.contains(&cell), Mark::DeadEnd),
-    ];
-    let other = others.into_iter().find_map(|(applies, mark)| applies.then_some(mark));
-    Mark::of(findings, cell).or(other).unwrap_or(Mark::Plain)
+    if let Some(mark) = Mark::of(findings, cell) {
+        mark
+    } else if network.stations.values().any(|cells| cells.contains(&cell)) {
+        Mark::Station
+    } else if network.graph.adjacent(cell).iter().any(|&next| network.level(next) != network.level(cell)) {
+        Mark::ChangesLevel
+    } else if findings.dead_ends.contains(&cell) {
+        Mark::DeadEnd
+    } else {
+        Mark::Plain
+    }
 }
 
 /// With the name of its first station, if that is another.
@@ -216,7 +245,8 @@ impl Sheet {
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()).ceil().max(1.0);
         for step in 0..=steps as usize {
             let dot = from + (to - from) * (step as f64 / steps);
-            let (x, y) = (dot.x as usize, dot.y as usize);
+            let x = dot.x as usize;
+            let y = dot.y as usize;
             if let Some(dots) = self.dots.get_mut(y / 4).and_then(|row| row.get_mut(x / 2)) {
                 *dots |= BRAILLE[x % 2][y % 4];
             }
@@ -225,7 +255,8 @@ impl Sheet {
 
     /// The row and the columns of a text, if they are on the sheet and hold no other.
     fn room(&self, [x, y]: [isize; 2], width: usize) -> Option<(usize, std::ops::Range<usize>)> {
-        let (first, row) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        let first = usize::try_from(x).ok()?;
+        let row = usize::try_from(y).ok()?;
         let is_free = self.texts.get(row)?.get(first..first + width)?.iter().all(Option::is_none);
         (is_free && width > 0).then_some((row, first..first + width))
     }
@@ -259,7 +290,7 @@ impl Sheet {
 
     fn lines(self) -> Plot {
         let character = |(text, dots): (Option<(String, Style)>, u32)| {
-            let braille = char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ');
+            let braille = if dots == 0 { ' ' } else { char::from_u32(NO_DOTS + dots).unwrap_or(' ') };
             text.unwrap_or((braille.to_string(), DIM))
         };
         let rows = self.texts.into_iter().zip(self.dots);

@@ -27,7 +27,7 @@ pub(super) struct Scene {
     pub(super) goals: Goals<u32>,
     /// By label.
     pub(super) looks: Vec<Look>,
-    pub(super) film: Film,
+    pub(super) animation: Animation,
     /// Each list of places that some pieces keep out of, with their labels.
     pub(super) barred: Vec<(Vec<u32>, Vec<u32>)>,
     /// The same for lists of lanes, without the labels that never move.
@@ -45,7 +45,7 @@ pub(super) struct Scene {
 
 /// A plan as frames. One at a time, a frame is one move, or else skips the middle rounds of a repeat.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Film {
+pub(super) struct Animation {
     pub(super) hops: Vec<Hop>,
     /// The number of each hop's lane, if the board has a table of lanes.
     pub(super) lanes: Vec<u32>,
@@ -59,7 +59,7 @@ pub(super) struct Film {
     pub(super) captions: Vec<String>,
     pub(super) outline: Vec<(u32, String)>,
     /// Where the stage is only a part of the board: what each piece does in all.
-    pub(super) trips: Vec<Trip>,
+    pub(super) totals: Vec<PieceTotals>,
 }
 
 /// A piece goes to a place during a frame. Frames count from 1.
@@ -72,7 +72,7 @@ pub(super) struct Hop {
 
 /// A piece's moves, and how many of them it would not need if it were alone.
 #[derive(Clone, Debug, serde::Serialize)]
-pub(super) struct Trip {
+pub(super) struct PieceTotals {
     pub(super) moves: String,
     pub(super) detour: Option<String>,
 }
@@ -91,7 +91,7 @@ impl Scene {
         stage: Stage,
         setting: &Arc<Setting>,
         goals: Goals<u32>,
-        film: Film,
+        animation: Animation,
         [marked_pieces, marked_places]: [Vec<u32>; 2],
     ) -> Scene {
         Scene {
@@ -99,7 +99,7 @@ impl Scene {
             stage,
             setting: setting.clone(),
             goals,
-            film,
+            animation,
             barred: Vec::new(),
             closed_lanes: Vec::new(),
             parked: Vec::new(),
@@ -115,6 +115,25 @@ impl Scene {
         &self.goals.shown[0].pieces
     }
 
+    /// By piece.
+    pub(super) fn starts(&self) -> Vec<u32> {
+        self.pieces().iter().map(|piece| piece.start).collect()
+    }
+
+    /// Where each piece stands after the last hop.
+    pub(super) fn ends(&self) -> Vec<u32> {
+        let mut places = self.starts();
+        for hop in &self.animation.hops {
+            places[hop.piece as usize] = hop.to;
+        }
+        places
+    }
+
+    /// Each piece's start, followed by its goal if that is fixed.
+    pub(super) fn starts_and_goals(&self) -> impl Iterator<Item = u32> {
+        self.pieces().iter().flat_map(|piece| [Some(piece.start), piece.goal.fixed().copied()]).flatten()
+    }
+
     /// The task and the rules in words.
     pub(super) fn task(&self) -> String {
         match self.findings {
@@ -125,7 +144,7 @@ impl Scene {
 
     /// The lane that a hop takes, if the board has a table of lanes.
     pub(super) fn lane(&self, hop: usize) -> Option<&Lane> {
-        Some(self.stage.network()?.table.as_ref()?.get(*self.film.lanes.get(hop)?))
+        Some(self.stage.network()?.table.as_ref()?.get(*self.animation.lanes.get(hop)?))
     }
 
     pub(super) fn look(&self, piece: usize) -> &Look {
@@ -154,33 +173,54 @@ impl Scene {
 
     /// Whether no other piece may take this one's goal.
     pub(super) fn is_unique(&self, label: u32) -> bool {
-        let labels = &self.setting.labels[label as usize..];
-        labels[0].pieces.len() == 1 && !labels.iter().take(2).any(|label| label.joins_class)
+        let this = &self.setting.labels[label as usize];
+        let next = self.setting.labels.get(label as usize + 1);
+        let shares_class = this.joins_class || next.is_some_and(|next| next.joins_class);
+        this.pieces.len() == 1 && !shares_class
     }
 
     /// The places that a goal speaks of, in rising order. A block is wanted on its first cell.
     pub(super) fn wanted(&self, goal: &Shown<u32>) -> Vec<(u32, Wanted)> {
-        let mut wanted = FxHashMap::default();
-        let mut lists = FxHashMap::<*const u32, (&[u32], u32, Option<u32>)>::default();
-        for piece in goal.pieces.iter().filter(|piece| self.setting.labels[piece.label as usize].exit.is_none()) {
-            if let Target::Within(places) = &piece.goal {
-                let (.., owner) = lists.entry(places.as_ptr()).or_insert((places, piece.label, Some(piece.label)));
-                *owner = owner.filter(|&label| label == piece.label);
-            }
+        let mut wanted = self.possible_ends(goal);
+        for &place in &goal.empty {
+            wanted.insert(place, Wanted::Empty);
         }
-        for (places, label, owner) in lists.into_values() {
-            for place in places.iter().flat_map(|&place| self.body(label, place)) {
-                let is_shared = wanted.get(&place).is_some_and(|other| *other != Wanted::Perhaps(owner));
-                wanted.insert(place, Wanted::Perhaps(owner.filter(|_| !is_shared)));
+        for piece in &goal.pieces {
+            let Some(&first) = piece.goal.fixed() else { continue };
+            for place in self.body(piece.label, first) {
+                wanted.remove(&place);
             }
-        }
-        wanted.extend(goal.empty.iter().map(|&place| (place, Wanted::Empty)));
-        for (label, &place) in goal.pieces.iter().filter_map(|piece| Some((piece.label, piece.goal.fixed()?))) {
-            self.body(label, place).for_each(|place| _ = wanted.remove(&place));
-            wanted.insert(place, Wanted::Piece(label));
+            wanted.insert(first, Wanted::Piece(piece.label));
         }
         let mut wanted: Vec<_> = wanted.into_iter().collect();
         wanted.sort_unstable_by_key(|&(place, _)| place);
+        wanted
+    }
+
+    /// The places on which the pieces that have a choice may end. An exit is none of them.
+    fn possible_ends(&self, goal: &Shown<u32>) -> FxHashMap<u32, Wanted> {
+        /// A list of places, which many pieces may share.
+        struct List<'a> {
+            places: &'a [u32],
+            first_label: u32,
+            is_for_one_label: bool,
+        }
+        let mut lists = FxHashMap::default();
+        for piece in goal.pieces.iter().filter(|piece| self.setting.labels[piece.label as usize].exit.is_none()) {
+            if let Target::Within(places) = &piece.goal {
+                let new = List { places, first_label: piece.label, is_for_one_label: true };
+                let list = lists.entry(places.as_ptr()).or_insert(new);
+                list.is_for_one_label &= list.first_label == piece.label;
+            }
+        }
+        let mut wanted = FxHashMap::default();
+        for list in lists.into_values() {
+            let by_this_list = Wanted::Perhaps(list.is_for_one_label.then_some(list.first_label));
+            for place in list.places.iter().flat_map(|&place| self.body(list.first_label, place)) {
+                let is_shared = wanted.get(&place).is_some_and(|other| *other != by_this_list);
+                wanted.insert(place, if is_shared { Wanted::Perhaps(None) } else { by_this_list });
+            }
+        }
         wanted
     }
 
@@ -199,9 +239,13 @@ impl Scene {
     }
 }
 
-impl Film {
+impl Animation {
     pub(super) fn frames(&self) -> u32 {
         self.hops.last().map_or(0, |hop| hop.frame)
+    }
+
+    pub(super) fn hops_by_frame(&self) -> impl Iterator<Item = &[Hop]> {
+        self.hops.chunk_by(|one, next| one.frame == next.frame)
     }
 
     pub(super) fn caption(&self, frame: u32) -> String {
@@ -212,8 +256,8 @@ impl Film {
     /// The hops side by side, if they have lengths, or the plan is long and much shorter so.
     pub(super) fn preferred_times(&self) -> Option<&Together> {
         const WATCHABLE: usize = 100;
-        let is_much_shorter = |own: &Together| self.hops.len() > WATCHABLE && 3 * own.frames() <= self.frames();
-        self.together.as_ref().filter(|own| !own.spans.is_empty() || is_much_shorter(own))
+        let is_much_shorter = |times: &Together| self.hops.len() > WATCHABLE && 3 * times.frames() <= self.frames();
+        self.together.as_ref().filter(|times| !times.spans.is_empty() || is_much_shorter(times))
     }
 }
 
@@ -227,6 +271,6 @@ pub(super) fn check_length(moves: usize) -> Result<(), Error> {
     )))
 }
 
-pub(super) fn foreign() -> Error {
+pub(super) fn mismatched_plan() -> Error {
     Error::new("the plan is not one for this puzzle")
 }

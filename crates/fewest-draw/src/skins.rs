@@ -1,6 +1,6 @@
 //! Blocks and cars as layers of paths, around the middle of their first cell. The SVG and the player paint the same.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use fewest_model::puzzle::Offset;
 use serde::Serialize;
@@ -41,7 +41,8 @@ impl Skin {
 
     /// A car from above, or from three cells on a lorry. It faces right or down unless it `is_reversed`.
     pub(super) fn car(cells: &[Offset], is_reversed: bool) -> Skin {
-        let (length, is_level) = (cells.len() as i64 * CELL, cells.iter().all(|cell| cell.1 == 0));
+        let length = cells.len() as i64 * CELL;
+        let is_level = cells.iter().all(|cell| cell.1 == 0);
         // From the tail forwards, and from the axis sideways.
         let point = |along: i64, aside: i64| {
             let along = if is_reversed { length - along } else { along } - CELL / 2;
@@ -72,7 +73,8 @@ impl Skin {
             ]);
             point(86, 0)
         } else {
-            let (cab, load) = (panel(length - 80, length - 5, 38, 19), panel(5, length - 84, 42, 8));
+            let cab = panel(length - 80, length - 5, 38, 19);
+            let load = panel(5, length - 84, 42, 8);
             layers.extend([
                 Layer(panel(length - 100, length - 70, 20, 2), SHADE, 1.0),
                 Layer(cab.clone() + &load, None, 1.0),
@@ -98,10 +100,12 @@ pub(super) fn outline(cells: &[Offset], insets: [i64; 4], radius: i64) -> String
     let sides = cells.iter().flat_map(|&cell| (0..4).map(move |side| (cell, side))).filter(is_edge);
     let sides: BTreeSet<_> =
         sides.map(|((x, y), side)| ((x + BEGINNINGS[side].0, y + BEGINNINGS[side].1), side)).collect();
-    let (mut left, mut path) = (sides.clone(), String::new());
-    while let Some(&first) = left.first() {
-        let (mut corners, (mut at, mut side)) = (Vec::new(), first);
-        while left.remove(&(at, side)) {
+    let mut undrawn = sides.clone();
+    let mut path = String::new();
+    // Each round follows one closed line.
+    while let Some(&(mut at, mut side)) = undrawn.first() {
+        let mut corners = Vec::new();
+        while undrawn.remove(&(at, side)) {
             at = (at.0 + HEADINGS[side].0, at.1 + HEADINGS[side].1);
             // Turning right first keeps apart the cells that touch only at a corner.
             let turns = [1, 0, 3].map(|turn| (side + turn) % 4);
@@ -134,22 +138,35 @@ fn rounded(corners: &[[i64; 2]], radius: i64) -> String {
 
 /// For each connected part: its middle if it is a rectangle, and else that of the cell nearest to it.
 pub(super) fn middles(cells: &[Offset]) -> Vec<[i64; 2]> {
-    let mut left: BTreeMap<Offset, [i64; 2]> =
-        cells.iter().map(|&(x, y)| ((x, y), [x, y].map(|part| i64::from(part) * CELL))).collect();
-    let mut middles = Vec::new();
-    while let Some(first) = left.pop_first() {
-        let (mut part, mut done) = (vec![first], 0);
-        while let Some(&((x, y), _)) = part.get(done) {
-            part.extend(
-                [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].iter().filter_map(|next| left.remove_entry(next)),
-            );
+    connected_parts(cells).iter().map(|part| middle(part)).collect()
+}
+
+fn connected_parts(cells: &[Offset]) -> Vec<Vec<Offset>> {
+    let mut unvisited: BTreeSet<Offset> = cells.iter().copied().collect();
+    let mut parts = Vec::new();
+    while let Some(first) = unvisited.pop_first() {
+        let mut part = vec![first];
+        let mut done = 0;
+        while let Some(&(x, y)) = part.get(done) {
+            for next in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] {
+                if unvisited.remove(&next) {
+                    part.push(next);
+                }
+            }
             done += 1;
         }
-        let centres = || part.iter().map(|cell| cell.1);
-        let mean = [0, 1].map(|axis| centres().map(|centre| centre[axis]).sum::<i64>() / part.len() as i64);
-        let side = |axis: usize| centres().map(|centre| centre[axis]).collect::<BTreeSet<_>>().len();
-        let nearest = centres().min_by_key(|[x, y]| (x - mean[0]).pow(2) + (y - mean[1]).pow(2));
-        middles.push(nearest.filter(|_| side(0) * side(1) != part.len()).unwrap_or(mean));
+        parts.push(part);
     }
-    middles
+    parts
+}
+
+fn middle(part: &[Offset]) -> [i64; 2] {
+    let centres = || part.iter().map(|&(x, y)| [x, y].map(|index| i64::from(index) * CELL));
+    let mean = [0, 1].map(|axis| centres().map(|centre| centre[axis]).sum::<i64>() / part.len() as i64);
+    let side = |axis: usize| centres().map(|centre| centre[axis]).collect::<BTreeSet<_>>().len();
+    let is_rectangle = side(0) * side(1) == part.len();
+    if is_rectangle {
+        return mean;
+    }
+    centres().min_by_key(|[x, y]| (x - mean[0]).pow(2) + (y - mean[1]).pow(2)).unwrap_or(mean)
 }

@@ -1,5 +1,6 @@
 //! A board as it is drawn. Its cells are *places*: a graph's vertices, or `row * width + column`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fewest_base::error::Error;
@@ -38,7 +39,9 @@ pub(super) enum Naming {
 
 impl Lattice {
     pub(super) fn of_grid(grid: &Grid, has_squares: bool) -> Result<Lattice, Error> {
-        let (width, height) = (grid.width(), grid.height());
+        let width = grid.width();
+        let height = grid.height();
+        let has_walls = grid.has_thin_walls() || grid.cell_count() < width as usize * height as usize;
         check_side(width.max(height) as usize)?;
         let column = |x: u32| if has_squares { char::from(b'a' + x as u8).to_string() } else { x.to_string() };
         let row = |y: u32| if has_squares { height - y } else { y }.to_string();
@@ -46,8 +49,7 @@ impl Lattice {
             columns: (0..width).map(column).map(Some).collect(),
             rows: (0..height).map(row).map(Some).collect(),
             naming: if has_squares { Naming::Squares } else { Naming::Points },
-            walls: (grid.has_thin_walls() || grid.cell_count() < width as usize * height as usize)
-                .then(|| grid.clone()),
+            walls: has_walls.then(|| grid.clone()),
         })
     }
 
@@ -57,6 +59,11 @@ impl Lattice {
 
     pub(super) fn height(&self) -> u32 {
         self.rows.len() as u32
+    }
+
+    /// The column and the row of each place, row by row.
+    pub(super) fn squares(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.height()).flat_map(|y| (0..self.width()).map(move |x| (x, y)))
     }
 
     pub(super) fn is_wall(&self, x: u32, y: u32) -> bool {
@@ -75,15 +82,19 @@ impl Lattice {
         self.columns.iter().chain(&self.rows).any(Option::is_none)
     }
 
-    /// The stretches of cells in row `y` that are no walls, each as its first column and its length.
-    pub(super) fn stretches(&self, y: u32) -> impl Iterator<Item = (u32, u32)> {
-        let mut x = if self.walls.is_some() { 0 } else { self.width() };
-        let whole = self.walls.is_none().then(|| (0, self.width()));
-        whole.into_iter().chain(std::iter::from_fn(move || {
-            let first = (x..self.width()).find(|&x| !self.is_wall(x, y))?;
-            x = (first..self.width()).find(|&x| self.is_wall(x, y)).unwrap_or(self.width());
-            Some((first, x - first))
-        }))
+    /// The columns of each stretch of cells between the walls of row `y`.
+    pub(super) fn stretches(&self, y: u32) -> Vec<Range<u32>> {
+        let width = self.width();
+        let mut stretches = Vec::new();
+        let mut end = 0;
+        while let Some(start) = (end..width).find(|&x| !self.is_wall(x, y)) {
+            end = match self.walls {
+                Some(_) => (start..width).find(|&x| self.is_wall(x, y)).unwrap_or(width),
+                None => width,
+            };
+            stretches.push(start..end);
+        }
+        stretches
     }
 }
 

@@ -12,12 +12,12 @@ use fewest_model::format::squares;
 use fewest_model::plain::{Replay, WhichLane, lanes_of};
 use fewest_model::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
 use fewest_model::schedule::movers;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Findings;
 use super::fold;
 use super::goals::Goals;
-use super::scene::{ClosedLanes, Film, Hop, Scene, check_length, foreign};
+use super::scene::{Animation, ClosedLanes, Hop, Scene, check_length, mismatched_plan};
 use super::stage::{Lattice, Stage, too_large};
 use super::together::Together;
 
@@ -32,7 +32,7 @@ const BYTES_PER_FINDING: usize = 100;
 
 impl Scene {
     /// Refuses a plan that no picture holds, before any work is spent on it.
-    pub(super) fn admit(plan: Option<&Plan>) -> Result<(), Error> {
+    pub(super) fn check_plan_length(plan: Option<&Plan>) -> Result<(), Error> {
         check_length(plan.map_or(0, |plan| plan.entries().len()))
     }
 
@@ -74,20 +74,23 @@ impl Scene {
                 return fold::scene(open, plan, marks);
             }
         }
-        let finite = puzzle.finite().ok_or_else(foreign)?;
-        let has_squares = squares(puzzle).is_some();
-        match (plan.map_or(Some(Default::default()), |plan| steps(plan, &finite)), &puzzle.0) {
-            (Some(steps), _) => {
-                let lanes = plan.map_or(Some(Vec::new()), |plan| lanes(plan, &steps, &finite)).ok_or_else(foreign)?;
-                let earliest = || {
-                    Schedule::applies_to(puzzle).ok().and_then(|()| Schedule::earliest(&finite, &steps, &lanes, false))
-                };
-                let schedule = schedule.filter(|own| own.times.len() == steps.len()).cloned().or_else(earliest);
-                Scene::on_finite(&finite, has_squares, &steps, lanes, schedule, marks)
-            }
-            (None, Layout::Open(open)) => fold::scene(open, plan, marks),
-            (None, Layout::Finite(_)) => Err(foreign()),
-        }
+        let finite = puzzle.finite().ok_or_else(mismatched_plan)?;
+        let Some(steps) = plan.map_or(Some(Cow::default()), |plan| steps(plan, &finite)) else {
+            return match &puzzle.0 {
+                Layout::Open(open) => fold::scene(open, plan, marks),
+                Layout::Finite(_) => Err(mismatched_plan()),
+            };
+        };
+        let lanes = match plan {
+            Some(plan) => lanes(plan, &steps, &finite).ok_or_else(mismatched_plan)?,
+            None => Vec::new(),
+        };
+        let schedule = match schedule {
+            Some(given) if given.times.len() == steps.len() => Some(given.clone()),
+            _ if Schedule::applies_to(puzzle).is_ok() => Schedule::earliest(&finite, &steps, &lanes, false),
+            _ => None,
+        };
+        Scene::on_finite(&finite, squares(puzzle).is_some(), &steps, lanes, schedule, marks)
     }
 
     fn on_finite(
@@ -105,37 +108,24 @@ impl Scene {
         };
         let place = |cell: u32| place_of(&puzzle.board, cell);
         let has_delays = puzzle.board.table().is_some_and(|table| table.has_delays);
-        let movers = movers(puzzle, steps).ok_or_else(foreign)?;
+        let movers = movers(puzzle, steps).ok_or_else(mismatched_plan)?;
         let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
-        let film = Film {
+        let animation = Animation {
             hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
             lanes,
             together: schedule.and_then(|schedule| Together::new(&schedule, has_delays)),
-            ..Film::default()
+            ..Animation::default()
         };
-        let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(foreign)?;
+        let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(mismatched_plan)?;
         let marked = [&marks.pieces, &marks.cells]
             .map(|cells| cells.iter().filter_map(|cell| puzzle.board.find(cell).ok()).map(place).collect());
-        let (mut barred, mut numbers) = (Vec::<(Vec<u32>, Vec<u32>)>::new(), FxHashMap::default());
-        for (label, cells) in
-            (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((label, own.keep_out.as_ref()?)))
-        {
-            let number = *numbers.entry(cells.as_ptr()).or_insert_with(|| {
-                barred.push((cells.iter().copied().map(place).collect(), Vec::new()));
-                barred.len() - 1
-            });
-            barred[number].1.push(label);
-        }
-        let mut known = rustc_hash::FxHashSet::default();
-        let exits = (0..).zip(&puzzle.setting.labels).filter_map(|(label, own)| Some((own.exit.as_ref()?, label)));
-        let exits = exits.filter(|(exit, _)| known.insert(Arc::as_ptr(exit)));
-        let exits = exits.map(|(exit, label)| (exit.cells.iter().copied().map(place).collect(), label)).collect();
-        let still = puzzle.pieces.iter().filter(|piece| puzzle.setting.is_still(piece.label));
-        let staying = still.map(|piece| (&puzzle.setting.labels[piece.label as usize], piece.start));
-        let staying = staying.filter(|(label, start)| !label.leaves_at(*start));
-        let parked = staying.flat_map(|(label, start)| puzzle.body(label, start)).map(place).collect();
-        let closed_lanes = closed_lanes(puzzle);
-        Ok(Scene { barred, closed_lanes, parked, exits, ..Scene::staged(stage, &puzzle.setting, goals, film, marked) })
+        Ok(Scene {
+            barred: barred(puzzle),
+            closed_lanes: closed_lanes(puzzle),
+            parked: parked(puzzle),
+            exits: exits(puzzle),
+            ..Scene::staged(stage, &puzzle.setting, goals, animation, marked)
+        })
     }
 }
 
@@ -147,6 +137,47 @@ pub(super) fn place_of(board: &FiniteBoard, cell: u32) -> u32 {
         }
         FiniteBoard::Network(_) => cell,
     }
+}
+
+fn places_of(puzzle: &Finite, cells: &[u32]) -> Vec<u32> {
+    cells.iter().map(|&cell| place_of(&puzzle.board, cell)).collect()
+}
+
+fn barred(puzzle: &Finite) -> Vec<(Vec<u32>, Vec<u32>)> {
+    let mut lists: Vec<(Vec<u32>, Vec<u32>)> = Vec::new();
+    let mut numbers = FxHashMap::default();
+    for (number, label) in (0..).zip(&puzzle.setting.labels) {
+        let Some(cells) = &label.keep_out else { continue };
+        let list = *numbers.entry(cells.as_ptr()).or_insert(lists.len());
+        if list == lists.len() {
+            lists.push((places_of(puzzle, cells), Vec::new()));
+        }
+        lists[list].1.push(number);
+    }
+    lists
+}
+
+fn exits(puzzle: &Finite) -> Vec<(Vec<u32>, u32)> {
+    let mut exits = Vec::new();
+    let mut known = FxHashSet::default();
+    for (number, label) in (0..).zip(&puzzle.setting.labels) {
+        let Some(exit) = &label.exit else { continue };
+        if known.insert(Arc::as_ptr(exit)) {
+            exits.push((places_of(puzzle, &exit.cells), number));
+        }
+    }
+    exits
+}
+
+fn parked(puzzle: &Finite) -> Vec<u32> {
+    let mut cells = Vec::new();
+    for piece in &puzzle.pieces {
+        let label = &puzzle.setting.labels[piece.label as usize];
+        if puzzle.setting.is_still(piece.label) && !label.leaves_at(piece.start) {
+            cells.extend(puzzle.body(label, piece.start));
+        }
+    }
+    places_of(puzzle, &cells)
 }
 
 fn closed_lanes(puzzle: &Finite) -> Vec<ClosedLanes> {
@@ -181,23 +212,40 @@ fn lanes(plan: &Plan, steps: &[Step], puzzle: &Finite) -> Option<Vec<u32>> {
 
 fn goals(puzzle: &Finite, steps: &[Step], movers: &[u32]) -> Goals<u32> {
     let mut ends: Vec<u32> = puzzle.pieces.iter().map(|piece| piece.start).collect();
-    steps.iter().zip(movers).for_each(|(step, &piece)| ends[piece as usize] = step.to);
-    let staying =
-        (0..ends.len()).filter(|&piece| !puzzle.choices.is_empty() && !puzzle.label_of(piece).leaves_at(ends[piece]));
-    let covered: rustc_hash::FxHashSet<u32> =
-        staying.flat_map(|piece| puzzle.body(puzzle.label_of(piece), ends[piece])).collect();
-    // Each cell from the first one that the goal fills.
-    let pattern = |choice: &Choice<u32>| {
-        let (grid, first) = (puzzle.board.grid()?, *choice.targets.iter().find_map(Target::fixed)?);
-        let from_first = |&cell: &u32| {
-            let ((x, y), (first_x, first_y)) = (grid.coordinates(cell), grid.coordinates(first));
-            (x.wrapping_sub(first_x), y.wrapping_sub(first_y))
-        };
-        let filled = choice.targets.iter().map(|target| target.fixed().map(from_first));
-        let has_zones = choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
-        (!has_zones).then(|| filled.chain(choice.empty.iter().map(from_first).map(Some)).collect::<Vec<_>>())
+    for (step, &piece) in steps.iter().zip(movers) {
+        ends[piece as usize] = step.to;
+    }
+    // Only a choice of goals asks for this.
+    let covered = if puzzle.choices.is_empty() { FxHashSet::default() } else { covered_cells(puzzle, &ends) };
+    let covers = |cell: &u32| covered.contains(cell);
+    Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, &ends, covers, |choice| pattern(puzzle, choice))
+}
+
+fn covered_cells(puzzle: &Finite, ends: &[u32]) -> FxHashSet<u32> {
+    let mut covered = FxHashSet::default();
+    for (piece, &end) in ends.iter().enumerate() {
+        let label = puzzle.label_of(piece);
+        if !label.leaves_at(end) {
+            covered.extend(puzzle.body(label, end));
+        }
+    }
+    covered
+}
+
+/// A goal's cells, counted from the first one that it fills, so that shifts of a goal give the same.
+fn pattern(puzzle: &Finite, choice: &Choice<u32>) -> Option<Vec<Option<(u32, u32)>>> {
+    if choice.targets.iter().any(|target| matches!(target, Target::Within(_))) {
+        return None;
+    }
+    let grid = puzzle.board.grid()?;
+    let (first_x, first_y) = grid.coordinates(*choice.targets.iter().find_map(Target::fixed)?);
+    let from_first = |&cell: &u32| {
+        let (x, y) = grid.coordinates(cell);
+        (x.wrapping_sub(first_x), y.wrapping_sub(first_y))
     };
-    Goals::new(&puzzle.setting, &puzzle.pieces, &puzzle.choices, (&ends, |cell: &u32| covered.contains(cell)), pattern)
+    let filled = choice.targets.iter().map(|target| target.fixed().map(from_first));
+    let empty = choice.empty.iter().map(from_first).map(Some);
+    Some(filled.chain(empty).collect())
 }
 
 /// The single moves of a legal plan. One that was typed may name no pieces; a scene goes by cells, so any name does.
@@ -206,7 +254,9 @@ fn steps<'a>(plan: &'a Plan, puzzle: &Arc<Finite>) -> Option<Cow<'a, [Step]>> {
         let named = |one: Move| Move { piece: puzzle.setting.name(0).clone(), ..one };
         let entries = plan.entries().map(|entry| match entry {
             Entry::Move(one) => Entry::Move(named(one)),
-            Entry::Repeat(own) => Entry::Repeat(Repeat { moves: own.moves.into_iter().map(named).collect(), ..own }),
+            Entry::Repeat(repeat) => {
+                Entry::Repeat(Repeat { moves: repeat.moves.into_iter().map(named).collect(), ..repeat })
+            }
         });
         Some(Plan(Moves::Listed(entries.collect())).steps_on(puzzle)?.into_owned().into())
     })

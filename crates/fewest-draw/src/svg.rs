@@ -7,14 +7,14 @@ use fewest_base::words::counted;
 
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
-use super::geometry::CELL;
+use super::geometry::{ARC_HEIGHT, CELL};
 use super::legend::Legend;
 use super::markup::{emphasised, escaped, grouped, put, wrapped};
 use super::scene::Scene;
 use super::together::Together;
 
 const MOST_MOVES: usize = 20_000;
-/// At the fastest pace, these take two minutes.
+/// At the highest speed, these take two minutes.
 const MOST_FRAMES: u32 = 2_000;
 const MOST_PIECES: usize = 2_000;
 const MOST_BOARD_BYTES: usize = 1 << 20;
@@ -29,6 +29,7 @@ const MARGIN: f64 = 28.0;
 const INNER: f64 = WIDTH - 2.0 * MARGIN;
 const TALLEST_BOARD: f64 = 640.0;
 const LARGEST_CELL: f64 = 88.0;
+const NOTE_SIZE: f64 = 13.0;
 /// A site may be taller, so that its names can be read, and a unit of its ink is at most so large.
 const TALLEST_SITE: f64 = 800.0;
 const LARGEST_INK: f64 = 0.5;
@@ -44,10 +45,10 @@ pub(super) fn image(title: Option<&str>, caption: &Caption, scene: &Scene) -> Re
 
     let mut page = Page { svg: String::new(), y: MARGIN - 6.0 };
     page.paragraph(title.unwrap_or_default(), "title", 22.0, 2);
-    page.paragraph(&scene.task(), "note", 13.0, 7);
+    page.paragraph(&scene.task(), "note", NOTE_SIZE, 7);
     page.paragraph(&grouped(&caption.headline), &format!("headline {}", caption.tone()), 15.0, 3);
-    page.paragraph(&caption.reason, "note", 13.0, 8);
-    page.paragraph(&caption.clearance, "note", 13.0, 2);
+    page.paragraph(&caption.reason, "note", NOTE_SIZE, 8);
+    page.paragraph(&caption.clearance, "note", NOTE_SIZE, 2);
     page.y += 16.0;
     page.boards(scene, &backdrop, &stage(scene, &backdrop, &clock), clock.frames > 0);
     if clock.frames > 0 {
@@ -80,39 +81,44 @@ struct Clock<'a> {
 impl<'a> Clock<'a> {
     const BEFORE: f64 = 1.0;
     const AFTER: f64 = 2.0;
+    /// In seconds: what the frames take together, if that is neither too fast nor too slow, and the least for one.
+    const PLAYING: f64 = 30.0;
+    const SHORTEST_FRAME: f64 = 0.06;
 
     fn new(scene: &'a Scene) -> Result<Clock<'a>, Error> {
-        let film = &scene.film;
-        let times = if film.frames() > MOST_FRAMES { film.together.as_ref() } else { film.preferred_times() };
-        let frames = times.map_or(film.frames(), Together::frames);
-        if film.hops.len() > MOST_MOVES || frames > MOST_FRAMES {
+        let animation = &scene.animation;
+        let times =
+            if animation.frames() > MOST_FRAMES { animation.together.as_ref() } else { animation.preferred_times() };
+        let frames = times.map_or(animation.frames(), Together::frames);
+        if animation.hops.len() > MOST_MOVES || frames > MOST_FRAMES {
             return Err(Error::new(format!(
                 "a plan of {} moves is too long for .svg, which holds {MOST_MOVES} moves in {MOST_FRAMES} steps \
                  of time; use .html",
-                film.hops.len()
+                animation.hops.len()
             )));
         }
-        if (0..film.lanes.len()).filter_map(|hop| scene.lane(hop)).map(|lane| lane.via.len()).sum::<usize>()
-            > MOST_BENDS
-        {
+        let bends: usize =
+            (0..animation.lanes.len()).filter_map(|hop| scene.lane(hop)).map(|lane| lane.via.len()).sum();
+        if bends > MOST_BENDS {
             return Err(Error::new(format!(
                 "the plan is too winding for .svg, which holds {MOST_BENDS} points of curves; use .html"
             )));
         }
         let slowest = match times {
             Some(together) if together.spans.is_empty() => 0.3,
-            Some(_) => 0.06,
-            None if film.captions.is_empty() => 0.6,
+            Some(_) => Clock::SHORTEST_FRAME,
+            None if animation.captions.is_empty() => 0.6,
             None => 1.0,
         };
-        Ok(Clock { times, frames, frame_seconds: (30.0 / f64::from(frames)).clamp(0.06, slowest) })
+        let frame_seconds = (Clock::PLAYING / f64::from(frames)).clamp(Clock::SHORTEST_FRAME, slowest);
+        Ok(Clock { times, frames, frame_seconds })
     }
 
     fn seconds(&self) -> f64 {
         Clock::BEFORE + f64::from(self.frames) * self.frame_seconds + Clock::AFTER
     }
 
-    /// The share of the loop that has passed after this many frames.
+    /// The share of the loop that has passed after this many frames, without its leading 0.
     fn key(&self, frames: f64) -> String {
         format!("{:.5}", (Clock::BEFORE + frames * self.frame_seconds) / self.seconds())[1..].to_owned()
     }
@@ -135,102 +141,132 @@ struct Leg {
 
 /// The board with its goals and its moving pieces.
 fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
-    let mut routes = vec![Vec::new(); scene.pieces().len()];
-    let hops = &scene.film.hops;
-    for (index, hop) in hops.iter().enumerate() {
-        let frames = clock.times.map_or(f64::from(hop.frame - 1)..hop.frame.into(), |times| times.during(index));
-        let line =
-            scene.stage.network().zip(scene.lane(index)).map(|(network, lane)| backdrop.geometry.line(network, lane));
-        routes[hop.piece as usize].push(Leg {
-            frames,
-            bends: line.map_or_else(Vec::new, |line| line[1..line.len() - 1].to_vec()),
-            to: backdrop.geometry.centre(hop.to),
-            is_skip: scene.film.skips.binary_search(&hop.frame).is_ok(),
-        });
-    }
     let mut svg = backdrop.board.clone();
     if clock.frames > 0 || !backdrop.has_goal_board() {
         svg += &backdrop.goal_rings();
     }
-    for (piece, route) in
-        routes.iter().enumerate().filter(|&(piece, _)| !scene.leaves(piece, scene.pieces()[piece].start))
-    {
-        let (look, start) = (scene.look(piece), backdrop.geometry.centre(scene.pieces()[piece].start));
-        put!(
-            svg,
-            "\n<g transform=\"translate({} {})\">{}",
-            start[0],
-            start[1],
-            backdrop.piece(scene.pieces()[piece].label)
-        );
-        if !route.is_empty() {
-            svg += &motion(start, route, look.leaps && backdrop.geometry.has_arcs, clock);
+    let routes = routes(scene, backdrop, clock);
+    for (number, (piece, route)) in scene.pieces().iter().zip(&routes).enumerate() {
+        if scene.leaves(number, piece.start) {
+            continue;
         }
-        // A plan takes every piece that has an exit out by it.
-        if let Some(Leg { frames, .. }) =
-            route.last().filter(|_| scene.setting.labels[scene.pieces()[piece].label as usize].exit.is_some())
-        {
-            let [from, to] = [-0.3, 0.2].map(|after| clock.key(frames.end + after));
-            put!(
-                svg,
-                r#"<animate attributeName="opacity" values="1;1;0;0" keyTimes="0;{from};{to};1" {}/>"#,
-                clock.looping()
-            );
+        let [x, y] = backdrop.geometry.centre(piece.start);
+        put!(svg, "\n<g transform=\"translate({x} {y})\">{}", backdrop.piece(piece.label));
+        if let Some(last) = route.last() {
+            let has_arcs = scene.look(number).leaps && backdrop.geometry.has_arcs;
+            svg += &motion([x, y], route, has_arcs, clock);
+            // A plan takes every piece that has an exit out by it.
+            if scene.setting.labels[piece.label as usize].exit.is_some() {
+                svg += &fading(last.frames.end, clock);
+            }
         }
         svg += "</g>";
     }
     svg + &backdrop.halos(&scene.marked_starts())
 }
 
-fn motion(start: [i64; 2], route: &[Leg], arcs: bool, clock: &Clock<'_>) -> String {
-    const ARC_POINTS: u32 = 8;
-    /// Frames that are nearer than this are one moment.
-    const INSTANT: f64 = 1e-6;
-    // One at a time, a piece rests for the end of its frame, so that the eye can tell the moves apart.
-    let busy = if clock.times.is_some() { 1.0 } else { 0.85 };
-    let is_eased = clock.times.is_none() && !arcs && route.iter().all(|leg| leg.bends.is_empty());
-    let mut keys: Vec<(f64, [i64; 2])> = Vec::new();
-    let mut from = start;
-    for &Leg { ref frames, ref bends, to, is_skip } in route {
-        let duration = frames.end - frames.start;
-        let (begin, busy) = (frames.start, busy * duration);
-        match keys.as_slice() {
-            [.., (then, before), (last, _)] if (last - begin).abs() < INSTANT => {
-                let goes_straight_on = |axis: usize| {
-                    (from[axis] - before[axis]) as f64 * duration == (to[axis] - from[axis]) as f64 * (last - then)
-                };
-                if bends.is_empty() && goes_straight_on(0) && goes_straight_on(1) {
-                    keys.pop();
-                }
-            }
-            _ => keys.push((begin, from)),
+/// By piece.
+fn routes(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> Vec<Vec<Leg>> {
+    let mut routes = vec![Vec::new(); scene.pieces().len()];
+    for (index, hop) in scene.animation.hops.iter().enumerate() {
+        let frames = match clock.times {
+            Some(times) => times.during(index),
+            None => f64::from(hop.frame - 1)..f64::from(hop.frame),
+        };
+        let mut bends = Vec::new();
+        if let (Some(network), Some(lane)) = (scene.stage.network(), scene.lane(index)) {
+            let line = backdrop.geometry.line(network, lane);
+            bends = line[1..line.len() - 1].to_vec();
         }
-        let shares = shares(&[&[from], &bends[..], &[to]].concat());
-        keys.extend(shares.into_iter().zip(bends).map(|(share, &bend)| (begin + busy * share, bend)));
-        let span = to[0] - from[0];
-        for point in (1..ARC_POINTS).filter(|_| arcs && !is_skip && span.abs() > CELL) {
-            let share = f64::from(point) / f64::from(ARC_POINTS);
-            let lift = 4.0 * 90.0 * share * (1.0 - share);
-            keys.push((begin + busy * share, [from[0] + (span as f64 * share) as i64, from[1] - lift as i64]));
-        }
-        keys.push((begin + busy, to));
-        from = to;
+        let is_skip = scene.animation.skips.binary_search(&hop.frame).is_ok();
+        routes[hop.piece as usize].push(Leg { frames, bends, to: backdrop.geometry.centre(hop.to), is_skip });
     }
-    // The image's clock is too coarse for the shortest moves. Of keys at one time, the last stays.
-    keys.reverse();
-    keys.dedup_by_key(|key| clock.key(key.0));
-    keys.reverse();
-    let spots = [start].into_iter().chain(keys.iter().map(|key| key.1)).chain([from]);
-    let values = spots.map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join(";");
-    let times: String = keys.iter().map(|key| clock.key(key.0) + ";").collect();
-    let easing = match is_eased {
-        true => format!(r#" calcMode="spline" keySplines="{}""#, vec![".4 0 .3 1"; keys.len() + 1].join(";")),
-        false => String::new(),
+    routes
+}
+
+/// Makes a piece vanish around this frame.
+fn fading(frame: f64, clock: &Clock<'_>) -> String {
+    let [from, to] = [-0.3, 0.2].map(|after| clock.key(frame + after));
+    format!(r#"<animate attributeName="opacity" values="1;1;0;0" keyTimes="0;{from};{to};1" {}/>"#, clock.looping())
+}
+
+/// Where a piece is at a time, which is counted in frames. Between two of these it goes straight.
+struct Keyframe {
+    time: f64,
+    point: [i64; 2],
+}
+
+fn motion(start: [i64; 2], route: &[Leg], has_arcs: bool, clock: &Clock<'_>) -> String {
+    let keyframes = keyframes(start, route, has_arcs, clock);
+    let end = route.last().map_or(start, |leg| leg.to);
+    let points = [start].into_iter().chain(keyframes.iter().map(|keyframe| keyframe.point)).chain([end]);
+    let values = points.map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join(";");
+    let times: String = keyframes.iter().map(|keyframe| clock.key(keyframe.time) + ";").collect();
+    let is_eased = clock.times.is_none() && !has_arcs && route.iter().all(|leg| leg.bends.is_empty());
+    let easing = if is_eased {
+        format!(r#" calcMode="spline" keySplines="{}""#, vec![".4 0 .3 1"; keyframes.len() + 1].join(";"))
+    } else {
+        String::new()
     };
     format!(
         r#"<animateTransform attributeName="transform" type="translate" values="{values}" keyTimes="0;{times}1"{easing} {}/>"#,
         clock.looping()
     )
+}
+
+fn keyframes(start: [i64; 2], route: &[Leg], has_arcs: bool, clock: &Clock<'_>) -> Vec<Keyframe> {
+    /// Frames that are nearer than this are one moment.
+    const INSTANT: f64 = 1e-6;
+    // One at a time, a piece rests for the end of its frame, so that the eye can tell the moves apart.
+    let busy_share = if clock.times.is_some() { 1.0 } else { 0.85 };
+    let mut keyframes: Vec<Keyframe> = Vec::new();
+    let mut from = start;
+    for leg in route {
+        let begin = leg.frames.start;
+        let duration = leg.frames.end - begin;
+        match keyframes.as_slice() {
+            [.., before, last] if (last.time - begin).abs() < INSTANT => {
+                let keeps_speed = |axis: usize| {
+                    let came = (from[axis] - before.point[axis]) as f64;
+                    let goes = (leg.to[axis] - from[axis]) as f64;
+                    came * duration == goes * (last.time - before.time)
+                };
+                if leg.bends.is_empty() && keeps_speed(0) && keeps_speed(1) {
+                    keyframes.pop();
+                }
+            }
+            _ => keyframes.push(Keyframe { time: begin, point: from }),
+        }
+        let busy = busy_share * duration;
+        for (share, point) in leg.waypoints(from, has_arcs) {
+            keyframes.push(Keyframe { time: begin + busy * share, point });
+        }
+        keyframes.push(Keyframe { time: begin + busy, point: leg.to });
+        from = leg.to;
+    }
+    // The image's clock is too coarse for the shortest moves. Of keyframes at one time, the last stays.
+    keyframes.reverse();
+    keyframes.dedup_by_key(|keyframe| clock.key(keyframe.time));
+    keyframes.reverse();
+    keyframes
+}
+
+impl Leg {
+    /// The points of its curve or its arc, each after the share of the way that lies before it.
+    fn waypoints(&self, from: [i64; 2], has_arcs: bool) -> Vec<(f64, [i64; 2])> {
+        const ARC_POINTS: u32 = 8;
+        let line = [&[from], &self.bends[..], &[self.to]].concat();
+        let mut waypoints: Vec<_> = shares(&line).into_iter().zip(self.bends.iter().copied()).collect();
+        let span = self.to[0] - from[0];
+        if has_arcs && !self.is_skip && span.abs() > CELL {
+            for point in 1..ARC_POINTS {
+                let share = f64::from(point) / f64::from(ARC_POINTS);
+                let lift = 4.0 * ARC_HEIGHT as f64 * share * (1.0 - share);
+                waypoints.push((share, [from[0] + (span as f64 * share) as i64, from[1] - lift as i64]));
+            }
+        }
+        waypoints
+    }
 }
 
 /// The share of a line's length that lies before each of its points but the first.
@@ -261,8 +297,8 @@ impl Page {
     }
 
     fn text(&mut self, x: f64, class: &str, size: f64, text: &str) {
-        let (y, text) =
-            (self.y - size * 0.3, if class == "note" { emphasised(text, ["tspan"; 2]) } else { escaped(text) });
+        let y = self.y - size * 0.3;
+        let text = if class == "note" { emphasised(text, ["tspan"; 2]) } else { escaped(text) };
         put!(self.svg, "<text class=\"{class}\" x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\">{text}</text>\n");
     }
 
@@ -276,24 +312,25 @@ impl Page {
             None => (TALLEST_BOARD / height).min(LARGEST_CELL / CELL as f64),
         };
         let fit = |room: f64| (room / width).min(largest);
-        let is_flat = width > 2.0 * height;
-        if !backdrop.has_goal_board() || (is_animated && ((is_flat && scene.goals.total == 1) || backdrop.is_sparse()))
-        {
+        let is_flat = backdrop.geometry.is_flat();
+        let has_one_goal = scene.goals.total == 1;
+        let rings_suffice = is_animated && ((is_flat && has_one_goal) || backdrop.is_sparse());
+        if !backdrop.has_goal_board() || rings_suffice {
             self.y += self.board(view, stage, (WIDTH - fit(INNER) * width) / 2.0, fit(INNER), "");
             return;
         }
         let (goals, goal_view) = backdrop.goal_boards();
         // The goals together take the room of one board.
         let shrunk = width / goal_view[2] as f64;
-        let heading = backdrop.goal_heading()
-            + if scene.frees_some() && scene.goals.total == 1 { "; others anywhere" } else { "" };
+        let heading =
+            backdrop.goal_heading() + if scene.frees_some() && has_one_goal { "; others anywhere" } else { "" };
         let name = if is_animated { "Plan" } else { "Start" };
         if is_flat {
             let left = (WIDTH - fit(INNER) * width) / 2.0;
             self.y += self.board(view, stage, left, fit(INNER), name) + 12.0;
             self.y += self.board(goal_view, &goals, left, fit(INNER) * shrunk, &heading);
         } else {
-            let ratio = if is_animated && scene.goals.total == 1 { 0.55 } else { 1.0 };
+            let ratio = if is_animated && has_one_goal { 0.55 } else { 1.0 };
             let scale = fit((INNER - GAP) / (1.0 + ratio));
             let left = (WIDTH - GAP - scale * width * (1.0 + ratio)) / 2.0;
             let used = self.board(view, stage, left, scale, name);
@@ -307,13 +344,15 @@ impl Page {
         let [x, y, width, height] = view.map(|part| part as f64 * scale);
         let heading = if name.is_empty() { 0.0 } else { 18.0 };
         if !name.is_empty() {
-            let (x, y) = (left + width / 2.0, self.y + 12.0);
+            let x = left + width / 2.0;
+            let y = self.y + 12.0;
             put!(
                 self.svg,
                 r#"<text class="note" x="{x:.1}" y="{y:.1}" font-size="13" text-anchor="middle">{name}</text>"#
             );
         }
-        let (x, y) = (left - x, self.y + heading - y);
+        let x = left - x;
+        let y = self.y + heading - y;
         put!(self.svg, "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.8})\">{content}</g>\n");
         heading + height
     }
@@ -332,9 +371,10 @@ impl Page {
                 self.y += 22.0;
             }
             let x = MARGIN + COLUMN * column as f64;
-            let (middle, y) = (x + 9.0, self.y - 8.5);
+            let middle = x + 9.0;
+            let y = self.y - 8.5;
             put!(self.svg, r#"<g transform="translate({middle:.1} {y:.1}) scale(.4)">{}</g>"#, key.icon);
-            self.text(x + 24.0, "note", 13.0, &key.meaning);
+            self.text(x + 24.0, "note", NOTE_SIZE, &key.meaning);
             column += span;
         }
     }
@@ -342,27 +382,36 @@ impl Page {
     fn progress(&mut self, scene: &Scene, clock: &Clock<'_>, tone: &str) {
         self.y += 12.0;
         let bar = format!(r#"x="{MARGIN}" y="{:.1}" height="4" rx="2""#, self.y);
-        let (begin, end, looping) = (clock.key(0.0), clock.key(clock.frames.into()), clock.looping());
+        let begin = clock.key(0.0);
+        let end = clock.key(clock.frames.into());
+        let looping = clock.looping();
         put!(self.svg, r#"<rect class="track" {bar} width="{INNER}"/><rect class="{tone}" {bar} width="0">"#);
         put!(self.svg, r#"<animate attributeName="width" values="0;0;{INNER};{INNER}" keyTimes="0;{begin};{end};1" "#);
         put!(self.svg, "{looping}/></rect>\n");
         self.y += 26.0;
         if let Some(together) = clock.times {
-            let time = match together.spans.is_empty() {
-                true => format!("{} steps", clock.frames),
-                false => format!("{} units", together.makespan),
+            let time = if together.spans.is_empty() {
+                format!("{} steps", clock.frames)
+            } else {
+                format!("{} units", together.makespan)
             };
-            let text = format!("{}, side by side in {time} of time", counted(scene.film.hops.len(), "move"));
-            return self.text(MARGIN, "note", 13.0, &text);
+            let text = format!("{}, side by side in {time} of time", counted(scene.animation.hops.len(), "move"));
+            self.text(MARGIN, "note", NOTE_SIZE, &text);
+        } else if clock.frames > MOST_COUNTED {
+            self.text(MARGIN, "note", NOTE_SIZE, "One move at a time");
+        } else {
+            self.frame_captions(scene, clock);
         }
-        if clock.frames > MOST_COUNTED {
-            return self.text(MARGIN, "note", 13.0, "One move at a time");
-        }
+    }
+
+    /// Each frame's caption, which is seen only during that frame.
+    fn frame_captions(&mut self, scene: &Scene, clock: &Clock<'_>) {
+        let looping = clock.looping();
         for frame in 1..=clock.frames {
             let until = if frame == clock.frames { "1".to_owned() } else { clock.key(frame.into()) };
             put!(self.svg, r#"<g opacity="0"><animate attributeName="opacity" calcMode="discrete" values="0;1;0" "#);
             put!(self.svg, r#"keyTimes="0;{};{until}" {looping}/>"#, clock.key((frame - 1).into()));
-            self.text(MARGIN, "note", 13.0, &scene.film.caption(frame));
+            self.text(MARGIN, "note", NOTE_SIZE, &scene.animation.caption(frame));
             self.svg += "</g>";
         }
     }

@@ -11,74 +11,101 @@ const MOST_NAMED: usize = 3;
 
 /// A sentence for the task, and one or more for the rules. `goals` is the number of goals of which any will do.
 pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize, network: Option<&Network>) -> String {
-    let has_costs = network.and_then(|network| network.table.as_ref()).is_some_and(|table| table.has_costs);
-    let aim = setting.has_goal.then(|| {
-        let measure = match setting.count {
-            Count::Moves => "in the fewest moves",
-            Count::Runs => "in the fewest runs",
-            Count::Length if has_costs => "at the least total cost",
-            Count::Length => "over the least total length",
-        };
-        let is_free =
-            |piece: &Piece<u32>| !has_destination(piece, network.is_some()) && exit_of(setting, piece).is_none();
-        let is_mixed = pieces.iter().any(is_free) && !pieces.iter().all(is_free);
-        let has_zones = pieces.iter().filter(|piece| is_free(piece)).any(|piece| piece.goal != Target::Anywhere);
-        let others = if is_mixed && !has_zones { "; the others may end anywhere" } else { "" };
-        format!("{} {measure}{others}.", aim(setting, pieces, goals, has_zones, network.is_some()))
-    });
-    let turns = (!setting.alternate.is_empty()).then(|| "The sides take turns.".to_owned());
-    let peace = setting.no_attack.then(|| "No move may leave a piece attacking another side.".to_owned());
-    let rules = network.map_or_else(|| rules(setting), |network| traffic_rules::sentences(setting, network).join(" "));
-    [aim, Some(rules), turns, peace].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let mut sentences = Vec::new();
+    if setting.has_goal {
+        sentences.push(objective(setting, pieces, goals, network));
+    }
+    match network {
+        Some(network) => sentences.extend(traffic_rules::sentences(setting, network)),
+        None => sentences.push(rules(setting)),
+    }
+    if !setting.alternate.is_empty() {
+        sentences.push("The sides take turns.".to_owned());
+    }
+    if setting.no_attack {
+        sentences.push("No move may leave a piece attacking another side.".to_owned());
+    }
+    sentences.join(" ")
 }
 
-fn exit_of(setting: &Setting, piece: &Piece<u32>) -> Option<u32> {
-    setting.labels[piece.label as usize].exit.as_ref().map(|_| piece.label)
+/// What is to be done, and what is counted.
+fn objective(setting: &Setting, pieces: &[Piece<u32>], goals: usize, network: Option<&Network>) -> String {
+    let has_costs = network.and_then(|network| network.table.as_ref()).is_some_and(|table| table.has_costs);
+    let measure = match setting.count {
+        Count::Moves => "in the fewest moves",
+        Count::Runs => "in the fewest runs",
+        Count::Length if has_costs => "at the least total cost",
+        Count::Length => "over the least total length",
+    };
+    let is_on_graph = network.is_some();
+    let is_free = |piece: &Piece<u32>| !has_destination(piece, is_on_graph) && !has_exit(setting, piece);
+    let is_mixed = pieces.iter().any(is_free) && !pieces.iter().all(is_free);
+    let has_zones = pieces.iter().any(|piece| is_free(piece) && piece.goal != Target::Anywhere);
+    let others = if is_mixed && !has_zones { "; the others may end anywhere" } else { "" };
+    format!("{} {measure}{others}.", aim(setting, pieces, goals, has_zones, is_on_graph))
+}
+
+fn has_exit(setting: &Setting, piece: &Piece<u32>) -> bool {
+    setting.labels[piece.label as usize].exit.is_some()
 }
 
 fn aim(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_zones: bool, is_on_graph: bool) -> String {
-    let names = |labels: &mut dyn Iterator<Item = u32>| {
-        let labels: Vec<u32> = labels.collect();
-        let name = |own: &[u32]| {
-            let is_whole = own.len() > 1 && own.len() == setting.labels[own[0] as usize].pieces.len();
-            format!("{}{}", if is_whole { "every " } else { "" }, quoted(setting.name(own[0])))
-        };
-        let names: Vec<String> = labels.chunk_by(u32::eq).take(MOST_NAMED + 1).map(name).collect();
-        let is_few = names.len() <= MOST_NAMED && labels.len() < pieces.len();
-        (if is_few { listed(names) } else { format!("the {}s", noun(setting)) }, labels.len())
-    };
-    let leaving = names(&mut pieces.iter().filter_map(|piece| exit_of(setting, piece)));
-    let is_homing = |piece: &&Piece<u32>| has_destination(piece, is_on_graph) && exit_of(setting, piece).is_none();
-    let homing = names(&mut pieces.iter().filter(is_homing).map(|piece| piece.label));
-    match (leaving, homing) {
-        _ if goals > 1 => format!("Reach any one of the {goals} goals"),
-        ((leavers, 1..), (_, 0)) => format!("Take {leavers} off the board by an exit"),
-        ((leavers, 1..), _) => format!("Reach the goal, with {leavers} gone by an exit,"),
-        (_, (_, 0)) => "Reach the goal".to_owned(),
-        (_, (_, 1)) if pieces.len() == 1 => format!("Bring the {} to its goal", noun(setting)),
-        (_, (homers, 1)) if !has_zones => format!("Bring {homers} to its goal"),
-        (_, (homers, _)) => format!("Bring {homers} to the goal"),
+    if goals > 1 {
+        return format!("Reach any one of the {goals} goals");
     }
+    let mut leaving = Vec::new();
+    let mut homing = Vec::new();
+    for piece in pieces {
+        if has_exit(setting, piece) {
+            leaving.push(piece.label);
+        } else if has_destination(piece, is_on_graph) {
+            homing.push(piece.label);
+        }
+    }
+    let named = |labels: &[u32]| named(setting, labels, pieces.len());
+    match (leaving.len(), homing.len()) {
+        (1.., 0) => format!("Take {} off the board by an exit", named(&leaving)),
+        (1.., _) => format!("Reach the goal, with {} gone by an exit,", named(&leaving)),
+        (0, 0) => "Reach the goal".to_owned(),
+        (0, 1) if pieces.len() == 1 => format!("Bring the {} to its goal", noun(setting)),
+        (0, 1) if !has_zones => format!("Bring {} to its goal", named(&homing)),
+        (0, _) => format!("Bring {} to the goal", named(&homing)),
+    }
+}
+
+/// Some of the puzzle's `total` pieces in words. `labels` has the label of each, with equal ones together.
+fn named(setting: &Setting, labels: &[u32], total: usize) -> String {
+    let name = |alike: &[u32]| {
+        let label = alike[0];
+        let is_whole = alike.len() > 1 && alike.len() == setting.labels[label as usize].pieces.len();
+        format!("{}{}", if is_whole { "every " } else { "" }, quoted(setting.name(label)))
+    };
+    let names: Vec<String> = labels.chunk_by(u32::eq).take(MOST_NAMED + 1).map(name).collect();
+    let is_few = names.len() <= MOST_NAMED && labels.len() < total;
+    if is_few { listed(names) } else { format!("the {}s", noun(setting)) }
 }
 
 fn noun(setting: &Setting) -> &'static str {
-    match setting.blocks {
-        true if setting.rules.iter().flat_map(Rule::motions).all(|motion| motion.gait.drives()) => "car",
-        true => "block",
-        false => "piece",
+    if !setting.blocks {
+        return "piece";
     }
+    let all_drive = setting.rules.iter().flat_map(Rule::motions).all(|motion| motion.gait.drives());
+    if all_drive { "car" } else { "block" }
 }
 
 fn rules(setting: &Setting) -> String {
+    const MOST_RULES: usize = 1000;
+    // Each phrase, with the labels that it holds for.
     let mut kinds: Vec<(String, Vec<u32>)> = Vec::new();
-    let phrases: Vec<String> = setting.rules.iter().take(1000).map(phrase).collect();
-    for (label, own) in (0..).zip(&setting.labels) {
-        let Some(phrase) = phrases.get(own.rule as usize).filter(|_| kinds.len() <= 2 * MOST_NAMED) else {
+    let phrases: Vec<String> = setting.rules.iter().take(MOST_RULES).map(phrase).collect();
+    for (number, label) in (0..).zip(&setting.labels) {
+        if label.rule as usize >= phrases.len() || kinds.len() > 2 * MOST_NAMED {
             return format!("Each {} moves by a rule of its own.", noun(setting));
-        };
-        match kinds.iter_mut().find(|kind| kind.0 == *phrase) {
-            Some(kind) => kind.1.push(label),
-            None => kinds.push((phrase.clone(), vec![label])),
+        }
+        let phrase = &phrases[label.rule as usize];
+        match kinds.iter_mut().find(|(known, _)| known == phrase) {
+            Some((_, labels)) => labels.push(number),
+            None => kinds.push((phrase.clone(), vec![number])),
         }
     }
     let sentence = |(phrase, labels): &(String, Vec<u32>)| match &labels[..] {
@@ -106,11 +133,13 @@ fn phrase(rule: &Rule) -> String {
 
 /// All `motions` have one gait.
 fn gait(motions: &[Motion]) -> String {
-    let mut offsets: Vec<[i32; 2]> =
-        motions.iter().map(|own| [own.dx.abs().min(own.dy.abs()), own.dx.abs().max(own.dy.abs())]).collect();
+    let mut offsets: Vec<[i32; 2]> = motions
+        .iter()
+        .map(|motion| [motion.dx.abs().min(motion.dy.abs()), motion.dx.abs().max(motion.dy.abs())])
+        .collect();
     offsets.sort_unstable();
     offsets.dedup();
-    let name = |own: &Motion| match (own.dx, own.dy) {
+    let name = |motion: &Motion| match (motion.dx, motion.dy) {
         (-1, 0) => "left",
         (1, 0) => "right",
         (0, -1) => "up",

@@ -11,12 +11,12 @@ use fewest_model::puzzle::{FiniteBoard, Lane, Layout, Puzzle, Target};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::geometry::CELL;
+use super::geometry::{CELL, longest};
 use super::line_art::Sheet;
 use super::looks::{Body, Colour};
 use super::markup::{clipped, put};
 use super::plot;
-use super::scene::{Scene, Wanted};
+use super::scene::{Hop, Scene, Wanted};
 use super::skins::middles;
 use super::stage::{Lattice, Naming, Stage};
 use super::staging::piece_count;
@@ -56,17 +56,21 @@ impl Default for Terminal {
     }
 }
 
-/// A line of a diagram, and its width without the escapes.
-type Line = (String, usize);
+/// A line of a diagram.
+struct Line {
+    text: String,
+    /// Without the escapes.
+    width: usize,
+}
 
 impl Terminal {
     /// The start and the goal, if the board is small and fits the width.
     pub fn start_and_goal(&self, puzzle: &Puzzle) -> Option<String> {
         let scene = fitting(puzzle, None, SMALL).ok()?;
-        let starts: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &starts), false, &[])];
-        let goals = &scene.goals.shown[..scene.goals.shown.len().min(MOST_GOALS)];
-        for (index, goal) in goals.iter().enumerate().filter(|_| scene.setting.has_goal) {
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &scene.starts()), false, &[])];
+        let goal_count = if scene.setting.has_goal { scene.goals.shown.len().min(MOST_GOALS) } else { 0 };
+        let goals = &scene.goals.shown[..goal_count];
+        for (index, goal) in goals.iter().enumerate() {
             let is_free = goal.pieces.iter().any(|piece| piece.goal == Target::Anywhere);
             let exit = if scene.exits.is_empty() { String::new() } else { format!(" ({EXIT} is an exit)") };
             let heading = if index == 0 { scene.goals.heading(goals.len()) + &exit } else { "or".to_owned() };
@@ -89,10 +93,7 @@ impl Terminal {
         let mut text = String::new();
         for line in plot {
             let end = line.iter().rposition(|(text, _)| text != " ").map_or(0, |last| last + 1);
-            let stretch = |parts: &[(String, Style)]| {
-                self.styled(&parts.iter().map(|part| &*part.0).collect::<String>(), parts[0].1)
-            };
-            let line: String = line[..end].chunk_by(|one, next| one.1 == next.1).map(stretch).collect();
+            let line = self.joined(&line[..end]);
             put!(text, "{}\n", format!("│ {line}").trim_end());
         }
         Ok(text)
@@ -105,26 +106,15 @@ impl Terminal {
         check_frames(plan.entries().len())?;
         plan_cost(puzzle, plan).map_err(|why| Error::new(format!("the plan is not legal: {why}")))?;
         let scene = fitting(puzzle, Some(plan), LARGE)?;
-        check_frames(scene.film.frames() as usize)?;
-        let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
+        check_frames(scene.animation.frames() as usize)?;
+        let mut places = scene.starts();
         let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places), false, &[])];
-        for hops in scene.film.hops.chunk_by(|a, b| a.frame == b.frame) {
-            let left: Vec<u32> =
-                hops.iter().map(|hop| std::mem::replace(&mut places[hop.piece as usize], hop.to)).collect();
-            let (hop, name) = (hops[0], |place| brief(&scene.stage.name(place)));
-            let heading = match scene.film.captions.get(hop.frame as usize - 1) {
-                Some(caption) => caption.clone(),
-                None => {
-                    let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
-                    let has_rivals = |lane: &&Lane| {
-                        let table = scene.stage.network().and_then(|network| network.table.as_ref());
-                        table.is_some_and(|table| table.between(lane.from, lane.to).len() > 1)
-                    };
-                    let id = scene.lane(hop.frame as usize - 1).filter(has_rivals).and_then(|lane| lane.id.as_ref());
-                    let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
-                    format!("{}. {} → {}{lane}{leaves}", hop.frame, name(left[0]), name(hop.to))
-                }
-            };
+        for hops in scene.animation.hops_by_frame() {
+            let left: Vec<u32> = hops.iter().map(|hop| places[hop.piece as usize]).collect();
+            for hop in hops {
+                places[hop.piece as usize] = hop.to;
+            }
+            let heading = frame_heading(&scene, hops[0], left[0]);
             diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places), false, &left));
         }
         Ok(self.flow(&diagrams))
@@ -139,9 +129,9 @@ impl Terminal {
         is_free: bool,
         left: &[u32],
     ) -> Vec<Line> {
-        let label = |label: u32| clipped(scene.setting.name(label), LONGEST_LABEL);
+        let label_text = |label: u32| clipped(scene.setting.name(label), LONGEST_LABEL);
         let content = |place: u32| match position.get(&place) {
-            Some(&Wanted::Piece(own)) => (label(own), solid(scene.looks[own as usize].colour)),
+            Some(&Wanted::Piece(label)) => (label_text(label), solid(scene.looks[label as usize].colour)),
             None if scene.exits.iter().any(|(places, _)| places.binary_search(&place).is_ok()) => {
                 (EXIT.to_owned(), BOLD)
             }
@@ -154,22 +144,23 @@ impl Terminal {
             let (text, style) = content(place);
             self.painted(&text, size, style)
         };
-        let size = (0..scene.looks.len() as u32).map(|own| label(own).width()).max().unwrap_or(1).max(1);
-        let mut lines = vec![(self.styled(heading, BOLD), heading.width())];
+        let size = (0..scene.looks.len() as u32).map(|label| label_text(label).width()).max().unwrap_or(1).max(1);
+        let mut lines = vec![Line { text: self.styled(heading, BOLD), width: heading.width() }];
         match &scene.stage {
             Stage::Lattice(lattice) if scene.setting.blocks || lattice.has_thin_walls() => {
                 lines.extend(self.line_art(scene, lattice, size, position, content));
+            }
+            // Long coordinates would make a row too wide, so a line of them is turned upright.
+            Stage::Lattice(lattice) if lattice.naming == Naming::Line && longest(&lattice.columns) > 3 => {
+                lines.extend(self.upright_line(lattice, size, cell));
             }
             Stage::Lattice(lattice) => lines.extend(self.rows(lattice, size, cell)),
             Stage::Graph(network) => {
                 let names: Vec<String> = network.names.iter().map(|name| clipped(name, 2 * LONGEST_LABEL)).collect();
                 let room = names.iter().map(|name| name.width()).max().unwrap_or(0);
-                lines.extend(
-                    names
-                        .iter()
-                        .zip(0..)
-                        .map(|(name, place)| (self.painted(name, room, DIM) + &cell(place, size), room + size + 4)),
-                );
+                for (name, place) in names.iter().zip(0..) {
+                    lines.push(self.named_cell(name, room, &cell(place, size), size));
+                }
             }
         }
         lines
@@ -183,80 +174,113 @@ impl Terminal {
         position: &FxHashMap<u32, Wanted>,
         content: impl Fn(u32) -> (String, Style),
     ) -> Vec<Line> {
-        let (mut sheet, width) = (Sheet::new(lattice, size, scene.setting.blocks), lattice.width());
-        let cell = |place: u32| (i64::from(place % width), i64::from(place / width));
-        let point = |place: u32| [cell(place).0 * CELL, cell(place).1 * CELL];
-        for place in 0..width * lattice.height() {
-            match (lattice.is_wall(place % width, place / width), content(place)) {
-                (true, _) => sheet.fill(cell(place), '▒', DIM),
-                (_, (text, style)) if scene.setting.blocks => sheet.write(point(place), &text, style),
-                (_, (text, style)) => sheet.write(point(place), &format!(" {text} "), style),
+        let mut sheet = Sheet::new(lattice, size, scene.setting.blocks);
+        for (x, y) in lattice.squares() {
+            let cell = (i64::from(x), i64::from(y));
+            if lattice.is_wall(x, y) {
+                sheet.fill(cell, '▒', DIM);
+                continue;
+            }
+            let (text, style) = content(y * lattice.width() + x);
+            let text = if scene.setting.blocks { text } else { format!(" {text} ") };
+            sheet.write([cell.0 * CELL, cell.1 * CELL], &text, style);
+        }
+        if scene.setting.blocks {
+            let cell = |place: u32| (i64::from(place % lattice.width()), i64::from(place / lattice.width()));
+            for (&place, wanted) in position {
+                let &Wanted::Piece(label) = wanted else { continue };
+                let look = &scene.looks[label as usize];
+                let offsets = scene.setting.labels[label as usize].offsets();
+                sheet.block(&scene.body(label, place).map(cell).collect::<Vec<_>>(), solid(look.colour));
+                let lane = match look.body {
+                    Body::Car if size > 1 => "",
+                    Body::Car if offsets[1].1 == 0 => "↔",
+                    Body::Car => "↕",
+                    _ => "",
+                };
+                let (name, _) = content(place);
+                let (x, y) = cell(place);
+                for [dx, dy] in middles(offsets) {
+                    sheet.write([x * CELL + dx, y * CELL + dy], &format!("{name}{lane}"), solid(look.colour));
+                }
             }
         }
-        for (&place, wanted) in position.iter().filter(|_| scene.setting.blocks) {
-            let &Wanted::Piece(label) = wanted else { continue };
-            let (look, offsets) = (&scene.looks[label as usize], scene.setting.labels[label as usize].offsets());
-            sheet.block(&scene.body(label, place).map(cell).collect::<Vec<_>>(), solid(look.colour));
-            let lane = match look.body {
-                Body::Car if size > 1 => "",
-                Body::Car if offsets[1].1 == 0 => "↔",
-                Body::Car => "↕",
-                _ => "",
-            };
-            for [x, y] in middles(offsets) {
-                sheet.write([point(place)[0] + x, point(place)[1] + y], &(content(place).0 + lane), solid(look.colour));
-            }
-        }
+        self.with_rulers(&sheet, lattice)
+    }
 
-        let room = lattice.rows.iter().flatten().map(|name| name.width()).max().unwrap_or(0);
-        let mut names = vec![""; sheet.lines.len() + 1];
+    /// The sheet's lines, with the names of the rows before them and those of the columns below.
+    fn with_rulers(&self, sheet: &Sheet, lattice: &Lattice) -> Vec<Line> {
+        let mut row_names = vec![""; sheet.lines.len() + 1];
         for (name, y) in lattice.rows.iter().flatten().zip(0..) {
-            names[sheet.spot([0, y * CELL]).1 as usize] = name;
+            let (_, line) = sheet.spot([0, y * CELL]);
+            row_names[line as usize] = name;
         }
         let mut ruler = vec![(" ".to_owned(), DIM); sheet.lines[0].len()];
         for (name, x) in lattice.columns.iter().flatten().zip(0..) {
-            let columns = &mut ruler[sheet.spot([x * CELL, 0]).0 as usize..];
-            columns.iter_mut().zip(name.chars()).for_each(|(column, character)| column.0 = character.into());
+            let (first, _) = sheet.spot([x * CELL, 0]);
+            for ((text, _), character) in ruler[first as usize..].iter_mut().zip(name.chars()) {
+                *text = character.into();
+            }
         }
-        let line = |(name, columns): (&&str, &Vec<(String, Style)>)| {
-            let stretch = |own: &[(String, Style)]| {
-                self.styled(&own.iter().map(|column| &*column.0).collect::<String>(), own[0].1)
-            };
-            let text: String = columns.chunk_by(|a, b| a.1 == b.1).map(stretch).collect();
-            (self.styled(&format!("{name:>room$} "), DIM) + &text, room + 1 + columns.len())
+        let room = longest(&lattice.rows);
+        let line = |(name, columns): (&&str, &Vec<(String, Style)>)| Line {
+            text: self.styled(&format!("{name:>room$} "), DIM) + &self.joined(columns),
+            width: room + 1 + columns.len(),
         };
-        names.iter().zip(sheet.lines.iter().chain([&ruler])).map(line).collect()
+        row_names.iter().zip(sheet.lines.iter().chain([&ruler])).map(line).collect()
+    }
+
+    /// A line for each cell of the line, and one for each fold.
+    fn upright_line(&self, lattice: &Lattice, size: usize, cell: impl Fn(u32, usize) -> String) -> Vec<Line> {
+        let room = longest(&lattice.columns);
+        let mut columns: Vec<_> = lattice.columns.iter().zip(0..).collect();
+        columns.dedup_by(|(one, _), (other, _)| one.is_none() && other.is_none());
+        let line = |(name, x): (&Option<String>, u32)| match name {
+            Some(name) => self.named_cell(name, room, &cell(x, size), size),
+            None => self.named_cell("", room, &self.painted("⋮", size, DIM), size),
+        };
+        columns.into_iter().map(line).collect()
+    }
+
+    /// A name in `room` columns, and a cell's content that was painted in `size`.
+    fn named_cell(&self, name: &str, room: usize, content: &str, size: usize) -> Line {
+        Line { text: self.painted(name, room, DIM) + content, width: (room + 2) + (size + 2) }
     }
 
     fn rows(&self, lattice: &Lattice, size: usize, cell: impl Fn(u32, usize) -> String) -> Vec<Line> {
-        let name = |name: &Option<String>| name.clone().unwrap_or_default();
-        let longest = |names: &[Option<String>]| names.iter().map(|own| name(own).width()).max().unwrap_or(0);
-        // Long coordinates would make a row too wide, so a line of them is turned upright.
-        if lattice.naming == Naming::Line && longest(&lattice.columns) > 3 {
-            let room = longest(&lattice.columns);
-            let mut columns: Vec<_> = lattice.columns.iter().zip(0..).collect();
-            columns.dedup_by(|a, b| a.0.is_none() && b.0.is_none());
-            let line = |(own, x): (&Option<String>, u32)| {
-                let content = if own.is_some() { cell(x, size) } else { self.painted("⋮", size, DIM) };
-                (self.painted(&name(own), room, DIM) + &content, room + size + 4)
-            };
-            return columns.into_iter().map(line).collect();
-        }
+        let ruled = |name: &Option<String>, room: usize| format!("{:>room$} ", name.as_deref().unwrap_or_default());
         let size = size.max(longest(&lattice.columns).saturating_sub(1));
-        let room = if lattice.naming == Naming::Line { 0 } else { longest(&lattice.rows) + 1 };
-        let width = room + lattice.columns.len() * (size + 2);
-        let row = |(own, y): (&Option<String>, u32)| {
-            let content = |x: u32| match (lattice.is_wall(x, y), lattice.is_fold(x, y)) {
-                (true, _) => self.painted("#", size, DIM),
-                (_, true) => self.painted("~", size, DIM),
-                _ => cell(y * lattice.width() + x, size),
-            };
-            let ruler = if room == 0 { String::new() } else { format!("{:>1$} ", name(own), room - 1) };
-            (self.styled(&ruler, DIM) + &(0..lattice.width()).map(content).collect::<String>(), width)
-        };
-        let ruler: String = lattice.columns.iter().map(|own| format!("{:>1$} ", name(own), size + 1)).collect();
-        let ruler = (self.styled(&(" ".repeat(room) + &ruler), DIM), width);
-        lattice.rows.iter().zip(0..).map(row).chain([ruler]).collect()
+        let margin = if lattice.naming == Naming::Line { 0 } else { longest(&lattice.rows) + 1 };
+        let width = margin + lattice.columns.len() * (size + 2);
+        let mut lines = Vec::new();
+        for (name, y) in lattice.rows.iter().zip(0..) {
+            let ruler = if margin == 0 { String::new() } else { ruled(name, margin - 1) };
+            let mut text = self.styled(&ruler, DIM);
+            for x in 0..lattice.width() {
+                text += &if lattice.is_wall(x, y) {
+                    self.painted("#", size, DIM)
+                } else if lattice.is_fold(x, y) {
+                    self.painted("~", size, DIM)
+                } else {
+                    cell(y * lattice.width() + x, size)
+                };
+            }
+            lines.push(Line { text, width });
+        }
+        let ruler: String = lattice.columns.iter().map(|name| ruled(name, size + 1)).collect();
+        lines.push(Line { text: self.styled(&(" ".repeat(margin) + &ruler), DIM), width });
+        lines
+    }
+
+    /// The texts one after another. Neighbours of one style share its escapes.
+    fn joined(&self, parts: &[(String, Style)]) -> String {
+        let mut line = String::new();
+        for stretch in parts.chunk_by(|(_, style), (_, next_style)| style == next_style) {
+            let (_, style) = stretch[0];
+            let text: String = stretch.iter().map(|(text, _)| text.as_str()).collect();
+            line += &self.styled(&text, style);
+        }
+        line
     }
 
     /// `text` at the right of `size` columns, with a space on each side.
@@ -276,12 +300,30 @@ impl Terminal {
         for band in diagrams.chunks(across) {
             text += "│\n";
             for row in 0..band[0].len() {
-                let padded = |diagram: &Vec<Line>| format!("{}{}", diagram[row].0, " ".repeat(each - diagram[row].1));
+                let padded =
+                    |diagram: &Vec<Line>| format!("{}{}", diagram[row].text, " ".repeat(each - diagram[row].width));
                 put!(text, "│ {}\n", band.iter().map(padded).collect::<Vec<_>>().join(GAP).trim_end());
             }
         }
         text
     }
+}
+
+/// What stands above the position after a frame, whose first hop left `from`.
+fn frame_heading(scene: &Scene, hop: Hop, from: u32) -> String {
+    let index = hop.frame as usize - 1;
+    if let Some(caption) = scene.animation.captions.get(index) {
+        return caption.clone();
+    }
+    let [from, to] = [from, hop.to].map(|place| brief(&scene.stage.name(place)));
+    let is_parallel = |lane: &&Lane| {
+        let table = scene.stage.network().and_then(|network| network.table.as_ref());
+        table.is_some_and(|table| table.between(lane.from, lane.to).len() > 1)
+    };
+    let id = scene.lane(index).filter(is_parallel).and_then(|lane| lane.id.as_ref());
+    let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
+    let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
+    format!("{}. {from} → {to}{lane}{leaves}", hop.frame)
 }
 
 /// The pieces that are on the board when they stand on these places.
@@ -295,7 +337,7 @@ fn solid(colour: Colour) -> Style {
 }
 
 fn width(diagram: &[Line]) -> usize {
-    diagram.iter().map(|line| line.1).max().unwrap_or(0)
+    diagram.iter().map(|line| line.width).max().unwrap_or(0)
 }
 
 fn check_frames(frames: usize) -> Result<(), Error> {
@@ -309,12 +351,14 @@ fn check_frames(frames: usize) -> Result<(), Error> {
 
 /// The scene, if its stage has at most this many columns and rows. A large puzzle is refused before any work.
 fn fitting(puzzle: &Puzzle, plan: Option<&Plan>, (columns, rows): (u32, u32)) -> Result<Scene, Error> {
-    let fits = |width: u32, height: u32| match width <= columns && height <= rows {
-        true => Ok(()),
-        false => Err(Error::new(format!(
+    let fits = |width: u32, height: u32| {
+        if width <= columns && height <= rows {
+            return Ok(());
+        }
+        Err(Error::new(format!(
             "the board is too large to draw as text, which holds {columns}x{rows} cells or a graph of {rows}; \
              use `fewest show` with .html"
-        ))),
+        )))
     };
     match &puzzle.0 {
         Layout::Finite(finite) => match &finite.board {

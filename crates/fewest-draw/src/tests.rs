@@ -1,10 +1,12 @@
 use fastrand::Rng;
 use fewest_base::graph::Graph;
+use fewest_model::answer::Entry;
 use fewest_model::puzzle::misplaced;
 use fewest_solve::Solver;
 use fewest_testing::{puzzle, random_mix};
 use roxmltree::Document;
 
+use super::fold::MOST_ROUNDS;
 use super::geometry::Geometry;
 use super::graph::layout::layout;
 use super::*;
@@ -26,11 +28,13 @@ pub(super) fn checked(puzzle: &Puzzle, answer: &str, budget: &Budget) -> Result<
 
 /// Plays the frames, which never put two pieces on one place, and returns where the pieces end.
 fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
-    let mut places: Vec<u32> = scene.pieces().iter().map(|piece| piece.start).collect();
-    let mut hops: Vec<_> = frames.iter().zip(&scene.film.hops).collect();
+    let mut places = scene.starts();
+    let mut hops: Vec<_> = frames.iter().zip(&scene.animation.hops).collect();
     hops.sort_by_key(|&(frame, _)| frame);
     for frame in hops.chunk_by(|a, b| a.0 == b.0) {
-        frame.iter().for_each(|(_, hop)| places[hop.piece as usize] = hop.to);
+        for (_, hop) in frame {
+            places[hop.piece as usize] = hop.to;
+        }
         let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece]));
         let covered: Vec<u32> =
             staying.flat_map(|piece| scene.body(scene.pieces()[piece].label, places[piece])).collect();
@@ -39,23 +43,23 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
     places
 }
 
-/// Both orders of the film reach the goal, and the SVG takes each piece to the same end, with time running forwards.
+/// Both orders of the animation reach the goal, and the SVG takes each piece to the same end, with time running forwards.
 pub(super) fn assert_reaches_goal(picture: &Picture) {
     let scene = &picture.scene;
-    let ends = played(scene, &scene.film.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
+    let ends = played(scene, &scene.animation.hops.iter().map(|hop| hop.frame).collect::<Vec<_>>());
     assert_eq!(misplaced(&scene.setting, |piece| &scene.pieces()[piece].goal, |piece| &ends[piece]), 0);
     // On a long lane a piece is still under way when its follower arrives.
-    scene
-        .film
-        .together
-        .iter()
-        .filter(|together| together.spans.is_empty())
-        .for_each(|together| assert_eq!(played(scene, &together.ends), ends));
+    if let Some(together) = &scene.animation.together
+        && together.spans.is_empty()
+    {
+        assert_eq!(played(scene, &together.ends), ends);
+    }
 
-    let (svg, geometry) = (picture.svg().unwrap(), Geometry::new(scene).unwrap());
+    let svg = picture.svg().unwrap();
+    let geometry = Geometry::new(scene).unwrap();
     let document = Document::parse(&svg).unwrap();
     let motions: Vec<_> = document.descendants().filter(|node| node.has_tag_name("animateTransform")).collect();
-    let movers = (0..ends.len()).filter(|&piece| scene.film.hops.iter().any(|hop| hop.piece as usize == piece));
+    let movers = (0..ends.len()).filter(|&piece| scene.animation.hops.iter().any(|hop| hop.piece as usize == piece));
     assert_eq!(motions.len(), movers.clone().count());
     for (motion, piece) in motions.iter().zip(movers) {
         let list = |name: &str| motion.attribute(name).unwrap().split(';').collect::<Vec<_>>();
@@ -68,7 +72,9 @@ pub(super) fn assert_reaches_goal(picture: &Picture) {
 
 #[test]
 fn random_puzzles_are_drawn_with_plans_that_reach_their_goals() {
-    let (mut rng, mut plans, mut side_by_side) = (Rng::with_seed(6), 0, 0);
+    let mut rng = Rng::with_seed(6);
+    let mut plans = 0;
+    let mut side_by_side = 0;
     for _ in 0..600 {
         let puzzle = random_mix(&mut rng);
         let (answer, picture) = solved(&puzzle);
@@ -79,7 +85,7 @@ fn random_puzzles_are_drawn_with_plans_that_reach_their_goals() {
             let steps = Terminal::default().steps(&puzzle, plan).unwrap();
             assert!(steps.lines().all(|line| line.starts_with('│')));
             plans += 1;
-            side_by_side += usize::from(picture.scene.film.together.is_some());
+            side_by_side += usize::from(picture.scene.animation.together.is_some());
         }
     }
     assert!(plans >= 100 && side_by_side >= 5, "{plans} {side_by_side}");
@@ -97,19 +103,28 @@ fn repeats_are_shown_without_unrolling() {
     for text in texts {
         let (answer, picture) = solved(&puzzle(&text));
         assert_reaches_goal(&picture);
-        let film = &picture.scene.film;
-        assert!((1..100).contains(&film.frames()), "{text}");
-        assert!(film.skipped.iter().take(1).all(|rounds| picture.svg().unwrap().contains(&format!(">{rounds}<"))));
+        let animation = &picture.scene.animation;
+        // A repeat is played in full, or else as three rounds and one frame that skips the others.
+        let most_frames = |entry: Entry| match entry {
+            Entry::Move(_) => 1,
+            Entry::Repeat(repeat) => MOST_ROUNDS as usize * repeat.moves.len(),
+        };
+        let most_frames: usize = answer.plan.as_ref().unwrap().entries().map(most_frames).sum();
+        assert!((1..=most_frames).contains(&(animation.frames() as usize)), "{text}");
+        assert!(animation.skipped.iter().take(1).all(|rounds| picture.svg().unwrap().contains(&format!(">{rounds}<"))));
         let number = stage::short(answer.cost.as_ref().unwrap());
-        assert!(film.caption(film.frames()).replace(',', "").starts_with(&format!("Move {number}")), "{text}");
+        assert!(
+            animation.caption(animation.frames()).replace(',', "").starts_with(&format!("Move {number}")),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_lone_piece_on_the_plane_makes_no_detour() {
     let (_, picture) = solved(&puzzle("board = 'plane' \n moves = 'king' \n start.K = [0, 0] \n goal.K = [900, -5]"));
-    let trip = &picture.scene.film.trips[0];
-    assert_eq!((&*trip.moves, trip.detour.as_deref()), ("900", Some("0")));
+    let totals = &picture.scene.animation.totals[0];
+    assert_eq!((&*totals.moves, totals.detour.as_deref()), ("900", Some("0")));
 }
 
 #[test]
@@ -130,7 +145,8 @@ fn an_impossible_puzzle_shows_its_evidence() {
 
 #[test]
 fn false_answers_are_not_drawn() {
-    let (puzzle, budget) = (puzzle(POCKET), Budget::unlimited());
+    let puzzle = puzzle(POCKET);
+    let budget = Budget::unlimited();
     let best = "a1-b1 b1-b2 c1-b1 b1-a1 b2-b1 b1-c1";
     assert_eq!(checked(&puzzle, best, &budget).unwrap().headline(), "Legal plan: 6 moves");
     let padded = format!("Optimal: 8 moves\na1-b1 b1-a1 {best}");
@@ -148,7 +164,7 @@ fn typed_moves_on_an_open_rectangle_play_side_by_side() {
     let puzzle = puzzle("board = '2x2' \n start = { A = 'a1', B = 'a2' } \n goal = { A = 'b1', B = 'b2' }");
     let picture = checked(&puzzle, "a1-b1 a2-b2", &Budget::unlimited()).unwrap();
     assert_reaches_goal(&picture);
-    assert_eq!(picture.scene.film.together.map(|together| together.ends), Some(vec![1, 1]));
+    assert_eq!(picture.scene.animation.together.map(|together| together.ends), Some(vec![1, 1]));
 }
 
 #[test]
@@ -255,7 +271,9 @@ fn layouts_keep_vertices_apart_and_edges_short() {
         let apart = |a: usize, b: usize| (spots[a][0] - spots[b][0]).hypot(spots[a][1] - spots[b][1]);
         // A cell is 0.53 edges wide.
         assert!((0..spots.len()).all(|a| (0..a).all(|b| apart(a, b) > 0.53)), "{}", graph.len());
-        assert!(graph.edges().all(|[a, b]| apart(a as usize, b as usize) < 4.0), "{}", graph.len());
+        // The most crowded of these is the star, whose leaves need a circle of this radius to stay an edge apart.
+        let longest = 29.0 / std::f64::consts::TAU;
+        assert!(graph.edges().all(|[a, b]| apart(a as usize, b as usize) < longest), "{}", graph.len());
     }
 }
 

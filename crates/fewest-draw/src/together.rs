@@ -26,9 +26,11 @@ pub(super) struct Together {
 impl Together {
     /// `None` unless it saves time, or shows the lanes' speed limits.
     pub(super) fn new(schedule: &Schedule, has_delays: bool) -> Option<Together> {
-        let (times, unit) = (&schedule.times, 10f64.powi(schedule.decimals as i32));
+        let times = &schedule.times;
+        let unit = 10f64.powi(schedule.decimals as i32);
         let makespan = times.iter().map(|timing| timing.end).max()? as f64;
-        if !has_delays && makespan >= times.iter().map(|timing| (timing.end - timing.start) as f64).sum() {
+        let one_at_a_time: f64 = times.iter().map(|timing| (timing.end - timing.start) as f64).sum();
+        if !has_delays && makespan >= one_at_a_time {
             return None;
         }
         if schedule.decimals == 0 && makespan <= times.len() as f64 {

@@ -1,7 +1,7 @@
 //! The rules for vehicles on a graph, in words.
 
 use fewest_base::words::{counted, listed, quoted};
-use fewest_model::puzzle::{Network, Setting, Spacing};
+use fewest_model::puzzle::{LaneTable, Network, Setting, Spacing};
 
 /// More labels than these are counted, and not named.
 const MOST_NAMED: usize = 3;
@@ -26,7 +26,9 @@ pub(super) fn sentences(setting: &Setting, network: &Network) -> Vec<String> {
     }
     let labels = || 0..setting.labels.len() as u32;
     let still: Vec<u32> = labels().filter(|&label| setting.is_still(label)).collect();
-    sentences.extend(said_of(setting, &still, ["never moves", "never move"]));
+    if !still.is_empty() {
+        sentences.push(said_of(setting, &still, ["never moves", "never move"]));
+    }
     let keeps_out = |&label: &u32| {
         let label = &setting.labels[label as usize];
         label.keep_out.is_some() || label.closed_lanes.is_some()
@@ -38,12 +40,24 @@ pub(super) fn sentences(setting: &Setting, network: &Network) -> Vec<String> {
         sentences.push(format!("Crosses mark what is closed to {}.", named(setting, &barred)));
     }
 
-    let Some(table) = &network.table else { return sentences };
+    if let Some(table) = &network.table {
+        sentences.extend(about_lanes(setting, table));
+    }
+    sentences
+}
+
+/// A sentence for each way in which lanes differ.
+fn about_lanes(setting: &Setting, table: &LaneTable) -> Vec<String> {
+    let mut sentences = Vec::new();
     if table.has_lane_only_for(false) || table.has_lane_only_for(true) {
         sentences.push("Some lanes depend on the load.".to_owned());
-        let loaded: Vec<u32> = labels().filter(|&label| setting.labels[label as usize].is_loaded).collect();
-        sentences
-            .push(said_of(setting, &loaded, ["is loaded", "are loaded"]).unwrap_or("No piece is loaded.".to_owned()));
+        let labels = 0..setting.labels.len() as u32;
+        let loaded: Vec<u32> = labels.filter(|&label| setting.labels[label as usize].is_loaded).collect();
+        if loaded.is_empty() {
+            sentences.push("No piece is loaded.".to_owned());
+        } else {
+            sentences.push(said_of(setting, &loaded, ["is loaded", "are loaded"]));
+        }
     }
     if table.vehicle_types.len() > 1 {
         sentences.push("Some lanes are for one type of vehicle.".to_owned());
@@ -62,16 +76,16 @@ pub(super) fn sentences(setting: &Setting, network: &Network) -> Vec<String> {
     sentences
 }
 
-/// A sentence about these labels, unless there are none. The predicate is given for one piece and for several.
-fn said_of(setting: &Setting, labels: &[u32], [singular, plural]: [&str; 2]) -> Option<String> {
+/// A sentence about these labels. The predicate is given for one piece and for several.
+fn said_of(setting: &Setting, labels: &[u32], [singular, plural]: [&str; 2]) -> String {
     let predicate = if labels.len() == 1 { singular } else { plural };
-    (!labels.is_empty()).then(|| format!("{} {predicate}.", named(setting, labels)))
+    format!("{} {predicate}.", named(setting, labels))
 }
 
 fn named(setting: &Setting, labels: &[u32]) -> String {
-    let pieces: usize = labels.iter().map(|&label| setting.labels[label as usize].pieces.len()).sum();
-    match labels.len() > MOST_NAMED {
-        true => counted(pieces, "piece"),
-        false => listed(labels.iter().map(|&label| quoted(setting.name(label)))),
+    if labels.len() <= MOST_NAMED {
+        return listed(labels.iter().map(|&label| quoted(setting.name(label))));
     }
+    let pieces: usize = labels.iter().map(|&label| setting.labels[label as usize].pieces.len()).sum();
+    counted(pieces, "piece")
 }

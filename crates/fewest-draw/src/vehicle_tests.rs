@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use fewest_inspect::InspectOptions;
+use fewest_model::answer::Move;
 use fewest_testing::{puzzle, random_vehicles_file};
 use roxmltree::Document;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::geometry::Geometry;
 use super::tests::{assert_reaches_goal, checked, solved};
@@ -32,7 +33,8 @@ fn motions(svg: &str) -> Vec<Motion> {
 
 fn point_at(motion: &Motion, time: f64) -> [f64; 2] {
     let next = motion.partition_point(|key| key.0 <= time);
-    let ((begin, from), (end, to)) = (motion[next - 1], motion[next]);
+    let (begin, from) = motion[next - 1];
+    let (end, to) = motion[next];
     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (time - begin) / (end - begin))
 }
 
@@ -75,7 +77,8 @@ fn vehicles_in_an_image_never_touch() {
             motions.iter().enumerate().flat_map(|(index, one)| motions[..index].iter().map(move |other| (one, other)))
         {
             for time in (0..1000).map(|step| f64::from(step) / 1000.0) {
-                let ([x, y], [other_x, other_y]) = (point_at(one, time), point_at(other, time));
+                let [x, y] = point_at(one, time);
+                let [other_x, other_y] = point_at(other, time);
                 assert!((x - other_x).hypot(y - other_y) >= LEAST_DISTANCE, "{file}");
             }
             pairs += 1;
@@ -86,7 +89,8 @@ fn vehicles_in_an_image_never_touch() {
 
 #[test]
 fn a_vehicle_takes_the_lane_that_its_move_names() {
-    let (puzzle, budget) = (puzzle(TWO_WAYS), Budget::unlimited());
+    let puzzle = puzzle(TWO_WAYS);
+    let budget = Budget::unlimited();
     let by = |lane: &str| json!({ "plan": [{ "from": "a", "to": "b", "lane": lane }] }).to_string();
     let [flat, hill] = ["flat", "hill"].map(|lane| checked(&puzzle, &by(lane), &budget).unwrap());
     assert_eq!([flat.headline(), hill.headline()], ["Legal plan: 3 units of length", "Legal plan: 10 units of length"]);
@@ -99,10 +103,7 @@ fn a_vehicle_takes_the_lane_that_its_move_names() {
     assert!((rise(&hill) - 3.0 * 82.0).abs() <= 1.0);
 
     let moves = puzzle.legal_moves().unwrap();
-    let cost = |one: &Move| {
-        let diagram = Picture::diagram(&puzzle, std::slice::from_ref(one), &[], &budget).unwrap();
-        serde_json::from_str::<Value>(&diagram).unwrap()["cost"].clone()
-    };
+    let cost = |one: &Move| diagram(&puzzle, std::slice::from_ref(one), &[], &budget).unwrap()["cost"].clone();
     assert_eq!(moves.iter().map(cost).collect::<Vec<_>>(), ["3", "10"]);
 }
 
@@ -111,7 +112,7 @@ fn a_move_lasts_as_long_as_its_speed_limit_makes_it() {
     let lanes =
         "board.arcs = [{ from = 'a', to = 'b', length = 2, speed = 0.25 }, { from = 'b', to = 'c', length = 2 }]";
     let (_, picture) = solved(&puzzle(&format!("{lanes} \n start.v = 'a' \n goal.v = 'c'")));
-    let times = picture.scene.film.preferred_times().unwrap();
+    let times = picture.scene.animation.preferred_times().unwrap();
     assert_eq!((times.spans[0] / times.spans[1], times.makespan), (4.0, 10.0));
 }
 
@@ -159,7 +160,9 @@ fn every_rule_is_named_and_has_its_key() {
         "Station",
         "Forbidden turn",
     ];
-    wanted.iter().for_each(|part| assert!(words.contains(part), "{part}: {words}"));
+    for part in wanted {
+        assert!(words.contains(part), "{part}: {words}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fewest::{Budget, Error, Move, Picture, Puzzle, Reader, Stop};
+use fewest::{Budget, Error, Move, Puzzle, Reader, Stop};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -41,7 +41,7 @@ pub(crate) fn parse(text: &str) -> Result<Puzzle, Error> {
 }
 
 pub(crate) fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move]) -> Result<Value, Refusal> {
-    serde_json::from_str(&Picture::diagram(puzzle, played, offered, &brief_budget())?).map_err(Refusal::new)
+    Ok(fewest_draw::diagram(puzzle, played, offered, &brief_budget())?)
 }
 
 /// Why a job has no result.

@@ -7,7 +7,6 @@ mod host;
 mod playing;
 mod solving;
 
-use fewest::Picture;
 use host::{Refusal, parse};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -76,7 +75,7 @@ pub fn run(job: &str, attachment: &[u8]) -> String {
 
 fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
     match job {
-        Job::Gallery => Ok(json!({ "style": Picture::STYLE, "cards": gallery::cards()? })),
+        Job::Gallery => Ok(json!({ "style": fewest_draw::STYLE, "cards": gallery::cards()? })),
         Job::Read { text } => editing::read(&text),
         Job::Write { text, change } => editing::write(&text, change).map(Value::from),
         Job::Open { name, files, agents } => editing::open(&name, &files, attachment, agents),

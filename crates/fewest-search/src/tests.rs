@@ -72,7 +72,7 @@ impl Graph {
         Graph::relaxed(seeds, &self.edges().map(|(tail, head, cost)| (head, tail, cost)).collect::<Vec<_>>())
     }
 
-    fn from_start(&self) -> Vec<u64> {
+    fn distances_from_start(&self) -> Vec<u64> {
         let seeds = (0..self.arcs.len()).map(|vertex| if vertex == 0 { 0 } else { FAR }).collect();
         Graph::relaxed(seeds, &self.edges().collect::<Vec<_>>())
     }
@@ -224,7 +224,7 @@ fn a_census_has_every_layer_and_solution() {
     let mut with_choices = 0;
     for (graph, threads) in graphs(1500) {
         let census = Census::take(&mut graph.copies(threads), Extent::WHOLE, true, &Budget::unlimited()).unwrap();
-        let distances = graph.from_start();
+        let distances = graph.distances_from_start();
         let mut sizes = std::collections::BTreeMap::new();
         distances.iter().filter(|&&distance| distance != FAR).for_each(|&at| *sizes.entry(at).or_insert(0) += 1);
         let layers: Vec<Layer> = sizes.into_iter().map(|(distance, states)| Layer { distance, states }).collect();

@@ -25,7 +25,7 @@ use fewest::search::{Problem, State};
 use smallvec::SmallVec;
 
 const THREADS: usize = 2;
-const SPACES: [(&str, fn(Solver) -> Found); 5] = [
+const SPACES: [(&str, Search); 5] = [
     ("Tilt, 8×8 with 14 sliders", tilt),
     ("Bloxorz, 2000×2000", bloxorz),
     ("Keys and doors, 14 keys in 41×41", keys_and_doors),
@@ -41,6 +41,7 @@ enum Solver {
 
 /// The optimum, and the states that `fewest` stored.
 type Found = (Option<u64>, u64);
+type Search = fn(Solver) -> Found;
 
 /// `pathfinding` asks for a collection of successors. This one needs no allocation.
 fn listed<S, T>(moves: impl Fn(&S, &mut Vec<T>)) -> impl FnMut(&S) -> SmallVec<[T; 16]> {

@@ -21,9 +21,8 @@ fn median_microseconds<T>(work: impl Fn() -> T) -> f64 {
 fn main() -> Result<(), Error> {
     let text = std::env::args().nth(1).unwrap_or_default();
     let puzzle: Puzzle = text.parse()?;
-    let mut options = Options::default();
-    options.threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let solver = Solver::new(options);
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let solver = Solver::new(Options { threads, ..Options::default() });
     let reading = median_microseconds(|| text.parse::<Puzzle>());
     let solving = median_microseconds(|| solver.solve(&puzzle, &Budget::unlimited()));
     println!("{reading} {solving}");

@@ -19,7 +19,7 @@ pub(super) fn levels(network: &Network, chart: &Chart) -> String {
         let [x, y, width, height] = [frame.low.x, frame.low.y, frame.size().x, frame.size().y].map(tenths);
         put!(svg, r#"<rect class="level" x="{x}" y="{y}" width="{width}" height="{height}" rx="24"/>"#);
         let name = escaped(&clipped(name, ((width - 48.0) / (0.64 * LEVEL_NAME_SIZE)) as usize));
-        let (x, y) = (tenths(x + 26.0), tenths(y + 54.0));
+        let [x, y] = [x + 26.0, y + 54.0].map(tenths);
         put!(svg, r#"<text class="level-name" x="{x}" y="{y}" font-size="{LEVEL_NAME_SIZE}">{name}</text>"#);
     }
     svg
@@ -47,7 +47,10 @@ pub(super) fn zones(scene: &Scene, network: &Network, chart: &Chart, legend: &mu
 /// A bar of a round length, in the room that is kept below `bounds`.
 pub(super) fn scale_bar(network: &Network, chart: &Chart, bounds: Bounds) -> String {
     const LONGEST: f64 = 300.0;
-    let Some(scale) = chart.scale().filter(|_| chart.style == Style::Dots) else { return String::new() };
+    if chart.style != Style::Dots {
+        return String::new();
+    }
+    let Some(scale) = chart.scale() else { return String::new() };
     let longest = LONGEST.min(bounds.size().x / 2.0) / scale;
     let exponent = longest.log10().floor();
     if !(-3.0..9.0).contains(&exponent) {
@@ -57,7 +60,7 @@ pub(super) fn scale_bar(network: &Network, chart: &Chart, bounds: Bounds) -> Str
     let Some(length) = lengths.into_iter().find(|&length| length <= longest) else { return String::new() };
     let start = Point::new(bounds.low.x + 6.0, bounds.high.y + 44.0);
     let width = tenths(length * scale);
-    let (x, y) = (tenths(start.x + width + 14.0), tenths(start.y + 2.0));
+    let [x, y] = [start.x + width + 14.0, start.y + 2.0].map(tenths);
     let unit = if network.is_site { " m" } else { "" };
     format!(
         r#"<path class="scale" d="M{start}m0-14v14h{width}v-14"/><text class="remark" x="{x}" y="{y}">{length}{unit}</text>"#

@@ -25,6 +25,9 @@ const LEVEL_HEADING: f64 = 40.0;
 const LEVEL_GAP: f64 = 40.0;
 /// Leaves room for a level's name.
 const NARROWEST_LEVEL: f64 = 200.0;
+/// Without vehicles of a size, the unit of ink only sets how large pieces are and how far a page zooms in.
+const BARE_INK: f64 = 4.0;
+const INK_WITHOUT_CLEARANCE: f64 = 1.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -106,11 +109,12 @@ impl Chart {
         let spots =
             (0..network.names.len() as u32).map(|cell| projections[network.level(cell) as usize].apply(place(cell)));
 
-        // Without vehicles of a size, this only sets how large pieces are and how far a page zooms in.
-        let wanted_ink = match clearance > 0.0 {
-            _ if is_bare => 4.0,
-            true => PIECE / (clearance * scale),
-            false => 1.1,
+        let wanted_ink = if is_bare {
+            BARE_INK
+        } else if clearance > 0.0 {
+            PIECE / (clearance * scale)
+        } else {
+            INK_WITHOUT_CLEARANCE
         };
         let width = (columns as f64 * frame_size.x).max(rows as f64 * frame_size.y);
         let ink = wanted_ink.min(WIDEST_STAGE / width);
@@ -153,13 +157,15 @@ impl Chart {
     /// The lane from its start to its end. Between two levels, its curve lies on the first, and a bow joins them.
     pub(crate) fn line(&self, network: &Network, lane: &Lane) -> Vec<Point> {
         const BOW_POINTS: u32 = 12;
-        let (level, next_level) = (network.level(lane.from), network.level(lane.to));
+        let level = network.level(lane.from);
+        let next_level = network.level(lane.to);
         if next_level < level {
             return self.line(network, &lane.reversed()).into_iter().rev().collect();
         }
         let mut line = vec![self.spot(lane.from)];
         line.extend(lane.via.iter().filter_map(|&place| self.project(level, place)));
-        let (last, end) = (line[line.len() - 1], self.spot(lane.to));
+        let last = line[line.len() - 1];
+        let end = self.spot(lane.to);
         if next_level != level {
             let bow = |share: f64| last + (end - last) * share - (end - last).right() * (0.4 * share * (1.0 - share));
             line.extend((1..BOW_POINTS).map(|step| bow(f64::from(step) / f64::from(BOW_POINTS))));
@@ -195,7 +201,9 @@ fn level_extents(network: &Network) -> Vec<Bounds> {
     }
     for lane in curves(network) {
         let level = network.level(lane.from).min(network.level(lane.to));
-        lane.via.iter().for_each(|&place| add(level, place));
+        for &place in lane.via.iter() {
+            add(level, place);
+        }
     }
     extents.into_iter().map(Option::unwrap_or_default).collect()
 }
@@ -222,7 +230,10 @@ fn ink_scale(network: &Network, size: Point, [columns, rows]: [usize; 2], cleara
     let longest = size.x.max(size.y).max(SMALLEST);
     // A site that is one line still has room beside it.
     let [width, height] = [size.x, size.y].map(|side| side.max(longest / 6.0));
-    let room = |count: usize| (PAGE / count as f64 - 2.0 * LEVEL_MARGIN * f64::from(count > 1)).max(PAGE / 4.0);
+    let room = |count: usize| {
+        let margins = if count > 1 { 2.0 * LEVEL_MARGIN } else { 0.0 };
+        (PAGE / count as f64 - margins).max(PAGE / 4.0)
+    };
     let fitting = (room(columns) / width).min(room(rows) / height);
     let cells_per_level = network.names.len() as f64 / network.level_names.len().max(1) as f64;
     let roomy = ROOM_PER_CELL * cells_per_level.sqrt() / width.sqrt() / height.sqrt();

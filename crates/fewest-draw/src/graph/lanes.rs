@@ -76,11 +76,21 @@ pub(super) fn lanes(scene: &Scene, network: &Network, chart: &Chart, legend: &mu
             None => {}
         }
         for (index, &(sign, heading)) in row.iter().enumerate() {
-            let (place, direction) = along(&line, (index as f64 - (row.len() - 1) as f64 / 2.0) * SIGN_PITCH * size);
+            let from_middle = index as f64 - (row.len() - 1) as f64 / 2.0;
+            let (place, direction) = along(&line, from_middle * SIGN_PITCH * size);
             signs.entry(sign).or_insert_with(|| sign.signs(size)).add(place, direction * heading);
         }
     }
 
+    let svg = explained_lines(lines, legend);
+    for sign in signs.keys() {
+        sign.explain(legend, chart.style);
+    }
+    (svg, signs.values().map(Signs::svg).collect())
+}
+
+/// A path for each kind of line. The kinds that need it get a key in the legend.
+fn explained_lines(lines: BTreeMap<Line, String>, legend: &mut Legend) -> String {
     let mut svg = String::new();
     for (kind, path) in lines {
         let (class, meaning) = match kind {
@@ -94,10 +104,7 @@ pub(super) fn lanes(scene: &Scene, network: &Network, chart: &Chart, legend: &mu
             legend.add_in_ink(&format!(r#"<path class="{class}" d="M-21 0H21"/>"#), meaning);
         }
     }
-    for sign in signs.keys() {
-        sign.explain(legend, chart.style);
-    }
-    (svg, signs.values().map(Signs::svg).collect())
+    svg
 }
 
 impl Sign {
@@ -137,9 +144,10 @@ fn signs_of(network: &Network, track: &Track) -> Vec<(Sign, f64)> {
     } else if has_two_remarks(network, track) {
         row.extend([(Sign::Arrow, -1.0), (Sign::Arrow, 1.0)]);
     }
-    let (ahead, back) = (load_asked(&track.ahead), load_asked(&track.back));
+    let ahead = load_asked(&track.ahead);
+    let back = load_asked(&track.back);
     let is_pointed = ahead != back && !track.back.is_empty();
-    if let Some(is_loaded) = back.filter(|_| is_pointed) {
+    if is_pointed && let Some(is_loaded) = back {
         row.insert(0, (Sign::Load { is_loaded, is_pointed }, -1.0));
     }
     if let Some(is_loaded) = ahead {

@@ -13,6 +13,8 @@ const PAIRS: usize = 120_000;
 const PASSES: i32 = 30;
 /// The least distance between two vertices that is aimed at, where an edge has length 1.
 const CLEARANCE: f64 = 0.75;
+/// Stands for the distance of two vertices on one spot, so that it can be divided by.
+const SHORTEST: f64 = 1e-9;
 
 pub(crate) type Spot = [f64; 2];
 
@@ -23,31 +25,53 @@ struct Pair {
     distance: f32,
 }
 
+/// A connected component of a graph.
+struct Component {
+    /// Their numbers in the whole graph.
+    vertices: Vec<u32>,
+    /// On the indices of those.
+    graph: Graph,
+}
+
+/// A vertex, and its distance to every other.
+struct Pivot {
+    vertex: u32,
+    distances: Vec<u32>,
+}
+
 /// A spot for each vertex, with no negative coordinate. Edges have a length of about 1, or more in a crowd.
 pub(crate) fn layout(graph: &Graph) -> Vec<Spot> {
-    let mut parts: Vec<_> = components(graph)
-        .into_iter()
-        .map(|(vertices, part)| (vertices, upright(&part, spread(connected(&part, graph.len())))))
-        .collect();
-    parts.sort_by_key(|(vertices, _)| std::cmp::Reverse(vertices.len()));
+    /// The width of the whole that is aimed at, over its height.
+    const ASPECT: f64 = 2.5;
+    let mut parts = components(graph);
+    parts.sort_by_key(|part| std::cmp::Reverse(part.vertices.len()));
+    let draw = |part: &Component| upright(&part.graph, spread(connected(&part.graph, graph.len())));
+    let drawings: Vec<Vec<Spot>> = parts.iter().map(draw).collect();
+
     // The parts go on shelves, the largest first.
     let padded = |spots: &[Spot]| extent(spots).map(|side| side + 1.0);
-    let area: f64 = parts.iter().map(|(_, spots)| padded(spots).iter().product::<f64>()).sum();
-    let shelf = (2.5 * area).sqrt();
-    let (mut all, [mut x, mut y, mut bottom]) = (vec![[0.0; 2]; graph.len()], [0.0f64; 3]);
-    for (vertices, spots) in &parts {
+    let area: f64 = drawings.iter().map(|spots| padded(spots).iter().product::<f64>()).sum();
+    let shelf_width = (ASPECT * area).sqrt();
+    let mut all = vec![[0.0; 2]; graph.len()];
+    let mut left = 0.0;
+    let mut top = 0.0;
+    let mut bottom = 0.0f64;
+    for (part, spots) in parts.iter().zip(&drawings) {
         let [width, height] = padded(spots);
-        if x > 0.0 && x + width > shelf {
-            (x, y) = (0.0, bottom);
+        if left > 0.0 && left + width > shelf_width {
+            left = 0.0;
+            top = bottom;
         }
-        vertices.iter().zip(spots).for_each(|(&vertex, spot)| all[vertex as usize] = [spot[0] + x, spot[1] + y]);
-        (x, bottom) = (x + width, bottom.max(y + height));
+        for (&vertex, [x, y]) in part.vertices.iter().zip(spots) {
+            all[vertex as usize] = [x + left, y + top];
+        }
+        left += width;
+        bottom = bottom.max(top + height);
     }
     all
 }
 
-/// Each component's vertices, and the component as a graph on their indices.
-fn components(graph: &Graph) -> Vec<(Vec<u32>, Graph)> {
+fn components(graph: &Graph) -> Vec<Component> {
     let mut index = vec![None; graph.len()];
     let mut parts = Vec::new();
     for root in 0..graph.len() as u32 {
@@ -55,16 +79,19 @@ fn components(graph: &Graph) -> Vec<(Vec<u32>, Graph)> {
             continue;
         }
         index[root as usize] = Some(0);
-        let (mut vertices, mut part) = (vec![root], Graph::with_capacity(0, 0));
+        let mut vertices = vec![root];
+        let mut part = Graph::with_capacity(0, 0);
         while let Some(&vertex) = vertices.get(part.len()) {
-            part.push_vertex(graph.adjacent(vertex).iter().map(|&next| {
-                *index[next as usize].get_or_insert_with(|| {
+            let neighbours = graph.adjacent(vertex);
+            for &next in neighbours {
+                if index[next as usize].is_none() {
+                    index[next as usize] = Some(vertices.len() as u32);
                     vertices.push(next);
-                    vertices.len() as u32 - 1
-                })
-            }));
+                }
+            }
+            part.push_vertex(neighbours.iter().filter_map(|&next| index[next as usize]));
         }
-        parts.push((vertices, part));
+        parts.push(Component { vertices, graph: part });
     }
     parts
 }
@@ -72,40 +99,61 @@ fn components(graph: &Graph) -> Vec<(Vec<u32>, Graph)> {
 /// `total` is the size of the whole graph, whose components share the work.
 fn connected(graph: &Graph, total: usize) -> Vec<Spot> {
     let reach = (2 * PAIRS / total).max(4);
-    let mut pairs = near_pairs(graph, reach);
+    let pairs = near_pairs(graph, reach);
     let mut rng = Rng::with_seed(1);
     if graph.len() > reach {
-        let pivots = pivots(graph, (PAIRS / total).clamp(4, 50));
-        for (pivot, distances) in &pivots {
-            let far = distances.iter().zip(0..).filter(|&(&distance, _)| distance > 0);
-            pairs.extend(far.map(|(&distance, vertex)| Pair { ends: [vertex, *pivot], distance: distance as f32 }));
-        }
-        // Differences of distances to opposite pivots unfold the graph, which near pairs alone would not.
-        let across = |axis: usize, vertex: usize| {
-            (f64::from(pivots[2 * axis].1[vertex]) - f64::from(pivots[2 * axis + 1].1[vertex])) / 2.0
-        };
-        let first = (0..graph.len()).map(|vertex| [0, 1].map(|axis| across(axis, vertex) + rng.f64())).collect();
-        return descend(first, &mut pairs, &mut rng);
+        from_pivots(graph, pairs, (PAIRS / total).clamp(4, 50), &mut rng)
+    } else {
+        best_of_random_starts(graph, pairs, (PAIRS / (total * graph.len())).clamp(1, 12), &mut rng)
     }
-    let tries = (PAIRS / (total * graph.len())).clamp(1, 12);
-    let attempts = (0..tries).map(|_| {
-        let spots = descend((0..graph.len()).map(|_| [rng.f64(), rng.f64()]).collect(), &mut pairs, &mut rng);
-        // An edge that crosses another costs more than a little distortion.
+}
+
+/// For a large graph, of which `pairs` are only the near ones. It takes at least four pivots.
+fn from_pivots(graph: &Graph, mut pairs: Vec<Pair>, pivot_count: usize, rng: &mut Rng) -> Vec<Spot> {
+    let pivots = pivots(graph, pivot_count);
+    for pivot in &pivots {
+        for (&distance, vertex) in pivot.distances.iter().zip(0..) {
+            if distance > 0 {
+                pairs.push(Pair { ends: [vertex, pivot.vertex], distance: distance as f32 });
+            }
+        }
+    }
+    // Differences of distances to opposite pivots unfold the graph, which near pairs alone would not.
+    let across = |axis: usize, vertex: usize| {
+        let [one, opposite] = [2 * axis, 2 * axis + 1].map(|pivot| f64::from(pivots[pivot].distances[vertex]));
+        (one - opposite) / 2.0
+    };
+    let first = (0..graph.len()).map(|vertex| [0, 1].map(|axis| across(axis, vertex) + rng.f64())).collect();
+    descend(first, &mut pairs, rng)
+}
+
+fn best_of_random_starts(graph: &Graph, mut pairs: Vec<Pair>, tries: usize, rng: &mut Rng) -> Vec<Spot> {
+    /// The share of the stress that each crossing adds, since that is worse than a little distortion.
+    const CROSSING_PENALTY: f64 = 0.3;
+    let mut attempts = Vec::new();
+    for _ in 0..tries {
+        let first = (0..graph.len()).map(|_| [rng.f64(), rng.f64()]).collect();
+        let spots = descend(first, &mut pairs, rng);
         let crossings = if tries > 1 { crossings(graph, &spots) } else { 0 };
-        (stress(&spots, &pairs) * (1.0 + 0.3 * crossings as f64), spots)
-    });
-    attempts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spots)| spots).unwrap_or_default()
+        let penalty = stress(&spots, &pairs) * (1.0 + CROSSING_PENALTY * crossings as f64);
+        attempts.push((penalty, spots));
+    }
+    attempts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spots)| spots).unwrap_or_default()
 }
 
 /// Each vertex with the `reach` nearest to it. Where that is all of them, each pair comes once.
 fn near_pairs(graph: &Graph, reach: usize) -> Vec<Pair> {
-    let (mut pairs, mut seen_from) = (Vec::new(), vec![u32::MAX; graph.len()]);
+    let mut pairs = Vec::new();
+    let mut seen_from = vec![u32::MAX; graph.len()];
     for source in 0..graph.len() as u32 {
-        let (mut queue, mut head) = (vec![(source, 0.0)], 0);
+        let mut queue = vec![(source, 0.0)];
+        let mut head = 0;
         seen_from[source as usize] = source;
-        while let Some(&(vertex, distance)) = queue.get(head).filter(|_| queue.len() < reach.min(graph.len())) {
+        while head < queue.len() && queue.len() < reach.min(graph.len()) {
+            let (vertex, distance) = queue[head];
             for &next in graph.adjacent(vertex).iter().take(reach) {
-                if std::mem::replace(&mut seen_from[next as usize], source) != source {
+                if seen_from[next as usize] != source {
+                    seen_from[next as usize] = source;
                     queue.push((next, distance + 1.0));
                 }
             }
@@ -117,23 +165,29 @@ fn near_pairs(graph: &Graph, reach: usize) -> Vec<Pair> {
     pairs
 }
 
-/// Vertices that are each as far as can be from those before, with their distances to all.
-fn pivots(graph: &Graph, count: usize) -> Vec<(u32, Vec<u32>)> {
+/// Vertices that are each as far as can be from those before.
+fn pivots(graph: &Graph, count: usize) -> Vec<Pivot> {
     let from = |vertex: u32| distances(graph, [vertex], &Budget::unlimited()).expect("nothing stops it");
     let farthest = |gaps: &[u32]| (0..gaps.len() as u32).max_by_key(|&vertex| gaps[vertex as usize]).unwrap_or(0);
-    let (mut pivot, mut gaps) = (farthest(&from(0)), vec![u32::MAX; graph.len()]);
-    let next = |index: usize| {
-        let (own, distances) = (pivot, from(pivot));
-        gaps.iter_mut().zip(&distances).for_each(|(gap, &distance)| *gap = distance.min(*gap));
+    let mut pivots = Vec::new();
+    let mut vertex = farthest(&from(0));
+    // From each vertex to the nearest pivot.
+    let mut gaps = vec![u32::MAX; graph.len()];
+    for index in 0..count {
+        let distances = from(vertex);
+        for (gap, &distance) in gaps.iter_mut().zip(&distances) {
+            *gap = distance.min(*gap);
+        }
         // The fourth is opposite the third, as the second is opposite the first.
-        pivot = if index == 2 {
+        let next = if index == 2 {
             farthest(&gaps.iter().zip(&distances).map(|(gap, distance)| gap + distance).collect::<Vec<_>>())
         } else {
             farthest(&gaps)
         };
-        (own, distances)
-    };
-    (0..count).map(next).collect()
+        pivots.push(Pivot { vertex, distances });
+        vertex = next;
+    }
+    pivots
 }
 
 fn descend(mut spots: Vec<Spot>, pairs: &mut [Pair], rng: &mut Rng) -> Vec<Spot> {
@@ -143,8 +197,9 @@ fn descend(mut spots: Vec<Spot>, pairs: &mut [Pair], rng: &mut Rng) -> Vec<Spot>
         let rate = first_rate * (LAST_RATE / first_rate).powf(f64::from(pass) / f64::from(PASSES - 1));
         rng.shuffle(pairs);
         for pair in &*pairs {
-            let ([a, b], wanted) = (pair.ends.map(|end| end as usize), f64::from(pair.distance));
-            let length = length(spots[a], spots[b]).max(1e-9);
+            let [a, b] = pair.ends.map(|end| end as usize);
+            let wanted = f64::from(pair.distance);
+            let length = length(spots[a], spots[b]).max(SHORTEST);
             let pull = (rate / (wanted * wanted)).min(1.0) * (length - wanted) / (2.0 * length);
             let step = [0, 1].map(|axis| pull * (spots[a][axis] - spots[b][axis]));
             spots[a] = [spots[a][0] - step[0], spots[a][1] - step[1]];
@@ -179,14 +234,20 @@ fn crossings(graph: &Graph, spots: &[Spot]) -> usize {
 /// Enlarges a small drawing, and then pushes apart the vertices that are still too close.
 fn spread(mut spots: Vec<Spot>) -> Vec<Spot> {
     const MOST_SPREAD: usize = 500;
-    let count = if spots.len() <= MOST_SPREAD { spots.len() } else { 0 };
+    const ROUNDS: usize = 40;
+    if spots.len() > MOST_SPREAD {
+        return spots;
+    }
+    let count = spots.len();
     let pairs = || (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
     let closest = pairs().map(|(a, b)| length(spots[a], spots[b])).fold(CLEARANCE, f64::min);
     let scale = (CLEARANCE / closest).min(2.0);
-    spots.iter_mut().for_each(|spot| *spot = spot.map(|part| part * scale));
-    for _ in 0..40 {
+    for spot in &mut spots {
+        *spot = spot.map(|part| part * scale);
+    }
+    for _ in 0..ROUNDS {
         for (a, b) in pairs() {
-            let length = length(spots[a], spots[b]).max(1e-9);
+            let length = length(spots[a], spots[b]).max(SHORTEST);
             if length < CLEARANCE {
                 let push = [0, 1].map(|axis| (spots[a][axis] - spots[b][axis]) * (CLEARANCE / length - 1.0) / 2.0);
                 spots[a] = [spots[a][0] + push[0], spots[a][1] + push[1]];
@@ -199,21 +260,21 @@ fn spread(mut spots: Vec<Spot>) -> Vec<Spot> {
 
 /// Turns the drawing so that many edges are level or upright and it is wider than high, and moves it to the corner.
 fn upright(graph: &Graph, spots: Vec<Spot>) -> Vec<Spot> {
-    let slope = |[a, b]: [u32; 2]| {
-        let (a, b) = (spots[a as usize], spots[b as usize]);
+    let direction = |ends: [u32; 2]| {
+        let [a, b] = ends.map(|end| spots[end as usize]);
         (b[1] - a[1]).atan2(b[0] - a[0])
     };
-    let slopes: Vec<f64> = graph.edges().step_by(graph.len() / 24 + 1).take(48).map(slope).collect();
+    let directions: Vec<f64> = graph.edges().step_by(graph.len() / 24 + 1).take(48).map(direction).collect();
     let turned = |angle: f64| {
         let (sin, cos) = angle.sin_cos();
         spots.iter().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]).collect::<Vec<Spot>>()
     };
     let merit = |angle: f64| {
-        let aligned: f64 = slopes.iter().map(|slope| (2.0 * (slope - angle)).cos().powi(32)).sum();
+        let aligned: f64 = directions.iter().map(|direction| (2.0 * (direction - angle)).cos().powi(32)).sum();
         let [width, height] = extent(&turned(angle));
-        aligned / slopes.len() as f64 + (width - height) / (width + height)
+        aligned / directions.len() as f64 + (width - height) / (width + height)
     };
-    let angles = slopes.iter().flat_map(|&slope| [slope, slope + std::f64::consts::FRAC_PI_2]);
+    let angles = directions.iter().flat_map(|&direction| [direction, direction + std::f64::consts::FRAC_PI_2]);
     let best = angles.map(|angle| (merit(angle), angle)).max_by(|a, b| a.0.total_cmp(&b.0));
     let spots = turned(best.map_or(0.0, |(_, angle)| angle));
     let corner = [0, 1].map(|axis| spots.iter().map(|spot| spot[axis]).fold(f64::MAX, f64::min));

@@ -63,10 +63,12 @@ impl Word {
 
     /// Its offset is in ems, so it stays beside its foot at any size of the font.
     fn svg(&self, side: Point, tier: i32) -> String {
-        let (foot, offset) = (self.foot(side), self.offset(side));
+        let foot = self.foot(side);
+        let offset = self.offset(side);
         let [dx, dy] = [offset.x / self.size, offset.y / self.size + 0.35];
         let [x, y] = [foot.x, foot.y].map(tenths);
-        let (class, text) = (self.class, escaped(&self.text));
+        let class = self.class;
+        let text = escaped(&self.text);
         let tier = if tier == 0 { String::new() } else { format!(" later tier{tier}") };
         format!(r#"<text class="word {class}{tier}" x="{x}" y="{y}" dx="{dx:.2}em" dy="{dy:.2}em">{text}</text>"#)
     }
@@ -75,59 +77,87 @@ impl Word {
 impl Lettering {
     /// The earlier words get the better places. They avoid `lines` if they can. `bounds` are those of the graph.
     pub(super) fn new(mut waiting: Vec<Word>, lines: &[Vec<Point>], chart: &Chart, mut bounds: Bounds) -> Lettering {
-        let parts = lines.iter().flat_map(|line| line.windows(2));
-        let lines =
-            RTree::bulk_load(parts.map(|ends| Line::new([ends[0].x, ends[0].y], [ends[1].x, ends[1].y])).collect());
-        let tiers = if chart.style == Style::Dots { TIERS } else { 1 };
+        let segments = lines.iter().flat_map(|line| line.windows(2));
+        let segments = segments.map(|ends| Line::new([ends[0].x, ends[0].y], [ends[1].x, ends[1].y]));
+        let lanes = RTree::bulk_load(segments.collect());
         let cells = RTree::bulk_load(chart.spots.iter().map(|spot| [spot.x, spot.y]).collect());
-        let cells_within = |bounds: Bounds| cells.locate_in_envelope(rectangle(bounds).envelope());
+        let tiers = if chart.style == Style::Dots { TIERS } else { 1 };
         let mut svg = String::new();
         let mut placed: Vec<(Word, Point)> = Vec::new();
-        for tier in 0..tiers {
-            let zoom = 0.5f64.powi(tier);
-            let mut taken =
-                RTree::bulk_load(placed.iter().map(|(word, side)| rectangle(word.covered(*side, zoom))).collect());
+        for number in 0..tiers {
+            let zoom = 0.5f64.powi(number);
+            let taken = placed.iter().map(|(word, side)| rectangle(word.covered(*side, zoom)));
+            let words = RTree::bulk_load(taken.collect());
+            let is_last = number + 1 == tiers;
+            let mut tier = Tier { chart, lanes: &lanes, cells: &cells, words, number, zoom, is_last };
             for word in std::mem::take(&mut waiting) {
-                let frame = chart.frames.iter().take(MOST_FRAMES).find(|frame| frame.holds(word.anchor));
-                let is_free = |&side: &Point| {
-                    let covered = word.covered(side, zoom);
-                    cells_within(covered.padded(0.7 * chart.cell_radius() * zoom)).next().is_none()
-                        && taken.locate_in_envelope_intersecting(rectangle(covered).envelope()).next().is_none()
-                };
-                // Beside another cell, or outside its level's frame, a name would be taken for that of something else.
-                let is_plain = |&side: &Point| {
-                    let covered = word.covered(side, zoom);
-                    let near = covered.padded((word.distance + 4.0) * zoom + word.body);
-                    cells_within(near).all(|&[x, y]| Point::new(x, y) == word.anchor)
-                        && frame.is_none_or(|frame| frame.holds(covered.low) && frame.holds(covered.high))
-                };
-                // A word that is nearer to another cell than to its anchor misleads, so it waits for a later tier.
-                let is_nearest = |&side: &Point| {
-                    let covered = word.covered(side, zoom);
-                    let gap = covered.distance(word.anchor) - word.body;
-                    let is_nearer = |&[x, y]: &[f64; 2]| covered.distance(Point::new(x, y)) < 0.9 * gap;
-                    word.is_distinct || tier + 1 == tiers || !cells_within(covered.padded(gap)).any(is_nearer)
-                };
-                let is_off_lanes = |&side: &Point| {
-                    let covered = word.covered(side, zoom);
-                    !lines
-                        .locate_in_envelope_intersecting(rectangle(covered).envelope())
-                        .any(|line| parts_box(line, covered))
-                };
-                let free = || word.sides.iter().copied().filter(|_| tier >= word.first_tier).filter(is_free);
-                let forced = word.is_forced.then(|| word.sides[0]);
-                let best = free().filter(is_plain).find(is_off_lanes).or_else(|| free().find(is_plain));
-                let Some(side) = best.or_else(|| free().find(is_nearest)).or(forced) else {
+                let Some(side) = tier.best_side(&word) else {
                     waiting.push(word);
                     continue;
                 };
-                taken.insert(rectangle(word.covered(side, zoom)));
-                bounds = bounds.with(word.covered(side, zoom));
-                svg += &word.svg(side, tier);
+                let covered = word.covered(side, zoom);
+                tier.words.insert(rectangle(covered));
+                bounds = bounds.with(covered);
+                svg += &word.svg(side, number);
                 placed.push((word, side));
             }
         }
         Lettering { svg, bounds }
+    }
+}
+
+/// What stands on the page at one size of the words.
+struct Tier<'a> {
+    chart: &'a Chart,
+    lanes: &'a RTree<Line<[f64; 2]>>,
+    cells: &'a RTree<[f64; 2]>,
+    words: RTree<Rectangle<[f64; 2]>>,
+    number: i32,
+    zoom: f64,
+    is_last: bool,
+}
+
+impl Tier<'_> {
+    /// `None` if the word has to wait for a later tier.
+    fn best_side(&self, word: &Word) -> Option<Point> {
+        let frame = self.chart.frames.iter().take(MOST_FRAMES).find(|frame| frame.holds(word.anchor));
+        let covered = |side: &Point| word.covered(*side, self.zoom);
+        let sides = if self.number >= word.first_tier { &word.sides[..] } else { &[] };
+        let free = || sides.iter().copied().filter(|side| self.is_free(covered(side)));
+        let unambiguous = || free().filter(|side| self.is_unambiguous(word, covered(side), frame));
+        unambiguous()
+            .find(|side| self.is_off_lanes(covered(side)))
+            .or_else(|| unambiguous().next())
+            .or_else(|| free().find(|side| word.is_distinct || self.is_last || self.is_nearest(word, covered(side))))
+            .or_else(|| word.is_forced.then(|| word.sides[0]))
+    }
+
+    fn cells_within(&self, bounds: Bounds) -> impl Iterator<Item = Point> {
+        self.cells.locate_in_envelope(rectangle(bounds).envelope()).map(|&[x, y]| Point::new(x, y))
+    }
+
+    /// Whether it covers no cell and no word.
+    fn is_free(&self, covered: Bounds) -> bool {
+        self.cells_within(covered.padded(0.7 * self.chart.cell_radius() * self.zoom)).next().is_none()
+            && self.words.locate_in_envelope_intersecting(rectangle(covered).envelope()).next().is_none()
+    }
+
+    /// Beside another cell, or outside its level's frame, a name would be taken for that of something else.
+    fn is_unambiguous(&self, word: &Word, covered: Bounds, frame: Option<&Bounds>) -> bool {
+        let near = covered.padded((word.distance + 4.0) * self.zoom + word.body);
+        self.cells_within(near).all(|cell| cell == word.anchor)
+            && frame.is_none_or(|frame| frame.holds(covered.low) && frame.holds(covered.high))
+    }
+
+    /// A word that is nearer to another cell than to its anchor misleads.
+    fn is_nearest(&self, word: &Word, covered: Bounds) -> bool {
+        let gap = covered.distance(word.anchor) - word.body;
+        !self.cells_within(covered.padded(gap)).any(|cell| covered.distance(cell) < 0.9 * gap)
+    }
+
+    fn is_off_lanes(&self, covered: Bounds) -> bool {
+        let mut near = self.lanes.locate_in_envelope_intersecting(rectangle(covered).envelope());
+        !near.any(|line| parts_box(line, covered))
     }
 }
 

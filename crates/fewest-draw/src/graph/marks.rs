@@ -24,15 +24,16 @@ fn cut_off_parts(findings: &Findings, network: &Network, chart: &Chart, legend: 
             cells += &chart.spot(cell).dot();
             let is_alike = |&&next: &&u32| next > cell && findings.cutoffs.get(&next) == Some(&cutoff);
             for &next in network.graph.adjacent(cell).iter().filter(is_alike) {
-                lanes
-                    .extend(between(network, cell, next).iter().map(|track| path(&chart.line(network, track.first()))));
+                for track in between(network, cell, next) {
+                    lanes += &path(&chart.line(network, track.first()));
+                }
             }
         }
         if !cells.is_empty() {
             let class = cutoff.class();
             put!(svg, r#"<g class="part {class}"><path d="{lanes}"/><path class="spot" d="{cells}"/></g>"#);
-            legend
-                .add_in_ink(&format!(r#"<g class="part {class}"><path d="M-4 0h8"/></g>"#), &findings.meaning(cutoff));
+            let icon = format!(r#"<g class="part {class}"><path d="M-4 0h8"/></g>"#);
+            legend.add_in_ink(&icon, &findings.meaning(cutoff));
         }
     }
     svg
@@ -40,7 +41,10 @@ fn cut_off_parts(findings: &Findings, network: &Network, chart: &Chart, legend: 
 
 /// Each has a circle with the clearance as its radius, so that all it excludes lies within.
 fn tight_cells(findings: &Findings, chart: &Chart, legend: &mut Legend) -> String {
-    let Some(scale) = chart.scale().filter(|_| !findings.tight.is_empty()) else { return String::new() };
+    if findings.tight.is_empty() {
+        return String::new();
+    }
+    let Some(scale) = chart.scale() else { return String::new() };
     let radius = tenths(findings.clearance * scale);
     let mut circles = String::new();
     for &cell in &findings.tight {
@@ -54,36 +58,46 @@ fn tight_cells(findings: &Findings, chart: &Chart, legend: &mut Legend) -> Strin
 
 /// The marks that lie on the lanes and the cells.
 pub(super) fn overlay(findings: &Findings, network: &Network, chart: &Chart, legend: &mut Legend) -> String {
-    let mut svg = String::new();
-    let lanes = findings.no_return.iter().flat_map(|&[from, to]| lanes_from(network, from, to));
-    let traps: String = lanes.map(|lane| path(&chart.line(network, &lane))).collect();
-    if !traps.is_empty() {
-        put!(svg, r#"<path class="link no-return" d="{traps}"/>"#);
-        legend.add_in_ink(r#"<path class="link no-return" d="M-20 0H20"/>"#, "No way back after this lane");
-    }
-
+    let mut svg = lanes_of_no_return(findings, network, chart, legend);
     if !findings.tight.is_empty() {
         let dots: String = findings.tight.iter().map(|&cell| chart.spot(cell).dot()).collect();
         put!(svg, r#"<path class="map-cell tight-cell" d="{dots}"/>"#);
     }
+    svg + &dead_ends(findings, network, chart, legend) + &meetings(findings, chart, legend)
+}
 
+fn lanes_of_no_return(findings: &Findings, network: &Network, chart: &Chart, legend: &mut Legend) -> String {
+    let lanes = findings.no_return.iter().flat_map(|&[from, to]| lanes_from(network, from, to));
+    let lines: String = lanes.map(|lane| path(&chart.line(network, &lane))).collect();
+    if lines.is_empty() {
+        return lines;
+    }
+    legend.add_in_ink(r#"<path class="link no-return" d="M-20 0H20"/>"#, "No way back after this lane");
+    format!(r#"<path class="link no-return" d="{lines}"/>"#)
+}
+
+fn dead_ends(findings: &Findings, network: &Network, chart: &Chart, legend: &mut Legend) -> String {
     let mut stops = Signs::new("dead-end", if chart.style == Style::Dots { BUFFER_STOP } else { RING_STOP }, 1.0);
     for &cell in &findings.dead_ends {
-        let tracks = network.graph.adjacent(cell).iter().flat_map(|&next| between(network, cell, next));
-        if let Some(track) = tracks.into_iter().next() {
-            stops.add(chart.spot(cell), setting_out(&chart.line(network, &track.leaving(cell))) * -1.0);
+        let mut tracks = network.graph.adjacent(cell).iter().flat_map(|&next| between(network, cell, next));
+        if let Some(track) = tracks.next() {
+            let way_out = setting_out(&chart.line(network, &track.leaving(cell)));
+            stops.add(chart.spot(cell), way_out * -1.0);
         }
     }
     if !stops.is_empty() {
         legend.add_in_ink(r#"<path class="dead-end" d="M-16 0H10M10-16V16"/>"#, "Dead end");
     }
+    stops.svg()
+}
 
-    let mut meetings = Signs::new("meeting", DIAMOND, 1.0);
+fn meetings(findings: &Findings, chart: &Chart, legend: &mut Legend) -> String {
+    let mut diamonds = Signs::new("meeting", DIAMOND, 1.0);
     for point in findings.meetings.iter().filter_map(|&(level, place)| chart.project(level, place)) {
-        meetings.add(point, Point::new(1.0, 0.0));
+        diamonds.add(point, Point::new(1.0, 0.0));
     }
-    if !meetings.is_empty() {
-        legend.add_in_ink(&meetings.icon(), "Lanes cross or pass too near");
+    if !diamonds.is_empty() {
+        legend.add_in_ink(&diamonds.icon(), "Lanes cross or pass too near");
     }
-    svg + &stops.svg() + &meetings.svg()
+    diamonds.svg()
 }

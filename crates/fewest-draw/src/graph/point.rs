@@ -119,16 +119,16 @@ pub(crate) fn length(line: &[Point]) -> f64 {
 
 /// The point so far on from the line's middle, and the direction there.
 pub(crate) fn along(line: &[Point], ahead: f64) -> (Point, Point) {
-    let mut left = length(line) / 2.0 + ahead;
+    let mut remaining = length(line) / 2.0 + ahead;
     let mut found = (line[0], Point::new(1.0, 0.0));
     for pair in line.windows(2).filter(|pair| pair[0] != pair[1]) {
         let span = (pair[1] - pair[0]).length();
         let direction = (pair[1] - pair[0]) * (1.0 / span);
-        found = (pair[0] + direction * left.clamp(0.0, span), direction);
-        if left <= span {
+        found = (pair[0] + direction * remaining.clamp(0.0, span), direction);
+        if remaining <= span {
             break;
         }
-        left -= span;
+        remaining -= span;
     }
     found
 }

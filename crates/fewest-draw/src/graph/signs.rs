@@ -17,12 +17,12 @@ pub(super) struct Signs {
     shape: Shape,
     size: f64,
     /// Each one's place and direction.
-    stands: Vec<(Point, Point)>,
+    poses: Vec<(Point, Point)>,
 }
 
 impl Signs {
     pub(super) fn new(class: &'static str, shape: Shape, size: f64) -> Signs {
-        Signs { class, attributes: String::new(), shape, size, stands: Vec::new() }
+        Signs { class, attributes: String::new(), shape, size, poses: Vec::new() }
     }
 
     pub(super) fn coloured(self, colour: impl std::fmt::Display) -> Signs {
@@ -30,11 +30,11 @@ impl Signs {
     }
 
     pub(super) fn add(&mut self, place: Point, direction: Point) {
-        self.stands.push((place, direction));
+        self.poses.push((place, direction));
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.stands.is_empty()
+        self.poses.is_empty()
     }
 
     fn outline(&self, place: Point, direction: Point) -> String {
@@ -51,12 +51,12 @@ impl Signs {
     pub(super) fn svg(&self) -> String {
         let Signs { class, attributes, .. } = self;
         let mut svg = String::new();
-        if self.stands.len() > MOST_APART {
-            let all: String = self.stands.iter().map(|&(place, direction)| self.outline(place, direction)).collect();
+        if self.poses.len() > MOST_APART {
+            let all: String = self.poses.iter().map(|&(place, direction)| self.outline(place, direction)).collect();
             put!(svg, r#"<path class="{class}"{attributes} d="{all}"/>"#);
             return svg;
         }
-        for &(place, direction) in &self.stands {
+        for &(place, direction) in &self.poses {
             let outline = self.outline(Point::default(), direction);
             put!(
                 svg,

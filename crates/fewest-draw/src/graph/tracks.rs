@@ -27,9 +27,9 @@ pub(crate) fn between(network: &Network, one: u32, other: u32) -> Vec<Track> {
     let mut tracks: Vec<Track> = Vec::new();
     for lane in lanes_from(network, one, other).into_iter().chain(lanes_from(network, other, one)) {
         let is_ahead = |track: &Track| track.first().from == lane.from;
-        let is_along = |track: &&mut Track| match is_ahead(track) {
-            true => track.first().via == lane.via,
-            false => track.first().via.iter().eq(lane.via.iter().rev()),
+        let is_along = |track: &&mut Track| {
+            let via = &track.first().via;
+            if is_ahead(track) { *via == lane.via } else { via.iter().eq(lane.via.iter().rev()) }
         };
         match tracks.iter_mut().find(is_along) {
             Some(track) if is_ahead(track) => track.ahead.push(lane),

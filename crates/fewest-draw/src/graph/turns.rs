@@ -28,8 +28,8 @@ pub(super) fn turns(network: &Network, chart: &Chart, legend: &mut Legend) -> St
         put!(svg, r#"<g transform="translate({})"><path class="sign no-turn" d="{arrow}"/></g>"#, chart.spot(at));
     }
     let icon = arrow(Point::new(0.0, 1.0), Point::new(1.0, 0.0), 6.0);
-    legend
-        .add_in_ink(&format!(r#"<path class="no-turn" transform="translate(-30 -30)" d="{icon}"/>"#), "Forbidden turn");
+    let icon = format!(r#"<path class="no-turn" transform="translate(-30 -30)" d="{icon}"/>"#);
+    legend.add_in_ink(&icon, "Forbidden turn");
     svg
 }
 

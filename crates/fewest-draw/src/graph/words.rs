@@ -41,25 +41,21 @@ pub(crate) fn lettering(scene: &Scene, network: &Network, chart: &Chart) -> Lett
 
 /// Stations come first, and keep their names on a graph that is too large for the others.
 fn names(scene: &Scene, network: &Network, chart: &Chart) -> Vec<Word> {
-    let pieces = || scene.pieces().iter().filter(|_| chart.style == Style::Dots);
-    let ends = pieces().flat_map(|piece| [Some(piece.start), piece.goal.fixed().copied()]).flatten();
-    let ends: FxHashSet<u32> = ends.collect();
+    // On a ring, a piece takes no more room than the cell does.
+    let ends: FxHashSet<u32> =
+        if chart.style == Style::Dots { scene.starts_and_goals().collect() } else { FxHashSet::default() };
     let mut stations = FxHashMap::<u32, Vec<&str>>::default();
     for (name, cells) in network.stations.iter().take(MOST_NAMED_DOTS) {
-        cells.iter().for_each(|&cell| stations.entry(cell).or_default().push(name));
+        for &cell in cells {
+            stations.entry(cell).or_default().push(name);
+        }
     }
     let most_named = if chart.style == Style::Dots { MOST_NAMED_DOTS } else { MOST_NAMED };
     let mut cells: Vec<u32> = (0..network.names.len() as u32).collect();
     cells.retain(|cell| network.names.len() <= most_named || stations.contains_key(cell));
     cells.sort_by_key(|cell| !stations.contains_key(cell));
     let word = |cell: u32| {
-        let name = &*network.names[cell as usize];
-        let others: Vec<&str> =
-            stations.get(&cell).into_iter().flatten().copied().filter(|&other| other != name).collect();
-        let text = match others.is_empty() {
-            true => clipped(name, LONGEST_NAME),
-            false => format!("{} ({})", clipped(&others.join(", "), LONGEST_NAME), clipped(name, LONGEST_NAME)),
-        };
+        let text = cell_name(&network.names[cell as usize], stations.get(&cell).map_or(&[], Vec::as_slice));
         let is_station = stations.contains_key(&cell);
         let mut sides = sides_of_cell(network, chart, cell);
         let has_piece = ends.contains(&cell);
@@ -91,6 +87,15 @@ fn names(scene: &Scene, network: &Network, chart: &Chart) -> Vec<Word> {
     cells.into_iter().take(most_named).map(word).collect()
 }
 
+/// The cell's name, after those of its stations that differ from it.
+fn cell_name(name: &str, stations: &[&str]) -> String {
+    let others: Vec<&str> = stations.iter().copied().filter(|&station| station != name).collect();
+    if others.is_empty() {
+        return clipped(name, LONGEST_NAME);
+    }
+    format!("{} ({})", clipped(&others.join(", "), LONGEST_NAME), clipped(name, LONGEST_NAME))
+}
+
 /// Eight directions, those farthest from the cell's lanes first.
 fn sides_of_cell(network: &Network, chart: &Chart, cell: u32) -> Vec<Point> {
     const MOST_NEIGHBOURS: usize = 64;
@@ -106,6 +111,7 @@ fn sides_of_cell(network: &Network, chart: &Chart, cell: u32) -> Vec<Point> {
         // Rounded, so that nearly equal sides keep their order and a row of cells has its names on one side.
         (angles.iter().map(apart).fold(PI, f64::min) * 4.0).round() as i64
     };
+    // In eighths of a turn, clockwise from the right: above, right, below and left, and then the diagonals.
     let mut sides = [6, 0, 2, 4, 7, 1, 5, 3].map(|eighth| f64::from(eighth) * FRAC_PI_4);
     sides.sort_by_key(|&side| std::cmp::Reverse(freedom(side)));
     sides.map(Point::of_angle).to_vec()
@@ -113,7 +119,10 @@ fn sides_of_cell(network: &Network, chart: &Chart, cell: u32) -> Vec<Point> {
 
 /// A zone's number, on each level that it lies on. A single zone needs none.
 fn zone_names(network: &Network, spacing: Option<&Spacing>, chart: &Chart) -> Vec<Word> {
-    let zones = spacing.map(Spacing::zones).filter(|zones| (2..=MOST_NAMED).contains(&zones.len())).unwrap_or_default();
+    let zones = spacing.map(Spacing::zones).unwrap_or_default();
+    if !(2..=MOST_NAMED).contains(&zones.len()) {
+        return Vec::new();
+    }
     let mut words = Vec::new();
     for (number, zone) in (1..).zip(zones) {
         let mut anchors = std::collections::BTreeMap::new();
@@ -151,19 +160,23 @@ fn remarks(network: &Network, chart: &Chart) -> Vec<Word> {
         let line = chart.line(network, track.first());
         let (anchor, direction) = along(&line, 0.0);
         let right = direction.right();
-        let ways = match has_two_remarks(network, &track) {
-            true => vec![(&track.ahead, vec![right]), (&track.back, vec![right * -1.0])],
-            false if right.x + right.y > 0.0 => vec![(&track.ahead, vec![right, right * -1.0])],
-            false => vec![(&track.ahead, vec![right * -1.0, right])],
+        let left = right * -1.0;
+        let ways = if has_two_remarks(network, &track) {
+            vec![(&track.ahead, vec![right]), (&track.back, vec![left])]
+        } else if right.x + right.y > 0.0 {
+            vec![(&track.ahead, vec![right, left])]
+        } else {
+            vec![(&track.ahead, vec![left, right])]
         };
         for (lanes, sides) in ways {
             let text = remark(network, lanes);
             let is_length_only = lanes.iter().all(has_length_only);
             let room_needed = 2.0 * chart.cell_radius() + text.width() as f64 * REMARK_SIZE * 0.64;
             let tier_with_room = (room_needed / length(&line)).log2().ceil() as i32;
-            let first_tier = match is_length_only {
-                true => tier_with_room.max(i32::from(is_large)),
-                false => i32::from(is_large && has_many_special),
+            let first_tier = if is_length_only {
+                tier_with_room.max(i32::from(is_large))
+            } else {
+                i32::from(is_large && has_many_special)
             };
             if !text.is_empty() {
                 words.push(Word {
@@ -208,10 +221,12 @@ fn remark(network: &Network, lanes: &[Lane]) -> String {
 
 fn limits(network: &Network, lane: &Lane) -> Vec<String> {
     let rate = |scaled: u64| decimal::written(&scaled.into(), SPEED_DECIMALS);
-    let speed = lane.speed.map(rate).map(|speed| match network.is_site {
-        true => format!("≤{speed} m/s"),
-        false => format!("speed ≤{speed}"),
-    });
-    let share = lane.speed_percent.map(|percent| format!("{}% speed", rate(percent)));
-    speed.into_iter().chain(share).collect()
+    let mut limits = Vec::new();
+    if let Some(speed) = lane.speed.map(rate) {
+        limits.push(if network.is_site { format!("≤{speed} m/s") } else { format!("speed ≤{speed}") });
+    }
+    if let Some(percent) = lane.speed_percent.map(rate) {
+        limits.push(format!("{percent}% speed"));
+    }
+    limits
 }
