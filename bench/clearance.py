@@ -74,7 +74,7 @@ def site_row(
 ) -> None:
     answers = [solve_checked(fewest, site.write_fleet(scratch, trips, clearance), SECONDS)[0] for trips in fleets]
     costs = [answer["cost"] for answer in answers]
-    theirs = [peer and site.peer_length(peer, trips, clearance) for trips in fleets]
+    theirs = [site.peer_length(peer, trips, clearance) if peer else None for trips in fleets]
     both = [(cost, other) for cost, other in zip(costs, theirs, strict=True) if cost and other]
     only_theirs = sum(cost is None and other is not None for cost, other in zip(costs, theirs, strict=True))
     statuses = [answer["status"] for answer in answers]
