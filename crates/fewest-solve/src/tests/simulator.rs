@@ -118,8 +118,9 @@ impl Simulator {
             let limits = [drive.lane["speed"].as_f64(), drive.lane["speed_percent"].as_f64().map(|part| part / 100.0)];
             let speed = limits.into_iter().flatten().fold(1.0, f64::min);
             let length = thousandths(drive.lane["length"].as_f64().unwrap_or(1.0));
-            if drive.end != drive.start + (1000 * length).div_ceil(thousandths(speed)) {
-                return Err(format!("move {index} does not last its length over its speed"));
+            let wait = thousandths(drive.lane["wait"].as_f64().unwrap_or(0.0));
+            if drive.end != drive.start + wait + (1000 * length).div_ceil(thousandths(speed)) {
+                return Err(format!("move {index} does not last as long as its lane takes"));
             } else if drive.start < arrivals[drive.piece] {
                 return Err(format!("move {index} starts before its piece is there"));
             }
