@@ -202,7 +202,11 @@ pub struct Ticker<'a> {
     work: usize,
 }
 
-impl Ticker<'_> {
+impl<'a> Ticker<'a> {
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+
     #[inline]
     pub fn tick(&mut self) -> Result<(), Stop> {
         self.spend(1)

@@ -18,6 +18,10 @@ impl<'a> Meter<'a> {
         Meter { ticker: budget.ticker(), total: 0 }
     }
 
+    pub fn budget(&self) -> &'a Budget {
+        self.ticker.budget()
+    }
+
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.total += work as Work;

@@ -95,6 +95,17 @@ fn tree(copies: &mut Copies<'_>, key: &[u64], depth: u32) -> u64 {
 }
 
 #[test]
+fn moves_are_listed_under_the_budget_of_the_call_alone() {
+    let finite = puzzle("start = 'a../.../..b'\ngoal = 'b../.../..a'").finite().unwrap();
+    let space = General::blind(finite.clone(), &Budget::unlimited()).unwrap();
+    let spent = Budget::unlimited().stop_when(|| Some(fewest_base::budget::Stop::Interrupt));
+    let mut copies = space.copies(1, &spent).unwrap();
+    let start = copies.first().start();
+    // So many moves that a ticker would look at its budget.
+    assert_eq!(tree(&mut copies, &start, 6), literal_tree(&finite, &Position::start(&*finite), 6));
+}
+
+#[test]
 fn every_move_generator_has_the_tree_of_the_literal_rules() {
     const DEPTH: u32 = 3;
     let budget = &Budget::unlimited();

@@ -103,8 +103,8 @@ impl PuzzleSpace for General {
         &self.keys.puzzle
     }
 
-    fn copies<'a>(&'a self, threads: usize, budget: &'a Budget) -> Result<Copies<'a>, Stop> {
-        Copies::new(threads, || Ok(Mover { space: self, budget, unmover: None, next_listing: FIRST_LISTING }))
+    fn copies<'a>(&'a self, threads: usize, _: &'a Budget) -> Result<Copies<'a>, Stop> {
+        Copies::new(threads, || Ok(Mover { space: self, unmover: None, next_listing: FIRST_LISTING }))
     }
 
     fn estimate_of_start(&self) -> u64 {
@@ -131,10 +131,9 @@ impl PuzzleSpace for General {
     }
 }
 
-/// One thread's copy of the space.
+/// One thread's copy of the space. It keeps no budget, since a path that was found is traced whatever the limits.
 struct Mover<'a> {
     space: &'a General,
-    budget: &'a Budget,
     /// It is made when a search first goes backwards, since it takes memory for every cell.
     unmover: Option<Unmover<'a>>,
     next_listing: Work,
@@ -155,7 +154,7 @@ impl Space for Mover<'_> {
         let per_successor = 100 + 20 * puzzle.pieces.len() + 10 * puzzle.move_work();
         meter.spend(puzzle.pieces.len() * (60 + 20 * puzzle.threat_work()))?;
         let mut poses = Vec::new();
-        for_each_turn(puzzle, keys.position(key), usize::MAX, self.budget, |taken| {
+        for_each_turn(puzzle, keys.position(key), usize::MAX, meter.budget(), |taken| {
             let estimate = estimates.of(taken.position.cells());
             if next.wants(taken.cost, estimate) {
                 keys.read_poses(taken.position, &mut poses);
@@ -184,7 +183,7 @@ impl Space for Mover<'_> {
     fn predecessors(&mut self, key: &[u64], earlier: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let unmover = match &mut self.unmover {
             Some(unmover) => unmover,
-            none => none.insert(Unmover::new(&self.space.keys, self.budget)?),
+            none => none.insert(Unmover::new(&self.space.keys, meter.budget())?),
         };
         unmover.list(key, earlier, meter)
     }
