@@ -25,6 +25,12 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.total += work as Work;
+        self.poll(work)
+    }
+
+    /// Only polls the budget, for work that is added up elsewhere or is seldom as much as this.
+    #[inline]
+    pub fn poll(&mut self, work: usize) -> Result<(), Stop> {
         self.ticker.spend(work.div_ceil(64))
     }
 }

@@ -151,8 +151,9 @@ impl Counting {
     fn seek_goal(&mut self, distance: u64, space: &mut dyn Space, budget: &Budget) -> Result<(), Stop> {
         let mut goals = Vec::new();
         let mut ticker = budget.ticker();
+        let ticks = self.layers.store.words() + space.goal_work() / 64;
         for number in self.layers.last() {
-            ticker.spend(self.layers.store.words())?;
+            ticker.spend(ticks)?;
             if space.is_goal(&self.layers.store.key(number)) {
                 goals.push(number);
             }

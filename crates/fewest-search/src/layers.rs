@@ -62,6 +62,9 @@ impl Layers {
         keeps_all: bool,
         budget: &Budget,
     ) -> Result<Self, Stop> {
+        let mut rounds = Rounds::new();
+        // With costs, a state may be listed again at a lower one.
+        rounds.drops_repeats = !space.has_costs();
         Ok(Layers {
             way,
             starts: vec![0, store.len()],
@@ -70,7 +73,7 @@ impl Layers {
             expanded: 0,
             first_children: Vec::new(),
             may_forget: !keeps_all && space.is_reversible() && !space.has_costs(),
-            rounds: Rounds::new(),
+            rounds,
             numbers: Vec::new(),
             memory: budget.reserve(0)?,
         })

@@ -40,6 +40,7 @@ mod neighbourhood;
 mod packing;
 mod problem;
 mod queue;
+mod recent;
 mod round;
 mod search;
 mod solutions;

@@ -9,7 +9,7 @@ use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::work::Meter;
 
 use crate::search::{Key, Path};
-use crate::space::{DEAD_END, Space, Way};
+use crate::space::{DEAD_END, GoalTest, Space, Way};
 use crate::store::{ABSENT, Store};
 use crate::successors::Successors;
 
@@ -90,9 +90,12 @@ impl Neighbourhood {
         while meter.total < WALK {
             let last = self.keys[self.keys.len() - 1].clone();
             self.list(&last, space, meter)?;
-            if let Some((goal, _)) = self.listed.iter().find(|(key, edge)| edge.estimate == 0 && space.is_goal(key)) {
-                self.keys.push(goal.into());
-                return Ok(true);
+            let mut goal_test = GoalTest::new(space);
+            for (key, edge) in self.listed.iter() {
+                if edge.estimate == 0 && goal_test.passes(key, meter)? {
+                    self.keys.push(key.into());
+                    return Ok(true);
+                }
             }
             if self.listed.len() == 0 || self.keys.len() >= self.most_states {
                 self.keys.truncate(1);
@@ -146,7 +149,7 @@ impl Neighbourhood {
             let key = near.key(number);
             if cost > costs[number as usize] {
                 continue;
-            } else if may_be_goal && space.is_goal(&key) {
+            } else if may_be_goal && GoalTest::new(space).passes(&key, meter)? {
                 let parent = |&number: &u32| Some(parents[number as usize]).filter(|&parent| parent != ABSENT);
                 let mut keys: Vec<Key> = std::iter::successors(Some(number), parent).map(|at| near.key(at)).collect();
                 keys.reverse();

@@ -6,8 +6,9 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::machine::{apart, in_parallel};
 use fewest_base::work::{MILLISECOND, Meter, Work};
 
+use crate::recent::Recent;
 use crate::search::Key;
-use crate::space::{Copies, DEAD_END, Space, Way};
+use crate::space::{Copies, DEAD_END, GoalTest, Space, Way};
 use crate::store::{ABSENT, BATCH, Records, Store};
 use crate::successors::{Edge, Successors};
 
@@ -19,6 +20,8 @@ const PER_FILING: Work = 25;
 /// Each thread's part of a round. Starting a thread takes a twentieth of that.
 const LONGEST_ROUND: Work = 3 * MILLISECOND;
 const LEAST_FOR_A_THREAD: Work = MILLISECOND / 3;
+/// A search that ends with less work would spend too much of it on a table of [`Recent`] successors.
+const WORTH_A_TABLE: Work = MILLISECOND / 20;
 /// Costs stay below this, so that adding two never overflows.
 const MOST_COST: u64 = 1 << 62;
 
@@ -63,6 +66,10 @@ pub(crate) struct Harvest {
     pub(crate) postponed: Vec<(u32, u64)>,
     sought: Option<(Key, Edge)>,
     listed: Successors,
+    recent: Option<Recent>,
+    /// The listed successors that are still in question: their keys, their indices, and their numbers in the store.
+    keys: Vec<u64>,
+    places: Vec<u32>,
     numbers: Vec<u32>,
     parent: Vec<u64>,
 }
@@ -74,12 +81,21 @@ pub(crate) struct Rounds {
     /// What one parent has lately cost.
     work_per_parent: Work,
     pub(crate) wants_atoms: bool,
+    /// Whether a successor is of no more use once it has been listed, in whatever round.
+    pub(crate) drops_repeats: bool,
     pub(crate) work: Work,
 }
 
 impl Rounds {
     pub(crate) fn new() -> Rounds {
-        Rounds { harvests: Vec::new(), filled: 0, work_per_parent: 0, wants_atoms: false, work: 0 }
+        Rounds {
+            harvests: Vec::new(),
+            filled: 0,
+            work_per_parent: 0,
+            wants_atoms: false,
+            drops_repeats: false,
+            work: 0,
+        }
     }
 
     /// How many parents to give to one round, if no more than about `work` is wanted.
@@ -102,7 +118,12 @@ impl Rounds {
         while self.harvests.len() < self.filled {
             self.harvests.push(Harvest::new(task.store.words(), budget)?);
         }
-        self.harvests.iter_mut().for_each(|harvest| harvest.listed.wants_atoms = self.wants_atoms);
+        for harvest in &mut self.harvests {
+            harvest.listed.wants_atoms = self.wants_atoms;
+            if self.drops_repeats && harvest.recent.is_none() && self.work > WORTH_A_TABLE {
+                harvest.recent = Recent::new(&task.store.key(0));
+            }
+        }
         let jobs = shares.zip(&mut self.harvests).zip(&mut copies.0);
         let mut work = 0;
         for spent in in_parallel(jobs, |((parents, harvest), space)| harvest.reap(&mut **space, task, parents, budget))
@@ -134,6 +155,9 @@ impl Harvest {
             postponed: Vec::new(),
             sought: None,
             listed: Successors::new(words, budget)?,
+            recent: None,
+            keys: Vec::new(),
+            places: Vec::new(),
             numbers: Vec::new(),
             parent: apart(0, words),
         })
@@ -167,7 +191,10 @@ impl Harvest {
             }
             if self.listed.len() >= BATCH - BATCH / 8 || place + 1 == parents.len() {
                 meter.spend(self.listed.len() * (PER_SUCCESSOR + PER_WORD * self.parent.len()))?;
-                if self.sift(space, task)? {
+                let first_fresh = self.kept.len();
+                self.sift(task)?;
+                self.seek(first_fresh, task.seeking, space, &mut meter)?;
+                if self.sought.is_some() && !matches!(task.seeking, Seeking::Goal) {
                     break;
                 }
             }
@@ -175,42 +202,75 @@ impl Harvest {
         Ok(meter.total)
     }
 
-    /// Keeps those of the listed successors that the store lacks. Returns whether the round is over.
-    fn sift(&mut self, space: &mut dyn Space, task: Task<'_>) -> Result<bool, Stop> {
-        let Harvest { kept, listed, numbers, .. } = self;
-        let first = kept.len();
-        task.store.find_all(listed.keys(), numbers);
+    /// Keeps those of the listed successors that the store lacks.
+    fn sift(&mut self, task: Task<'_>) -> Result<(), Stop> {
+        let Harvest { kept, listed, recent, keys, places, numbers, .. } = self;
+        if let Some(recent) = recent {
+            recent.sift(listed.keys(), keys, places);
+            task.store.find_all(keys, numbers);
+        } else {
+            places.clear();
+            places.extend(0..listed.len() as u32);
+            task.store.find_all(listed.keys(), numbers);
+        }
         match task.costs {
-            Costs::All(_) => kept.extend_from(listed, |index| numbers[index] == ABSENT)?,
+            Costs::All(_) => retain(places, numbers, |_, number| number == ABSENT),
             Costs::ByState(costs) => {
                 // An absent state reads the start's cost, so that no branch is needed.
-                let place = |number: u32| if number == ABSENT { 0 } else { number as usize };
-                numbers.iter().for_each(|&number| costs.prefetch(place(number)));
+                let record = |number: u32| if number == ABSENT { 0 } else { number as usize };
+                numbers.iter().for_each(|&number| costs.prefetch(record(number)));
                 let edges = listed.edges();
-                let is_cheaper = |index: usize| edges[index].cost < costs.value(place(numbers[index]));
-                kept.extend_from(listed, |index| (numbers[index] == ABSENT) | is_cheaper(index))?;
+                let is_cheaper = |place: u32, number: u32| edges[place as usize].cost < costs.value(record(number));
+                retain(places, numbers, |place, number| (number == ABSENT) | is_cheaper(place, number));
             }
         }
+        kept.extend_from(listed, places)?;
         listed.clear();
+        Ok(())
+    }
 
+    /// Looks for what the round is seeking among the kept successors, from the `first` on.
+    fn seek(
+        &mut self,
+        first: usize,
+        seeking: Seeking<'_>,
+        space: &mut dyn Space,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
         let words = self.parent.len();
-        let keys = &kept.keys()[first * words..];
-        let mut fresh = keys.chunks_exact(words).zip(&kept.edges()[first..]);
-        let found = match task.seeking {
-            Seeking::Nothing => None,
-            Seeking::FirstGoal => fresh.find(|(key, edge)| edge.estimate == 0 && space.is_goal(key)),
-            Seeking::Goal => {
-                let to_beat = self.sought.as_ref().map_or(DEAD_END, |(_, edge)| edge.cost);
-                let goals = fresh.filter(|(key, edge)| edge.estimate == 0 && edge.cost < to_beat && space.is_goal(key));
-                goals.min_by_key(|(_, edge)| edge.cost)
+        let keys = &self.kept.keys()[first * words..];
+        let mut fresh = keys.chunks_exact(words).zip(&self.kept.edges()[first..]);
+        match seeking {
+            Seeking::Nothing => {}
+            Seeking::Goal | Seeking::FirstGoal => {
+                let mut goal_test = GoalTest::new(space);
+                let mut to_beat = self.sought.as_ref().map_or(DEAD_END, |(_, edge)| edge.cost);
+                for (key, edge) in fresh {
+                    if edge.estimate == 0 && edge.cost < to_beat && goal_test.passes(key, meter)? {
+                        self.sought = Some((key.into(), *edge));
+                        to_beat = edge.cost;
+                    }
+                }
             }
             Seeking::Meeting(other) => {
-                other.find_all(keys, numbers);
-                numbers.iter().position(|&number| number != ABSENT).and_then(|place| fresh.nth(place))
+                other.find_all(keys, &mut self.numbers);
+                if let Some(place) = self.numbers.iter().position(|&number| number != ABSENT) {
+                    self.sought = fresh.nth(place).map(|(key, edge)| (key.into(), *edge));
+                }
             }
-        };
-        let Some((key, edge)) = found else { return Ok(false) };
-        self.sought = Some((key.into(), *edge));
-        Ok(!matches!(task.seeking, Seeking::Goal))
+        }
+        Ok(())
     }
+}
+
+/// Keeps some of the places, each of which has a number. Which ones is hard to predict, so it takes no branch.
+#[inline(always)]
+fn retain(places: &mut Vec<u32>, numbers: &[u32], keeps: impl Fn(u32, u32) -> bool) {
+    let mut len = 0;
+    for (index, &number) in numbers.iter().enumerate() {
+        let place = places[index];
+        places[len] = place;
+        len += usize::from(keeps(place, number));
+    }
+    places.truncate(len);
 }

@@ -31,6 +31,12 @@ pub trait Space: Send {
     /// Whether the state is a goal. It is asked only of the start, and of states whose estimate is 0.
     fn is_goal(&mut self, key: &[u64]) -> bool;
 
+    /// About the most nanoseconds that [`is_goal`](Space::is_goal) takes, if that may be far more than listing a state's
+    /// moves does. The searches then check their limits more often.
+    fn goal_work(&self) -> usize {
+        0
+    }
+
     /// Whether any move costs other than 1.
     fn has_costs(&self) -> bool {
         false
@@ -63,6 +69,24 @@ pub trait Space: Send {
 
     /// Changes a key to that of the state which a census counts in its place.
     fn merge(&mut self, _key: &mut [u64]) {}
+}
+
+/// Asks a space whether states are goals, and keeps the limits meanwhile.
+pub(crate) struct GoalTest<'a, 'b> {
+    space: &'a mut (dyn Space + 'b),
+    work: usize,
+}
+
+impl<'a, 'b> GoalTest<'a, 'b> {
+    pub(crate) fn new(space: &'a mut (dyn Space + 'b)) -> GoalTest<'a, 'b> {
+        GoalTest { work: space.goal_work(), space }
+    }
+
+    #[inline]
+    pub(crate) fn passes(&mut self, key: &[u64], meter: &mut Meter<'_>) -> Result<bool, Stop> {
+        meter.poll(self.work)?;
+        Ok(self.space.is_goal(key))
+    }
 }
 
 /// One copy of a space for each thread that a search may use.

@@ -180,24 +180,21 @@ impl Successors {
         self.keys().chunks_exact(self.words).zip(self.edges())
     }
 
-    /// Appends those of `other` whose index is kept.
-    #[inline(always)]
-    pub(crate) fn extend_from(&mut self, other: &Successors, keeps: impl Fn(usize) -> bool) -> Result<(), Stop> {
-        while self.len + other.len > self.edges.len() {
+    /// Appends those of `other` that have these indices.
+    pub(crate) fn extend_from(&mut self, other: &Successors, places: &[u32]) -> Result<(), Stop> {
+        while self.len + places.len() > self.edges.len() {
             if !self.grow() {
                 return Err(Stop::Memory);
             }
         }
         crate::store::with_words!(self.words, |words| {
-            // Which are kept is hard to predict, so each is written down, and then counted or not.
-            let mut len = self.len;
-            for (index, (key, edge)) in other.keys().chunks_exact(words).zip(other.edges()).enumerate() {
-                self.keys[len * words..][..words].copy_from_slice(key);
-                self.edges[len] = *edge;
-                len += usize::from(keeps(index));
+            let room = self.keys[self.len * words..].chunks_exact_mut(words).zip(&mut self.edges[self.len..]);
+            for ((key, edge), &place) in room.zip(places) {
+                key.copy_from_slice(&other.keys[place as usize * words..][..words]);
+                *edge = other.edges[place as usize];
             }
-            self.len = len;
         });
+        self.len += places.len();
         Ok(())
     }
 }

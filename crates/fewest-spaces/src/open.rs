@@ -115,6 +115,10 @@ impl Space for &mut Points<'_> {
         self.puzzle.misplaced(|piece| self.point(key, piece)) == 0
     }
 
+    fn goal_work(&self) -> usize {
+        self.puzzle.goal_work()
+    }
+
     fn merges_states(&self) -> bool {
         turn_count(self.puzzle) > 1
     }
