@@ -54,11 +54,9 @@ pub(super) fn list<O: Occupancy>(
     });
     let covered = O::empty(puzzle.board.cell_count());
     let at = vec![0; order.len()];
-    Lister { layout, bodies, order, admitted, covered, at, found, tries_left: tries, ticker: budget.ticker() }.place(
-        0,
-        0,
-        u64::MAX,
-    )
+    let ticker = budget.ticker();
+    let mut lister = Lister { layout, bodies, order, admitted, covered, at, found, tries_left: tries, ticker };
+    lister.place(0, 0, u64::MAX)
 }
 
 impl<O: Occupancy> Lister<'_, '_, O> {
@@ -68,8 +66,10 @@ impl<O: Occupancy> Lister<'_, '_, O> {
         let layout = self.layout;
         let piece = self.order.get(done).copied();
         let group = piece.map(|piece| layout.slots[piece].group as usize);
-        let tries = group
-            .map_or(LEAF + layout.placements.puzzle.choices.len(), |group| 1 + self.admitted[group].len() - skipped);
+        let tries = match group {
+            Some(group) => 1 + self.admitted[group].len() - skipped,
+            None => LEAF + layout.placements.puzzle.choices.len(),
+        };
         let Some(tries_left) = self.tries_left.checked_sub(tries) else { return Ok(false) };
         self.tries_left = tries_left;
         self.ticker.spend(tries)?;
@@ -81,14 +81,19 @@ impl<O: Occupancy> Lister<'_, '_, O> {
             return Ok(true);
         };
         let group_goes_on = piece + 1 < layout.placements.groups[group].pieces.end;
+        let cells = layout.placements.puzzle.setting.labels[layout.placements.groups[group].label as usize].offsets();
         for index in skipped..self.admitted[group].len() {
+            // A try looks at each cell of a large piece.
+            self.ticker.spend(O::work(cells.len()) - 1)?;
             let placement = self.admitted[group][index];
             let body = &self.bodies[placement as usize];
             let goals = goals & layout.placements.all[placement as usize].goals;
             if goals != 0 && self.covered.is_free(body) {
                 self.at[piece] = placement;
                 self.covered.toggle(body);
-                if !self.place(done + 1, if group_goes_on { index + 1 } else { 0 }, goals)? {
+                let skipped = if group_goes_on { index + 1 } else { 0 };
+                let has_listed_all = self.place(done + 1, skipped, goals)?;
+                if !has_listed_all {
                     return Ok(false);
                 }
                 self.covered.toggle(body);

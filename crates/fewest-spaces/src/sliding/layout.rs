@@ -1,9 +1,11 @@
 //! Positions as keys: each piece's placement, rising within its group.
 
+use fewest_base::budget::{Budget, Stop};
 use fewest_model::plain::World;
 use fewest_search::{DEAD_END, Field, Key, Packing};
 use smallvec::SmallVec;
 
+use super::pinned::Pinned;
 use super::placements::{NOWHERE, Placements};
 
 /// With more pieces that have a goal, their distance stands for their placements in an atom.
@@ -40,6 +42,7 @@ pub(super) struct Layout<'a> {
     slot_of: Vec<usize>,
     /// The slots of the pieces that have a goal, if they are few.
     tracked: Vec<Slot>,
+    pinned: Option<Pinned>,
 }
 
 /// A sum of distances as the engine takes it.
@@ -49,7 +52,7 @@ pub(super) fn for_engine(sum: u64) -> u64 {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(placements: Placements<'a>) -> Layout<'a> {
+    pub(super) fn new(placements: Placements<'a>, budget: &Budget) -> Result<Layout<'a>, Stop> {
         let mut packing = Packing::default();
         let mut slots = Vec::new();
         let mut tracked = Vec::new();
@@ -68,8 +71,11 @@ impl<'a> Layout<'a> {
             tracked.clear();
         }
         let mut slot_of = vec![0; slots.len()];
-        placements.pieces.iter().enumerate().for_each(|(slot, &(piece, _))| slot_of[piece] = slot);
-        Layout { placements, packing, slots, slot_of, tracked }
+        for (slot, member) in placements.pieces.iter().enumerate() {
+            slot_of[member.piece] = slot;
+        }
+        let pinned = Pinned::new(placements.puzzle, budget)?;
+        Ok(Layout { placements, packing, slots, slot_of, tracked, pinned })
     }
 
     /// The placements must rise within each group.
@@ -85,7 +91,7 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn start(&self) -> Key {
-        self.pack(self.placements.pieces.iter().map(|&(_, start)| start))
+        self.pack(self.placements.pieces.iter().map(|member| member.start))
     }
 
     /// By piece of the puzzle.
@@ -110,6 +116,7 @@ impl<'a> Layout<'a> {
             return false;
         }
         let cells = self.cells(key);
-        self.placements.puzzle.misplaced(|piece| &cells[piece]) == 0
+        let may_be_goal = self.pinned.as_ref().is_none_or(|pinned| pinned.may_be_goal(&cells));
+        may_be_goal && self.placements.puzzle.misplaced(|piece| &cells[piece]) == 0
     }
 }

@@ -3,8 +3,10 @@
 mod decoupled;
 mod goals;
 mod layout;
+mod mobility;
 mod moves;
 mod occupancy;
+mod pinned;
 mod placements;
 mod steps;
 #[cfg(test)]
@@ -68,10 +70,11 @@ const MOST_PLACEMENTS: usize = 1 << 22;
 /// Whether this space takes the puzzle. It leaves to [`tokens`](crate::tokens) what that can state.
 pub fn applies(puzzle: &Finite) -> bool {
     let features = puzzle.features();
-    let is_needed = [Feature::Blocks, Feature::Exits, Feature::GoalList, Feature::Alike].map(|one| features.has(one));
+    let beyond_tokens = [Feature::Blocks, Feature::Exits, Feature::GoalList, Feature::Alike];
+    let is_needed = beyond_tokens.into_iter().any(|feature| features.has(feature));
     // One more placement may stand for "gone".
     let placements = (puzzle.board.cell_count() + 1).saturating_mul(puzzle.setting.classes().count());
-    is_needed.contains(&true) && features.are_within(TAKES) && placements <= MOST_PLACEMENTS
+    is_needed && features.are_within(TAKES) && placements <= MOST_PLACEMENTS
 }
 
 /// Breadth-first search and A*.
@@ -97,7 +100,7 @@ pub(crate) struct Blocks<'a>(Layout<'a>);
 
 impl<'a> Blocks<'a> {
     fn new(puzzle: &'a Finite, merging: Merging, budget: &Budget) -> Result<Blocks<'a>, Stop> {
-        Ok(Blocks(Layout::new(Placements::new(puzzle, merging, budget)?)))
+        Layout::new(Placements::new(puzzle, merging, budget)?, budget).map(Blocks)
     }
 
     /// It tells apart all that the puzzle does.

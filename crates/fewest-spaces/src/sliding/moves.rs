@@ -5,19 +5,17 @@ use std::sync::Arc;
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::machine::{apart, bits};
 use fewest_base::work::{Meter, Work};
+use fewest_model::plain::World;
 use fewest_search::{Copies, Goals, Key, Space, Successors};
 
 use super::goals;
 use super::layout::{Layout, for_engine};
 use super::occupancy::Occupancy;
 use super::placements::{Group, NOWHERE, Placements};
+use crate::tokens::space::Way;
 
 /// For moves that are compiled for no one number of words.
 pub(super) const ANY_WORDS: usize = 0;
-
-/// Which end of a search moves. It indexes [`Placement::left`](super::placements::Placement::left).
-const FORWARD: usize = 0;
-const BACKWARD: usize = 1;
 
 /// The goal's positions are first listed after this much work, and again whenever the work has grown fourfold.
 const FIRST_LISTING: Work = 400_000;
@@ -99,14 +97,14 @@ impl<'a, O: Occupancy + 'a, const WORDS: usize> Mover<'a, O, WORDS> {
     }
 
     /// A successor may be listed more than once.
-    fn list(&mut self, key: &[u64], end: usize, next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn list(&mut self, key: &[u64], way: Way, next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let Mover { layout, covered, at, reached, marks, runs, .. } = self;
         let placements = &layout.placements;
         let bodies = &self.bodies.all[..];
         let mut small = [0; WORDS];
         let after = if WORDS == ANY_WORDS { &mut self.after[..] } else { &mut small[..] };
         let key = &key[..after.len()];
-        let left = |placement: u32| u64::from(placements.all[placement as usize].left[end]);
+        let left = |placement: u32| u64::from(placements.all[placement as usize].left[way as usize]);
         let mut sum = 0;
         for (at, slot) in at.iter_mut().zip(&layout.slots) {
             *at = slot.get(key);
@@ -130,11 +128,16 @@ impl<'a, O: Occupancy + 'a, const WORDS: usize> Mover<'a, O, WORDS> {
                     lifted.list_run(from, reached, marks, *runs)
                 };
                 covered.toggle(&bodies[from as usize]);
+                if WORDS == ANY_WORDS {
+                    // With long keys or large pieces, one position may have too many moves to list without a check.
+                    meter.poll((1 + len) * (after.len() + O::work(self.largest)))?;
+                }
                 let others = sum - left(from);
                 for &to in &reached[..len] {
                     after.copy_from_slice(key);
                     shift(layout, after, at, group, piece, to);
-                    if next.add_with(after, 1, for_engine(others + left(to))) && next.wants_atoms() {
+                    let is_wanted = next.add_with(after, 1, for_engine(others + left(to)));
+                    if is_wanted && next.wants_atoms() {
                         next.set_atom(layout.atom(after, to));
                     }
                 }
@@ -156,11 +159,15 @@ impl<'a, O: Occupancy + 'a, const WORDS: usize> Space for Mover<'a, O, WORDS> {
     }
 
     fn successors(&mut self, key: &[u64], next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        self.list(key, FORWARD, next, meter)
+        self.list(key, Way::Forward, next, meter)
     }
 
     fn is_goal(&mut self, key: &[u64]) -> bool {
         self.layout.is_goal(key)
+    }
+
+    fn goal_work(&self) -> usize {
+        self.layout.placements.puzzle.goal_work()
     }
 
     fn is_reversible(&self) -> bool {
@@ -172,7 +179,7 @@ impl<'a, O: Occupancy + 'a, const WORDS: usize> Space for Mover<'a, O, WORDS> {
     }
 
     fn predecessors(&mut self, key: &[u64], earlier: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        self.list(key, BACKWARD, earlier, meter)
+        self.list(key, Way::Backward, earlier, meter)
     }
 
     fn goals(&mut self, work: Work, found: &mut Goals<'_>, budget: &Budget) -> Result<bool, Stop> {
@@ -260,18 +267,19 @@ impl<O: Occupancy> Lifted<'_, O> {
 fn shift(layout: &Layout<'_>, key: &mut [u64], at: &[u32], group: &Group, mut piece: usize, to: u32) {
     let slots = &layout.slots;
     slots[piece].toggle(key, at[piece]);
-    let mut pass = |gap: usize, other: usize| {
-        slots[other].toggle(key, at[other]);
-        slots[gap].toggle(key, at[other]);
-        other
+    let mut move_slot = |from: usize, gap: usize| {
+        slots[from].toggle(key, at[from]);
+        slots[gap].toggle(key, at[from]);
     };
     if to > at[piece] {
         while piece + 1 < group.pieces.end && at[piece + 1] < to {
-            piece = pass(piece, piece + 1);
+            move_slot(piece + 1, piece);
+            piece += 1;
         }
     } else {
         while piece > group.pieces.start && at[piece - 1] > to {
-            piece = pass(piece, piece - 1);
+            move_slot(piece - 1, piece);
+            piece -= 1;
         }
     }
     slots[piece].toggle(key, to);

@@ -1,9 +1,14 @@
 //! Each search of this state space against brute force.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fastrand::Rng;
 use fewest_base::budget::Budget;
 use fewest_portfolio::{Entry, Options};
-use fewest_testing::{by_method, check_text, json_of, optimum, puzzle, random_cars, random_toy};
+use fewest_testing::{brute_force, by_method, check_text, json_of, optimum, puzzle, random_cars, random_toy};
 
+use super::placements::{Merging, Placements};
 use crate::Map;
 use crate::tests::{entry, tally};
 
@@ -39,6 +44,46 @@ fn klotski_has_its_published_figures_in_steps_slides_and_runs() {
         let map = Map::of_finite(&klotski(keys).finite().unwrap(), u64::MAX, 1, &Budget::unlimited()).unwrap();
         assert_eq!((map.layers.iter().sum(), map.goal_distance), (25_955u64, Some(cost)));
     }
+}
+
+#[test]
+fn a_long_list_of_goals_is_searched_like_each_of_its_goals() {
+    let diagram = |marks: &[u8]| marks.chunks(3).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/");
+    let mut planned = 0;
+    for seed in 0..20 {
+        let mut rng = Rng::with_seed(seed);
+        // Two pieces share a label. In every other list one piece is free, and so not pinned.
+        let mut marks = *b"aabcd....";
+        let mut shuffled = || {
+            rng.shuffle(&mut marks);
+            diagram(&marks)
+        };
+        let start = shuffled();
+        let free = if seed % 2 == 0 { "d" } else { "?" };
+        let goals: Vec<String> = (0..100).map(|_| shuffled().replace('d', free)).collect();
+        let list = puzzle(&format!("start = {start:?}\ngoal = {goals:?}"));
+        let Some(answer) = by_method(&SLIDING, &list, &Options::default()) else { continue };
+        assert_eq!(optimum(&answer), brute_force(&*list.finite().unwrap()), "{seed}");
+        planned += 1;
+    }
+    assert!(planned >= 18, "{planned}");
+}
+
+#[test]
+fn the_budget_is_checked_for_each_placement_of_a_large_block() {
+    const SIDE: usize = 70;
+    let rows = |left: usize| vec![format!("{}{}{}", ".".repeat(left), "a".repeat(SIDE), ".".repeat(40 - left)); SIDE];
+    let large = puzzle(&format!("blocks = true\nstart = '{}'\ngoal = '{}'", rows(0).join("/"), rows(40).join("/")));
+    let checks = Arc::new(AtomicUsize::new(0));
+    let counter = checks.clone();
+    let budget = Budget::unlimited().stop_when(move || {
+        counter.fetch_add(1, Relaxed);
+        None
+    });
+    let finite = large.finite().unwrap();
+    let placements = Placements::new(&finite, Merging::Role, &budget).unwrap();
+    assert_eq!(placements.all.len(), 41);
+    assert!(checks.load(Relaxed) >= 41);
 }
 
 #[test]

@@ -13,11 +13,18 @@ pub(super) type Price = i16;
 /// The price of a state that cannot be reached. Differences of prices do not overflow.
 pub(super) const BARRED: Price = 1 << 14;
 
-/// A piece goes from one placement to another, and the leaf to another state.
+/// A piece goes from one placement to another.
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub(super) from: u32,
+    pub(super) to: u32,
+}
+
+/// A hop that takes the leaf to another state.
 pub(super) struct Shift {
     pub(super) state: usize,
     pub(super) swept: u32,
-    pub(super) placements: (u32, u32),
+    pub(super) hop: Hop,
 }
 
 pub(super) struct State {
@@ -33,29 +40,34 @@ pub(super) struct Leaf(pub(super) Vec<State>);
 impl Leaf {
     pub(super) fn new(placements: &Placements<'_>, stands: &[Stand], lane: Cells, mut start: Vec<u32>) -> Option<Leaf> {
         start.sort_unstable();
-        let (mut numbers, mut queue, mut states) =
-            (FxHashMap::from_iter([(start.clone(), 0)]), vec![start], Vec::new());
+        let mut numbers = FxHashMap::from_iter([(start.clone(), 0)]);
+        let mut queue = vec![start];
+        let mut states = Vec::new();
+        let body = |placement: u32| stands[placement as usize].body.within(lane);
         while let Some(at) = queue.get(states.len()).cloned() {
-            let body = |placement: u32| stands[placement as usize].body.within(lane);
-            let (covered, mut shifts) = (at.iter().map(|&own| body(own)).sum::<u32>(), Vec::new());
+            let covered: u32 = at.iter().map(|&placement| body(placement)).sum();
+            let mut shifts = Vec::new();
             for (piece, &from) in at.iter().enumerate() {
+                let others = covered ^ body(from);
                 for sweep in &stands[from as usize].sweeps {
-                    let (swept, mut next) = (sweep.cells.within(lane), at.clone());
-                    if swept & (covered ^ body(from)) == 0 {
-                        next[piece] = sweep.to;
-                        next.sort_unstable();
-                        let state = *numbers.entry(next).or_insert_with_key(|next| {
-                            queue.push(next.clone());
-                            queue.len() - 1
-                        });
-                        shifts.push(Shift { state, swept, placements: (from, sweep.to) });
+                    let swept = sweep.cells.within(lane);
+                    if swept & others != 0 {
+                        continue;
                     }
+                    let mut next = at.clone();
+                    next[piece] = sweep.to;
+                    next.sort_unstable();
+                    let state = *numbers.entry(next.clone()).or_insert(queue.len());
+                    if state == queue.len() {
+                        queue.push(next);
+                    }
+                    shifts.push(Shift { state, swept, hop: Hop { from, to: sweep.to } });
                 }
             }
             if queue.len() > MOST_STATES {
                 return None;
             }
-            let left = at.iter().map(|&own| u64::from(placements.all[own as usize].left[0])).sum();
+            let left = at.iter().map(|&placement| u64::from(placements.all[placement as usize].left[0])).sum();
             states.push(State { covered, left, shifts });
         }
         Some(Leaf(states))
@@ -84,7 +96,7 @@ impl Leaf {
 }
 
 /// A leaf's prices, less the lowest of them.
-pub(super) struct Tariff {
+pub(super) struct PriceList {
     pub(super) prices: Box<[Price]>,
     /// The least price plus distance.
     pub(super) left: u32,
@@ -92,25 +104,28 @@ pub(super) struct Tariff {
     pub(super) goal: Price,
 }
 
-/// Each tariff of a leaf once, and the known changes between them.
-pub(super) struct Tariffs<'a> {
-    leaf: &'a Leaf,
-    pub(super) all: Vec<Tariff>,
-    numbers: FxHashMap<Box<[Price]>, u32>,
-    changes: FxHashMap<[u32; 3], Option<(u32, u32)>>,
+/// A leaf's prices: the number of their list, and the lowest price, which that list leaves out.
+#[derive(Clone, Copy)]
+pub(super) struct Priced {
+    pub(super) list: u32,
+    pub(super) lowest: u32,
 }
 
-impl<'a> Tariffs<'a> {
-    pub(super) fn new(leaf: &'a Leaf) -> Tariffs<'a> {
-        Tariffs { leaf, all: Vec::new(), numbers: FxHashMap::default(), changes: FxHashMap::default() }
+/// Each price list of a leaf once, and the known changes between them.
+pub(super) struct PriceLists<'a> {
+    leaf: &'a Leaf,
+    pub(super) all: Vec<PriceList>,
+    numbers: FxHashMap<Box<[Price]>, u32>,
+    changes: FxHashMap<[u32; 3], Option<Priced>>,
+}
+
+impl<'a> PriceLists<'a> {
+    pub(super) fn new(leaf: &'a Leaf) -> PriceLists<'a> {
+        PriceLists { leaf, all: Vec::new(), numbers: FxHashMap::default(), changes: FxHashMap::default() }
     }
 
-    /// The tariff's number, and the lowest price. `None` if the leaf has no way to its goal.
-    pub(super) fn number(
-        &mut self,
-        mut prices: Vec<Price>,
-        memory: &mut Reservation,
-    ) -> Result<Option<(u32, u32)>, Stop> {
+    /// `None` if the leaf has no way to its goal.
+    pub(super) fn number(&mut self, mut prices: Vec<Price>, memory: &mut Reservation) -> Result<Option<Priced>, Stop> {
         let lowest = prices.iter().copied().min().unwrap_or(BARRED);
         prices.iter_mut().filter(|price| **price < BARRED).for_each(|price| *price -= lowest);
         let open = || self.leaf.0.iter().zip(&prices).filter(|(_, price)| **price < BARRED);
@@ -123,9 +138,9 @@ impl<'a> Tariffs<'a> {
         let number = *self.numbers.entry(prices.as_slice().into()).or_insert(self.all.len() as u32);
         if number as usize == self.all.len() {
             memory.grow(160 + 2 * size_of_val(&*prices))?;
-            self.all.push(Tariff { prices: prices.into(), left: left as u32, goal });
+            self.all.push(PriceList { prices: prices.into(), left: left as u32, goal });
         }
-        Ok(Some((number, lowest as u32)))
+        Ok(Some(Priced { list: number, lowest: lowest as u32 }))
     }
 
     /// [`Leaf::after`], by number.
@@ -136,7 +151,7 @@ impl<'a> Tariffs<'a> {
         swept: u32,
         blocked: u32,
         memory: &mut Reservation,
-    ) -> Result<Option<(u32, u32)>, Stop> {
+    ) -> Result<Option<Priced>, Stop> {
         if let Some(&known) = self.changes.get(&[number, swept, blocked]) {
             return Ok(known);
         }

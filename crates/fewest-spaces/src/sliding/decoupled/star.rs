@@ -19,9 +19,17 @@ pub(super) type InLeaves = [u32; MOST_LEAVES];
 
 /// A piece of the centre, and where a key holds its placement.
 pub(super) struct Hub {
-    pub(super) first: u32,
-    pub(super) shift: u32,
-    pub(super) mask: u32,
+    first: u32,
+    shift: u32,
+    mask: u32,
+}
+
+impl Hub {
+    /// What a placement of the piece adds to a key.
+    #[inline]
+    pub(super) fn bits(&self, placement: u32) -> u128 {
+        u128::from(placement - self.first) << self.shift
+    }
 }
 
 pub(in crate::sliding) struct Star<'a> {
@@ -29,7 +37,7 @@ pub(in crate::sliding) struct Star<'a> {
     /// By placement.
     pub(super) stands: Vec<Stand>,
     /// By placement of the centre: its body, and then each of its sweeps.
-    pub(super) in_leaves: Vec<Vec<InLeaves>>,
+    in_leaves: Vec<Vec<InLeaves>>,
     pub(super) centre: Vec<Hub>,
     pub(super) start: u128,
     pub(super) leaves: Vec<Leaf>,
@@ -40,7 +48,8 @@ impl<'a> Star<'a> {
     pub(in crate::sliding) fn may_fit(puzzle: &Finite) -> bool {
         let is_uniform = |class: std::ops::Range<usize>| {
             let pieces = &puzzle.pieces[class];
-            pieces.iter().all(|own| own.goal.fixed().is_some()) || pieces.iter().all(|own| own.goal == pieces[0].goal)
+            let are_fixed = pieces.iter().all(|piece| piece.goal.fixed().is_some());
+            are_fixed || pieces.iter().all(|piece| piece.goal == pieces[0].goal)
         };
         puzzle.board.cell_count() <= 64 * WORDS && puzzle.setting.classes().all(is_uniform)
     }
@@ -50,20 +59,21 @@ impl<'a> Star<'a> {
         let placements = Placements::new(puzzle, Merging::Role, budget)?;
         let Some(stands) = stands(&placements) else { return Ok(None) };
         let lane = |group: &Group| {
-            stands[group.placements.clone()].iter().map(|own| own.body).fold(Cells::default(), Cells::bitor)
+            stands[group.placements.clone()].iter().map(|stand| stand.body).fold(Cells::default(), Cells::bitor)
         };
         let lanes: Vec<Cells> = placements.groups.iter().map(lane).collect();
-        let starts = |group: usize| placements.pieces[placements.groups[group].pieces.clone()].iter().map(|own| own.1);
+        let starts = |group: usize| placements.starts(&placements.groups[group]);
 
         // A lane with a goal goes first: the prices of its states then guide the search.
         let mut order: Vec<usize> = (0..lanes.len()).collect();
         order.sort_by_key(|&group| starts(group).all(|start| placements.all[start as usize].left[0] == 0));
-        let (mut leaves, mut taken) = (Vec::new(), Vec::<Cells>::new());
+        let mut leaves = Vec::new();
+        let mut taken = Vec::<Cells>::new();
         for lane in order.into_iter().map(|group| lanes[group]) {
             budget.check()?;
             if leaves.len() < MOST_LEAVES && lane.len() <= u32::BITS && !taken.iter().any(|other| other.meets(lane)) {
-                let own = (0..lanes.len()).filter(|&group| lanes[group] == lane).flat_map(starts).collect();
-                if let Some(leaf) = Leaf::new(&placements, &stands, lane, own) {
+                let start = (0..lanes.len()).filter(|&group| lanes[group] == lane).flat_map(starts).collect();
+                if let Some(leaf) = Leaf::new(&placements, &stands, lane, start) {
                     leaves.push(leaf);
                     taken.push(lane);
                 }
@@ -71,19 +81,26 @@ impl<'a> Star<'a> {
         }
 
         let in_leaf = |cells: Cells| std::array::from_fn(|leaf| taken.get(leaf).map_or(0, |&lane| cells.within(lane)));
-        let (mut centre, mut start, mut shift, mut in_leaves) = (Vec::new(), 0, 0, vec![Vec::new(); stands.len()]);
+        let mut centre = Vec::new();
+        let mut start = 0;
+        let mut shift = 0;
+        let mut in_leaves = vec![Vec::new(); stands.len()];
         for number in (0..lanes.len()).filter(|&group| !taken.contains(&lanes[group])) {
-            let own = placements.groups[number].placements.clone();
-            let (first, bits) = (own.start as u32, bits_for(own.len()));
+            let range = placements.groups[number].placements.clone();
+            let first = range.start as u32;
+            let bits = bits_for(range.len());
             for placement in starts(number) {
                 if shift + bits > u128::BITS {
                     return Ok(None);
                 }
-                centre.push(Hub { first, shift, mask: (1 << bits) - 1 });
-                (start, shift) = (start | u128::from(placement - first) << shift, shift + bits);
+                let hub = Hub { first, shift, mask: (1 << bits) - 1 };
+                start |= hub.bits(placement);
+                centre.push(hub);
+                shift += bits;
             }
-            for (stand, list) in stands[own.clone()].iter().zip(&mut in_leaves[own]) {
-                *list = [stand.body].into_iter().chain(stand.sweeps.iter().map(|own| own.cells)).map(in_leaf).collect();
+            for (stand, list) in stands[range.clone()].iter().zip(&mut in_leaves[range]) {
+                let swept = stand.sweeps.iter().map(|sweep| sweep.cells);
+                *list = [stand.body].into_iter().chain(swept).map(in_leaf).collect();
             }
         }
         Ok((leaves.len() > 1).then_some(Star { placements, stands, in_leaves, centre, start, leaves }))
@@ -93,9 +110,28 @@ impl<'a> Star<'a> {
         self.centre.iter().map(move |hub| (hub.first + ((key >> hub.shift) as u32 & hub.mask)) as usize)
     }
 
+    /// The least cost from a placement to a target.
+    #[inline]
+    pub(super) fn left(&self, placement: usize) -> u64 {
+        self.placements.all[placement].left[0].into()
+    }
+
+    #[inline]
+    pub(super) fn body_in_leaves(&self, placement: usize) -> &InLeaves {
+        &self.in_leaves[placement][0]
+    }
+
+    #[inline]
+    pub(super) fn sweep_in_leaves(&self, placement: usize, sweep: usize) -> &InLeaves {
+        &self.in_leaves[placement][1 + sweep]
+    }
+
     /// The cells that the centre covers.
     pub(super) fn blocked(&self, key: u128) -> InLeaves {
-        let add = |all: InLeaves, own: usize| std::array::from_fn(|leaf| all[leaf] | self.in_leaves[own][0][leaf]);
+        let add = |all: InLeaves, placement: usize| {
+            let body = self.body_in_leaves(placement);
+            std::array::from_fn(|leaf| all[leaf] | body[leaf])
+        };
         self.unpack(key).fold(InLeaves::default(), add)
     }
 }
@@ -107,18 +143,26 @@ fn stands(placements: &Placements<'_>) -> Option<Vec<Stand>> {
     let mut stands = Vec::new();
     for group in &placements.groups {
         let body = |placement: u32| {
-            let (own, mut body) = (&placements.all[placement as usize], Cells::default());
-            for cell in puzzle.body(&puzzle.setting.labels[group.label as usize], own.cell).filter(|_| !own.is_gone) {
+            let placement = &placements.all[placement as usize];
+            let mut body = Cells::default();
+            if placement.is_gone {
+                return body;
+            }
+            for cell in puzzle.body(&puzzle.setting.labels[group.label as usize], placement.cell) {
                 let number = cells.partition_point(|&other| other < cell);
                 body.0[number / 64] |= 1 << (number % 64);
             }
             body
         };
         for from in group.placements.start as u32..group.placements.end as u32 {
-            let (mut sweeps, mut done) = (vec![Sweep { to: from, cells: body(from) }], 0);
-            while let Some(&via) = sweeps.get(done).filter(|_| done == 0 || puzzle.setting.count.joins_runs()) {
+            let mut sweeps = vec![Sweep { to: from, cells: body(from) }];
+            let mut done = 0;
+            while let Some(&via) = sweeps.get(done)
+                && (done == 0 || puzzle.setting.count.joins_runs())
+            {
                 for (way, &first) in placements.links_of(via.to).iter().enumerate() {
-                    let (mut next, mut cells) = (first, via.cells);
+                    let mut next = first;
+                    let mut cells = via.cells;
                     while next != NOWHERE {
                         cells = cells | body(next);
                         let to = placements.all[next as usize].lands;
@@ -133,7 +177,8 @@ fn stands(placements: &Placements<'_>) -> Option<Vec<Stand>> {
                 }
                 done += 1;
             }
-            stands.push(Stand { body: sweeps.remove(0).cells, sweeps });
+            let standing = sweeps.remove(0);
+            stands.push(Stand { body: standing.cells, sweeps });
         }
     }
     Some(stands)
