@@ -71,8 +71,14 @@ pub struct Budget {
 impl Budget {
     /// No limit at all. A hard puzzle will then use all the time and memory that there is.
     pub fn unlimited() -> Budget {
-        let (reserved, unchecked) = Default::default();
-        Budget { deadline: None, memory: usize::MAX, reserved, unchecked, stop_hook: None, progress_hook: None }
+        Budget {
+            deadline: None,
+            memory: usize::MAX,
+            reserved: Arc::default(),
+            unchecked: Arc::default(),
+            stop_hook: None,
+            progress_hook: None,
+        }
     }
 
     /// Stops work this long from now, or at the deadline already set if that is sooner.

@@ -23,7 +23,8 @@ pub fn scaled(text: &str, places: u32) -> Option<(Int, bool)> {
 pub fn written(number: &Int, places: u32) -> String {
     let digits = format!("{:0>width$}", number.abs().to_string(), width = places as usize + 1);
     let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-    let (sign, fraction) = (if *number < 0 { "-" } else { "" }, fraction.trim_end_matches('0'));
+    let sign = if *number < 0 { "-" } else { "" };
+    let fraction = fraction.trim_end_matches('0');
     format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
 }
 

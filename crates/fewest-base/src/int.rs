@@ -316,7 +316,8 @@ mod tests {
         let mut cases = 0;
         for a in values {
             for b in values {
-                let (x, y) = (Int::from(a), Int::from(b));
+                let x = Int::from(a);
+                let y = Int::from(b);
                 assert_eq!(&x + &y, Int::from(a + b));
                 assert_eq!(&x - &y, Int::from(a - b));
                 assert_eq!(&x * &y, Int::from(a * b));

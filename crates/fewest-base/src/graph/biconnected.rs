@@ -42,7 +42,8 @@ impl Biconnected {
                 tried[vertex] += 1;
                 let node = &mut nodes[next as usize];
                 if node.place == UNREACHED {
-                    (node.place, node.parent) = (order.len() as u32, vertex as u32);
+                    node.place = order.len() as u32;
+                    node.parent = vertex as u32;
                     order.push(next);
                     vertex = next as usize;
                 } else if next != parent {
@@ -58,7 +59,8 @@ impl Biconnected {
         }
         for &vertex in &order[1..] {
             let above = nodes[nodes[vertex as usize].parent as usize];
-            let (node, low) = (&mut nodes[vertex as usize], low[vertex as usize]);
+            let node = &mut nodes[vertex as usize];
+            let low = low[vertex as usize];
             node.head = if low < above.place { above.head } else { vertex };
             node.bridge = low > above.place;
         }
@@ -122,7 +124,8 @@ impl Biconnected {
     /// One of the [`cyclic`](Self::cyclic) bicomponents as a graph, whose vertex `i` is `members[i]`.
     pub fn extract(&self, graph: &Graph, members: &[u32], number: &mut [u32]) -> Graph {
         (0..).zip(members).for_each(|(index, &vertex)| number[vertex as usize] = index);
-        let (top, head) = (members[0], members[1]);
+        let top = members[0];
+        let head = members[1];
         // The top may be in very many bicomponents, so its edges are found from their other ends.
         let beside_top = (1..).zip(&members[1..]).filter(|(_, vertex)| graph.adjacent(**vertex).contains(&top));
         let mut bicomponent = Graph::with_capacity(members.len(), 2 * members.len());

@@ -6,10 +6,15 @@ pub fn is_bipartite(graph: &Graph) -> bool {
     let mut colours = vec![None; graph.len()];
     let mut stack = Vec::new();
     for root in 0..graph.len() as u32 {
-        stack.extend(colours[root as usize].is_none().then_some((root, false)));
+        if colours[root as usize].is_none() {
+            stack.push((root, false));
+        }
         while let Some((cell, colour)) = stack.pop() {
-            match colours[cell as usize].replace(colour) {
-                None => stack.extend(graph.adjacent(cell).iter().map(|&next| (next, !colour))),
+            match colours[cell as usize] {
+                None => {
+                    colours[cell as usize] = Some(colour);
+                    stack.extend(graph.adjacent(cell).iter().map(|&next| (next, !colour)));
+                }
                 Some(known) if known != colour => return false,
                 Some(_) => {}
             }

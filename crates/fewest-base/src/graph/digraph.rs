@@ -30,15 +30,16 @@ impl Lists {
         arcs.sort_unstable();
         arcs.dedup_by_key(|&mut (tail, head, _)| (tail, head));
         let mut starts = vec![0; len + 1];
-        arcs.iter().for_each(|arc| starts[arc.0 as usize + 1] += 1);
+        arcs.iter().for_each(|&(tail, _, _)| starts[tail as usize + 1] += 1);
         (0..len).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
-        Lists { starts, ends: arcs.iter().map(|arc| arc.1).collect(), lengths: arcs.iter().map(|arc| arc.2).collect() }
+        let (ends, lengths) = arcs.iter().map(|&(_, head, length)| (head, length)).unzip();
+        Lists { starts, ends, lengths }
     }
 
     #[inline]
     fn of(&self, vertex: u32) -> (&[u32], &[u64]) {
-        let own = self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize;
-        (&self.ends[own.clone()], &self.lengths[own])
+        let arcs = self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize;
+        (&self.ends[arcs.clone()], &self.lengths[arcs])
     }
 }
 
@@ -51,7 +52,7 @@ impl Digraph {
         arcs.retain(|(tail, head, _)| tail != head);
         let successors = Lists::new(len, &mut arcs);
         arcs.iter_mut().for_each(|(tail, head, _)| std::mem::swap(tail, head));
-        let is_unit = arcs.iter().all(|arc| arc.2 == 1);
+        let is_unit = arcs.iter().all(|&(_, _, length)| length == 1);
         Digraph { successors, predecessors: Lists::new(len, &mut arcs), is_unit }
     }
 
@@ -116,7 +117,8 @@ impl Digraph {
             roots
         };
         // Both name the least vertex of each strong component, and else the least one with a path to it, or from it.
-        let (ahead, behind) = (roots(&self.successors), roots(&self.predecessors));
+        let ahead = roots(&self.successors);
+        let behind = roots(&self.predecessors);
         ahead == behind && self.arcs().all(|(tail, head, _)| ahead[tail as usize] == ahead[head as usize])
     }
 
@@ -136,8 +138,10 @@ impl Digraph {
     }
 
     fn dijkstra(&self, neighbours: &Lists, goals: &[(u32, i64)], budget: &Budget) -> Result<Vec<i64>, Stop> {
-        let least = goals.iter().map(|source| source.1).min().unwrap_or(0);
-        let (mut distances, mut queue, mut entries) = (vec![NO_WAY; self.len()], Queue::default(), Vec::new());
+        let least = goals.iter().map(|&(_, price)| price).min().unwrap_or(0);
+        let mut distances = vec![NO_WAY; self.len()];
+        let mut queue = Queue::default();
+        let mut entries = Vec::new();
         queue.reset(self.is_unit);
         for &(goal, price) in goals {
             distances[goal as usize] = price;
@@ -147,7 +151,8 @@ impl Digraph {
         let mut ticker = budget.ticker();
         while let Some((cost, entry)) = queue.pop() {
             ticker.tick()?;
-            let (vertex, distance) = (entries[entry], least.saturating_add_unsigned(cost));
+            let vertex = entries[entry];
+            let distance = least.saturating_add_unsigned(cost);
             if distance > distances[vertex as usize] {
                 continue;
             }

@@ -41,9 +41,15 @@ pub fn priced_distances(graph: &Graph, mut goals: Vec<(u32, i64)>, budget: &Budg
     goals.sort_unstable_by_key(|&(_, price)| std::cmp::Reverse(price));
     let mut heights = vec![None; graph.len()];
     let mut ticker = budget.ticker();
-    let (mut layer, mut next, mut height) = (Vec::new(), Vec::new(), 0);
-    while let Some(level) = if layer.is_empty() { goals.last().map(|goal| goal.1) } else { Some(height + 1) } {
-        height = level;
+    let mut layer = Vec::new();
+    let mut next = Vec::new();
+    let mut height = 0;
+    loop {
+        height = match goals.last() {
+            _ if !layer.is_empty() => height + 1,
+            Some(&(_, price)) => price,
+            None => break,
+        };
         let mut reach = |cell: u32| {
             if heights[cell as usize].is_none() {
                 heights[cell as usize] = Some(height);
@@ -54,7 +60,7 @@ pub fn priced_distances(graph: &Graph, mut goals: Vec<(u32, i64)>, budget: &Budg
             ticker.tick()?;
             graph.adjacent(cell).iter().copied().for_each(&mut reach);
         }
-        while let Some((cell, _)) = goals.pop_if(|goal| goal.1 == height) {
+        while let Some((cell, _)) = goals.pop_if(|&mut (_, price)| price == height) {
             reach(cell);
         }
         std::mem::swap(&mut layer, &mut next);

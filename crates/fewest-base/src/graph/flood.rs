@@ -50,7 +50,8 @@ impl<'a> Flood<'a> {
         let mut done = 0;
         while found.is_none() && done < self.queue.len() {
             let from = self.queue[done];
-            let (depth, beside) = (self.visits[from as usize].depth + 1, self.graph.adjacent(from));
+            let depth = self.visits[from as usize].depth + 1;
+            let beside = self.graph.adjacent(from);
             self.ticker.spend(beside.len())?;
             done += 1;
             for &next in beside {

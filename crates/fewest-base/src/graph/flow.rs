@@ -116,7 +116,8 @@ impl<L: Fn(u32, u32) -> Option<u64>> Network<'_, L> {
     /// The reduced cost of sending a unit, which is 0 if that cancels one that comes the other way.
     #[inline]
     fn cost(&self, from: u32, to: u32) -> Option<u64> {
-        let (here, there) = (self.potential[from as usize], self.potential[to as usize]);
+        let here = self.potential[from as usize];
+        let there = self.potential[to as usize];
         if here > there && self.inflow[from as usize].iter().any(|&(sender, _)| sender == to) {
             return Some(0);
         }
@@ -125,12 +126,15 @@ impl<L: Fn(u32, u32) -> Option<u64>> Network<'_, L> {
 
     /// Sets reduced distances from the waiting sources, and returns the greatest that is finite.
     fn search(&mut self, budget: &Budget) -> Result<u64, Stop> {
-        let (mut queue, mut entries, mut ticker) = (Queue::default(), Vec::new(), budget.ticker());
+        let mut queue = Queue::default();
+        let mut entries = Vec::new();
+        let mut ticker = budget.ticker();
         queue.reset(self.is_unit);
         self.distance.fill(FAR);
         self.waiting.iter().for_each(|&source| self.distance[source as usize] = 0);
         // Most vertices are reached at no cost, and need not go through the queue.
-        let (mut level, mut depth) = (self.waiting.clone(), 0);
+        let mut level = self.waiting.clone();
+        let mut depth = 0;
         loop {
             while let Some(vertex) = level.pop() {
                 ticker.tick()?;
@@ -184,7 +188,10 @@ impl<L: Fn(u32, u32) -> Option<u64>> Network<'_, L> {
                 match self.graph.adjacent(vertex).get(self.next_arc[vertex as usize] as usize) {
                     Some(&from) if !self.is_spent(from) && self.cost(from, vertex) == Some(0) => path.push(from),
                     Some(_) => self.next_arc[vertex as usize] += 1,
-                    None => self.on_path[path.pop().unwrap_or(vertex) as usize] = false,
+                    None => {
+                        self.on_path[vertex as usize] = false;
+                        path.pop();
+                    }
                 }
             }
             let Some(&source) = path.last() else {

@@ -5,6 +5,17 @@
 
 const NOBODY: usize = usize::MAX;
 
+/// The shortest known path to a column, during one augmentation.
+#[derive(Clone, Copy)]
+struct Path {
+    distance: i64,
+    /// The column before it.
+    before: usize,
+    is_settled: bool,
+}
+
+const NO_PATH: Path = Path { distance: i64::MAX, before: NOBODY, is_settled: false };
+
 pub struct Assignment {
     len: usize,
     costs: Vec<u32>,
@@ -12,8 +23,8 @@ pub struct Assignment {
     column_duals: Vec<i64>,
     row_of: Vec<usize>,
     unassigned: Vec<usize>,
-    /// By column, during one augmentation: its distance, the column before it, and whether it is settled.
-    paths: Vec<(i64, usize, bool)>,
+    /// By column.
+    paths: Vec<Path>,
 }
 
 impl Assignment {
@@ -26,7 +37,7 @@ impl Assignment {
             column_duals: vec![0; len],
             row_of: (0..len).collect(),
             unassigned: Vec::new(),
-            paths: vec![(0, NOBODY, false); len],
+            paths: vec![NO_PATH; len],
         }
     }
 
@@ -64,33 +75,44 @@ impl Assignment {
     }
 
     fn augment(&mut self, first: usize) {
-        self.paths.fill((i64::MAX, NOBODY, false));
+        self.paths.fill(NO_PATH);
         self.row_duals[first] = 0;
-        let (mut row, mut column, mut distance) = (first, NOBODY, 0);
+        let mut row = first;
+        let mut column = NOBODY;
+        let mut distance = 0;
         while row != NOBODY {
-            let (base, mut nearest) = (distance - self.row_duals[row], (i64::MAX, NOBODY));
+            let base = distance - self.row_duals[row];
+            let mut nearest = NOBODY;
+            let mut least = i64::MAX;
             let costs = self.costs[row * self.len..][..self.len].iter().zip(&self.column_duals);
             for (next, (path, (&cost, dual))) in self.paths.iter_mut().zip(costs).enumerate() {
-                if !path.2 {
-                    if base + i64::from(cost) - dual < path.0 {
-                        *path = (base + i64::from(cost) - dual, column, false);
-                    }
-                    if path.0 < nearest.0 {
-                        nearest = (path.0, next);
-                    }
+                if path.is_settled {
+                    continue;
+                }
+                let through_row = base + i64::from(cost) - dual;
+                if through_row < path.distance {
+                    path.distance = through_row;
+                    path.before = column;
+                }
+                if path.distance < least {
+                    least = path.distance;
+                    nearest = next;
                 }
             }
-            (distance, column) = nearest;
-            self.paths[column].2 = true;
+            distance = least;
+            column = nearest;
+            self.paths[column].is_settled = true;
             row = self.row_of[column];
         }
         self.row_duals[first] = distance;
-        for (settled, path) in self.paths.iter().enumerate().filter(|(settled, path)| path.2 && *settled != column) {
-            self.column_duals[settled] -= distance - path.0;
-            self.row_duals[self.row_of[settled]] += distance - path.0;
+        for (other, path) in self.paths.iter().enumerate() {
+            if path.is_settled && other != column {
+                self.column_duals[other] -= distance - path.distance;
+                self.row_duals[self.row_of[other]] += distance - path.distance;
+            }
         }
         while column != NOBODY {
-            let before = self.paths[column].1;
+            let before = self.paths[column].before;
             self.row_of[column] = if before == NOBODY { first } else { self.row_of[before] };
             column = before;
         }
@@ -112,7 +134,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut cases = 0;
         for len in 1..=6 {
-            let (mut assignment, mut rows, mut total) = (Assignment::new(len), vec![vec![0; len]; len], 0);
+            let mut assignment = Assignment::new(len);
+            let mut rows = vec![vec![0; len]; len];
+            let mut total = 0;
             for _ in 0..300 {
                 let changes = rng.usize(1..=3);
                 let mut promised = 0;

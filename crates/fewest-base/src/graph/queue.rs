@@ -25,7 +25,8 @@ impl Queue {
 
     /// Empties it. Costs that rise `by_ones` use the buckets.
     pub fn reset(&mut self, by_ones: bool) {
-        (self.direct, self.lowest) = (if by_ones { MOST_BUCKETS } else { 0 }, 0);
+        self.direct = if by_ones { MOST_BUCKETS } else { 0 };
+        self.lowest = 0;
         self.buckets.clear();
         self.below.clear();
         self.heap.clear();

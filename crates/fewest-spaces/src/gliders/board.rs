@@ -34,10 +34,14 @@ pub(super) fn place(key: Key, robot: usize) -> usize {
 
 /// The one piece that has a goal, if all glide along rows and columns and the others are few.
 pub(super) fn hero(puzzle: &Finite) -> Option<usize> {
-    let (grid, pieces) = (puzzle.board.grid()?, &puzzle.pieces);
+    let grid = puzzle.board.grid()?;
+    let pieces = &puzzle.pieces;
     let fits = grid.width().max(grid.height()) <= 64 && (2..=1 + MOST_HELPERS).contains(&pieces.len());
-    let mut with_goal = (0..pieces.len()).filter(|&piece| pieces[piece].goal.cells().is_some());
-    let hero = with_goal.next().filter(|_| fits && with_goal.next().is_none())?;
+    if !fits {
+        return None;
+    }
+    let with_goal: Vec<usize> = (0..pieces.len()).filter(|&piece| pieces[piece].goal.cells().is_some()).collect();
+    let &[hero] = with_goal.as_slice() else { return None };
     let is_alone = puzzle.setting.classes().any(|class| class == (hero..hero + 1));
     let glides = |rule: &Rule| rule.motions() == Rule::from(Named::Glide).motions();
     (is_alone && puzzle.setting.rules.iter().all(glides)).then_some(hero)
@@ -74,17 +78,23 @@ impl<'a> Board<'a> {
         };
         let ray =
             |cell: u32, (dx, dy): (i32, i32)| std::iter::successors(Some(cell), move |&cell| grid.shift(cell, dx, dy));
-        let (mut room, mut room_beside) = (table([0; 4]), table([i16::MAX; 4]));
-        let (mut left, mut choices) = (table(FAR), table([0; MOST_HELPERS]));
+        let mut room = table([0; 4]);
+        let mut room_beside = table([i16::MAX; 4]);
+        let mut left = table(FAR);
+        let mut choices = table([0; MOST_HELPERS]);
         // A robot in the next row may pass for one in this, but only beyond the edge.
         for (way, (dx, dy)) in WAYS.into_iter().enumerate() {
-            (1..64).for_each(|far| room_beside[(PLACES as i32 + far * (64 * dy + dx)) as usize][way] = far as i16 - 1);
+            for distance in 1..64 {
+                let offset = distance * (64 * dy + dx);
+                room_beside[(PLACES as i32 + offset) as usize][way] = distance as i16 - 1;
+            }
         }
         for (number, cell) in puzzle.board.cells().enumerate() {
             room[place(cell)] = WAYS.map(|way| ray(cell, way).count() as i16 - 1);
             choices[place(cell)] = std::array::from_fn(|k| binomial(number, k + 1) as u32);
         }
-        let (mut queue, mut done) = (puzzle.pieces[hero].goal.cells().unwrap_or_default().to_vec(), 0);
+        let mut queue = puzzle.pieces[hero].goal.cells().unwrap_or_default().to_vec();
+        let mut done = 0;
         queue.iter().for_each(|&goal| left[place(goal)] = 0);
         while let Some(&cell) = queue.get(done) {
             for next in WAYS.into_iter().flat_map(|way| ray(cell, way)) {
@@ -111,11 +121,16 @@ impl<'a> Board<'a> {
         self.left[place(key, 0)]
     }
 
-    /// The rank of the helpers' cells among all sets of so many, and the number of the hero's cell.
+    /// The rank of the helpers' cells among all sets of so many.
     #[inline(always)]
-    pub(super) fn rank<const H: usize>(&self, key: Key) -> (usize, usize) {
-        let helpers = (0..H).map(|helper| self.choices[place(key, 1 + helper)][helper] as usize).sum();
-        (helpers, self.choices[place(key, 0)][0] as usize)
+    pub(super) fn rank_of_helpers<const H: usize>(&self, key: Key) -> usize {
+        (0..H).map(|helper| self.choices[place(key, 1 + helper)][helper] as usize).sum()
+    }
+
+    /// The number of the hero's cell.
+    #[inline(always)]
+    pub(super) fn rank_of_hero(&self, key: Key) -> usize {
+        self.choices[place(key, 0)][0] as usize
     }
 
     /// Where a robot on `from` stops in each way, which is `from` if it cannot move.
@@ -134,7 +149,8 @@ impl<'a> Board<'a> {
     /// The position after each glide of the hero, or the same where it cannot move. None has a rise yet.
     #[inline(always)]
     pub(super) fn hero_moves<const H: usize>(&self, key: Key) -> [Key; 4] {
-        let (hero, helpers) = (place(key, 0), std::array::from_fn::<_, H, _>(|helper| place(key, 1 + helper)));
+        let hero = place(key, 0);
+        let helpers = std::array::from_fn::<_, H, _>(|helper| place(key, 1 + helper));
         self.glides(hero, helpers).map(|to| with_rise(key, 0) ^ (hero ^ to) as u64)
     }
 

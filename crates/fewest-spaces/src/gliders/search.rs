@@ -64,7 +64,7 @@ pub(super) struct Search<'a, const H: usize> {
 impl<const H: usize> Spread<'_, H> {
     #[inline(always)]
     fn shard(self, key: Key) -> usize {
-        self.board.rank::<H>(key).0 & ((1 << self.shard_bits) - 1)
+        self.board.rank_of_helpers::<H>(key) & ((1 << self.shard_bits) - 1)
     }
 
     #[inline(always)]
@@ -75,21 +75,24 @@ impl<const H: usize> Spread<'_, H> {
     /// The bit of a position that has the helpers of `key`, and the hero of `other`.
     #[inline(always)]
     fn bit_beside(self, key: Key, other: Key) -> (usize, u64) {
-        let (helpers, hero) = (self.board.rank::<H>(key).0, self.board.rank::<H>(other).1);
+        let helpers = self.board.rank_of_helpers::<H>(key);
+        let hero = self.board.rank_of_hero(other);
         ((helpers >> self.shard_bits) * self.words + hero / 64, 1 << (hero % 64))
     }
 
     /// Lists what a shard's next keys add to the last layer. Returns how many it expanded.
     fn list(self, shard: &mut Shard, lists: &mut [Apart<Vec<Key>>]) -> usize {
         let &[.., newer, last] = &shard.starts[..] else { return 0 };
-        let (board, taken) = (self.board, shard.next..last.min(shard.next + ROUND));
+        let board = self.board;
+        let taken = shard.next..last.min(shard.next + ROUND);
         lists.iter_mut().for_each(|list| list.0.clear());
         // Whether a move counts is hard to predict, so each is written down, and then kept or not.
         let mut found = [0; BATCH * 4 * (1 + MOST_HELPERS)];
         for first in taken.clone().step_by(BATCH) {
             let mut len = 0;
             for index in first..taken.end.min(first + BATCH) {
-                let (rise, key) = (1 + usize::from(index < newer), with_rise(shard.keys[index], 0));
+                let rise = 1 + usize::from(index < newer);
+                let key = with_rise(shard.keys[index], 0);
                 let mut add = |next: Key, counts: bool| {
                     found[len] = with_rise(next, rise);
                     len += usize::from(counts & (next != key));
@@ -117,18 +120,20 @@ impl<const H: usize> Spread<'_, H> {
     /// Adds the new keys, and all that the hero reaches from them by coming nearer. Returns the index of a goal.
     fn file(self, shard: &mut Shard, keys: &[Key]) -> Result<Option<usize>, Stop> {
         let fetch = |seen: &[u64], index: usize| {
-            let bit = keys.get(index).map_or((0, 0), |&key| self.bit(key));
-            prefetch(seen, bit.0);
-            bit
+            let (word, bit) = keys.get(index).map_or((0, 0), |&key| self.bit(key));
+            prefetch(seen, word);
+            (word, bit)
         };
         // Each batch's bits are on their way while the batch before it is filed.
         let mut bits: [_; BATCH] = std::array::from_fn(|index| fetch(&shard.seen, index));
         for (number, batch) in keys.chunks(BATCH).enumerate() {
-            let (mut closed, mut len) = (shard.keys.len(), shard.keys.len());
+            let mut closed = shard.keys.len();
+            let mut len = shard.keys.len();
             shard.keys.try_reserve(BATCH).map_err(|_| Stop::Memory)?;
             shard.keys.extend(batch);
-            for (index, (own, &key)) in bits.iter_mut().zip(batch).enumerate() {
-                let (word, bit) = std::mem::replace(own, fetch(&shard.seen, (number + 1) * BATCH + index));
+            for (index, (fetched, &key)) in bits.iter_mut().zip(batch).enumerate() {
+                let (word, bit) = *fetched;
+                *fetched = fetch(&shard.seen, (number + 1) * BATCH + index);
                 shard.keys[len] = key;
                 len += usize::from(shard.seen[word] & bit == 0);
                 shard.seen[word] |= bit;
@@ -139,7 +144,8 @@ impl<const H: usize> Spread<'_, H> {
                 if left == 0 {
                     return Ok(Some(closed));
                 }
-                let (moves, mut len) = (self.board.hero_moves::<H>(key), shard.keys.len());
+                let moves = self.board.hero_moves::<H>(key);
+                let mut len = shard.keys.len();
                 shard.keys.extend(moves);
                 for next in moves {
                     let (word, bit) = self.bit_beside(key, next);
@@ -152,14 +158,17 @@ impl<const H: usize> Spread<'_, H> {
                 closed += 1;
             }
         }
-        shard.memory.resize(size_of_val(&*shard.keys)).map(|()| None)
+        shard.memory.resize(size_of_val(&*shard.keys))?;
+        Ok(None)
     }
 }
 
 impl<'a, const H: usize> Search<'a, H> {
     pub(super) fn new(puzzle: &'a Finite, board: &'a Board<'a>, threads: usize, budget: &Budget) -> Result<Self, Stop> {
-        let (cells, shard_bits) = (puzzle.board.cell_count(), threads.clamp(1, MOST_SHARDS).ilog2());
-        let (spread, count) = (Spread { board, shard_bits, words: cells.div_ceil(64) }, 1 << shard_bits);
+        let cells = puzzle.board.cell_count();
+        let shard_bits = threads.clamp(1, MOST_SHARDS).ilog2();
+        let spread = Spread { board, shard_bits, words: cells.div_ceil(64) };
+        let count = 1 << shard_bits;
         let len = (binomial(cells, H) as usize).div_ceil(count) * spread.words;
         let _memory = budget.reserve(count * 8 * len)?;
         let shard = |_| {
@@ -171,11 +180,14 @@ impl<'a, const H: usize> Search<'a, H> {
 
     /// The moves to the key at this place in the last layer.
     fn steps(&self, mut shard: usize, mut index: usize) -> Vec<Step> {
-        let (board, mut layer, mut steps) = (self.spread.board, self.shards[0].starts.len() - 1, Vec::new());
+        let board = self.spread.board;
+        let mut layer = self.shards[0].starts.len() - 1;
+        let mut steps = Vec::new();
         let places = |key: Key| (0..=H).map(move |robot| place(key, robot));
         while self.shards[shard].keys[index] != board.start {
             let key = self.shards[shard].keys[index];
-            let (next, left) = (with_rise(key, 0), usize::from(board.left(key)));
+            let next = with_rise(key, 0);
+            let left = usize::from(board.left(key));
             let is_parent = |&earlier: &Key| match place(earlier, 0) == place(key, 0) {
                 true => rise(key) == 1 && (0..H).any(|helper| board.helper_moves::<H>(earlier, helper).contains(&next)),
                 false => {
@@ -185,16 +197,19 @@ impl<'a, const H: usize> Search<'a, H> {
                 }
             };
             layer -= rise(key);
-            let in_layer = |(number, own): (usize, &Shard)| {
+            let in_layer = |(number, searched): (usize, &Shard)| {
                 // A parent in the same layer was filed just before.
-                let end = if rise(key) == 0 { index } else { own.starts[layer + 1] };
-                let keys = own.keys.get(own.starts[layer]..end).filter(|_| rise(key) > 0 || number == shard)?;
-                Some((number, own.starts[layer] + keys.iter().rposition(is_parent)?))
+                if rise(key) == 0 && number != shard {
+                    return None;
+                }
+                let start = searched.starts[layer];
+                let end = if rise(key) == 0 { index } else { searched.starts[layer + 1] };
+                Some((number, start + searched.keys.get(start..end)?.iter().rposition(is_parent)?))
             };
             (shard, index) = self.shards.iter().enumerate().find_map(in_layer).expect("a position has a parent");
             let parent = self.shards[shard].keys[index];
             let only_in = |one: Key, other: Key| {
-                let found = places(one).find(|&own| places(other).all(|place| place != own));
+                let found = places(one).find(|&place| places(other).all(|taken| taken != place));
                 board.cell(found.expect("a robot has moved"))
             };
             steps.push(Step { label: 0, from: only_in(parent, key), to: only_in(key, parent) });
@@ -212,11 +227,15 @@ impl<'a, const H: usize> Search<'a, H> {
 
 impl<const H: usize> Resumable for Search<'_, H> {
     fn advance(&mut self, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<bool, Stop> {
-        let (spread, start, mut spent) = (self.spread, self.spread.board.start, 0);
-        let (mut goal, first) = (None, spread.board.left(start));
+        let spread = self.spread;
+        let start = self.spread.board.start;
+        let mut spent = 0;
+        let mut goal = None;
+        let first = spread.board.left(start);
         if first != FAR && self.shards.iter().all(|shard| shard.keys.is_empty()) {
-            goal =
-                spread.file(&mut self.shards[spread.shard(start)], &[start])?.map(|index| (spread.shard(start), index));
+            let shard = spread.shard(start);
+            let found = spread.file(&mut self.shards[shard], &[start])?;
+            goal = found.map(|index| (shard, index));
         }
         loop {
             let waiting = |shard: &Shard| shard.starts[shard.starts.len() - 1] - shard.next;
@@ -242,7 +261,8 @@ impl<const H: usize> Resumable for Search<'_, H> {
                 return Ok(!incumbent.is_settled());
             }
             budget.check()?;
-            let (jobs, is_shared) = (self.shards.iter_mut().zip(&mut self.successors), waiting > ROUND / 4);
+            let jobs = self.shards.iter_mut().zip(&mut self.successors);
+            let is_shared = waiting > ROUND / 4;
             let expanded = in_parallel_if(is_shared, jobs, |(shard, lists)| spread.list(shard, lists));
             spent += POSITION * expanded.into_iter().sum::<usize>() as Work;
             let goals = in_parallel_if(is_shared, self.shards.iter_mut().enumerate(), |(number, shard)| {

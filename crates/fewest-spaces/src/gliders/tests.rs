@@ -9,8 +9,8 @@ fn it_equals_brute_force_on_any_number_of_threads() {
     let mut ran = [0; 2];
     for seed in 0..1200 {
         let puzzle = random_gliders(&mut Rng::with_seed(seed));
-        let (best, options) =
-            (brute_force(&*puzzle.finite().unwrap()), Options { threads: 1 + seed as usize % 4, ..Options::default() });
+        let best = brute_force(&*puzzle.finite().unwrap());
+        let options = Options { threads: 1 + seed as usize % 4, ..Options::default() };
         if let Some(answer) = by_method(&GLIDERS, &puzzle, &options).filter(|_| best != Some(0)) {
             assert_eq!(optimum(&answer), best, "{puzzle:?}");
             ran[usize::from(best.is_some())] += 1;

@@ -12,13 +12,13 @@ use crate::{Map, Routes, turns_from};
 /// Every placement, each once, by trying every cell for every piece. `None` if that is too much work.
 fn placements(puzzle: &Finite) -> Option<Vec<Vec<u32>>> {
     let mut all: Vec<Vec<u32>> = vec![Vec::new()];
-    for (piece, own) in puzzle.pieces.iter().enumerate() {
+    for (piece, stated) in puzzle.pieces.iter().enumerate() {
         let label = puzzle.label_of(piece);
         let covered = |piece: usize, cell: u32| {
             puzzle.body(puzzle.label_of(piece), cell).filter(move |_| puzzle.gone(piece, &cell).is_none())
         };
         let stands = puzzle.board.cells().filter(|&cell| {
-            puzzle.fits(label, cell) && Lane::of(puzzle, label, cell) == Lane::of(puzzle, label, own.start)
+            puzzle.fits(label, cell) && Lane::of(puzzle, label, cell) == Lane::of(puzzle, label, stated.start)
         });
         let stands: Vec<u32> = stands.collect();
         let extended = |cells: &Vec<u32>| {
@@ -35,12 +35,16 @@ fn placements(puzzle: &Finite) -> Option<Vec<Vec<u32>>> {
 
 #[test]
 fn a_table_equals_brute_force_from_every_placement() {
-    let (mut puzzles, mut solved, mut unique, mut seen, budget) = (0, 0, 0, Features::default(), Budget::unlimited());
+    let mut puzzles = 0;
+    let mut solved = 0;
+    let mut unique = 0;
+    let mut seen = Features::default();
+    let budget = Budget::unlimited();
     for seed in 0..2200 {
         let rng = &mut Rng::with_seed(seed);
         let puzzle = [random_cars, random_gliders]
             .get(seed as usize % 12)
-            .map_or(random_mix as fn(&mut Rng) -> Puzzle, |own| *own)(rng);
+            .map_or(random_mix as fn(&mut Rng) -> Puzzle, |kind| *kind)(rng);
         let finite = puzzle.finite().unwrap();
         let Some(all) = placements(&finite) else { continue };
         let table = Table::new(finite.clone(), Extent::WHOLE, 1, &budget).unwrap();
@@ -52,27 +56,32 @@ fn a_table_equals_brute_force_from_every_placement() {
         for cells in all {
             let pieces = finite.pieces.iter().zip(&cells).map(|(piece, &start)| Piece { start, ..piece.clone() });
             let setting = Setting { came_from: Default::default(), ..(*finite.setting).clone() };
-            let own = Finite { setting: setting.into(), pieces: pieces.collect(), ..(*finite).clone() };
-            let on_board: Vec<_> = own
+            let restarted = Finite { setting: setting.into(), pieces: pieces.collect(), ..(*finite).clone() };
+            let on_board: Vec<_> = restarted
                 .pieces
                 .iter()
                 .enumerate()
-                .filter(|(index, piece)| !own.label_of(*index).leaves_at(piece.start))
+                .filter(|(index, piece)| !restarted.label_of(*index).leaves_at(piece.start))
                 .collect();
             let exclude_each_other = |one: u32, other: u32| {
-                one != other && own.driving().is_some_and(|driving| driving.exclude_each_other(one, other))
+                one != other && restarted.driving().is_some_and(|driving| driving.exclude_each_other(one, other))
             };
             if on_board.iter().any(|one| on_board.iter().any(|other| exclude_each_other(one.1.start, other.1.start))) {
                 continue;
             }
             let start = starts.remove(&state(cells.clone()));
-            assert_eq!(start.map(|start| start.distance), brute_force(&own), "{seed} {cells:?}");
-            assert_eq!(start.map(|start| start.distance), table.distance(&Position::start(&own)), "{seed}");
+            assert_eq!(start.map(|start| start.distance), brute_force(&restarted), "{seed} {cells:?}");
+            assert_eq!(start.map(|start| start.distance), table.distance(&Position::start(&restarted)), "{seed}");
             let Some(start) = start.filter(|_| rng.u8(..4) == 0) else { continue };
-            let routes =
-                Routes { world: &own, cost: start.distance, distance: |at: &_| table.distance(at), budget: &budget };
-            let forward = Map::of_finite(&own, u64::MAX, 1, &budget).unwrap();
-            let (count, plans) = (routes.count().unwrap(), routes.plans(5).unwrap());
+            let routes = Routes {
+                world: &restarted,
+                cost: start.distance,
+                distance: |at: &_| table.distance(at),
+                budget: &budget,
+            };
+            let forward = Map::of_finite(&restarted, u64::MAX, 1, &budget).unwrap();
+            let count = routes.count().unwrap();
+            let plans = routes.plans(5).unwrap();
             assert_eq!(
                 (Some(&count), is_unique[start.number as usize]),
                 (forward.optimal_solutions.as_ref(), count == 1),
@@ -80,12 +89,17 @@ fn a_table_equals_brute_force_from_every_placement() {
             );
             assert_eq!(plans.len() as u64, count.to_u64().unwrap_or(5).min(5), "{seed}");
             for (index, plan) in plans.iter().enumerate() {
-                assert!(replay(&own, plan) == Ok(start.distance) && !plans[..index].contains(plan), "{seed} {cells:?}");
+                assert!(
+                    replay(&restarted, plan) == Ok(start.distance) && !plans[..index].contains(plan),
+                    "{seed} {cells:?}"
+                );
             }
-            (solved, unique) = (solved + 1, unique + usize::from(count == 1));
+            solved += 1;
+            unique += usize::from(count == 1);
         }
         assert!(starts.is_empty(), "{seed}");
-        (puzzles, seen.0) = (puzzles + 1, seen.0 | finite.features().0);
+        puzzles += 1;
+        seen.0 |= finite.features().0;
     }
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
     // The soak compares tables in which a side has no piece.

@@ -42,24 +42,28 @@ const ALL: [Forced; 12] = {
 
 /// What one method alone makes of a puzzle, if it applies.
 fn run(puzzle: &Finite, method: Forced, threads: usize, work: Work) -> Option<Incumbent> {
-    let (options, tables, budget) =
-        (Options { threads, ..Options::default() }, DatabaseCache::default(), Budget::unlimited());
+    let options = Options { threads, ..Options::default() };
+    let tables = DatabaseCache::default();
+    let budget = Budget::unlimited();
     let space = StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
-    let (mut search, mut incumbent) = (Exact::new(puzzle, &space, &options, &tables, &budget), Incumbent::new(puzzle));
+    let mut search = Exact::new(puzzle, &space, &options, &tables, &budget);
+    let mut incumbent = Incumbent::new(puzzle);
     match method {
         Forced::Mixed => {}
         Forced::Bfs => search.informed = Stage::OutOfMemory,
         Forced::Numbered => {
             let mut bfs = Bfs::new(&space, threads, &budget).unwrap();
             bfs.number().ok()?;
-            (search.bfs, search.informed) = (Stage::Running(bfs), Stage::OutOfMemory);
+            search.bfs = Stage::Running(bfs);
+            search.informed = Stage::OutOfMemory;
         }
         Forced::Ida(..) if !ida::applies(&space) => return None,
         Forced::AStar(size, views) | Forced::Ida(size, views) => {
             let is_ida = matches!(method, Forced::Ida(..));
             let mut informed = Informed::new(&space, is_ida, &options, &tables, &budget).unwrap();
             informed.tiers.force(&informed.distances, size, views, &budget);
-            (search.bfs, search.informed) = (Stage::OutOfMemory, Stage::Running(informed));
+            search.bfs = Stage::OutOfMemory;
+            search.informed = Stage::Running(informed);
         }
     }
     match search.advance(work, &budget, &mut incumbent) {
@@ -89,7 +93,9 @@ fn compare(puzzle: &Finite, optimum: Option<u64>, settled: &mut [usize; 12]) {
 }
 
 fn compare_on_random_mixes(seeds: std::ops::Range<u64>) {
-    let (mut settled, mut possible, cases) = ([0; 12], 0, seeds.clone().count());
+    let mut settled = [0; 12];
+    let mut possible = 0;
+    let cases = seeds.clone().count();
     for seed in seeds {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
         let optimum = brute_force(&*puzzle);
@@ -136,7 +142,8 @@ pub(super) fn shuffled(
     let home = build(&(holes..width * height).map(cell).collect::<Vec<_>>());
     let mut position = plain::Position::start(&*home);
     for _ in 0..walk * home.pieces.len() {
-        let (piece, mut targets) = (rng.usize(..home.pieces.len()), Vec::new());
+        let piece = rng.usize(..home.pieces.len());
+        let mut targets = Vec::new();
         plain::World::reach(&*home, &position, piece, |to| {
             targets.extend(Some(to).filter(|to| position.occupant(to).is_none()))
         });
@@ -149,12 +156,14 @@ pub(super) fn shuffled(
 
 #[test]
 fn every_method_equals_brute_force_on_crowded_boards() {
-    let (mut rng, mut settled) = (Rng::with_seed(1), [0; 12]);
+    let mut rng = Rng::with_seed(1);
+    let mut settled = [0; 12];
     for _ in 0..120 {
         let (size, rule) = rng
             .choice([((4, 2), Named::Step), ((3, 2), Named::King), ((3, 3), Named::Knight), ((2, 4), Named::Rook)])
             .unwrap();
-        let (holes, labels) = (rng.usize(1..=3), rng.usize(2..=9));
+        let holes = rng.usize(1..=3);
+        let labels = rng.usize(2..=9);
         let puzzle = shuffled(&mut rng, size, rule, holes, labels, 30);
         compare(&puzzle, brute_force(&*puzzle), &mut settled);
     }
@@ -199,7 +208,8 @@ fn methods_and_threads_agree_on_larger_boards() {
 /// One hole, with labels that repeat and goals that are free.
 #[test]
 fn every_method_equals_brute_force_with_one_hole_and_free_goals() {
-    let (mut rng, mut settled) = (Rng::with_seed(3), [0; 12]);
+    let mut rng = Rng::with_seed(3);
+    let mut settled = [0; 12];
     for _ in 0..100 {
         let mut cells: Vec<u8> = (0..7).map(|_| rng.u8(b'a'..=b'k')).chain([b'.']).collect();
         let mut diagram = |free: &[u8]| {
@@ -208,7 +218,8 @@ fn every_method_equals_brute_force_with_one_hole_and_free_goals() {
                 cells.iter().map(|mark| if free.contains(mark) { '?' } else { *mark as char }).collect();
             format!("{}/{}", &marks[..4], &marks[4..])
         };
-        let (start, goals) = (diagram(b""), [diagram(b""), diagram(b"ab"), diagram(b".abc")]);
+        let start = diagram(b"");
+        let goals = [diagram(b""), diagram(b"ab"), diagram(b".abc")];
         let text = format!("start = '{start}'\ngoal = '{}'", goals[rng.usize(..3)]);
         let puzzle = fewest_testing::puzzle(&text).finite().unwrap();
         compare(&puzzle, brute_force(&*puzzle), &mut settled);
@@ -219,23 +230,25 @@ fn every_method_equals_brute_force_with_one_hole_and_free_goals() {
 #[test]
 fn a_limit_at_any_moment_leaves_a_true_bound() {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-    let (mut rng, mut stopped) = (Rng::with_seed(4), [0; 2]);
+    let mut rng = Rng::with_seed(4);
+    let mut stopped = [0; 2];
     for (size, rule, holes, labels) in
         [((4, 3), Named::Step, 1, 99), ((4, 3), Named::Rook, 2, 99), ((4, 4), Named::Step, 1, 3)]
     {
         let puzzle = shuffled(&mut rng, size, rule, holes, labels, 400);
         let optimum = run(&puzzle, Forced::Mixed, 1, Work::MAX).unwrap().cost().unwrap();
         for round in 0..24 {
-            let (polls, unlimited) = (AtomicUsize::new(0), Budget::unlimited());
+            let polls = AtomicUsize::new(0);
+            let unlimited = Budget::unlimited();
             let budget = match round % 2 {
                 0 => unlimited
                     .stop_when(move || (polls.fetch_add(1, Relaxed) > round * round).then_some(Stop::Interrupt)),
                 _ => unlimited.memory_limit(4000 << (round / 2)),
             };
-            let (options, tables) =
-                (Options { threads: 1 + round % 3, ..Options::default() }, DatabaseCache::default());
-            let (space, mut incumbent) =
-                (StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap(), Incumbent::new(&*puzzle));
+            let options = Options { threads: 1 + round % 3, ..Options::default() };
+            let tables = DatabaseCache::default();
+            let space = StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap();
+            let mut incumbent = Incumbent::new(&*puzzle);
             let free = budget.memory_left();
             // Without tables, iterative deepening could take very long.
             let work = 100 * MILLISECOND;
@@ -255,7 +268,9 @@ fn a_limit_at_any_moment_leaves_a_true_bound() {
 #[test]
 fn the_beam_finds_legal_plans_and_in_the_end_the_shortest() {
     use fewest_search::{Beam, Finding, Search};
-    let (budget, mut improved, mut solved) = (Budget::unlimited(), 0, 0);
+    let budget = Budget::unlimited();
+    let mut improved = 0;
+    let mut solved = 0;
     for seed in 0..2000 {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
         let Some(optimum) = brute_force(&*puzzle).filter(|&cost| cost > 0) else { continue };

@@ -144,7 +144,8 @@ impl Space for Guided<'_, '_> {
             let left = for_engine(estimate.after(heuristic, step));
             if next.wants(1, left) {
                 space.pack_after(position, step, after);
-                if next.add_with(after, 1, left) && next.wants_atoms() {
+                let is_added = next.add_with(after, 1, left);
+                if is_added && next.wants_atoms() {
                     next.set_atom((space.class_of[step.piece] << 20 ^ step.to) << 1);
                 }
             }

@@ -23,16 +23,21 @@ pub struct Distances {
 
 impl Distances {
     pub fn new(space: &StateSpace, budget: &Budget) -> Result<Distances, Stop> {
-        let (mut meter, mut memory) = (Meter::new(budget), budget.reserve(4 * space.len())?);
-        let (mut nearest, mut targets) = (Vec::new(), Vec::new());
+        let mut meter = Meter::new(budget);
+        let mut memory = budget.reserve(4 * space.len())?;
+        let mut nearest = Vec::new();
+        let mut targets = Vec::new();
         for class in &space.classes {
-            let (count, loose) = (class.pieces.len(), space.loose_cells(class));
+            let count = class.pieces.len();
+            let loose = space.loose_cells(class);
             let is_matched = (2..=MOST_MATCHED).contains(&count) && !class.fixed.is_empty();
             let mut to = |cells: &[u32]| distances_to(space, class.rule, cells, &mut meter);
-            memory.grow(4 * space.len() * (usize::from(!class.is_free()) + if is_matched { count } else { 0 }))?;
-            nearest.push(if class.is_free() { Vec::new() } else { to(&[class.fixed.as_slice(), &loose].concat())? });
-            let mut table = vec![0; if is_matched { count * space.len() } else { 0 }];
-            for column in (0..count).filter(|_| is_matched) {
+            let columns = if is_matched { count } else { 0 };
+            memory.grow(4 * space.len() * (usize::from(!class.is_free()) + columns))?;
+            let admitting = [class.fixed.as_slice(), &loose].concat();
+            nearest.push(if class.is_free() { Vec::new() } else { to(&admitting)? });
+            let mut table = vec![0; columns * space.len()];
+            for column in 0..columns {
                 let distances = to(class.fixed.get(column..=column).unwrap_or(&loose))?;
                 table.chunks_mut(count).zip(distances).for_each(|(row, distance)| row[column] = distance);
             }

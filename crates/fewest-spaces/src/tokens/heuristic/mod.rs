@@ -31,6 +31,15 @@ struct Matching {
     cells: Vec<u32>,
 }
 
+/// What one view says of a position.
+#[derive(Default)]
+struct Reading {
+    /// By group: the index into its table.
+    indices: Vec<u32>,
+    /// The sum of those entries.
+    sum: i64,
+}
+
 /// The parts of the estimate of one position.
 pub struct Estimate {
     matchings: Vec<Option<Matching>>,
@@ -38,8 +47,7 @@ pub struct Estimate {
     rows: Vec<usize>,
     /// What the classes outside the databases add up to.
     rest: i64,
-    /// By view: the index into each group's table, and the sum of their entries.
-    views: [(Vec<u32>, i64); 2],
+    views: [Reading; 2],
 }
 
 #[inline(always)]
@@ -68,12 +76,12 @@ impl Estimate {
                 self.rematch(heuristic, number, position, meter)?
             };
         }
-        for (view, (indices, sum)) in databases.views.iter().zip(&mut self.views) {
+        for (view, Reading { indices, sum }) in databases.views.iter().zip(&mut self.views) {
             view.index(&position.cells, indices);
             *sum = view.tables.iter().zip(&*indices).map(|(table, &index)| entry(&table.entries, index)).sum();
         }
         meter.spend(space.piece_count() * (4 + 6 * databases.views.len()))?;
-        Ok(self.rest + self.views[..databases.views.len()].iter().map(|view| view.1).max().unwrap_or(0))
+        Ok(self.rest + self.views[..databases.views.len()].iter().map(|reading| reading.sum).max().unwrap_or(0))
     }
 
     fn rematch(
@@ -83,24 +91,26 @@ impl Estimate {
         position: &Position,
         meter: &mut Meter<'_>,
     ) -> Result<i64, Stop> {
-        let own = heuristic.space.classes[class].pieces.clone();
-        let (count, table) = (own.len(), &heuristic.distances.targets[class]);
+        let pieces = heuristic.space.classes[class].pieces.clone();
+        let count = pieces.len();
+        let table = &heuristic.distances.targets[class];
         let Matching { assignment, cells } = self.matchings[class]
             .get_or_insert_with(|| Matching { assignment: Assignment::new(count), cells: vec![UNREACHED; count] });
-        self.rows[own.clone()].fill(usize::MAX);
+        self.rows[pieces.clone()].fill(usize::MAX);
         for (row, cell) in cells.iter_mut().enumerate() {
-            match position.occupant.get(*cell as usize).filter(|&&piece| own.contains(&(piece as usize))) {
+            match position.occupant.get(*cell as usize).filter(|&&piece| pieces.contains(&(piece as usize))) {
                 Some(&piece) => self.rows[piece as usize] = row,
                 None => *cell = UNREACHED,
             }
         }
         let mut row = 0;
-        for piece in own {
+        for piece in pieces {
             if self.rows[piece] == usize::MAX {
                 while cells[row] != UNREACHED {
                     row += 1;
                 }
-                (self.rows[piece], cells[row]) = (row, position.cells[piece]);
+                self.rows[piece] = row;
+                cells[row] = position.cells[piece];
                 assignment.set_row(row, &table[cells[row] as usize * count..][..count]);
                 meter.spend(30 + 2 * count * count)?;
             }
@@ -112,12 +122,14 @@ impl Estimate {
     #[inline(always)]
     pub fn after(&self, heuristic: Heuristic<'_>, step: Transition) -> i64 {
         let Heuristic { space, distances, databases } = heuristic;
-        let (Transition { piece, from, to, .. }, class) = (step, space.class_of[step.piece] as usize);
+        let Transition { piece, from, to, .. } = step;
+        let class = space.class_of[step.piece] as usize;
         let views = databases.views.iter().zip(&self.views);
         if databases.covers(piece) {
-            let changed = views.map(|(view, (indices, sum))| {
+            let changed = views.map(|(view, Reading { indices, sum })| {
                 let group = view.group_of[piece] as usize;
-                let (table, weights) = (&view.tables[group].entries, view.weights(piece));
+                let table = &view.tables[group].entries;
+                let weights = view.weights(piece);
                 let index = indices[group] - weights[from as usize] + weights[to as usize];
                 sum - entry(table, indices[group]) + entry(table, index)
             });
@@ -133,6 +145,6 @@ impl Estimate {
             (None, []) => 0,
             (None, nearest) => i64::from(nearest[to as usize]) - i64::from(nearest[from as usize]),
         };
-        self.rest + change + views.map(|(_, view)| view.1).max().unwrap_or(0)
+        self.rest + change + views.map(|(_, reading)| reading.sum).max().unwrap_or(0)
     }
 }

@@ -79,33 +79,32 @@ impl<'a, const N: usize, const W: usize> ManyHoles<'a, N, W> {
             start.pieces[cell as usize] = piece as u8;
             start.holes ^= 1 << cell;
         }
-        let mut estimates = [0; 2];
-        let lookups = [0, 1].map(|number| {
-            let lookups = Self::lookups(heuristic, nearest, number);
-            let own = || lookups.iter().zip(&space.start);
-            own().for_each(|(lookup, &cell)| {
-                start.indices[number][lookup.word] += u64::from(lookup.weights[cell as usize]) << lookup.shift
-            });
-            let mut entries: Vec<_> = own()
-                .filter(|(lookup, _)| lookup.mask != 0)
-                .map(|(lookup, _)| (lookup.word, lookup.shift, lookup.table[lookup.index(&start, number) as usize]))
-                .collect();
-            entries.sort_unstable();
-            entries.dedup();
-            estimates[number] = entries.iter().map(|entry| i16::from(entry.2)).sum();
-            lookups
+        let lookups = [0, 1].map(|view| Self::lookups(heuristic, nearest, view));
+        for (indices, lookups) in start.indices.iter_mut().zip(&lookups) {
+            for (lookup, &cell) in lookups.iter().zip(&space.start) {
+                indices[lookup.word] += u64::from(lookup.weights[cell as usize]) << lookup.shift;
+            }
+        }
+        let estimates = [0, 1].map(|view| {
+            // The pieces of a group share one field, which counts once.
+            let mut fields: Vec<_> = lookups[view].iter().filter(|lookup| lookup.mask != 0).collect();
+            fields.sort_unstable_by_key(|lookup| (lookup.word, lookup.shift));
+            fields.dedup_by_key(|lookup| (lookup.word, lookup.shift));
+            fields.iter().map(|lookup| i16::from(lookup.table[lookup.index(&start, view) as usize])).sum()
         });
         let mut neighbours = [0; N];
         neighbours[..space.len()].copy_from_slice(space.moves.masks(0, Way::Forward));
         let degree = neighbours.iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0);
         let choice_bits = if space.hole_count() == 1 { bits_for(degree) } else { 12 };
-        let (most_successors, has_two_views) = (degree * space.hole_count(), databases.views.len() == 2);
+        let most_successors = degree * space.hole_count();
+        let has_two_views = databases.views.len() == 2;
         ManyHoles { space, neighbours, lookups, has_two_views, choice_bits, most_successors, start, estimates }
     }
 
     /// A piece takes at most 6 bits and a table at most 28, so 2, 4 and 10 words hold the fields of 16, 32 and 64 cells.
     fn lookups(heuristic: Heuristic<'a>, nearest: &'a [Vec<u8>], view: usize) -> Box<[Lookup<'a, N>; N]> {
-        let (space, view) = (heuristic.space, heuristic.databases.views.get(view));
+        let space = heuristic.space;
+        let view = heuristic.databases.views.get(view);
         let mut lookups = Box::new([Lookup { table: &[0], word: 0, shift: 0, mask: 0, weights: [0; N] }; N]);
         let mut used = [0; W];
         let mut field = |table: &'a [u8]| {
@@ -129,7 +128,8 @@ impl<'a, const N: usize, const W: usize> ManyHoles<'a, N, W> {
 
     #[inline(always)]
     fn for_each_move(&self, node: &Node<N, W>, mut visit: impl FnMut(u8, u8)) {
-        let (mut holes, moved) = (node.holes, 1u64.checked_shl(node.to.into()).unwrap_or(0));
+        let mut holes = node.holes;
+        let moved = 1u64.checked_shl(node.to.into()).unwrap_or(0);
         while holes != 0 {
             let to = holes.trailing_zeros() as u8;
             holes &= holes - 1;
@@ -164,7 +164,8 @@ impl<'a, const N: usize, const W: usize> ManyHoles<'a, N, W> {
     /// Reads the entries of one view, and moves the successors within the threshold to the front.
     #[inline(always)]
     fn sift(&self, view: usize, successors: &mut [Successor], overshoot: &mut u16) -> usize {
-        let (mut kept, mut greatest) = (0, *overshoot);
+        let mut kept = 0;
+        let mut greatest = *overshoot;
         for at in 0..successors.len() {
             let mut successor = successors[at];
             let table = self.lookups[view][successor.piece as usize % N].table;
@@ -247,9 +248,13 @@ impl<const N: usize, const W: usize> Tree for ManyHoles<'_, N, W> {
         if u32::from(node.depth + 1) * self.choice_bits <= 64 {
             node.route |= self.choice(from, to) << (u32::from(node.depth) * self.choice_bits);
         }
-        (node.pieces[from as usize % N], node.pieces[to as usize % N]) = (HOLE, piece);
+        node.pieces[from as usize % N] = HOLE;
+        node.pieces[to as usize % N] = piece;
         node.holes ^= 1 << from | 1 << to;
-        (node.slack, node.depth, node.from, node.to) = (slack, node.depth + 1, from, to);
+        node.slack = slack;
+        node.depth += 1;
+        node.from = from;
+        node.to = to;
     }
 
     #[inline(always)]
@@ -274,7 +279,8 @@ impl<const N: usize, const W: usize> Tree for ManyHoles<'_, N, W> {
             self.make(node, &taken[0]);
             plan.push((taken[0].from.into(), taken[0].to.into()));
         }
-        (node.depth, node.route) = (0, 0);
+        node.depth = 0;
+        node.route = 0;
         remembered == u32::from(goal.depth)
     }
 }

@@ -129,13 +129,14 @@ fn iterate<T: Tree>(
             return Ok(None);
         }
         let is_young = tally.work - tally.work_before < ALONE || until - tally.work < ALONE;
-        let (threads, quota) =
-            if is_young { (1, ALONE.min(until - tally.work)) } else { (threads, until - tally.work) };
+        let threads = if is_young { 1 } else { threads };
+        let left = until - tally.work;
+        let quota = if is_young { left.min(ALONE) } else { left };
         let pool = Pool::new(std::mem::take(stacks));
         let shifts = in_parallel(0..threads, |_| pool.work(tree, tally.bound, quota / threads as Work, budget));
-        *stacks = pool.state.into_inner().expect("no thread panicked").0;
+        *stacks = pool.state.into_inner().expect("no thread panicked").stacks;
         let mut stopped = Ok(());
-        for (batch, work, ended) in shifts {
+        for Shift { batch, work, ended } in shifts {
             tally.work += work + 1000;
             tally.positions += batch.generated;
             tally.excess = tally.excess.into_iter().chain(batch.excess()).min();
@@ -153,18 +154,32 @@ fn iterate<T: Tree>(
 
 /// The plan to a goal. A node only remembers its first moves, so the rest is searched again from their end.
 fn retrace<T: Tree>(tree: &T, bound: u64, mut goal: T::Node, budget: &Budget) -> Result<Vec<(u32, u32)>, Stop> {
-    let (mut node, mut plan) = (tree.root(bound), Vec::new());
+    let mut node = tree.root(bound);
+    let mut plan = Vec::new();
     while !tree.follow(&mut node, &goal, &mut plan) {
-        let (_, _, found) = Pool::new(vec![vec![node]]).work(tree, bound - plan.len() as u64, Work::MAX, budget);
-        goal = found?.expect("a goal lies below this node");
+        let shift = Pool::new(vec![vec![node]]).work(tree, bound - plan.len() as u64, Work::MAX, budget);
+        goal = shift.ended?.expect("a goal lies below this node");
     }
     Ok(plan)
 }
 
+/// What one thread has done between two meetings of all.
+struct Shift<T: Tree> {
+    batch: Batch<T>,
+    work: Work,
+    /// With the goal that it found, or the limit that it met.
+    ended: Result<Option<T::Node>, Stop>,
+}
+
+struct Idle<N> {
+    stacks: Vec<Vec<N>>,
+    /// The threads that wait for a stack.
+    waiting: usize,
+}
+
 /// The stacks that no thread is working on.
 struct Pool<T: Tree> {
-    /// The stacks, and how many threads wait for one.
-    state: Mutex<(Vec<Vec<T::Node>>, usize)>,
+    state: Mutex<Idle<T::Node>>,
     changed: Condvar,
     is_wanted: AtomicBool,
     is_over: AtomicBool,
@@ -175,7 +190,7 @@ struct Pool<T: Tree> {
 impl<T: Tree> Pool<T> {
     fn new(stacks: Vec<Vec<T::Node>>) -> Self {
         Pool {
-            state: Mutex::new((stacks, 0)),
+            state: Mutex::new(Idle { stacks, waiting: 0 }),
             changed: Condvar::new(),
             is_wanted: false.into(),
             is_over: false.into(),
@@ -184,16 +199,11 @@ impl<T: Tree> Pool<T> {
     }
 
     /// One thread's shift. It ends, for all threads, with a goal, the last node, the quota or a limit.
-    fn work(
-        &self,
-        tree: &T,
-        bound: u64,
-        quota: Work,
-        budget: &Budget,
-    ) -> (Batch<T>, Work, Result<Option<T::Node>, Stop>) {
+    fn work(&self, tree: &T, bound: u64, quota: Work, budget: &Budget) -> Shift<T> {
         self.threads.fetch_add(1, Relaxed);
         let mut batch = Batch::new(tree);
-        let (mut meter, mut stack) = (Meter::new(budget), Vec::new());
+        let mut meter = Meter::new(budget);
+        let mut stack = Vec::new();
         let mut ended = Ok(None);
         while matches!(ended, Ok(None)) && meter.total <= quota && !self.is_over.load(Relaxed) {
             if stack.is_empty() {
@@ -210,27 +220,29 @@ impl<T: Tree> Pool<T> {
             ended = meter.spend(50 + T::WORK * (batch.generated - before) as usize).map(|()| goal);
         }
         self.give(stack, true);
-        (batch, meter.total, ended)
+        Shift { batch, work: meter.total, ended }
     }
 
     fn give(&self, stack: Vec<T::Node>, is_over: bool) {
         let mut state = self.state.lock().expect("no thread panicked");
-        state.0.extend(Some(stack).filter(|stack| !stack.is_empty()));
+        if !stack.is_empty() {
+            state.stacks.push(stack);
+        }
         self.is_wanted.store(false, Relaxed);
         self.is_over.fetch_or(is_over, Relaxed);
-        if state.1 > 0 {
+        if state.waiting > 0 {
             self.changed.notify_all();
         }
     }
 
     fn take(&self) -> Option<Vec<T::Node>> {
         let mut state = self.state.lock().expect("no thread panicked");
-        while state.0.is_empty() && state.1 + 1 < self.threads.load(Relaxed) && !self.is_over.load(Relaxed) {
-            state.1 += 1;
+        while state.stacks.is_empty() && state.waiting + 1 < self.threads.load(Relaxed) && !self.is_over.load(Relaxed) {
+            state.waiting += 1;
             self.is_wanted.store(true, Relaxed);
             state = self.changed.wait(state).expect("no thread panicked");
-            state.1 -= 1;
+            state.waiting -= 1;
         }
-        state.0.pop()
+        state.stacks.pop()
     }
 }

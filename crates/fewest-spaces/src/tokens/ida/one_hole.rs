@@ -87,13 +87,15 @@ pub fn group_count(Heuristic { space, databases, .. }: Heuristic<'_>) -> usize {
 
 impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
     pub fn new(Heuristic { space, databases, .. }: Heuristic<'a>) -> Self {
-        let (neighbours, degree) = (space.moves.masks(0, Way::Forward), links::degree(space));
+        let neighbours = space.moves.masks(0, Way::Forward);
+        let degree = links::degree(space);
         let padded = |&mask: &u64| bits(mask).map(|cell| cell as u8).chain(std::iter::repeat(HOLE)).take(degree);
         let sources: Vec<u8> = neighbours.iter().flat_map(padded).collect();
         let mut pieces = [HOLE; N];
         (0..).zip(&space.start).for_each(|(piece, &cell)| pieces[cell as usize] = piece);
         let hole = pieces.iter().position(|&piece| piece == HOLE).expect("there is a hole");
-        let (states, entries) = ([[0; G]; 2], [[1; G]; 2]);
+        let states = [[0; G]; 2];
+        let entries = [[1; G]; 2];
         let mut start =
             Node { pieces, states, entries, route: 0, slack: [0; 2], depth: 0, hole: hole as u8, last: HOLE };
         // The group of the free pieces has one state, to which every move leads back.
@@ -109,7 +111,9 @@ impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
             group: G as u8 - 1,
             member: 0,
         };
-        let (mut lookups, mut ranks, mut estimates) = ([[free; N]; 2], vec![0; sources.len()], [0u64; 2]);
+        let mut lookups = [[free; N]; 2];
+        let mut ranks = vec![0; sources.len()];
+        let mut estimates = [0u64; 2];
         for (number, view) in databases.views.iter().enumerate() {
             for (group, (table, (members, image))) in view.tables.iter().zip(&view.groups).enumerate() {
                 let links = table.links.as_ref().expect("the tables follow the hole");
@@ -136,11 +140,12 @@ impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
                 let (node, order) = links.locate(&placement, 1 << image[hole]).next().expect("the hole has a region");
                 start.states[number][group] = (node << links.order_bits | order) as u32;
                 start.entries[number][group] = residues::read(&table.entries, node * lookup.stride as usize + order);
-                let distance = residues::distance(links, &table.entries, (node, order));
+                let distance = residues::distance(links, &table.entries, node, order);
                 estimates[number] = estimates[number].saturating_add(distance.unwrap_or(u64::MAX));
             }
         }
-        let (has_two_views, choice_bits) = (databases.views.len() == 2, bits_for(degree));
+        let has_two_views = databases.views.len() == 2;
+        let choice_bits = bits_for(degree);
         OneHole { space, degree, sources, ranks, lookups, has_two_views, choice_bits, start, estimates }
     }
 
@@ -156,28 +161,31 @@ impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
     #[inline(always)]
     fn sift(&self, view: usize, parents: &[Node<N, G>], successors: &mut [Successor], overshoot: &mut u16) -> usize {
         for successor in &mut *successors {
-            let (node, lookup) =
-                (&parents[successor.parent as usize], &self.lookups[view][successor.piece as usize % N]);
+            let node = &parents[successor.parent as usize];
+            let lookup = &self.lookups[view][successor.piece as usize % N];
             let state = node.states[view][lookup.group as usize % G];
             let order = (state & ((1 << lookup.order_bits) - 1)) as usize;
             let slot = lookup.slots[order][lookup.member as usize % LARGEST_GROUP] as usize;
             let rank = self.ranks[lookup.ranks as usize + successor.step as usize] as usize;
             let link = ((state >> lookup.order_bits) * lookup.fan) as usize + slot * self.degree + rank;
             prefetch(lookup.links, link);
-            (successor.number, successor.states[view]) = (link as u32, order as u32);
-            (successor.entries[view], successor.slack[view]) =
-                (node.entries[view][lookup.group as usize % G], node.slack[view] - 1);
+            successor.number = link as u32;
+            successor.states[view] = order as u32;
+            successor.entries[view] = node.entries[view][lookup.group as usize % G];
+            successor.slack[view] = node.slack[view] - 1;
         }
         for successor in &mut *successors {
             let lookup = &self.lookups[view][successor.piece as usize % N];
             let link = lookup.links[successor.number as usize];
-            let (target, rotation) = (link >> ROTATION_BITS, link % (1 << ROTATION_BITS));
+            let target = link >> ROTATION_BITS;
+            let rotation = link % (1 << ROTATION_BITS);
             let order = u32::from(lookup.rotated[(rotation << lookup.order_bits | successor.states[view]) as usize]);
-            (successor.states[view], successor.number) =
-                (target << lookup.order_bits | order, target * lookup.stride + order);
+            successor.states[view] = target << lookup.order_bits | order;
+            successor.number = target * lookup.stride + order;
             prefetch(lookup.entries, successor.number as usize / 4);
         }
-        let (mut kept, mut greatest) = (0, *overshoot);
+        let mut kept = 0;
+        let mut greatest = *overshoot;
         for at in 0..successors.len() {
             let successor = successors[at];
             let entry =
@@ -185,7 +193,8 @@ impl<'a, const N: usize, const G: usize> OneHole<'a, N, G> {
             let slack = successor.slack[view] - residues::change(successor.entries[view], entry);
             greatest = greatest.max(slack as u16);
             successors[kept] = successor;
-            (successors[kept].entries[view], successors[kept].slack[view]) = (entry, slack);
+            successors[kept].entries[view] = entry;
+            successors[kept].slack[view] = slack;
             kept += usize::from(slack >= 0);
         }
         *overshoot = greatest;
@@ -242,12 +251,17 @@ impl<const N: usize, const G: usize> Tree for OneHole<'_, N, G> {
         let Successor { piece, from, slack, choice, .. } = *successor;
         for view in 0..2 {
             let group = self.lookups[view][piece as usize % N].group as usize % G;
-            (node.states[view][group], node.entries[view][group]) = (successor.states[view], successor.entries[view]);
+            node.states[view][group] = successor.states[view];
+            node.entries[view][group] = successor.entries[view];
         }
         let shift = u32::from(node.depth) * self.choice_bits;
         node.route |= u64::from(choice).unbounded_shl(shift);
-        (node.pieces[from as usize % N], node.pieces[node.hole as usize % N]) = (HOLE, piece);
-        (node.slack, node.depth, node.hole, node.last) = (slack, node.depth + 1, from, node.hole);
+        node.pieces[from as usize % N] = HOLE;
+        node.pieces[node.hole as usize % N] = piece;
+        node.slack = slack;
+        node.depth += 1;
+        node.last = node.hole;
+        node.hole = from;
     }
 
     #[inline(always)]
@@ -266,7 +280,8 @@ impl<const N: usize, const G: usize> Tree for OneHole<'_, N, G> {
             plan.push((taken[0].from.into(), node.hole.into()));
             self.make(node, &taken[0]);
         }
-        (node.depth, node.route) = (0, 0);
+        node.depth = 0;
+        node.route = 0;
         remembered == u32::from(goal.depth)
     }
 }

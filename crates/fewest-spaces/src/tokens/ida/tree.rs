@@ -63,7 +63,8 @@ impl<T: Tree> Batch<T> {
         self.parents.clear();
         self.parents.extend_from_slice(&stack[first..]);
         stack.truncate(first);
-        let (parents, successors) = (self.parents.as_slice(), self.successors.as_mut_slice());
+        let parents = self.parents.as_slice();
+        let successors = self.successors.as_mut_slice();
 
         let generated = tree.generate(parents, successors);
         self.generated += generated as u64;

@@ -60,7 +60,8 @@ impl<'a> RankedBfs<'a> {
         let memory = budget.reserve(RankedBfs::bytes(space).ok_or(Stop::Memory)?)?;
         let ranking = Ranking::new(space);
         let words = ranking.len().div_ceil(64);
-        let (planes, is_touched) = (zeroed(words)?, zeroed(words.div_ceil(CHUNK))?);
+        let planes = zeroed(words)?;
+        let is_touched = zeroed(words.div_ceil(CHUNK))?;
         let start = ranking.start();
         let mut ranked = RankedBfs {
             ranking,
@@ -81,21 +82,18 @@ impl<'a> RankedBfs<'a> {
     /// Makes the next layer. With `seek_goal`, returns the goals in the layer that it leaves.
     pub fn advance(&mut self, seek_goal: bool) -> Result<Vec<usize>, Stop> {
         let goals = self.share_out(|chunks| {
-            let (mut reader, mut meter) = (Reader::new(&self.ranking, self.budget)?, Meter::new(self.budget));
-            let (mut pending, mut goals, mut memory) = (Vec::new(), Vec::new(), self.budget.reserve(0)?);
+            let mut reader = Reader::new(&self.ranking, self.budget)?;
+            let mut meter = Meter::new(self.budget);
+            let mut pending = Vec::new();
+            let mut goals = Vec::new();
+            let mut memory = self.budget.reserve(0)?;
             for chunk in chunks {
                 for word in self.words_of(chunk) {
                     let layer = self.planes[word][MARK].load(Relaxed) & seen(&self.planes[word]);
                     if layer != 0 {
                         self.planes[word][MARK].fetch_and(!layer, Relaxed);
-                        self.expand(
-                            word,
-                            layer,
-                            &mut reader,
-                            &mut pending,
-                            seek_goal.then_some(&mut goals),
-                            &mut meter,
-                        )?;
+                        let goals = seek_goal.then_some(&mut goals);
+                        self.expand(word, layer, &mut reader, &mut pending, goals, &mut meter)?;
                     }
                 }
                 meter.spend(2 * CHUNK)?;
@@ -188,11 +186,15 @@ impl<'a> RankedBfs<'a> {
     fn settle(&mut self) -> Result<(), Stop> {
         self.active.clear();
         for (chunk, is_touched) in self.is_touched.iter_mut().enumerate() {
-            self.active.extend(std::mem::take(is_touched.get_mut()).then_some(chunk));
+            if *is_touched.get_mut() {
+                *is_touched.get_mut() = false;
+                self.active.push(chunk);
+            }
         }
         let fills = [0, 1].map(|plane| if (self.depth % 3 + 1) >> plane & 1 == 1 { u64::MAX } else { 0 });
         let counts = self.share_out(|chunks| {
-            let (mut count, mut ticker) = (0, self.budget.ticker());
+            let mut count = 0;
+            let mut ticker = self.budget.ticker();
             for chunk in chunks {
                 ticker.spend(CHUNK)?;
                 for planes in &self.planes[self.words_of(chunk)] {
@@ -228,7 +230,8 @@ impl<'a> RankedBfs<'a> {
 
     /// The moves from the start to a position at `depth`.
     pub(super) fn plan_to(&self, mut number: usize, depth: u64) -> Result<Vec<(u32, u32)>, Stop> {
-        let (mut neighbours, mut moves) = (self.neighbours()?, Vec::new());
+        let mut neighbours = self.neighbours()?;
+        let mut moves = Vec::new();
         for depth in (1..=depth).rev() {
             let mut back = None;
             neighbours.for_each_nearer(number, depth, |nearer, from, to| back = Some((nearer, to, from)))?;

@@ -29,7 +29,8 @@ impl<'a> Ranking<'a> {
     /// At least how many numbers the state space takes and the bytes of the tables, if it can be ranked.
     pub(super) fn size(space: &StateSpace) -> Option<(f64, f64)> {
         let is_uniform = space.moves.rule_count() == 1 && space.is_unconditional() && !space.moves.minds_sides();
-        let (mut words, mut placed) = (1.0, 0);
+        let mut words = 1.0;
+        let mut placed = 0;
         for count in counts(space) {
             placed += count;
             words *= binomial(placed, count);
@@ -53,8 +54,8 @@ impl<'a> Ranking<'a> {
         let mut pieces: Vec<(u32, u32)> =
             self.space.start.iter().copied().zip(self.space.class_of.iter().copied()).collect();
         pieces.sort_unstable();
-        let cells: Vec<u32> = pieces.iter().map(|piece| piece.0).collect();
-        self.subsets.rank(&cells) * self.stride + self.words.rank(pieces.iter().map(|piece| piece.1 as usize))
+        let cells: Vec<u32> = pieces.iter().map(|&(cell, _)| cell).collect();
+        self.subsets.rank(&cells) * self.stride + self.words.rank(pieces.iter().map(|&(_, class)| class as usize))
     }
 }
 

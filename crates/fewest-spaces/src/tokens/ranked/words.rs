@@ -8,6 +8,14 @@ pub(super) const MOST_CLASSES: usize = 16;
 const MOST_TAILS: usize = 1 << 18;
 const LONGEST_TAIL: usize = 10;
 
+#[derive(Clone, Copy)]
+struct Stock {
+    /// How many words it makes.
+    words: usize,
+    /// Where they are in `tails`, if they have the length of a tail.
+    first_tail: usize,
+}
+
 pub(super) struct Words {
     /// How many words there are.
     pub(super) count: usize,
@@ -18,8 +26,7 @@ pub(super) struct Words {
     full_stock: usize,
     /// At stock + symbol: how many words of the stock begin with a smaller symbol.
     before: Vec<usize>,
-    /// At each stock: how many words it makes, and where they are in `tails` if they have the length of a tail.
-    stocks: Vec<(usize, usize)>,
+    stocks: Vec<Stock>,
     /// The ends of words, spelled out, since neighbouring numbers mostly differ only there.
     tails: Vec<u64>,
     /// The place at which a tail begins.
@@ -35,13 +42,18 @@ impl Words {
 
     /// `counts` says how often each symbol occurs. The number of words must fit in a `usize`.
     pub(super) fn new(counts: &[usize]) -> Words {
-        let (classes, len) = (counts.len(), counts.iter().sum::<usize>());
-        let (mut weights, mut end) = ([0; MOST_CLASSES], classes);
+        let classes = counts.len();
+        let len = counts.iter().sum::<usize>();
+        let mut weights = [0; MOST_CLASSES];
+        let mut end = classes;
         for (weight, count) in weights.iter_mut().zip(counts) {
-            (*weight, end) = (end, end * (count + 1));
+            *weight = end;
+            end *= count + 1;
         }
         let tail = (MOST_TAILS.ilog(classes.max(2)) as usize).min(LONGEST_TAIL).min(len);
-        let (before, stocks, tails) = (vec![0; end], vec![(1, 0); end], Vec::new());
+        let before = vec![0; end];
+        let stocks = vec![Stock { words: 1, first_tail: 0 }; end];
+        let tails = Vec::new();
         let mut words = Words {
             count: 0,
             len,
@@ -58,14 +70,14 @@ impl Words {
             let mut total = 0;
             for (symbol, weight) in weights[..classes].iter().enumerate() {
                 words.before[stock + symbol] = total;
-                total += if left(symbol) > 0 { words.stocks[stock - weight].0 } else { 0 };
+                total += if left(symbol) > 0 { words.stocks[stock - weight].words } else { 0 };
             }
-            words.stocks[stock] = (total, words.tails.len());
+            words.stocks[stock] = Stock { words: total, first_tail: words.tails.len() };
             if (0..classes).map(left).sum::<usize>() == tail {
                 words.spell_tails(stock, 0, 0);
             }
         }
-        words.count = words.stocks[words.full_stock].0;
+        words.count = words.stocks[words.full_stock].words;
         words
     }
 
@@ -74,7 +86,8 @@ impl Words {
             return self.tails.push(prefix);
         }
         for symbol in 0..self.classes {
-            let end = if symbol + 1 < self.classes { self.before[stock + symbol + 1] } else { self.stocks[stock].0 };
+            let end =
+                if symbol + 1 < self.classes { self.before[stock + symbol + 1] } else { self.stocks[stock].words };
             if self.before[stock + symbol] < end {
                 self.spell_tails(stock - self.weights[symbol], prefix | (symbol as u64) << (4 * len), len + 1);
             }
@@ -115,16 +128,18 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(super) fn seek(&mut self, rank: usize) {
         let words = self.words;
-        let holds = |place: &Place| rank.wrapping_sub(place.rank) < words.stocks[place.stock].0;
+        let holds = |place: &Place| rank.wrapping_sub(place.rank) < words.stocks[place.stock].words;
         if !holds(&self.places[words.head]) {
             self.spell_head(self.places[..words.head].iter().rposition(holds).unwrap_or(0), rank);
         }
         let Place { mut stock, rank: mut sum, .. } = self.places[words.head];
-        let mut tail = words.tails[words.stocks[stock].1 + rank - sum];
+        let mut tail = words.tails[words.stocks[stock].first_tail + rank - sum];
         for place in &mut self.places[words.head..words.len] {
             let symbol = tail as usize % MOST_CLASSES;
             *place = Place { symbol, stock, rank: sum };
-            (sum, stock, tail) = (sum + words.before[stock + symbol], stock - words.weights[symbol], tail >> 4);
+            sum += words.before[stock + symbol];
+            stock -= words.weights[symbol];
+            tail >>= 4;
         }
         self.places[words.len].rank = rank;
     }
@@ -143,9 +158,13 @@ impl<'a> Cursor<'a> {
     /// The number of the word after the symbol in one place has moved to another.
     #[inline(always)]
     pub(super) fn moved(&self, from: usize, to: usize) -> usize {
-        let (words, places) = (self.words, self.places.as_slice());
-        let (first, end, moved) = (places[from.min(to)], from.max(to) + 1, places[from].symbol);
-        let (mut rank, mut stock) = (first.rank + places[words.len].rank - places[end].rank, first.stock);
+        let words = self.words;
+        let places = self.places.as_slice();
+        let first = places[from.min(to)];
+        let end = from.max(to) + 1;
+        let moved = places[from].symbol;
+        let mut rank = first.rank + places[words.len].rank - places[end].rank;
+        let mut stock = first.stock;
         let mut put = |symbol: usize| {
             rank += words.before[stock + symbol];
             stock -= words.weights[symbol % MOST_CLASSES];

@@ -58,10 +58,10 @@ pub fn classes(
     let mut lists = FxHashMap::<*const u32, Arc<[u32]>>::default();
     let mut classes = Vec::new();
     for pieces in setting.classes() {
-        let own = &puzzle.pieces[pieces.clone()];
-        let label = own[0].label;
-        meter.spend(200 + 10 * own.len())?;
-        let within = match own.last().map(|piece| &piece.goal) {
+        let members = &puzzle.pieces[pieces.clone()];
+        let label = members[0].label;
+        meter.spend(200 + 10 * members.len())?;
+        let within = match members.last().map(|piece| &piece.goal) {
             Some(Target::Within(cells)) => {
                 meter.spend(cells.len())?;
                 let untaken = || cells.iter().filter(|cell| taken.binary_search(cell).is_err()).map(number).collect();
@@ -69,7 +69,7 @@ pub fn classes(
             }
             _ => None,
         };
-        let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).map(number).collect();
+        let fixed = members.iter().filter_map(|piece| piece.goal.fixed()).map(number).collect();
         let side = if sides_matter { setting.side(label) } else { 0 };
         classes.push(Class { label, rule: rule_of[label as usize], side, pieces, fixed, within });
     }

@@ -61,17 +61,20 @@ impl Lister<'_, '_> {
         self.meter.spend(50 + 2 * open.len())?;
         open.retain(|&cell| !self.is_taken[cell as usize]);
         let mut chosen: Vec<u32> = (0..class.loose() as u32).collect();
-        let mut is_valid = chosen.len() <= open.len();
-        while is_valid {
+        if chosen.len() > open.len() {
+            return Ok(());
+        }
+        loop {
             for (piece, &choice) in class.pieces.clone().skip(class.fixed.len()).zip(&chosen) {
                 self.cells[piece] = open[choice as usize];
                 self.is_taken[open[choice as usize] as usize] = true;
             }
             self.place(rest)?;
             chosen.iter().for_each(|&choice| self.is_taken[open[choice as usize] as usize] = false);
-            is_valid = next_subset(&mut chosen, open.len());
+            if !next_subset(&mut chosen, open.len()) {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     fn record(&mut self) -> Result<(), Stop> {

@@ -47,11 +47,13 @@ impl StateSpace {
     /// Panics unless the puzzle has only features that it [takes](super::TAKES). It knows no cost, so any count will do.
     pub fn new(puzzle: &Finite, merging: Merging, budget: &Budget) -> Result<StateSpace, Stop> {
         assert!(puzzle.features().are_within(super::TAKES_WITH_LENGTHS));
-        let (setting, len) = (&puzzle.setting, puzzle.board.cell_count());
+        let setting = &puzzle.setting;
+        let len = puzzle.board.cell_count();
         let mut memory = budget.reserve(24 * len + 200 * puzzle.pieces.len())?;
         let _scratch = budget.reserve(4 * puzzle.board.slots())?;
         let mut meter = Meter::new(budget);
-        let (mut board_cells, mut number_of) = (Vec::with_capacity(len), vec![NOWHERE; puzzle.board.slots()]);
+        let mut board_cells = Vec::with_capacity(len);
+        let mut number_of = vec![NOWHERE; puzzle.board.slots()];
         for cell in puzzle.board.cells() {
             meter.spend(8)?;
             number_of[cell as usize] = board_cells.len() as u32;
@@ -75,7 +77,8 @@ impl StateSpace {
         let runs = setting.count.joins_runs() && (len > start.len() + 1 || turns.len() > 1);
         let bars = runs && turns.len() > 1 && (0..turns.len()).any(|at| turns[at] == turns[(at + 1) % turns.len()]);
         let packing = Layout::new(len, &classes, turns.len(), bars);
-        let (no_attack, work) = (setting.no_attack, meter.total);
+        let no_attack = setting.no_attack;
+        let work = meter.total;
         Ok(StateSpace {
             board_cells,
             classes,
@@ -127,11 +130,12 @@ impl StateSpace {
     /// Whether the goal may have a piece of this class on this cell.
     #[inline]
     pub fn admits(&self, class: u32, cell: u32) -> bool {
-        let (owner, own) = (self.owner[cell as usize], &self.classes[class as usize]);
-        owner == class
-            || (owner == NOWHERE
-                && own.loose() > 0
-                && own.within.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_ok()))
+        let owner = self.owner[cell as usize];
+        if owner != NOWHERE {
+            return owner == class;
+        }
+        let class = &self.classes[class as usize];
+        class.loose() > 0 && class.within.as_ref().is_none_or(|cells| cells.binary_search(&cell).is_ok())
     }
 
     /// 0 on one of the class's fixed cells, 1 on another that admits it, and 2 elsewhere.

@@ -5,7 +5,7 @@
 
 use fewest_base::budget::{Reservation, Stop};
 use fewest_base::work::Meter;
-use fewest_model::puzzle::{Feature, Finite, FiniteBoard, Gait, Label};
+use fewest_model::puzzle::{Feature, Finite, FiniteBoard, Gait, Grid, Label, Motion, Network};
 
 pub const NOWHERE: u32 = u32::MAX;
 
@@ -72,21 +72,70 @@ struct Rule {
 impl Rule {
     fn new(leaps: [Lists; 2], rays: Vec<(Gait, usize)>, is_reversible: bool) -> Rule {
         let masks = leaps.each_ref().map(|lists| {
-            let cells = lists.ends.iter().filter(|_| lists.ends.len() <= 64);
-            let lists = cells.map(|&[start, end]| &lists.cells[start as usize..end as usize]);
+            if lists.ends.len() > 64 {
+                return Vec::new();
+            }
+            let lists = lists.ends.iter().map(|&[start, end]| &lists.cells[start as usize..end as usize]);
             lists.map(|cells| cells.iter().fold(0, |mask, cell| mask | 1 << cell)).collect()
         });
         Rule { leaps, rays, is_reversible, masks }
     }
 }
 
+/// An offset, for the pieces of a label.
+#[derive(Clone, Copy)]
+struct Direction<'a> {
+    label: &'a Label,
+    dx: i32,
+    dy: i32,
+}
+
+impl Direction<'_> {
+    fn opposite(self) -> Self {
+        Direction { dx: -self.dx, dy: -self.dy, ..self }
+    }
+
+    /// Labels that have one list of cells to keep out of, or none, share their tables.
+    fn shares_table(self, other: Self) -> bool {
+        let keep_out = |label: &Label| label.keep_out.as_ref().map(|cells| cells.as_ptr());
+        self.dx == other.dx && self.dy == other.dy && keep_out(self.label) == keep_out(other.label)
+    }
+}
+
+struct NumberedGrid<'a> {
+    grid: &'a Grid,
+    cells: &'a [u32],
+    number_of: &'a [u32],
+}
+
+impl NumberedGrid<'_> {
+    /// The number of the cell to which an offset leads.
+    #[inline]
+    fn shift(&self, cell: u32, Direction { label, dx, dy }: Direction<'_>) -> Option<u32> {
+        let next = self.grid.shift(cell, dx, dy)?;
+        (label.may_enter(next) && label.may_enter(cell)).then(|| self.number_of[next as usize])
+    }
+
+    /// The same for every cell, with [`NOWHERE`] where it leads to none.
+    fn next_cells(&self, direction: Direction<'_>, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+        let mut next = Vec::with_capacity(self.cells.len());
+        for cells in self.cells.chunks(4096) {
+            meter.spend(6 * cells.len())?;
+            next.extend(cells.iter().map(|&cell| self.shift(cell, direction).unwrap_or(NOWHERE)));
+        }
+        Ok(next)
+    }
+}
+
 /// The cells that `seeds` reach through `open` ones, and themselves.
 #[inline(always)]
 pub fn flood(neighbours: &[u64], seeds: u64, open: u64) -> u64 {
-    let (mut region, mut unspread) = (seeds, seeds);
+    let mut region = seeds;
+    let mut unspread = seeds;
     while unspread != 0 {
         let added = neighbours[unspread.trailing_zeros() as usize] & open & !region;
-        (region, unspread) = (region | added, unspread & (unspread - 1) | added);
+        region |= added;
+        unspread = unspread & (unspread - 1) | added;
     }
     region
 }
@@ -111,75 +160,94 @@ impl Moves {
         meter: &mut Meter<'_>,
     ) -> Result<Moves, Stop> {
         let mut moves = Moves { len: cells.len(), rules: Vec::new(), next: Vec::new(), most: 0 };
-        let grid = match &puzzle.board {
-            FiniteBoard::Grid(grid) => grid,
+        let labels = labels.iter().map(|&label| &puzzle.setting.labels[label as usize]);
+        match &puzzle.board {
             FiniteBoard::Network(network) => {
-                let is_reversible = !puzzle.features().has(Feature::OneWay);
-                for label in labels.iter().map(|&label| &puzzle.setting.labels[label as usize]) {
-                    let mut leaps = [Lists::default(), Lists::default()];
-                    let is_open =
-                        |cell: u32| label.may_enter(cell) && !puzzle.setting.rules[label.rule as usize].is_still();
-                    for &cell in cells {
-                        for (lists, ends) in
-                            leaps.iter_mut().zip([network.successors(cell), network.predecessors(cell)])
-                        {
-                            memory.grow(8 + 4 * ends.len())?;
-                            meter.spend(20 + ends.len())?;
-                            lists.push(ends.iter().copied().filter(|&end| is_open(end) && is_open(cell)));
-                            moves.most = moves.most.max(ends.len());
-                        }
-                    }
-                    moves.rules.push(Rule::new(leaps, Vec::new(), is_reversible));
+                for label in labels {
+                    moves.add_lanes(puzzle, network, label, cells, memory, meter)?;
                 }
-                return Ok(moves);
             }
-        };
-        let shift_for = |label: &Label, cell: u32, (dx, dy): (i32, i32)| {
-            let next = grid.shift(cell, dx, dy).filter(|&next| label.may_enter(next) && label.may_enter(cell));
-            next.map(|next| number_of[next as usize])
-        };
-        // Labels that keep out of nothing share their tables.
-        let (mut directions, mut walkers) = (Vec::new(), Vec::new());
-        for &label in labels {
-            let (motions, label) = (puzzle.setting.rule(label).motions(), &puzzle.setting.labels[label as usize]);
-            let (shift, walls) =
-                (|cell, offset| shift_for(label, cell, offset), label.keep_out.as_ref().map(|cells| cells.as_ptr()));
-            let offsets: Vec<_> = motions.iter().filter(|m| m.gait.leaps()).map(|m| (m.dx, m.dy)).collect();
-            u32::try_from(cells.len().saturating_mul(offsets.len())).map_err(|_| Stop::Memory)?;
-            memory.grow(cells.len() * (16 + 8 * offsets.len()))?;
-            let mut leaps = [Lists::default(), Lists::default()];
-            for &cell in cells {
-                meter.spend(10 + 12 * offsets.len())?;
-                leaps[0].push(offsets.iter().filter_map(|&offset| shift(cell, offset)));
-                leaps[1].push(offsets.iter().filter_map(|&(dx, dy)| shift(cell, (-dx, -dy))));
-            }
-            let mut rays = Vec::new();
-            for motion in motions.iter().filter(|motion| !motion.gait.leaps()) {
-                let offset = (motion.dx, motion.dy);
-                if !directions.contains(&(offset, walls)) {
-                    directions.extend([(offset, walls), ((-offset.0, -offset.1), walls)]);
-                    walkers.extend([label; 2]);
+            FiniteBoard::Grid(grid) => {
+                let board = NumberedGrid { grid, cells, number_of };
+                let mut directions = Vec::new();
+                for label in labels {
+                    let motions = puzzle.setting.rules[label.rule as usize].motions();
+                    moves.add_motions(&board, label, motions, &mut directions, memory, meter)?;
                 }
-                rays.extend(
-                    directions.iter().position(|&known| known == (offset, walls)).map(|found| (motion.gait, found)),
-                );
+                for direction in directions {
+                    memory.grow(4 * cells.len())?;
+                    moves.next.push(board.next_cells(direction, meter)?);
+                }
             }
-            let is_reversible = motions.iter().all(|m| {
-                !m.gait.glides() && motions.iter().any(|back| (back.gait, back.dx, back.dy) == (m.gait, -m.dx, -m.dy))
-            });
-            moves.most = moves.most.max(offsets.len() + rays.len() * grid.width().max(grid.height()) as usize);
-            moves.rules.push(Rule::new(leaps, rays, is_reversible));
-        }
-        for ((offset, _), label) in directions.into_iter().zip(walkers) {
-            memory.grow(4 * cells.len())?;
-            let mut next = Vec::with_capacity(cells.len());
-            for some in cells.chunks(4096) {
-                meter.spend(6 * some.len())?;
-                next.extend(some.iter().map(|&cell| shift_for(label, cell, offset).unwrap_or(NOWHERE)));
-            }
-            moves.next.push(next);
         }
         Ok(moves)
+    }
+
+    /// Adds the rule of a label on a graph.
+    fn add_lanes(
+        &mut self,
+        puzzle: &Finite,
+        network: &Network,
+        label: &Label,
+        cells: &[u32],
+        memory: &mut Reservation,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
+        let is_still = puzzle.setting.rules[label.rule as usize].is_still();
+        let is_open = |cell: u32| label.may_enter(cell) && !is_still;
+        let mut leaps = [Lists::default(), Lists::default()];
+        for &cell in cells {
+            for (lists, ends) in leaps.iter_mut().zip([network.successors(cell), network.predecessors(cell)]) {
+                memory.grow(8 + 4 * ends.len())?;
+                meter.spend(20 + ends.len())?;
+                lists.push(ends.iter().copied().filter(|&end| is_open(end) && is_open(cell)));
+                self.most = self.most.max(ends.len());
+            }
+        }
+        let is_reversible = !puzzle.features().has(Feature::OneWay);
+        self.rules.push(Rule::new(leaps, Vec::new(), is_reversible));
+        Ok(())
+    }
+
+    /// Adds the rule of a label on a grid, and to `directions` those of its rays that are new.
+    fn add_motions<'a>(
+        &mut self,
+        board: &NumberedGrid<'_>,
+        label: &'a Label,
+        motions: &[Motion],
+        directions: &mut Vec<Direction<'a>>,
+        memory: &mut Reservation,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
+        let direction = |motion: &Motion| Direction { label, dx: motion.dx, dy: motion.dy };
+        let offsets: Vec<_> = motions.iter().filter(|motion| motion.gait.leaps()).map(direction).collect();
+        u32::try_from(self.len.saturating_mul(offsets.len())).map_err(|_| Stop::Memory)?;
+        memory.grow(self.len * (16 + 8 * offsets.len()))?;
+        let mut forward = Lists::default();
+        let mut backward = Lists::default();
+        for &cell in board.cells {
+            meter.spend(10 + 12 * offsets.len())?;
+            forward.push(offsets.iter().filter_map(|&offset| board.shift(cell, offset)));
+            backward.push(offsets.iter().filter_map(|&offset| board.shift(cell, offset.opposite())));
+        }
+        let mut rays = Vec::new();
+        for motion in motions.iter().filter(|motion| !motion.gait.leaps()) {
+            let ray = direction(motion);
+            let number = directions.iter().position(|known| known.shares_table(ray)).unwrap_or(directions.len());
+            if number == directions.len() {
+                directions.extend([ray, ray.opposite()]);
+            }
+            rays.push((motion.gait, number));
+        }
+        let can_be_undone = |motion: &Motion| {
+            let is_way_back =
+                |back: &Motion| back.gait == motion.gait && back.dx == -motion.dx && back.dy == -motion.dy;
+            !motion.gait.glides() && motions.iter().any(is_way_back)
+        };
+        let longest_ray = board.grid.width().max(board.grid.height()) as usize;
+        self.most = self.most.max(offsets.len() + rays.len() * longest_ray);
+        self.rules.push(Rule::new([forward, backward], rays, motions.iter().all(can_be_undone)));
+        Ok(())
     }
 
     pub fn rule_count(&self) -> usize {
@@ -197,7 +265,7 @@ impl Moves {
 
     /// Whether some rule asks for the side of the piece that it jumps.
     pub fn minds_sides(&self) -> bool {
-        self.rules.iter().flat_map(|rule| &rule.rays).any(|ray| ray.0.sees_sides())
+        self.rules.iter().flat_map(|rule| &rule.rays).any(|(gait, _)| gait.sees_sides())
     }
 
     #[inline]
@@ -219,7 +287,9 @@ impl Moves {
     #[inline(always)]
     pub fn reach(
         &self,
-        (rule, way, from): (u32, Way, u32),
+        rule: u32,
+        way: Way,
+        from: u32,
         is_empty: impl Fn(u32) -> bool,
         is_foe: impl Fn(u32) -> bool,
         mut visit: impl FnMut(u32),
@@ -242,7 +312,8 @@ impl Moves {
                 Gait::Glide | Gait::GlideToPiece if way == Way::Forward => {
                     let mut last = NOWHERE;
                     while is_open(cell) {
-                        (last, cell) = (cell, next(cell));
+                        last = cell;
+                        cell = next(cell);
                     }
                     if cell != NOWHERE && stops(next(cell)) {
                         visit(cell);
@@ -262,7 +333,8 @@ impl Moves {
                 Gait::Mirror => {
                     let mut gap = 0;
                     while is_open(cell) {
-                        (gap, cell) = (gap + 1, next(cell));
+                        gap += 1;
+                        cell = next(cell);
                     }
                     cell = next(cell);
                     for _ in 0..gap {
@@ -299,7 +371,10 @@ impl Moves {
             let mut cell = to;
             loop {
                 cell = if gait.slides() { next(cell) } else { next(next(cell)) };
-                let goes_on = cell != NOWHERE && if is_empty(cell) { visit(cell) } else { gait.mirrors() };
+                if cell == NOWHERE {
+                    break;
+                }
+                let goes_on = if is_empty(cell) { visit(cell) } else { gait.mirrors() };
                 if !goes_on || !(gait.slides() || gait.mirrors()) {
                     break;
                 }

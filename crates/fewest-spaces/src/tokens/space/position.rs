@@ -10,6 +10,14 @@ use fewest_base::work::Meter;
 use super::StateSpace;
 use super::moves::{NOWHERE, Phase, Transition, Way, flood};
 
+/// A cell of a flood.
+#[derive(Clone, Copy)]
+struct Reached {
+    cell: u32,
+    /// The index of the one before it.
+    parent: u32,
+}
+
 pub struct Position {
     pub key: Vec<u64>,
     /// The cell of each piece. Where keys are packed by cell, the holes follow.
@@ -18,8 +26,8 @@ pub struct Position {
     pub occupant: Vec<u32>,
     pub phase: Phase,
     pub next_of_class: Vec<u32>,
-    /// The last flood: each cell, with the index of the one before it. The first is where it began.
-    flood: Vec<(u32, u32)>,
+    /// The cells of the last flood. The first is where it began.
+    flood: Vec<Reached>,
     /// The cells that the flood has tried, as a list and by cell.
     tried: Vec<u32>,
     is_tried: Vec<bool>,
@@ -51,7 +59,8 @@ impl Position {
         meter: &mut Meter<'_>,
         mut visit: impl FnMut(&Position, Transition),
     ) -> Result<(), Stop> {
-        let (pieces, phase) = (space.piece_count(), self.phase);
+        let pieces = space.piece_count();
+        let phase = self.phase;
         let is_simple = space.is_unconditional() && space.moves.has_only_leaps();
         if is_simple && !space.runs && space.packing.by_cell && space.len() < 2 * pieces {
             let rules = space.moves.rule_count() as u32;
@@ -105,32 +114,32 @@ impl Position {
         let Phase { turn, barred } = self.phase;
         let count = space.turns.len().max(1) as u32;
         let side_at = |turn: u32| space.turns.get((turn % count) as usize).copied();
-        let (own_turn, then) = match way {
-            Way::Forward => (turn, (turn + 1) % count),
-            Way::Backward => ((turn + count - 1) % count, (turn + count - 1) % count),
+        let then = match way {
+            Way::Forward => (turn + 1) % count,
+            Way::Backward => (turn + count - 1) % count,
         };
-        let side = side_at(own_turn);
-        let (has_last, has_next) = (side_at(own_turn + count - 1) == side, side_at(own_turn + 1) == side);
+        let movers_turn = if way == Way::Forward { turn } else { then };
+        let side = side_at(movers_turn);
+        let had_last_turn = side_at(movers_turn + count - 1) == side;
+        let has_next_turn = side_at(movers_turn + 1) == side;
         for piece in 0..space.piece_count() {
             let from = self.cells[piece];
             let is_barred = match way {
                 Way::Forward => from == barred,
-                Way::Backward => space.bars && has_next && from != barred,
+                Way::Backward => space.bars && has_next_turn && from != barred,
             };
             if is_barred || side.is_some_and(|side| side != space.class(piece).side) {
                 continue;
             }
             self.flood(space, piece, way, meter)?;
-            for &(to, _) in &self.flood[1..] {
-                let barred = if way == Way::Forward && space.bars && has_next { to } else { NOWHERE };
+            for &Reached { cell: to, .. } in &self.flood[1..] {
+                let barred = if way == Way::Forward && space.bars && has_next_turn { to } else { NOWHERE };
                 visit(self, Transition { piece, from, to, phase: Phase { turn: then, barred } });
-                if way == Way::Backward && space.bars && has_last {
+                if way == Way::Backward && space.bars && had_last_turn {
                     for other in (0..space.piece_count()).filter(|&other| Some(space.class(other).side) == side) {
                         if other != piece {
-                            visit(
-                                self,
-                                Transition { piece, from, to, phase: Phase { turn: then, barred: self.cells[other] } },
-                            );
+                            let phase = Phase { turn: then, barred: self.cells[other] };
+                            visit(self, Transition { piece, from, to, phase });
                         }
                     }
                 }
@@ -141,44 +150,49 @@ impl Position {
 
     /// Finds where one move of the search can take a piece. Where sides alternate, a run may end where it began.
     fn flood(&mut self, space: &StateSpace, piece: usize, way: Way, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let (origin, pieces) = (self.cells[piece], space.piece_count());
-        let (mut tried, mut is_tried) = (std::mem::take(&mut self.tried), std::mem::take(&mut self.is_tried));
+        let origin = self.cells[piece];
+        let pieces = space.piece_count();
+        let mut tried = std::mem::take(&mut self.tried);
+        let mut is_tried = std::mem::take(&mut self.is_tried);
         self.flood.clear();
-        self.flood.push((origin, 0));
+        self.flood.push(Reached { cell: origin, parent: 0 });
         self.occupant[origin as usize] = NOWHERE;
         is_tried[origin as usize] = space.turns.len() < 2;
         let mut last_resort = None;
         let mut index = 0;
         while index < self.flood.len() && (space.runs || index == 0) {
             let known = tried.len();
-            self.reach(space, piece, way, self.flood[index].0, |to| {
-                if self.occupant[to as usize] as usize >= pieces && !std::mem::replace(&mut is_tried[to as usize], true)
-                {
+            self.reach(space, piece, way, self.flood[index].cell, |to| {
+                if self.occupant[to as usize] as usize >= pieces && !is_tried[to as usize] {
+                    is_tried[to as usize] = true;
                     tried.push(to);
                 }
             });
             meter.spend(20 + space.moves.most)?;
             for &to in &tried[known..] {
                 if space.no_attack {
-                    (self.cells[piece], self.occupant[to as usize]) = (to, piece as u32);
+                    self.cells[piece] = to;
+                    self.occupant[to as usize] = piece as u32;
                     let is_peaceful = self.is_peaceful(space, piece, meter)?;
                     if !is_peaceful && way == Way::Backward && self.is_start(space) {
-                        last_resort = Some((to, index as u32));
+                        last_resort = Some(Reached { cell: to, parent: index as u32 });
                     }
                     self.occupant[to as usize] = NOWHERE;
                     if !is_peaceful {
                         continue;
                     }
                 }
-                self.flood.push((to, index as u32));
+                self.flood.push(Reached { cell: to, parent: index as u32 });
             }
             index += 1;
         }
         self.flood.extend(last_resort);
         is_tried[origin as usize] = false;
         tried.drain(..).for_each(|cell| is_tried[cell as usize] = false);
-        (self.tried, self.is_tried) = (tried, is_tried);
-        (self.cells[piece], self.occupant[origin as usize]) = (origin, piece as u32);
+        self.tried = tried;
+        self.is_tried = is_tried;
+        self.cells[piece] = origin;
+        self.occupant[origin as usize] = piece as u32;
         Ok(())
     }
 
@@ -189,25 +203,27 @@ impl Position {
         if space.runs {
             let unlimited = Budget::unlimited();
             self.flood(space, piece, Way::Forward, &mut Meter::new(&unlimited)).expect("no limit is set");
-            let mut entry = *self.flood[1..].iter().find(|entry| entry.0 == to).expect("the move is legal");
-            while entry.1 != 0 {
-                entry = self.flood[entry.1 as usize];
-                route.push(entry.0);
+            let mut entry = *self.flood[1..].iter().find(|entry| entry.cell == to).expect("the move is legal");
+            while entry.parent != 0 {
+                entry = self.flood[entry.parent as usize];
+                route.push(entry.cell);
             }
         }
         route.push(from);
         route.reverse();
         self.occupant[from as usize] = NOWHERE;
-        (self.cells[piece], self.occupant[to as usize]) = (to, piece as u32);
+        self.cells[piece] = to;
+        self.occupant[to as usize] = piece as u32;
         route
     }
 
     #[inline(always)]
     fn reach(&self, space: &StateSpace, piece: usize, way: Way, from: u32, visit: impl FnMut(u32)) {
-        let (class, pieces) = (space.class(piece), space.piece_count());
+        let class = space.class(piece);
+        let pieces = space.piece_count();
         let occupant = |cell: u32| self.occupant[cell as usize] as usize;
         let is_foe = |cell| space.class(occupant(cell)).side != class.side;
-        space.moves.reach((class.rule, way, from), |cell| occupant(cell) >= pieces, is_foe, visit);
+        space.moves.reach(class.rule, way, from, |cell| occupant(cell) >= pieces, is_foe, visit);
     }
 
     /// Whether no piece attacks another side. `suspect` is looked at first.

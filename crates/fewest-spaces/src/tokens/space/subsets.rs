@@ -58,14 +58,16 @@ impl Subsets {
     pub fn unrank(&self, mut rank: usize, cells: &mut [u32]) {
         for (slot, row) in self.terms.chunks(self.spread).enumerate().rev() {
             let gap = row.partition_point(|&term| term <= rank) - 1;
-            (cells[slot], rank) = ((slot + gap) as u32, rank - row[gap]);
+            cells[slot] = (slot + gap) as u32;
+            rank -= row[gap];
         }
     }
 
     /// The number of the set after the cell in `slot` is replaced by `to`, and the slot that `to` then has.
     #[inline(always)]
     pub fn moved(&self, cells: &[u32], rank: usize, mut slot: usize, to: u32) -> (usize, usize) {
-        let (from, mut rank) = (cells[slot], rank - self.term(slot, cells[slot]));
+        let from = cells[slot];
+        let mut rank = rank - self.term(slot, cells[slot]);
         while slot + 1 < cells.len() && cells[slot + 1] < to {
             rank = rank - self.term(slot + 1, cells[slot + 1]) + self.term(slot, cells[slot + 1]);
             slot += 1;

@@ -8,17 +8,17 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::machine::{bits, prefetch, zeroed};
 use fewest_base::work::{Meter, Work};
 
-use super::DEAD;
 use super::orders::{LARGEST_GROUP, Orders, factorial};
 use super::spec::Spec;
+use super::{DEAD, Forecast};
 use crate::tokens::space::{StateSpace, Subsets, binomial, next_subset};
 
 /// A set's cells are held in bytes.
 pub(super) const MOST_CELLS: usize = 256;
 
-/// About how much work building takes, and how many bytes besides the table.
-pub(super) fn forecast(space: &StateSpace, spec: &Spec) -> (Work, usize) {
-    let (size, orders) = (spec.size() as f64, factorial(spec.size()) as f64);
+pub(super) fn forecast(space: &StateSpace, spec: &Spec) -> Forecast {
+    let size = spec.size() as f64;
+    let orders = factorial(spec.size()) as f64;
     let sets = binomial(space.len(), spec.size());
     let mut sources = 0;
     for member in &spec.members {
@@ -36,7 +36,8 @@ pub(super) fn forecast(space: &StateSpace, spec: &Spec) -> (Work, usize) {
     }
     let moves = if space.runs { size * space.len() as f64 } else { sources as f64 / space.len() as f64 };
     let work = sets * (orders.min(12.0) * (60.0 + 25.0 * moves) + orders * (12.0 + 1.5 * moves));
-    (work as Work + 20_000, (sets * (24.0 * (orders / 64.0).ceil() + 24.0)) as usize)
+    let scratch = sets * (24.0 * (orders / 64.0).ceil() + 24.0);
+    Forecast { work: work as Work + 20_000, scratch: scratch as usize }
 }
 
 struct Builder<'a> {
@@ -62,19 +63,25 @@ struct Builder<'a> {
 
 /// The entries of a table. The caller accounts for their memory.
 pub(super) fn build(space: &StateSpace, spec: &Spec, budget: &Budget) -> Result<Box<[u8]>, Stop> {
-    let _memory = budget.reserve(forecast(space, spec).1)?;
+    let _memory = budget.reserve(forecast(space, spec).scratch)?;
     let mut meter = Meter::new(budget);
-    let (orders, subsets) = (Orders::new(spec.size()), Subsets::new(space.len(), spec.size()));
-    let (row, count) = (orders.pieces.len().div_ceil(64), subsets.count);
-    let (mut sets, mut cells) = (Vec::with_capacity(count), (0..spec.size() as u32).collect::<Vec<_>>());
+    let orders = Orders::new(spec.size());
+    let subsets = Subsets::new(space.len(), spec.size());
+    let row = orders.pieces.len().div_ceil(64);
+    let count = subsets.count;
+    let mut sets = Vec::with_capacity(count);
+    let mut cells = (0..spec.size() as u32).collect::<Vec<_>>();
     for _ in 0..count {
         meter.spend(20)?;
         sets.push(std::array::from_fn(|slot| cells.get(slot).map_or(0, |&cell| cell as u8)));
         next_subset(&mut cells, space.len());
     }
     let rules = spec.members.iter().flat_map(|member| std::iter::repeat_n(member.rule, member.count)).collect();
-    let (seen, layer, next) = (zeroed(row * count)?, zeroed(row * count)?, zeroed(row * count)?);
-    let (touched, is_touched) = (Vec::new(), vec![false; count]);
+    let seen = zeroed(row * count)?;
+    let layer = zeroed(row * count)?;
+    let next = zeroed(row * count)?;
+    let touched = Vec::new();
+    let is_touched = vec![false; count];
     let place = |piece: u8| if usize::from(piece) < spec.size() { (space.len() as u32).pow(piece.into()) } else { 0 };
     let places = orders.pieces.iter().map(|pieces| pieces.map(place)).collect();
     let mut builder =
@@ -105,15 +112,18 @@ pub(super) fn build(space: &StateSpace, spec: &Spec, budget: &Budget) -> Result<
 impl Builder<'_> {
     #[inline]
     fn touch(&mut self, set: usize) {
-        if !std::mem::replace(&mut self.is_touched[set], true) {
+        if !self.is_touched[set] {
+            self.is_touched[set] = true;
             self.touched.push(set as u32);
         }
     }
 
     /// Makes a layer of what is new in `next`, writes its entries, and returns its sets.
     fn settle(&mut self, depth: u8, entries: &mut [u8]) -> Result<Vec<u32>, Stop> {
-        let (row, places) = (self.row, self.places.as_slice());
-        let (mut active, mut pending) = (Vec::new(), Vec::new());
+        let row = self.row;
+        let places = self.places.as_slice();
+        let mut active = Vec::new();
+        let mut pending = Vec::new();
         let mut touched = std::mem::take(&mut self.touched);
         touched.sort_unstable();
         for set in touched.into_iter().map(|set| set as usize) {
@@ -122,16 +132,21 @@ impl Builder<'_> {
             let mut any = 0;
             for word in 0..row {
                 let at = set * row + word;
-                let new = std::mem::take(&mut self.next[at]) & !self.seen[at];
+                let new = self.next[at] & !self.seen[at];
+                self.next[at] = 0;
                 for order in bits(new) {
                     let places = &places[word * 64 + order];
                     let index = places.iter().zip(cells).map(|(place, cell)| place * u32::from(cell)).sum::<u32>();
                     prefetch(entries, index as usize);
                     pending.push(index);
                 }
-                (self.seen[at], self.layer[at], any) = (self.seen[at] | new, new, any | new);
+                self.seen[at] |= new;
+                self.layer[at] = new;
+                any |= new;
             }
-            active.extend((any != 0).then_some(set as u32));
+            if any != 0 {
+                active.push(set as u32);
+            }
             self.meter.spend(30 + 4 * row + pending.len())?;
             if pending.len() >= 64 {
                 pending.drain(..).for_each(|index| entries[index as usize] = depth);
@@ -142,11 +157,15 @@ impl Builder<'_> {
     }
 
     fn expand(&mut self, active: &[u32]) -> Result<(), Stop> {
-        let (space, row, size) = (self.space, self.row, self.rules.len());
+        let space = self.space;
+        let row = self.row;
+        let size = self.rules.len();
         let mut rules = self.rules.clone();
         rules.sort_unstable();
         rules.dedup();
-        let (mut all, mut of_rule, mut sources) = (Vec::<u16>::new(), Vec::new(), Vec::new());
+        let mut all = Vec::<u16>::new();
+        let mut of_rule = Vec::new();
+        let mut sources = Vec::new();
         let mut is_blocked = [false; MOST_CELLS];
         for set in active.iter().map(|&set| set as usize) {
             let cells = self.sets[set].map(u32::from);
@@ -160,11 +179,8 @@ impl Builder<'_> {
                 for &rule in &rules {
                     if rules.len() > 1 {
                         of_rule.clear();
-                        of_rule.extend(
-                            all.iter().filter(|&&order| {
-                                self.rules[self.orders.pieces[order as usize][slot] as usize] == rule
-                            }),
-                        );
+                        let rule_in_slot = |order: u16| self.rules[self.orders.pieces[order as usize][slot] as usize];
+                        of_rule.extend(all.iter().filter(|&&order| rule_in_slot(order) == rule));
                     }
                     let orders = if rules.len() > 1 { &of_rule } else { &all };
                     list_sources(space, rule, cell, &is_blocked, &mut sources);
@@ -199,7 +215,8 @@ fn list_sources(space: &StateSpace, rule: u32, cell: u32, is_blocked: &[bool; MO
     let mut listed = [0u64; MOST_CELLS / 64];
     listed[cell as usize / 64] = 1 << (cell % 64);
     sources.clear();
-    let (mut to, mut done) = (Some(cell), 0);
+    let mut to = Some(cell);
+    let mut done = 0;
     while let Some(reached) = to {
         space.moves.relaxed_sources(rule, reached, is_empty, |source| {
             if listed[source as usize / 64] >> (source % 64) & 1 == 0 {
@@ -208,6 +225,7 @@ fn list_sources(space: &StateSpace, rule: u32, cell: u32, is_blocked: &[bool; MO
             }
             true
         });
-        (to, done) = (sources.get(done).copied().filter(|_| space.runs), done + 1);
+        to = sources.get(done).copied().filter(|_| space.runs);
+        done += 1;
     }
 }

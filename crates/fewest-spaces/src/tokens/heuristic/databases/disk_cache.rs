@@ -45,7 +45,9 @@ pub(super) fn holds(folder: &Path, key: &[u32]) -> bool {
 pub(super) fn load(folder: &Path, key: &[u32], len: usize, budget: &Budget) -> io::Result<Box<[u8]>> {
     let header = header(key);
     let mut file = File::open(path(folder, &header))?;
-    let (mut found, mut checksum, mut hasher) = (vec![0; header.len()], [0; 8], XxHash3_64::new());
+    let mut found = vec![0; header.len()];
+    let mut checksum = [0; 8];
+    let mut hasher = XxHash3_64::new();
     file.read_exact(&mut found)?;
     if found != header {
         return Err(io::ErrorKind::InvalidData.into());
@@ -81,7 +83,12 @@ pub(super) fn save(folder: &Path, table: &Table, budget: &Budget) -> io::Result<
     });
     let written = written.and_then(|()| file.write_all(&hasher.finish().to_le_bytes()));
     drop(file);
-    written.and_then(|()| fs::rename(&partial, target)).inspect_err(|_| _ = fs::remove_file(&partial))
+    let saved = written.and_then(|()| fs::rename(&partial, target));
+    if saved.is_err() {
+        // If this fails too, `make_room` removes the file in the end.
+        let _ = fs::remove_file(&partial);
+    }
+    saved
 }
 
 /// Removes our oldest files, those that a killed run left among them, until the rest take `bytes` at most.
@@ -96,7 +103,7 @@ fn make_room(folder: &Path, bytes: u64) -> io::Result<()> {
         }
     }
     files.sort_unstable();
-    let mut total: u64 = files.iter().map(|file| file.1).sum();
+    let mut total: u64 = files.iter().map(|&(_, len, _)| len).sum();
     for (_, len, path) in files {
         if total > bytes && fs::remove_file(path).is_ok() {
             total -= len;

@@ -51,7 +51,8 @@ fn regions<'a>(space: &'a StateSpace, cells: &[u32]) -> impl Iterator<Item = u64
 /// About how many nodes a group of this size has, from a sample of its sets, and the bytes of their links.
 pub fn forecast(space: &StateSpace, size: usize) -> (f64, f64) {
     const SAMPLES: usize = 64;
-    let (mut rng, mut cells) = (Rng::with_seed(0), (0..space.len() as u32).collect::<Vec<_>>());
+    let mut rng = Rng::with_seed(0);
+    let mut cells = (0..space.len() as u32).collect::<Vec<_>>();
     let sample = |_| {
         (0..size).for_each(|slot| cells.swap(slot, rng.usize(slot..space.len())));
         regions(space, &cells[..size]).count()
@@ -63,7 +64,9 @@ pub fn forecast(space: &StateSpace, size: usize) -> (f64, f64) {
 impl Links {
     /// The caller accounts for their memory.
     pub fn new(space: &StateSpace, size: usize, budget: &Budget) -> Result<Links, Stop> {
-        let (orders, order_bits, mut meter) = (Orders::new(size), bits_for(factorial(size)), Meter::new(budget));
+        let orders = Orders::new(size);
+        let order_bits = bits_for(factorial(size));
+        let mut meter = Meter::new(budget);
         let mut rotated = vec![0; (size * size) << order_bits];
         for (row, after) in rotated.chunks_mut(1 << order_bits).zip(&orders.rotated) {
             row[..after.len()].copy_from_slice(after);
@@ -99,7 +102,8 @@ impl Links {
     }
 
     fn connect(&self, space: &StateSpace, meter: &mut Meter<'_>) -> Result<Box<[u32]>, Stop> {
-        let (neighbours, mut links) = (space.moves.masks(0, Way::Forward), zeroed(self.nodes() * self.fan())?);
+        let neighbours = space.moves.masks(0, Way::Forward);
+        let mut links = zeroed(self.nodes() * self.fan())?;
         let mut cells: Vec<u32> = (0..self.size as u32).collect();
         for set in 0..self.subsets.count {
             meter.spend(20 * self.fan())?;

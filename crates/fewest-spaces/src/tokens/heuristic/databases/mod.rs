@@ -21,6 +21,8 @@ mod tiers;
 
 use std::sync::Arc;
 
+use fewest_base::work::Work;
+
 use crate::tokens::space::NOWHERE;
 use links::Links;
 pub use memory_cache::DatabaseCache;
@@ -29,6 +31,14 @@ pub use tiers::Tiers;
 
 /// The entry of a placement from which the group cannot get home.
 pub const DEAD: u8 = u8::MAX;
+
+/// About what it takes to build a table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Forecast {
+    work: Work,
+    /// The bytes that it takes meanwhile, besides the table.
+    scratch: usize,
+}
 
 pub struct Table {
     /// All that the entries depend on.

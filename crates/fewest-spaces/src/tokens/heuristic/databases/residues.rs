@@ -12,10 +12,10 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::machine::{bits, in_parallel, prefetch, zeroed};
 use fewest_base::work::{MILLISECOND, Meter, Work};
 
-use super::links;
 use super::links::Links;
 use super::orders::factorial;
 use super::spec::Spec;
+use super::{Forecast, links};
 use crate::tokens::space::StateSpace;
 
 /// Nodes whose lists are held together.
@@ -40,28 +40,35 @@ pub fn change(old: u8, new: u8) -> i16 {
 }
 
 /// The distance of a state, found by walking home, or `None` if there is no way.
-pub fn distance(links: &Links, entries: &[u8], mut state: (usize, usize)) -> Option<u64> {
+pub fn distance(links: &Links, entries: &[u8], mut node: usize, mut order: usize) -> Option<u64> {
     let stride = 4 * row(links.size);
-    let entry = |(node, order): (usize, usize)| read(entries, node * stride + order);
-    (entry(state) != 0).then(|| {
-        let step = || {
-            let after = |(node, rotation)| (node, links.rotated[rotation << links.order_bits | state.1] as usize);
-            state = links.of(state.0).map(after).find(|&next| change(entry(state), entry(next)) < 0)?;
-            Some(())
-        };
-        std::iter::from_fn(step).count() as u64
-    })
+    let entry = |node: usize, order: usize| read(entries, node * stride + order);
+    if entry(node, order) == 0 {
+        return None;
+    }
+    let mut distance = 0;
+    loop {
+        let after = |(next, rotation)| (next, links.rotated[rotation << links.order_bits | order] as usize);
+        let is_nearer = |&(next, next_order): &_| change(entry(node, order), entry(next, next_order)) < 0;
+        let Some(nearer) = links.of(node).map(after).find(is_nearer) else { return Some(distance) };
+        (node, order) = nearer;
+        distance += 1;
+    }
 }
 
-/// About the bytes of a table with its links, the work of building it, and the bytes that that takes besides.
-pub fn forecast(space: &StateSpace, size: usize) -> (usize, (Work, usize)) {
-    let ((nodes, link_bytes), orders) = (links::forecast(space, size), factorial(size) as f64);
+/// About the bytes of a table with its links.
+pub(super) fn bytes(space: &StateSpace, size: usize) -> usize {
+    let (nodes, link_bytes) = links::forecast(space, size);
+    (link_bytes + nodes * row(size) as f64) as usize
+}
+
+pub(super) fn forecast(space: &StateSpace, size: usize) -> Forecast {
+    let (nodes, _) = links::forecast(space, size);
+    let orders = factorial(size) as f64;
     let fan = (size * links::degree(space)) as f64;
     let work = nodes * (fan * 150.0 + orders * (4.0 + fan / 5.0));
-    (
-        (link_bytes + nodes * row(size) as f64) as usize,
-        ((work as Work).saturating_add(20_000), (nodes * (16.0 + orders * 0.7)) as usize),
-    )
+    let scratch = nodes * (16.0 + orders * 0.7);
+    Forecast { work: (work as Work).saturating_add(20_000), scratch: scratch as usize }
 }
 
 /// One layer's orders for [`PART`] nodes, as marks.
@@ -111,8 +118,11 @@ pub fn build(
     threads: usize,
     budget: &Budget,
 ) -> Result<Box<[u8]>, Stop> {
-    let (builder, row, (work, bytes)) = (Builder::new(links), row(links.size), forecast(space, links.size).1);
-    let (mut memory, mut entries) = (budget.reserve(bytes)?, zeroed::<u8>(links.nodes() * row)?);
+    let builder = Builder::new(links);
+    let row = row(links.size);
+    let Forecast { work, scratch: bytes } = forecast(space, links.size);
+    let mut memory = budget.reserve(bytes)?;
+    let mut entries = zeroed::<u8>(links.nodes() * row)?;
     spec.for_each_goal(&mut Meter::new(budget), |placement| {
         for (node, order) in links.locate(placement, spec.hole.unwrap_or(u64::MAX)) {
             entries[node * row + order / 4] |= 1 << (2 * (order % 4));
@@ -122,7 +132,8 @@ pub fn build(
     let threads = threads.min((work / (5 * MILLISECOND)) as usize).max(1);
     let mut scratches: Vec<_> = (0..threads).map(|_| Scratch::new(row)).collect();
     let empty = vec![Lists { starts: [0; PART + 1], marks: Vec::new() }; links.nodes().div_ceil(PART)];
-    let (mut layer, mut next) = (empty.clone(), empty);
+    let mut layer = empty.clone();
+    let mut next = empty;
     for (lists, rows) in layer.iter_mut().zip(entries.chunks(PART * row)) {
         budget.check()?;
         for (node, goals) in rows.chunks(row).enumerate() {
@@ -151,7 +162,8 @@ pub fn build(
 
 impl<'a> Builder<'a> {
     fn new(links: &'a Links) -> Builder<'a> {
-        let (size, row) = (links.size, row(links.size));
+        let size = links.size;
+        let row = row(links.size);
         let mark = |order: usize| order % 4 * row + order / 4;
         let mut before = vec![0; size * size * 4 * row + MARKS];
         for rotation in 0..size * size {
@@ -186,7 +198,8 @@ impl<'a> Builder<'a> {
         lists: &mut Lists,
         scratch: &mut Scratch,
     ) {
-        let (is_marked, size) = (&mut *scratch.is_marked, self.links.size);
+        let is_marked = &mut *scratch.is_marked;
+        let size = self.links.size;
         let mut sources = Vec::with_capacity(self.links.fan());
         lists.marks.clear();
         for (node, row) in (first..).zip(rows.chunks_mut(self.row)) {
@@ -194,7 +207,9 @@ impl<'a> Builder<'a> {
             for (source, rotation) in self.links.of(node) {
                 let marks = layer[source / PART].of(source);
                 (0..marks.len().min(256)).step_by(32).for_each(|at| prefetch(marks, at));
-                sources.extend((!marks.is_empty()).then_some((marks, rotation)));
+                if !marks.is_empty() {
+                    sources.push((marks, rotation));
+                }
             }
             for &(marks, rotation) in &sources {
                 if rotation % (size + 1) == 0 {

@@ -43,7 +43,8 @@ impl Group {
             };
             let member = |&number: &usize| {
                 let class = &space.classes[number];
-                let (fixed, loose_cells) = (mapped(&class.fixed), mapped(&space.loose_cells(class)));
+                let fixed = mapped(&class.fixed);
+                let loose_cells = mapped(&space.loose_cells(class));
                 (Member { fixed, loose_cells, count: class.pieces.len(), rule: class.rule }, number)
             };
             let mut members: Vec<_> = classes.iter().map(member).collect();
@@ -88,12 +89,13 @@ impl Spec {
         meter.spend(100)?;
         let mut rest = placed.as_slice();
         for member in &self.members {
-            let (own, others) = rest.split_at(member.count.min(rest.len()));
+            let (cells, others) = rest.split_at(member.count.min(rest.len()));
             rest = others;
-            if own.len() < member.count {
-                let may_be_loose =
-                    own.iter().filter(|cell| !member.fixed.contains(cell)).count() + member.fixed.len() < member.count;
-                for &cell in member.fixed.iter().chain(member.loose_cells.iter().filter(|_| may_be_loose)) {
+            if cells.len() < member.count {
+                let loose = cells.iter().filter(|cell| !member.fixed.contains(cell)).count();
+                let may_be_loose = loose + member.fixed.len() < member.count;
+                let loose_cells = if may_be_loose { member.loose_cells.as_slice() } else { &[] };
+                for &cell in member.fixed.iter().chain(loose_cells) {
                     if !placed.contains(&cell) {
                         placed.push(cell);
                         self.extend_goal(placed, meter, visit)?;

@@ -16,8 +16,8 @@ pub(super) fn splits(space: &StateSpace, distances: &Distances, symmetries: &[Ve
     let fits = |&class: &usize| !space.classes[class].is_free() && space.classes[class].pieces.len() <= size;
     let classes: Vec<usize> = (0..space.classes.len()).filter(fits).collect();
     let pull = |a: usize, b: usize| {
-        let own = &space.classes[b];
-        let cells = own.fixed.iter().chain(own.within.iter().flat_map(|cells| cells.iter()));
+        let class = &space.classes[b];
+        let cells = class.fixed.iter().chain(class.within.iter().flat_map(|cells| cells.iter()));
         let distance = cells.map(|&cell| distances.nearest[a][cell as usize]).min().unwrap_or(NOWHERE);
         3600 / i64::from(distance.clamp(1, 1000)).pow(2) + 1
     };
@@ -63,10 +63,12 @@ fn mirrored(space: &StateSpace, split: &Split, symmetry: &[u32]) -> Option<Split
 /// The best of several descents, each from a random packing, by moving or exchanging classes.
 fn compact(space: &StateSpace, classes: &[usize], affinity: &[Vec<i64>], size: usize) -> Split {
     let count = |class: usize| space.classes[class].pieces.len();
-    let (mut rng, mut order) = (Rng::with_seed(0), classes.to_vec());
+    let mut rng = Rng::with_seed(0);
+    let mut order = classes.to_vec();
     let descend = |_| {
         rng.shuffle(&mut order);
-        let (mut group_of, mut sizes) = (vec![0; affinity.len()], Vec::new());
+        let mut group_of = vec![0; affinity.len()];
+        let mut sizes = Vec::new();
         for &class in &order {
             group_of[class] = sizes.iter().position(|held| held + count(class) <= size).unwrap_or(sizes.len());
             sizes.resize(sizes.len().max(group_of[class] + 1), 0);
@@ -79,9 +81,11 @@ fn compact(space: &StateSpace, classes: &[usize], affinity: &[Vec<i64>], size: u
         };
         classes.iter().for_each(|&class| tie(&mut ties[group_of[class]], class, 1));
         let mut is_improving = true;
-        while std::mem::take(&mut is_improving) {
+        while is_improving {
+            is_improving = false;
             for (&a, &b) in order.iter().flat_map(|a| order.iter().map(move |b| (a, b))) {
-                let (home, away) = (group_of[a], group_of[b]);
+                let home = group_of[a];
+                let away = group_of[b];
                 let gain = ties[away][a] - ties[home][a];
                 let moves = if home == away {
                     continue;
@@ -97,8 +101,9 @@ fn compact(space: &StateSpace, classes: &[usize], affinity: &[Vec<i64>], size: u
                 for &(class, from, to) in moves {
                     tie(&mut ties[from], class, -1);
                     tie(&mut ties[to], class, 1);
-                    (group_of[class], sizes[from], sizes[to]) =
-                        (to, sizes[from] - count(class), sizes[to] + count(class));
+                    group_of[class] = to;
+                    sizes[from] -= count(class);
+                    sizes[to] += count(class);
                 }
                 is_improving = true;
             }

@@ -14,17 +14,27 @@ pub(super) fn symmetries(space: &StateSpace) -> Vec<Vec<u32>> {
         return vec![identity];
     }
     // In breadth-first order nearly every cell has a neighbour whose image is already chosen.
-    let (mut order, mut is_listed) = (Vec::new(), vec![false; space.len()]);
+    let mut order = Vec::new();
+    let mut is_listed = vec![false; space.len()];
     for root in 0..space.len() as u32 {
         let mut done = order.len();
-        order.extend(Some(root).filter(|_| !std::mem::replace(&mut is_listed[root as usize], true)));
+        if is_listed[root as usize] {
+            continue;
+        }
+        is_listed[root as usize] = true;
+        order.push(root);
         while let Some(&cell) = order.get(done) {
-            let neighbours = space.moves.leaps(0, Way::Forward, cell).iter();
-            order.extend(neighbours.filter(|&&next| !std::mem::replace(&mut is_listed[next as usize], true)));
+            for &next in space.moves.leaps(0, Way::Forward, cell) {
+                if !is_listed[next as usize] {
+                    is_listed[next as usize] = true;
+                    order.push(next);
+                }
+            }
             done += 1;
         }
     }
-    let (image, is_used) = (vec![None; space.len()], vec![false; space.len()]);
+    let image = vec![None; space.len()];
+    let is_used = vec![false; space.len()];
     let mut finder = Finder { space, cells: &identity, image, is_used, steps: 0, found: vec![identity.clone()] };
     finder.extend(&order);
     finder.found
@@ -44,7 +54,9 @@ impl Finder<'_> {
     fn extend(&mut self, order: &[u32]) {
         let Some((&cell, rest)) = order.split_first() else {
             let symmetry: Vec<u32> = self.image.iter().flatten().copied().collect();
-            self.found.extend(Some(symmetry).filter(|symmetry| symmetry != self.cells));
+            if symmetry != self.cells {
+                self.found.push(symmetry);
+            }
             return;
         };
         let space = self.space;
@@ -55,14 +67,16 @@ impl Finder<'_> {
             if self.steps > MOST_STEPS || self.found.len() == MOST_SYMMETRIES {
                 return;
             }
-            let own = neighbours(candidate);
+            let beside = neighbours(candidate);
             if !self.is_used[candidate as usize]
-                && own.len() == neighbours(cell).len()
-                && anchors.iter().all(|anchor| own.contains(anchor))
+                && beside.len() == neighbours(cell).len()
+                && anchors.iter().all(|anchor| beside.contains(anchor))
             {
-                (self.image[cell as usize], self.is_used[candidate as usize]) = (Some(candidate), true);
+                self.image[cell as usize] = Some(candidate);
+                self.is_used[candidate as usize] = true;
                 self.extend(rest);
-                (self.image[cell as usize], self.is_used[candidate as usize]) = (None, false);
+                self.image[cell as usize] = None;
+                self.is_used[candidate as usize] = false;
             }
         }
     }

@@ -20,7 +20,8 @@ use crate::tokens::tests::shuffled;
 
 /// The estimate of the start with groups of `size`, and the tables behind it. `None` means that no plan exists.
 fn estimate(puzzle: &Finite, follows_hole: bool, size: usize, options: &Options) -> (Option<u64>, Vec<Arc<Table>>) {
-    let (budget, tables) = (Budget::unlimited(), DatabaseCache::default());
+    let budget = Budget::unlimited();
+    let tables = DatabaseCache::default();
     let space = &StateSpace::new(puzzle, Merging::Role, &budget).unwrap();
     let distances = &Distances::new(space, &budget).unwrap();
     let mut tiers = Tiers::new(space, follows_hole, &tables, options, &budget).unwrap();
@@ -38,10 +39,12 @@ fn estimate(puzzle: &Finite, follows_hole: bool, size: usize, options: &Options)
 
 #[test]
 fn a_table_of_all_pieces_holds_the_optimum_and_smaller_ones_no_more() {
-    let (options, mut exact) = (Options::default(), [0; 2]);
+    let options = Options::default();
+    let mut exact = [0; 2];
     for seed in 0..4000 {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed)).finite().unwrap();
-        let (optimum, pieces) = (brute_force(&*puzzle), puzzle.pieces.len());
+        let optimum = brute_force(&*puzzle);
+        let pieces = puzzle.pieces.len();
         let space = StateSpace::new(&puzzle, Merging::Role, &Budget::unlimited()).unwrap();
         let is_whole = space.is_unconditional()
             && space.moves.has_only_leaps()
@@ -79,12 +82,15 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn a_damaged_or_stale_file_is_built_again_and_replaced() {
     for follows_hole in [true, false] {
-        let (folder, right) = (tempfile::tempdir().unwrap(), entries(follows_hole, None, 3));
+        let folder = tempfile::tempdir().unwrap();
+        let right = entries(follows_hole, None, 3);
         assert!(entries(follows_hole, Some(folder.path()), 1) == right);
         let [path] = files(folder.path()).try_into().unwrap();
         let sound = fs::read(&path).unwrap();
         let flipped = |at: usize| [&sound[..at], &[sound[at] ^ 1], &sound[at + 1..]].concat();
-        let (version, key, end) = ("fewest patterns ".len(), 40, sound.len());
+        let version = "fewest patterns ".len();
+        let key = 40;
+        let end = sound.len();
         for damaged in
             [flipped(version), flipped(key), flipped(end / 2), flipped(end - 1), sound[..end / 2].to_vec(), vec![]]
         {
@@ -97,7 +103,8 @@ fn a_damaged_or_stale_file_is_built_again_and_replaced() {
 
 #[test]
 fn a_sound_file_is_read_and_not_built() {
-    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::unlimited());
+    let folder = tempfile::tempdir().unwrap();
+    let budget = Budget::unlimited();
     let tables = estimate(&eleven_puzzle(0), true, 7, &Options::default()).1;
     let large = tables.iter().max_by_key(|table| table.entries.len()).unwrap();
     let planted = Table { key: large.key.clone(), entries: vec![0; large.entries.len()].into(), links: None };
@@ -107,7 +114,8 @@ fn a_sound_file_is_read_and_not_built() {
 
 #[test]
 fn a_cache_that_cannot_be_written_changes_nothing() {
-    let (folder, right) = (tempfile::tempdir().unwrap(), entries(true, None, 1));
+    let folder = tempfile::tempdir().unwrap();
+    let right = entries(true, None, 1);
     let blocked = folder.path().join("a file");
     fs::write(&blocked, "").unwrap();
     assert!(entries(true, Some(&blocked.join("fewest")), 1) == right);
@@ -126,7 +134,8 @@ fn table(key: u32, len: usize) -> Table {
 
 #[test]
 fn a_file_is_only_read_under_its_own_key() {
-    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::unlimited());
+    let folder = tempfile::tempdir().unwrap();
+    let budget = Budget::unlimited();
     [1, 2].into_iter().for_each(|key| disk_cache::save(folder.path(), &table(key, 100), &budget).unwrap());
     let loads = || [1, 2].map(|key| disk_cache::load(folder.path(), &[key], 100, &budget).ok());
     assert_eq!(loads(), [1, 2].map(|key| Some(table(key, 100).entries)));
@@ -137,9 +146,11 @@ fn a_file_is_only_read_under_its_own_key() {
 
 #[test]
 fn a_file_appears_whole_or_not_at_all() {
-    let (folder, large) = (tempfile::tempdir().unwrap(), table(7, 1 << 20));
+    let folder = tempfile::tempdir().unwrap();
+    let large = table(7, 1 << 20);
     for allowed in [0, 1, 4, usize::MAX] {
-        let (polls, path) = (AtomicUsize::new(0), folder.path().to_owned());
+        let polls = AtomicUsize::new(0);
+        let path = folder.path().to_owned();
         let budget = Budget::unlimited().stop_when(move || {
             assert!(!disk_cache::holds(&path, &[7]) && files(&path).len() == 1);
             (polls.fetch_add(1, Relaxed) == allowed).then_some(Stop::Interrupt)
@@ -152,7 +163,8 @@ fn a_file_appears_whole_or_not_at_all() {
 
 #[test]
 fn the_files_used_longest_ago_make_room() {
-    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::unlimited());
+    let folder = tempfile::tempdir().unwrap();
+    let budget = Budget::unlimited();
     let age = |path: &Path, days: u64| {
         let file = File::options().write(true).open(path).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(days * 86_400)).unwrap();
@@ -161,7 +173,8 @@ fn the_files_used_longest_ago_make_room() {
     files(folder.path()).iter().for_each(|path| age(path, 9));
     disk_cache::load(folder.path(), &[2], 1000, &budget).unwrap();
     // With the next table, this is just too much for the older of the two to stay.
-    let (left_over, foreign) = (folder.path().join("killed.partial"), folder.path().join("notes.txt"));
+    let left_over = folder.path().join("killed.partial");
+    let foreign = folder.path().join("notes.txt");
     File::create(&left_over).unwrap().set_len(disk_cache::CAPACITY - 2500).unwrap();
     fs::write(&foreign, [0; 5000]).unwrap();
     age(&left_over, 5);
@@ -176,7 +189,8 @@ fn the_files_used_longest_ago_make_room() {
 
 /// The tables after one puzzle's search has done `effort`.
 fn climbed(seed: u64, effort: u64, tables: &DatabaseCache, budget: &Budget) -> Vec<Arc<Table>> {
-    let (options, unlimited) = (Options::default(), Budget::unlimited());
+    let options = Options::default();
+    let unlimited = Budget::unlimited();
     let space = &StateSpace::new(&eleven_puzzle(seed), Merging::Role, &unlimited).unwrap();
     let mut tiers = Tiers::new(space, true, tables, &options, budget).unwrap();
     tiers.note(effort);
@@ -190,7 +204,8 @@ fn bytes(tables: &[Arc<Table>]) -> usize {
 
 #[test]
 fn tables_grow_with_the_effort_and_pass_to_the_next_puzzle() {
-    let (tables, budget) = (DatabaseCache::default(), Budget::unlimited());
+    let tables = DatabaseCache::default();
+    let budget = Budget::unlimited();
     assert!(climbed(0, MILLISECOND / 10, &tables, &budget).is_empty());
     let small = climbed(1, 10 * MILLISECOND, &tables, &budget);
     let large = climbed(2, 100 * MILLISECOND, &tables, &budget);
@@ -206,7 +221,8 @@ fn tables_keep_within_the_memory_limit() {
 
 #[test]
 fn a_build_that_ran_out_of_time_is_not_tried_again() {
-    let (tables, hour) = (DatabaseCache::default(), || Budget::unlimited().time_limit(Duration::from_secs(3600)));
+    let tables = DatabaseCache::default();
+    let hour = || Budget::unlimited().time_limit(Duration::from_secs(3600));
     assert!(climbed(0, 1000 * MILLISECOND, &tables, &hour().stop_when(|| Some(Stop::Time))).is_empty());
     let later = bytes(&climbed(1, 1, &tables, &hour()));
     assert!(0 < later && later < bytes(&climbed(1, 1000 * MILLISECOND, &DatabaseCache::default(), &hour())));

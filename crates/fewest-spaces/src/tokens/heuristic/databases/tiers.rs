@@ -19,7 +19,7 @@ use super::orders::LARGEST_GROUP;
 use super::spec::{Group, Spec};
 use super::split::splits;
 use super::symmetry::symmetries;
-use super::{DatabaseCache, Databases, Table, View, build, disk_cache, residues};
+use super::{DatabaseCache, Databases, Forecast, Table, View, build, disk_cache, residues};
 use crate::tokens::heuristic::distances::Distances;
 use crate::tokens::space::{NOWHERE, StateSpace};
 
@@ -35,8 +35,7 @@ struct Need {
     is_on_disk: bool,
     /// About its size.
     bytes: usize,
-    /// The work and the scratch memory of building it.
-    cost: (Work, usize),
+    cost: Forecast,
 }
 
 struct Tier {
@@ -66,13 +65,15 @@ pub struct Tiers<'a> {
     symmetries: Vec<Vec<u32>>,
     /// The least size of group that is used.
     smallest: usize,
-    /// By size: about the bytes of one table, and the tier once it is planned.
-    tiers: Vec<(usize, Option<Tier>)>,
+    /// By size: about the bytes of one table.
+    table_bytes: Vec<usize>,
+    /// By size: the tier, once it is planned.
+    tiers: Vec<Option<Tier>>,
     memory: Reservation,
 }
 
 impl<'a> Tiers<'a> {
-    /// DatabaseCache can follow the hole if there is just one, and [iterative deepening](crate::tokens::ida) applies.
+    /// Tables can follow the hole if there is just one, and [iterative deepening](crate::tokens::ida) applies.
     pub fn new(
         space: &'a StateSpace,
         follows_hole: bool,
@@ -82,7 +83,8 @@ impl<'a> Tiers<'a> {
     ) -> Result<Self, Stop> {
         let counts = || space.classes.iter().filter(|class| !class.is_free()).map(|class| class.pieces.len());
         let smallest = if follows_hole { counts().fold(4, usize::max) } else { 2 };
-        let (mut signature, mut tiers) = (Vec::new(), Vec::new());
+        let mut signature = Vec::new();
+        let mut table_bytes = Vec::new();
         if space.len() <= MOST_CELLS {
             signature = space.moves.signature();
             signature.extend([space.runs, follows_hole].map(u32::from));
@@ -95,9 +97,11 @@ impl<'a> Tiers<'a> {
                 signature.extend(class.fixed.iter().chain(&loose_cells));
             }
             let sizes = (0..=LARGEST_GROUP.min(counts().sum())).map(|size| bytes(space, follows_hole, size));
-            tiers.extend(sizes.take_while(|&bytes| bytes <= LARGEST_TABLE).map(|bytes| (bytes, None)));
+            table_bytes.extend(sizes.take_while(|&bytes| bytes <= LARGEST_TABLE));
         }
-        let (record, symmetries, memory) = (tables.recall(&signature), Vec::new(), budget.reserve(0)?);
+        let record = tables.recall(&signature);
+        let symmetries = Vec::new();
+        let memory = budget.reserve(0)?;
         Ok(Tiers {
             space,
             tables,
@@ -108,7 +112,8 @@ impl<'a> Tiers<'a> {
             record,
             symmetries,
             smallest,
-            tiers,
+            tiers: table_bytes.iter().map(|_| None).collect(),
+            table_bytes,
             memory,
         })
     }
@@ -130,29 +135,32 @@ impl<'a> Tiers<'a> {
     ///
     /// Returns the work that it took, if the databases changed. A quarter of the time is always left for searching.
     pub fn climb(&mut self, distances: &Distances, eagerness: f64, budget: &Budget) -> Result<Option<Work>, Stop> {
-        let (effort, strength) = (self.record.effort, self.databases().strength());
+        let effort = self.record.effort;
+        let strength = self.databases().strength();
         for size in (strength.0.max(self.smallest)..self.tiers.len()).rev() {
-            if strength == (size, 2) || effort < PLANNING + self.tiers[size].0 as Work {
+            if strength == (size, 2) || effort < PLANNING + self.table_bytes[size] as Work {
                 continue;
             }
             for views in (1..=self.plan(distances, size)).rev() {
-                let tier = self.tiers[size].1.as_ref().expect("it was just planned");
+                let tier = self.tiers[size].as_ref().expect("it was just planned");
                 let to_build = || tier.missing(views).filter(|(_, need)| !need.is_on_disk).map(|(_, need)| need.cost);
-                let (work, longest) = to_build().fold((0, 0), |(sum, most), cost| (sum + cost.0, cost.0.max(most)));
+                let work: Work = to_build().map(|cost| cost.work).sum();
                 // All threads share a table that follows the hole.
-                let (at_once, longest) = if self.follows_hole { (1, 0) } else { (self.options.threads, longest) };
-                let scratch: usize = to_build().take(at_once).map(|cost| cost.1).sum();
+                let at_once = if self.follows_hole { 1 } else { self.options.threads };
+                let longest = if self.follows_hole { 0 } else { to_build().map(|cost| cost.work).max().unwrap_or(0) };
+                let scratch: usize = to_build().take(at_once).map(|cost| cost.scratch).sum();
                 let bytes: usize = tier.missing(views).map(|(_, need)| need.bytes).sum();
                 let wait = (longest.max(work / self.options.threads as Work) + bytes as Work + 1) as f64 / 1e9;
                 let left = budget.time_left();
-                if (size, views) <= strength
-                    || work as f64 > eagerness * (effort + self.inherited) as f64
-                    || bytes + scratch > budget.memory_left() / 4 * 3
-                    || left.is_some_and(|left| left.as_secs_f64() < 2.0 * wait * self.record.slowness.max(1.0))
-                {
+                let is_stronger = (size, views) > strength;
+                let is_earned = work as f64 <= eagerness * (effort + self.inherited) as f64;
+                let has_room = bytes + scratch <= budget.memory_left() / 4 * 3;
+                let has_time = left.is_none_or(|left| left.as_secs_f64() >= 2.0 * wait * self.record.slowness.max(1.0));
+                if !(is_stronger && is_earned && has_room && has_time) {
                     continue;
                 }
-                match self.take(size, views, &left.map_or_else(|| budget.clone(), |left| budget.slice(left / 4 * 3))) {
+                let for_building = left.map_or_else(|| budget.clone(), |left| budget.slice(left / 4 * 3));
+                match self.take(size, views, &for_building) {
                     Ok(()) => return Ok(Some(work + bytes as Work)),
                     Err(Stop::Memory) => self.tiers.truncate(size),
                     Err(Stop::Time) => self.record.slowness = left.map_or(1.0, |left| left.as_secs_f64() / wait),
@@ -166,11 +174,12 @@ impl<'a> Tiers<'a> {
 
     /// Chooses the groups of one size, and returns the number of views.
     fn plan(&mut self, distances: &Distances, size: usize) -> usize {
-        let (space, follows_hole) = (self.space, self.follows_hole);
+        let space = self.space;
+        let follows_hole = self.follows_hole;
         if self.symmetries.is_empty() {
             self.symmetries = symmetries(space);
         }
-        let tier = self.tiers[size].1.get_or_insert_with(|| {
+        let tier = self.tiers[size].get_or_insert_with(|| {
             let groups = |split: &Vec<Vec<usize>>| {
                 split.iter().map(|classes| Group::new(space, classes, &self.symmetries, follows_hole)).collect()
             };
@@ -178,12 +187,13 @@ impl<'a> Tiers<'a> {
             let mut needs: Vec<Need> = Vec::new();
             for Group { spec, .. } in views.iter().flatten() {
                 if needs.iter().all(|need| need.spec != *spec) {
-                    let (key, bytes) = (spec.key(space), bytes(space, follows_hole, spec.size()));
+                    let key = spec.key(space);
+                    let bytes = bytes(space, follows_hole, spec.size());
                     let held = self.record.databases.tables().find(|table| table.key == key).cloned();
                     let table = held.or_else(|| self.tables.find(&key));
                     let is_on_disk = folder(self.options, bytes).is_some_and(|folder| disk_cache::holds(folder, &key));
                     let cost = if follows_hole {
-                        residues::forecast(space, spec.size()).1
+                        residues::forecast(space, spec.size())
                     } else {
                         build::forecast(space, spec)
                     };
@@ -197,8 +207,9 @@ impl<'a> Tiers<'a> {
 
     /// Loads or builds what a planned tier lacks, and takes it up.
     fn take(&mut self, size: usize, views: usize, budget: &Budget) -> Result<(), Stop> {
-        let (space, options) = (self.space, self.options);
-        let tier = self.tiers[size].1.as_mut().expect("the rung is planned");
+        let space = self.space;
+        let options = self.options;
+        let tier = self.tiers[size].as_mut().expect("the tier is planned");
         let mut missing: Vec<(usize, &Need)> = tier.missing(views).collect();
         missing.sort_by_key(|(_, need)| std::cmp::Reverse(need.cost));
         let bytes: usize = missing.iter().map(|(_, need)| need.bytes).sum();
@@ -206,8 +217,8 @@ impl<'a> Tiers<'a> {
         let is_shared = self.follows_hole && missing.first().is_some_and(|(_, need)| !need.is_on_disk);
         let threads = if bytes < 1 << 16 || is_shared { 1 } else { options.threads.min(missing.len()) };
         let obtained = in_parallel(0..threads, |thread| {
-            let own = missing.iter().skip(thread).step_by(threads);
-            own.map(|&(at, need)| Ok((at, obtain(space, need, options, budget)?))).collect::<Result<Vec<_>, Stop>>()
+            let share = missing.iter().skip(thread).step_by(threads);
+            share.map(|&(at, need)| Ok((at, obtain(space, need, options, budget)?))).collect::<Result<Vec<_>, Stop>>()
         });
         let obtained = obtained.into_iter().collect::<Result<Vec<_>, Stop>>()?;
         drop(reserved);
@@ -242,7 +253,7 @@ impl Drop for Tiers<'_> {
 
 /// About the bytes of the table of a group of this size.
 fn bytes(space: &StateSpace, follows_hole: bool, size: usize) -> usize {
-    if follows_hole { residues::forecast(space, size).0 } else { space.len().saturating_pow(size as u32) }
+    if follows_hole { residues::bytes(space, size) } else { space.len().saturating_pow(size as u32) }
 }
 
 /// Where a table of this size is kept between runs.
@@ -251,7 +262,9 @@ fn folder(options: &Options, bytes: usize) -> Option<&Path> {
 }
 
 fn obtain(space: &StateSpace, need: &Need, options: &Options, budget: &Budget) -> Result<Table, Stop> {
-    let (spec, key, folder) = (&need.spec, need.key.clone(), folder(options, need.bytes));
+    let spec = &need.spec;
+    let key = need.key.clone();
+    let folder = folder(options, need.bytes);
     let links = spec.hole.map(|_| Links::new(space, spec.size(), budget)).transpose()?;
     let len = links.as_ref().map_or(need.bytes, |links| links.nodes() * residues::row(links.size));
     if let Some(Ok(entries)) =
@@ -272,7 +285,8 @@ fn obtain(space: &StateSpace, need: &Need, options: &Options, budget: &Budget) -
 }
 
 fn view(space: &StateSpace, groups: &[Group], needs: &[Need]) -> View {
-    let (group_of, weights) = (vec![NOWHERE; space.piece_count()], vec![Vec::new(); space.piece_count()]);
+    let group_of = vec![NOWHERE; space.piece_count()];
+    let weights = vec![Vec::new(); space.piece_count()];
     let mut view = View { tables: Vec::new(), group_of, groups: Vec::new(), weights };
     for (number, group) in (0..).zip(groups) {
         let need = needs.iter().find(|need| need.spec == group.spec);
