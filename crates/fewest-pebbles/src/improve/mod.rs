@@ -2,13 +2,11 @@
 //!
 //! A round plans the whole way afresh by beam search, and the complete planner supplies what the beam leaves undone.
 //! Once that gains little, short stretches are planned again too, each between the positions at its two ends. Each
-//! round's beam is twice as wide as the last, while time and memory allow.
+//! round's beam is twice as wide as the last, while memory allows.
 
 mod beam;
 mod costs;
 mod patch;
-
-use std::time::Duration;
 
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
@@ -89,7 +87,6 @@ impl Method for Shortener<'_> {
     /// One round, whatever its work.
     fn advance(&mut self, _: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<Option<Work>, Stop> {
         let cost = incumbent.cost();
-        let time_before = budget.time_left();
         self.visited = 0;
         match self.improve(budget, incumbent) {
             Ok(()) if self.width == WIDEST && incumbent.cost() == cost => return Ok(None),
@@ -97,14 +94,7 @@ impl Method for Shortener<'_> {
             Err(Stop::Memory) if self.width > NARROWEST => self.widest = self.width / 2,
             Err(stop) => return Err(stop),
         }
-        // A draft that the time limit cuts off is lost, so the last rounds are narrower.
-        let (left, taken) = match time_before.zip(budget.time_left()) {
-            Some((before, left)) => (left, before - left),
-            None => (Duration::MAX, Duration::ZERO),
-        };
-        let fits = |halves: u32| taken * halves * 3 / 4 <= left;
-        let next_in_halves = [4, 2, 1].into_iter().find(|&halves| fits(halves)).unwrap_or(1);
-        self.width = (self.width * next_in_halves as usize / 2).clamp(NARROWEST, self.widest);
+        self.width = (2 * self.width).min(self.widest);
         Ok(Some(self.visited * VISIT))
     }
 }
