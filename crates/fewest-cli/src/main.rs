@@ -26,6 +26,9 @@ use args::{Arguments, Command};
 
 fn main() -> ExitCode {
     system::heed_resource_limits();
+    if let Some(problem) = judge::bare_problem() {
+        return judge::run(problem).unwrap_or_else(|failure| failure.report()).into();
+    }
     let result = match Arguments::parse().command {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
