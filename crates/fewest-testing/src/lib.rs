@@ -12,14 +12,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 use fewest_base::budget::Budget;
 use fewest_base::int::Int;
-use fewest_check::{Doubt, Proof, Report, Ruling, check, confirm};
+use fewest_check::{Doubt, Proof, Report, check, confirm};
 use fewest_model::answer::Answer;
 use fewest_model::answer::evidence::Evidence;
 use fewest_model::plain::{self, Outcome, World};
 use fewest_model::puzzle::{
     Board, Cell, Count, Direction, Finite, FiniteBoard, Gait, Goal, Lanes, Layout, Named, Puzzle, Rule, Setup, Shape,
 };
-use fewest_solve::Solver;
 
 pub use atlas::{Layer, Solvable, Survey, solvable_placements};
 pub use crowds::{crowded, diagram, stated};
@@ -314,11 +313,12 @@ fn random_board(rng: &mut Rng) -> (Board, Vec<Cell>, bool) {
 }
 
 /// Solves a puzzle that needs no limit, and has the checker confirm the answer as it is read back from its JSON.
+#[cfg(feature = "solver")]
 pub fn solve_checked(puzzle: &Puzzle) -> Answer {
-    let answer = Solver::default().solve(puzzle, &Budget::unlimited());
+    let answer = fewest_solve::Solver::default().solve(puzzle, &Budget::unlimited());
     let json = json_of(&answer);
     let report = check_text(puzzle, &json);
-    assert_eq!(report.ruling(), Ruling::Verified, "{report}\n{json}\n{puzzle:?}");
+    assert_eq!(report.ruling(), fewest_check::Ruling::Verified, "{report}\n{json}\n{puzzle:?}");
     answer
 }
 
