@@ -26,10 +26,10 @@ use smallvec::SmallVec;
 
 const THREADS: usize = 2;
 const SPACES: [(&str, Search); 5] = [
-    ("Tilt, 8×8 with 14 sliders", tilt),
+    ("Tilt, 8×8 with 20 sliders", tilt),
     ("Bloxorz, 2000×2000", bloxorz),
     ("Keys and doors, 14 keys in 41×41", keys_and_doors),
-    ("Amphipod, 6 rooms of 3", amphipod),
+    ("Amphipod, 5 rooms of 3", amphipod),
     ("Hanoi, 4 pegs and 12 discs", hanoi),
 ];
 
@@ -88,7 +88,7 @@ fn scatter(mut drawing: Vec<u8>, free: u8, marks: &str, rng: &mut Rng) -> String
 }
 
 fn tilt(solver: Solver) -> Found {
-    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O########ggggggbbbbbbbb", &mut Rng::with_seed(7));
+    let drawing = scatter(drawing(8, b'#', || b'.'), b'.', "O############ggggggggggggggggggbb", &mut Rng::with_seed(7));
     let board = tilt::Board::new(&drawing);
     let start = (tilt::cells(&drawing, "g"), tilt::cells(&drawing, "b"));
     shortest(solver, start, |state, next| board.moves(state, next), |&(green, _)| green == 0, false)
@@ -112,9 +112,9 @@ fn keys_and_doors(solver: Solver) -> Found {
 }
 
 fn amphipod(solver: Solver) -> Found {
-    let start = amphipod::burrow(&["BDF", "CEA", "FAD", "EBC", "DFB", "ACE"]);
-    let goal = amphipod::burrow(&["AAA", "BBB", "CCC", "DDD", "EEE", "FFF"]);
-    let moves = |at: &_, next: &mut _| amphipod::moves(&[1, 3, 10, 30, 100, 300], 3, at, next);
+    let start = amphipod::burrow(&["BAD", "CEC", "EAB", "DBD", "ACE"]);
+    let goal = amphipod::burrow(&["AAA", "BBB", "CCC", "DDD", "EEE"]);
+    let moves = |at: &_, next: &mut _| amphipod::moves(&[1, 3, 10, 30, 100], 3, at, next);
     if let Solver::Pathfinding = solver {
         return (
             pathfinding::prelude::dijkstra(&start, listed(moves), |&at| at == goal).map(|found| found.1.into()),
