@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use fewest::{Answer, BoardFile, Budget, Error, InspectOptions, Puzzle, Reader, Stop, Stream};
+use fewest::{Answer, Budget, Error, InspectOptions, Puzzle, Reader, Stop, Stream};
+use fewest_model::format::read::{BoardFile, BoardKeys};
 
 use crate::args::Common;
 
@@ -68,10 +69,10 @@ pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, E
 /// The one puzzle in a file, or its bare board.
 pub fn board_file(path: &Path, reader: &Reader, options: &InspectOptions, budget: &Budget) -> Result<BoardFile, Error> {
     let is_quick = is_quick(path, reader);
-    let (reader, path, keys) = (reader.clone(), path.to_owned(), options.board_keys());
+    let (reader, path, keys) = (reader.clone(), path.to_owned(), BoardKeys::from(options));
     within(is_quick, budget, move |budget| match is_stdin(&path) {
-        true => reader.board_file(io::stdin().lock(), Path::new(STDIN_NAME), &keys, budget),
-        false => reader.open_board_file(&path, &keys, budget),
+        true => BoardFile::read(&reader, io::stdin().lock(), Path::new(STDIN_NAME), &keys, budget),
+        false => BoardFile::open(&reader, &path, &keys, budget),
     })
 }
 

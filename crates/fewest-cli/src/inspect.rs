@@ -1,7 +1,5 @@
 //! `fewest inspect`.
 
-use fewest::Inspection;
-
 use crate::args::Inspect;
 use crate::exit::{Exit, Failure, print};
 use crate::input;
@@ -13,7 +11,7 @@ pub fn run(arguments: &Inspect) -> Result<Exit, Failure> {
     let mut reader = input::reader(file, common);
     reader.goal_optional = true;
     let found = input::board_file(file, &reader, &board.options(), &budget)
-        .and_then(|read| Inspection::of_file(&read, board.clearance, &budget))
+        .and_then(|read| fewest_inspect::inspect(&read, board.clearance, &budget))
         .map_err(|error| error.in_file(&input::name(file)));
     let name = file.to_string_lossy();
     let found = match found {

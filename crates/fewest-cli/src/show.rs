@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fewest::{BoardFile, BoardSource, Budget, Error, Inspection, Picture, Puzzle, Solver};
+use fewest::{BoardSource, Budget, Error, Inspection, Picture, Puzzle, Solver};
+use fewest_model::format::read::BoardFile;
 use same_file::Handle;
 
 use crate::args::Show;
@@ -81,7 +82,7 @@ fn inspection(arguments: &Show, read: &BoardFile, budget: &Budget) -> Result<Ins
         Some(_) => {
             Err(Error::new("this is a board without pieces, so it has no answer; name it in a puzzle's `board`"))
         }
-        None => Inspection::of_file(read, arguments.board.clearance, budget),
+        None => fewest_inspect::inspect(read, arguments.board.clearance, budget),
     };
     found.map_err(|error| error.in_file(&input::name(&arguments.file)))
 }

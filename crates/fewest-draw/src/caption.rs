@@ -119,6 +119,7 @@ impl Established {
             lower_bound: self.bound.clone(),
             plan: None,
             schedule: None,
+            schedule_error: None,
             reason: answer.reason.clone(),
             method: answer.method.clone(),
             ..*answer

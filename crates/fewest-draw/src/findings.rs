@@ -30,7 +30,7 @@ pub(super) struct Findings {
 
 /// The fields of an inspection are open to change, so a name may be no cell.
 fn find_place(inspection: &Inspection, cell: &Cell) -> Option<u32> {
-    let board = &inspection.puzzle().board;
+    let board = &fewest_inspect::board_of(inspection).board;
     board.find(cell).ok().map(|cell| place_of(board, cell))
 }
 
@@ -77,11 +77,11 @@ impl Cutoff {
 
 impl Findings {
     pub(super) fn new(inspection: &Inspection) -> Findings {
-        let board = &inspection.puzzle().board;
+        let board = &fewest_inspect::board_of(inspection).board;
         let place = |cell: &Cell| find_place(inspection, cell);
         let no_return = inspection.reach.iter().flat_map(|reach| &reach.no_return);
         let near = inspection.near_cells.iter().flat_map(|pair| &pair.cells);
-        let blocking = inspection.blockers().into_iter().map(|blocked| &blocked[0].cell);
+        let blocking = fewest_inspect::blockers(inspection).into_iter().map(|blocked| &blocked[0].cell);
         let meeting = |pair: &NearLanes| {
             let level = |cell: &Cell| Some(board.network()?.level(place(cell)?));
             let [one, other] = pair.lanes.each_ref().map(|lane| [level(&lane.from), level(&lane.to)]);
@@ -94,10 +94,10 @@ impl Findings {
             is_for_some: inspection.reach.windows(2).any(|pair| pair[0].parts != pair[1].parts),
             no_return: no_return.filter_map(|[from, to]| Some([place(from)?, place(to)?])).collect(),
             tight: near.chain(blocking).filter_map(place).collect(),
-            meetings: inspection.meetings().into_iter().filter_map(meeting).collect(),
+            meetings: fewest_inspect::meetings(inspection).into_iter().filter_map(meeting).collect(),
             clearance: inspection.clearance as f64 / 1000.0,
-            noun: inspection.noun(),
-            report: inspection.sections(),
+            noun: fewest_inspect::noun(inspection),
+            report: fewest_inspect::sections(inspection),
         }
     }
 

@@ -46,7 +46,8 @@ impl Scene {
         let parts = inspection.reach.iter().flat_map(|reach| &reach.parts);
         let findings = parts.map(|part| part.cells.len()).sum::<usize>() + inspection.dead_ends.len();
         let _memory = budget.reserve(findings * BYTES_PER_FINDING)?;
-        let mut scene = Scene::on_finite(inspection.puzzle(), false, &[], Vec::new(), None, &Marks::default())?;
+        let mut scene =
+            Scene::on_finite(fewest_inspect::board_of(inspection), false, &[], Vec::new(), None, &Marks::default())?;
         Arc::make_mut(&mut scene.setting).has_goal = false;
         scene.goals = Goals::none();
         scene.exits.clear();

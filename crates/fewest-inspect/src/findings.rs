@@ -95,10 +95,9 @@ pub struct Track {
     pub two_way: bool,
     /// The ids of those that have one.
     pub ids: Vec<Arc<str>>,
-    /// For pictures, and not for other use: the number of one of them.
-    #[doc(hidden)]
+    /// The number of one of them.
     #[serde(skip)]
-    pub number: u32,
+    pub(crate) number: u32,
 }
 
 /// Two cells on which two vehicles may not stand together.

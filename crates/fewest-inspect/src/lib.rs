@@ -31,7 +31,7 @@ use fewest_model::puzzle::{Board, Cell, DECIMALS, Finite, FiniteBoard, Puzzle, S
 
 pub use findings::{BlockedLane, BoardPart, BoardSize, DeadEnd, NearCells, NearLanes, Reach, Track, Zone};
 pub use graph::write_graph;
-pub use text::Section;
+pub use text::{Section, blockers, meetings, noun, sections};
 
 const GREATEST_CLEARANCE: f64 = 1e9;
 
@@ -51,16 +51,14 @@ pub struct InspectOptions {
     pub one_way: bool,
 }
 
-impl InspectOptions {
-    /// For the program, and not for other use: what the reader must know of these.
-    #[doc(hidden)]
-    pub fn board_keys(&self) -> BoardKeys {
+impl From<&InspectOptions> for BoardKeys {
+    fn from(options: &InspectOptions) -> BoardKeys {
         BoardKeys {
-            vehicle: self.vehicle.clone(),
-            lift: self.lift,
-            ignore: self.ignore.clone(),
-            one_way: self.one_way,
-            replaces_clearance: self.clearance.is_some(),
+            vehicle: options.vehicle.clone(),
+            lift: options.lift,
+            ignore: options.ignore.clone(),
+            one_way: options.one_way,
+            replaces_clearance: options.clearance.is_some(),
         }
     }
 }
@@ -112,70 +110,68 @@ impl Inspection {
     /// Reads and inspects a site, a MovingAI map, an edge list or a puzzle, which needs no goal.
     pub fn load(path: impl AsRef<Path>, options: &InspectOptions, budget: &Budget) -> Result<Inspection, Error> {
         let path = path.as_ref();
-        let inspect = || {
+        let load = || {
             let reader = Reader { goal_optional: true, ..Reader::default() };
-            let file = reader.open_board_file(path, &options.board_keys(), budget)?;
-            Inspection::of_file(&file, options.clearance, budget)
+            let file = BoardFile::open(&reader, path, &options.into(), budget)?;
+            inspect(&file, options.clearance, budget)
         };
-        inspect().map_err(|error| error.in_file(&path.to_string_lossy()))
+        load().map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
     /// Inspects a puzzle's board, for the kinds of vehicle that the puzzle has. Fails on an endless board.
     pub fn of_puzzle(puzzle: &Puzzle, options: &InspectOptions, budget: &Budget) -> Result<Inspection, Error> {
-        options.board_keys().refuse_misplaced(BoardSource::Puzzle)?;
+        BoardKeys::from(options).refuse_misplaced(BoardSource::Puzzle)?;
         let file = BoardFile::new(BoardSource::Puzzle, puzzle.clone());
-        Inspection::of_file(&file, options.clearance, budget)
+        inspect(&file, options.clearance, budget)
     }
 
     /// Inspects a board, for each of its vehicle types with and without a load. Fails on an endless board.
     pub fn of_board(board: Board, options: &InspectOptions, budget: &Budget) -> Result<Inspection, Error> {
-        options.board_keys().refuse_misplaced(BoardSource::Board)?;
-        Inspection::of_file(&BoardFile::of_board(board)?, options.clearance, budget)
-    }
-
-    /// For the program, and not for other use: inspects what a reader gave.
-    #[doc(hidden)]
-    pub fn of_file(file: &BoardFile, clearance: Option<f64>, budget: &Budget) -> Result<Inspection, Error> {
-        let mut puzzle = file.puzzle.finite().ok_or_else(|| Error::new("an endless or vast board is not inspected"))?;
-        if let Some(clearance) = clearance {
-            set_clearance(Arc::make_mut(&mut puzzle), clearance)?;
-        }
-        let memory = &mut budget.reserve(0)?;
-        let spacing = puzzle.setting.spacing.as_deref();
-        let names = |cells: &[u32]| cells.iter().map(|&cell| puzzle.board.name(cell)).collect();
-        let stations = puzzle.board.network().iter().flat_map(|network| &network.stations).collect::<Vec<_>>();
-        let zones = spacing.map_or(&[][..], Spacing::zones).iter().map(|zone| Zone {
-            cells: names(&zone.cells),
-            lanes: zone.lanes.iter().map(|ends| ends.map(|cell| puzzle.board.name(cell))).collect(),
-        });
-        let tight = tight::places(&puzzle, memory, budget)?;
-        let drivers = drivers::of(&puzzle, file.source);
-        Ok(Inspection {
-            source: file.source,
-            size: size::of(&puzzle.board, budget)?,
-            clearance: spacing.map_or(0, |spacing| spacing.clearance),
-            is_default_clearance: spacing.is_some_and(|spacing| spacing.is_default),
-            stations: stations.into_iter().map(|(name, cells)| (name.clone(), names(cells))).collect(),
-            dead_ends: dead_ends::of(&puzzle.board, memory, budget)?,
-            reach: reach::of(&puzzle, &drivers, memory, budget)?,
-            zones: zones.collect(),
-            near_cells: tight.near_cells,
-            blocked_lanes: tight.blocked_lanes,
-            near_lanes: tight.near_lanes,
-            puzzle,
-        })
+        BoardKeys::from(options).refuse_misplaced(BoardSource::Board)?;
+        inspect(&BoardFile::of_board(board)?, options.clearance, budget)
     }
 
     /// The title of the puzzle, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.puzzle.setting.title.as_deref()
     }
+}
 
-    /// For pictures, and not for other use: the board, with the clearance that was applied.
-    #[doc(hidden)]
-    pub fn puzzle(&self) -> &Arc<Finite> {
-        &self.puzzle
+/// Inspects what a reader gave.
+pub fn inspect(file: &BoardFile, clearance: Option<f64>, budget: &Budget) -> Result<Inspection, Error> {
+    let mut puzzle = file.puzzle.finite().ok_or_else(|| Error::new("an endless or vast board is not inspected"))?;
+    if let Some(clearance) = clearance {
+        set_clearance(Arc::make_mut(&mut puzzle), clearance)?;
     }
+    let memory = &mut budget.reserve(0)?;
+    let spacing = puzzle.setting.spacing.as_deref();
+    let names = |cells: &[u32]| cells.iter().map(|&cell| puzzle.board.name(cell)).collect();
+    let stations = puzzle.board.network().iter().flat_map(|network| &network.stations).collect::<Vec<_>>();
+    let zones = spacing.map_or(&[][..], Spacing::zones).iter().map(|zone| Zone {
+        cells: names(&zone.cells),
+        lanes: zone.lanes.iter().map(|ends| ends.map(|cell| puzzle.board.name(cell))).collect(),
+    });
+    let tight = tight::places(&puzzle, memory, budget)?;
+    let drivers = drivers::of(&puzzle, file.source);
+    Ok(Inspection {
+        source: file.source,
+        size: size::of(&puzzle.board, budget)?,
+        clearance: spacing.map_or(0, |spacing| spacing.clearance),
+        is_default_clearance: spacing.is_some_and(|spacing| spacing.is_default),
+        stations: stations.into_iter().map(|(name, cells)| (name.clone(), names(cells))).collect(),
+        dead_ends: dead_ends::of(&puzzle.board, memory, budget)?,
+        reach: reach::of(&puzzle, &drivers, memory, budget)?,
+        zones: zones.collect(),
+        near_cells: tight.near_cells,
+        blocked_lanes: tight.blocked_lanes,
+        near_lanes: tight.near_lanes,
+        puzzle,
+    })
+}
+
+/// The inspected board, with the clearance that was applied.
+pub fn board_of(inspection: &Inspection) -> &Arc<Finite> {
+    &inspection.puzzle
 }
 
 /// The pieces' places are not held to it, since the board is what is inspected.

@@ -16,8 +16,8 @@ fn inspected(puzzle: &Puzzle) -> Inspection {
 fn read(name: &str, text: &str, options: &InspectOptions) -> Result<Inspection, Error> {
     let budget = Budget::unlimited();
     let reader = Reader { goal_optional: true, ..Reader::default() };
-    let file = reader.board_file(text.as_bytes(), Path::new(name), &options.board_keys(), &budget)?;
-    Inspection::of_file(&file, options.clearance, &budget)
+    let file = BoardFile::read(&reader, text.as_bytes(), Path::new(name), &options.into(), &budget)?;
+    crate::inspect(&file, options.clearance, &budget)
 }
 
 fn at_clearance(clearance: f64) -> InspectOptions {
@@ -66,7 +66,7 @@ fn reach_is_what_the_literal_rules_give() {
     for _ in 0..400 {
         let (file, puzzle) = random_vehicles_file(&mut rng, true);
         let found = inspected(&puzzle);
-        let finite = found.puzzle();
+        let finite = crate::board_of(&found);
         let number = |cell: &Cell| finite.board.find(cell).unwrap();
         for reach in found.reach.iter().filter(|reach| !reach.labels.is_empty() && reach.main > 1) {
             let from = |state: State| reached(finite, &reach.labels[0], state);
@@ -119,7 +119,7 @@ fn tight_places_are_what_the_literal_rules_forbid() {
     for _ in 0..120 {
         let (file, puzzle) = random_vehicles_file(&mut rng, false);
         let found = inspected(&puzzle);
-        let finite = found.puzzle();
+        let finite = crate::board_of(&found);
         let Some(spacing) = finite.setting.spacing.as_deref() else { continue };
         let (driving, name) = (finite.driving().unwrap(), |cell| finite.board.name(cell));
         let is_on = |track: &Track, lane: &Lane| track.ids.contains(lane.id.as_ref().unwrap());

@@ -45,6 +45,56 @@ impl Section {
     }
 }
 
+/// The report below its headline.
+pub fn sections(inspection: &Inspection) -> Vec<Section> {
+    let mut sections = inspection.graph_sections();
+    sections.push(inspection.dead_end_section());
+    sections.extend(inspection.reach_sections());
+    if inspection.puzzle.board.network().is_some() {
+        sections.push(inspection.zone_section());
+        sections.extend(inspection.tight_sections());
+    }
+    sections
+}
+
+/// What the board's users call a cell.
+pub fn noun(inspection: &Inspection) -> &'static str {
+    if inspection.is_site() { "node" } else { "cell" }
+}
+
+/// The blocked lanes of each cell, but for those that only follow from a pair
+/// of near cells.
+pub fn blockers(inspection: &Inspection) -> Vec<Vec<&BlockedLane>> {
+    let both_orders = inspection.near_cells.iter().map(|pair| &pair.cells).flat_map(|[a, b]| [(a, b), (b, a)]);
+    let near: FxHashSet<(&Cell, &Cell)> = both_orders.collect();
+    let mut blockers: Vec<Vec<&BlockedLane>> = Vec::new();
+    let mut numbers = FxHashMap::default();
+    for blocked in &inspection.blocked_lanes {
+        if [&blocked.lane.from, &blocked.lane.to].into_iter().any(|end| near.contains(&(&blocked.cell, end))) {
+            continue;
+        }
+        let number = *numbers.entry(&blocked.cell).or_insert(blockers.len());
+        if number == blockers.len() {
+            blockers.push(Vec::new());
+        }
+        blockers[number].push(blocked);
+    }
+    blockers
+}
+
+/// The pairs of near lanes of which neither has an end that blocks the other.
+pub fn meetings(inspection: &Inspection) -> Vec<&NearLanes> {
+    let blocks: FxHashSet<(&Cell, u32)> =
+        inspection.blocked_lanes.iter().map(|blocked| (&blocked.cell, blocked.lane.number)).collect();
+    let has_blocking_end =
+        |one: &Track, other: &Track| [&one.from, &one.to].into_iter().any(|end| blocks.contains(&(end, other.number)));
+    let is_apart = |pair: &&NearLanes| {
+        let [one, other] = &pair.lanes;
+        !has_blocking_end(one, other) && !has_blocking_end(other, one)
+    };
+    inspection.near_lanes.iter().filter(is_apart).collect()
+}
+
 impl Inspection {
     /// What the board is, and how large, in one line.
     pub fn headline(&self) -> String {
@@ -55,7 +105,7 @@ impl Inspection {
             _ => "Board",
         };
         let size = &self.size;
-        let cells = counted(size.cells, self.noun());
+        let cells = counted(size.cells, noun(self));
         if let Some(grid) = self.puzzle.board.grid() {
             return format!(
                 "{source}: {cells} in {} and {}",
@@ -81,30 +131,11 @@ impl Inspection {
             (Some(title), None) => writeln!(out, "Title: {title}")?,
             (None, None) => {}
         }
-        for Section { topic, summary, lines } in self.sections() {
+        for Section { topic, summary, lines } in sections(self) {
             writeln!(out, "{topic}: {summary}")?;
             lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
         }
         Ok(())
-    }
-
-    /// For pictures, and not for other use: the report below its headline.
-    #[doc(hidden)]
-    pub fn sections(&self) -> Vec<Section> {
-        let mut sections = self.graph_sections();
-        sections.push(self.dead_end_section());
-        sections.extend(self.reach_sections());
-        if self.puzzle.board.network().is_some() {
-            sections.push(self.zone_section());
-            sections.extend(self.tight_sections());
-        }
-        sections
-    }
-
-    /// For pictures, and not for other use: what the board's users call a cell.
-    #[doc(hidden)]
-    pub fn noun(&self) -> &'static str {
-        if self.is_site() { "node" } else { "cell" }
     }
 
     fn is_site(&self) -> bool {
@@ -163,7 +194,7 @@ impl Inspection {
         let mut section = Section::new("Stations", how_many(self.stations.len())).with_at_most(MOST_STATIONS, lines);
         if !unserved.is_empty() {
             let names = listed(unserved.into_iter().map(|(name, _)| brief(name)));
-            section.lines.push(format!("With no {} that is open to the vehicles: {names}", self.noun()));
+            section.lines.push(format!("With no {} that is open to the vehicles: {names}", noun(self)));
         }
         section
     }
@@ -173,7 +204,7 @@ impl Inspection {
         let mut by_depth = std::collections::BTreeMap::<usize, Vec<&Cell>>::new();
         self.dead_ends.iter().for_each(|end| by_depth.entry(end.depth).or_default().push(&end.cell));
         let line =
-            |(depth, cells): (usize, Vec<&Cell>)| format!("{} deep: {}", counted(depth, self.noun()), cell_list(cells));
+            |(depth, cells): (usize, Vec<&Cell>)| format!("{} deep: {}", counted(depth, noun(self)), cell_list(cells));
         section.with_lines(by_depth.into_iter().rev().map(line))
     }
 
@@ -199,7 +230,7 @@ impl Inspection {
     }
 
     fn reach_section(&self, reach: &Reach) -> Section {
-        let noun = self.noun();
+        let noun = noun(self);
         let open = if reach.closed.is_empty() { "" } else { "open " };
         let summary = match reach.main {
             0 => format!("no {noun} is open"),
@@ -274,7 +305,7 @@ impl Inspection {
     fn tight_sections(&self) -> Vec<Section> {
         if self.clearance == 0 {
             let held = if self.zones.is_empty() { "" } else { " and zones" };
-            return vec![Section::new("Clearance", format!("0, so only {}s{held} are held", self.noun()))];
+            return vec![Section::new("Clearance", format!("0, so only {}s{held} are held", noun(self)))];
         }
         let hint = if self.is_default_clearance { ", the default on a site; --clearance sets another" } else { "" };
         let clearance = format!("{} between vehicles' centres{hint}", self.distance(self.clearance));
@@ -286,12 +317,12 @@ impl Inspection {
                 distance => format!("{one} and {other} are {} apart", self.distance(distance)),
             }
         });
-        let noun = if self.is_site() { "Nodes" } else { "Cells" };
+        let cells = if self.is_site() { "Nodes" } else { "Cells" };
         let pair_count =
             if self.near_cells.is_empty() { "none".to_owned() } else { counted(self.near_cells.len(), "pair") };
-        let near_cells = Section::new(&format!("{noun} too near each other"), pair_count).with_lines(pairs);
+        let near_cells = Section::new(&format!("{cells} too near each other"), pair_count).with_lines(pairs);
 
-        let blockers = self.blockers();
+        let blockers = blockers(self);
         let blocker = |blocked: &Vec<&BlockedLane>| {
             let lane = |blocked: &&BlockedLane| match blocked.distance {
                 0 => format!("on {}", track_name(&blocked.lane)),
@@ -299,10 +330,10 @@ impl Inspection {
             };
             format!("{} lies {}", name(&blocked[0].cell), listed(blocked.iter().map(lane)))
         };
-        let topic = format!("{noun} where a vehicle blocks a passing lane");
+        let topic = format!("{cells} where a vehicle blocks a passing lane");
         let blocked_lanes = Section::new(&topic, how_many(blockers.len())).with_lines(blockers.iter().map(blocker));
 
-        let meetings = self.meetings();
+        let meetings = meetings(self);
         let meeting = |pair: &&NearLanes| {
             let [one, other] = pair.lanes.each_ref().map(track_name);
             match pair.distance {
@@ -310,46 +341,10 @@ impl Inspection {
                 distance => format!("{one} passes {other} at {}", self.distance(distance)),
             }
         };
-        let topic = format!("Lanes that meet away from any {}", self.noun());
+        let topic = format!("Lanes that meet away from any {}", noun(self));
         let pair_count = if meetings.is_empty() { "none".to_owned() } else { counted(meetings.len(), "pair") };
         let near_lanes = Section::new(&topic, pair_count).with_lines(meetings.iter().map(meeting));
         vec![Section::new("Clearance", clearance), near_cells, blocked_lanes, near_lanes]
-    }
-
-    /// For pictures, and not for other use: the blocked lanes of each cell, but for those that only follow from a pair
-    /// of near cells.
-    #[doc(hidden)]
-    pub fn blockers(&self) -> Vec<Vec<&BlockedLane>> {
-        let both_orders = self.near_cells.iter().map(|pair| &pair.cells).flat_map(|[a, b]| [(a, b), (b, a)]);
-        let near: FxHashSet<(&Cell, &Cell)> = both_orders.collect();
-        let mut blockers: Vec<Vec<&BlockedLane>> = Vec::new();
-        let mut numbers = FxHashMap::default();
-        for blocked in &self.blocked_lanes {
-            if [&blocked.lane.from, &blocked.lane.to].into_iter().any(|end| near.contains(&(&blocked.cell, end))) {
-                continue;
-            }
-            let number = *numbers.entry(&blocked.cell).or_insert(blockers.len());
-            if number == blockers.len() {
-                blockers.push(Vec::new());
-            }
-            blockers[number].push(blocked);
-        }
-        blockers
-    }
-
-    /// For pictures, and not for other use: the pairs of near lanes of which neither has an end that blocks the other.
-    #[doc(hidden)]
-    pub fn meetings(&self) -> Vec<&NearLanes> {
-        let blocks: FxHashSet<(&Cell, u32)> =
-            self.blocked_lanes.iter().map(|blocked| (&blocked.cell, blocked.lane.number)).collect();
-        let has_blocking_end = |one: &Track, other: &Track| {
-            [&one.from, &one.to].into_iter().any(|end| blocks.contains(&(end, other.number)))
-        };
-        let is_apart = |pair: &&NearLanes| {
-            let [one, other] = &pair.lanes;
-            !has_blocking_end(one, other) && !has_blocking_end(other, one)
-        };
-        self.near_lanes.iter().filter(is_apart).collect()
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Options {
     pub gap: Gap,
     /// Among plans of no greater cost, looks for one that is over soon when the pieces move at once. Default false.
     ///
-    /// An answer has no schedule unless one applies to its puzzle.
+    /// Where none applies to the puzzle, the answer's `schedule_error` says why. `Schedule::applies_to` tells beforehand.
     pub schedule: bool,
     /// In a schedule, a move waits until the move that frees its target has ended, not only begun. Default false.
     pub no_follow: bool,

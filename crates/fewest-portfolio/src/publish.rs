@@ -47,6 +47,7 @@ pub fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Option<St
         method: incumbent.method.into(),
         plan,
         schedule: None,
+        schedule_error: None,
         clearance: task.puzzle.clearance(),
         reason: Reason { plan_exists, ..Reason::new(incumbent.evidence, count) },
     }

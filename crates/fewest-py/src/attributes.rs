@@ -1,7 +1,7 @@
 //! A NetworkX graph's attributes, under the rule that the library has for an edge list's columns.
 
 use fewest::LaneSetup;
-use fewest::attributes::{self, Column, Row, Rules, Table, Way};
+use fewest_model::format::read::attributes::{self, Column, Row, Rules, Table, Way};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 

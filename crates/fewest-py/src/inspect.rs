@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use fewest::{BoardFile, BoardSource, Budget, InspectOptions, Inspection, Picture};
+use fewest::{BoardSource, Budget, InspectOptions, Picture};
+use fewest_model::format::read::{BoardFile, BoardKeys};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -47,14 +48,14 @@ impl Board {
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf, keys: Keys, limits: Limits) -> PyResult<Board> {
-        let keys = InspectOptions::from(keys).board_keys();
-        let read = |budget: &Budget| reader().open_board_file(&path, &keys, budget);
+        let keys = BoardKeys::from(&InspectOptions::from(keys));
+        let read = |budget: &Budget| BoardFile::open(&reader(), &path, &keys, budget);
         limits.finish(py, read)?.map(Board).map_err(exception)
     }
 
     /// Raises if a key has no meaning for this board.
     fn admit(&self, keys: Keys) -> PyResult<()> {
-        InspectOptions::from(keys).board_keys().refuse_misplaced(self.0.source).map_err(exception)
+        BoardKeys::from(&InspectOptions::from(keys)).refuse_misplaced(self.0.source).map_err(exception)
     }
 
     /// On a bare board, it has one piece that stands for nothing.
@@ -71,13 +72,14 @@ impl Board {
         file: Option<&str>,
         limits: Limits,
     ) -> PyResult<(String, String)> {
-        let found = limits.finish(py, |budget| Inspection::of_file(&self.0, clearance, budget))?.map_err(exception)?;
+        let found =
+            limits.finish(py, |budget| fewest_inspect::inspect(&self.0, clearance, budget))?.map_err(exception)?;
         py.detach(|| Ok((written(|out| found.write_json(file, out))?, written(|out| found.write_text(file, out))?)))
     }
 
     fn draw(&self, py: Python<'_>, clearance: Option<f64>, title: Option<&str>, as_html: bool) -> PyResult<String> {
         drawn(py, as_html, |budget| {
-            let picture = Picture::inspected(&Inspection::of_file(&self.0, clearance, budget)?, budget)?;
+            let picture = Picture::inspected(&fewest_inspect::inspect(&self.0, clearance, budget)?, budget)?;
             Ok(title.into_iter().fold(picture, Picture::or_title))
         })
     }

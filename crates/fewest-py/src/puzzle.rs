@@ -129,7 +129,9 @@ impl Puzzle {
     /// The board's cells and lanes, with all that is said of them.
     fn graph_json(&self, py: Python<'_>) -> PyResult<String> {
         let mut bytes = Vec::new();
-        Limits::default().finish(py, |budget| fewest::write_graph(&self.0, &mut bytes, budget))?.map_err(exception)?;
+        Limits::default()
+            .finish(py, |budget| fewest_inspect::write_graph(&self.0, &mut bytes, budget))?
+            .map_err(exception)?;
         utf8(bytes)
     }
 

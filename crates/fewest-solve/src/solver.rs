@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use fewest_base::budget::Budget;
+use fewest_base::error::Error;
 use fewest_lone::single;
 use fewest_model::answer::{Answer, Schedule, Status};
 use fewest_model::puzzle::Puzzle;
@@ -48,10 +49,17 @@ impl Solver {
     pub(super) fn solve_with(&self, puzzle: &Puzzle, options: &Options, budget: &Budget) -> Answer {
         if !options.schedule {
             return self.plan(puzzle, options, budget);
-        } else if Schedule::applies_to(puzzle).is_err() {
-            return self.plan(puzzle, &Options { schedule: false, ..options.clone() }, budget);
         }
-        scheduling::add(puzzle, self.plan(puzzle, &scheduling::for_planning(options, budget), budget), options, budget)
+        if let Err(error) = Schedule::applies_to(puzzle) {
+            let answer = self.plan(puzzle, &Options { schedule: false, ..options.clone() }, budget);
+            return Answer { schedule_error: Some(error), ..answer };
+        }
+        let answer = self.plan(puzzle, &scheduling::for_planning(options, budget), budget);
+        let mut answer = scheduling::add(puzzle, answer, options, budget);
+        if answer.cost.is_some() && answer.schedule.is_none() {
+            answer.schedule_error = Some(Error::new("the plan is too long to be given times"));
+        }
+        answer
     }
 
     #[inline]

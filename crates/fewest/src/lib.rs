@@ -49,17 +49,11 @@ pub use fewest_base::error::Error;
 pub use fewest_base::int::Int;
 pub use fewest_check::{CheckOptions, Claim, Report, Ruling, check};
 pub use fewest_draw::{Picture, Terminal};
-#[doc(hidden)]
-pub use fewest_inspect::write_graph;
 pub use fewest_inspect::{
     BlockedLane, BoardPart, BoardSize, DeadEnd, InspectOptions, Inspection, NearCells, NearLanes, Reach, Track, Zone,
 };
-pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
-#[doc(hidden)]
-pub use fewest_model::format::read::BoardFile;
+pub use fewest_model::answer::{Answer, Cost, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 pub use fewest_model::format::read::BoardSource;
-#[doc(hidden)]
-pub use fewest_model::format::read::attributes;
 pub use fewest_model::format::{Reader, Source, Stream};
 pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
 pub use fewest_portfolio::{Gap, Options};

@@ -1,6 +1,7 @@
 //! What is said: a plan, a bound and a reason.
 
 mod builder;
+mod cost;
 pub mod evidence;
 mod plan;
 mod reason;
@@ -9,11 +10,13 @@ mod schedule;
 use std::borrow::Cow;
 
 use fewest_base::budget::Stop;
+use fewest_base::error::Error;
 use fewest_base::int::Int;
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::Count;
 pub use builder::PlanBuilder;
+pub use cost::Cost;
 pub use plan::{Entry, LEAVES, Move, Moves, Plan, Repeat};
 pub use reason::{Reason, with_squares};
 pub use schedule::{Schedule, Timing};
@@ -37,7 +40,9 @@ pub enum Status {
 pub struct Answer {
     /// How much is settled.
     pub status: Status,
-    /// The unit of `cost` and `lower_bound`. A length is in thousandths.
+    /// The unit of `cost` and `lower_bound`. A length is in thousandths there.
+    ///
+    /// The methods [`cost()`](Answer::cost()) and [`lower_bound()`](Answer::lower_bound()) give the same with their unit.
     pub count: Count,
     /// The cost of the best plan, if one was found.
     pub cost: Option<Int>,
@@ -53,6 +58,8 @@ pub struct Answer {
     pub reason: Reason,
     /// The plan in time, if that was asked for.
     pub schedule: Option<Box<Schedule>>,
+    /// Why there is no schedule, if one was asked for and cannot be given.
+    pub schedule_error: Option<Error>,
     /// The [clearance](crate::puzzle::Puzzle::clearance) that the answer keeps, in thousandths. `None` where only cells are held.
     pub clearance: Option<u64>,
 }
@@ -70,6 +77,7 @@ impl Answer {
             plan: None,
             reason: Reason::new(evidence::basic::Basic::Unread.into(), Count::Moves),
             schedule: None,
+            schedule_error: None,
             clearance: None,
         }
     }

@@ -71,6 +71,7 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
         let answer = scheduled(&puzzle, options.clone());
         assert_eq!(answer.cost, brute_force(&*finite).map(Int::from), "{seed}");
         assert_eq!(answer.schedule.is_some(), answer.cost.is_some() && Schedule::applies_to(&puzzle).is_ok());
+        assert_eq!(answer.schedule_error, Schedule::applies_to(&puzzle).err());
         let Some(schedule) = &answer.schedule else { continue };
         let mut text = Vec::new();
         answer.write_text(&puzzle, None, &mut text).unwrap();

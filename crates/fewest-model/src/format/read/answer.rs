@@ -108,6 +108,7 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     let amount = |raw| if count.adds_lengths() { length(text, raw) } else { integer(text, raw) };
     let mut answer = Answer {
         schedule: None,
+        schedule_error: None,
         clearance: clearance
             .map(|raw| read_clearance(raw.trim_matches('"')).map_err(|why| Error::at(offset_in(text, raw), why)))
             .transpose()?,

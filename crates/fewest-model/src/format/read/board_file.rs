@@ -77,29 +77,26 @@ impl BoardFile {
     fn parsed(source: BoardSource, parsed: Parsed) -> BoardFile {
         BoardFile { source, puzzle: parsed.puzzle, named_files: parsed.files }
     }
-}
 
-impl Reader {
-    /// For the program, and not for other use: reads a stream to its end, as if it were the file `path`.
-    #[doc(hidden)]
-    pub fn board_file(
-        &self,
+    /// Reads a stream to its end, as if it were the file `path`.
+    pub fn read(
+        reader: &Reader,
         input: impl Read,
         path: &Path,
         keys: &BoardKeys,
         budget: &Budget,
     ) -> Result<BoardFile, Error> {
-        let read = text::read(input, 0, budget).and_then(|text| self.board_text(text, path, keys, budget));
+        let read = text::read(input, 0, budget).and_then(|text| reader.board_text(text, path, keys, budget));
         read.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
-    /// For the program, and not for other use: the same for a file.
-    #[doc(hidden)]
-    pub fn open_board_file(&self, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
-        let read = self.board_text(text::read_file(path, budget)?, path, keys, budget);
+    pub fn open(reader: &Reader, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
+        let read = reader.board_text(text::read_file(path, budget)?, path, keys, budget);
         read.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
+}
 
+impl Reader {
     fn board_text(&self, text: String, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
         let _text = budget.reserve(text.len())?;
         let is_large = text.len() > QUICK_BYTES;

@@ -35,8 +35,7 @@ pub struct Reader {
     /// For puzzles that others wrote: they name only files below this folder, and no error quotes those files.
     /// A name that is not found from the puzzle's own folder is looked for from this one. Default no such bound.
     pub files: Option<PathBuf>,
-    /// For the playground, and not for other use: the files that a puzzle may name, in place of the file system's.
-    #[doc(hidden)]
+    /// The contents of the files that a puzzle may name, by their names without folders. Default the file system's.
     pub attachments: Option<Arc<Attachments>>,
 }
 

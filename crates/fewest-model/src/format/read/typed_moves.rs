@@ -35,6 +35,7 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
         plan: None,
         reason: reason(""),
         schedule: None,
+        schedule_error: None,
         clearance: None,
     };
     let typed = Typed { text, puzzle };

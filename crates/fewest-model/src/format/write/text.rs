@@ -48,6 +48,9 @@ impl Answer {
 "Schedule: makespan {makespan} (at least {least_makespan}), arrivals {arrivals} (at least {least_arrivals}){mode}\n"
 ));
         }
+        if let Some(error) = &self.schedule_error {
+            buffer.push(&format!("Schedule: none; {error}\n"));
+        }
         write_plans(buffer, puzzle, self.plan.as_slice(), self.schedule.as_deref(), |_| String::new())?;
         buffer.finish()
     }

@@ -106,7 +106,7 @@ fn a_file_over_the_size_limit_is_refused_by_its_size() {
         for error in [
             reader.open(&path, &budget).unwrap_err(),
             reader.open_stream(&path).unwrap().next_source(&budget).unwrap().unwrap_err(),
-            reader.open_board_file(&path, &Default::default(), &budget).unwrap_err(),
+            fewest_model::format::read::BoardFile::open(&reader, &path, &Default::default(), &budget).unwrap_err(),
             reader.parse(&naming("map", &path), &budget).unwrap_err(),
             Answer::load(&path, &puzzle("start = 'A.'\ngoal = '.A'"), &budget).unwrap_err(),
         ] {
