@@ -11,13 +11,16 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::{Schedule, Timing};
 use crate::proximity::Proximity;
-use crate::puzzle::{Finite, Lane, LaneTable, Layout, Leapers, Puzzle, Spacing, Step, features};
+use crate::puzzle::{Features, Finite, Lane, LaneTable, Layout, Leapers, Puzzle, Spacing, Step, features};
+
+/// The features of the puzzles that have a schedule.
+pub const TAKES: Features = features![..Leapers::VEHICLES, OpenBoard, Stops];
 
 impl Schedule {
     /// Fails, saying why, unless the pieces leap on a grid or go along a graph, whenever they like.
     pub fn applies_to(puzzle: &Puzzle) -> Result<(), Error> {
         let is_bounded = !matches!(&puzzle.0, Layout::Open(open) if open.cells_to_lay_out().is_none());
-        let hindrance = puzzle.features().beyond(features![..Leapers::VEHICLES, OpenBoard]).next();
+        let hindrance = puzzle.features().beyond(TAKES).next();
         match hindrance.map(|feature| feature.phrase()).or((!is_bounded).then_some("an endless or vast board")) {
             Some(phrase) => Err(Error::new(format!(
                 "a schedule applies to leapers on a grid and to pieces on a graph, and not to a puzzle with {phrase}"

@@ -40,10 +40,12 @@ pub(super) fn form(
         }
     }
     let has_alike = firsts.iter().any(Option::is_some);
+    // A quota counts by label.
+    let has_quotas = choices.iter().any(|choice| !choice.quotas.is_empty());
     let mut roles = FxHashMap::default();
     for (block, first) in firsts.iter_mut().enumerate().filter(|(_, first)| first.is_none()) {
         let targets: Vec<&Target<u32>> = choices.iter().map(|choice| &choice.targets[block]).collect();
-        let is_loose = targets.iter().all(|target| target.fixed().is_none());
+        let is_loose = targets.iter().all(|target| target.fixed().is_none()) && !has_quotas;
         *first = Some(if is_loose { *roles.entry((play(block), targets)).or_insert(block) } else { block });
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Stop};
 
-use super::{Cell, Finite, Goal, Label, Layout, Open, Piece, Puzzle, Setting, Target};
+use super::{Cell, Finite, Goal, Label, Layout, Open, Piece, Puzzle, Quota, Setting, Target};
 
 /// Each label with its cells, as in a puzzle's `start`.
 pub type Placement = Vec<(Arc<str>, Vec<Cell>)>;
@@ -60,7 +60,13 @@ impl Puzzle {
                     Some(label.exit.as_ref()?.cells.iter().map(|&cell| finite.board.name(cell)).collect())
                 };
                 let body = |label: &Label, cell: &u32| finite.named(label, *cell);
-                (goal(&finite.setting, pieces, exit, body), has_room(&finite.setting, pieces))
+                let parts = goal(&finite.setting, pieces, exit, body);
+                if finite.setting.has_captures() {
+                    let quotas = finite.choices.get(number).map_or(&finite.setting.quotas, |choice| &choice.quotas);
+                    (survivors(finite, &parts, quotas), true)
+                } else {
+                    (parts, has_room(&finite.setting, pieces))
+                }
             }
             Layout::Open(open) => {
                 let narrowed = open.choices.get(number).map(|choice| open.with_goal(choice));
@@ -100,10 +106,10 @@ fn goal<C: Ord>(
 ) -> Vec<(Arc<str>, Goal)> {
     let mut parts = Vec::new();
     for label in &setting.labels {
-        let own = &pieces[label.pieces.clone()];
-        let fixed = own.iter().filter_map(|piece| piece.goal.fixed()).flat_map(|cell| body(label, cell));
+        let pieces = &pieces[label.pieces.clone()];
+        let fixed = pieces.iter().filter_map(|piece| piece.goal.fixed()).flat_map(|cell| body(label, cell));
         let mut fixed: Vec<Cell> = fixed.collect();
-        let mut rest = exit(label).map(Goal::Exit).or_else(|| match &own[own.len() - 1].goal {
+        let mut rest = exit(label).map(Goal::Exit).or_else(|| match &pieces[pieces.len() - 1].goal {
             Target::At(_) => None,
             Target::Anywhere => Some(Goal::AllFree),
             Target::Within(stands) => {
@@ -121,4 +127,32 @@ fn goal<C: Ord>(
         parts.extend(fixed.into_iter().map(Goal::At).chain(rest).map(|part| (label.name.clone(), part)));
     }
     parts
+}
+
+/// The parts of a goal in the terms of a puzzle with captures, where they also say how many pieces are left.
+fn survivors(puzzle: &Finite, parts: &Parts, quotas: &[Quota]) -> Parts {
+    let mut stated = Parts::new();
+    for (label, of_label) in (0..).zip(parts.chunk_by(|a, b| a.0 == b.0)) {
+        let name = &of_label[0].0;
+        let fixed = of_label.iter().take_while(|(_, part)| matches!(part, Goal::At(_))).count();
+        let quota = quotas.iter().find(|quota| quota.labels.binary_search(&label).is_ok());
+        let left = quota.map(|quota| Goal::Left(quota.left - fixed));
+        let rest = match (of_label.get(fixed).map(|(_, rest)| rest), left) {
+            _ if quota.is_some_and(|quota| quota.labels.len() > 1) => continue,
+            (None, _) => vec![],
+            (Some(Goal::AllFree), Some(left)) => vec![left],
+            (Some(zone), Some(left)) => vec![zone.clone(), left],
+            (Some(Goal::AnyOf(cells)), None) if cells.is_empty() && fixed > 0 => vec![],
+            // Beside a cell, each `?` of a file is one survivor.
+            (Some(Goal::AllFree), None) if fixed > 0 => {
+                vec![Goal::AnyOf(puzzle.board.cells().map(|cell| puzzle.board.name(cell)).collect())]
+            }
+            (Some(rest), None) => vec![rest.clone()],
+        };
+        stated.extend_from_slice(&of_label[..fixed]);
+        stated.extend(rest.into_iter().map(|part| (name.clone(), part)));
+    }
+    let of_others = quotas.iter().filter(|quota| quota.labels.len() > 1);
+    stated.extend(of_others.map(|quota| ("*".into(), Goal::Left(quota.left))));
+    stated
 }

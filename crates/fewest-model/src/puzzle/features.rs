@@ -4,7 +4,7 @@
 //! named here. Whatever has not listed the new feature then declines every puzzle that has it.
 
 use super::{
-    Choice, Count, Finite, FiniteBoard, Gait, Label, Layout, Motion, Network, Open, Piece, Puzzle, Setting, Space,
+    Choice, Count, Finite, FiniteBoard, Gait, Label, Layout, Manner, Motion, Network, Open, Piece, Puzzle, Setting, Space,
     Target,
 };
 
@@ -59,6 +59,15 @@ declare! {
     GoalList: "several goals",
     Blocks: "blocks",
     Alike: "`alike`",
+    Stops: "`stops`",
+    OpenRun: "a run that is under way",
+    ShortRides: "rides with `at_most`",
+    Pushes: "pushes",
+    RowPushes: "pushes of a row",
+    Captures: "captures",
+    Chains: "chains of jumps",
+    Quotas: "a number of pieces that must be left",
+    PushCount: "pushes for its count",
 }
 
 /// A set of features.
@@ -78,6 +87,8 @@ pub use features;
 impl Features {
     /// For what works by the plain rules alone, which every feature lands in first.
     pub const ALL: Features = Features(u64::MAX);
+    /// With one of these, a move is more than one piece going straight to an empty cell.
+    pub const EFFECTS: Features = features![Pushes, Captures, Chains];
 
     #[inline]
     pub fn has(self, feature: Feature) -> bool {
@@ -102,7 +113,7 @@ impl Features {
     pub(super) fn of_motions(motions: &[Motion]) -> Features {
         let mut found = Features::default();
         found.add_if(motions.is_empty(), Feature::Still);
-        for &Motion { gait, dx, dy } in motions {
+        for &Motion { gait, dx, dy, manner } in motions {
             let feature = match gait {
                 Gait::Leap => Feature::Leaps,
                 Gait::Ride | Gait::Drive => Feature::Rides,
@@ -111,9 +122,16 @@ impl Features {
                 Gait::Jump => Feature::Jumps,
                 Gait::JumpOther => Feature::SidedJumps,
                 Gait::Mirror => Feature::Mirrors,
+                Gait::Push => Feature::Pushes,
             };
             found.add_if(true, feature);
-            found.add_if(motions.binary_search(&Motion { gait, dx: -dx, dy: -dy }).is_err(), Feature::Toward);
+            found.add_if(motions.binary_search(&Motion { gait, dx: -dx, dy: -dy, manner }).is_err(), Feature::Toward);
+            // Whom it spares matters only with captures.
+            let Manner { at_most, captures, spares_side: _, chains } = manner;
+            found.add_if(gait.pushes() && at_most > 1, Feature::RowPushes);
+            found.add_if(!gait.pushes() && at_most != Manner::ANY, Feature::ShortRides);
+            found.add_if(captures, Feature::Captures);
+            found.add_if(chains, Feature::Chains);
         }
         found
     }
@@ -164,7 +182,7 @@ fn of_graph(network: &Network, labels: &[Label]) -> Features {
     let mut found = features![Graph];
     found.add_if(*is_one_way, Feature::OneWay);
     if let Some(table) = table {
-        let has_wrong_load = labels.iter().any(|label| table.has_lane_only_for(!label.is_loaded));
+        let has_wrong_load = labels.iter().flat_map(Label::loads).any(|is_loaded| table.has_lane_only_for(!is_loaded));
         found.add_if(has_wrong_load || table.vehicle_types.len() > 1, Feature::ClosedLanes);
         found.add_if(!table.turns().is_empty(), Feature::NoTurn);
     }
@@ -200,7 +218,8 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
         has_goal: _,
         blocks: _,
         has_alike,
-        open_run: _,
+        open_run,
+        quotas,
         spacing,
         came_from: _,
     } = setting;
@@ -215,13 +234,16 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
     found.add_if(*no_attack, Feature::NoAttack);
     found.add_if(*has_alike, Feature::Alike);
     found.add_if(!choices.is_empty(), Feature::GoalList);
+    found.add_if(open_run.is_some(), Feature::OpenRun);
+    found.add_if(!quotas.is_empty() || choices.iter().any(|choice| !choice.quotas.is_empty()), Feature::Quotas);
     match count {
         Count::Moves => {}
         Count::Runs => found.add_if(true, Feature::Runs),
         Count::Length => found.add_if(true, Feature::Length),
+        Count::Pushes => found.add_if(true, Feature::PushCount),
     }
     // Sides matter only through turns, attacks and sided jumps. Without `alike`, a class changes no goal.
-    // Loads and vehicle types matter only through the lanes of a graph.
+    // Loads and vehicle types matter only through the lanes of a graph. Times change no cost.
     for label in labels {
         let Label {
             name: _,
@@ -231,12 +253,16 @@ fn of<C>(board: Features, setting: &Setting, pieces: &[Piece<C>], choices: &[Cho
             closed_lanes,
             is_loaded: _,
             vehicle: _,
+            stops,
+            ready: _,
+            speed: _,
             shape,
             exit,
             joins_class: _,
             pieces,
         } = label;
         found.add_if(closed_lanes.is_some(), Feature::ClosedLanes);
+        found.add_if(stops.is_some(), Feature::Stops);
         found.add_if(shape.is_some(), Feature::Blocks);
         found.add_if(exit.is_some(), Feature::Exits);
         found.add_if(keep_out.is_some(), Feature::KeepOut);

@@ -1,5 +1,6 @@
 //! A puzzle on a board whose cells are numbered.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use fewest_base::words::brief;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cell, Choice, Count, DECIMALS, Grid, Label, Lane, LaneTable, Network, Piece, Setting, Space, Step, Target,
-    UNIT_SPEED, label,
+    Cell, Choice, Count, DECIMALS, Grid, LEFT, Label, Lane, LaneTable, Network, Piece, Setting, Space, Step, Target,
+    UNIT_SPEED, effects, label,
 };
 
 #[derive(Clone, Debug)]
@@ -36,8 +37,8 @@ impl Finite {
 
     /// A piece's target in each goal.
     pub fn targets_of(&self, piece: usize) -> impl Iterator<Item = &Target<u32>> {
-        let own = self.choices.is_empty().then(|| &self.pieces[piece].goal);
-        own.into_iter().chain(self.choices.iter().map(move |choice| &choice.targets[piece]))
+        let only = self.choices.is_empty().then(|| &self.pieces[piece].goal);
+        only.into_iter().chain(self.choices.iter().map(move |choice| &choice.targets[piece]))
     }
 
     /// The cells that a piece of this label covers on `cell`, where it lies on the board.
@@ -72,7 +73,20 @@ impl Finite {
     /// The puzzle with this goal alone.
     pub fn with_goal(&self, choice: &Choice<u32>) -> Finite {
         let pieces = self.pieces_with_goal(choice, &Budget::unlimited()).expect("nothing limits the work");
-        Finite { setting: self.setting.clone(), board: self.board.clone(), pieces, choices: Vec::new() }
+        let mut setting = self.setting.clone();
+        if !choice.quotas.is_empty() {
+            Arc::make_mut(&mut setting).quotas.clone_from(&choice.quotas);
+        }
+        Finite { setting, board: self.board.clone(), pieces, choices: Vec::new() }
+    }
+
+    /// The goals, be it only one.
+    pub fn goal_list(&self) -> Cow<'_, [Choice<u32>]> {
+        if !self.choices.is_empty() {
+            return Cow::Borrowed(&self.choices);
+        }
+        let targets = self.pieces.iter().map(|piece| piece.goal.clone()).collect();
+        Cow::Owned(vec![Choice { quotas: self.setting.quotas.clone(), ..Choice::of(targets) }])
     }
 
     /// The pieces with the targets of this goal, less the cells that it leaves empty.
@@ -120,7 +134,8 @@ impl Finite {
         let is_pair = self.pieces.len() == 2
             && self.choices.is_empty()
             && self.setting.classes().count() == 2
-            && !self.setting.has_exits();
+            && !self.setting.has_exits()
+            && !self.setting.has_captures();
         let firsts = if is_pair && (2..=MOST_PAIRS).contains(&cells(0).len().saturating_mul(cells(1).len())) {
             cells(0)
         } else {
@@ -129,15 +144,15 @@ impl Finite {
         let pairs = firsts
             .iter()
             .flat_map(move |&one| cells(1).iter().filter(move |&&other| other != one).map(move |&other| [one, other]));
-        pairs.map(|cells| Choice { targets: cells.map(Target::At).into(), empty: Vec::new() })
+        pairs.map(|cells| Choice::of(cells.map(Target::At).into()))
     }
 
     /// Whether a fifth of the cells or fewer are empty, so that pieces can hardly be routed one by one.
     ///
     /// Pieces that are all alike never are: they need only a flow.
     pub fn is_crowded(&self) -> bool {
-        let (cells, pieces) = (self.board.cell_count(), self.pieces.len());
-        5 * (cells - pieces) <= cells && self.setting.labels.len() > 1
+        let cells = self.board.cell_count();
+        5 * cells.saturating_sub(self.pieces.len()) <= cells && self.setting.labels.len() > 1
     }
 
     /// Whether any turn is forbidden to a piece that has come from `from` to `at`.
@@ -166,10 +181,10 @@ impl Finite {
         duration as u64 + lane.wait
     }
 
-    /// What a legal plan costs, where the board has no parallel lanes.
+    /// What a legal plan costs, where the board has no parallel lanes and no move is [free](Setting::has_free_moves).
     pub fn cost_of(&self, steps: &[Step]) -> u128 {
         match self.setting.count {
-            Count::Moves => steps.len() as u128,
+            Count::Moves | Count::Pushes => steps.len() as u128,
             // A move continues a run exactly when it starts where the last one ended.
             Count::Runs => steps.chunk_by(|last, next| last.to == next.from).count() as u128,
             Count::Length => steps.iter().map(|step| u128::from(self.board.cost(step.from, step.to))).sum(),
@@ -244,6 +259,7 @@ impl FiniteBoard {
     /// The cell as answers write it.
     pub fn name(&self, cell: u32) -> Cell {
         match self {
+            FiniteBoard::Grid(_) if cell >= LEFT => effects::word(cell).into(),
             FiniteBoard::Grid(grid) => grid.coordinates(cell).into(),
             FiniteBoard::Network(network) => Cell::Name(network.names[cell as usize].clone()),
         }

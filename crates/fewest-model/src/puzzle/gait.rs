@@ -13,9 +13,11 @@ pub enum Gait {
     GlideToPiece,
     /// A car's ride. In a puzzle, only those along its length are left.
     Drive,
+    /// A step onto a piece, which is shifted by the same offset.
+    Push,
 }
 
-use Gait::{Drive, Glide, GlideToPiece, Jump, JumpOther, Leap, Mirror, Ride};
+use Gait::{Drive, Glide, GlideToPiece, Jump, JumpOther, Leap, Mirror, Push, Ride};
 
 /// Code asks these, or matches every gait, so that a new gait does not compile until each question has its answer.
 impl Gait {
@@ -24,7 +26,7 @@ impl Gait {
     pub fn leaps(self) -> bool {
         match self {
             Leap => true,
-            Ride | Drive | Glide | GlideToPiece | Jump | JumpOther | Mirror => false,
+            Ride | Drive | Glide | GlideToPiece | Jump | JumpOther | Mirror | Push => false,
         }
     }
 
@@ -33,7 +35,7 @@ impl Gait {
     pub fn slides(self) -> bool {
         match self {
             Ride | Drive | Glide | GlideToPiece => true,
-            Leap | Jump | JumpOther | Mirror => false,
+            Leap | Jump | JumpOther | Mirror | Push => false,
         }
     }
 
@@ -42,7 +44,7 @@ impl Gait {
     pub fn rides(self) -> bool {
         match self {
             Ride | Drive => true,
-            Leap | Glide | GlideToPiece | Jump | JumpOther | Mirror => false,
+            Leap | Glide | GlideToPiece | Jump | JumpOther | Mirror | Push => false,
         }
     }
 
@@ -57,7 +59,7 @@ impl Gait {
     pub fn stops_at_walls(self) -> bool {
         match self {
             Ride | Drive | Glide => true,
-            Leap | GlideToPiece | Jump | JumpOther | Mirror => false,
+            Leap | GlideToPiece | Jump | JumpOther | Mirror | Push => false,
         }
     }
 
@@ -65,7 +67,7 @@ impl Gait {
     pub fn drives(self) -> bool {
         match self {
             Drive => true,
-            Leap | Ride | Glide | GlideToPiece | Jump | JumpOther | Mirror => false,
+            Leap | Ride | Glide | GlideToPiece | Jump | JumpOther | Mirror | Push => false,
         }
     }
 
@@ -74,7 +76,7 @@ impl Gait {
     pub fn hurdles(self) -> bool {
         match self {
             Jump | JumpOther | Mirror => true,
-            Leap | Ride | Drive | Glide | GlideToPiece => false,
+            Leap | Ride | Drive | Glide | GlideToPiece | Push => false,
         }
     }
 
@@ -83,7 +85,7 @@ impl Gait {
     pub fn sees_sides(self) -> bool {
         match self {
             JumpOther => true,
-            Leap | Ride | Drive | Glide | GlideToPiece | Jump | Mirror => false,
+            Leap | Ride | Drive | Glide | GlideToPiece | Jump | Mirror | Push => false,
         }
     }
 
@@ -92,7 +94,16 @@ impl Gait {
     pub fn mirrors(self) -> bool {
         match self {
             Mirror => true,
-            Leap | Ride | Drive | Glide | GlideToPiece | Jump | JumpOther => false,
+            Leap | Ride | Drive | Glide | GlideToPiece | Jump | JumpOther | Push => false,
+        }
+    }
+
+    /// Whether it shifts the piece that it goes onto.
+    #[inline]
+    pub fn pushes(self) -> bool {
+        match self {
+            Push => true,
+            Leap | Ride | Drive | Glide | GlideToPiece | Jump | JumpOther | Mirror => false,
         }
     }
 
@@ -102,7 +113,7 @@ impl Gait {
             Leap | Glide => &[Ride],
             GlideToPiece => &[Ride, Glide],
             JumpOther => &[Jump],
-            Ride | Drive | Jump | Mirror => &[],
+            Ride | Drive | Jump | Mirror | Push => &[],
         }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::piece::sort_targets;
 use super::setup::StatedGoal;
-use super::{Cell, Choice, Finite, Goal, Grid, Label, Open, Point, Setting, Setup, Space, Target, blocks};
+use super::{Cell, Choice, Finite, Goal, Grid, Label, Open, Point, Quota, Setting, Setup, Space, Target, blocks};
 
 /// A board as validation sees it.
 pub(super) trait Ground {
@@ -121,6 +121,7 @@ impl<'a, G: Ground> Taken<'a, G> {
 struct Wish<'a> {
     fixed: usize,
     free: usize,
+    left: Option<usize>,
     rest: Option<&'a Goal>,
     origin: Origin,
     is_named: bool,
@@ -182,11 +183,15 @@ pub(super) fn choice<G: Ground>(
         ground.cell_count() != Some(cells.len() + filled)
     });
     // Where `*` is a piece's label, it frees that piece alone.
-    let star = setting.find_label("*").filter(|_| goal.frees_others);
+    let star = setting.find_label("*");
+    let captures = setting.has_captures();
+    let nowhere: Option<Arc<[G::Cell]>> = captures.then(|| Arc::from([]));
     for ((number, wish), label) in (0..).zip(&wishes).zip(&setting.labels) {
-        let (own, name) = (&mut targets[label.pieces.clone()], || quoted(&label.name));
-        let (size, unplaced) = (own.len(), own.len() - wish.fixed - wish.free);
-        let is_freed = goal.frees_others && star.map_or(!wish.is_named, |star| star == number);
+        let name = || quoted(&label.name);
+        let size = label.pieces.len();
+        let unplaced = size - wish.fixed - wish.free;
+        let is_among_others = star.map_or(!wish.is_named, |star| star == number);
+        let is_freed = is_among_others && (goal.frees_others || goal.others_left.is_some());
         let within = match (wish.rest, &spare) {
             (Some(Goal::AnyOf(cells)), _) => Some(any_of(ground, setup, label, wish, cells, budget)?),
             (Some(Goal::Exit(_)), _) if unplaced < size => {
@@ -195,6 +200,8 @@ pub(super) fn choice<G: Ground>(
             (Some(Goal::Exit(_)), _) => ground.exit(label),
             (Some(_), _) => None,
             (None, _) if unplaced == 0 || is_freed || setup.anywhere.is_some() => None,
+            (None, _) if wish.is_counted(captures) => None,
+            (None, spare) if captures => spare.clone().or(nowhere.clone()).filter(|_| is_bounded || spare.is_none()),
             (None, Some(cells)) if unplaced * label.offsets().len() <= spare_left || setup.allows_no_room => {
                 spare_left = spare_left.saturating_sub(unplaced * label.offsets().len());
                 if is_bounded && !spare_stands.contains_key(label.offsets()) {
@@ -215,9 +222,9 @@ pub(super) fn choice<G: Ground>(
                 return Err(Error::at(origin, format!("the goal has no place for {name}{counts}; `?` frees a piece")));
             }
         };
-        let loose = &mut own[wish.fixed..];
+        let loose = &mut targets[label.pieces.clone()][wish.fixed..];
         // Fixed goals that are too near are bad input, where a choice of such cells is only impossible.
-        let is_ordinary = !setting.blocks && label.exit.is_none() && setting.spacing.is_none();
+        let is_ordinary = !setting.blocks && label.exit.is_none() && setting.spacing.is_none() && !captures;
         match within {
             // As many cells as pieces are fixed goals, which stronger methods take.
             Some(cells)
@@ -235,9 +242,57 @@ pub(super) fn choice<G: Ground>(
             Some(cells) => loose.fill(Target::Within(cells)),
             None => {}
         }
-        sort_targets(own);
+        sort_targets(&mut targets[label.pieces.clone()]);
     }
-    Ok(Choice { targets, empty })
+    Ok(Choice { targets, empty, quotas: quotas(setup, setting, goal, &wishes)? })
+}
+
+impl Wish<'_> {
+    /// Whether it says how many pieces are left.
+    fn is_counted(&self, captures: bool) -> bool {
+        self.left.is_some() || (captures && self.free > 0)
+    }
+}
+
+/// How many pieces the goal wants left, where it says more of that than the targets do.
+fn quotas(setup: &Setup, setting: &Setting, goal: &StatedGoal, wishes: &[Wish<'_>]) -> Result<Vec<Quota>, Error> {
+    let captures = setting.has_captures();
+    let mut stated = Vec::new();
+    for (label, wish) in (0..).zip(wishes).filter(|(_, wish)| wish.is_counted(captures && setup.anywhere.is_none())) {
+        if matches!(wish.rest, Some(Goal::AllFree | Goal::Exit(_))) {
+            let name = quoted(setting.name(label));
+            return Err(Error::at(wish.origin, format!("the goal says twice how many of {name} are left")));
+        }
+        let left = (wish.fixed + wish.free).saturating_add(wish.left.unwrap_or(0));
+        stated.push((Quota { labels: vec![label], left }, wish.origin));
+    }
+    if let Some((left, origin)) = goal.others_left {
+        let unnamed = (0..).zip(wishes).filter(|(_, wish)| !wish.is_named).map(|(label, _)| label);
+        let labels = setting.find_label("*").map_or_else(|| unnamed.collect(), |star| vec![star]);
+        if goal.frees_others || labels.iter().any(|&label| wishes[label as usize].is_named) {
+            return Err(Error::at(origin, "the goal says twice how many of `*` are left"));
+        } else if !goal.empty_cells.is_empty() || setup.anywhere.is_some() {
+            return Err(Error::at(origin, "`left` under `*` has no meaning in a pattern, or with cells that end empty"));
+        }
+        stated.push((Quota { labels, left }, origin));
+    }
+    stated.extend(goal.quotas.iter().map(|quota| (quota.clone(), None)));
+    let mut quotas = Vec::new();
+    for (quota, origin) in stated {
+        let pieces: usize = quota.labels.iter().map(|&label| setting.labels[label as usize].pieces.len()).sum();
+        if !captures {
+            return Err(Error::at(origin, "`left` needs a rule with `capture`"));
+        } else if quota.left > pieces {
+            let (wanted, given) = (counted(quota.left, "piece"), pieces);
+            return Err(Error::at(origin, format!("the goal wants {wanted} left here, and the start has only {given}")));
+        } else if !setup.alike.is_empty() {
+            return Err(Error::at(origin, "a number of pieces that are left has no meaning with `alike`"));
+        } else if pieces > 0 {
+            quotas.push(quota);
+        }
+    }
+    quotas.sort_by_key(|quota| quota.labels[0]);
+    Ok(quotas)
 }
 
 /// Sets the fixed targets, and notes the rest.
@@ -251,25 +306,28 @@ fn wishes<'a, G: Ground>(
     let grid = taken.ground.grid().filter(|_| setting.blocks);
     let firsts = grid.map(|grid| blocks::first_cells(grid, setting, goal));
     for (index, ((label, part), origin)) in goal.parts.iter().enumerate() {
-        let (wish, own) = (&mut wishes[*label as usize], &setting.labels[*label as usize].pieces);
+        let wish = &mut wishes[*label as usize];
+        let pieces = &setting.labels[*label as usize].pieces;
         let name = || quoted(setting.name(*label));
-        (wish.origin, wish.is_named) = (*origin, true);
+        wish.origin = *origin;
+        wish.is_named = true;
         match part {
             Goal::At(cell)
-                if firsts.as_ref().is_some_and(|firsts| !firsts.as_ref().is_ok_and(|own| own.contains(&index))) =>
+                if firsts.as_ref().is_some_and(|firsts| !firsts.as_ref().is_ok_and(|parts| parts.contains(&index))) =>
             {
                 taken.take(*label, cell, *origin)?;
             }
-            Goal::At(_) | Goal::OneFree if wish.fixed + wish.free == own.len() => {
-                let message = format!("the goal has more of {} than the start, which has {}", name(), own.len());
+            Goal::At(_) | Goal::OneFree if wish.fixed + wish.free == pieces.len() => {
+                let message = format!("the goal has more of {} than the start, which has {}", name(), pieces.len());
                 return Err(Error::at(*origin, message));
             }
             Goal::At(cell) => {
-                targets[own.start + wish.fixed] = Target::At(taken.take(*label, cell, *origin)?);
+                targets[pieces.start + wish.fixed] = Target::At(taken.take(*label, cell, *origin)?);
                 wish.fixed += 1;
             }
             Goal::OneFree => wish.free += 1,
-            Goal::AllFree | Goal::AnyOf(_) | Goal::Exit(_) if wish.rest.replace(part).is_none() => {}
+            Goal::AllFree | Goal::AnyOf(_) | Goal::Exit(_) if wish.rest.is_none() => wish.rest = Some(part),
+            Goal::Left(left) if wish.left.is_none() => wish.left = Some(*left),
             _ => return Err(Error::at(*origin, format!("the goal frees {} twice", name()))),
         }
     }

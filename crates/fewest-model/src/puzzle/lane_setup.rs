@@ -124,9 +124,9 @@ pub(super) fn thousandths(text: &str) -> Result<u64, &'static str> {
 }
 
 /// In thousandths. As every duration is, it is rounded up.
-fn wait(time: f64) -> Result<u64, String> {
+pub(super) fn time(key: &str, time: f64) -> Result<u64, String> {
     let text = time.to_string();
-    let nearest = thousandths(&text).map_err(|why| format!("has the wait {}, {why}", quoted(&text)))?;
+    let nearest = thousandths(&text).map_err(|why| format!("has the {key} {}, {why}", quoted(&text)))?;
     // A billionth is the noise of a sum of floats.
     let was_rounded_down = time - nearest as f64 / 1000.0 > 1e-9 * time;
     Ok(nearest + u64::from(was_rounded_down))
@@ -171,4 +171,9 @@ pub(super) fn tell_apart(parallel: &[Lane]) -> Result<Vec<Lane>, Arc<str>> {
         }
     }
     Ok(kept)
+}
+
+/// A vehicle's own speed.
+pub(super) fn speed(value: f64) -> Result<u64, String> {
+    rate("speed", value, FASTEST)
 }

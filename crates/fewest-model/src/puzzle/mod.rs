@@ -1,9 +1,11 @@
 //! What is asked: a board, pieces, their rules and a goal. Valid by construction.
 
+mod action;
 mod blocks;
 mod board;
 mod cell;
 mod classes;
+mod effects;
 mod ends;
 mod exits;
 mod features;
@@ -16,6 +18,7 @@ mod label;
 mod lane;
 mod lane_setup;
 mod lanes;
+mod motion;
 mod names;
 mod network;
 mod open;
@@ -30,6 +33,7 @@ mod setup;
 mod snapshot;
 mod space;
 mod spacing;
+mod trip;
 mod validate;
 mod vehicles;
 mod views;
@@ -37,8 +41,10 @@ mod walls;
 
 use std::sync::Arc;
 
+pub use action::{Action, Effects, Step};
 pub use board::{Board, Shape};
 pub use cell::{Cell, Place};
+pub use effects::{LEFT, TAKEN};
 pub(crate) use ends::Parts;
 pub use ends::Placement;
 pub use features::{Feature, Features, features};
@@ -49,17 +55,19 @@ pub use label::{Exit, Label, Offset};
 pub use lane::{Lane, LaneTable, SPEED_DECIMALS, UNIT_SPEED, Xy};
 pub use lane_setup::{DECIMALS, LaneSetup};
 pub use lanes::Lanes;
+pub use motion::{Manner, Motion};
 pub use names::clash;
 pub use network::{Network, Zone};
 pub use open::Open;
 pub use open_plan::{OpenEntry, OpenPlan};
-pub use piece::{Choice, Piece, Step, Target, misplaced, renumber};
+pub use piece::{Choice, Piece, Quota, Target, misplaced, renumber};
 pub use restart::Gone;
-pub use rule::{Direction, Motion, Named, Rule};
+pub use rule::{Direction, Named, Rule};
 pub use setting::{Count, Mobilities, Setting};
 pub use setup::{Goal, Setup};
 pub use space::{Point, Space};
 pub use spacing::Spacing;
+pub use trip::{TripStop, Waypoint};
 pub use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
 
 /// A board, its pieces, the way they move, a start and a goal.

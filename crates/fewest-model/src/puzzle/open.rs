@@ -71,10 +71,7 @@ impl Open {
             grid.cell_at(x.to_i64()?, y.to_i64()?)
         };
         let choice = |own: &Choice<Point>| {
-            Some(Choice {
-                targets: piece::renumber_targets(&self.pieces, own.targets.iter(), number)?,
-                empty: Vec::new(),
-            })
+            piece::renumber_targets(&self.pieces, own.targets.iter(), number).map(Choice::of)
         };
         let (pieces, choices) =
             (piece::renumber(&self.pieces, number)?, self.choices.iter().map(choice).collect::<Option<_>>()?);

@@ -9,7 +9,8 @@ use super::Setting;
 /// One piece. Pieces of one [class](Setting::classes) may meet each other's targets, in any assignment.
 ///
 /// No two pieces start on one cell, and no two targets are `At` one cell. Within a class the `At`
-/// targets come first, in rising order, and the others are all the same.
+/// targets come first, in rising order, and the others are all the same. A piece that is captured meets any target
+/// but an `At` and an exit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece<C> {
     /// An index into [`Setting::labels`].
@@ -33,6 +34,22 @@ pub struct Choice<C> {
     pub targets: Vec<Target<C>>,
     /// The cells that no piece may cover, sorted.
     pub empty: Vec<C>,
+    pub quotas: Vec<Quota>,
+}
+
+/// Where pieces are captured: how many of some labels a goal wants left on the board. No label is in two.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Quota {
+    /// Sorted and not empty. None has an exit.
+    pub labels: Vec<u32>,
+    /// It includes the pieces on fixed targets.
+    pub left: usize,
+}
+
+impl<C> Choice<C> {
+    pub fn of(targets: Vec<Target<C>>) -> Choice<C> {
+        Choice { targets, empty: Vec::new(), quotas: Vec::new() }
+    }
 }
 
 impl<C: Ord> Target<C> {
@@ -62,19 +79,11 @@ impl<C: Ord> Target<C> {
 
 impl<C: Ord> Piece<C> {
     /// Every cell on which one of a label's pieces may end, or `None` if one may end anywhere.
-    pub fn goals_of(own: &[Piece<C>]) -> Option<Vec<&C>> {
-        let loose =
-            own.iter().find(|piece| piece.goal.fixed().is_none()).map_or(Some(&[][..]), |piece| piece.goal.cells())?;
-        Some(own.iter().filter_map(|piece| piece.goal.fixed()).chain(loose).collect())
+    pub fn goals_of(pieces: &[Piece<C>]) -> Option<Vec<&C>> {
+        let first_loose = pieces.iter().find(|piece| piece.goal.fixed().is_none());
+        let loose = first_loose.map_or(Some(&[][..]), |piece| piece.goal.cells())?;
+        Some(pieces.iter().filter_map(|piece| piece.goal.fixed()).chain(loose).collect())
     }
-}
-
-/// One move of a piece with this label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Step<C = u32> {
-    pub label: u32,
-    pub from: C,
-    pub to: C,
 }
 
 /// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly when the targets are met.
@@ -86,7 +95,9 @@ pub fn misplaced<'a, C: Ord + 'a>(
     let mut total = 0;
     for class in setting.classes() {
         let fixed: SmallVec<[&C; 8]> = class.clone().map_while(|piece| target_of(piece).fixed()).collect();
-        let (loose, mut home, mut parked) = (class.len() - fixed.len(), 0, 0);
+        let loose = class.len() - fixed.len();
+        let mut home = 0;
+        let mut parked = 0;
         for cell in class.clone().map(&cell_of) {
             if fixed.binary_search(&cell).is_ok() {
                 home += 1;
@@ -102,7 +113,7 @@ pub fn misplaced<'a, C: Ord + 'a>(
 /// The same pieces on other cells, or `None` if `convert` has no cell for a start or a goal.
 pub fn renumber<C, D: Ord>(pieces: &[Piece<C>], mut convert: impl FnMut(&C) -> Option<D>) -> Option<Vec<Piece<D>>> {
     let targets = renumber_targets(pieces, pieces.iter().map(|piece| &piece.goal), &mut convert)?;
-    let piece = |(own, goal): (&Piece<C>, _)| Some(Piece { label: own.label, start: convert(&own.start)?, goal });
+    let piece = |(piece, goal): (&Piece<C>, _)| Some(Piece { label: piece.label, start: convert(&piece.start)?, goal });
     pieces.iter().zip(targets).map(piece).collect()
 }
 
@@ -129,13 +140,13 @@ pub(super) fn renumber_targets<'a, C: 'a, D: Ord>(
         });
     }
     let mut rest = renumbered.as_mut_slice();
-    for own in pieces.chunk_by(|a, b| a.label == b.label) {
-        sort_targets(rest.split_off_mut(..own.len())?);
+    for of_label in pieces.chunk_by(|a, b| a.label == b.label) {
+        sort_targets(rest.split_off_mut(..of_label.len())?);
     }
     Some(renumbered)
 }
 
 /// Puts the `At` targets of one class first and in rising order, which [`misplaced`] relies on.
-pub(super) fn sort_targets<C: Ord>(own: &mut [Target<C>]) {
-    own.sort_by(|a, b| (a.fixed().is_none(), a.fixed()).cmp(&(b.fixed().is_none(), b.fixed())));
+pub(super) fn sort_targets<C: Ord>(targets: &mut [Target<C>]) {
+    targets.sort_by(|a, b| (a.fixed().is_none(), a.fixed()).cmp(&(b.fixed().is_none(), b.fixed())));
 }

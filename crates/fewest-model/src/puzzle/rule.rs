@@ -4,18 +4,11 @@ use fewest_base::error::Error;
 use fewest_base::words::{listed, quoted, suggestion};
 use serde::{Deserialize, Serialize};
 
-use super::{Features, Gait};
+use super::motion::normalised;
+use super::{Features, Gait, Manner, Motion};
 
 /// The largest part of an offset.
 const LONGEST_OFFSET: i64 = 1_000_000_000;
-
-/// One gait in one direction. y grows downwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Motion {
-    pub gait: Gait,
-    pub dx: i32,
-    pub dy: i32,
-}
 
 /// The rules that have a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,13 +24,14 @@ pub enum Named {
     Jump,
     Mirror,
     Car,
+    Push,
     None,
 }
 
 impl Named {
-    pub const ALL: [Named; 11] = {
+    pub const ALL: [Named; 12] = {
         use Named::*;
-        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror, Car, None]
+        [Step, Knight, King, Rook, Bishop, Queen, Glide, Jump, Mirror, Car, Push, None]
     };
 
     pub fn word(self) -> &'static str {
@@ -47,7 +41,7 @@ impl Named {
     /// Whether a piece with this rule has a known distance on an empty board, which other pieces never shorten.
     #[inline]
     pub fn has_formula(self) -> bool {
-        !matches!(self, Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::None)
+        !matches!(self, Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::Push | Named::None)
     }
 
     fn definition(self) -> (&'static str, Gait, &'static [(i32, i32)]) {
@@ -62,13 +56,15 @@ impl Named {
             Named::Jump => ("jump", Gait::Jump, &[(0, 1)]),
             Named::Mirror => ("mirror", Gait::Mirror, &[(0, 1)]),
             Named::Car => ("car", Gait::Drive, &[(0, 1)]),
+            Named::Push => ("push", Gait::Push, &[(0, 1)]),
             Named::None => ("none", Gait::Leap, &[]),
         }
     }
 
     fn motions(self) -> Vec<Motion> {
         let (_, gait, offsets) = self.definition();
-        normalised(offsets.iter().flat_map(|&(a, b)| images(gait, a, b)).collect())
+        let manner = Manner::usual(gait);
+        normalised(offsets.iter().flat_map(|&(dx, dy)| Motion { gait, dx, dy, manner }.images()).collect())
     }
 }
 
@@ -103,7 +99,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump`, `mirror`, `car` or `none`, in any case.
+    /// `step`, `knight`, `king`, `rook`, `bishop`, `queen`, `glide`, `jump`, `mirror`, `car`, `push` or `none`, in any case.
     pub fn named(name: &str) -> Result<Rule, Error> {
         let words = Named::ALL.map(Named::word);
         let known = Named::ALL.into_iter().find(|known| known.word().eq_ignore_ascii_case(name.trim()));
@@ -151,6 +147,54 @@ impl Rule {
         Rule::with_offset(Gait::Mirror, a, b)
     }
 
+    /// Goes by the offset onto a piece, which goes by the same offset to an empty cell.
+    pub fn push(a: i64, b: i64) -> Result<Rule, Error> {
+        Rule::with_offset(Gait::Push, a, b)
+    }
+
+    /// Lets a ride go at most so many offsets, or a push shift a row of up to so many pieces. `u32::MAX` is no limit.
+    ///
+    /// This and the next three fail unless they have a meaning for every part of the rule, so they come before
+    /// [`or`](Rule::or).
+    ///
+    /// ```
+    /// use fewest::Rule;
+    /// let peg = Rule::jump(0, 1)?.capturing()?.chained()?;
+    /// let shuttle = Rule::push(0, 1)?.at_most(3)?.or(&Rule::named("step")?);
+    /// assert!(peg.at_most(2).is_err() && shuttle.chained().is_err());
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn at_most(&self, at_most: u32) -> Result<Rule, Error> {
+        self.changed(|motion| motion.manner.at_most = at_most)
+    }
+
+    /// Makes a jump remove the piece that it goes over. A leap or a ride must then land on a piece, and removes that.
+    pub fn capturing(&self) -> Result<Rule, Error> {
+        self.changed(|motion| motion.manner.captures = true)
+    }
+
+    /// The same, but it neither jumps nor takes a piece of its own side.
+    pub fn capturing_others(&self) -> Result<Rule, Error> {
+        self.changed(|motion| {
+            motion.manner.captures = true;
+            match motion.gait {
+                Gait::Jump | Gait::JumpOther => motion.gait = Gait::JumpOther,
+                _ => motion.manner.spares_side = true,
+            }
+        })
+    }
+
+    /// Makes one or more jumps one move. Each may be by any part of the piece's rule that is chained.
+    pub fn chained(&self) -> Result<Rule, Error> {
+        self.changed(|motion| motion.manner.chains = true)
+    }
+
+    fn changed(&self, change: impl Fn(&mut Motion)) -> Result<Rule, Error> {
+        let mut motions = self.motions.clone();
+        motions.iter_mut().for_each(change);
+        Rule::of_motions(motions)
+    }
+
     /// Moves by either rule.
     #[must_use]
     pub fn or(&self, other: &Rule) -> Rule {
@@ -162,8 +206,8 @@ impl Rule {
         use Direction::{Down, Left, Right, Up};
         // 1 if the offset goes a named way along this axis, -1 if it only goes against one.
         let accord = |offset: i32, less, more| {
-            let (own, opposite) = if offset < 0 { (less, more) } else { (more, less) };
-            match (offset, directions.contains(&own), directions.contains(&opposite)) {
+            let (heading, opposite) = if offset < 0 { (less, more) } else { (more, less) };
+            match (offset, directions.contains(&heading), directions.contains(&opposite)) {
                 (0, ..) | (_, false, false) => 0,
                 (_, true, _) => 1,
                 (_, false, true) => -1,
@@ -187,13 +231,23 @@ impl Rule {
     }
 
     pub fn with_offset(gait: Gait, a: i64, b: i64) -> Result<Rule, Error> {
+        Rule::in_manner(gait, a, b, Manner::usual(gait))
+    }
+
+    pub fn in_manner(gait: Gait, a: i64, b: i64, manner: Manner) -> Result<Rule, Error> {
         if (a, b) == (0, 0) {
             return Err(Error::new("the offset [0, 0] goes nowhere; an offset must not be zero"));
         }
         if a.unsigned_abs().max(b.unsigned_abs()) > LONGEST_OFFSET as u64 {
             return Err(Error::new(format!("the parts of an offset may be at most {LONGEST_OFFSET}")));
         }
-        Ok(Rule::new(images(gait, a as i32, b as i32).to_vec()))
+        Rule::of_motions(Motion { gait, dx: a as i32, dy: b as i32, manner }.images().to_vec())
+    }
+
+    /// Exactly these motions, whose offsets must be valid. Fails if a manner does not suit its gait.
+    pub fn of_motions(motions: Vec<Motion>) -> Result<Rule, Error> {
+        motions.iter().try_for_each(|motion| motion.manner.suits(motion.gait)).map_err(Error::new)?;
+        Ok(Rule::new(motions))
     }
 
     fn new(motions: Vec<Motion>) -> Rule {
@@ -213,6 +267,12 @@ impl Rule {
     #[inline]
     pub fn is_still(&self) -> bool {
         self.motions.is_empty()
+    }
+
+    /// Whether some move by it pushes, captures or is a chain.
+    #[inline]
+    pub fn has_effects(&self) -> bool {
+        self.features.0 & Features::EFFECTS.0 != 0
     }
 
     /// The name that stands for exactly these motions.
@@ -238,17 +298,4 @@ impl From<Named> for Rule {
         let motions = name.motions();
         Rule { features: Features::of_motions(&motions), motions, name: Some(name) }
     }
-}
-
-fn images(gait: Gait, a: i32, b: i32) -> [Motion; 8] {
-    [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)].map(|(dx, dy)| Motion { gait, dx, dy })
-}
-
-/// Sorted, and without the motions that another one includes.
-fn normalised(mut motions: Vec<Motion>) -> Vec<Motion> {
-    motions.sort_unstable();
-    motions.dedup();
-    let all = motions.clone();
-    motions.retain(|own| own.gait.wider().iter().all(|&gait| all.binary_search(&Motion { gait, ..*own }).is_err()));
-    motions
 }

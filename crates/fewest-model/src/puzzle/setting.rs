@@ -10,7 +10,7 @@ use fewest_base::words::{brief, counted};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, DECIMALS, Label, Rule, Spacing};
+use super::{Cell, DECIMALS, Feature, Label, Quota, Rule, Spacing};
 
 /// The unit of cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -23,15 +23,18 @@ pub enum Count {
     Runs,
     /// Every move counts the length of its lane. Costs and bounds are then in thousandths.
     Length,
+    /// Only the moves that push count, one each.
+    Pushes,
 }
 
 impl Count {
-    pub const ALL: [Count; 3] = [Count::Moves, Count::Runs, Count::Length];
+    pub const ALL: [Count; 4] = [Count::Moves, Count::Runs, Count::Length, Count::Pushes];
+
     /// Whether consecutive moves of one piece count as one. Code asks this, or matches every count.
     #[inline]
     pub fn joins_runs(self) -> bool {
         match self {
-            Count::Moves | Count::Length => false,
+            Count::Moves | Count::Length | Count::Pushes => false,
             Count::Runs => true,
         }
     }
@@ -41,7 +44,7 @@ impl Count {
     pub fn is_per_move(self) -> bool {
         match self {
             Count::Moves => true,
-            Count::Runs | Count::Length => false,
+            Count::Runs | Count::Length | Count::Pushes => false,
         }
     }
 
@@ -50,7 +53,16 @@ impl Count {
     pub fn adds_lengths(self) -> bool {
         match self {
             Count::Length => true,
-            Count::Moves | Count::Runs => false,
+            Count::Moves | Count::Runs | Count::Pushes => false,
+        }
+    }
+
+    /// Whether a move that pushes nothing is free.
+    #[inline]
+    pub fn is_per_push(self) -> bool {
+        match self {
+            Count::Pushes => true,
+            Count::Moves | Count::Runs | Count::Length => false,
         }
     }
 
@@ -70,7 +82,11 @@ impl Count {
     }
 
     fn named(self, number: String) -> String {
-        counted(number, self.unit()) + if self.adds_lengths() { " of length" } else { "" }
+        match self {
+            Count::Length => counted(number, self.unit()) + " of length",
+            _ if number == "1" => format!("1 {}", self.unit()),
+            _ => format!("{number} {}", self.word()),
+        }
     }
 
     /// As files write it.
@@ -79,6 +95,7 @@ impl Count {
             Count::Moves => "moves",
             Count::Runs => "runs",
             Count::Length => "length",
+            Count::Pushes => "pushes",
         }
     }
 
@@ -88,6 +105,7 @@ impl Count {
             Count::Moves => "move",
             Count::Runs => "run",
             Count::Length => "unit",
+            Count::Pushes => "push",
         }
     }
 }
@@ -111,9 +129,10 @@ pub struct Setting {
     pub blocks: bool,
     /// Whether blocks of different labels may take each other's places in the goal.
     pub has_alike: bool,
-    /// Where a turn is a run, the piece that [`Puzzle::after`](crate::puzzle::Puzzle::after) moved last, so that play may go on
-    /// with it. It is no part of what is asked: a plan begins with the next turn.
+    /// Under `runs`: the start of the piece whose run is under way, so that it may go on at no cost.
     pub open_run: Option<Cell>,
+    /// Those of the only goal. Each of several goals has its own.
+    pub quotas: Vec<Quota>,
     pub spacing: Option<Arc<Spacing>>,
     /// For a start: the cell from which its piece came there, if some turn after that is forbidden.
     pub came_from: BTreeMap<u32, u32>,
@@ -146,7 +165,8 @@ impl Setting {
     /// The *classes*: pieces that nothing tells apart, in play or in the goal. Those of one label always are.
     #[inline]
     pub fn classes(&self) -> impl Iterator<Item = Range<usize>> {
-        self.labels.chunk_by(|_, next| next.joins_class).map(|own| own[0].pieces.start..own[own.len() - 1].pieces.end)
+        let classes = self.labels.chunk_by(|_, next| next.joins_class);
+        classes.map(|class| class[0].pieces.start..class[class.len() - 1].pieces.end)
     }
 
     /// Whether the pieces of this label never move by themselves.
@@ -159,6 +179,27 @@ impl Setting {
         self.labels.iter().any(|label| label.exit.is_some())
     }
 
+    pub fn has_stops(&self) -> bool {
+        self.labels.iter().any(|label| label.stops.is_some())
+    }
+
+    /// Whether some rule pushes, captures or makes chains.
+    #[inline]
+    pub fn has_effects(&self) -> bool {
+        self.rules.iter().any(Rule::has_effects)
+    }
+
+    #[inline]
+    pub fn has_captures(&self) -> bool {
+        self.rules.iter().any(|rule| rule.features().has(Feature::Captures))
+    }
+
+    /// Whether a plan may begin with a move that costs nothing.
+    #[inline]
+    pub fn has_free_moves(&self) -> bool {
+        self.count.is_per_push() || self.open_run.is_some()
+    }
+
     /// The sides that have turns but no piece.
     pub fn empty_sides(&self) -> BTreeSet<u32> {
         let mut sides = BTreeSet::from_iter(self.alternate.iter().copied());
@@ -169,7 +210,7 @@ impl Setting {
     /// Whether any rule or condition asks for a piece's side.
     pub fn sees_sides(&self) -> bool {
         let mut motions = self.rules.iter().flat_map(Rule::motions);
-        self.no_attack || !self.alternate.is_empty() || motions.any(|motion| motion.gait.sees_sides())
+        self.no_attack || !self.alternate.is_empty() || motions.any(|motion| motion.gait.sees_sides() || motion.manner.spares_side)
     }
 
     pub fn mobilities(&self) -> Mobilities {

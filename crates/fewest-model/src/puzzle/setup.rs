@@ -6,9 +6,10 @@ use fewest_base::error::{Error, Origin, Stated};
 use rustc_hash::FxHashMap;
 
 use super::names::clash;
-use super::{Board, Cell, Count, Grid, Place, Rule};
+use super::trip::StatedTrips;
+use super::{Board, Cell, Count, Grid, Place, Quota, Rule, TripStop};
 
-/// Where pieces of one label must end.
+/// Where pieces of one label must end. Where a rule captures, a piece for which the goal has no place must be gone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// One piece ends on this cell.
@@ -21,6 +22,9 @@ pub enum Goal {
     AnyOf(Vec<Cell>),
     /// Every piece must leave the board, which it does at no cost as soon as it stands on one of these cells.
     Exit(Vec<Cell>),
+    /// Where a rule captures: exactly so many pieces that have no other goal are left. They may be anywhere, unless the
+    /// goal has an [`AnyOf`](Goal::AnyOf) too.
+    Left(usize),
 }
 
 /// Builds a [`Puzzle`](crate::puzzle::Puzzle) without text. Nothing is checked until [`Setup::build`].
@@ -57,7 +61,9 @@ pub struct Setup {
     pub(super) alternate: Vec<Stated<String>>,
     pub(super) keep_out: Vec<Stated<(String, Vec<Stated<Place>>)>>,
     pub(super) vehicles: StatedVehicles,
+    pub(super) trips: StatedTrips,
     pub(super) count: Option<Stated<Count>>,
+    pub(super) running: Option<Stated<Cell>>,
     pub(super) no_attack: bool,
     /// Where the part that is stated next stands in its file.
     pub(super) origin: Origin,
@@ -84,11 +90,16 @@ pub struct StatedGoal {
     pub frame: Option<Grid>,
     /// Set by `"*" = "?"`.
     pub(super) frees_others: bool,
+    /// Set by `"*" = { left = n }`.
+    pub(super) others_left: Option<Stated<usize>>,
+    /// Those of a snapshot, as they are.
+    pub(super) quotas: Vec<Quota>,
 }
 
 impl StatedGoal {
     pub(super) fn is_empty(&self) -> bool {
-        self.parts.is_empty() && self.spare_cells.is_none() && self.empty_cells.is_empty() && !self.frees_others
+        let names_others = self.frees_others || self.others_left.is_some();
+        self.parts.is_empty() && self.spare_cells.is_none() && self.empty_cells.is_empty() && !names_others
     }
 
     pub(super) fn origin(&self) -> Origin {
@@ -120,7 +131,9 @@ impl Setup {
             alternate: Vec::new(),
             keep_out: Vec::new(),
             vehicles: StatedVehicles::default(),
+            trips: StatedTrips::default(),
             count: None,
+            running: None,
             no_attack: false,
             origin: None,
         }
@@ -147,9 +160,12 @@ impl Setup {
     /// Adds to the goal. Once there is a goal, every piece needs a place in it.
     ///
     /// `"*"` with [`Goal::AllFree`] frees the labels that the goal does not name, unless a piece has that label.
+    /// With [`Goal::Left`] it counts their pieces together.
     pub fn goal(&mut self, label: &str, goal: Goal) -> &mut Setup {
         if label == "*" && goal == Goal::AllFree {
             self.goal.frees_others = true;
+        } else if let ("*", Goal::Left(left)) = (label, &goal) {
+            self.goal.others_left = Some((*left, self.origin));
         } else {
             let label = self.number(label);
             self.goal.parts.push(((label, goal), self.origin));
@@ -174,7 +190,9 @@ impl Setup {
     /// ```
     pub fn or_goal(&mut self) -> &mut Setup {
         let goal = std::mem::take(&mut self.goal);
-        self.earlier_goals.extend((!goal.is_empty()).then_some(goal));
+        if !goal.is_empty() {
+            self.earlier_goals.push(goal);
+        }
         self
     }
 
@@ -307,6 +325,31 @@ impl Setup {
         self
     }
 
+    /// Adds a stop to those that the only piece of this label must make, in order, before it ends on its goal.
+    pub fn stop(&mut self, label: &str, stop: TripStop) -> &mut Setup {
+        let label = self.number(label);
+        self.trips.stops.push(((label, stop), self.origin));
+        self
+    }
+
+    /// Sets the time before which the pieces of a label stay on their starts. `"*"` stands for the other labels.
+    pub fn ready(&mut self, label: &str, time: f64) -> &mut Setup {
+        self.trips.ready.push(((label.to_owned(), time), self.origin));
+        self
+    }
+
+    /// Sets the speed of a label's pieces, which is 1 by default. `"*"` stands for the other labels.
+    pub fn speed(&mut self, label: &str, speed: f64) -> &mut Setup {
+        self.trips.speed.push(((label.to_owned(), speed), self.origin));
+        self
+    }
+
+    /// Under [`Count::Runs`], says that the piece which starts on this cell is in a run, and may go on at no cost.
+    pub fn running(&mut self, cell: impl Into<Cell>) -> &mut Setup {
+        self.running = Some((cell.into(), self.origin));
+        self
+    }
+
     /// Sets the unit of cost. It is [`Count::Length`] where lanes have lengths, and else [`Count::Moves`].
     pub fn count(&mut self, count: Count) -> &mut Setup {
         self.count = Some((count, self.origin));
@@ -325,8 +368,8 @@ impl Setup {
         else {
             return Ok(());
         };
-        let starts = self.starts.iter().map(|own| (own.0.0, own.1));
-        let goals = self.goals().flat_map(|goal| &goal.parts).map(|own| (own.0.0, own.1));
+        let starts = self.starts.iter().map(|&((label, _), origin)| (label, origin));
+        let goals = self.goals().flat_map(|goal| &goal.parts).map(|&((label, _), origin)| (label, origin));
         let origin = starts.chain(goals).find(|(label, _)| *label == self.numbers[name]).and_then(|found| found.1);
         Err(Error::at(origin, format!("the labels {clash}")))
     }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{self, Ground, Taken};
 use super::{
-    Board, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule, Setting,
-    Setup, Shape, Target, blocks, classes, exits, keep_out, pattern, vehicles, walls,
+    Board, Cell, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule, Setting,
+    Setup, Shape, Target, blocks, classes, effects, exits, keep_out, pattern, trip, vehicles, walls,
 };
 
 /// The most pieces that a puzzle may have.
@@ -44,36 +44,70 @@ fn puzzle(mut setup: Setup, budget: &Budget) -> Result<Puzzle, Error> {
     if let Some(goal) = setup.goals().nth(most) {
         return Err(Error::at(goal.origin(), format!("a puzzle with so many pieces may have at most {most} goals")));
     }
-    Ok(Puzzle(match shape {
+    let mut puzzle = Puzzle(match shape {
         Shape::Finite(board) => {
             keep_out::assign(&setup, &board, &mut setting, budget)?;
+            trip::assign(&setup, &board, &mut setting)?;
             let bare = Finite { setting: setting.into(), board, pieces: Vec::new(), choices: Vec::new() };
             Layout::Finite(Arc::new(finite(&setup, bare, most, budget)?))
         }
         Shape::Open(space) => {
             let mut open = Open { setting: setting.into(), space, pieces: Default::default(), choices: Vec::new() };
-            open.pieces = starts(&setup, &open, budget)?.into();
+            open.pieces = starts(&setup, &open, |_, _, _| Ok(None), budget)?.into();
             let choices = setup.goals().map(|goal| goals::choice(&open, &setup, goal, budget));
             open.choices = keep_if_several(choices.collect::<Result<_, _>>()?, &mut open.pieces);
             Layout::Open(open)
         }
-    }))
+    });
+    if let Some((cell, origin)) = &setup.running {
+        let cell = runner(&puzzle, cell).map_err(|why| Error::at(*origin, format!("`running`: {why}")))?;
+        puzzle.setting_mut().open_run = Some(cell);
+    }
+    Ok(puzzle)
+}
+
+/// The start of the piece whose run is under way, as answers write it.
+fn runner(puzzle: &Puzzle, cell: &Cell) -> Result<Cell, String> {
+    let setting = puzzle.setting();
+    if !setting.count.joins_runs() {
+        return Err("a run can be under way only with `count = \"runs\"`".to_owned());
+    }
+    let found = match &puzzle.0 {
+        Layout::Finite(finite) => {
+            let cell = finite.board.find(cell)?;
+            let mut staying = finite.pieces.iter().filter(|piece| !setting.labels[piece.label as usize].leaves_at(cell));
+            staying.find(|piece| piece.start == cell).map(|piece| (piece.label, finite.board.name(cell)))
+        }
+        Layout::Open(open) => {
+            let point = open.space.find(cell)?;
+            open.pieces.iter().find(|piece| piece.start == point).map(|piece| (piece.label, open.space.name(&point)))
+        }
+    };
+    let (label, name) = found.ok_or_else(|| format!("no piece starts on {}", quoted(&cell.to_string())))?;
+    if setting.alternate.last().is_some_and(|&side| side != setting.side(label)) {
+        return Err(format!("{} cannot be in a run, since `alternate` ends with another side", quoted(setting.name(label))));
+    }
+    Ok(name)
 }
 
 /// The board with its thin walls, and with numbered cells if any key needs them.
 fn board(setup: &mut Setup) -> Result<Shape, Error> {
     let mut board = std::mem::replace(&mut setup.board, Board::line());
     let exit = setup.goals().flat_map(|goal| &goal.parts).find(|part| matches!(part.0.1, Goal::Exit(_)));
-    // Each key, whether it needs a grid, and where it stands if it does.
-    let needs: [(&str, bool, Option<Origin>); 6] = [
-        ("`keep_out`", false, setup.keep_out.first().map(|own| own.1)),
-        ("`exit`", false, exit.map(|own| own.1)),
-        ("`blocks`", true, setup.blocks),
-        ("`walls`", true, setup.walls.first().map(|own| own.1)),
-        ("`anywhere`", true, setup.anywhere),
-        ("a cell that must end empty", false, setup.goals().find_map(|goal| Some(goal.empty_cells.first()?.1))),
+    // Each key that is stated, where, and whether it needs a grid.
+    let stated = |key: &'static str, origin: Option<Origin>| origin.map(|origin| (key, origin));
+    let empty_cell = setup.goals().find_map(|goal| goal.empty_cells.first());
+    let needs = [
+        (stated("`keep_out`", setup.keep_out.first().map(|first| first.1)), false),
+        (stated("`exit`", exit.map(|part| part.1)), false),
+        (stated("`blocks`", setup.blocks), true),
+        (stated("`walls`", setup.walls.first().map(|first| first.1)), true),
+        (stated("`anywhere`", setup.anywhere), true),
+        (stated("a cell that must end empty", empty_cell.map(|first| first.1)), false),
+        (effects::first_key(setup), true),
+        (setup.trips.first_key(), false),
     ];
-    for (key, needs_grid, origin) in needs.into_iter().filter_map(|(key, grid, origin)| Some((key, grid, origin?))) {
+    for ((key, origin), needs_grid) in needs.into_iter().filter_map(|(key, needs_grid)| Some((key?, needs_grid))) {
         board = board.bounded(key).map_err(|error| error.or_at(origin))?;
         if needs_grid && matches!(board.0, Shape::Finite(FiniteBoard::Network(_))) {
             return Err(Error::at(origin, format!("{key} needs a grid, not a graph")));
@@ -87,8 +121,9 @@ fn board(setup: &mut Setup) -> Result<Shape, Error> {
 
 /// Puts the pieces and up to `most` goals on a bare board.
 fn finite(setup: &Setup, mut puzzle: Finite, most: usize, budget: &Budget) -> Result<Finite, Error> {
-    puzzle.pieces = starts(setup, &puzzle, budget)?;
     exits::assign(setup, &mut puzzle, budget)?;
+    let off_board = |label, cell: &_, origin| effects::start_off_board(&puzzle, label, cell, origin);
+    puzzle.pieces = starts(setup, &puzzle, off_board, budget)?;
     let mut choices = Vec::new();
     for goal in setup.goals() {
         let choice = |goal: &_| goals::choice(&puzzle, setup, goal, budget);
@@ -103,12 +138,15 @@ fn finite(setup: &Setup, mut puzzle: Finite, most: usize, budget: &Budget) -> Re
         classes::form(setup, &mut puzzle, &mut choices, most, budget)?;
     }
     if let [only] = &choices[..]
-        && !only.empty.is_empty()
+        && !only.quotas.is_empty()
     {
-        puzzle.pieces = puzzle.pieces_with_goal(only, budget)?;
-        return Ok(puzzle);
+        Arc::make_mut(&mut puzzle.setting).quotas.clone_from(&only.quotas);
     }
-    puzzle.choices = keep_if_several(choices, &mut puzzle.pieces);
+    match &choices[..] {
+        [only] if !only.empty.is_empty() => puzzle.pieces = puzzle.pieces_with_goal(only, budget)?,
+        _ => puzzle.choices = keep_if_several(choices, &mut puzzle.pieces),
+    }
+    trip::refuse_without_meaning(setup, &puzzle)?;
     Ok(puzzle)
 }
 
@@ -120,12 +158,18 @@ fn keep_if_several<C>(mut choices: Vec<Choice<C>>, pieces: &mut [Piece<C>]) -> V
     choices
 }
 
-/// The pieces, in order of label and without targets.
-fn starts<G: Ground>(setup: &Setup, ground: &G, budget: &Budget) -> Result<Vec<Piece<G::Cell>>, Error> {
+/// The pieces, in order of label and without targets. `off_board` gives the start of one that is on no cell.
+fn starts<G: Ground>(
+    setup: &Setup,
+    ground: &G,
+    off_board: impl Fn(u32, &Cell, Origin) -> Result<Option<G::Cell>, Error>,
+    budget: &Budget,
+) -> Result<Vec<Piece<G::Cell>>, Error> {
     let mut taken = Taken::new(ground, "start", setup.starts.len(), budget);
     let mut pieces = Vec::with_capacity(setup.starts.len());
     for ((label, cell), origin) in &setup.starts {
-        pieces.push(Piece { label: *label, start: taken.take(*label, cell, *origin)?, goal: Target::Anywhere });
+        let start = off_board(*label, cell, *origin)?.map_or_else(|| taken.take(*label, cell, *origin), Ok)?;
+        pieces.push(Piece { label: *label, start, goal: Target::Anywhere });
     }
     pieces.sort_by_key(|piece| piece.label);
     if setup.blocks.is_some() {
@@ -166,7 +210,7 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let one_side = labels.iter().all(|label| label.side == labels[0].side);
     // With a single side, attacks forbid nothing, and nor do turns that are all its own.
     let has_every_turn = one_side && alternate.iter().all(|&side| side == labels[0].side);
-    Ok(Setting {
+    let setting = Setting {
         title: setup.title.clone(),
         map_name: setup.map_name.clone(),
         labels,
@@ -179,9 +223,12 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         blocks: setup.blocks.is_some(),
         has_alike: false,
         open_run: None,
+        quotas: Vec::new(),
         spacing: None,
         came_from: Default::default(),
-    })
+    };
+    effects::refuse_without_meaning(setup, &setting)?;
+    Ok(setting)
 }
 
 /// The labels with their ranges of pieces. Each label that is named anywhere must be in the start.
@@ -205,7 +252,8 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
     let in_rules = setup.label_rules.iter().map(|((label, _), origin)| (*label, *origin, "`moves` has a rule for"));
     let in_sides = setup.sides.iter().map(|((_, label), origin)| (*label, *origin, "`sides` has"));
     let in_loaded = setup.vehicles.loaded.iter().map(|&(label, origin)| (label, origin, "`loaded` has"));
-    let mut named = in_goal.chain(in_rules).chain(in_sides).chain(in_alike).chain(in_loaded);
+    let in_stops = setup.trips.stops.iter().map(|((label, _), origin)| (*label, *origin, "`stops` has"));
+    let mut named = in_goal.chain(in_rules).chain(in_sides).chain(in_alike).chain(in_loaded).chain(in_stops);
     if let Some((label, origin, place)) = named.find(|(label, ..)| sizes[*label as usize] == 0) {
         let name = &setup.names[label as usize];
         let near =
@@ -222,13 +270,13 @@ fn labels(setup: &Setup) -> Result<Vec<Label>, Error> {
 
 fn assign_rules(setup: &Setup, labels: &mut [Label], shape: &Shape) -> Result<Vec<Rule>, Error> {
     let default = setup.rule.clone().unwrap_or((Named::Step.into(), None));
-    let own: FxHashMap<u32, Stated<&Rule>> =
+    let by_label: FxHashMap<u32, Stated<&Rule>> =
         setup.label_rules.iter().map(|((label, rule), at)| (*label, (rule, *at))).collect();
     let mut rules: Vec<Rule> = Vec::new();
     let mut numbers = FxHashMap::default();
     let mut last = None;
     for (number, label) in (0..).zip(labels) {
-        let (rule, origin) = own.get(&number).copied().unwrap_or((&default.0, default.1));
+        let (rule, origin) = by_label.get(&number).copied().unwrap_or((&default.0, default.1));
         let is_new = |(previous, _): &(&Rule, u32)| !std::ptr::eq(*previous, rule) || setup.blocks.is_some();
         if last.as_ref().is_none_or(is_new) {
             suits_board(rule, shape).map_err(|why| Error::at(origin, why))?;

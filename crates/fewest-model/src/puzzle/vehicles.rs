@@ -64,8 +64,9 @@ fn refuse_unnamed_loads(setup: &Setup, network: &Network, setting: &Setting) -> 
     let lanes = network.table.as_ref().map_or(&[][..], |table| table.all());
     let choosy = lanes.iter().filter(|lane| !lane.load_sets.is_empty() && lane.loaded != Some(false));
     let choosy: FxHashMap<Option<u32>, &Lane> = choosy.map(|lane| (lane.vehicle, lane)).collect();
-    let ever_loaded = &setup.vehicles.loaded;
-    for &(label, origin) in ever_loaded {
+    let loading = setup.trips.stops.iter().filter(|((_, stop), _)| stop.loaded == Some(true));
+    let loaded_on_the_way = loading.map(|&((label, _), origin)| (label, origin));
+    for (label, origin) in setup.vehicles.loaded.iter().copied().chain(loaded_on_the_way) {
         let label = &setting.labels[label as usize];
         let Some(lane) = choosy.get(&None).or(choosy.get(&Some(label.vehicle))) else { continue };
         let [from, to] = [lane.from, lane.to].map(|cell| quoted(&network.names[cell as usize]));
@@ -156,7 +157,7 @@ pub(super) fn expand_stations(goal: &mut StatedGoal, network: &Network) -> Resul
                     return Err(Error::at(origin, why));
                 }
             },
-            Goal::At(_) | Goal::OneFree | Goal::AllFree => {}
+            Goal::At(_) | Goal::OneFree | Goal::AllFree | Goal::Left(_) => {}
         }
         parts.push(((label, part), origin));
     }
@@ -197,7 +198,7 @@ pub(super) fn keep_apart(setup: &Setup, puzzle: &Finite, budget: &Budget) -> Res
     let stand = |label: u32, cell: &Cell, origin: Origin| {
         let cell = network.find(cell)?;
         // A piece that starts on its exit is gone before the first move.
-        let stays = !puzzle.setting.labels[label as usize].leaves_at(cell);
+        let stays = !puzzle.setting.labels[label as usize].is_gone_at_once(cell);
         stays.then(|| Stand { name: puzzle.setting.name(label), cell, origin })
     };
     let starts = setup.starts.iter().filter_map(|((label, cell), origin)| stand(*label, cell, *origin));

@@ -10,16 +10,16 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cell, Choice, Count, Direction, Finite, Gait, Goal, Label, Layout, Motion, Piece, Puzzle, Rule, Setting, Setup,
-    Space, Target,
+    Cell, Choice, Count, Direction, Finite, Gait, Goal, Label, Layout, Manner, Motion, Piece, Puzzle, Quota, Rule, Setting, Setup,
+    Space, Target, TripStop, UNIT_SPEED,
 };
 use board::SavedBoard;
 use vehicles::SavedVehicles;
 
 const VERSION: u32 = 3;
 /// A gait is written as its place in this list.
-const GAITS: [Gait; 8] =
-    [Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror, Gait::GlideToPiece, Gait::Drive];
+const GAITS: [Gait; 9] =
+    [Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror, Gait::GlideToPiece, Gait::Drive, Gait::Push];
 
 /// A field that an earlier version lacks has its default.
 #[derive(Serialize, Deserialize)]
@@ -54,6 +54,23 @@ struct Snapshot {
     open_run: Option<Cell>,
     #[serde(default)]
     vehicles: SavedVehicles,
+    /// By rule and motion. Empty if all are plain.
+    #[serde(default)]
+    manners: Vec<Vec<Manner>>,
+    /// By goal: some labels, and how many of their pieces must be left.
+    #[serde(default)]
+    quotas: Vec<Vec<(Vec<u32>, usize)>>,
+    #[serde(default)]
+    trips: Vec<SavedTrip>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedTrip {
+    label: Arc<str>,
+    stops: Vec<TripStop>,
+    /// In thousandths.
+    ready: u64,
+    speed: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,13 +137,7 @@ impl Puzzle {
             2 => from_version_2(bytes),
             _ => None,
         });
-        let open_run = snapshot.as_ref().and_then(|snapshot| snapshot.open_run.clone());
-        let mut puzzle = snapshot
-            .and_then(Snapshot::setup)
-            .ok_or_else(|| Error::new("this release wrote no such puzzle"))?
-            .build()?;
-        puzzle.setting_mut().open_run = open_run;
-        Ok(puzzle)
+        snapshot.and_then(Snapshot::setup).ok_or_else(|| Error::new("this release wrote no such puzzle"))?.build()
     }
 }
 
@@ -160,15 +171,15 @@ impl Snapshot {
                 _ => None,
             };
             SavedTargets {
-                goals: targets.iter().filter_map(|own| own.fixed()).flat_map(|cell| body(label, cell)).collect(),
+                goals: targets.iter().filter_map(|target| target.fixed()).flat_map(|cell| body(label, cell)).collect(),
                 list,
             }
         };
         let mut labels = Vec::new();
         for label in &setting.labels {
-            let own = &pieces[label.pieces.clone()];
-            let SavedTargets { goals, list } = saved(label, own.iter().map(|piece| &piece.goal).collect());
-            let starts = own.iter().flat_map(|piece| body(label, &piece.start)).collect();
+            let pieces = &pieces[label.pieces.clone()];
+            let SavedTargets { goals, list } = saved(label, pieces.iter().map(|piece| &piece.goal).collect());
+            let starts = pieces.iter().flat_map(|piece| body(label, &piece.start)).collect();
             labels.push(SavedLabel {
                 name: label.name.clone(),
                 rule: label.rule as usize,
@@ -183,8 +194,19 @@ impl Snapshot {
                 setting.labels.iter().map(|label| saved(label, choice.targets[label.pieces.clone()].iter().collect()));
             (each.collect(), Vec::new())
         };
+        let saved_quotas = |quotas: &[Quota]| quotas.iter().map(|quota| (quota.labels.clone(), quota.left)).collect();
+        let quotas = match choices {
+            _ if !setting.has_captures() => Vec::new(),
+            [] => vec![saved_quotas(&setting.quotas)],
+            several => several.iter().map(|choice| saved_quotas(&choice.quotas)).collect(),
+        };
         let choices = choices.iter().map(choice).collect();
-        let motion = |&Motion { gait, dx, dy }: &Motion| (GAITS.iter().take_while(|own| **own != gait).count(), dx, dy);
+        let motion = |motion: &Motion| (GAITS.iter().take_while(|&&gait| gait != motion.gait).count(), motion.dx, motion.dy);
+        let manners_of = |rule: &Rule| rule.motions().iter().map(|motion| motion.manner).collect::<Vec<_>>();
+        let mut manners: Vec<Vec<Manner>> = setting.rules.iter().map(manners_of).collect();
+        if manners.iter().flatten().all(|&manner| manner == Manner::PLAIN) {
+            manners.clear();
+        }
         Snapshot {
             version: VERSION,
             title: setting.title.clone(),
@@ -205,12 +227,16 @@ impl Snapshot {
             choices,
             open_run: setting.open_run.clone(),
             vehicles: SavedVehicles::default(),
+            manners,
+            quotas,
+            trips: Vec::new(),
         }
     }
 
     /// Adds what only a finite board has.
     fn with_cells_of(mut self, puzzle: &Finite) -> Snapshot {
-        let (Finite { setting, board, .. }, mut numbers) = (puzzle, FxHashMap::default());
+        let Finite { setting, board, .. } = puzzle;
+        let mut numbers = FxHashMap::default();
         let mut lists = |cells_of: fn(&Label) -> Option<&[u32]>| {
             let mut number = |cells: &[u32]| {
                 *numbers.entry(cells.as_ptr()).or_insert_with(|| {
@@ -224,6 +250,10 @@ impl Snapshot {
         self.keep_out = lists(|label| label.keep_out.as_deref());
         self.exits = lists(|label| Some(&label.exit.as_ref()?.cells));
         self.vehicles = SavedVehicles::of(puzzle);
+        for label in setting.labels.iter().filter(|label| label.stops.is_some() || label.has_times()) {
+            let stops = puzzle.stated_stops(label);
+            self.trips.push(SavedTrip { label: label.name.clone(), stops, ready: label.ready, speed: label.speed });
+        }
         self.walls = board
             .grid()
             .iter()
@@ -240,66 +270,97 @@ impl Snapshot {
     }
 
     fn setup(self) -> Option<Setup> {
-        let rules = self.rules.iter().map(|motions| rule(motions)).collect::<Option<Vec<Rule>>>()?;
+        let manners = self.manners.iter().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
+        let rules = self.rules.iter().zip(manners).map(|(motions, manners)| rule(motions, manners));
+        let rules = rules.collect::<Option<Vec<Rule>>>()?;
         let Snapshot { blocks, alike, walls, keep_out, exits, mut choices, .. } = self;
         let mut setup = Setup::new(self.board.build()?);
-        (setup.title, setup.map_name, setup.allows_no_room) = (self.title, self.map_name, true);
+        setup.title = self.title;
+        setup.map_name = self.map_name;
+        setup.allows_no_room = true;
+        setup.running = self.open_run.map(|cell| (cell, None));
         setup.blocks(blocks);
-        walls.into_iter().for_each(|[one, other]| _ = setup.wall(one, other));
+        for [one, other] in walls {
+            setup.wall(one, other);
+        }
         // `keep_out` takes the name of a label or of a side, so no side has a label's.
         let longest = self.labels.iter().map(|label| label.name.len()).max();
         let side_name = |side: &u32| format!("{side:0>width$}", width = longest.map_or(0, |longest| longest + 1));
-        let (mut names, mut targets) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut targets = Vec::new();
         for SavedLabel { name, rule, side, starts, goals, list } in self.labels {
             setup.rule_for(&name, rules.get(rule)?.clone()).side(&side_name(&side), &name);
             if let Some(&Some(list)) = keep_out.get(names.len()) {
                 setup.keep_out(&name, self.lists.get(list)?.iter().cloned());
             }
-            starts.into_iter().for_each(|cell| _ = setup.start(&name, cell));
+            for cell in starts {
+                setup.start(&name, cell);
+            }
             names.push(name);
             targets.push(SavedTargets { goals, list });
         }
         self.vehicles.add_to(&mut setup, &names)?;
-        alike.iter().for_each(|class| _ = setup.alike(class.iter().map(|name| &**name)));
-        choices.extend((choices.is_empty() && self.has_goal).then_some((targets, Vec::new())));
+        for SavedTrip { label, stops, ready, speed } in self.trips {
+            setup.ready(&label, ready as f64 / 1000.0).speed(&label, speed as f64 / UNIT_SPEED as f64);
+            for stop in stops {
+                setup.stop(&label, stop);
+            }
+        }
+        for class in &alike {
+            setup.alike(class.iter().map(|name| &**name));
+        }
+        if choices.is_empty() && self.has_goal {
+            choices.push((targets, Vec::new()));
+        }
+        let mut quotas = self.quotas.into_iter();
         for (targets, empty) in choices {
             // The `?` cells of a diagram are shared by many labels, and are stated once.
-            let mut used: Vec<usize> = targets.iter().filter_map(|own| own.list).collect();
+            let mut used: Vec<usize> = targets.iter().filter_map(|saved| saved.list).collect();
             used.sort_unstable();
             let shared = used.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0]).filter(|_| !blocks);
             setup.or_goal();
             if let Some(list) = shared {
                 setup.goal.spare_cells = Some((self.lists.get(list)?.clone(), None));
             }
-            empty.into_iter().for_each(|cell| _ = setup.end_empty(cell));
+            for cell in empty {
+                setup.end_empty(cell);
+            }
+            for (labels, left) in quotas.next().unwrap_or_default() {
+                let are_labels = labels.is_sorted_by(|a, b| a < b) && (*labels.last()? as usize) < names.len();
+                setup.goal.quotas.push(are_labels.then_some(Quota { labels, left })?);
+            }
             for (index, (name, SavedTargets { goals, list })) in names.iter().zip(targets).enumerate() {
-                goals.into_iter().for_each(|cell| _ = setup.goal(name, Goal::At(cell)));
-                match (exits.get(index).copied().flatten(), list) {
-                    (Some(exit), _) => _ = setup.goal(name, Goal::Exit(self.lists.get(exit)?.clone())),
-                    (None, None) => _ = setup.goal(name, Goal::AllFree),
-                    (None, Some(own)) if list != shared => {
-                        _ = setup.goal(name, Goal::AnyOf(self.lists.get(own)?.clone()))
-                    }
-                    (None, Some(_)) => {}
+                for cell in goals {
+                    setup.goal(name, Goal::At(cell));
                 }
+                let rest = match (exits.get(index).copied().flatten(), list) {
+                    (Some(exit), _) => Goal::Exit(self.lists.get(exit)?.clone()),
+                    (None, None) => Goal::AllFree,
+                    (None, Some(zone)) if list != shared => Goal::AnyOf(self.lists.get(zone)?.clone()),
+                    (None, Some(_)) => continue,
+                };
+                setup.goal(name, rest);
             }
         }
         let turns: Vec<String> = self.alternate.iter().map(side_name).collect();
         // A side stays empty only if no label was put on it.
-        turns.iter().for_each(|side| _ = setup.empty_side(side));
+        for side in &turns {
+            setup.empty_side(side);
+        }
         setup.alternate(turns.iter().map(String::as_str)).count(self.count).no_attack(self.no_attack);
         Some(setup)
     }
 }
 
 /// `toward` never parts two offsets that go the same ways, so keeping each motion's own ways adds none.
-fn rule(motions: &[(usize, i32, i32)]) -> Option<Rule> {
+fn rule(motions: &[(usize, i32, i32)], manners: &[Manner]) -> Option<Rule> {
     use Direction::{Down, Left, Right, Up};
-    let part = |&(gait, dx, dy): &(usize, i32, i32)| {
+    let part = |(index, &(gait, dx, dy)): (usize, &(usize, i32, i32))| {
         let ways = [(dx < 0, Left), (dx > 0, Right), (dy < 0, Up), (dy > 0, Down)];
         let ways: Vec<Direction> = ways.into_iter().filter_map(|(goes, way)| goes.then_some(way)).collect();
-        Rule::with_offset(*GAITS.get(gait)?, dx.into(), dy.into()).ok()?.toward(&ways).ok()
+        let manner = manners.get(index).copied().unwrap_or(Manner::PLAIN);
+        Rule::in_manner(*GAITS.get(gait)?, dx.into(), dy.into(), manner).ok()?.toward(&ways).ok()
     };
-    let parts = motions.iter().map(part).collect::<Option<Vec<Rule>>>()?;
+    let parts = motions.iter().enumerate().map(part).collect::<Option<Vec<Rule>>>()?;
     Some(Rule::union(&parts))
 }
