@@ -37,7 +37,7 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
             admit(puzzle.features())?;
             let found = misplaced(puzzle);
             require(found >= *pieces, || format!("only {found} pieces are out of place, not {pieces}"))?;
-            Ok(Proof::Bound(found.into()))
+            Ok(Proof::Bound(bound_by_misplaced(puzzle).into()))
         }
         Evidence::Counting(Counting::Cycles { pieces, cycles }) => {
             admit(puzzle.features())?;
@@ -57,7 +57,7 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         Evidence::Counting(Counting::Passes { ahead, cells, passes }) => {
             counting::passes(&*finite()?, ahead, *cells, *passes)
         }
-        Evidence::Basic(Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
+        Evidence::Basic(Basic::FreeMoves | Basic::Unread | Basic::Fault { .. }) => Ok(Proof::Bound(Int::ZERO)),
         Evidence::Basic(Basic::Malformed { detail }) => {
             Err(Doubt::False(format!("its evidence cannot be read: {detail}")))
         }
@@ -150,8 +150,16 @@ pub(super) fn derive(puzzle: &Puzzle, bound: Option<&Int>, threads: usize, budge
             search::confirm(&finite, &claim, threads, budget).ok()
         }
     };
-    let by_misplaced = puzzle.features().are_within(scope::MISPLACED).then(|| Proof::Bound(misplaced(puzzle).into()));
+    let by_misplaced = Some(Proof::Bound(bound_by_misplaced(puzzle).into()));
     by_misplaced.filter(suffices).or_else(|| on_open().filter(suffices)).or_else(|| on_finite().filter(suffices))
+}
+
+fn bound_by_misplaced(puzzle: &Puzzle) -> u64 {
+    match puzzle.features() {
+        features if features.are_within(scope::MISPLACED) => misplaced(puzzle),
+        features if features.are_within(scope::ANY_MISPLACED) => misplaced(puzzle).min(1),
+        _ => 0,
+    }
 }
 
 fn misplaced(puzzle: &Puzzle) -> u64 {

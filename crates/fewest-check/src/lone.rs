@@ -219,6 +219,7 @@ fn search_alone(puzzle: &Open, piece: &Piece<Point>, goal: &Point, budget: &Budg
         blocks: false,
         has_alike: false,
         open_run: None,
+        quotas: Vec::new(),
         spacing: None,
         came_from: Default::default(),
     };

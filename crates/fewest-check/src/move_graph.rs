@@ -153,7 +153,7 @@ pub(super) fn drives<'a>(driving: Driving<'a>, label: &'a Label, pose: u32) -> i
     let (cell, came_from) = driving.table.of_pose(pose);
     driving.table.leaving(cell).filter_map(move |number| {
         let lane = driving.table.get(number);
-        let is_open = lane.ends().iter().all(|&end| label.may_enter(end)) && label.ban(lane).is_none();
+        let is_open = lane.ends().iter().all(|&end| label.may_enter(end)) && label.ban(lane, label.is_loaded).is_none();
         let is_forbidden = came_from.is_some_and(|from| driving.is_forbidden_turn(label.vehicle, from, lane));
         (is_open && !is_forbidden).then(|| (number, driving.table.pose(lane.to, Some(cell))))
     })

@@ -20,6 +20,11 @@ pub(super) fn finite(puzzle: &Puzzle) -> Option<Arc<Finite>> {
 /// About how many ways there are to put the pieces on the board.
 pub(super) fn arrangements(puzzle: &Finite) -> f64 {
     let cells = puzzle.board.cell_count();
+    // A captured piece has one more place, which any number of them share.
+    let cells = if puzzle.setting.has_captures() { cells + puzzle.pieces.len() } else { cells };
     let places = puzzle.setting.labels.iter().flat_map(|label| label.pieces.clone().zip(1u32..));
-    places.map(|(placed, alike)| ((cells - placed) as f64 / f64::from(alike)).ln()).sum::<f64>().exp()
+    places
+        .map(|(placed, alike)| (cells.saturating_sub(placed).max(1) as f64 / f64::from(alike)).ln())
+        .sum::<f64>()
+        .exp()
 }

@@ -7,12 +7,10 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_base::words::quoted;
 use fewest_model::answer::{Entry, Move, Moves, Plan};
-use fewest_model::plain::{ANY_LABEL, Refusal, Replay, WhichLane, World, replay_entries};
+use fewest_model::plain::{ANY_LABEL, Refusal, Replay, STAYS, WhichLane, World, replay_entries};
 use fewest_model::puzzle::{Cell, Finite, Layout, Open, OpenEntry, Point, Puzzle, Setting, Space, Step};
 
 use super::finding::Doubt;
-
-const STAYS: &str = "its piece does not leave the board there";
 
 /// The plan's cost, if it is legal and reaches the goal.
 pub(super) fn cost(puzzle: &Puzzle, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
@@ -69,33 +67,31 @@ pub(super) fn on_finite(
     let mut replay = Replay::new(&**puzzle);
     let work = puzzle.move_work().saturating_add(puzzle.body_work());
     let mut ticker = budget.ticker();
-    let mut play = |Step { label, from, to }: Step, lane: WhichLane<'_>| {
-        let piece = replay.play_by(Some(label).filter(|&label| label != ANY_LABEL), &from, &to, lane)?;
-        note(Played { piece, from, to, lane: replay.lane });
-        Ok::<_, String>(piece)
-    };
     let refuted = |index: usize, why: String| Doubt::False(format!("move {}: {why}", index + 1));
     match &plan.0 {
-        Moves::Numbered { puzzle: numbered_for, steps, lanes } if Arc::ptr_eq(numbered_for, puzzle) => {
-            for (index, &step) in steps.iter().enumerate() {
+        Moves::Numbered { puzzle: numbered_for, steps, lanes, details }
+            if Arc::ptr_eq(numbered_for, puzzle) && !puzzle.setting.has_effects() =>
+        {
+            for (index, &Step { label, from, to }) in steps.iter().enumerate() {
                 ticker.spend(work)?;
                 let lane = lanes.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
-                play(step, lane).map_err(|why| refuted(index, why))?;
+                let piece = replay.play_by(Some(label), &from, &to, lane).map_err(|why| refuted(index, why))?;
+                let leaves = replay.position.is_gone(&**puzzle, piece);
+                if details.get(index).is_some_and(|detail| (detail.stops, detail.leaves) != (replay.stops, leaves)) {
+                    return Err(refuted(index, "its piece does not stop or leave as it states".to_owned()));
+                }
+                note(Played { piece, from, to, lane: replay.lane });
             }
         }
         _ => {
             for (index, entry) in plan.entries().enumerate() {
-                ticker.spend(work)?;
                 let Entry::Move(one) = entry else {
                     return Err(refuted(index, "a repeat needs the line, the plane or an open rectangle".to_owned()));
                 };
-                let step = resolve(&one, &puzzle.setting, |cell| puzzle.board.find(cell));
-                let step = step.map_err(|why| refuted(index, why))?;
-                let lane = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
-                let piece = play(step, lane).map_err(|why| refuted(index, why))?;
-                if one.leaves && !puzzle.label_of(piece).leaves_at(step.to) {
-                    return Err(refuted(index, STAYS.to_owned()));
-                }
+                ticker.spend(work + one.via.len())?;
+                let piece = replay.play_stated(&one).map_err(|why| refuted(index, why))?;
+                let [from, to] = [&one.from, &one.to].map(|cell| puzzle.board.find(cell).expect("the move is legal"));
+                note(Played { piece, from, to, lane: replay.lane });
             }
         }
     }
@@ -106,6 +102,8 @@ fn on_open(puzzle: &Open, plan: &Plan, budget: &Budget) -> Result<Int, Doubt> {
     let step = |one: &Move| {
         if one.leaves {
             return Err(STAYS.to_owned());
+        } else if one.has_details() {
+            return Err("no move on this board has landings, pushes, captures or stops".to_owned());
         }
         resolve(one, &puzzle.setting, |cell| puzzle.space.find(cell))
     };

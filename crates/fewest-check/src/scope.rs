@@ -26,7 +26,9 @@ pub(super) const LEAPERS: Features = features![..PEBBLES, OneWay, KeepOut, Lengt
 pub(super) const VEHICLES: Features = features![..LEAPERS, Still, ClosedLanes, NoTurn, Clearance, Exclusive];
 
 /// No move costs less than 1, which for a length is a thousandth.
-pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList, EmptySide];
+pub(super) const MISPLACED: Features = features![..ONE_GOAL, GoalList, EmptySide, Stops, ShortRides, Chains];
+/// The same, but one move may settle any number of pieces.
+pub(super) const ANY_MISPLACED: Features = features![..MISPLACED, Pushes, RowPushes, Captures, Quotas];
 const ONE_GOAL: Features = features![
     ..ONE_AT_A_TIME,
     Grid,
@@ -107,8 +109,12 @@ pub(super) const POOLING: Features = features![
 /// `None` for kinds that prove nothing by themselves.
 pub(super) fn of(evidence: &Evidence) -> Option<Features> {
     Some(match evidence {
+        Evidence::Basic(Basic::Misplaced { pieces: 0 }) => Features::ALL,
+        Evidence::Basic(Basic::Misplaced { pieces: 1 }) => ANY_MISPLACED,
         Evidence::Basic(Basic::Misplaced { .. }) => MISPLACED,
-        Evidence::Basic(Basic::Unread | Basic::Fault { .. } | Basic::Unstated { .. } | Basic::Malformed { .. })
+        Evidence::Basic(
+            Basic::FreeMoves | Basic::Unread | Basic::Fault { .. } | Basic::Unstated { .. } | Basic::Malformed { .. },
+        )
         | Evidence::Search(_) => return None,
         Evidence::Counting(Counting::Cycles { .. } | Counting::Frozen { .. }) => ONE_GOAL,
         Evidence::Counting(Counting::Turns { .. }) => {

@@ -63,7 +63,7 @@ impl<C: Clone + Ord> Goals<C> {
             groups[number].1 += 1;
         }
         let shown = |&(index, places): &(usize, usize)| {
-            let Choice { targets, empty } = &choices[index];
+            let Choice { targets, empty, .. } = &choices[index];
             let pieces = pieces.iter().zip(targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
             Shown { pieces: pieces.collect(), empty: empty.clone(), places }
         };

@@ -126,7 +126,7 @@ impl RoadMap {
                 let is_forbidden_turn = forbidden
                     .iter()
                     .any(|turn| turn.to == lane.to && turn.vehicle.is_none_or(|only| only == label.vehicle));
-                if label.may_enter(lane.to) && label.ban(lane).is_none() && !is_forbidden_turn {
+                if label.may_enter(lane.to) && label.ban(lane, label.is_loaded).is_none() && !is_forbidden_turn {
                     let cost = if puzzle.setting.count.adds_lengths() { lane.cost } else { 1 };
                     drives.push(Drive { pose: table.pose(lane.to, Some(cell)), cell: lane.to, lane: number, cost });
                 }

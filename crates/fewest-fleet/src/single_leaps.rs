@@ -189,10 +189,11 @@ mod tests {
             let Some(stepwise) = riders.stepwise().filter(|_| riders.pebbles().is_none()) else { continue };
             let optimum = brute_force(&*riders);
             cases += 1;
-            let Outcome::Found { steps, .. } = shortest(&stepwise, u64::MAX, &budget) else {
+            let Outcome::Found { actions, .. } = shortest(&stepwise, u64::MAX, &budget) else {
                 assert_eq!(optimum, None, "{riders:?}");
                 continue;
             };
+            let steps: Vec<Step> = actions.iter().map(|action| action.step).collect();
             let steps = in_long_runs(&riders, &steps, &budget).unwrap();
             let cost = replay(&*riders, &joined(&riders, &steps, &budget).unwrap()).unwrap();
             assert!((optimum.unwrap()..=steps.len() as u64).contains(&cost), "{riders:?}");

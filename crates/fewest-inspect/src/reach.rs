@@ -171,7 +171,7 @@ impl Survey<'_> {
                 let lane = driving.table.get(number);
                 let is_forbidden_turn =
                     came_from.is_some_and(|from| driving.is_forbidden_turn(label.vehicle, from, lane));
-                if self.is_open(lane.to) && label.ban(lane).is_none() && !is_forbidden_turn {
+                if self.is_open(lane.to) && label.ban(lane, label.is_loaded).is_none() && !is_forbidden_turn {
                     successors.push(driving.table.pose(lane.to, Some(cell)));
                 }
             }

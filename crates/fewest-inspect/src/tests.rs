@@ -50,7 +50,10 @@ fn reached(puzzle: &Finite, name: &str, first: State) -> BTreeSet<State> {
         for lane in driving.table.leaving(cell).map(|number| driving.table.get(number)) {
             let is_shut = parked.iter().any(|&other| lane.ends().contains(&other) || driving.shuts(lane, other));
             let is_forbidden_turn = before.is_some_and(|from| driving.is_forbidden_turn(label.vehicle, from, lane));
-            let is_legal = label.may_enter(lane.to) && label.ban(lane).is_none() && !is_shut && !is_forbidden_turn;
+            let is_legal = label.may_enter(lane.to)
+                && label.ban(lane, label.is_loaded).is_none()
+                && !is_shut
+                && !is_forbidden_turn;
             if is_legal && seen.insert((lane.to, Some(cell))) {
                 stack.push((lane.to, Some(cell)));
             }

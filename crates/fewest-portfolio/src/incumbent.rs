@@ -4,8 +4,8 @@ use fewest_base::budget::Progress;
 use fewest_base::int::Int;
 use fewest_model::answer::evidence::Evidence;
 use fewest_model::answer::evidence::basic::Basic;
-use fewest_model::plain::{self, World};
-use fewest_model::puzzle::{Count, Features, Finite, OpenPlan, Step, features};
+use fewest_model::plain::{self, Position, Replay, World};
+use fewest_model::puzzle::{Action, Count, Feature, Features, Finite, OpenPlan, Step, features};
 
 use crate::Gap;
 
@@ -41,14 +41,21 @@ const EACH_MOVES_ITSELF: Features = features![
     Exits,
     GoalList,
     Blocks,
-    Alike
+    Alike,
+    Stops,
+    ShortRides,
+    Chains
 ];
+/// The features under which a move may settle several pieces, and still costs at least 1.
+const EVERY_MOVE_COSTS: Features = features![..EACH_MOVES_ITSELF, EmptySide, Pushes, RowPushes, Captures, Quotas];
 
 /// A plan in the form that its method built.
 #[derive(Clone)]
 pub enum Draft {
     /// On the cells of a finite board, or of a rectangle that was laid out.
     Steps(Vec<Step>),
+    /// The same, where some moves have effects.
+    Actions(Vec<Action>),
     Open(OpenPlan),
 }
 
@@ -69,13 +76,22 @@ pub struct Incumbent {
 }
 
 impl Incumbent {
-    /// What is known before any method: each piece that is out of place must move, or at least one of them.
+    /// What is known before any method: each piece that is out of place must move, or at least one of them,
+    /// unless moves are free.
     pub fn new(world: &impl World) -> Incumbent {
-        let misplaced = world.misplaced(|piece| &world.pieces()[piece].start) as u64;
-        let is_one_for_each = world.features().are_within(EACH_MOVES_ITSELF);
-        let pieces = if is_one_for_each { misplaced } else { misplaced.min(1) };
-        let mut incumbent =
-            Incumbent::with_bound("none", world.setting().count, pieces.into(), Basic::Misplaced { pieces });
+        let features = world.features();
+        // A position takes time to set up, and only these pieces need one to say where they are.
+        let misplaced = match features.are_within(EACH_MOVES_ITSELF) && !features.has(Feature::Stops) {
+            true => world.misplaced(|piece| &world.pieces()[piece].start) as u64,
+            false => Position::start(world).misplaced(world) as u64,
+        };
+        let pieces = match features {
+            _ if features.are_within(EACH_MOVES_ITSELF) => misplaced,
+            _ if features.are_within(EVERY_MOVE_COSTS) => misplaced.min(1),
+            _ => 0,
+        };
+        let evidence = if pieces == 0 && misplaced > 0 { Basic::FreeMoves } else { Basic::Misplaced { pieces } };
+        let mut incumbent = Incumbent::with_bound("none", world.setting().count, pieces.into(), evidence);
         if misplaced == 0 {
             incumbent.cost = Some(Int::ZERO);
             incumbent.plan = Some(Draft::Steps(Vec::new()));
@@ -116,6 +132,17 @@ impl Incumbent {
     /// Keeps the plan, which is on the board's cells, if it is the cheapest so far.
     pub fn offer_plan(&mut self, method: &'static str, puzzle: &Finite, steps: Vec<Step>) {
         self.offer(method, plain::cost_of(puzzle, &steps).into(), Some(Draft::Steps(steps)));
+    }
+
+    /// The same for moves with their effects.
+    pub fn offer_actions(&mut self, method: &'static str, puzzle: &Finite, actions: Vec<Action>) {
+        if actions.iter().all(|action| action.effects.is_none()) {
+            return self.offer_plan(method, puzzle, actions.iter().map(|action| action.step).collect());
+        }
+        let mut replay = Replay::new(puzzle);
+        // An illegal move is for the replay before a plan is published to find.
+        _ = actions.iter().try_for_each(|action| replay.play_action(action).map(drop));
+        self.offer(method, replay.cost.into(), Some(Draft::Actions(actions)));
     }
 
     /// Keeps the cost if it is the least so far. A method that is asked for no plan need not build one.

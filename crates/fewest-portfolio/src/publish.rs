@@ -1,13 +1,14 @@
 //! Replays every plan by the plain rules, and only then makes it an answer.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_model::answer::evidence::basic::Basic;
-use fewest_model::answer::{Answer, Entry, Move, Moves, Plan, Reason, Repeat, Status};
-use fewest_model::plain::{Refusal, Replay, replay_entries};
-use fewest_model::puzzle::{Finite, Layout, Open, OpenEntry, OpenPlan, Point, Step};
+use fewest_model::answer::{Answer, Entry, Move, Moves, Plan, Reason, Recorder, Repeat, Status};
+use fewest_model::plain::{Refusal, WhichLane, replay_entries};
+use fewest_model::puzzle::{Action, Finite, Layout, Open, OpenEntry, OpenPlan, Point, Step};
 
 use super::incumbent::{Draft, Incumbent};
 use super::method::Task;
@@ -62,6 +63,7 @@ fn fault(task: &Task<'_>, detail: String) -> Answer {
 /// The plan, if one was asked for.
 fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Option<Plan>, Refusal> {
     let with_plan = task.options.plan;
+    let stated = || &task.numbered().expect("the moves are on numbered cells").stated;
     let (cost, moves) = match (draft, &task.puzzle.0) {
         (Draft::Open(plan), Layout::Open(open)) => {
             (replay_open(open, &plan.entries, with_plan, &task.budget)?, with_plan.then(|| listed(open, plan)))
@@ -71,11 +73,8 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
         (Draft::Steps(steps), Layout::Open(open)) if steps.is_empty() => {
             (replay_open(open, &[], with_plan, &task.budget)?, Some(Moves::Listed(Vec::new())))
         }
-        (Draft::Steps(mut steps), _) => {
-            let puzzle = task.numbered().expect("steps are on numbered cells").stated.clone();
-            let (cost, lanes) = replay_and_label(&puzzle, &mut steps, &task.budget)?;
-            (cost.into(), Some(Moves::Numbered { puzzle, steps, lanes }))
-        }
+        (Draft::Steps(steps), _) => replay_steps(stated(), steps, &task.budget)?,
+        (Draft::Actions(actions), _) => replay_actions(stated(), &actions).map_err(Refusal::Illegal)?,
     };
     if Some(&cost) != incumbent.cost.as_ref() {
         return Err(Refusal::Illegal("its cost was miscounted".to_owned()));
@@ -83,22 +82,24 @@ fn replayed(task: &Task<'_>, draft: Draft, incumbent: &Incumbent) -> Result<Opti
     Ok(moves.filter(|_| with_plan).map(Plan))
 }
 
-/// Each move takes the label of the piece that makes it, which differs where labels were pooled. Returns the cost and the lanes.
-///
-/// Only large blocks make a replay so slow that it is given up.
-fn replay_and_label(puzzle: &Finite, steps: &mut [Step], budget: &Budget) -> Result<(u128, Vec<u32>), Refusal> {
-    let mut lanes = Vec::new();
-    let mut replay = Replay::new(puzzle);
+/// Returns the cost and the moves. Only large blocks make a replay so slow that it is given up.
+fn replay_steps(puzzle: &Arc<Finite>, mut steps: Vec<Step>, budget: &Budget) -> Result<(Int, Option<Moves>), Refusal> {
+    let mut recorder = Recorder::new(puzzle);
     let is_slow = puzzle.has_slow_moves();
     let mut grace = None;
-    for step in steps {
+    for step in &mut steps {
         if is_slow && let Err(stop) = budget.check() {
             grace.get_or_insert_with(|| Budget::unlimited().time_limit(GRACE)).check().map_err(|_| stop)?;
         }
-        step.label = puzzle.pieces[replay.play(None, &step.from, &step.to).map_err(Refusal::Illegal)?].label;
-        lanes.extend(replay.lane);
+        *step = recorder.step(*step, WhichLane::Cheapest).map_err(Refusal::Illegal)?;
     }
-    replay.finish().map(|()| (replay.cost, lanes)).map_err(Refusal::Illegal)
+    Ok((recorder.replay.cost.into(), Some(recorder.finish(steps).map_err(Refusal::Illegal)?.0)))
+}
+
+fn replay_actions(puzzle: &Arc<Finite>, actions: &[Action]) -> Result<(Int, Option<Moves>), String> {
+    let mut recorder = Recorder::new(puzzle);
+    let steps = actions.iter().map(|action| recorder.action(action)).collect::<Result<_, _>>()?;
+    Ok((recorder.replay.cost.into(), Some(recorder.finish(steps)?.0)))
 }
 
 fn replay_open(puzzle: &Open, entries: &[OpenEntry], with_plan: bool, budget: &Budget) -> Result<Int, Refusal> {

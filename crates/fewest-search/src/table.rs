@@ -141,36 +141,55 @@ impl Table {
         self.layers.depth_of(number).filter(|&depth| depth < self.whole).map(|depth| self.layers.distance(depth))
     }
 
-    /// By number: whether only one cheapest sequence of states leads from there to a goal. No move may cost 0.
+    /// By number: whether only one cheapest way leads from there to a goal.
+    ///
+    /// Two ways differ if their moves that cost something lead to different states.
     pub fn unique(&self, copies: &mut Copies<'_>, budget: &Budget) -> Result<Vec<bool>, Stop> {
+        const UNKNOWN: u32 = ABSENT;
+        const SEVERAL: u32 = ABSENT - 1;
         let space = copies.first();
         let has_costs = space.has_costs();
-        let _memory = budget.reserve(self.len())?;
-        // The count stops at 2.
-        let mut ways = vec![0u8; self.len()];
-        ways[..self.layers.layer(0).len()].fill(1);
+        let _memory = budget.reserve(5 * self.len())?;
+        // By number: the state after the next move that costs something, if there is only one way.
+        let mut next_paid = vec![UNKNOWN; self.len()];
         let mut listed = Successors::new(space.words(), budget)?;
         let mut earlier = Vec::new();
         let mut meter = Meter::new(budget);
-        for (distance, layer) in self.layers().take(self.whole.saturating_sub(1)) {
-            for number in layer.clone() {
+        let mut again = Vec::new();
+        for (distance, layer) in self.layers() {
+            if distance == 0 {
+                next_paid[layer.start as usize..layer.end as usize].fill(0);
+            }
+            let mut fresh = layer.clone();
+            while let Some(number) = again.pop().or_else(|| fresh.next()) {
                 listed.clear();
                 listed.begin(number, distance);
                 Way::Backward.expand(space, &self.key(number), &mut listed, &mut meter)?;
                 meter.spend(30 * (1 + listed.len()))?;
                 self.layers.store.find_all(listed.keys(), &mut earlier);
-                let mut edges = listed.edges().iter();
-                earlier.retain(|&other| match edges.next() {
-                    Some(edge) if has_costs => self.distance_of(other) == Some(edge.cost),
-                    _ => (layer.end..ABSENT).contains(&other),
-                });
-                earlier.sort_unstable();
-                earlier.dedup();
-                for &other in &earlier {
-                    ways[other as usize] = (ways[other as usize] + ways[number as usize]).min(2);
+                let known = next_paid[number as usize];
+                for (index, &other) in earlier.iter().enumerate() {
+                    let cost = if has_costs { listed.edges()[index].cost } else { distance + 1 };
+                    let is_best = if has_costs {
+                        self.distance_of(other) == Some(cost)
+                    } else {
+                        (layer.end..ABSENT).contains(&other)
+                    };
+                    if !is_best {
+                        continue;
+                    }
+                    let is_free = cost == distance;
+                    let offered = if is_free || known == SEVERAL { known } else { number };
+                    let before = next_paid[other as usize];
+                    let merged = if before == UNKNOWN || before == offered { offered } else { SEVERAL };
+                    next_paid[other as usize] = merged;
+                    // Only a free move leads from a state that has had its turn.
+                    if merged != before && other < fresh.start {
+                        again.push(other);
+                    }
                 }
             }
         }
-        Ok(ways.into_iter().map(|ways| ways == 1).collect())
+        Ok(next_paid.into_iter().map(|next| next < SEVERAL).collect())
     }
 }

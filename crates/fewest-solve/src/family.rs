@@ -44,13 +44,18 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
         has_goal,
         blocks,
         has_alike: _,
-        open_run: _,
+        open_run,
+        quotas: _,
         spacing,
         came_from: _,
     } = &**setting;
     let theirs = &*other.setting;
     // A shared table is read by cells alone.
     if spacing.is_some() || theirs.spacing.is_some() || board.table().or(other.board.table()).is_some() {
+        return None;
+    }
+    // Nor does it know of stops, of captured pieces, or of moves that are free.
+    if own.has_details() || other.has_details() || open_run.is_some() || theirs.open_run.is_some() {
         return None;
     }
     let sizes = |puzzle: &Finite| {

@@ -48,10 +48,10 @@ impl Method for ByLayers<'_> {
         let before = search.layer().start;
         let enough = incumbent.cost().unwrap_or(u64::MAX);
         loop {
-            let outcome = search.run(enough.min(search.depth() + 2));
+            let outcome = search.run(enough.min(search.next_depth() + 1));
             let goes_on = matches!(outcome, Outcome::Unfinished { stop: None, .. }) && !search.layer().is_empty();
             let spent = (search.layer().start - before) as Work * POSITION;
-            if !goes_on || search.depth() + 1 >= enough {
+            if !goes_on || search.next_depth() >= enough {
                 return offer(outcome, incumbent).map(|()| None);
             } else if spent >= work {
                 return offer(outcome, incumbent).map(|()| Some(spent));
@@ -62,8 +62,8 @@ impl Method for ByLayers<'_> {
 
 fn offer(outcome: Outcome<Point>, incumbent: &mut Incumbent) -> Result<(), Stop> {
     match outcome {
-        Outcome::Found { cost, bound, steps } => {
-            let plan = OpenPlan { entries: steps.into_iter().map(OpenEntry::Step).collect() };
+        Outcome::Found { cost, bound, actions } => {
+            let plan = OpenPlan { entries: actions.into_iter().map(|action| OpenEntry::Step(action.step)).collect() };
             incumbent.offer(METHOD, cost.into(), Some(Draft::Open(plan)));
             incumbent.offer_bound(METHOD, bound, Searched::Search { bound });
         }

@@ -54,7 +54,7 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
             ..schedule
         })
     });
-    Answer { plan: options.plan.then_some(Plan(Moves::Numbered { puzzle: finite, steps, lanes })), ..answer }
+    Answer { plan: options.plan.then(|| Plan::of_steps(&finite, steps, &lanes).expect("the plan is legal")), ..answer }
 }
 
 /// The most that a prompter plan may cost: all that the gap allows, or 1% more than a plan that is beyond the gap.

@@ -70,6 +70,9 @@ impl SharedTables {
             Layout::Open(open) if open.pieces.len() == 1 || open.cells_to_lay_out()? > MOST_LAID_OUT => return None,
             _ => puzzle.finite()?,
         };
+        if puzzle.has_details() || puzzle.setting.has_free_moves() {
+            return None;
+        }
         let (key, mut families) = (fingerprint(&puzzle), self.0.lock().unwrap_or_else(PoisonError::into_inner));
         if families.len() >= MOST_FAMILIES {
             families.retain(|_, family| family.table.is_some());
@@ -161,7 +164,7 @@ impl Tabled {
         };
         let plans = options.plan.then(|| Routes { world: puzzle, cost, distance, budget }.plans(1)).transpose().ok()?;
         let mut incumbent = Incumbent::with_bound(METHOD, puzzle.setting.count, cost.into(), evidence);
-        incumbent.offer(METHOD, cost.into(), plans.and_then(|mut plans| plans.pop()).map(Draft::Steps));
+        incumbent.offer(METHOD, cost.into(), plans.and_then(|mut plans| plans.pop()).map(Draft::Actions));
         Some(incumbent)
     }
 }

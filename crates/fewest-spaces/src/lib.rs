@@ -7,6 +7,7 @@
 //! | [`general`] | Any puzzle on a finite board | The literal rules forwards, and its own moves backwards |
 //! | `open` | Any puzzle on an open board, for a [`Map`] only | The literal rules |
 
+mod free_moves;
 pub mod general;
 pub mod gliders;
 mod map;
@@ -21,6 +22,7 @@ pub mod tokens;
 mod turns;
 
 pub use fewest_search::Extent;
+pub use free_moves::{finish, openings, paid_turns_from};
 pub use map::{Map, SAMPLES, Sample};
 pub use routes::{MOST_LISTED, Routes};
 pub use table::{Start, Table};

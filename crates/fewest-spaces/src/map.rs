@@ -62,6 +62,9 @@ impl Map<u32> {
 impl Map<fewest_model::puzzle::Point> {
     /// The same on an open board. Fails if a piece has too many moves to list.
     pub fn of_open(puzzle: &Open, distance: u64, budget: &Budget) -> Result<Self, Error> {
+        if puzzle.setting.open_run.is_some() {
+            return Err(Error::new("no map is made of an endless board while a run is under way"));
+        }
         let mut map = Map::new(puzzle);
         let mut space = open::Points::new(puzzle, budget)?;
         let census = map.census(&mut Copies::of([&mut space]), Extent { distance, ..Extent::WHOLE }, budget);

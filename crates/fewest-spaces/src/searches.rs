@@ -3,7 +3,7 @@
 use fewest_base::budget::{Budget, Progress, Stop};
 use fewest_base::work::{MILLISECOND, Work};
 use fewest_model::answer::evidence::search::Searched;
-use fewest_model::puzzle::{Finite, Step};
+use fewest_model::puzzle::{Action, Finite};
 use fewest_portfolio::{Incumbent, Resumable, Searching, Task};
 use fewest_search::{Beam, BestFirst, Copies, DEAD_END, Finding, Key, Search, TwoEnded};
 
@@ -25,7 +25,7 @@ pub(crate) trait PuzzleSpace {
     fn estimate_of_start(&self) -> u64;
 
     /// The single moves along a path, with the puzzle's own labels.
-    fn steps(&self, keys: &[Key]) -> Vec<Step>;
+    fn actions(&self, keys: &[Key]) -> Vec<Action>;
 
     fn sample(&self, key: &[u64]) -> Sample<u32>;
 }
@@ -66,7 +66,7 @@ impl<'a> Driver<'a> {
         match finding? {
             None => {}
             Some(Finding::Path(path)) => {
-                incumbent.offer_plan(method, self.space.puzzle(), self.space.steps(&path.keys))
+                incumbent.offer_actions(method, self.space.puzzle(), self.space.actions(&path.keys))
             }
             Some(Finding::Exhausted) => note_exhaustion(search.states(), incumbent),
             Some(Finding::Spent) => return Ok(false),

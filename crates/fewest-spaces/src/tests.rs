@@ -57,6 +57,15 @@ fn the_general_space_settles_any_mix_and_its_beam_finds_each_plan() {
 }
 
 #[test]
+fn the_general_space_settles_effects_stops_and_runs_under_way() {
+    for (random, cases) in [(random_with_details as fn(&mut Rng) -> Puzzle, 900), (random_running, 200)] {
+        let [taken, settled, planned] = tally(&entry!(general::TAKES, general::exact), random, cases);
+        assert!(taken == settled && planned > taken / 6 && taken as u64 > cases / 2, "{taken} {settled} {planned}");
+        assert_eq!(tally(&entry!(general::TAKES, general::beams), random, cases)[2], planned);
+    }
+}
+
+#[test]
 fn a_star_settles_lengths() {
     let with_lengths =
         |rng: &mut Rng| std::iter::repeat_with(|| random_site(rng)).find(|site| site.count().adds_lengths()).unwrap();
@@ -112,6 +121,7 @@ fn every_move_generator_has_the_tree_of_the_literal_rules() {
     let mut seen = [Features::default(); 3];
     let mut leaves = [0; 3];
     let random = (0..800).map(|seed| if seed % 10 == 0 { random_cars } else { random_mix }(&mut Rng::with_seed(seed)));
+    let random = random.chain((0..400).map(|seed| random_with_details(&mut Rng::with_seed(seed))));
     let with_a_pillar = puzzle("start = 'a.b/.c./...'\ngoal = { a = { exit = ['c1'] }, '*' = '?' }\nmoves.c = 'none'");
     let with_an_empty_side = puzzle("start = 'a.b'\ngoal = '.ab'\nsides.gone = []\nalternate = ['a', 'b', 'gone']");
     for puzzle in random.chain([with_a_pillar, with_an_empty_side]) {
@@ -130,7 +140,8 @@ fn every_move_generator_has_the_tree_of_the_literal_rules() {
             compare(2, Blocks::for_census(&finite, budget).unwrap().copies(1, budget).unwrap());
         }
     }
-    assert_eq!(seen, [general::TAKES, tokens::TAKES, sliding::TAKES]);
+    // A run that is under way has its own test, since it is no turn.
+    assert_eq!([features![..seen[0], OpenRun], seen[1], seen[2]], [general::TAKES, tokens::TAKES, sliding::TAKES]);
     assert!(leaves.iter().all(|&count| count > 5000), "{leaves:?}");
 }
 

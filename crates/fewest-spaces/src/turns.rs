@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_model::plain::{Position, World};
-use fewest_model::puzzle::Step;
+use fewest_model::puzzle::{Action, Step};
 use rustc_hash::FxHashSet;
 
 /// The length of the order of turns, or 1 if every turn is the same.
@@ -25,7 +25,7 @@ pub(crate) struct Taken<'a, C> {
     pub(crate) next_turn: usize,
     /// Whether the piece may not take the next turn.
     pub(crate) is_barred: bool,
-    last: &'a Step<C>,
+    last: &'a Action<C>,
     /// The earlier moves of the run are found from this one of `run`.
     before: Option<usize>,
     run: &'a [Via<C>],
@@ -35,16 +35,16 @@ pub(crate) struct Taken<'a, C> {
 struct Via<C> {
     position: Position<C>,
     before: Option<usize>,
-    step: Step<C>,
+    action: Action<C>,
 }
 
 impl<C: Clone> Taken<'_, C> {
-    pub(crate) fn steps(&self) -> Vec<Step<C>> {
+    pub(crate) fn actions(&self) -> Vec<Action<C>> {
         let earlier = std::iter::successors(self.before, |&via| self.run[via].before);
-        let mut steps: Vec<_> =
-            [self.last].into_iter().chain(earlier.map(|via| &self.run[via].step)).cloned().collect();
-        steps.reverse();
-        steps
+        let mut actions: Vec<_> =
+            [self.last].into_iter().chain(earlier.map(|via| &self.run[via].action)).cloned().collect();
+        actions.reverse();
+        actions
     }
 }
 
@@ -67,6 +67,7 @@ pub(crate) fn for_each_turn<W: World>(
     let mut ticker = budget.ticker();
     let mut run = Vec::<Via<W::Cell>>::new();
     let mut reached = FxHashSet::default();
+    let has_effects = setting.has_effects();
     for piece in (0..world.pieces().len()).filter(|&piece| Some(piece) != barred) {
         run.clear();
         reached.clear();
@@ -76,24 +77,26 @@ pub(crate) fn for_each_turn<W: World>(
             let mut later = before.map(|via| run[via].position.clone());
             let from = later.as_mut().unwrap_or(&mut position);
             let cell = from.cells()[piece].clone();
-            let is_listed = from.for_each_move(world, piece, budget, |next, to, price| {
+            let is_listed = from.for_each_action(world, piece, budget, |next, to, effects, price| {
                 ticker.spend(world.pieces().len())?;
                 let step = Step { label: world.pieces()[piece].label, from: cell.clone(), to: to.clone() };
+                let action = Action::new(step, effects);
                 if setting.count.joins_runs() {
-                    if !reached.insert((next.cells()[piece].clone(), next.counters(piece))) {
+                    let others = has_effects.then(|| next.state(world));
+                    if !reached.insert((next.cells()[piece].clone(), next.counters(piece), others)) {
                         return Ok(());
                     }
-                    run.push(Via { position: next.clone(), before, step: step.clone() });
+                    run.push(Via { position: next.clone(), before, action: action.clone() });
                 }
                 let has_next_turn = has_turns && setting.alternate[next.turn] == world.side_of(piece);
                 visit(Taken {
                     position: next,
                     piece,
                     // A run's first move pays for all of it.
-                    cost: price.max(1),
+                    cost: if setting.count.joins_runs() { 1 } else { price },
                     next_turn: if has_turns { next.turn } else { 0 },
                     is_barred: has_next_turn && next.runner.is_some(),
-                    last: &step,
+                    last: &action,
                     before,
                     run: &run,
                 })
@@ -110,8 +113,9 @@ pub(crate) fn for_each_turn<W: World>(
 }
 
 /// A turn with its moves.
+#[derive(Clone)]
 pub struct Turn<C> {
-    pub steps: Vec<Step<C>>,
+    pub actions: Vec<Action<C>>,
     pub cost: u64,
     pub position: Position<C>,
 }
@@ -119,7 +123,7 @@ pub struct Turn<C> {
 impl<C: Clone + Ord + Hash> Turn<C> {
     /// About the memory that it holds.
     pub(crate) fn bytes(&self) -> usize {
-        bytes_of(&self.position) + self.steps.capacity() * size_of::<Step<C>>()
+        bytes_of(&self.position) + self.actions.capacity() * size_of::<Action<C>>()
     }
 }
 
@@ -139,8 +143,8 @@ pub fn turns_from<W: World>(
         position.turn = taken.next_turn;
         position.runner = taken.is_barred.then_some(taken.piece);
         if is_wanted(&position, taken.cost) && seen.insert((position.state(world), taken.cost)) {
-            let turn = Turn { steps: taken.steps(), cost: taken.cost, position };
-            ticker.spend(turn.steps.len())?;
+            let turn = Turn { actions: taken.actions(), cost: taken.cost, position };
+            ticker.spend(turn.actions.len())?;
             memory.grow(turn.bytes())?;
             found.push(turn);
         }

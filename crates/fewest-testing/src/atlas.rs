@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_model::plain::{Counters, Position, World};
-use fewest_model::puzzle::{Finite, Layout, Puzzle};
+use fewest_model::puzzle::{Finite, Layout, Puzzle, TAKEN};
 
 /// All that the game depends on between two turns, with interchangeable pieces in the order of their cells.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,14 +31,52 @@ impl<C: Clone + Ord + std::hash::Hash> State<C> {
     }
 
     fn position(&self, world: &impl World<Cell = C>) -> Position<C> {
-        let mut position = Position::new(world, self.cells.clone());
-        position.counters.clone_from(&self.counters);
+        let mut position = Position::with_counters(world, self.cells.clone(), self.counters.clone());
         position.turn = self.turn;
         position
     }
 
     fn is_goal(&self, world: &impl World<Cell = C>) -> bool {
-        world.misplaced(|piece| &self.cells[piece]) == 0
+        self.position(world).misplaced(world) == 0
+    }
+
+    /// The states that free moves lead to from a position, its own among them.
+    fn for_free(world: &impl World<Cell = C>, position: Position<C>) -> BTreeSet<State<C>> {
+        let mut seen = BTreeSet::from([position.state(world)]);
+        let mut found = BTreeSet::new();
+        let mut waiting = vec![position];
+        while let Some(mut position) = waiting.pop() {
+            found.insert(State::of(world, &position));
+            for piece in (0..world.pieces().len())
+                .filter(|_| world.setting().count.is_per_push() || world.setting().count.joins_runs())
+            {
+                let is_listed = position.for_each_move(world, piece, &Budget::unlimited(), |next, _, price| {
+                    if price == 0 && seen.insert(next.state(world)) {
+                        waiting.push(next.clone());
+                    }
+                    Ok::<(), Stop>(())
+                });
+                assert_eq!(is_listed, Ok(true));
+            }
+        }
+        found
+    }
+
+    /// Where only pushes count: the states that walks lead to. Else only this one.
+    fn walks(&self, world: &impl World<Cell = C>) -> BTreeSet<State<C>> {
+        match world.setting().count.is_per_push() {
+            true => State::for_free(world, self.position(world)),
+            false => BTreeSet::from([self.clone()]),
+        }
+    }
+
+    /// The states after any walk and one turn that costs something, each with that cost.
+    fn paid_turns(&self, world: &impl World<Cell = C>, budget: &Budget) -> BTreeSet<(State<C>, u64)> {
+        self.walks(world).iter().flat_map(|walk| walk.turns(world, budget)).filter(|&(_, cost)| cost > 0).collect()
+    }
+
+    fn has_free_goal(&self, world: &impl World<Cell = C>) -> bool {
+        self.walks(world).iter().any(|walk| walk.is_goal(world))
     }
 
     /// The states after one move or one whole run, each with what that costs.
@@ -49,10 +87,10 @@ impl<C: Clone + Ord + std::hash::Hash> State<C> {
             let mut running = vec![first.clone()];
             let mut reached = BTreeSet::new();
             while let Some(mut position) = running.pop() {
-                let is_listed = position.for_each_move(world, piece, budget, |next, to, price| {
+                let is_listed = position.for_each_move(world, piece, budget, |next, _, price| {
                     if !world.setting().count.joins_runs() {
                         found.insert((State::of(world, next), price));
-                    } else if reached.insert((to.clone(), next.counters(piece))) {
+                    } else if reached.insert(next.state(world)) {
                         found.insert((State::of(world, next), 1));
                         running.push(next.clone());
                     }
@@ -99,15 +137,22 @@ impl Survey {
         let mut survey = Survey::default();
         let mut settled = BTreeSet::new();
         let mut arrangements = BTreeSet::new();
-        let mut pending = BTreeMap::from([(0, BTreeMap::from([(State::of(world, start), Int::ONE)]))]);
+        let first = match start.runner {
+            Some(_) => State::for_free(world, start.clone()),
+            None => BTreeSet::from([State::of(world, start)]),
+        };
+        let mut pending = BTreeMap::from([(0, BTreeMap::from_iter(first.into_iter().map(|state| (state, Int::ONE))))]);
         while let Some((distance, mut states)) = pending.pop_first() {
-            states.retain(|state, _| settled.insert(state.clone()));
-            for state in states.keys().filter(|state| arrangements.insert(state.cells.clone())) {
-                let layer = survey.layers.entry(distance).or_default();
-                layer.positions += 1;
-                layer.goals += u64::from(state.is_goal(world));
+            states.retain(|state, _| !settled.contains(state));
+            for state in states.keys().flat_map(|state| state.walks(world)) {
+                if arrangements.insert(state.cells.clone()) {
+                    let layer = survey.layers.entry(distance).or_default();
+                    layer.positions += 1;
+                    layer.goals += u64::from(world.misplaced(|piece| &state.cells[piece]) == 0);
+                }
+                settled.insert(state);
             }
-            let at_goal = states.iter().filter(|(state, _)| state.is_goal(world));
+            let at_goal = states.iter().filter(|(state, _)| state.has_free_goal(world));
             let solutions = at_goal.fold(Int::ZERO, |sum, (_, ways)| &sum + ways);
             if survey.goal.is_none() && solutions != 0 {
                 survey.goal = Some((distance, solutions));
@@ -117,7 +162,9 @@ impl Survey {
                 break;
             }
             for (state, ways) in states {
-                for (next, cost) in state.turns(world, &budget).into_iter().filter(|turn| !settled.contains(&turn.0)) {
+                for (next, cost) in
+                    state.paid_turns(world, &budget).into_iter().filter(|turn| !settled.contains(&turn.0))
+                {
                     let sum = pending.entry(distance + cost).or_default().entry(next).or_insert(Int::ZERO);
                     *sum = &*sum + &ways;
                 }
@@ -144,7 +191,7 @@ pub fn solvable_placements(puzzle: &Finite, most: usize) -> Option<Vec<Solvable>
     let mut seen = placements.clone();
     let mut waiting = Vec::from_iter(placements.clone());
     while let Some(state) = waiting.pop() {
-        for (next, cost) in state.turns(puzzle, &budget) {
+        for (next, cost) in state.paid_turns(puzzle, &budget) {
             sources.entry(next.clone()).or_default().push((state.clone(), cost));
             if seen.insert(next.clone()) {
                 waiting.push(next);
@@ -152,7 +199,7 @@ pub fn solvable_placements(puzzle: &Finite, most: usize) -> Option<Vec<Solvable>
         }
     }
 
-    let goals = seen.into_iter().filter(|state| state.is_goal(puzzle));
+    let goals = seen.into_iter().filter(|state| state.has_free_goal(puzzle));
     let mut pending = BTreeMap::from([(0, BTreeMap::from_iter(goals.map(|state| (state, Int::ONE))))]);
     let mut settled = BTreeSet::new();
     let mut solvable = Vec::new();
@@ -175,7 +222,8 @@ fn placements(puzzle: &Finite, most: usize) -> Option<BTreeSet<State<u32>>> {
     for piece in 0..puzzle.pieces.len() {
         let mut longer = Vec::new();
         for cells in &partial {
-            for cell in puzzle.board.cells().filter(|&cell| may_stand(puzzle, piece, cell)) {
+            let on_board = puzzle.board.cells().filter(|&cell| may_stand(puzzle, piece, cell));
+            for cell in on_board.chain(puzzle.setting.has_captures().then_some(TAKEN)) {
                 if cells.iter().enumerate().all(|(other, &at)| !collide(puzzle, (piece, cell), (other, at))) {
                     longer.push([&cells[..], &[cell]].concat());
                 }
@@ -189,7 +237,7 @@ fn placements(puzzle: &Finite, most: usize) -> Option<BTreeSet<State<u32>>> {
     Some(partial.into_iter().map(|cells| State::of(puzzle, &Position::new(puzzle, cells))).collect())
 }
 
-/// A car keeps the row or the column that it starts in.
+/// A car keeps the row or the column that it starts in, and a piece with stops starts on the board.
 fn may_stand(puzzle: &Finite, piece: usize, cell: u32) -> bool {
     let motions = puzzle.setting.rule(puzzle.pieces[piece].label).motions();
     let is_car = !motions.is_empty() && motions.iter().all(|motion| motion.gait.drives());
@@ -198,12 +246,13 @@ fn may_stand(puzzle: &Finite, piece: usize, cell: u32) -> bool {
         let (start_x, start_y) = grid.coordinates(puzzle.pieces[piece].start);
         if motions[0].dy == 0 { y == start_y } else { x == start_x }
     });
-    keeps_lane && puzzle.fits(puzzle.label_of(piece), cell)
+    let label = puzzle.label_of(piece);
+    keeps_lane && puzzle.fits(label, cell) && !(label.stops.is_some() && label.is_gone_at_once(cell))
 }
 
 /// Each is a piece with its cell.
 fn collide(puzzle: &Finite, one: (usize, u32), other: (usize, u32)) -> bool {
-    if [one, other].iter().any(|&(piece, cell)| puzzle.label_of(piece).leaves_at(cell)) {
+    if [one, other].iter().any(|&(piece, cell)| cell == TAKEN || puzzle.label_of(piece).is_gone_at_once(cell)) {
         return false;
     }
     let body = |(piece, cell): (usize, u32)| puzzle.body(puzzle.label_of(piece), cell);

@@ -2,9 +2,11 @@
 
 mod atlas;
 mod crowds;
+mod effects;
 mod files;
 mod methods;
 mod toys;
+mod trips;
 mod vehicles;
 
 use std::sync::Arc;
@@ -23,9 +25,11 @@ use fewest_solve::Solver;
 
 pub use atlas::{Layer, Solvable, Survey, solvable_placements};
 pub use crowds::{crowded, diagram, stated};
+pub use effects::{random_captures, random_pushes, random_running};
 pub use files::{random_drawn, random_oddly_named};
 pub use methods::{alone, by_method};
 pub use toys::{random_cars, random_gliders, random_toy};
+pub use trips::random_trips;
 pub use vehicles::{random_vehicles, random_vehicles_file};
 
 /// A puzzle from TOML or JSON that is known to be valid.
@@ -36,8 +40,8 @@ pub fn puzzle(text: &str) -> Puzzle {
 /// The optimum by plain search, or `None` if no plan exists.
 pub fn brute_force(puzzle: &impl World) -> Option<u64> {
     match plain::shortest(puzzle, u64::MAX, &Budget::unlimited()) {
-        Outcome::Found { cost, steps, .. } => {
-            assert_eq!(plain::replay(puzzle, &steps), Ok(cost));
+        Outcome::Found { cost, actions, .. } => {
+            assert_eq!(plain::replay_actions(puzzle, &actions), Ok(cost));
             Some(cost)
         }
         Outcome::Exhausted { .. } => None,
@@ -59,7 +63,7 @@ pub fn random_rule(rng: &mut Rng) -> Rule {
     if rng.bool() {
         return rng
             .choice(Named::ALL)
-            .filter(|&name| ![Named::Car, Named::None].contains(&name))
+            .filter(|&name| ![Named::Car, Named::Push, Named::None].contains(&name))
             .unwrap_or(Named::Step)
             .into();
     }
@@ -108,6 +112,11 @@ pub fn random_mix(rng: &mut Rng) -> Puzzle {
         1 | 2 => random_toy(rng),
         _ => random_puzzle(rng),
     }
+}
+
+/// A random puzzle in which a move is more than a step: it has effects or makes stops.
+pub fn random_with_details(rng: &mut Rng) -> Puzzle {
+    [random_pushes, random_captures, random_trips][rng.usize(..3)](rng)
 }
 
 /// The same on a graph with directions, lengths or both. Only here are lengths counted.

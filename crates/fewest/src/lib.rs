@@ -61,7 +61,9 @@ pub use fewest_model::format::read::BoardSource;
 #[doc(hidden)]
 pub use fewest_model::format::read::attributes;
 pub use fewest_model::format::{Reader, Source, Stream};
-pub use fewest_model::puzzle::{Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup};
+pub use fewest_model::puzzle::{
+    Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup, TripStop,
+};
 pub use fewest_portfolio::{Gap, Options};
 #[doc(inline)]
 pub use fewest_search as search;

@@ -140,6 +140,7 @@ impl<'a> Relaxed<'a> {
                             Gait::Leap => sources.extend(ray.next()),
                             Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece => sources.extend(ray),
                             Gait::Jump | Gait::JumpOther => sources.extend(ray.nth(1)),
+                            Gait::Push => unreachable!("pushes are beyond the scope"),
                             Gait::Mirror => sources.extend(ray.skip(1).step_by(2)),
                         }
                     }

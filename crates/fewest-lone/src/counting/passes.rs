@@ -51,7 +51,9 @@ impl<'a> File<'a> {
                     _ if along.abs() != 1 => return None,
                     Gait::Leap => moves.push(along.into()),
                     Gait::Jump | Gait::JumpOther => moves.push(2 * i64::from(along)),
-                    Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece | Gait::Mirror => return None,
+                    Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece | Gait::Mirror | Gait::Push => {
+                        return None;
+                    }
                 }
             }
         }

@@ -116,7 +116,7 @@ impl Flood {
                     }
                 }
                 // These need another piece.
-                Gait::GlideToPiece | Gait::Jump | Gait::JumpOther | Gait::Mirror => {}
+                Gait::GlideToPiece | Gait::Jump | Gait::JumpOther | Gait::Mirror | Gait::Push => {}
             }
         }
     }

@@ -27,6 +27,7 @@ pub fn by_formula(puzzle: &Puzzle, with_plan: bool) -> Option<Incumbent> {
     let (cost, evidence): (Int, Evidence) = match count {
         _ if distance == 0 => (distance, Basic::Misplaced { pieces: 0 }.into()),
         Count::Moves | Count::Length => (distance, Lone::Formula { rule: formula.0, reachable: true }.into()),
+        Count::Pushes => return None,
         Count::Runs => (Int::ONE, Basic::Misplaced { pieces: 1 }.into()),
     };
     let mut plan = with_plan.then(OpenPlan::default);

@@ -4,6 +4,7 @@ mod builder;
 pub mod evidence;
 mod plan;
 mod reason;
+mod recorder;
 mod schedule;
 
 use std::borrow::Cow;
@@ -14,8 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::puzzle::Count;
 pub use builder::PlanBuilder;
-pub use plan::{Entry, LEAVES, Move, Moves, Plan, Repeat};
+pub use plan::{Detail, Entry, LEAVES, Move, Moves, Plan, Repeat};
 pub use reason::{Reason, with_squares};
+pub use recorder::Recorder;
 pub use schedule::{Schedule, Timing};
 
 /// How much an answer settles.

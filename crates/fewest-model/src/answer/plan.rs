@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use fewest_base::int::Int;
 
-use crate::puzzle::{Cell, Finite, Network, Step};
+use crate::plain::World;
+use crate::puzzle::{Cell, Effects, Finite, Network, Step};
 
 /// What follows a move that [leaves](Move::leaves), in text.
 pub const LEAVES: &str = "(leaves)";
@@ -23,27 +24,69 @@ pub struct Move {
     pub leaves: bool,
     /// The id of the lane that it takes, if that has one. A move that names none takes the cheapest that is open.
     pub lane: Option<Arc<str>>,
+    /// A chain's landings before the last.
+    pub via: Vec<Cell>,
+    /// The cells on which the pieces that it pushes stood, the nearest first.
+    pub pushes: Vec<Cell>,
+    /// The cells of the pieces that it removes, in the order in which it meets them.
+    pub captures: Vec<Cell>,
+    /// If stops are made after it: the number that its piece has then made.
+    pub stops: Option<u32>,
+}
+
+/// What a move on numbered cells does besides its step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Detail {
+    pub effects: Option<Arc<Effects>>,
+    /// These two are as in a [`Move`].
+    pub stops: Option<u32>,
+    pub leaves: bool,
 }
 
 impl Move {
     /// A move for [`Puzzle::after`](crate::puzzle::Puzzle::after). An empty label stands for whichever piece is on `from`.
     pub fn new(piece: &str, from: impl Into<Cell>, to: impl Into<Cell>) -> Move {
-        Move { piece: piece.into(), from: from.into(), to: to.into(), leaves: false, lane: None }
+        Move::between(&piece.into(), from.into(), to.into())
     }
 
     /// A move between cells that are known by name.
     pub fn between(piece: &Arc<str>, from: Cell, to: Cell) -> Move {
-        Move { piece: piece.clone(), from, to, leaves: false, lane: None }
+        Move {
+            piece: piece.clone(),
+            from,
+            to,
+            leaves: false,
+            lane: None,
+            via: Vec::new(),
+            pushes: Vec::new(),
+            captures: Vec::new(),
+            stops: None,
+        }
+    }
+
+    pub(crate) fn with_effects<W: World>(self, world: &W, effects: &Effects<W::Cell>) -> Move {
+        let names = |cells: &[W::Cell]| cells.iter().map(|cell| world.name(cell)).collect();
+        Move { via: names(&effects.via), pushes: names(&effects.pushes), captures: names(&effects.captures), ..self }
+    }
+
+    /// Whether it states landings, pushes, captures or stops.
+    pub fn has_details(&self) -> bool {
+        !(self.via.is_empty() && self.pushes.is_empty() && self.captures.is_empty()) || self.stops.is_some()
     }
 
     /// A move on a finite board, perhaps by the lane of this number.
-    pub fn of(puzzle: &Finite, Step { label, from, to }: Step, lane: Option<u32>) -> Move {
+    fn of(puzzle: &Finite, Step { label, from, to }: Step, lane: Option<u32>, detail: Option<&Detail>) -> Move {
         let label = &puzzle.setting.labels[label as usize];
         let lane = lane.zip(puzzle.board.table()).and_then(|(lane, table)| table.get(lane).id.clone());
-        Move {
-            leaves: label.leaves_at(to),
+        let one = Move {
+            leaves: detail.map_or_else(|| label.leaves_at(to), |detail| detail.leaves),
             lane,
+            stops: detail.and_then(|detail| detail.stops),
             ..Move::between(&label.name, puzzle.board.name(from), puzzle.board.name(to))
+        };
+        match detail.and_then(|detail| detail.effects.as_deref()) {
+            Some(effects) => one.with_effects(puzzle, effects),
+            None => one,
         }
     }
 }
@@ -80,6 +123,8 @@ pub enum Moves {
         steps: Vec<Step>,
         /// Each move's lane, if the board has a table of lanes and the plan says which it takes. Else empty.
         lanes: Vec<u32>,
+        /// One for each move if the puzzle [has details](Finite::has_details). Else empty.
+        details: Vec<Detail>,
     },
     Listed(Vec<Entry>),
 }
@@ -93,10 +138,15 @@ impl Plan {
         };
         (0..len).map(|index| match &self.0 {
             Moves::Listed(entries) => entries[index].clone(),
-            Moves::Numbered { puzzle, steps, lanes } => {
-                Entry::Move(Move::of(puzzle, steps[index], lanes.get(index).copied()))
+            Moves::Numbered { puzzle, steps, lanes, details } => {
+                Entry::Move(Move::of(puzzle, steps[index], lanes.get(index).copied(), details.get(index)))
             }
         })
+    }
+
+    /// Whether its moves are on numbered cells, and are written with nothing but their steps and `leaves`.
+    pub(crate) fn is_bare(&self) -> bool {
+        matches!(&self.0, Moves::Numbered { details, .. } if details.is_empty()) && !self.names_lanes()
     }
 
     /// Whether each move is written with its lane, even one that has no id.
@@ -111,8 +161,8 @@ impl Plan {
 
     /// The single moves on a finite board, with repeats unrolled. `None` if one names a cell or a label that it lacks.
     pub fn steps_on(&self, puzzle: &Arc<Finite>) -> Option<Cow<'_, [Step]>> {
-        if let Moves::Numbered { puzzle: own, steps, .. } = &self.0
-            && Arc::ptr_eq(own, puzzle)
+        if let Moves::Numbered { puzzle: numbered_for, steps, .. } = &self.0
+            && Arc::ptr_eq(numbered_for, puzzle)
         {
             return Some(steps.into());
         }

@@ -1,4 +1,4 @@
-//! Uniform-cost search (Dijkstra, 1959) over whole positions, for moves that cost their lengths.
+//! Uniform-cost search (Dijkstra, 1959) over whole positions, for moves that cost their lengths, or nothing.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use fewest_base::budget::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
-use super::position::{State, steps_through};
+use super::position::{State, actions_through};
 use super::{Outcome, Position, World};
 
 /// The least cost so far, and the state before the last move.
@@ -31,8 +31,8 @@ fn run<W: World>(world: &W, enough: u64, budget: &Budget, bound: &mut u64) -> Re
         ticker.spend(world.goal_work())?;
         if position.misplaced(world) == 0 {
             let way: Vec<_> = std::iter::successors(Some(&state), |state| reached[*state].1.as_ref()).collect();
-            let steps = steps_through(world, way.into_iter().rev().skip(1).cloned(), budget)?;
-            return Ok(Outcome::Found { cost, bound: cost, steps });
+            let actions = actions_through(world, way.into_iter().rev().skip(1).cloned(), budget)?;
+            return Ok(Outcome::Found { cost, bound: cost, actions });
         } else if cost >= enough {
             return Ok(Outcome::Unfinished { bound: cost, stop: None });
         }

@@ -79,7 +79,7 @@ impl<'a> Driving<'a> {
             return Some(Obstacle::Ban("it never moves"));
         } else if !label.may_enter(lane.to) {
             return Some(Obstacle::Ban("that cell is in its `keep_out`"));
-        } else if let Some(ban) = label.ban(lane) {
+        } else if let Some(ban) = label.ban(lane, label.is_loaded_after(position.counters(piece).stops)) {
             return Some(Obstacle::Ban(ban));
         } else if let Some(came_from) = position.counters(piece).came_from
             && self.is_forbidden_turn(label.vehicle, came_from, lane)
@@ -100,8 +100,7 @@ impl<'a> Driving<'a> {
                 true => Some((other, Obstacle::TooNear { other })),
                 false => Driving::shares_zone(spacing, lane, cell).then_some((other, Obstacle::InZone { other })),
             });
-        let is_on_board = |other: usize| !self.puzzle.label_of(other).leaves_at(position.cells()[other]);
-        in_the_way.find(|&(other, _)| is_on_board(other)).map(|(_, obstacle)| obstacle)
+        in_the_way.find(|&(other, _)| !position.is_gone(self.puzzle, other)).map(|(_, obstacle)| obstacle)
     }
 
     /// The numbers of the lanes that the piece may take now if their targets are empty, in the table's order.

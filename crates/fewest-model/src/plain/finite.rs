@@ -1,8 +1,13 @@
 //! The rules on a finite board, one cell at a time.
 
+use fewest_base::budget::{Budget, Stop};
+
+use super::effects::Mover;
 use super::front::Front;
-use super::{Counters, Position, TakenLane, WhichLane, World};
-use crate::puzzle::{Cell, Choice, Features, Finite, FiniteBoard, Gait, Grid, Motion, Piece, Setting};
+use super::{Counters, MoveWithEffects, Position, TakenLane, WhichLane, World};
+use crate::puzzle::{
+    Cell, Choice, Effects, Features, Finite, FiniteBoard, Gait, Grid, LEFT, Motion, Piece, Setting, TAKEN,
+};
 
 impl World for Finite {
     type Cell = u32;
@@ -28,6 +33,7 @@ impl World for Finite {
 
     fn has_bodies(&self) -> bool {
         self.setting.labels.iter().any(|label| label.shape.is_some() || label.exit.is_some())
+            || self.setting.has_captures()
     }
 
     #[inline]
@@ -37,8 +43,20 @@ impl World for Finite {
 
     #[inline]
     fn gone(&self, piece: usize, cell: &u32) -> Option<u32> {
+        if *cell == TAKEN {
+            return Some(TAKEN);
+        }
         let label = self.label_of(piece);
-        label.exit.as_ref().filter(|_| label.leaves_at(*cell)).map(|exit| exit.stands[0])
+        label.exit.as_ref().filter(|_| *cell == LEFT || label.leaves_at(*cell)).map(|exit| exit.stands[0])
+    }
+
+    #[inline]
+    fn taken(&self) -> Option<u32> {
+        self.setting.has_captures().then_some(TAKEN)
+    }
+
+    fn find(&self, cell: &Cell) -> Result<u32, String> {
+        self.board.find(cell)
     }
 
     fn name(&self, cell: &u32) -> Cell {
@@ -47,7 +65,7 @@ impl World for Finite {
 
     fn reach(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) -> bool {
         match &self.board {
-            _ if self.label_of(piece).leaves_at(position.cells()[piece]) => {}
+            _ if position.is_gone(self, piece) => {}
             _ if self.setting.is_still(self.pieces[piece].label) => {}
             _ if let Some(driving) = self.driving() => {
                 driving.open_lanes(position, piece).for_each(|lane| visit(driving.table.get(lane).to))
@@ -57,12 +75,34 @@ impl World for Finite {
                 ahead.filter(|&cell| self.label_of(piece).may_enter(cell)).for_each(visit)
             }
             FiniteBoard::Grid(grid) => {
-                for &motion in self.setting.rule(self.pieces[piece].label).motions() {
+                let motions = self.setting.rule(self.pieces[piece].label).motions();
+                for &motion in motions.iter().filter(|motion| !motion.has_effects()) {
                     follow(self, grid, position, piece, motion, &mut visit);
                 }
             }
         }
         true
+    }
+
+    fn threats(&self, position: &Position<u32>, piece: usize, mut visit: impl FnMut(u32)) {
+        self.reach(position, piece, &mut visit);
+        if let Some(mover) = Mover::new(self, position, piece) {
+            mover.threats(visit);
+        }
+    }
+
+    #[inline]
+    fn moves_with_effects(
+        &self,
+        position: &Position<u32>,
+        piece: usize,
+        budget: &Budget,
+    ) -> Result<Vec<MoveWithEffects<u32>>, Stop> {
+        Mover::new(self, position, piece).map_or(Ok(Vec::new()), |mover| mover.moves(budget))
+    }
+
+    fn effects_of(&self, position: &Position<u32>, piece: usize, to: &u32, stated: &Effects) -> Vec<Effects> {
+        Mover::new(self, position, piece).map_or(Vec::new(), |mover| mover.effects_of(*to, stated))
     }
 
     #[inline]
@@ -85,18 +125,31 @@ impl World for Finite {
     }
 
     fn has_counters(&self) -> bool {
-        self.board.table().is_some_and(|table| !table.turns().is_empty())
+        self.board.table().is_some_and(|table| !table.turns().is_empty()) || self.setting.has_stops()
+    }
+
+    #[inline]
+    fn stops_of(&self, piece: usize) -> u32 {
+        self.label_of(piece).stops().len() as u32
+    }
+
+    fn counters_on(&self, piece: usize, &cell: &u32) -> Counters {
+        Counters { came_from: None, stops: self.label_of(piece).stops_made(0, cell) }
     }
 
     fn first_counters(&self, piece: usize) -> Counters {
         let start = self.pieces[piece].start;
-        let came_from = self.setting.came_from.get(&start);
-        came_from.map_or_else(Counters::default, |from| self.counters_after(piece, from, &start))
+        match self.setting.came_from.get(&start) {
+            Some(from) => self.counters_after(piece, Counters::default(), from, &start),
+            None => self.counters_on(piece, &start),
+        }
     }
 
-    fn counters_after(&self, piece: usize, &from: &u32, &to: &u32) -> Counters {
-        let matters = self.limits_turns(from, to) && !self.label_of(piece).leaves_at(to);
-        Counters { came_from: matters.then_some(from) }
+    fn counters_after(&self, piece: usize, before: Counters, &from: &u32, &to: &u32) -> Counters {
+        let label = self.label_of(piece);
+        let stops = label.stops_made(before.stops, to);
+        let leaves = stops == self.stops_of(piece) && label.leaves_at(to);
+        Counters { came_from: (self.limits_turns(from, to) && !leaves).then_some(from), stops }
     }
 
     fn hindrance(&self, piece: usize, from: &u32, to: &u32) -> Option<&'static str> {
@@ -133,8 +186,9 @@ impl World for Finite {
             FiniteBoard::Network(network) => network.successors(from).binary_search(to).is_ok(),
             FiniteBoard::Grid(grid) => {
                 let motions = self.setting.rule(self.pieces[piece].label).motions();
-                let leaps_there =
-                    |motion: &Motion| motion.gait.leaps() && grid.is_shift(from, motion.dx, motion.dy, *to);
+                let leaps_there = |motion: &Motion| {
+                    motion.gait.leaps() && !motion.manner.captures && grid.is_shift(from, motion.dx, motion.dy, *to)
+                };
                 (!self.setting.blocks && motions.iter().any(leaps_there)) || can_reach(self, position, piece, *to)
             }
         }
@@ -178,7 +232,7 @@ fn follow(
     match motion.gait {
         Gait::Leap => ray.next().into_iter().for_each(visit),
         Gait::Ride | Gait::Drive | Gait::Glide | Gait::GlideToPiece => {
-            for cell in ray {
+            for cell in ray.take(motion.manner.at_most as usize) {
                 if motion.gait.rides() || next(&cell).map_or(motion.gait.stops_at_walls(), |next| !is_empty(&next)) {
                     visit(cell);
                 }
@@ -193,6 +247,7 @@ fn follow(
                 ray.next().into_iter().for_each(visit);
             }
         }
+        Gait::Push => unreachable!("a push has effects"),
         Gait::Mirror => {
             if let Some(gap) = ray.position(|cell| !is_empty(&cell))
                 && ray.by_ref().take(gap).filter(is_empty).count() == gap

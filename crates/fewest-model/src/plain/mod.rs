@@ -5,6 +5,7 @@
 
 mod dijkstra;
 mod driving;
+mod effects;
 mod finite;
 mod front;
 pub mod geometry;
@@ -14,23 +15,25 @@ mod position;
 mod repeat;
 mod replay;
 mod search;
+mod survivors;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use fewest_base::budget::Budget;
+use fewest_base::budget::{Budget, Stop};
 
-use crate::puzzle::{Cell, Choice, Features, Piece, Setting, misplaced};
+use crate::puzzle::{Cell, Choice, Effects, Features, Piece, Setting, misplaced};
 pub use driving::{Driving, WhichLane};
 pub use outcome::Outcome;
-pub use position::{Counters, Position};
+pub use position::{Counters, Position, State};
 pub use repeat::{ANY_LABEL, Refusal, replay_entries};
-pub use replay::{Replay, cost_of, lanes_of, replay};
+pub use replay::{Replay, STAYS, cost_of, lanes_of, replay, replay_actions};
 pub use search::Search;
 
 /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
 pub fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W::Cell> {
-    if world.setting().count.adds_lengths() {
+    let count = world.setting().count;
+    if count.adds_lengths() || count.is_per_push() {
         return dijkstra::search(world, enough, budget);
     }
     match Search::new(world, budget) {
@@ -40,6 +43,9 @@ pub fn shortest<W: World>(world: &W, enough: u64, budget: &Budget) -> Outcome<W:
 }
 
 pub type TakenLane = Result<(u32, u64), Option<String>>;
+
+/// Where the mover ends, and what else the move does.
+pub type MoveWithEffects<C> = (C, Effects<C>);
 
 /// A puzzle on either kind of board.
 pub trait World {
@@ -63,13 +69,21 @@ pub trait World {
         std::iter::once(cell.clone())
     }
 
-    /// If the piece leaves the board on `cell`: the one cell on which it is kept from then on, covering nothing.
+    /// If the piece is off the board on `cell`, once it has made its stops: the one cell on which it is kept from then
+    /// on, covering nothing.
     fn gone(&self, _piece: usize, _cell: &Self::Cell) -> Option<Self::Cell> {
         None
     }
 
-    /// How many pieces must still move when piece `i` stands on `cell_of(i)`. Zero exactly at a goal.
+    /// The cell of a piece that has been captured, if any rule captures.
+    fn taken(&self) -> Option<Self::Cell> {
+        None
+    }
+
+    /// How many pieces are out of place when piece `i` stands on `cell_of(i)`. Zero exactly at a goal, stops aside.
     fn misplaced<'a>(&'a self, cell_of: impl Fn(usize) -> &'a Self::Cell + Copy) -> usize {
+        let setting = self.setting();
+        let taken = self.taken();
         let for_choice = |choice: &'a Choice<Self::Cell>| {
             let is_in_the_way = |&piece: &usize| {
                 self.gone(piece, cell_of(piece)).is_none()
@@ -77,10 +91,17 @@ pub trait World {
             };
             let in_the_way =
                 if choice.empty.is_empty() { 0 } else { (0..self.pieces().len()).filter(is_in_the_way).count() };
-            misplaced(self.setting(), |piece| &choice.targets[piece], cell_of).max(in_the_way)
+            let target_of = |piece: usize| &choice.targets[piece];
+            in_the_way.max(match &taken {
+                Some(taken) => survivors::misplaced(setting, &choice.quotas, taken, target_of, cell_of),
+                None => misplaced(setting, target_of, cell_of),
+            })
         };
-        let nearest = self.choices().iter().map(for_choice).min();
-        nearest.unwrap_or_else(|| misplaced(self.setting(), |piece| &self.pieces()[piece].goal, cell_of))
+        let target_of = |piece: usize| &self.pieces()[piece].goal;
+        self.choices().iter().map(for_choice).min().unwrap_or_else(|| match &taken {
+            Some(taken) => survivors::misplaced(setting, &setting.quotas, taken, target_of, cell_of),
+            None => misplaced(setting, target_of, cell_of),
+        })
     }
 
     /// About the units of work that [`misplaced`](World::misplaced) takes.
@@ -91,13 +112,41 @@ pub trait World {
     /// The cell as answers write it.
     fn name(&self, cell: &Self::Cell) -> Cell;
 
-    /// Visits the cells to which the piece's rule would take it if that cell were empty, some perhaps twice.
+    /// The cell that an answer names, or why there is none.
+    fn find(&self, cell: &Cell) -> Result<Self::Cell, String>;
+
+    /// Visits the cells to which a move without effects would take the piece if that cell were empty, some perhaps twice.
     ///
     /// Returns false if there are too many and some empty ones were left out.
     fn reach(&self, position: &Position<Self::Cell>, piece: usize, visit: impl FnMut(Self::Cell)) -> bool;
 
-    /// Whether the piece's rule takes it to the empty cell `to`.
+    /// Whether a move without effects takes the piece to the empty cell `to`.
     fn allows(&self, position: &Position<Self::Cell>, piece: usize, to: &Self::Cell) -> bool;
+
+    /// Each move of the piece that pushes, captures or is a chain, with the cell on which it ends.
+    ///
+    /// Of the chains that end on one cell and capture the same pieces, only a shortest is listed.
+    fn moves_with_effects(
+        &self,
+        _: &Position<Self::Cell>,
+        _piece: usize,
+        _: &Budget,
+    ) -> Result<Vec<MoveWithEffects<Self::Cell>>, Stop> {
+        Ok(Vec::new())
+    }
+
+    /// The effects that a move to `to` with the `stated` landings can have, if it has any.
+    ///
+    /// A chain captures no more than it must, unless that is stated.
+    fn effects_of(
+        &self,
+        _: &Position<Self::Cell>,
+        _piece: usize,
+        _to: &Self::Cell,
+        _stated: &Effects<Self::Cell>,
+    ) -> Vec<Effects<Self::Cell>> {
+        Vec::new()
+    }
 
     /// For a move that the rule does not allow: what a person may have overlooked.
     fn hindrance(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Option<&'static str> {
@@ -121,11 +170,21 @@ pub trait World {
         false
     }
 
+    /// The number of stops that the piece must make.
+    fn stops_of(&self, _piece: usize) -> u32 {
+        0
+    }
+
+    /// Those of a piece that is put on `cell` before the first move.
+    fn counters_on(&self, _piece: usize, _cell: &Self::Cell) -> Counters {
+        Counters::default()
+    }
+
     fn first_counters(&self, _piece: usize) -> Counters {
         Counters::default()
     }
 
-    fn counters_after(&self, _piece: usize, _from: &Self::Cell, _to: &Self::Cell) -> Counters {
+    fn counters_after(&self, _piece: usize, _before: Counters, _from: &Self::Cell, _to: &Self::Cell) -> Counters {
         Counters::default()
     }
 

@@ -32,6 +32,10 @@ impl World for Open {
         self.space.name(cell)
     }
 
+    fn find(&self, cell: &Cell) -> Result<Point, String> {
+        self.space.find(cell)
+    }
+
     fn heap_bytes(cell: &Point) -> usize {
         cell.heap_bytes()
     }
@@ -156,6 +160,7 @@ impl<'a> Ray<'a> {
             (Gait::Mirror, Some((steps, _))) => {
                 [Some(steps * 2).filter(|landing| second.is_none_or(|next| landing <= next)), None]
             }
+            (Gait::Push, _) => unreachable!("pushes need a bounded grid"),
             (Gait::Ride | Gait::Drive, _)
             | (Gait::GlideToPiece | Gait::Jump | Gait::JumpOther | Gait::Mirror, None) => [None, None],
         };

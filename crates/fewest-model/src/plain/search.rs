@@ -9,9 +9,9 @@ use fewest_base::budget::{Budget, Progress, Reservation, Stop};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::position::steps_through;
+use super::position::actions_through;
 use super::{Counters, Outcome, Position, World};
-use crate::puzzle::Step;
+use crate::puzzle::Action;
 
 /// Many small tables, so that growing one never stalls the search.
 const SHARDS: usize = 64;
@@ -51,26 +51,27 @@ pub struct Search<'a, W: World> {
     unreserved: usize,
     layer: Range<usize>,
     depth: u64,
-    /// The cost up to which no position was missed, once some move was left out.
-    missed_after: Option<u64>,
+    /// Whether the first layer lacks the moves by which a run that is under way goes on.
+    is_opening: bool,
+    /// The least cost at which a position may have been missed, once some move was left out.
+    first_missed: Option<u64>,
 }
 
 impl<'a, W: World> Search<'a, W> {
     pub fn new(world: &'a W, budget: &'a Budget) -> Result<Self, Stop> {
-        let (seen, memory) = (vec![HashTable::new(); SHARDS], budget.reserve(0)?);
-        let (cells, nodes) = (Vec::new(), Vec::new());
         let mut search = Search {
             world,
             budget,
-            cells,
+            cells: Vec::new(),
             counters: Vec::new(),
-            nodes,
-            seen,
-            memory,
+            nodes: Vec::new(),
+            seen: vec![HashTable::new(); SHARDS],
+            memory: budget.reserve(0)?,
             unreserved: 0,
             layer: 0..1,
             depth: 0,
-            missed_after: None,
+            is_opening: world.setting().open_run.is_some(),
+            first_missed: None,
         };
         search.insert(&Position::start(world), NOBODY)?;
         Ok(search)
@@ -85,14 +86,19 @@ impl<'a, W: World> Search<'a, W> {
         self.depth
     }
 
+    /// The cost of the layer that is made next.
+    pub fn next_depth(&self) -> u64 {
+        if self.is_opening { 0 } else { self.depth + 1 }
+    }
+
     /// Whether every move has been tried. Only then are depths the least costs.
     pub fn is_complete(&self) -> bool {
-        self.missed_after.is_none()
+        self.first_missed.is_none()
     }
 
     /// What no plan can cost less than, given that the search found none that costs less than `depth`.
     fn proved(&self, depth: u64) -> u64 {
-        self.missed_after.map_or(depth, |complete| depth.min(complete + 1))
+        self.first_missed.map_or(depth, |missed| depth.min(missed))
     }
 
     pub fn cells(&self, number: usize) -> &[W::Cell] {
@@ -102,16 +108,18 @@ impl<'a, W: World> Search<'a, W> {
 
     pub fn position(&self, number: usize) -> Position<W::Cell> {
         let Node { turn, runner, .. } = self.nodes[number];
-        let mut position = Position::new(self.world, self.cells(number).to_vec());
-        (position.turn, position.runner) = (turn as usize, (runner != NOBODY).then_some(runner as usize));
-        let len = position.counters.len();
-        position.counters.copy_from_slice(&self.counters[number * len..][..len]);
+        let len = self.counters.len() / self.nodes.len();
+        let counters = self.counters[number * len..][..len].to_vec();
+        let mut position = Position::with_counters(self.world, self.cells(number).to_vec(), counters);
+        position.turn = turn as usize;
+        position.runner = (runner != NOBODY).then_some(runner as usize);
         position
     }
 
     /// Makes the next layer. It ends early with the first new position that `wanted` accepts.
-    pub fn advance(&mut self, wanted: impl Fn(&[W::Cell]) -> bool) -> Result<Option<usize>, Stop> {
-        let (world, budget, previous) = (self.world, self.budget, self.layer());
+    pub fn advance(&mut self, wanted: impl Fn(&Position<W::Cell>) -> bool) -> Result<Option<usize>, Stop> {
+        let Search { world, budget, .. } = *self;
+        let previous = if self.is_opening { 0..0 } else { self.layer() };
         let mut ticker = budget.ticker();
         let mut number = previous.start;
         while number < self.nodes.len() {
@@ -125,12 +133,12 @@ impl<'a, W: World> Search<'a, W> {
                     ticker.spend(world.threat_work())?;
                     let complete = position.for_each_move(world, piece, budget, |next, _, _| {
                         ticker.spend(world.goal_work() + W::heap_bytes(&next.cells()[piece]) / 8)?;
-                        let is_wanted = self.insert(next, number as u32)? && wanted(self.cells(self.nodes.len() - 1));
+                        let is_wanted = self.insert(next, number as u32)? && wanted(next);
                         if is_wanted { Err(Halt::Wanted) } else { Ok(()) }
                     });
                     match complete {
                         Ok(true) => {}
-                        Ok(false) => self.missed_after = self.missed_after.or(Some(self.depth)),
+                        Ok(false) => self.first_missed = self.first_missed.or(Some(self.next_depth())),
                         Err(Halt::Wanted) => return Ok(Some(self.nodes.len() - 1)),
                         Err(Halt::Limit(stop)) => return Err(stop),
                     }
@@ -139,37 +147,42 @@ impl<'a, W: World> Search<'a, W> {
             number += 1;
         }
         self.layer = previous.end..self.nodes.len();
-        self.depth += 1;
+        self.depth = self.next_depth();
+        self.is_opening = false;
         Ok(None)
     }
 
     /// Runs until a goal, the end, a limit, or until it is known that no plan costs less than `enough`.
     pub fn run(&mut self, enough: u64) -> Outcome<W::Cell> {
         let world = self.world;
-        let is_goal = |cells: &[W::Cell]| world.misplaced(|piece| &cells[piece]) == 0;
-        if is_goal(self.cells(0)) {
-            return Outcome::Found { cost: 0, bound: 0, steps: Vec::new() };
+        let is_goal = |position: &Position<W::Cell>| position.misplaced(world) == 0;
+        if is_goal(&self.position(0)) {
+            return Outcome::Found { cost: 0, bound: 0, actions: Vec::new() };
         }
-        while !self.layer.is_empty() && self.depth + 1 < enough {
+        while !self.layer.is_empty() && self.next_depth() < enough {
             match self.advance(is_goal) {
                 Ok(None) => {}
                 Ok(Some(goal)) => {
-                    let cost = self.depth + 1;
+                    let cost = self.next_depth();
                     let bound = self.proved(cost);
-                    return match self.steps_to(goal) {
-                        Ok(steps) => Outcome::Found { cost, bound, steps },
+                    return match self.actions_to(goal) {
+                        Ok(actions) => Outcome::Found { cost, bound, actions },
                         Err(stop) => Outcome::Unfinished { bound, stop: Some(stop) },
                     };
                 }
-                Err(stop) => return Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: Some(stop) },
+                Err(stop) => return Outcome::Unfinished { bound: self.proved(self.next_depth()), stop: Some(stop) },
             }
             let positions = Some(self.nodes.len() as u64);
-            self.budget.report(Progress { lower_bound: self.proved(self.depth + 1), positions, ..Progress::default() });
+            self.budget.report(Progress {
+                lower_bound: self.proved(self.next_depth()),
+                positions,
+                ..Progress::default()
+            });
         }
         if self.layer.is_empty() && self.is_complete() {
             return Outcome::Exhausted { positions: self.nodes.len() as u64 };
         }
-        Outcome::Unfinished { bound: self.proved(self.depth + 1), stop: None }
+        Outcome::Unfinished { bound: self.proved(self.next_depth()), stop: None }
     }
 
     /// Stores the position unless it is known, and says whether it was new.
@@ -206,11 +219,12 @@ impl<'a, W: World> Search<'a, W> {
         if self.nodes.len() == NOBODY as usize { Err(Stop::Memory) } else { Ok(true) }
     }
 
-    fn steps_to(&self, goal: usize) -> Result<Vec<Step<W::Cell>>, Stop> {
-        let parent =
-            |&number: &usize| Some(self.nodes[number].parent).filter(|&own| own != NOBODY).map(|own| own as usize);
+    fn actions_to(&self, goal: usize) -> Result<Vec<Action<W::Cell>>, Stop> {
+        let parent = |&number: &usize| {
+            Some(self.nodes[number].parent).filter(|&parent| parent != NOBODY).map(|parent| parent as usize)
+        };
         let way: Vec<usize> = std::iter::successors(Some(goal), parent).collect();
-        steps_through(
+        actions_through(
             self.world,
             way.iter().rev().skip(1).map(|&number| self.position(number).state(self.world)),
             self.budget,

@@ -1,14 +1,12 @@
 //! Playing a puzzle move by move, by the plain rules.
 
-use std::sync::Arc;
-
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 use fewest_base::words::quoted;
 
 use crate::answer::Move;
-use crate::plain::{Position, Replay, WhichLane, World};
-use crate::puzzle::{Cell, Finite, Gone, Layout, Puzzle};
+use crate::plain::{Position, Replay, World};
+use crate::puzzle::{Cell, Finite, Layout, Puzzle};
 
 impl Puzzle {
     /// Whether the start meets the goal. Without a goal, every start does.
@@ -46,27 +44,20 @@ impl Puzzle {
 
     /// The puzzle that is left after a move, or why the move is illegal.
     ///
-    /// A piece that leaves is taken out of the start and the goal. The order of turns goes on, and a vehicle keeps the
-    /// lane that it came by. Where a turn is a
-    /// run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
+    /// A piece that leaves or is captured is taken out of the start and the goal. The order of turns goes on, and so
+    /// does a run that is a turn. A vehicle keeps the lane that it came by, and the stops that it has made are taken out.
     pub fn after(&self, one: &Move) -> Result<Puzzle, Error> {
         let (mut puzzle, runs_on) = match &self.0 {
             Layout::Finite(finite) => {
-                let position = played(&**finite, one, |cell| finite.board.find(cell))?;
-                let mut next = finite.restarted(position.cells(), position.turn, Gone::Dropped);
-                for (&cell, counters) in position.cells().iter().zip(&position.counters) {
-                    if let Some(from) = counters.came_from {
-                        Arc::make_mut(&mut next.setting).came_from.insert(cell, from);
-                    }
-                }
-                (Puzzle(Layout::Finite(next.into())), runner(&**finite, &position))
+                let (position, mover) = played(&**finite, one)?;
+                (Puzzle(Layout::Finite(finite.continued(&position, mover).into())), runner(&**finite, &position))
             }
             Layout::Open(open) => {
-                let position = played(open, one, |cell| open.space.find(cell))?;
+                let (position, _) = played(open, one)?;
                 (Puzzle(Layout::Open(open.restarted(position.cells(), position.turn))), runner(open, &position))
             }
         };
-        if !puzzle.setting().alternate.is_empty() {
+        if !puzzle.setting().alternate.is_empty() || self.setting().open_run.is_some() {
             puzzle.setting_mut().open_run = runs_on;
         }
         Ok(puzzle)
@@ -77,23 +68,27 @@ fn runner<W: World>(world: &W, position: &Position<W::Cell>) -> Option<Cell> {
     position.runner.map(|piece| world.name(&position.cells()[piece]))
 }
 
-fn at_start<W: World>(world: &W) -> Position<W::Cell> {
-    let mut position = Position::start(world);
-    let on = |cell: &Cell| world.pieces().iter().position(|piece| world.name(&piece.start) == *cell);
-    position.runner = world.setting().open_run.as_ref().and_then(on);
-    position
-}
-
 fn legal_moves<W: World>(world: &W) -> Result<Vec<Move>, Error> {
-    let (mut position, mut moves, budget) = (at_start(world), Vec::new(), Budget::unlimited());
-    for (piece, own) in world.pieces().iter().enumerate() {
-        let name = world.setting().name(own.label);
-        let is_listed = position.for_each_move(world, piece, &budget, |_, to, _| {
-            let leaves = world.gone(piece, to).is_some();
-            moves.push(Move { leaves, ..Move::between(name, world.name(&own.start), world.name(to)) });
+    let mut position = Position::start(world);
+    let mut moves = Vec::new();
+    for (number, piece) in world.pieces().iter().enumerate() {
+        let name = world.setting().name(piece.label);
+        let stops_before = position.counters(number).stops;
+        let is_listed = position.for_each_action(world, number, &Budget::unlimited(), |next, to, effects, _| {
+            let one = Move {
+                leaves: next.is_gone(world, number),
+                stops: Some(next.counters(number).stops).filter(|&made| made > stops_before),
+                ..Move::between(name, world.name(&piece.start), world.name(to)).with_effects(world, effects)
+            };
+            // Parallel lanes, and two parts of a rule, can give one move twice.
+            let is_repeated = moves.last() == Some(&one)
+                || (world.setting().rule(piece.label).has_effects() && effects.via.is_empty() && moves.contains(&one));
+            if !is_repeated {
+                moves.push(one);
+            }
             Ok::<(), Stop>(())
-        })?;
-        if !is_listed {
+        });
+        if is_listed != Ok(true) {
             return Err(Error::new(format!("{} has too many moves to list on this board", quoted(name))));
         }
     }
@@ -101,10 +96,10 @@ fn legal_moves<W: World>(world: &W) -> Result<Vec<Move>, Error> {
 }
 
 /// The moves once for each of their open lanes, with its id.
-fn by_each_lane(puzzle: &Finite, mut moves: Vec<Move>) -> Vec<Move> {
+fn by_each_lane(puzzle: &Finite, moves: Vec<Move>) -> Vec<Move> {
     let Some(driving) = puzzle.driving() else { return moves };
-    moves.dedup();
-    let (position, mut by_lane) = (Position::start(puzzle), Vec::new());
+    let position = Position::start(puzzle);
+    let mut by_lane = Vec::new();
     for one in moves {
         let [from, to] =
             [&one.from, &one.to].map(|cell| puzzle.board.find(cell).expect("a legal move is on the board"));
@@ -115,17 +110,9 @@ fn by_each_lane(puzzle: &Finite, mut moves: Vec<Move>) -> Vec<Move> {
     by_lane
 }
 
-fn played<W: World>(
-    world: &W,
-    one: &Move,
-    find: impl Fn(&Cell) -> Result<W::Cell, String>,
-) -> Result<Position<W::Cell>, Error> {
+/// The position after the move, and the piece that makes it.
+fn played<W: World>(world: &W, one: &Move) -> Result<(Position<W::Cell>, usize), Error> {
     let mut replay = Replay::new(world);
-    replay.position = at_start(world);
-    let label = || world.setting().find_label(&one.piece).ok_or_else(|| format!("there is no {}", quoted(&one.piece)));
-    let lane = one.lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
-    let mut play =
-        || replay.play_by((!one.piece.is_empty()).then(label).transpose()?, &find(&one.from)?, &find(&one.to)?, lane);
-    play().map_err(|why| Error::new(format!("that move is illegal: {why}")))?;
-    Ok(replay.position)
+    let mover = replay.play_stated(one).map_err(|why| Error::new(format!("that move is illegal: {why}")))?;
+    Ok((replay.position, mover))
 }

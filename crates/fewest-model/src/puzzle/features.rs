@@ -4,8 +4,8 @@
 //! named here. Whatever has not listed the new feature then declines every puzzle that has it.
 
 use super::{
-    Choice, Count, Finite, FiniteBoard, Gait, Label, Layout, Manner, Motion, Network, Open, Piece, Puzzle, Setting, Space,
-    Target,
+    Choice, Count, Finite, FiniteBoard, Gait, Label, Layout, Manner, Motion, Network, Open, Piece, Puzzle, Setting,
+    Space, Target,
 };
 
 macro_rules! declare {

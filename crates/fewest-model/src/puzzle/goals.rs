@@ -272,7 +272,10 @@ fn quotas(setup: &Setup, setting: &Setting, goal: &StatedGoal, wishes: &[Wish<'_
         if goal.frees_others || labels.iter().any(|&label| wishes[label as usize].is_named) {
             return Err(Error::at(origin, "the goal says twice how many of `*` are left"));
         } else if !goal.empty_cells.is_empty() || setup.anywhere.is_some() {
-            return Err(Error::at(origin, "`left` under `*` has no meaning in a pattern, or with cells that end empty"));
+            return Err(Error::at(
+                origin,
+                "`left` under `*` has no meaning in a pattern, or with cells that end empty",
+            ));
         }
         stated.push((Quota { labels, left }, origin));
     }
@@ -284,7 +287,10 @@ fn quotas(setup: &Setup, setting: &Setting, goal: &StatedGoal, wishes: &[Wish<'_
             return Err(Error::at(origin, "`left` needs a rule with `capture`"));
         } else if quota.left > pieces {
             let (wanted, given) = (counted(quota.left, "piece"), pieces);
-            return Err(Error::at(origin, format!("the goal wants {wanted} left here, and the start has only {given}")));
+            return Err(Error::at(
+                origin,
+                format!("the goal wants {wanted} left here, and the start has only {given}"),
+            ));
         } else if !setup.alike.is_empty() {
             return Err(Error::at(origin, "a number of pieces that are left has no meaning with `alike`"));
         } else if pieces > 0 {

@@ -155,7 +155,8 @@ impl Label {
             pieces: _,
         } = self;
         let (keep_out, shape) = (keep_out.as_deref().map(<[_]>::as_ptr), shape.as_deref().map(<[_]>::as_ptr));
-        let lanes = (closed_lanes.as_deref().map(<[_]>::as_ptr), *is_loaded, *vehicle, stops.as_deref().map(<[_]>::as_ptr));
+        let lanes =
+            (closed_lanes.as_deref().map(<[_]>::as_ptr), *is_loaded, *vehicle, stops.as_deref().map(<[_]>::as_ptr));
         (*rule, keep_out, lanes, shape, exit.as_ref().map(Arc::as_ptr))
     }
 }

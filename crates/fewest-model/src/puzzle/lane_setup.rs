@@ -83,7 +83,7 @@ impl LaneSetup {
         let cost = self.cost.map(|cost| amount("cost", &cost.to_string())).transpose()?;
         let speed = self.speed.map(|speed| rate("speed", speed, FASTEST)).transpose()?;
         let percent = self.speed_percent.map(|share| rate("speed_percent", share, 100 * UNIT_SPEED)).transpose()?;
-        let wait = self.wait.map(wait).transpose()?;
+        let wait = self.wait.map(|wait| time("wait", wait)).transpose()?;
         if self.id.as_deref() == Some("") {
             return Err("has an empty `id`".to_owned());
         }

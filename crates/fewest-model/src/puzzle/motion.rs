@@ -66,7 +66,11 @@ impl Motion {
     /// The same by the offset's rotations and reflections, some perhaps twice.
     pub(super) fn images(self) -> [Motion; 8] {
         let Motion { dx: a, dy: b, .. } = self;
-        [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)].map(|(dx, dy)| Motion { dx, dy, ..self })
+        [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)].map(|(dx, dy)| Motion {
+            dx,
+            dy,
+            ..self
+        })
     }
 
     /// Whether it has every move of another motion with the same offset.

@@ -70,9 +70,8 @@ impl Open {
             let Point { x, y } = point.minus(corner);
             grid.cell_at(x.to_i64()?, y.to_i64()?)
         };
-        let choice = |own: &Choice<Point>| {
-            piece::renumber_targets(&self.pieces, own.targets.iter(), number).map(Choice::of)
-        };
+        let choice =
+            |own: &Choice<Point>| piece::renumber_targets(&self.pieces, own.targets.iter(), number).map(Choice::of);
         let (pieces, choices) =
             (piece::renumber(&self.pieces, number)?, self.choices.iter().map(choice).collect::<Option<_>>()?);
         Some(Finite { setting: self.setting.clone(), board: FiniteBoard::Grid(grid), pieces, choices })

@@ -52,7 +52,10 @@ pub(super) fn everywhere(
     let shifted = |&(x, y): &(i64, i64)| {
         let shift = |cell: &u32| cell.wrapping_add_signed(((y - dy) * i64::from(grid.stride()) + x - dx) as i32);
         let target = |target: &Target<u32>| target.fixed().map_or(Target::Anywhere, |cell| Target::At(shift(cell)));
-        Choice { empty: first.empty.iter().map(shift).collect(), ..Choice::of(first.targets.iter().map(target).collect()) }
+        Choice {
+            empty: first.empty.iter().map(shift).collect(),
+            ..Choice::of(first.targets.iter().map(target).collect())
+        }
     };
     let _memory = budget.reserve(shifts.len() * (64 + size_of_val(&*first.targets) + size_of_val(&*first.empty)))?;
     Ok(shifts.iter().map(shifted).collect())

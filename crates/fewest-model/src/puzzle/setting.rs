@@ -210,7 +210,9 @@ impl Setting {
     /// Whether any rule or condition asks for a piece's side.
     pub fn sees_sides(&self) -> bool {
         let mut motions = self.rules.iter().flat_map(Rule::motions);
-        self.no_attack || !self.alternate.is_empty() || motions.any(|motion| motion.gait.sees_sides() || motion.manner.spares_side)
+        self.no_attack
+            || !self.alternate.is_empty()
+            || motions.any(|motion| motion.gait.sees_sides() || motion.manner.spares_side)
     }
 
     pub fn mobilities(&self) -> Mobilities {

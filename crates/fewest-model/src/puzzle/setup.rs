@@ -391,6 +391,10 @@ impl Setup {
         self
     }
 
+    pub(crate) fn label_names(&self) -> Vec<Arc<str>> {
+        self.names.clone()
+    }
+
     fn number(&mut self, label: &str) -> u32 {
         self.numbers.get(label).copied().unwrap_or_else(|| {
             let name: Arc<str> = label.into();

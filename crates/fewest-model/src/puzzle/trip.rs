@@ -171,7 +171,8 @@ fn assign_by_label(
 pub(super) fn refuse_without_meaning(setup: &Setup, puzzle: &Finite) -> Result<(), Error> {
     let Some((key, origin)): Option<(_, Origin)> = setup.trips.first_key() else { return Ok(()) };
     if let Some(feature) = puzzle.features().beyond(schedule::TAKES).next() {
-        let message = format!("{key} applies only where a schedule does, and not to a puzzle with {}", feature.phrase());
+        let message =
+            format!("{key} applies only where a schedule does, and not to a puzzle with {}", feature.phrase());
         return Err(Error::at(origin, message));
     }
     for (piece, start) in puzzle.pieces.iter().map(|piece| piece.start).enumerate() {

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{self, Ground, Taken};
 use super::{
-    Board, Cell, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule, Setting,
-    Setup, Shape, Target, blocks, classes, effects, exits, keep_out, pattern, trip, vehicles, walls,
+    Board, Cell, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule,
+    Setting, Setup, Shape, Target, blocks, classes, effects, exits, keep_out, pattern, trip, vehicles, walls,
 };
 
 /// The most pieces that a puzzle may have.
@@ -75,7 +75,8 @@ fn runner(puzzle: &Puzzle, cell: &Cell) -> Result<Cell, String> {
     let found = match &puzzle.0 {
         Layout::Finite(finite) => {
             let cell = finite.board.find(cell)?;
-            let mut staying = finite.pieces.iter().filter(|piece| !setting.labels[piece.label as usize].leaves_at(cell));
+            let mut staying =
+                finite.pieces.iter().filter(|piece| !setting.labels[piece.label as usize].leaves_at(cell));
             staying.find(|piece| piece.start == cell).map(|piece| (piece.label, finite.board.name(cell)))
         }
         Layout::Open(open) => {
@@ -85,7 +86,10 @@ fn runner(puzzle: &Puzzle, cell: &Cell) -> Result<Cell, String> {
     };
     let (label, name) = found.ok_or_else(|| format!("no piece starts on {}", quoted(&cell.to_string())))?;
     if setting.alternate.last().is_some_and(|&side| side != setting.side(label)) {
-        return Err(format!("{} cannot be in a run, since `alternate` ends with another side", quoted(setting.name(label))));
+        return Err(format!(
+            "{} cannot be in a run, since `alternate` ends with another side",
+            quoted(setting.name(label))
+        ));
     }
     Ok(name)
 }

@@ -21,7 +21,7 @@ pub(super) fn explore(puzzle: &Puzzle, distance: u64, threads: usize, budget: &B
         distances,
         complete: table.is_complete(),
         farthest_positions: Vec::new(),
-        goal_distance: frame.start().and_then(|start| table.distance(&start)),
+        goal_distance: if frame.has_start { table.distance_of_start(budget)? } else { None },
         optimal_solutions: table.is_complete().then_some(Int::ZERO),
         stopped: table.stopped(),
         from_goal: true,

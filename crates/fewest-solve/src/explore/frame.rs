@@ -5,7 +5,6 @@ use std::sync::Arc;
 use fewest_base::budget::Stop;
 use fewest_base::error::Error;
 use fewest_base::int::Int;
-use fewest_model::plain::Position;
 use fewest_model::puzzle::{Finite, Gone, Layout, Open, Point, Puzzle, Space};
 use fewest_spaces::general;
 
@@ -18,7 +17,7 @@ pub(super) struct Frame<'a> {
     /// Where its top left lies on an open board.
     corner: Point,
     /// Whether it starts as the puzzle does. Else that start is too far from the goal to be in the frame.
-    has_start: bool,
+    pub(super) has_start: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -79,10 +78,6 @@ impl<'a> Frame<'a> {
         let has_start = with_start.is_some();
         let finite = with_start.or_else(|| cropped(&open.restarted(&vec![corner.clone(); open.pieces.len()], 0)))?;
         Some(Frame { puzzle, finite, corner, has_start })
-    }
-
-    pub(super) fn start(&self) -> Option<Position<u32>> {
-        self.has_start.then(|| Position::start(&*self.finite))
     }
 
     /// The puzzle with piece `i` on `cells[i]` of the frame.

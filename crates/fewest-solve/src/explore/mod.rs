@@ -8,6 +8,7 @@ mod report;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod ways;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
@@ -99,7 +100,13 @@ impl Solver {
             (None, Layout::Open(open)) => Ok(Exploration::new(puzzle, open, Map::of_open(open, distance, budget)?)),
             (finite, _) => {
                 let finite = &*finite.expect("a board that is not open is finite");
-                let map = Map::of_finite(finite, distance, self.options.threads, budget)?;
+                let mut map = Map::of_finite(finite, distance, self.options.threads, budget)?;
+                // A census does not count solutions that have free moves.
+                if let Some(cost) = map.goal_distance.filter(|_| finite.setting.has_free_moves()) {
+                    let count = solutions::count(finite, cost, budget);
+                    map.stopped = map.stopped.or(count.as_ref().err().copied());
+                    map.optimal_solutions = count.ok();
+                }
                 Ok(Exploration::new(puzzle, finite, map))
             }
         }

@@ -3,23 +3,24 @@
 //! The table of distances finds them fast, unless far more placements lead to the goal than the start leads to, or
 //! the board is endless. So it takes turns with a search from the start, each with four times the room of its last turn.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::error::Error;
+use fewest_base::int::Int;
 use fewest_model::answer::{Entry, Move, Moves, Plan};
-use fewest_model::plain::{Position, World, lanes_of};
-use fewest_model::puzzle::{Finite, Layout, Point, Puzzle, Step};
-use fewest_spaces::{Extent, MOST_LISTED, Routes, Table, general, turns_from};
-use rustc_hash::FxHashMap;
+use fewest_model::plain::World;
+use fewest_model::puzzle::{Action, Finite, Layout, Point, Puzzle};
+use fewest_spaces::{Extent, MOST_LISTED, Routes, Table, general};
+
+use super::ways::Ways;
 
 /// The states of the table's first turn.
 const FIRST_ROOM: usize = 1 << 18;
 /// A state costs the search from the start about so many times what it costs the table.
 const SLOWER: usize = 16;
 
-type Plans<C> = Vec<Vec<Step<C>>>;
+type Plans<C> = Vec<Vec<Action<C>>>;
 
 /// Up to `most`, and none unless the goal is within `distance`, with the memory that they hold.
 pub(super) fn find(
@@ -30,9 +31,8 @@ pub(super) fn find(
 ) -> Result<(Vec<Plan>, Reservation), Error> {
     let finite = match (puzzle.finite(), &puzzle.0) {
         (None, Layout::Open(open)) => {
-            let entry = |step: &Step<Point>| {
-                let (piece, from, to) = (open.setting.name(step.label), open.name(&step.from), open.name(&step.to));
-                Entry::Move(Move::between(piece, from, to))
+            let entry = |Action { step, .. }: &Action<Point>| {
+                Entry::Move(Move::between(open.setting.name(step.label), open.name(&step.from), open.name(&step.to)))
             };
             let plans = from_start(open, most, distance, usize::MAX, budget)?.ok_or(Stop::Memory)?;
             let memory = admit(&plans, size_of::<Entry>(), budget)?;
@@ -43,10 +43,11 @@ pub(super) fn find(
         (finite, _) => finite.expect("a board that is not open is finite"),
     };
     let plans = from_either_end(&finite, most, distance, budget)?;
-    let memory = admit(&plans, size_of::<Step>(), budget)?;
-    let numbered =
-        |steps: Vec<Step>| Plan(Moves::Numbered { puzzle: finite.clone(), lanes: lanes_of(&finite, &steps), steps });
-    Ok((plans.into_iter().map(numbered).collect(), memory))
+    let memory = admit(&plans, 2 * size_of::<Action>(), budget)?;
+    let numbered = |actions: Vec<Action>| {
+        budget.check().map(|()| Plan::of_actions(&finite, &actions).expect("an optimal way is a plan"))
+    };
+    Ok((plans.into_iter().map(numbered).collect::<Result<_, _>>()?, memory))
 }
 
 /// Refuses plans that are too many to list, and reserves so many bytes for each of their moves.
@@ -63,7 +64,8 @@ fn admit<C>(plans: &Plans<C>, bytes: usize, budget: &Budget) -> Result<Reservati
 
 fn from_either_end(puzzle: &Arc<Finite>, most: usize, distance: u64, budget: &Budget) -> Result<Plans<u32>, Stop> {
     // More room is of no use to a search that has run out of memory.
-    let (mut room, mut start_fits) = (FIRST_ROOM, true);
+    let mut room = FIRST_ROOM;
+    let mut start_fits = true;
     loop {
         match from_goal(puzzle, most, Extent { distance, states: room, to_start: true }, budget) {
             Err(Stop::Memory) => {}
@@ -88,13 +90,19 @@ fn from_goal(puzzle: &Arc<Finite>, most: usize, extent: Extent, budget: &Budget)
         return Err(Stop::Memory);
     }
     let table = Table::new(puzzle.clone(), extent, 1, budget)?;
-    match table.distance(&Position::start(&**puzzle)) {
+    match table.distance_of_start(budget)? {
         Some(cost) => Routes { world: &**puzzle, cost, distance: |at: &_| table.distance(at), budget }.plans(most),
         None => table.stopped().map_or(Ok(Vec::new()), Err),
     }
 }
 
-/// Uniform-cost search by the plain rules, or `None` if that takes more than `room` states.
+/// The number of optimal solutions of a puzzle whose optimum is `cost`.
+pub(super) fn count(puzzle: &Finite, cost: u64, budget: &Budget) -> Result<Int, Stop> {
+    let ways = Ways::search(puzzle, cost, usize::MAX, budget)?.ok_or(Stop::Memory)?;
+    Routes { world: puzzle, cost, distance: |at: &_| ways.distance(puzzle, at), budget }.count()
+}
+
+/// `None` if that takes more than `room` states.
 pub(super) fn from_start<W: World>(
     world: &W,
     most: usize,
@@ -102,50 +110,9 @@ pub(super) fn from_start<W: World>(
     room: usize,
     budget: &Budget,
 ) -> Result<Option<Plans<W::Cell>>, Stop> {
-    let start = Position::start(world);
-    let (bytes, mut memory) = (200 + 2 * size_of_val(start.cells()), budget.reserve(0)?);
-    // By number: each state's cost, and the states before it on its cheapest ways.
-    let (mut numbers, mut nodes) = (FxHashMap::from_iter([(start.state(world), 0)]), vec![(0, Vec::new())]);
-    let mut pending = BTreeMap::from([(0, vec![(0, start.state(world))])]);
-    while let Some((cost, layer)) = pending.pop_first().filter(|layer| layer.0 <= distance) {
-        let (mut goals, mut ticker) = (Vec::new(), budget.ticker());
-        for (number, state) in layer.iter().filter(|(number, _)| nodes[*number].0 == cost) {
-            ticker.spend(world.goal_work())?;
-            goals.extend((state.clone().position(world).misplaced(world) == 0).then_some(*number));
-        }
-        if !goals.is_empty() {
-            let mut is_on_a_way = vec![false; nodes.len()];
-            while let Some(number) = goals.pop() {
-                if !std::mem::replace(&mut is_on_a_way[number], true) {
-                    goals.extend(&nodes[number].1);
-                }
-            }
-            let distance = |at: &Position<W::Cell>| {
-                numbers.get(&at.state(world)).filter(|&&own| is_on_a_way[own]).map(|&own| cost - nodes[own].0)
-            };
-            return Routes { world, cost, distance, budget }.plans(most).map(Some);
-        }
-        for (number, state) in layer.into_iter().filter(|_| cost < distance) {
-            if nodes[number].0 < cost {
-                continue;
-            }
-            for turn in turns_from(world, &state.position(world), budget, |_, _| true)? {
-                let (state, cost) = (turn.position.state(world), cost.checked_add(turn.cost).ok_or(Stop::Memory)?);
-                let next = *numbers.entry(state.clone()).or_insert(nodes.len());
-                if next >= room {
-                    return Ok(None);
-                } else if next == nodes.len() {
-                    memory.grow(bytes)?;
-                    nodes.push((u64::MAX, Vec::new()));
-                }
-                if cost < nodes[next].0 {
-                    nodes[next] = (cost, Vec::new());
-                    pending.entry(cost).or_default().push((next, state));
-                }
-                let (least, before) = &mut nodes[next];
-                before.extend((cost == *least).then_some(number));
-            }
-        }
-    }
-    Ok(Some(Vec::new()))
+    let plans = |ways: Ways<W::Cell>| match ways.cost {
+        Some(cost) => Routes { world, cost, distance: |at: &_| ways.distance(world, at), budget }.plans(most),
+        None => Ok(Vec::new()),
+    };
+    Ways::search(world, distance, room, budget)?.map(plans).transpose()
 }

@@ -87,7 +87,9 @@ fn with_stated_ends(puzzle: &Puzzle) -> Result<Puzzle, Error> {
             let parts = parts.iter().filter(|(name, _)| name == label).map(|(_, part)| part);
             (label.to_string(), stated_goal(parts, cells.len()))
         };
-        Value::Object(start.iter().map(entry).collect())
+        let others = parts.iter().find(|(name, _)| &**name == "*").map(|(name, _)| (name.clone(), Vec::new()));
+        let entries = others.iter().chain(&start).map(entry);
+        Value::Object(entries.filter(|(_, items)| *items != json!([])).collect())
     };
     file["goal"] = puzzle.goals().iter().map(goal).collect();
     file["start"] = start.iter().map(|(label, cells)| (label.to_string(), json!(cells))).collect();
@@ -105,6 +107,7 @@ fn stated_goal<'a>(parts: impl Iterator<Item = &'a Goal>, cells: usize) -> Value
             Goal::AllFree => items.resize(cells, json!("?")),
             Goal::OneFree => items.push(json!("?")),
             Goal::AnyOf(zone) => items.push(json!({ "any_of": zone })),
+            Goal::Left(left) => items.push(json!({ "left": left })),
             Goal::Exit(zone) => items.push(json!({ "exit": zone })),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
 use fewest_model::answer::Move;
-use fewest_model::plain::{Position, Replay, WhichLane, World};
+use fewest_model::plain::{Position, Replay, World};
 use fewest_model::puzzle::{Cell, Layout, Puzzle};
 use fewest_testing::{Survey, optimum, solve_checked};
 
@@ -17,8 +17,8 @@ use super::{Case, puzzles};
 pub(super) fn trial(case: &mut Case<'_>) {
     let Case { puzzle, rng, .. } = case;
     let left = match &puzzle.0 {
-        Layout::Finite(finite) => walk(puzzle, &**finite, |cell| finite.board.find(cell).unwrap(), rng),
-        Layout::Open(open) => walk(puzzle, open, |cell| open.space.find(cell).unwrap(), rng),
+        Layout::Finite(finite) => walk(puzzle, &**finite, rng),
+        Layout::Open(open) => walk(puzzle, open, rng),
     };
     same_games(&left);
     if left.finite().is_some() {
@@ -30,24 +30,24 @@ pub(super) fn trial(case: &mut Case<'_>) {
 }
 
 /// Makes the same few moves by `after` and by the plain rules, and returns the puzzle that is left.
-fn walk<W: World>(puzzle: &Puzzle, world: &W, find: impl Fn(&Cell) -> W::Cell, rng: &mut Rng) -> Puzzle {
+fn walk<W: World>(puzzle: &Puzzle, world: &W, rng: &mut Rng) -> Puzzle {
     let mut left = puzzle.clone();
     let mut replay = Replay::new(world);
     for _ in 0..rng.usize(1..=8) {
         let moves = left.legal_moves().unwrap();
         let listed = moves.iter().map(|one| (one.piece.clone(), one.from.clone(), one.to.clone())).collect();
         assert_eq!(plain_moves(world, &mut replay.position), listed, "{}", written(&left));
-        let Some(one @ Move { from, to, lane, .. }) = rng.choice(&moves) else { break };
-        let lane = lane.as_deref().map_or(WhichLane::Cheapest, WhichLane::Id);
-        replay.play_by(None, &find(from), &find(to), lane).unwrap();
+        let Some(one) = rng.choice(&moves) else { break };
+        // The stops that are made have been taken out of the puzzle that is left.
+        replay.play_stated(&Move { stops: None, ..one.clone() }).unwrap();
         left = left.after(one).unwrap_or_else(|error| panic!("{error}: {one:?} in {}", written(&left)));
         if rng.bool() {
             left = Puzzle::from_bytes(&left.to_bytes()).unwrap();
         }
         assert_eq!(left.is_solved(), replay.position.misplaced(world) == 0, "{}", written(&left));
     }
-    // Solving begins with the next turn, even if a run could go on.
-    replay.position.runner = None;
+    // Where nobody takes turns, a new run begins, unless the puzzle said that one was under way.
+    replay.position.runner.take_if(|_| left.setting().open_run.is_none());
     assert_eq!(Survey::of(&left, SURVEYED), Survey::around(world, &replay.position, SURVEYED), "{}", written(&left));
     left
 }

@@ -1,13 +1,17 @@
 //! A lower bound for the general space: the sum of each piece's distance to the nearest cell that some goal admits.
 //!
 //! A distance is that on an empty board where other pieces stand wherever a jump or a glide needs them. Every real move
-//! is a move there, and belongs to one piece, so the distances add up.
+//! is a move there, and belongs to one piece, so the distances add up. A piece with stops goes by way of them.
+//!
+//! Where pieces are pushed, only those that never move by themselves count. Their distances add up unless one move, or
+//! one run, can shift several.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fewest_base::budget::{Budget, Reservation, Stop, Ticker};
-use fewest_model::puzzle::{Count, Features, Finite, FiniteBoard, Label, features};
+use fewest_model::plain::Position;
+use fewest_model::puzzle::{Count, Feature, Features, Finite, FiniteBoard, Label, features};
 use fewest_search::DEAD_END;
 
 /// The features under which no move takes a second piece nearer to its goal.
@@ -41,69 +45,96 @@ const SOUND_FOR: Features = features![
     ClosedLanes,
     NoTurn,
     Clearance,
-    Exclusive
+    Exclusive,
+    Stops,
+    OpenRun,
+    ShortRides
 ];
+/// The features under which a piece that never moves by itself is shifted only by pushes, and stays on the board.
+const SOUND_FOR_PUSHED: Features = features![..SOUND_FOR, Pushes, RowPushes, PushCount, Chains];
 /// The distances of all classes together. Classes beyond that count for nothing.
 const MOST_ENTRIES: usize = 1 << 23;
 
 #[derive(Default)]
 pub(super) struct Estimates {
-    /// The pieces of each class that has a table, and their distance from each cell.
-    classes: Vec<(std::ops::Range<usize>, Vec<u64>)>,
+    /// The pieces of each class that has a table, and their distances by the stops made and by cell.
+    classes: Vec<(std::ops::Range<usize>, Vec<Vec<u64>>)>,
+    takes_greatest: bool,
     _memory: Option<Reservation>,
 }
 
 impl Estimates {
     pub(super) fn new(puzzle: &Finite, budget: &Budget) -> Result<Estimates, Stop> {
         let slots = puzzle.board.slots();
-        let is_sound = puzzle.features().are_within(SOUND_FOR);
-        let room = if is_sound { MOST_ENTRIES.min(budget.memory_left() / 32) / slots } else { 0 };
-        let is_bound = |piece: usize| puzzle.targets_of(piece).all(|target| target.cells().is_some());
-        let bound_classes = puzzle.setting.classes().filter(|class| class.clone().all(is_bound));
+        let features = puzzle.features();
+        let is_sound =
+            |label: u32| features.are_within(if puzzle.setting.is_still(label) { SOUND_FOR_PUSHED } else { SOUND_FOR });
+        let mut room = MOST_ENTRIES.min(budget.memory_left() / 32) / slots;
         let mut memory = budget.reserve(0)?;
         let mut ticker = budget.ticker();
         let mut classes = Vec::new();
-        for class in bound_classes.take(room) {
-            memory.grow(8 * slots)?;
-            let targets = class.clone().flat_map(|piece| puzzle.targets_of(piece));
-            let mut goals: Vec<&[u32]> = targets.filter_map(|target| target.cells()).collect();
-            goals.dedup_by_key(|cells| cells.as_ptr());
+        for class in puzzle.setting.classes().filter(|class| is_sound(puzzle.pieces[class.start].label)) {
             let label = puzzle.label_of(class.start);
-            classes.push((class, distances_to(puzzle, label, &goals, &mut ticker)?));
+            let targets = || class.clone().flat_map(|piece| puzzle.targets_of(piece));
+            let is_bound = targets().all(|target| target.cells().is_some());
+            let tables = 1 + label.stops().len();
+            if tables > room || !(is_bound || label.stops.is_some()) {
+                continue;
+            }
+            room -= tables;
+            memory.grow(8 * slots * tables)?;
+            let mut goals: Vec<&[u32]> = targets().filter_map(|target| target.cells()).collect();
+            goals.dedup_by_key(|cells| cells.as_ptr());
+            let ends = goals.into_iter().flatten().map(|&goal| (goal, 0));
+            let mut last = if is_bound { distances_to(puzzle, label, ends, &mut ticker)? } else { vec![0; slots] };
+            // A piece that is gone is kept on the first cell of its exit, where it need not fit.
+            if let Some(exit) = &label.exit {
+                last[exit.stands[0] as usize] = 0;
+            }
+            let mut stages = vec![last];
+            for stop in label.stops().iter().rev() {
+                let ends = stop.cells.iter().map(|&cell| (cell, stages[stages.len() - 1][cell as usize]));
+                stages.push(distances_to(puzzle, label, ends, &mut ticker)?);
+            }
+            stages.reverse();
+            classes.push((class, stages));
         }
-        Ok(Estimates { classes, _memory: Some(memory) })
+        let shifts_several =
+            features.has(Feature::RowPushes) || (features.has(Feature::Pushes) && features.has(Feature::Runs));
+        Ok(Estimates { classes, takes_greatest: shifts_several, _memory: Some(memory) })
     }
 
-    /// Piece `i` stands on `cells[i]`.
     #[inline]
-    pub(super) fn of(&self, cells: &[u32]) -> u64 {
-        let mut sum = 0u64;
-        for (pieces, distances) in &self.classes {
-            for &cell in &cells[pieces.clone()] {
-                if distances[cell as usize] == DEAD_END {
-                    return DEAD_END;
-                }
-                sum = (sum + distances[cell as usize]).min(1 << 62);
+    pub(super) fn of(&self, position: &Position<u32>) -> u64 {
+        let mut estimate = 0u64;
+        for (pieces, stages) in &self.classes {
+            for piece in pieces.clone() {
+                estimate = match stages[position.counters(piece).stops as usize][position.cells()[piece] as usize] {
+                    DEAD_END => return DEAD_END,
+                    distance if self.takes_greatest => estimate.max(distance),
+                    distance => (estimate + distance).min(1 << 62),
+                };
             }
         }
-        sum
+        estimate
     }
 }
 
-/// By cell, in the puzzle's count.
-fn distances_to(puzzle: &Finite, label: &Label, goals: &[&[u32]], ticker: &mut Ticker<'_>) -> Result<Vec<u64>, Stop> {
+/// By cell, in the puzzle's count. Each of the `ends` is a cell with what is left to pay from there.
+fn distances_to(
+    puzzle: &Finite,
+    label: &Label,
+    ends: impl Iterator<Item = (u32, u64)>,
+    ticker: &mut Ticker<'_>,
+) -> Result<Vec<u64>, Stop> {
     let mut distances = vec![DEAD_END; puzzle.board.slots()];
     let mut queue = BinaryHeap::new();
-    for &goal in goals.iter().copied().flatten() {
+    for (end, left) in ends {
         ticker.spend(label.offsets().len())?;
-        if distances[goal as usize] != 0 && puzzle.fits(label, goal) {
-            distances[goal as usize] = 0;
-            queue.push(Reverse((0, goal)));
+        if left < distances[end as usize] && puzzle.fits(label, end) {
+            distances[end as usize] = left;
+            queue.push(Reverse((left, end)));
         }
-    }
-    // A piece that is gone is kept on the first cell of its exit, where it need not fit.
-    if let Some(exit) = &label.exit {
-        distances[exit.stands[0] as usize] = 0;
     }
     while let Some(Reverse((distance, to))) = queue.pop() {
         if distance > distances[to as usize] {
@@ -112,7 +143,7 @@ fn distances_to(puzzle: &Finite, label: &Label, goals: &[&[u32]], ticker: &mut T
         let mut tried = 1;
         for_each_source(puzzle, label, to, |from| {
             let further = match puzzle.setting.count {
-                Count::Moves => distance + 1,
+                Count::Moves | Count::Pushes => distance + 1,
                 Count::Runs => 1,
                 Count::Length => distance + puzzle.board.cost(from, to),
             };
@@ -144,6 +175,15 @@ fn for_each_source(puzzle: &Finite, label: &Label, to: u32, mut visit: impl FnMu
                 .for_each(|&from| _ = visit(from));
         }
     };
+    if rule.is_still() {
+        for motion in puzzle.setting.rules.iter().flat_map(|rule| rule.motions()).filter(|motion| motion.gait.pushes())
+        {
+            let has_room_behind = |&from: &u32| grid.shift(from, -motion.dx, -motion.dy).is_some();
+            if let Some(from) = puzzle.shift(grid, label, to, -motion.dx, -motion.dy).filter(has_room_behind) {
+                visit(from);
+            }
+        }
+    }
     for motion in rule.motions() {
         let back = |cell: &u32| puzzle.shift(grid, label, *cell, -motion.dx, -motion.dy);
         let stride = if motion.gait.hurdles() { 2 } else { 1 };

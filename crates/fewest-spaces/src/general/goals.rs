@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use fewest_base::budget::{Budget, Stop, Ticker};
-use fewest_model::puzzle::{Choice, Target};
+use fewest_model::puzzle::{Choice, TAKEN, Target};
 
 use super::floor::Floor;
 use super::keys::Keys;
@@ -20,7 +20,10 @@ impl From<Stop> for Halt {
     }
 }
 
-/// A piece without a fixed target.
+/// A piece without a fixed target, and the target that it has.
+type Unplaced<'a> = (usize, &'a Target<u32>);
+
+/// Such a piece as it is tried on each cell.
 struct Loose<'a> {
     piece: usize,
     target: &'a Target<u32>,
@@ -52,12 +55,10 @@ pub(super) fn for_each(
     visit: impl FnMut(&[u32]) -> Result<(), Stop>,
 ) -> Result<bool, Stop> {
     let puzzle = &*keys.puzzle;
-    let only = [Choice { targets: puzzle.pieces.iter().map(|piece| piece.goal.clone()).collect(), empty: Vec::new() }];
-    let choices = if puzzle.choices.is_empty() { &only[..] } else { &puzzle.choices };
     let floor = Floor::new(puzzle, budget)?;
     let cells = vec![0; puzzle.pieces.len()];
     let mut lister = Lister { keys, budget, floor, cells, tries_left: tries, ticker: budget.ticker(), visit };
-    match choices.iter().try_for_each(|choice| lister.list(choice)) {
+    match puzzle.goal_list().iter().try_for_each(|choice| lister.list(choice)) {
         Ok(()) => Ok(true),
         Err(Halt::OutOfTries) => Ok(false),
         Err(Halt::Limit(stop)) => Err(stop),
@@ -73,8 +74,51 @@ impl<V: FnMut(&[u32]) -> Result<(), Stop>> Lister<'_, V> {
     fn list(&mut self, choice: &Choice<u32>) -> Result<(), Halt> {
         let puzzle = &*self.keys.puzzle;
         self.spend(puzzle.setting.labels.iter().map(|label| label.pieces.len() * label.offsets().len()).sum())?;
-        let Some((fixed, mut loose)) = set_fixed(self.keys, choice, &mut self.cells) else { return Ok(()) };
+        let Some((fixed, others)) = set_fixed(self.keys, choice, &mut self.cells) else { return Ok(()) };
         fixed.iter().for_each(|&piece| self.floor.toggle(piece, self.cells[piece]));
+        let groups: Vec<&[Unplaced<'_>]> =
+            others.chunk_by(|a, b| self.keys.group_of[a.0] == self.keys.group_of[b.0]).collect();
+        // How many of each group are captured. These count up as the digits of a number do.
+        let mut captured = vec![0; groups.len()];
+        'counting: loop {
+            self.list_survivors(choice, &groups, &captured)?;
+            for (count, group) in captured.iter_mut().zip(&groups).filter(|_| puzzle.setting.has_captures()) {
+                *count = (*count + 1) % (group.len() + 1);
+                if *count > 0 {
+                    continue 'counting;
+                }
+            }
+            break;
+        }
+        fixed.iter().for_each(|&piece| self.floor.toggle(piece, self.cells[piece]));
+        Ok(())
+    }
+
+    /// Lists the places of the pieces without a fixed target, of which so many of each group are captured.
+    fn list_survivors(
+        &mut self,
+        choice: &Choice<u32>,
+        groups: &[&[Unplaced<'_>]],
+        captured: &[usize],
+    ) -> Result<(), Halt> {
+        let puzzle = &*self.keys.puzzle;
+        self.spend(self.cells.len())?;
+        let mut loose = Vec::new();
+        for (group, &count) in groups.iter().zip(captured) {
+            let (taken, survivors) = group.split_at(count);
+            taken.iter().for_each(|&(piece, _)| self.cells[piece] = TAKEN);
+            let first = loose.len();
+            for (after, &(piece, target)) in (0..survivors.len()).rev().zip(survivors) {
+                self.cells[piece] = 0;
+                loose.push(Loose { piece, target, first, after, admitted: Vec::new(), free: Vec::new(), at: 0 });
+            }
+        }
+        for quota in &choice.quotas {
+            let pieces = quota.labels.iter().flat_map(|&label| puzzle.setting.labels[label as usize].pieces.clone());
+            if pieces.filter(|&piece| self.cells[piece] != TAKEN).count() != quota.left {
+                return Ok(());
+            }
+        }
         let mut memory = self.budget.reserve(0)?;
         for (_, first) in loose.iter_mut().enumerate().filter(|(index, loose)| *index == loose.first) {
             let label = puzzle.label_of(first.piece);
@@ -99,12 +143,10 @@ impl<V: FnMut(&[u32]) -> Result<(), Stop>> Lister<'_, V> {
             }
             match (is_fresh, level) {
                 (true, _) => level += 1,
-                (false, 0) => break,
+                (false, 0) => return Ok(()),
                 (false, _) => level -= 1,
             }
         }
-        fixed.iter().for_each(|&piece| self.floor.toggle(piece, self.cells[piece]));
-        Ok(())
     }
 
     /// Moves one piece on to its next cell with room, and returns whether there is one.
@@ -171,7 +213,7 @@ impl<V: FnMut(&[u32]) -> Result<(), Stop>> Lister<'_, V> {
 }
 
 /// Sets the cells of the pieces with a fixed target or an exit, and returns them and the others. `None` if one cannot be there.
-fn set_fixed<'a>(keys: &Keys, choice: &'a Choice<u32>, cells: &mut [u32]) -> Option<(Vec<usize>, Vec<Loose<'a>>)> {
+fn set_fixed<'a>(keys: &Keys, choice: &'a Choice<u32>, cells: &mut [u32]) -> Option<(Vec<usize>, Vec<Unplaced<'a>>)> {
     let puzzle = &*keys.puzzle;
     let mut fixed = Vec::new();
     let mut others = Vec::new();
@@ -197,12 +239,5 @@ fn set_fixed<'a>(keys: &Keys, choice: &'a Choice<u32>, cells: &mut [u32]) -> Opt
         let size = puzzle.label_of(piece).offsets().len();
         (target.cells().map_or(usize::MAX, <[_]>::len), Reverse(size), keys.group_of[piece])
     });
-    let mut loose = Vec::new();
-    for group in others.chunk_by(|a, b| keys.group_of[a.0] == keys.group_of[b.0]) {
-        let first = loose.len();
-        for (after, &(piece, target)) in (0..group.len()).rev().zip(group) {
-            loose.push(Loose { piece, target, first, after, admitted: Vec::new(), free: Vec::new(), at: 0 });
-        }
-    }
-    Some((fixed, loose))
+    Some((fixed, others))
 }

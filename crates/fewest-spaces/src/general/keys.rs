@@ -1,12 +1,13 @@
 //! The keys of the general space: where the pieces stand, and where sides alternate, who is to move.
 //!
-//! Where turns on a graph are forbidden, a key has each piece's pose in place of its cell. Elsewhere a pose is a cell.
+//! A key has each piece's *pose*. That is its cell, or the graph's own pose where turns are forbidden, plus a stride for
+//! each stop that it has yet to make. So a piece has left exactly if its pose is a cell of its exit.
 
 use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Reservation, Stop};
-use fewest_model::plain::Position;
-use fewest_model::puzzle::{Finite, Label};
+use fewest_model::plain::{Counters, Position, World};
+use fewest_model::puzzle::{Finite, Label, TAKEN};
 use fewest_search::{Field, Key, Packing};
 use smallvec::SmallVec;
 
@@ -41,6 +42,8 @@ impl Lane {
 pub(crate) struct Phase {
     pub(crate) turn: usize,
     pub(crate) barred: Option<u32>,
+    /// Whether this is the start, at which a run is under way.
+    pub(crate) is_opening: bool,
 }
 
 /// Pieces of one class and lane, which a key does not tell apart.
@@ -60,6 +63,11 @@ pub(crate) struct Keys {
     turn: Field,
     /// One more than the place of the barred pose, or 0.
     barred: Field,
+    opening: Field,
+    /// What each stop that is left adds to a pose. It is above every cell.
+    stride: u32,
+    /// The place of a captured piece, which is above every other.
+    taken: u32,
     /// The length of the order of turns, or 1 if every turn is the same.
     pub(super) turns: usize,
     /// A grid's cells, without the gaps in their numbers. A field holds a *place* in this list, unless it is empty.
@@ -71,7 +79,8 @@ pub(crate) struct Keys {
 impl Keys {
     pub(super) fn new(puzzle: Arc<Finite>, budget: &Budget) -> Result<Keys, Stop> {
         let board = &puzzle.board;
-        let listed_slots = if board.grid().is_some() && board.slots() <= MOST_LISTED_SLOTS { board.slots() } else { 0 };
+        let lists_cells = board.grid().is_some() && board.slots() <= MOST_LISTED_SLOTS && !puzzle.setting.has_stops();
+        let listed_slots = if lists_cells { board.slots() } else { 0 };
         let _memory = budget.reserve(8 * listed_slots + 100 * puzzle.pieces.len())?;
         let cells: Vec<u32> = (0..listed_slots as u32).filter(|&cell| board.contains(cell)).collect();
         let mut places = vec![0; listed_slots];
@@ -90,37 +99,91 @@ impl Keys {
         }
 
         let turns = turn_count(&*puzzle);
-        let place_count = if cells.is_empty() { pose_count(&puzzle) } else { cells.len() } as u32;
+        let stride = pose_count(&puzzle) as u32;
+        let places_of = |label: &Label| {
+            if lists_cells { cells.len() } else { (1 + label.stops().len()).saturating_mul(stride as usize) }
+        };
+        let most_places = puzzle.setting.labels.iter().map(places_of).max().unwrap_or(0);
+        let taken = u32::try_from(most_places).ok().filter(|&places| places < TAKEN - 1).ok_or(Stop::Memory)?;
+        let last_place = |piece: usize| {
+            if puzzle.setting.has_captures() { taken } else { places_of(puzzle.label_of(piece)) as u32 - 1 }
+        };
         let mut packing = Packing::default();
-        let fields = group_of.iter().map(|_| packing.field(place_count - 1)).collect();
+        let fields = (0..group_of.len()).map(|piece| packing.field(last_place(piece))).collect();
         let turn = packing.field(turns as u32 - 1);
-        let barred = packing.field(if turns > 1 && puzzle.setting.count.joins_runs() { place_count } else { 0 });
-        Ok(Keys { puzzle, groups, group_of, packing, fields, turn, barred, turns, cells, places, _memory })
+        let barred = packing.field(if turns > 1 && puzzle.setting.count.joins_runs() { taken } else { 0 });
+        let opening = packing.field(u32::from(puzzle.setting.open_run.is_some()));
+        Ok(Keys {
+            puzzle,
+            groups,
+            group_of,
+            packing,
+            fields,
+            turn,
+            barred,
+            opening,
+            stride,
+            taken,
+            turns,
+            cells,
+            places,
+            _memory,
+        })
     }
 
     #[inline]
     fn place(&self, pose: u32) -> u32 {
-        self.places.get(pose as usize).copied().unwrap_or(pose)
+        self.places.get(pose as usize).copied().unwrap_or(pose.min(self.taken))
     }
 
     #[inline]
     fn pose(&self, place: u32) -> u32 {
-        self.cells.get(place as usize).copied().unwrap_or(place)
+        self.cells.get(place as usize).copied().unwrap_or(if place == self.taken { TAKEN } else { place })
     }
 
     #[inline]
     pub(crate) fn cell_of(&self, pose: u32) -> u32 {
+        let pose = self.without_stops(pose);
         self.puzzle.board.table().map_or(pose, |table| table.of_pose(pose).0)
+    }
+
+    #[inline]
+    fn without_stops(&self, pose: u32) -> u32 {
+        if pose < self.stride || pose == TAKEN { pose } else { pose % self.stride }
+    }
+
+    #[inline]
+    pub(super) fn has_stops_left(&self, pose: u32) -> bool {
+        self.without_stops(pose) != pose
+    }
+
+    #[inline]
+    pub(super) fn pose_of(&self, piece: usize, cell: u32, counters: Counters) -> u32 {
+        let pose = self.puzzle.board.table().map_or(cell, |table| table.pose(cell, counters.came_from));
+        pose + (self.puzzle.stops_of(piece) - counters.stops) * self.stride
+    }
+
+    pub(super) fn counters_of(&self, piece: usize, pose: u32) -> Counters {
+        let came_from = self.puzzle.board.table().and_then(|table| table.of_pose(self.without_stops(pose)).1);
+        Counters { came_from, stops: self.puzzle.stops_of(piece) - (pose - self.without_stops(pose)) / self.stride }
+    }
+
+    /// Whether a piece could start in this pose. One with stops starts on the board.
+    pub(crate) fn is_fresh(&self, piece: usize, pose: u32) -> bool {
+        let label = self.puzzle.label_of(piece);
+        let cell = self.cell_of(pose);
+        let has_left_after_stops = label.stops.is_some() && label.leaves_at(pose);
+        !has_left_after_stops && self.counters_of(piece, pose) == self.puzzle.counters_on(piece, &cell)
     }
 
     /// Sets `poses` to those of the position's pieces.
     #[inline]
     pub(super) fn read_poses(&self, position: &Position<u32>, poses: &mut Vec<u32>) {
-        let table = self.puzzle.board.table();
-        let pose = |(piece, &cell): (usize, &u32)| {
-            table.map_or(cell, |table| table.pose(cell, position.counters(piece).came_from))
-        };
         poses.clear();
+        if position.counters.is_empty() {
+            return poses.extend(position.cells());
+        }
+        let pose = |(piece, &cell): (usize, &u32)| self.pose_of(piece, cell, position.counters[piece]);
         poses.extend(position.cells().iter().enumerate().map(pose));
     }
 
@@ -128,7 +191,16 @@ impl Keys {
     pub(crate) fn of_position(&self, position: &Position<u32>) -> Key {
         let mut poses = Vec::new();
         self.read_poses(position, &mut poses);
-        self.pack(&poses, Phase { turn: position.turn, barred: position.runner.map(|piece| poses[piece]) })
+        self.pack(
+            &poses,
+            Phase { turn: position.turn, barred: position.runner.map(|piece| poses[piece]), is_opening: false },
+        )
+    }
+
+    pub(super) fn of_start(&self) -> Key {
+        let mut poses = Vec::new();
+        self.read_poses(&Position::start(&*self.puzzle), &mut poses);
+        self.pack(&poses, Phase { is_opening: self.puzzle.setting.open_run.is_some(), ..Phase::default() })
     }
 
     /// The position between two turns that a key stands for.
@@ -143,11 +215,9 @@ impl Keys {
 
     /// The position in which piece `i` has `poses[i]`, before the first turn.
     pub(super) fn position_of(&self, poses: &[u32]) -> Position<u32> {
-        let mut position = Position::new(&*self.puzzle, poses.iter().map(|&pose| self.cell_of(pose)).collect());
-        for (counters, &pose) in position.counters.iter_mut().zip(poses) {
-            counters.came_from = self.puzzle.board.table().and_then(|table| table.of_pose(pose).1);
-        }
-        position
+        let counted = if self.puzzle.has_counters() { poses } else { &[] };
+        let counters = counted.iter().enumerate().map(|(piece, &pose)| self.counters_of(piece, pose)).collect();
+        Position::with_counters(&*self.puzzle, poses.iter().map(|&pose| self.cell_of(pose)).collect(), counters)
     }
 
     pub(crate) fn is_in_lane(&self, piece: usize, cell: u32) -> bool {
@@ -179,13 +249,14 @@ impl Keys {
     #[inline]
     pub(super) fn set_phase(&self, key: &mut [u64], phase: Phase) {
         self.turn.set(key, phase.turn as u32);
+        self.opening.set(key, u32::from(phase.is_opening));
         self.barred.set(key, phase.barred.map_or(0, |pose| self.place(pose) + 1));
     }
 
     #[inline]
     pub(crate) fn phase(&self, key: &[u64]) -> Phase {
         let barred = self.barred.get(key).checked_sub(1).map(|place| self.pose(place));
-        Phase { turn: self.turn.get(key) as usize, barred }
+        Phase { turn: self.turn.get(key) as usize, barred, is_opening: self.opening.get(key) == 1 }
     }
 
     /// By piece.
@@ -217,14 +288,18 @@ impl Keys {
     pub(super) fn phases(&self, poses: &[u32], turn: usize) -> impl Iterator<Item = Phase> {
         let may_be_barred = move |&piece: &usize| {
             let label = self.puzzle.label_of(piece);
-            Some(label.side) == self.side_before(turn) && !label.leaves_at(poses[piece])
+            Some(label.side) == self.side_before(turn) && !label.leaves_at(poses[piece]) && poses[piece] != TAKEN
         };
         let barred = (0..if self.bars(turn) { poses.len() } else { 0 }).filter(may_be_barred);
-        std::iter::once(None).chain(barred.map(|piece| Some(poses[piece]))).map(move |barred| Phase { turn, barred })
+        std::iter::once(None).chain(barred.map(|piece| Some(poses[piece]))).map(move |barred| Phase {
+            turn,
+            barred,
+            is_opening: false,
+        })
     }
 }
 
-/// Every pose's number is below this.
+/// The pose of a piece on the board that has no stop left is below this.
 pub(super) fn pose_count(puzzle: &Finite) -> usize {
     puzzle.board.table().map_or(puzzle.board.slots(), |table| table.pose_count())
 }

@@ -6,7 +6,9 @@ mod estimates;
 mod floor;
 mod goals;
 mod keys;
+mod undoing;
 mod unmoves;
+mod walks;
 
 use std::sync::Arc;
 
@@ -14,11 +16,12 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 use fewest_base::work::{Meter, Work};
 use fewest_model::plain::{Position, World};
-use fewest_model::puzzle::{Features, Finite, Step, features};
+use fewest_model::puzzle::{Action, Features, Finite, features};
 use fewest_portfolio::{Share, Started, Task, resumed};
-use fewest_search::{Copies, Goals, Key, Space, Successors};
+use fewest_search::{Copies, DEAD_END, Goals, Key, Space, Successors};
 
 use crate::Sample;
+use crate::free_moves::openings;
 use crate::searches::{self, PuzzleSpace};
 use crate::turns::{for_each_turn, turns_from};
 use estimates::Estimates;
@@ -57,7 +60,16 @@ pub const TAKES: Features = features![
     ClosedLanes,
     NoTurn,
     Clearance,
-    Exclusive
+    Exclusive,
+    Stops,
+    OpenRun,
+    ShortRides,
+    Pushes,
+    RowPushes,
+    Captures,
+    Chains,
+    Quotas,
+    PushCount
 ];
 
 /// The goals are listed again, after a listing has failed, once the work has grown by this factor.
@@ -108,21 +120,32 @@ impl PuzzleSpace for General {
     }
 
     fn estimate_of_start(&self) -> u64 {
-        self.estimates.of(Position::start(self.puzzle()).cells())
+        let estimate = self.estimates.of(&Position::start(self.puzzle()));
+        // A run that is under way spares one.
+        if estimate == DEAD_END {
+            estimate
+        } else {
+            estimate.saturating_sub(self.puzzle().setting.open_run.is_some().into())
+        }
     }
 
-    fn steps(&self, keys: &[Key]) -> Vec<Step> {
+    fn actions(&self, keys: &[Key]) -> Vec<Action> {
+        let puzzle = self.puzzle();
         let unlimited = Budget::unlimited();
-        let mut position = Position::start(self.puzzle());
-        let mut steps = Vec::new();
-        for key in &keys[1..] {
-            let leads_there = |next: &Position<u32>, _| self.keys.of_position(next) == *key;
-            let turns = turns_from(self.puzzle(), &position, &unlimited, leads_there).expect("no limit is set");
-            let turn = turns.into_iter().min_by_key(|turn| turn.cost).expect("a turn leads to the next key");
-            steps.extend(turn.steps);
+        let mut position = Position::start(puzzle);
+        let mut actions = Vec::new();
+        for (earlier, key) in keys.iter().zip(&keys[1..]) {
+            let leads_there = |next: &Position<u32>| self.keys.of_position(next) == *key;
+            let turns = match self.keys.phase(earlier).is_opening {
+                true => openings(puzzle, &unlimited),
+                false => turns_from(puzzle, &position, &unlimited, |next, _| leads_there(next)),
+            };
+            let turns = turns.expect("no limit is set").into_iter().filter(|turn| leads_there(&turn.position));
+            let turn = turns.min_by_key(|turn| turn.cost).expect("a turn leads to the next key");
+            actions.extend(turn.actions);
             position = turn.position;
         }
-        steps
+        if puzzle.setting.count.is_per_push() { walks::shortened(puzzle, actions) } else { actions }
     }
 
     fn sample(&self, key: &[u64]) -> Sample<u32> {
@@ -145,7 +168,7 @@ impl Space for Mover<'_> {
     }
 
     fn start(&mut self) -> Key {
-        self.space.keys.of_position(&Position::start(self.space.puzzle()))
+        self.space.keys.of_start()
     }
 
     fn successors(&mut self, key: &[u64], next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
@@ -153,12 +176,23 @@ impl Space for Mover<'_> {
         let puzzle = &*keys.puzzle;
         let per_successor = 100 + 20 * puzzle.pieces.len() + 10 * puzzle.move_work();
         meter.spend(puzzle.pieces.len() * (60 + 20 * puzzle.threat_work()))?;
+        if keys.phase(key).is_opening {
+            for opening in openings(puzzle, meter.budget())? {
+                next.add_with(&keys.of_position(&opening.position), 0, estimates.of(&opening.position));
+                meter.spend(per_successor)?;
+            }
+            return Ok(());
+        }
         let mut poses = Vec::new();
         for_each_turn(puzzle, keys.position(key), usize::MAX, meter.budget(), |taken| {
-            let estimate = estimates.of(taken.position.cells());
+            let estimate = estimates.of(taken.position);
             if next.wants(taken.cost, estimate) {
                 keys.read_poses(taken.position, &mut poses);
-                let phase = Phase { turn: taken.next_turn, barred: taken.is_barred.then(|| poses[taken.piece]) };
+                let phase = Phase {
+                    turn: taken.next_turn,
+                    barred: taken.is_barred.then(|| poses[taken.piece]),
+                    is_opening: false,
+                };
                 next.add_with(&keys.pack(&poses, phase), taken.cost, estimate);
             }
             meter.spend(per_successor)
@@ -169,11 +203,12 @@ impl Space for Mover<'_> {
     fn is_goal(&mut self, key: &[u64]) -> bool {
         let keys = &self.space.keys;
         let cells: smallvec::SmallVec<[u32; 32]> = keys.poses(key).map(|pose| keys.cell_of(pose)).collect();
-        keys.puzzle.misplaced(|piece| &cells[piece]) == 0
+        keys.puzzle.misplaced(|piece| &cells[piece]) == 0 && !keys.poses(key).any(|pose| keys.has_stops_left(pose))
     }
 
     fn has_costs(&self) -> bool {
-        self.space.puzzle().setting.count.adds_lengths()
+        let setting = &self.space.puzzle().setting;
+        setting.count.adds_lengths() || setting.has_free_moves()
     }
 
     fn lists_predecessors(&self) -> bool {
@@ -181,6 +216,11 @@ impl Space for Mover<'_> {
     }
 
     fn predecessors(&mut self, key: &[u64], earlier: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        if self.space.keys.phase(key).is_opening {
+            return Ok(());
+        } else if self.space.puzzle().has_details() {
+            return undoing::list(&self.space.keys, key, earlier, meter);
+        }
         let unmover = match &mut self.unmover {
             Some(unmover) => unmover,
             none => none.insert(Unmover::new(&self.space.keys, meter.budget())?),
@@ -202,7 +242,8 @@ impl Space for Mover<'_> {
     }
 
     fn merges_states(&self) -> bool {
-        self.space.keys.turns > 1 || self.space.puzzle().has_counters()
+        let puzzle = self.space.puzzle();
+        self.space.keys.turns > 1 || puzzle.has_counters() || puzzle.setting.open_run.is_some()
     }
 
     fn merge(&mut self, key: &mut [u64]) {

@@ -205,7 +205,10 @@ fn unmove(puzzle: &Finite, floor: &Floor<'_>, piece: usize, to: u32, mut visit: 
         let ray = || std::iter::successors(back(&to), back);
         match motion.gait {
             Gait::Leap => back(&to).filter(has_room).into_iter().for_each(&mut visit),
-            Gait::Ride | Gait::Drive => ray().take_while(has_room).for_each(&mut visit),
+            Gait::Ride | Gait::Drive => {
+                ray().take(motion.manner.at_most as usize).take_while(has_room).for_each(&mut visit)
+            }
+            Gait::Push => unreachable!("moves with effects are undone elsewhere"),
             Gait::Glide | Gait::GlideToPiece => {
                 let ahead = puzzle.shift(grid, label, to, motion.dx, motion.dy);
                 if ahead.map_or(motion.gait.stops_at_walls(), |ahead| !has_room(&ahead)) {

@@ -11,7 +11,7 @@ mod steps;
 mod tests;
 
 use fewest_base::budget::{Budget, Stop};
-use fewest_model::puzzle::{Feature, Features, Finite, Step, features};
+use fewest_model::puzzle::{Action, Feature, Features, Finite, features};
 use fewest_portfolio::{Share, Started, Task, resumed};
 use fewest_search::{Copies, Key};
 
@@ -127,8 +127,8 @@ impl PuzzleSpace for Blocks<'_> {
         self.0.estimate(&self.0.start())
     }
 
-    fn steps(&self, keys: &[Key]) -> Vec<Step> {
-        steps::along(&self.0, keys)
+    fn actions(&self, keys: &[Key]) -> Vec<Action> {
+        steps::along(&self.0, keys).into_iter().map(Action::from).collect()
     }
 
     fn sample(&self, key: &[u64]) -> Sample<u32> {

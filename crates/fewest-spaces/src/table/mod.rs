@@ -12,6 +12,7 @@ use fewest_model::plain::{Position, World};
 use fewest_model::puzzle::Finite;
 use fewest_search::Extent;
 
+use crate::free_moves::openings;
 use crate::general::{General, Phase};
 use crate::map::reporting_in;
 use crate::searches::PuzzleSpace;
@@ -72,7 +73,8 @@ impl Table {
         let is_start = move |&number: &u32| {
             !has_phases || {
                 let key = self.states.key(number);
-                keys.phase(&key) == Phase::default() && keys.poses(&key).all(|pose| keys.cell_of(pose) == pose)
+                keys.phase(&key) == Phase::default()
+                    && keys.poses(&key).enumerate().all(|(piece, pose)| keys.is_fresh(piece, pose))
             }
         };
         let layers = self.states.layers().filter(move |(_, numbers)| numbers.clone().any(|number| is_start(&number)));
@@ -91,7 +93,8 @@ impl Table {
 
     /// The cell of each piece.
     pub fn cells(&self, number: u32) -> Vec<u32> {
-        self.space.keys.poses(&self.states.key(number)).collect()
+        let keys = &self.space.keys;
+        keys.poses(&self.states.key(number)).map(|pose| keys.cell_of(pose)).collect()
     }
 
     /// The distance of a position between two turns, unless that is beyond what is known. Cars must be in their lanes.
@@ -99,9 +102,14 @@ impl Table {
         self.states.distance(&self.space.keys.of_position(position))
     }
 
+    /// The same for the puzzle's own start.
+    pub fn distance_of_start(&self, budget: &Budget) -> Result<Option<u64>, Stop> {
+        Ok(openings(self.puzzle(), budget)?.iter().filter_map(|opening| self.distance(&opening.position)).min())
+    }
+
     /// The same by its parts: `barred` is the cell of the piece that may not take the turn.
     pub fn distance_of(&self, cells: &[u32], turn: usize, barred: Option<u32>) -> Option<u64> {
-        self.states.distance(&self.space.keys.pack(cells, Phase { turn, barred }))
+        self.states.distance(&self.space.keys.pack(cells, Phase { turn, barred, is_opening: false }))
     }
 
     /// Whether the table would have these cells if the goal could be reached from them.

@@ -5,7 +5,7 @@
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::{Digraph, NO_WAY};
 use fewest_base::work::Meter;
-use fewest_model::puzzle::{Finite, Step};
+use fewest_model::puzzle::{Action, Finite};
 use fewest_search::{Copies, DEAD_END, Key, Space, Successors};
 
 use super::finding::{moves, spell};
@@ -71,8 +71,8 @@ impl PuzzleSpace for Lengths<'_> {
         self.estimate(&self.space.start)
     }
 
-    fn steps(&self, keys: &[Key]) -> Vec<Step> {
-        spell(self.puzzle, &self.space, &moves(&self.space, keys))
+    fn actions(&self, keys: &[Key]) -> Vec<Action> {
+        spell(self.puzzle, &self.space, &moves(&self.space, keys)).into_iter().map(Action::from).collect()
     }
 
     fn sample(&self, key: &[u64]) -> Sample<u32> {

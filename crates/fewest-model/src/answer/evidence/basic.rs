@@ -11,6 +11,8 @@ use crate::puzzle::Count;
 pub enum Basic {
     /// This many pieces must each move at least once.
     Misplaced { pieces: u64 },
+    /// The bound is 0, since some moves cost nothing.
+    FreeMoves,
     /// The bound is 0: a limit came before the puzzle was read.
     Unread,
     /// The bound is 0: a solver's plan failed its replay, so nothing that it said is trusted.
@@ -26,6 +28,7 @@ impl Explain for Basic {
         match self {
             Basic::Misplaced { pieces: 0 } => "The start already meets the goal.".to_owned(),
             Basic::Misplaced { pieces } => format!("{} must move at least once.", counted(pieces, "piece")),
+            Basic::FreeMoves => "Some moves count nothing, but no plan counts less than nothing.".to_owned(),
             Basic::Unstated { said } => said.clone(),
             Basic::Malformed { detail } => format!("The evidence cannot be read: {detail}."),
             Basic::Unread => "A limit came before the puzzle was read.".to_owned(),

@@ -221,6 +221,10 @@ struct RawEntry<'a> {
     after: Option<&'a RawValue>,
     leaves: Option<bool>,
     lane: Option<&'a RawValue>,
+    via: Option<Vec<&'a RawValue>>,
+    pushes: Option<Vec<&'a RawValue>>,
+    captures: Option<Vec<&'a RawValue>>,
+    stops: Option<u32>,
 }
 
 impl RawEntry<'_> {
@@ -248,12 +252,28 @@ impl RawEntry<'_> {
                 plan: None,
                 leaves,
                 lane,
+                via,
+                pushes,
+                captures,
+                stops,
                 ..
             } => {
                 let piece = piece.map(|raw| name(text, raw.get())).transpose()?.unwrap_or_default();
                 let lane = lane.map(|raw| name(text, raw.get())).transpose()?;
-                let (from, to) = (cell(text, from.get())?, cell(text, to.get())?);
-                Ok(Entry::Move(Move { piece, from, to, leaves: leaves == Some(true), lane }))
+                let cells = |raw: Option<Vec<&RawValue>>| {
+                    raw.into_iter().flatten().map(|raw| cell(text, raw.get())).collect::<Result<Vec<_>, _>>()
+                };
+                Ok(Entry::Move(Move {
+                    piece,
+                    from: cell(text, from.get())?,
+                    to: cell(text, to.get())?,
+                    leaves: leaves == Some(true),
+                    lane,
+                    via: cells(via)?,
+                    pushes: cells(pushes)?,
+                    captures: cells(captures)?,
+                    stops,
+                }))
             }
             RawEntry { from: None, to: None, repeat: Some(times), shift: Some(shift), plan: Some(plan), .. } => {
                 let single = |entry: RawEntry<'_>| match entry.entry(text)? {

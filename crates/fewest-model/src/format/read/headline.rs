@@ -95,5 +95,7 @@ fn number(word: &str, count: Count) -> Option<Int> {
 }
 
 fn unit(word: &str) -> Option<Count> {
-    Count::ALL.into_iter().find(|count| word.strip_suffix('s').unwrap_or(word) == count.unit())
+    Count::ALL.into_iter().find(|count| {
+        (count.is_per_push() && word == count.word()) || word.strip_suffix('s').unwrap_or(word) == count.unit()
+    })
 }

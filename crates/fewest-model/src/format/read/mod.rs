@@ -28,6 +28,7 @@ mod stream;
 mod syntax;
 pub mod text;
 mod tree;
+mod trips;
 mod typed_moves;
 mod vehicles;
 mod walls;

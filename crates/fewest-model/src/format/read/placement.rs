@@ -168,9 +168,15 @@ fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) ->
     Ok(())
 }
 
-/// `any_of` or `exit`.
+/// `any_of` or `exit`, and `left` alone or with `any_of`.
 fn add_zone(label: &str, node: &Node<'_>, setup: &mut Setup, has_pairs: bool) -> Result<(), Error> {
-    let (list, goal): (_, fn(_) -> Goal) = match node.keys("cells", ["any_of", "exit"])? {
+    let [any_of, exit, left] = node.keys("cells", ["any_of", "exit", "left"])?;
+    if let Some(left) = left {
+        let number = left.integer().ok().and_then(|number| usize::try_from(number.to_u64()?).ok());
+        setup.at(left.at).goal(label, Goal::Left(number.ok_or_else(|| left.unexpected("a number of pieces"))?));
+    }
+    let (list, goal): (_, fn(_) -> Goal) = match [any_of, exit] {
+        [None, None] if left.is_some() => return Ok(()),
         [Some(list), None] => (list, Goal::AnyOf),
         // To leave by no cell is as impossible as to end on none.
         [None, Some(list)] if list.items().is_empty() => (list, Goal::AnyOf),
@@ -206,7 +212,7 @@ pub(super) fn read_place(node: &Node<'_>) -> Result<Place, Error> {
 }
 
 /// A list of cells, or one cell that stands without its list.
-fn cell_nodes<'a>(node: &'a Node<'a>, has_pairs: bool) -> &'a [Node<'a>] {
+pub(super) fn cell_nodes<'a>(node: &'a Node<'a>, has_pairs: bool) -> &'a [Node<'a>] {
     let is_number = |node: &Node<'_>| node.is_integer() || matches!(node.value, Value::Decimal(_) | Value::Other(_));
     if has_pairs && node.items().first().is_some_and(is_number) { std::slice::from_ref(node) } else { node.items() }
 }

@@ -6,12 +6,12 @@ use fewest_base::error::{Error, Origin};
 use fewest_base::words::quoted;
 
 use super::context::Context;
-use super::placement::{End, Placement, read_keep_out};
+use super::placement::{End, Placement, read_cell, read_keep_out};
 use super::tree::{Node, Value};
-use super::{board, fen, rules, site, vehicles, walls};
+use super::{board, fen, rules, site, trips, vehicles, walls};
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-pub(super) const KEYS: [&str; 19] = [
+pub(super) const KEYS: [&str; 23] = [
     "title",
     "format",
     "board",
@@ -31,6 +31,10 @@ pub(super) const KEYS: [&str; 19] = [
     "exclusive",
     "loaded",
     "came_by",
+    "stops",
+    "ready",
+    "speed",
+    "running",
 ];
 
 /// What a setup and its puzzle take together, for each piece that a start or a goal places.
@@ -66,6 +70,10 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         exclusive,
         loaded,
         came_by,
+        stops,
+        ready,
+        speed,
+        running,
     ] = root.keys(wanted, KEYS)?;
     let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
     if goal.is_none() && !goal_optional {
@@ -160,6 +168,12 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     }
     vehicles::read(&vehicles::Keys { clearance, exclusive, loaded, came_by }, &mut setup)?;
     board_node.map_or(Ok(()), |node| board::read_vehicle_types(node, &mut setup))?;
+    stops.map_or(Ok(()), |node| trips::read_stops(node, &mut setup, has_pairs))?;
+    ready.map_or(Ok(()), |node| trips::read_by_label(node, &mut setup, Setup::ready))?;
+    speed.map_or(Ok(()), |node| trips::read_by_label(node, &mut setup, Setup::speed))?;
+    if let Some(node) = running {
+        setup.at(node.at).running(read_cell(node)?);
+    }
     if let Some(node) = count {
         setup.at(node.at).count(read_count(node)?);
     }
@@ -209,7 +223,7 @@ fn refuse_other_turn((colour, at): (&str, usize), first: &str, sides: Option<&No
 
 fn read_count(node: &Node<'_>) -> Result<Count, Error> {
     let known = Count::ALL.into_iter().find(|count| node.is_word(count.word()));
-    known.ok_or_else(|| node.unexpected("\"moves\" or \"runs\", or \"length\" where lanes have lengths"))
+    known.ok_or_else(|| node.unexpected("\"moves\", \"runs\" or \"pushes\", or \"length\" where lanes have lengths"))
 }
 
 /// One list of labels may stand without the list around it.

@@ -74,8 +74,10 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
                     (Some("end"), Some(_)) if words.len() == 1 => {
                         repeat.take().map_or(Ok(()), |done| builder.push(Entry::Repeat(done)))?
                     }
-                    (_, Some(open)) => open.moves.extend(typed.moves(&words)?),
-                    (_, None) => typed.moves(&words)?.into_iter().try_for_each(|one| builder.push(Entry::Move(one)))?,
+                    (_, Some(open)) => {
+                        open.moves.extend(typed.paths(&words)?.into_iter().flat_map(|path| path.parted(|_, _| false)))
+                    }
+                    (_, None) => typed.paths(&words)?.into_iter().try_for_each(|path| builder.push_path(path))?,
                 }
             }
         }
@@ -139,10 +141,13 @@ impl Typed<'_> {
         parts().ok_or_else(|| self.error(words[0], "`repeat N times, shifting by SHIFT:`"))
     }
 
-    fn moves(&self, words: &[&str]) -> Result<Vec<Move>, Error> {
+    /// Each path has the cells between its ends as `via`, whether it is one chain or several moves.
+    fn paths(&self, words: &[&str]) -> Result<Vec<Move>, Error> {
         let is_arrow = |word: &&str| ARROWS.contains(word) || *word == "-" || word.eq_ignore_ascii_case("to");
         let wanted = "a move, such as `a1-b3` or `[0, 0] -> [1, 2]`";
-        let (mut moves, mut rest, mut label) = (Vec::new(), words, None::<&str>);
+        let mut paths = Vec::new();
+        let mut rest = words;
+        let mut label = None::<&str>;
         while let Some(&first) = rest.first() {
             let len = 1 + 2 * rest[1..].chunks_exact(2).take_while(|pair| is_arrow(&pair[0])).count();
             let (chain, tail) = rest.split_at(len);
@@ -164,18 +169,34 @@ impl Typed<'_> {
             };
             let piece: Arc<str> =
                 label.take().or(prefix).map_or(Ok(Arc::default()), |word| self.unquoted(word.trim_end_matches(':')))?;
-            moves.extend(cells.windows(2).map(|pair| Move::between(&piece, pair[0].clone(), pair[1].clone())));
-            if let (Some(last), [note, tail @ ..]) = (moves.last_mut(), rest)
-                && let Some(id) = note.strip_prefix("(lane ").and_then(|note| note.strip_suffix(')'))
+            let [from, via @ .., to] = &cells[..] else { unreachable!("a path has two cells or more") };
+            let mut path = Move { via: via.to_vec(), ..Move::between(&piece, from.clone(), to.clone()) };
+            while let [note, tail @ ..] = rest
+                && self.read_note(note, &mut path)?
             {
-                last.lane = Some(self.unquoted(id.trim())?);
                 rest = tail;
             }
-            if let (Some(last), [LEAVES, tail @ ..]) = (moves.last_mut(), rest) {
-                (last.leaves, rest) = (true, tail);
-            }
+            paths.push(path);
         }
-        Ok(moves)
+        Ok(paths)
+    }
+
+    /// Adds what a word such as `(captures b1)` states to the move before it. Returns whether it is such a word.
+    fn read_note(&self, word: &str, one: &mut Move) -> Result<bool, Error> {
+        let cells = |list: &str| {
+            let cell = |word: &str| self.cell(word, true).ok_or_else(|| self.error(word, "a cell"));
+            words(list).into_iter().map(cell).collect::<Result<Vec<_>, _>>()
+        };
+        let note = word.strip_prefix('(').and_then(|note| note.strip_suffix(')')?.split_once(' '));
+        match note {
+            _ if word == LEAVES => one.leaves = true,
+            Some(("lane", id)) => one.lane = Some(self.unquoted(id.trim())?),
+            Some(("pushes", list)) => one.pushes.extend(cells(list)?),
+            Some(("captures", list)) => one.captures.extend(cells(list)?),
+            Some(("stop", made)) => one.stops = Some(made.trim().parse().map_err(|_| self.error(made, "a number"))?),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn unquoted(&self, word: &str) -> Result<Arc<str>, Error> {

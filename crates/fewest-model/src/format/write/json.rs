@@ -95,9 +95,7 @@ fn write_entry(buffer: &mut Buffer<'_>, entry: &Entry, with_lane: bool) -> io::R
 /// `names` are kept from one plan of a puzzle to the next.
 fn write_plan<'a>(buffer: &mut Buffer<'_>, plan: &'a Plan, names: &mut Option<Names<'a>>) -> io::Result<()> {
     match &plan.0 {
-        _ if plan.names_lanes() => list(buffer, plan.entries(), |buffer, entry| write_entry(buffer, &entry, true)),
-        Moves::Listed(entries) => list(buffer, entries, |buffer, entry| write_entry(buffer, entry, false)),
-        Moves::Numbered { puzzle, steps, .. } => {
+        Moves::Numbered { puzzle, steps, .. } if plan.is_bare() => {
             let name = &|name: &str| serde_json::Value::from(name).to_string();
             let style = Style { column: &|x| format!("[{x},"), row: &|y| format!("{y}]"), name };
             let names = names.get_or_insert_with(|| Names::new(puzzle, style));
@@ -123,6 +121,10 @@ fn write_plan<'a>(buffer: &mut Buffer<'_>, plan: &'a Plan, names: &mut Option<Na
             buffer.push("]");
             Ok(())
         }
+        _ => {
+            let with_lane = plan.names_lanes();
+            list(buffer, plan.entries(), |buffer, entry| write_entry(buffer, &entry, with_lane))
+        }
     }
 }
 
@@ -132,6 +134,14 @@ fn write_move(buffer: &mut Buffer<'_>, one: &Move, with_lane: bool) -> io::Resul
     field(buffer, ",\"to\":", &one.to)?;
     if with_lane {
         field(buffer, ",\"lane\":", &one.lane)?;
+    }
+    for (key, cells) in [(",\"via\":", &one.via), (",\"pushes\":", &one.pushes), (",\"captures\":", &one.captures)] {
+        if !cells.is_empty() {
+            field(buffer, key, cells)?;
+        }
+    }
+    if let Some(stops) = one.stops {
+        field(buffer, ",\"stops\":", &stops)?;
     }
     buffer.push(if one.leaves { ",\"leaves\":true}" } else { "}" });
     Ok(())

@@ -81,7 +81,7 @@ fn write_plans(
             _ => "Moves:\n",
         });
         match &plan.0 {
-            Moves::Numbered { puzzle, steps, .. } if schedule.is_none() && !plan.names_lanes() => {
+            Moves::Numbered { puzzle, steps, .. } if schedule.is_none() && plan.is_bare() => {
                 let names = names.get_or_insert_with(|| Names::new(puzzle, Style { column, row, name: &word }));
                 write_steps(buffer, names, steps, puzzle.setting.count.joins_runs())?;
             }
@@ -189,7 +189,14 @@ fn write_entries(
     let line = |one: &Move| {
         let leaves = if one.leaves { format!(" {LEAVES}") } else { String::new() };
         let lane = one.lane.as_deref().map(|id| format!(" (lane {})", word(id))).unwrap_or_default();
-        format!("{}  {} -> {}{lane}{leaves}", word(&one.piece), cell(&one.from), cell(&one.to))
+        let note = |verb: &str, cells: &[Cell]| match cells {
+            [] => String::new(),
+            _ => format!(" ({verb} {})", cells.iter().map(cell).collect::<Vec<_>>().join(", ")),
+        };
+        let effects = note("pushes", &one.pushes) + &note("captures", &one.captures);
+        let stops = one.stops.map(|made| format!(" (stop {made})")).unwrap_or_default();
+        let path: Vec<String> = [&one.from].into_iter().chain(&one.via).chain([&one.to]).map(cell).collect();
+        format!("{}  {}{lane}{effects}{stops}{leaves}", word(&one.piece), path.join(" -> "))
     };
     let time = |index: usize| {
         let (schedule, Timing { start, end, after }) = (schedule?, schedule?.times.get(index)?);

@@ -10,16 +10,25 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cell, Choice, Count, Direction, Finite, Gait, Goal, Label, Layout, Manner, Motion, Piece, Puzzle, Quota, Rule, Setting, Setup,
-    Space, Target, TripStop, UNIT_SPEED,
+    Cell, Choice, Count, Direction, Finite, Gait, Goal, Label, Layout, Manner, Motion, Piece, Puzzle, Quota, Rule,
+    Setting, Setup, Space, Target, TripStop, UNIT_SPEED,
 };
 use board::SavedBoard;
 use vehicles::SavedVehicles;
 
 const VERSION: u32 = 3;
 /// A gait is written as its place in this list.
-const GAITS: [Gait; 9] =
-    [Gait::Leap, Gait::Ride, Gait::Glide, Gait::Jump, Gait::JumpOther, Gait::Mirror, Gait::GlideToPiece, Gait::Drive, Gait::Push];
+const GAITS: [Gait; 9] = [
+    Gait::Leap,
+    Gait::Ride,
+    Gait::Glide,
+    Gait::Jump,
+    Gait::JumpOther,
+    Gait::Mirror,
+    Gait::GlideToPiece,
+    Gait::Drive,
+    Gait::Push,
+];
 
 /// A field that an earlier version lacks has its default.
 #[derive(Serialize, Deserialize)]
@@ -201,7 +210,8 @@ impl Snapshot {
             several => several.iter().map(|choice| saved_quotas(&choice.quotas)).collect(),
         };
         let choices = choices.iter().map(choice).collect();
-        let motion = |motion: &Motion| (GAITS.iter().take_while(|&&gait| gait != motion.gait).count(), motion.dx, motion.dy);
+        let motion =
+            |motion: &Motion| (GAITS.iter().take_while(|&&gait| gait != motion.gait).count(), motion.dx, motion.dy);
         let manners_of = |rule: &Rule| rule.motions().iter().map(|motion| motion.manner).collect::<Vec<_>>();
         let mut manners: Vec<Vec<Manner>> = setting.rules.iter().map(manners_of).collect();
         if manners.iter().flatten().all(|&manner| manner == Manner::PLAIN) {

@@ -132,7 +132,11 @@ impl Leapers<'_> {
         let cost = |from: u32, to: u32| {
             let length = match table {
                 Some(table) => {
-                    table.between(from, to).map(|lane| table.get(lane)).find(|lane| own.ban(lane, own.is_loaded).is_none())?.cost
+                    table
+                        .between(from, to)
+                        .map(|lane| table.get(lane))
+                        .find(|lane| own.ban(lane, own.is_loaded).is_none())?
+                        .cost
                 }
                 None => board.cost(from, to),
             };

@@ -270,6 +270,7 @@ impl Moves {
                     }
                 }
                 Gait::Leap => {}
+                Gait::Push => unreachable!("this space takes no pushes"),
             }
             if cell != NOWHERE {
                 visit(cell);

@@ -103,12 +103,13 @@ pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option
     let would_lose_zones = spare.len() + filled.len() == grid.cell_count()
         && choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
     if puzzle.setting.has_exits()
+        || !choice.quotas.is_empty()
         || would_lose_zones
         || zones.iter().any(|(label, zone)| *zone != stands(label, &|cell| spare.contains(cell)))
     {
         return None;
     }
-    let has_room = needed <= spare.len();
+    let has_room = needed <= spare.len() || puzzle.setting.has_captures();
     let mut marks = blank(grid);
     for (cell, mark) in spare.into_iter().map(|cell| (cell, "?")).chain(filled) {
         let (x, y) = grid.coordinates(cell);

@@ -45,7 +45,7 @@ fn coordinates(point: Xy) -> [Value; 2] {
     point.map(|part| Value::Bare(format!("{part:?}")))
 }
 
-fn number(scaled: u64, decimals: u32) -> Value {
+pub(super) fn number(scaled: u64, decimals: u32) -> Value {
     Value::Bare(decimal::written(&scaled.into(), decimals))
 }
 

@@ -4,7 +4,10 @@ mod diagram;
 mod graph;
 mod pattern;
 mod rules;
+mod trips;
 mod value;
+
+use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
@@ -13,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::format::read::Reader;
 use crate::plain::World;
 use crate::puzzle::{
-    Cell, Choice, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Parts, Placement, Puzzle, Setting, Space,
+    Cell, Count, Finite, FiniteBoard, Goal, Grid, Label, Layout, Parts, Placement, Puzzle, Setting, Space,
 };
 use value::{Value, unless_empty};
 
@@ -138,6 +141,10 @@ fn keys(puzzle: &Puzzle, budget: &Budget) -> Result<Keys, Stop> {
         ("exclusive", finite.and_then(graph::exclusive)),
         ("loaded", graph::loaded(&labels)),
         ("came_by", finite.and_then(graph::came_by)),
+        ("stops", finite.and_then(|finite| trips::stops(finite, &labels))),
+        ("ready", trips::ready(&labels)),
+        ("speed", trips::speed(&labels)),
+        ("running", setting.open_run.as_ref().map(Value::cell)),
         ("start", Some(drawn.map_or_else(|| table(&start), Value::Diagram))),
         ("goal", setting.has_goal.then(|| Value::one_or_list(goals))),
         ("anywhere", switch(are_patterns)),
@@ -214,9 +221,8 @@ fn goals(puzzle: &Puzzle, drawn: Option<(&Finite, &Grid)>, labels: &[&Label], bu
         let tables = puzzle.goals_within(budget)?.iter().map(|parts| goal_table(parts, labels)).collect();
         return Ok(Goals { goals: tables, are_patterns: false });
     };
-    let only = [Choice { targets: finite.pieces.iter().map(|piece| piece.goal.clone()).collect(), empty: Vec::new() }];
     let mut diagrams = Vec::new();
-    for choice in if finite.choices.is_empty() { &only[..] } else { &finite.choices } {
+    for choice in finite.goal_list().iter() {
         budget.ticker().spend(grid.slots())?;
         diagrams.push(diagram::goal(finite, grid, choice));
     }
@@ -233,24 +239,26 @@ fn goals(puzzle: &Puzzle, drawn: Option<(&Finite, &Grid)>, labels: &[&Label], bu
 }
 
 fn goal_table(parts: &Parts, labels: &[&Label]) -> Value {
-    let by_label: FxHashMap<_, _> = parts.chunk_by(|a, b| a.0 == b.0).map(|own| (&own[0].0, own)).collect();
+    let by_label: FxHashMap<_, _> = parts.chunk_by(|a, b| a.0 == b.0).map(|parts| (&*parts[0].0, parts)).collect();
     let zone = |key: &str, cells: &[Cell]| Value::table([(key, Value::cells(cells))]);
     let part = |part: &Goal| match part {
         Goal::At(cell) => Value::cell(cell),
         Goal::OneFree | Goal::AllFree => Value::text("?"),
         Goal::AnyOf(cells) => zone("any_of", cells),
         Goal::Exit(cells) => zone("exit", cells),
+        Goal::Left(left) => Value::table([("left", Value::bare(left))]),
     };
-    let value = |label: &Label| match by_label[&label.name] {
+    let value = |parts: &[(Arc<str>, Goal)], pieces: usize| match parts {
         [(_, only)] if !matches!(only, Goal::At(_)) => part(only),
         // In a list, each `?` frees one piece.
-        own @ [.., (_, Goal::AllFree)] => {
-            Value::list((0..label.pieces.len()).map(|piece| part(&own[piece.min(own.len() - 1)].1)))
+        [.., (_, Goal::AllFree)] => Value::list((0..pieces).map(|piece| part(&parts[piece.min(parts.len() - 1)].1))),
+        [.., (_, Goal::At(_))] => {
+            Value::cells(parts.iter().filter_map(|(_, part)| if let Goal::At(cell) = part { Some(cell) } else { None }))
         }
-        fixed @ [.., (_, Goal::At(_))] => {
-            Value::cells(fixed.iter().filter_map(|(_, part)| if let Goal::At(cell) = part { Some(cell) } else { None }))
-        }
-        own => Value::list(own.iter().map(|(_, own)| part(own))),
+        _ => Value::list(parts.iter().map(|(_, item)| part(item))),
     };
-    Value::table(labels.iter().map(|label| (&label.name, value(label))))
+    // A label without parts is among the others that `*` counts.
+    let has_star = labels.iter().any(|label| &*label.name == "*");
+    let names = labels.iter().map(|label| (&*label.name, label.pieces.len())).chain((!has_star).then_some(("*", 0)));
+    Value::table(names.filter_map(|(name, pieces)| Some((name, value(by_label.get(name)?, pieces)))))
 }

@@ -73,7 +73,8 @@ impl<'a> Pattern<'a> {
         };
         let cells = filled(puzzle, choice).into_iter().chain(choice.empty.iter().map(|&cell| (cell, ".")));
         let mut marks: Vec<(Spot, &str)> = cells.map(|(cell, mark)| (spot(cell), mark)).collect();
-        if marks.is_empty() || choice.targets.iter().any(|target| matches!(target, Target::Within(_))) {
+        let has_zones = choice.targets.iter().any(|target| matches!(target, Target::Within(_)));
+        if marks.is_empty() || has_zones || !choice.quotas.is_empty() {
             return None;
         }
         let (corner, _) = bounds(marks.iter().map(|(spot, _)| *spot));
