@@ -65,7 +65,7 @@ impl MacroMoves {
                 }
             }
             let mut rays = Vec::with_capacity(motions.len());
-            for &Motion { gait, dx, dy } in motions {
+            for &Motion { gait, dx, dy, .. } in motions {
                 budget.check()?;
                 let ahead = |&cell: &u32| grid.shift(cell, dx, dy).filter(|_| vertex_of[cell as usize] != NOWHERE);
                 let next = board.cells.iter().map(|cell| ahead(cell).map_or(NOWHERE, |to| vertex_of[to as usize]));
