@@ -86,6 +86,9 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
             vehicle: _,
             shape,
             exit,
+            stops: _,
+            ready: _,
+            speed: _,
             joins_class: _,
             pieces,
         } = label;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_fleet::{Retimer, times_alone};
-use fewest_model::answer::{Answer, Moves, Plan, Schedule, Status};
+use fewest_model::answer::{Answer, Plan, Schedule, Status};
 use fewest_model::plain::{Replay, WhichLane, lanes_of};
 use fewest_model::puzzle::{Finite, Puzzle, Step};
 use fewest_portfolio::Options;
