@@ -101,6 +101,8 @@ impl<C: Clone> Map<C> {
 
     /// Returns the limit that ended the census.
     pub(crate) fn adopt(&mut self, census: Census, mut sample: impl FnMut(&[u64]) -> Sample<C>) -> Result<(), Stop> {
+        // Free moves lead to more than the start.
+        self.layers[0] = census.layers.first().map_or(1, |layer| layer.states);
         for layer in &census.layers {
             self.add_layer(layer.distance, layer.states);
         }

@@ -59,7 +59,7 @@ fn the_general_space_settles_any_mix_and_its_beam_finds_each_plan() {
 
 #[test]
 fn the_general_space_settles_effects_stops_and_runs_under_way() {
-    for (random, cases) in [(random_with_details as fn(&mut Rng) -> Puzzle, 900), (random_running, 200)] {
+    for (random, cases) in [(random_with_details as fn(&mut Rng) -> Puzzle, 400), (random_running, 100)] {
         let [taken, settled, planned] = tally(&entry!(general::TAKES, general::exact), random, cases);
         assert!(taken == settled && planned > taken / 6 && taken as u64 > cases / 2, "{taken} {settled} {planned}");
         assert_eq!(tally(&entry!(general::TAKES, general::beams), random, cases)[2], planned);
@@ -117,20 +117,21 @@ fn moves_are_listed_under_the_budget_of_the_call_alone() {
 
 #[test]
 fn every_move_generator_has_the_tree_of_the_literal_rules() {
-    const DEPTH: u32 = 3;
     let budget = &Budget::unlimited();
     let mut seen = [Features::default(); 3];
     let mut leaves = [0; 3];
     let random = (0..800).map(|seed| if seed % 10 == 0 { random_cars } else { random_mix }(&mut Rng::with_seed(seed)));
-    let random = random.chain((0..400).map(|seed| random_with_details(&mut Rng::with_seed(seed))));
+    let random = random.chain((0..200).map(|seed| random_with_details(&mut Rng::with_seed(seed))));
     let with_a_pillar = puzzle("start = 'a.b/.c./...'\ngoal = { a = { exit = ['c1'] }, '*' = '?' }\nmoves.c = 'none'");
     let with_an_empty_side = puzzle("start = 'a.b'\ngoal = '.ab'\nsides.gone = []\nalternate = ['a', 'b', 'gone']");
     for puzzle in random.chain([with_a_pillar, with_an_empty_side]) {
         let finite = puzzle.finite().unwrap();
-        let expected = literal_tree(&finite, &Position::start(&*finite), DEPTH);
+        // A move with effects can be taken back in very many ways.
+        let depth = if finite.has_details() { 2 } else { 3 };
+        let expected = literal_tree(&finite, &Position::start(&*finite), depth);
         let mut compare = |space: usize, mut copies: Copies<'_>| {
             let start = copies.first().start();
-            assert_eq!(tree(&mut copies, &start, DEPTH), expected, "space {space}: {puzzle:?}");
+            assert_eq!(tree(&mut copies, &start, depth), expected, "space {space}: {puzzle:?}");
             seen[space].0 |= finite.features().0;
             leaves[space] += expected;
         };

@@ -201,7 +201,7 @@ class Puzzle(Drawable):
 
         A `Move` takes its `lane`. One that has none takes the cheapest lane that is open.
         A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
-        run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
+        run, the piece that moved may go on with it at no cost.
 
         >>> Puzzle(start="A.", goal=".A").after(("a1", "b1")).is_solved
         True

@@ -55,7 +55,7 @@ fn layers(table: &Table) -> (Vec<u64>, Option<Vec<u64>>) {
         }
         let layer = if adds_lengths { distances.len() - 1 } else { distance as usize };
         sizes.resize(layer + 1, 0);
-        sizes[layer] = numbers.count() as u64;
+        sizes[layer] += numbers.count() as u64;
     }
     (sizes, adds_lengths.then_some(distances))
 }

@@ -104,10 +104,11 @@ struct Qualified {
     numbers: Vec<u32>,
 }
 
-/// Passes over the placements in which a side that has turns has left, and another piece covers its exit.
+/// Passes over the placements in which a side that has turns is captured, or has left and another piece covers its exit.
 fn qualified(table: &Table, options: &GenerateOptions, budget: &Budget) -> Result<Qualified, Stop> {
     let puzzle = table.puzzle();
-    let may_lose_a_side = puzzle.setting.has_exits() && !puzzle.setting.alternate.is_empty();
+    let may_lose_pieces = puzzle.setting.has_exits() || puzzle.setting.has_captures();
+    let may_lose_a_side = may_lose_pieces && !puzzle.setting.alternate.is_empty();
     let unique = options.unique.then(|| table.unique(budget)).transpose()?;
     let mut found = Qualified::default();
     let mut ticker = budget.ticker();

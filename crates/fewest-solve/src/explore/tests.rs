@@ -221,7 +221,9 @@ fn the_listed_solutions_are_optimal_and_as_many_as_were_counted() {
         let plans: Vec<_> =
             map.solutions.iter().flatten().map(|plan| plan.steps_on(&finite).unwrap().into_owned()).collect();
         let forward = solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap();
-        assert_eq!(Some(&plans), forward.as_ref(), "{seed}");
+        let steps =
+            |plan: &Vec<fewest_model::puzzle::Action>| plan.iter().map(|action| action.step).collect::<Vec<_>>();
+        assert_eq!(plans, forward.unwrap().iter().map(steps).collect::<Vec<_>>(), "{seed}");
         assert_eq!(Int::from(plans.len()), map.optimal_solutions.unwrap().min(30.into()), "{seed}");
         assert!(
             plans.iter().all(|plan| fewest_model::plain::replay(&*finite, plan).ok() == map.goal_distance),

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use fewest_model::plain::replay;
+use fewest_model::plain::replay_actions;
 use fewest_model::puzzle::{Feature, Features, Piece, Puzzle, Setting};
 use fewest_testing::{brute_force, puzzle, random_cars, random_gliders, random_mix};
 
@@ -80,7 +80,10 @@ fn a_table_equals_brute_force_from_every_placement() {
             );
             assert_eq!(plans.len() as u64, count.to_u64().unwrap_or(5).min(5), "{seed}");
             for (index, plan) in plans.iter().enumerate() {
-                assert!(replay(&own, plan) == Ok(start.distance) && !plans[..index].contains(plan), "{seed} {cells:?}");
+                assert!(
+                    replay_actions(&own, plan) == Ok(start.distance) && !plans[..index].contains(plan),
+                    "{seed} {cells:?}"
+                );
             }
             (solved, unique) = (solved + 1, unique + usize::from(count == 1));
         }
@@ -90,6 +93,19 @@ fn a_table_equals_brute_force_from_every_placement() {
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
     // The soak compares tables in which a side has no piece.
     let seen = fewest_model::puzzle::features![..seen, EmptySide];
+    // The soak compares the tables of these with brute force.
+    seen = fewest_model::puzzle::features![
+        ..seen,
+        Stops,
+        OpenRun,
+        ShortRides,
+        Pushes,
+        RowPushes,
+        Captures,
+        Chains,
+        Quotas,
+        PushCount
+    ];
     assert_eq!(seen, general::TAKES);
     assert_eq!(Features::ALL.beyond(seen).collect::<Vec<_>>(), [Feature::OpenBoard]);
 }
@@ -104,7 +120,7 @@ fn the_moves_of_listed_runs_count_against_the_memory_limit() {
         let turns = turns_from(corridor, &Position::start(corridor), &budget, |at, _| {
             at.cells()[0] != corridor.pieces[0].start
         });
-        turns.map(|turns| turns.iter().map(|turn| turn.steps.len()).sum::<usize>())
+        turns.map(|turns| turns.iter().map(|turn| turn.actions.len()).sum::<usize>())
     };
     assert_eq!([4 << 20, 16 << 20].map(moves_within), [Err(Stop::Memory), Ok(500_500)]);
 }

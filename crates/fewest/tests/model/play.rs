@@ -64,7 +64,7 @@ fn an_illegal_move_is_refused_with_its_cause() {
     let refusal = |one: Move| puzzle.after(&one).unwrap_err().to_string();
     assert!(refusal(Move::new("A", "a1", "b1")).contains("not empty"));
     assert!(refusal(Move::new("", "b1", "c1")).contains("not the turn"));
-    assert!(refusal(Move::new("C", "b1", "c1")).contains("no `C`"));
+    assert!(refusal(Move::new("C", "b1", "c1")).contains("no piece `C`"));
     assert!(refusal(Move::new("A", "a1", "d1")).contains("off the 3x1 board"));
     let rook =
         |board: &str| self::puzzle(&format!("board = '{board}'\nmoves = 'rook'\nstart.R = [0, 0]\ngoal.R = [1, 1]"));

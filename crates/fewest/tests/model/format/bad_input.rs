@@ -69,7 +69,7 @@ fn keys_and_rules() {
         ("moves = { leap = [0, 1], toward = [^'rihgt'] }", "did you mean `right`?"),
         ("moves = { leap = [0, 1], over = ^'other' }", "belongs to a `jump`"),
         ("moves = { ^Z = 'rook' }", "the start has no such piece"),
-        ("count = ^'turns'", "\"moves\" or \"runs\""),
+        ("count = ^'turns'", "\"moves\", \"runs\" or \"pushes\""),
         ("alternate = ['A', ^'white']", "no such side"),
         ("sides = { w = ['A'], b = [^'A'] }", "on two sides"),
         ("no_attack = ^'no'", "true or false"),
