@@ -92,10 +92,10 @@ fn a_table_equals_brute_force_from_every_placement() {
     }
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
     // The soak compares tables in which a side has no piece.
-    let seen = fewest_model::puzzle::features![..seen, EmptySide];
     // The soak compares the tables of these with brute force.
-    seen = fewest_model::puzzle::features![
+    let seen = fewest_model::puzzle::features![
         ..seen,
+        EmptySide,
         Stops,
         OpenRun,
         ShortRides,
