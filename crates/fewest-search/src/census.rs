@@ -136,10 +136,15 @@ impl Counting {
         let states = counted.len() as u64;
         match self.census.layers.last_mut() {
             _ if states == 0 => return Ok(()),
-            Some(last) if last.distance == distance => last.states += states,
-            _ => self.census.layers.push(Layer { distance, states }),
+            Some(last) if last.distance == distance => {
+                last.states += states;
+                self.farthest.end = counted.end;
+            }
+            _ => {
+                self.census.layers.push(Layer { distance, states });
+                self.farthest = counted;
+            }
         }
-        self.farthest = counted;
         self.states += states;
         if self.census.layers.len() <= 1024 || self.census.layers.len().is_multiple_of(1024) {
             let cost = self.census.goal_distance;
