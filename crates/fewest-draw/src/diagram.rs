@@ -77,7 +77,7 @@ fn cost(scene: &Scene) -> u64 {
                 scene.lane(index).map_or(network.cost(from, hop.to), |lane| lane.cost)
             }
             (Count::Runs, _) => u64::from(last_mover != Some(hop.piece)),
-            (Count::Moves | Count::Length, _) => 1,
+            (Count::Moves | Count::Length | Count::Pushes, _) => 1,
         };
         places[hop.piece as usize] = hop.to;
         last_mover = Some(hop.piece);

@@ -73,7 +73,7 @@ impl<C: Clone + Ord> Goals<C> {
             groups[group].push(index);
         }
         let shown = |group: &Vec<usize>| {
-            let Choice { targets, empty } = &choices[group[0]];
+            let Choice { targets, empty, .. } = &choices[group[0]];
             let with_goal = |(piece, goal): (&Piece<C>, &Target<C>)| Piece { goal: goal.clone(), ..piece.clone() };
             let pieces = pieces.iter().zip(targets).map(with_goal).collect();
             Shown { pieces, empty: empty.clone(), places: group.len() }

@@ -34,6 +34,7 @@ fn objective(setting: &Setting, pieces: &[Piece<u32>], goals: usize, network: Op
     let measure = match setting.count {
         Count::Moves => "in the fewest moves",
         Count::Runs => "in the fewest runs",
+        Count::Pushes => "in the fewest pushes",
         Count::Length if has_costs => "at the least total cost",
         Count::Length => "over the least total length",
     };
@@ -124,7 +125,8 @@ fn phrase(rule: &Rule) -> String {
         Some(Named::Knight) => "leaps like a knight: two cells one way and one aside".to_owned(),
         Some(Named::King) => "steps like a king: one cell in any direction".to_owned(),
         Some(Named::Queen) => "slides like a queen: any distance along a row, a column or a diagonal".to_owned(),
-        Some(Named::Rook | Named::Bishop | Named::Glide | Named::Jump | Named::Mirror | Named::Car) | None => {
+        Some(Named::Rook | Named::Bishop | Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::Push)
+        | None => {
             let gaits = rule.motions().chunk_by(|one, other| one.gait == other.gait);
             gaits.map(gait).collect::<Vec<_>>().join(", or ")
         }
@@ -166,6 +168,7 @@ fn gait(motions: &[Motion]) -> String {
         Gait::GlideToPiece => format!("glides {way}, and only another piece can stop it"),
         Gait::Jump => format!("jumps {way} over a neighbour"),
         Gait::JumpOther => format!("jumps {way} over a neighbour of another side"),
+        Gait::Push => format!("pushes a neighbour {way}"),
         Gait::Mirror => format!("jumps {way} over exactly one piece, and lands as far beyond it"),
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use fewest_base::budget::{Budget, Stop};
 use fewest_base::int::Int;
 use fewest_fleet::{Retimer, times_alone};
-use fewest_model::answer::{Answer, Moves, Plan, Schedule, Status};
+use fewest_model::answer::{Answer, Plan, Schedule, Status};
 use fewest_model::plain::{Replay, WhichLane, lanes_of};
 use fewest_model::puzzle::{Finite, Puzzle, Step};
 use fewest_portfolio::Options;
@@ -54,7 +54,7 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
             ..schedule
         })
     });
-    Answer { plan: options.plan.then_some(Plan(Moves::Numbered { puzzle: finite, steps, lanes })), ..answer }
+    Answer { plan: options.plan.then(|| Plan::of_steps(&finite, steps, &lanes).expect("the plan is legal")), ..answer }
 }
 
 /// The most that a prompter plan may cost: all that the gap allows, or 1% more than a plan that is beyond the gap.

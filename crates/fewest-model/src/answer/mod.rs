@@ -5,6 +5,7 @@ mod cost;
 pub mod evidence;
 mod plan;
 mod reason;
+mod recorder;
 mod schedule;
 
 use std::borrow::Cow;
@@ -17,8 +18,9 @@ use serde::{Deserialize, Serialize};
 use crate::puzzle::Count;
 pub use builder::PlanBuilder;
 pub use cost::Cost;
-pub use plan::{Entry, LEAVES, Move, Moves, Plan, Repeat};
+pub use plan::{Detail, Entry, LEAVES, Move, Moves, Plan, Repeat};
 pub use reason::{Reason, with_squares};
+pub use recorder::Recorder;
 pub use schedule::{Schedule, Timing};
 
 /// How much an answer settles.

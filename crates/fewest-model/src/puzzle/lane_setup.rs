@@ -83,7 +83,7 @@ impl LaneSetup {
         let cost = self.cost.map(|cost| amount("cost", &cost.to_string())).transpose()?;
         let speed = self.speed.map(|speed| rate("speed", speed, FASTEST)).transpose()?;
         let percent = self.speed_percent.map(|share| rate("speed_percent", share, 100 * UNIT_SPEED)).transpose()?;
-        let wait = self.wait.map(wait).transpose()?;
+        let wait = self.wait.map(|wait| time("wait", wait)).transpose()?;
         if self.id.as_deref() == Some("") {
             return Err("has an empty `id`".to_owned());
         }
@@ -124,9 +124,9 @@ pub(super) fn thousandths(text: &str) -> Result<u64, &'static str> {
 }
 
 /// In thousandths. As every duration is, it is rounded up.
-fn wait(time: f64) -> Result<u64, String> {
+pub(super) fn time(key: &str, time: f64) -> Result<u64, String> {
     let text = time.to_string();
-    let nearest = thousandths(&text).map_err(|why| format!("has the wait {}, {why}", quoted(&text)))?;
+    let nearest = thousandths(&text).map_err(|why| format!("has the {key} {}, {why}", quoted(&text)))?;
     // A billionth is the noise of a sum of floats.
     let was_rounded_down = time - nearest as f64 / 1000.0 > 1e-9 * time;
     Ok(nearest + u64::from(was_rounded_down))
@@ -171,4 +171,9 @@ pub(super) fn tell_apart(parallel: &[Lane]) -> Result<Vec<Lane>, Arc<str>> {
         }
     }
     Ok(kept)
+}
+
+/// A vehicle's own speed.
+pub(super) fn speed(value: f64) -> Result<u64, String> {
+    rate("speed", value, FASTEST)
 }

@@ -342,6 +342,7 @@ impl Moves {
                     }
                 }
                 Gait::Leap => {}
+                Gait::Push => unreachable!("this space takes no pushes"),
             }
             if cell != NOWHERE {
                 visit(cell);
