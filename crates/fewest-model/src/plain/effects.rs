@@ -80,7 +80,7 @@ impl<'a> Mover<'a> {
             pushes.push(ahead);
             ahead = self.shift(pushed, ahead, motion)?;
         }
-        (!pushes.is_empty()).then(|| (to, Effects { pushes, pushed_to: Some(ahead), ..Effects::NONE }))
+        (!pushes.is_empty()).then_some((to, Effects { pushes, pushed_to: Some(ahead), ..Effects::NONE }))
     }
 
     fn capture_by_landing(self, motion: Motion) -> Option<MoveWithEffects<u32>> {
