@@ -19,7 +19,8 @@ pub fn examine(read: Result<Puzzle, Error>) {
     if bytes.len() > 1 << 12 {
         return;
     }
-    let (answer, mut json) = (Solver::default().solve(&puzzle, &budget()), Vec::new());
+    let answer = Solver::default().solve(&puzzle, &budget());
+    let mut json = Vec::new();
     answer.write_json(None, &mut json).unwrap();
     let written = puzzle.to_toml().ok().and_then(|toml| toml.parse::<Puzzle>().ok());
     for copy in [Puzzle::from_bytes(&bytes).unwrap()].iter().chain(&written) {

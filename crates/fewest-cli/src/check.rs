@@ -24,8 +24,8 @@ pub fn run(arguments: &Check) -> Result<Exit, Failure> {
         return Err(Failure::Usage("only one of the puzzle and the answer can be standard input".to_owned()));
     }
     let limits = Limits::new(&arguments.common);
-    let (budget, mut feed) =
-        (limits.budget(), Feed::new(&arguments.file, &input::reader(&arguments.file, &arguments.common), &limits));
+    let budget = limits.budget();
+    let mut feed = Feed::new(&arguments.file, &input::reader(&arguments.file, &arguments.common), &limits);
     let mut head: Vec<Arrival> = std::iter::from_fn(|| feed.wait()).take(2).collect();
     let mut referee = Referee { arguments, limits, exit: None };
     if head.len() == 1 && !(has_lines(&arguments.file) && has_lines(&arguments.answer)) {
@@ -67,9 +67,9 @@ impl Referee<'_> {
         };
         // No limit runs while a pipe is idle.
         let idle = Budget::unlimited().stop_when(|| system::is_interrupted().then_some(Stop::Interrupt));
-        let alone = |kind: &str, number: u64, own: &Path, other: &Path| {
-            let [own, other] = [own, other].map(|path| input::name(path).escape_debug().to_string());
-            Failure::Usage(format!("{own}: {kind} {number} has no partner, since {other} has ended"))
+        let alone = |kind: &str, number: u64, longer: &Path, other: &Path| {
+            let [longer, other] = [longer, other].map(|path| input::name(path).escape_debug().to_string());
+            Failure::Usage(format!("{longer}: {kind} {number} has no partner, since {other} has ended"))
         };
         let mut grace = Grace::default();
         for number in 1.. {
@@ -143,6 +143,6 @@ impl Referee<'_> {
     fn keep(&mut self, exit: Exit) {
         self.limits.progress.clear();
         let order = [Exit::BadInput, Exit::Refuted, Exit::Unsettled, Exit::Success];
-        self.exit = order.into_iter().find(|&own| own == exit || Some(own) == self.exit);
+        self.exit = order.into_iter().find(|&known| known == exit || Some(known) == self.exit);
     }
 }

@@ -67,7 +67,8 @@ impl Failure {
             Failure::Usage(message) => message,
             Failure::Output(error) => return Err(error.into()),
         };
-        let (file, message) = (serde_json::Value::from(file), serde_json::Value::from(message));
+        let file = serde_json::Value::from(file);
+        let message = serde_json::Value::from(message);
         print(|out| writeln!(out, r#"{{"format":1,"file":{file},"status":"error","error":{message}}}"#))
     }
 

@@ -9,11 +9,14 @@ use crate::limits::Limits;
 
 pub fn run(arguments: &Explore) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
-    let (budget, file) = (limits.budget(), arguments.file.to_string_lossy());
+    let budget = limits.budget();
+    let file = arguments.file.to_string_lossy();
     let mut reader = input::reader(&arguments.file, &arguments.common);
     reader.goal_optional = true;
-    let (solver, mut options) = (Solver::new(limits.options()), ExploreOptions::default());
-    (options.from_goal, options.solutions) = (arguments.from_goal, arguments.solutions);
+    let solver = Solver::new(limits.options());
+    let mut options = ExploreOptions::default();
+    options.from_goal = arguments.from_goal;
+    options.solutions = arguments.solutions;
     let puzzle = input::puzzle(&arguments.file, &reader, &budget);
     if let Ok(puzzle) = &puzzle {
         options.distance = in_units("--distance", arguments.distance, puzzle.count())?;

@@ -45,14 +45,18 @@ impl Feed {
         if input::is_quick(path, reader) {
             return Feed::Small(reader.open(path, &limits.budget()).map_err(Some), limits);
         }
-        let ((send, arrivals), (taken, credit)) = (mpsc::channel(), mpsc::channel());
-        let own = (path.to_owned(), reader.clone(), limits.clone());
+        let (send, arrivals) = mpsc::channel();
+        let (taken, credit) = mpsc::channel();
+        let owned_path = path.to_owned();
+        let owned_reader = reader.clone();
+        let owned_limits = limits.clone();
         let read = move || {
-            if let Err(error) = read_all(&own.0, &own.1, &own.2, &send, &credit) {
+            if let Err(error) = read_all(&owned_path, &owned_reader, &owned_limits, &send, &credit) {
                 _ = send.send(Some((Err(error), Duration::ZERO)));
             }
         };
-        let (is_file, owed) = (!input::is_stdin(path) && path.is_file(), Duration::ZERO);
+        let is_file = !input::is_stdin(path) && path.is_file();
+        let owed = Duration::ZERO;
         match input::spawn(read) {
             Ok(thread) => Feed::Piped(Pipe {
                 arrivals,
@@ -115,7 +119,8 @@ impl Pipe {
             Ok(Some(arrival)) => arrival.inspect(|arrival| self.owed = arrival.1),
             Ok(None) => self.thread.take()?.join().map_or_else(|panic| std::panic::resume_unwind(panic), |()| None),
             Err(stop) => {
-                (self.thread, self.has_begun) = (None, false);
+                self.thread = None;
+                self.has_begun = false;
                 is_first.then(|| (Err(stop.into()), Duration::ZERO))
             }
         }
@@ -130,10 +135,13 @@ fn read_all(
     send: &Sender<Option<Arrival>>,
     credit: &Receiver<Duration>,
 ) -> Result<(), Error> {
-    let (mut stream, mut ahead) = (input::stream(path, reader)?, Duration::ZERO);
+    let mut stream = input::stream(path, reader)?;
+    let mut ahead = Duration::ZERO;
     _ = send.send(None);
     let restart = || (Instant::now(), limits.budget_aside());
-    let (mut started, mut budget, mut is_first) = (Instant::now(), limits.budget(), true);
+    let mut started = Instant::now();
+    let mut budget = limits.budget();
+    let mut is_first = true;
     while let Some(source) = stream.next_source(&budget) {
         // The wait for a later row is no part of its time.
         if !std::mem::take(&mut is_first) {

@@ -9,10 +9,13 @@ use crate::limits::Limits;
 
 pub fn run(arguments: &Generate) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
-    let (budget, file) = (limits.budget(), input::name(&arguments.file));
+    let budget = limits.budget();
+    let file = input::name(&arguments.file);
     let puzzle = input::puzzle(&arguments.file, &input::reader(&arguments.file, &arguments.common), &budget)?;
     let mut options = GenerateOptions::default();
-    (options.unique, options.count, options.seed) = (arguments.unique, arguments.count, arguments.seed);
+    options.unique = arguments.unique;
+    options.count = arguments.count;
+    options.seed = arguments.seed;
     options.cost = in_units("--moves", arguments.moves, puzzle.count())?;
     let found = Solver::new(limits.options()).generate(&puzzle, &options, &budget);
     limits.progress.clear();

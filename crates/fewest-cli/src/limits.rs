@@ -26,13 +26,15 @@ impl Limits {
     pub fn new(flags: &Common) -> Limits {
         system::catch_interrupts();
         let memory = fewest_host::memory_limit(flags.memory_limit.map(|mebibytes| mebibytes.saturating_mul(1 << 20)));
-        let (threads, watch) = (fewest_host::threads(flags.threads), Watch::new(memory).into());
+        let threads = fewest_host::threads(flags.threads);
+        let watch = Watch::new(memory).into();
         Limits { time: flags.time_limit(), memory, threads, watch, progress: Arc::new(ProgressLine::new()) }
     }
 
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.threads, options.cache) = (self.threads, fewest_host::cache_folder());
+        options.threads = self.threads;
+        options.cache = fewest_host::cache_folder();
         options
     }
 
@@ -47,7 +49,9 @@ impl Limits {
 
     /// The budget of a puzzle that took so long to read.
     pub fn budget_after(&self, spent: Duration) -> Budget {
-        let (progress, watch, started) = (self.progress.clone(), self.watch.clone(), Instant::now());
+        let progress = self.progress.clone();
+        let watch = self.watch.clone();
+        let started = Instant::now();
         Budget::unlimited()
             .time_limit(self.time.saturating_sub(spent))
             .memory_limit(self.memory)
@@ -97,7 +101,8 @@ impl Watch {
     }
 
     fn look(&self) -> Option<Stop> {
-        let (mut state, now) = (self.state.try_lock().ok()?, Instant::now());
+        let mut state = self.state.try_lock().ok()?;
+        let now = Instant::now();
         // While it is over, every call looks, so that work goes on as soon as a method has let go of its memory.
         if now >= state.0 || state.1.is_some() {
             let (resident, mapped) = fewest_host::memory_in_use().unwrap_or_default();

@@ -54,7 +54,8 @@ mod tests {
     #[test]
     fn the_line_shows_plan_bound_and_gap() {
         let mut progress = Progress::default();
-        (progress.cost, progress.lower_bound) = (Some(203), 200);
+        progress.cost = Some(203);
+        progress.lower_bound = 200;
         assert_eq!(describe(&progress, Duration::from_millis(1500)), "  1.5 s  plan 203  bound 200  gap 3 (1.50%)");
     }
 }

@@ -19,8 +19,10 @@ pub fn run(arguments: &Solve) -> Result<Exit, Failure> {
     let limits = Limits::new(&arguments.common);
     let mut output = Output::new(arguments, &limits)?;
     let mut options = limits.options();
-    (options.seed, options.plan) = (arguments.seed, !arguments.no_plan);
-    (options.gap, options.no_follow) = (arguments.gap.unwrap_or_default(), arguments.no_follow);
+    options.seed = arguments.seed;
+    options.plan = !arguments.no_plan;
+    options.gap = arguments.gap.unwrap_or_default();
+    options.no_follow = arguments.no_follow;
     options.schedule = arguments.schedule || arguments.no_follow || arguments.format.is_timed();
     options.schedule_time = arguments.common.time_for_implied_schedule().filter(|_| !arguments.schedule);
 
@@ -36,7 +38,8 @@ fn answer_all(
     limits: &Limits,
     output: &mut Output,
 ) -> Result<bool, Failure> {
-    let (mut batch, mut reading) = (Batch::new(), Duration::ZERO);
+    let mut batch = Batch::new();
+    let mut reading = Duration::ZERO;
     let flush = |batch: &mut Batch<'_>, output: &mut Output| {
         let puzzles: Vec<Puzzle> = batch.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok().cloned()).collect();
         let mut answers = solver.solve_many(puzzles, || limits.budget());

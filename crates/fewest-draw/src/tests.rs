@@ -191,7 +191,8 @@ fn users_text_stays_text() {
     });
     let puzzle: Puzzle = text.to_string().parse().unwrap();
     let (answer, picture) = solved(&puzzle);
-    let (svg, html) = (picture.svg().unwrap(), picture.html().unwrap());
+    let svg = picture.svg().unwrap();
+    let html = picture.html().unwrap();
     let document = Document::parse(&svg).unwrap();
     assert!(document.descendants().all(|node| !["script", "a", "b"].contains(&node.tag_name().name())));
     assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.starts_with("</script><script>"))));

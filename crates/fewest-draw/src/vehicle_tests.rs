@@ -200,7 +200,8 @@ fn a_bare_board_keeps_users_text_as_text() {
     let puzzle: Puzzle = file.to_string().parse().unwrap();
     let found = inspected(&puzzle);
     for picture in [Picture::inspected(&found, &Budget::unlimited()).unwrap(), solved(&puzzle).1] {
-        let (svg, html) = (picture.svg().unwrap(), picture.html().unwrap());
+        let svg = picture.svg().unwrap();
+        let html = picture.html().unwrap();
         let document = Document::parse(&svg).unwrap();
         assert!(document.descendants().all(|node| !["script", "a", "b"].contains(&node.tag_name().name())));
         assert!(words(&svg).contains("<a> (</script>"));

@@ -61,7 +61,8 @@ fn fitted(number: u64) -> usize {
 }
 
 fn of_this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
-    let (mut system, pid) = (System::new().ok()?, Pid::from_u32(std::process::id()));
+    let mut system = System::new().ok()?;
+    let pid = Pid::from_u32(std::process::id());
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
     system.process(pid).map(read)

@@ -115,7 +115,8 @@ fn closures(puzzle: &Finite) -> Vec<Closure<'_>> {
     let mut closures: Vec<Closure<'_>> = Vec::new();
     let mut numbers = rustc_hash::FxHashMap::default();
     for label in puzzle.setting.labels.iter().filter(|label| label.keep_out.is_some() || label.closed_lanes.is_some()) {
-        let (cells, lanes) = (label.keep_out.as_deref(), label.closed_lanes.as_deref());
+        let cells = label.keep_out.as_deref();
+        let lanes = label.closed_lanes.as_deref();
         let number = *numbers.entry((cells.map(<[_]>::as_ptr), lanes.map(<[_]>::as_ptr))).or_insert(closures.len());
         if number == closures.len() {
             let places = Places::new(puzzle, cells.unwrap_or_default(), lanes.unwrap_or_default());

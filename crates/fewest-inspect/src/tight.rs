@@ -25,7 +25,9 @@ pub(super) fn places(puzzle: &Finite, memory: &mut Reservation, budget: &Budget)
     let mut found = TightPlaces::default();
     let spacing = puzzle.setting.spacing.as_deref().filter(|spacing| spacing.clearance > 0);
     let (Some(spacing), Some(driving)) = (spacing, puzzle.driving()) else { return Ok(found) };
-    let (board, network, table) = (&puzzle.board, driving.network, driving.table);
+    let board = &puzzle.board;
+    let network = driving.network;
+    let table = driving.table;
     let proximity = Proximity::new(network, spacing, budget)?;
     let reach = spacing.clearance as f64 / 10f64.powi(DECIMALS as i32);
     let place = |cell: u32| network.place(cell).unwrap_or_default();

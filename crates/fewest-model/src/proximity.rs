@@ -88,7 +88,8 @@ impl<'a> Proximity<'a> {
             self.levels(lane).flat_map(move |level| self.segments(lane).map(move |segment| (level, segment, index)))
         });
         let trees = trees(entries, budget)?;
-        let (mut pairs, mut ticker) = (Vec::new(), budget.ticker());
+        let mut pairs = Vec::new();
+        let mut ticker = budget.ticker();
         for (index, lane) in (0..).zip(lanes) {
             let mut later = Vec::new();
             for segment in self.segments(lane) {

@@ -109,7 +109,8 @@ fn wait_for_conflicts(
     let mut waited = FxHashMap::<(u32, u32), usize>::default();
     let mut waits = Vec::with_capacity(lanes.len());
     for (index, (&number, &piece)) in lanes.iter().zip(movers).enumerate() {
-        let (lane, place) = (table.get(number), used.partition_point(|&other| other < number));
+        let lane = table.get(number);
+        let place = used.partition_point(|&other| other < number);
         let on_cells = lane.ends().map(|cell| last_on_cell[cell as usize]);
         let in_zones = spacing.zones_touched(lane).map(|zone| last_in_zone[zone as usize]);
         let on_near_lanes = near[place].iter().map(|&other| last_on_lane[other]);

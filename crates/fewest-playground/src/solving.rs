@@ -28,7 +28,8 @@ pub(crate) fn summary(answer: &Answer) -> Value {
 /// An answer that is too large to draw is still an answer, so each picture may be a refusal of its own.
 pub(crate) fn solve(puzzle: &Puzzle) -> Result<Value, Refusal> {
     let mut options = Options::default();
-    (options.schedule, options.schedule_time) = (true, Some(SCHEDULE_TIME));
+    options.schedule = true;
+    options.schedule_time = Some(SCHEDULE_TIME);
     let answer = Solver::new(options).solve(puzzle, &budget());
     let mut json = Vec::new();
     answer.write_json(None, &mut json).map_err(Refusal::new)?;
@@ -62,7 +63,8 @@ pub(crate) fn check(puzzle: &Puzzle, answer: &str) -> Result<Value, Refusal> {
 pub(crate) fn generate(text: &str, unique: bool, seed: u64) -> Result<Value, Refusal> {
     let puzzle = parse(text)?;
     let mut options = GenerateOptions::default();
-    (options.unique, options.seed) = (unique, seed);
+    options.unique = unique;
+    options.seed = seed;
     let found = Solver::default().generate(&puzzle, &options, &budget().time_limit(3 * PATIENCE))?;
     let Some((found, cost)) = found.puzzles.first().zip(found.cost) else { return Ok(Value::Null) };
     let mut keys = Document::restated(text, found, &["start", "goal"])?;

@@ -61,7 +61,8 @@ impl<'a> Scheduler<'a> {
     /// `None` once no method asks for anything.
     pub(super) fn next(&mut self, incumbent: &Incumbent) -> Option<Turn> {
         let demands: Vec<Demand> = (0..self.accounts.len()).map(|index| self.demand(index, incumbent)).collect();
-        let (mut parts, mut weights) = (0.0, 0.0);
+        let mut parts = 0.0;
+        let mut weights = 0.0;
         for offset in 0..demands.len() {
             let index = (self.next_urgent + offset) % demands.len();
             self.accounts[index].has_weight = matches!(demands[index], Demand::Weight(_));

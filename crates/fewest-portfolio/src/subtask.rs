@@ -45,7 +45,8 @@ impl<'a> Subtask<'a> {
 
     /// Works for about `work`, and returns what it spent.
     pub fn advance(&mut self, work: Work, budget: &Budget) -> Result<Work, Stop> {
-        let (budget, mut spent) = (budget.clone().silent(), 1);
+        let budget = budget.clone().silent();
+        let mut spent = 1;
         while let Some(running) = &mut self.running {
             match running.with_dependent_mut(|_, portfolio| portfolio.turn(&budget, &mut self.incumbent)) {
                 Ok(Some(work)) => spent = work.saturating_add(spent),

@@ -67,7 +67,8 @@ impl<'a> Portfolio<'a> {
         // The plan is there already, so if it does not fit the methods get what the limit has left.
         let bytes = incumbent.steps().map_or(0, size_of_val);
         plan_memory.resize(bytes).or_else(|_| plan_memory.grow(budget.memory_left()))?;
-        let (slice, before) = (closing::slice(incumbent, task.options, budget), incumbent.cost());
+        let slice = closing::slice(incumbent, task.options, budget);
+        let before = incumbent.cost();
         let spent = match scheduler.method(&turn).advance(work, &slice, incumbent) {
             Ok(spent) => spent,
             Err(Stop::Memory) => {

@@ -71,7 +71,8 @@ struct Signals {
 
 impl Signals {
     fn new() -> Signals {
-        let (main_thread, started) = (thread::current().id(), Instant::now());
+        let main_thread = thread::current().id();
+        let started = Instant::now();
         Signals { main_thread, started, next_poll: POLL_MILLISECONDS.into(), raised: OnceLock::new() }
     }
 

@@ -31,10 +31,13 @@ impl Solver {
         no_follow: bool,
     ) -> PyResult<Solver> {
         let mut options = Options::default();
-        (options.threads, options.cache) = (fewest_host::threads(threads), fewest_host::cache_folder());
-        (options.seed, options.plan) = (seed, plan);
-        (options.gap, options.schedule, options.no_follow) =
-            (Gap::percent(gap).map_err(exception)?, schedule, no_follow);
+        options.threads = fewest_host::threads(threads);
+        options.cache = fewest_host::cache_folder();
+        options.seed = seed;
+        options.plan = plan;
+        options.gap = Gap::percent(gap).map_err(exception)?;
+        options.schedule = schedule;
+        options.no_follow = no_follow;
         Ok(Solver(fewest::Solver::new(options)))
     }
 
@@ -51,7 +54,9 @@ impl Solver {
     ) -> PyResult<Interrupted<Vec<(Answer, f64)>>> {
         let puzzles: Vec<fewest::Puzzle> = puzzles.iter().map(|puzzle| puzzle.0.clone()).collect();
         limits.run_many(py, |budget, time| {
-            let (started, mut answers, mut before) = (Instant::now(), Vec::new(), Duration::ZERO);
+            let started = Instant::now();
+            let mut answers = Vec::new();
+            let mut before = Duration::ZERO;
             for answer in self.0.solve_many(puzzles, || budget.clone().time_limit(time)) {
                 let spent = started.elapsed();
                 answers.push((Answer(answer), (spent - std::mem::replace(&mut before, spent)).as_secs_f64()));
@@ -89,16 +94,20 @@ impl Solver {
     ) -> PyResult<Interrupted<Explored<'py>>> {
         let py = make_move.py();
         let mut options = ExploreOptions::default();
-        (options.distance, options.from_goal, options.solutions) = (distance, from_goal, solutions);
+        options.distance = distance;
+        options.from_goal = from_goal;
+        options.solutions = solutions;
         let (map, raised) = match limits.run(py, |budget| self.0.explore_with(&puzzle.0, &options, budget))? {
             (Ok(map), raised) => (map, raised),
             (Err(error), raised) => return Err(raised.unwrap_or_else(|| exception(error))),
         };
-        let positions = map.farthest_positions.iter().map(|own| position(py, own)).collect::<PyResult<_>>()?;
+        let positions =
+            map.farthest_positions.iter().map(|placement| position(py, placement)).collect::<PyResult<_>>()?;
         let single = |entry| if let Entry::Move(one) = entry { Some(made_move(make_move, &one)) } else { None };
         let moves = |plan: &Plan| plan.entries().filter_map(single).collect::<PyResult<Vec<_>>>();
         let plans = map.solutions.as_ref().map(|plans| plans.iter().map(moves).collect()).transpose()?;
-        let (json, text) = (written(|out| map.write_json(None, out))?, written(|out| map.write_text(out))?);
+        let json = written(|out| map.write_json(None, out))?;
+        let text = written(|out| map.write_text(out))?;
         Ok(((json, text, positions, optional(py, map.optimal_solutions.as_ref())?, plans), raised))
     }
 }

@@ -30,8 +30,8 @@ pub(super) fn fingerprint(puzzle: &Finite) -> u64 {
 }
 
 /// For each piece of `own`, the piece of `other` that it stands for, if the two are of one family.
-pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
-    let Finite { setting, board, pieces, choices } = own;
+pub(super) fn matching(one: &Finite, other: &Finite) -> Option<Vec<usize>> {
+    let Finite { setting, board, pieces, choices } = one;
     let Setting {
         title: _,
         map_name: _,
@@ -55,7 +55,7 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
         return None;
     }
     // Nor does it know of stops, of captured pieces, or of moves that are free.
-    if own.has_details() || other.has_details() || open_run.is_some() || theirs.open_run.is_some() {
+    if one.has_details() || other.has_details() || open_run.is_some() || theirs.open_run.is_some() {
         return None;
     }
     let sizes = |puzzle: &Finite| {
@@ -67,12 +67,13 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
         )
     };
     if (*count, *no_attack, *has_goal, *blocks) != (theirs.count, theirs.no_attack, theirs.has_goal, theirs.blocks)
-        || sizes(own) != sizes(other)
+        || sizes(one) != sizes(other)
     {
         return None;
     }
-    let (mut matched, mut sides, mut sides_back) =
-        (Vec::with_capacity(pieces.len()), FxHashMap::default(), FxHashMap::default());
+    let mut matched = Vec::with_capacity(pieces.len());
+    let mut sides = FxHashMap::default();
+    let mut sides_back = FxHashMap::default();
     let sees_sides = setting.sees_sides();
     for label in labels {
         // Lanes, loads and vehicle types matter only with a table of lanes.
@@ -106,7 +107,7 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
         let first = matched[class.clone()].iter().min().copied().unwrap_or(0);
         let is_class =
             !other.label_of(first).joins_class && matched[class.clone()].iter().all(|&twin| twin < first + class.len());
-        is_class && class.zip(first..).all(|(piece, twin)| own.targets_of(piece).eq(other.targets_of(twin)))
+        is_class && class.zip(first..).all(|(piece, twin)| one.targets_of(piece).eq(other.targets_of(twin)))
     };
     let is_same = setting.classes().all(has_same_targets)
         && choices.iter().zip(&other.choices).all(|(one, twin)| one.empty == twin.empty)
@@ -115,15 +116,15 @@ pub(super) fn matching(own: &Finite, other: &Finite) -> Option<Vec<usize>> {
     is_same.then_some(matched)
 }
 
-fn is_same_board(own: &FiniteBoard, other: &FiniteBoard) -> bool {
-    match (own, other) {
-        (FiniteBoard::Grid(own), FiniteBoard::Grid(other)) => own.is_same(other),
+fn is_same_board(one: &FiniteBoard, other: &FiniteBoard) -> bool {
+    match (one, other) {
+        (FiniteBoard::Grid(one), FiniteBoard::Grid(other)) => one.is_same(other),
         (FiniteBoard::Network(network), FiniteBoard::Network(twin)) => {
             let is_same = |from: u32| {
                 let ahead = network.successors(from);
-                ahead == twin.successors(from) && ahead.iter().all(|&to| own.cost(from, to) == other.cost(from, to))
+                ahead == twin.successors(from) && ahead.iter().all(|&to| one.cost(from, to) == other.cost(from, to))
             };
-            own.slots() == other.slots() && own.cells().all(is_same)
+            one.slots() == other.slots() && one.cells().all(is_same)
         }
         _ => false,
     }

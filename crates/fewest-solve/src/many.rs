@@ -41,7 +41,9 @@ impl Solver {
         puzzles: impl IntoIterator<Item = Puzzle>,
         budget: impl Fn() -> Budget + Sync,
     ) -> impl Iterator<Item = Answer> {
-        let (mut puzzles, mut slots, threads) = (puzzles.into_iter().fuse(), VecDeque::new(), self.options.threads);
+        let mut puzzles = puzzles.into_iter().fuse();
+        let mut slots = VecDeque::new();
+        let threads = self.options.threads;
         std::iter::from_fn(move || {
             if !matches!(slots.front(), Some(Slot::Hard(..) | Slot::Done(_))) {
                 let room = if threads > 1 { AHEAD * threads - slots.len() } else { 1 };
@@ -81,16 +83,19 @@ impl Solver {
 
     /// Tries the fresh puzzles in order, until one proves hard or a trial's time has passed.
     fn try_side_by_side(&self, slots: &mut [Slot], budget: &(impl Fn() -> Budget + Sync)) {
-        let (next, is_over, threads) =
-            (AtomicUsize::new(0), AtomicBool::new(false), self.options.threads.min(slots.len()));
-        let (round, alone) = (Budget::unlimited().time_limit(TRIAL), Options { threads: 1, ..self.options.clone() });
+        let next = AtomicUsize::new(0);
+        let is_over = AtomicBool::new(false);
+        let threads = self.options.threads.min(slots.len());
+        let round = Budget::unlimited().time_limit(TRIAL);
+        let alone = Options { threads: 1, ..self.options.clone() };
         let tried = in_parallel(0..threads, |_| {
             let mut tried = Vec::new();
             while !is_over.load(Relaxed)
                 && let Some((index, slot)) = Some(next.fetch_add(1, Relaxed)).and_then(|at| Some((at, slots.get(at)?)))
             {
                 let Slot::Fresh(puzzle, tabled) = slot else { continue };
-                let (whole, trial) = (budget(), Budget::unlimited().time_limit(TRIAL));
+                let whole = budget();
+                let trial = Budget::unlimited().time_limit(TRIAL);
                 // An interrupt, since a deadline would make the methods plan for it.
                 let share = whole.clone().memory_limit(whole.memory_left() / threads).silent();
                 let share =

@@ -68,7 +68,8 @@ fn ceiling(answer: &Answer, options: &Options) -> u64 {
 ///
 /// `wanted` are its moves' lanes, unless each takes the cheapest.
 fn adopt(puzzle: &Arc<Finite>, steps: &[Step], wanted: &[u32], ceiling: u64, answer: &mut Answer) -> Option<Vec<u32>> {
-    let (mut replay, mut lanes) = (Replay::new(&**puzzle), Vec::new());
+    let mut replay = Replay::new(&**puzzle);
+    let mut lanes = Vec::new();
     let is_playable = steps.iter().enumerate().all(|(index, step)| {
         let lane = wanted.get(index).copied().map_or(WhichLane::Cheapest, WhichLane::Number);
         let played = replay.play_by(Some(step.label), &step.from, &step.to, lane);

@@ -73,7 +73,8 @@ impl SharedTables {
         if puzzle.has_details() || puzzle.setting.has_free_moves() {
             return None;
         }
-        let (key, mut families) = (fingerprint(&puzzle), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let key = fingerprint(&puzzle);
+        let mut families = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if families.len() >= MOST_FAMILIES {
             families.retain(|_, family| family.table.is_some());
         }
@@ -88,7 +89,8 @@ impl SharedTables {
             table = make(&mut families, key, &puzzle, states, options.threads, budget());
         }
         drop(families);
-        let (pieces, table) = (matching(table.as_ref()?.puzzle(), &puzzle)?, table?);
+        let pieces = matching(table.as_ref()?.puzzle(), &puzzle)?;
+        let table = table?;
         let starts: Vec<u32> = pieces.iter().map(|&piece| puzzle.pieces[piece].start).collect();
         table.covers(&starts).then_some(Tabled { table, puzzle, pieces })
     }
@@ -96,8 +98,10 @@ impl SharedTables {
 
 /// The states that a table may have after so many puzzles, unless it would not pay yet.
 fn allowance(puzzle: &Finite, puzzles: u64) -> Option<u64> {
-    let (cells, features) = (puzzle.board.cell_count(), puzzle.features());
-    let (mut placements, mut free) = (puzzle.setting.alternate.len().max(1) as f64, cells as f64);
+    let cells = puzzle.board.cell_count();
+    let features = puzzle.features();
+    let mut placements = puzzle.setting.alternate.len().max(1) as f64;
+    let mut free = cells as f64;
     for class in puzzle.setting.classes() {
         (1..=class.len()).for_each(|placed| (placements, free) = (placements * free / placed as f64, free - 1.0));
     }
@@ -144,7 +148,8 @@ fn make(
 impl Tabled {
     /// `None` if the methods had better answer, or a limit came.
     pub(super) fn look_up(&self, options: &Options, budget: &Budget) -> Option<Incumbent> {
-        let (puzzle, table) = (&*self.puzzle, &*self.table);
+        let puzzle = &*self.puzzle;
+        let table = &*self.table;
         let distance = |position: &Position<u32>| {
             let cells: smallvec::SmallVec<[u32; 32]> =
                 self.pieces.iter().map(|&piece| position.cells()[piece]).collect();
@@ -180,7 +185,9 @@ mod tests {
 
     #[test]
     fn a_batch_of_one_family_is_answered_from_its_table() {
-        let (mut tabled, mut impossible, mut others) = (0, 0, 0);
+        let mut tabled = 0;
+        let mut impossible = 0;
+        let mut others = 0;
         for seed in 0..400 {
             let rng = &mut Rng::with_seed(seed);
             let mut walker = if seed % 8 == 0 { random_cars(rng) } else { random_mix(rng) };
@@ -193,9 +200,9 @@ mod tests {
             }
             let solver =
                 Solver::new(Options { threads: 1 + seed as usize % 2, plan: seed % 3 > 0, ..Options::default() });
-            for (own, answer) in batch.iter().zip(solver.solve_many(batch.clone(), Budget::unlimited)).skip(30) {
-                assert_eq!(optimum(&answer), brute_force(&*own.finite().unwrap()), "{seed}");
-                assert_eq!(check_text(own, &json_of(&answer)).ruling(), Ruling::Verified, "{seed}");
+            for (member, answer) in batch.iter().zip(solver.solve_many(batch.clone(), Budget::unlimited)).skip(30) {
+                assert_eq!(optimum(&answer), brute_force(&*member.finite().unwrap()), "{seed}");
+                assert_eq!(check_text(member, &json_of(&answer)).ruling(), Ruling::Verified, "{seed}");
                 tabled += usize::from(answer.method == METHOD);
                 impossible += usize::from(answer.method == METHOD && answer.cost.is_none());
                 others += usize::from(answer.method != METHOD);

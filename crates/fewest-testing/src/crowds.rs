@@ -60,18 +60,23 @@ pub fn crowded(rng: &mut Rng, most_labels: usize) -> Arc<Finite> {
     let pieces = rng.usize(2..=5.min(cells.len() - 1));
     let labels: Vec<usize> = (0..pieces).map(|_| rng.usize(..most_labels)).collect();
     rng.shuffle(&mut cells);
-    labels.iter().zip(&cells).for_each(|(label, cell)| _ = setup.start(&label.to_string(), cell.clone()));
+    for (label, cell) in labels.iter().zip(&cells) {
+        setup.start(&label.to_string(), cell.clone());
+    }
     rng.shuffle(&mut cells);
-    let (is_loose, docks) = (rng.bool(), &cells[..rng.usize(pieces..=cells.len())]);
+    let is_loose = rng.bool();
+    let docks = &cells[..rng.usize(pieces..=cells.len())];
     for label in (0..most_labels).filter(|label| labels.contains(label)) {
-        let own = labels.iter().zip(&cells).filter(|(other, _)| **other == label).map(|(_, cell)| cell.clone());
+        let of_label = labels.iter().zip(&cells).filter(|(other, _)| **other == label).map(|(_, cell)| cell.clone());
         let goals: Vec<Goal> = match if is_loose { rng.u8(..4) } else { 0 } {
-            0 => own.map(Goal::At).collect(),
-            1 => own.map(|cell| if rng.bool() { Goal::OneFree } else { Goal::At(cell) }).collect(),
-            2 => vec![Goal::AnyOf(own.chain(cells.iter().filter(|_| rng.u8(..4) == 0).cloned()).collect())],
+            0 => of_label.map(Goal::At).collect(),
+            1 => of_label.map(|cell| if rng.bool() { Goal::OneFree } else { Goal::At(cell) }).collect(),
+            2 => vec![Goal::AnyOf(of_label.chain(cells.iter().filter(|_| rng.u8(..4) == 0).cloned()).collect())],
             _ => vec![Goal::AnyOf(docks.to_vec())],
         };
-        goals.into_iter().for_each(|goal| _ = setup.goal(&label.to_string(), goal));
+        for goal in goals {
+            setup.goal(&label.to_string(), goal);
+        }
     }
     setup.build().unwrap().finite().unwrap()
 }

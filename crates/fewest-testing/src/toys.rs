@@ -36,7 +36,9 @@ pub fn random_cars(rng: &mut Rng) -> Puzzle {
         for (label, body) in LABELS.iter().zip(&bodies).take(rng.usize(1..=2)) {
             let last = body[body.len() - 1];
             let (dx, dy) = if last.1 == body[0].1 { (width - 1 - last.0, 0) } else { (0, height - 1 - last.1) };
-            body.iter().for_each(|&(x, y)| _ = setup.goal(label, Goal::At((x + dx, y + dy).into())));
+            for &(x, y) in body.iter() {
+                setup.goal(label, Goal::At((x + dx, y + dy).into()));
+            }
         }
         setup.blocks(true).rule(Named::Car.into()).goal("*", Goal::AllFree).count(Count::ALL[rng.usize(..2)]);
         if rng.u8(..4) == 0 {
@@ -161,13 +163,17 @@ fn without_blocks(rng: &mut Rng) -> Option<Setup> {
         add_walls(&mut setup, &cells.iter().filter_map(place).collect::<Vec<_>>(), rng);
     }
     rng.shuffle(&mut cells);
-    names.iter().zip(&cells).for_each(|(name, cell)| _ = setup.start(name, cell.clone()));
+    for (name, cell) in names.iter().zip(&cells) {
+        setup.start(name, cell.clone());
+    }
     let leaving = rng.choice([0, 0, 1, 1, 2])?.min(labels.len());
     let exits: Vec<Vec<Cell>> = (1..=leaving).map(|size| rng.choose_multiple(cells.iter().cloned(), size)).collect();
     let is_pattern = !on_graph && leaving == 0 && rng.u8(..4) == 0;
     for _ in 0..rng.choice([1, 1, 2, 3])? {
         rng.shuffle(&mut cells);
-        labels.iter().zip(&exits).for_each(|(label, exit)| _ = setup.goal(label, Goal::Exit(exit.clone())));
+        for (label, exit) in labels.iter().zip(&exits) {
+            setup.goal(label, Goal::Exit(exit.clone()));
+        }
         for (name, cell) in names.iter().zip(&cells).filter(|(name, _)| !labels[..leaving].contains(name)) {
             setup.goal(name, if rng.u8(..3) == 0 { Goal::OneFree } else { Goal::At(cell.clone()) });
         }

@@ -73,7 +73,9 @@ fn draft(rng: &mut Rng, is_mixed: bool) -> Value {
 }
 
 fn board(cells: &[String], labels: &[&str], rng: &mut Rng) -> Value {
-    let (has_levels, has_types, is_detailed) = (one_in(6, rng), one_in(8, rng), rng.bool());
+    let has_levels = one_in(6, rng);
+    let has_types = one_in(8, rng);
+    let is_detailed = rng.bool();
     let tree = (1..cells.len()).map(|cell| (cell, rng.usize(..cell))).collect::<Vec<_>>();
     let others =
         (0..rng.usize(1..=6)).map(|_| (rng.usize(..cells.len()), rng.usize(..cells.len()))).collect::<Vec<_>>();

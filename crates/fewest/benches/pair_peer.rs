@@ -19,7 +19,8 @@ impl Maze {
     /// A depth-first perfect maze inside a border of walls, with the two people in opposite corners.
     fn new(seed: u64) -> Maze {
         let mut rng = Rng::with_seed(seed);
-        let (first, last) = (SIDE + 1, (SIDE - 3) * (SIDE + 1));
+        let first = SIDE + 1;
+        let last = (SIDE - 3) * (SIDE + 1);
         let mut open = vec![false; SIDE * SIDE];
         let mut stack = vec![first];
         open[first] = true;
@@ -75,7 +76,8 @@ impl Maze {
 
 /// The moves, and the median time of as many runs as fit in a fifth of a second.
 fn measure(solve: impl Fn() -> usize) -> (usize, Duration) {
-    let (mut moves, mut times) = (0, Vec::new());
+    let mut moves = 0;
+    let mut times = Vec::new();
     while times.iter().sum::<Duration>() < Duration::from_millis(200) {
         let start = Instant::now();
         moves = solve();

@@ -44,14 +44,17 @@ fn solve<const N: usize>(method: &str, leaps: &[(i32, i32)], width: usize, start
     let start =
         Position { hole, estimate, cells: std::array::from_fn::<_, N, _>(|cell| *start.get(cell).unwrap_or(&0)) };
     let moves = |&position: &Position<N>| {
-        let (to, distances) = (position.hole as usize, &distances);
+        let to = position.hole as usize;
+        let distances = &distances;
         neighbours[to].iter().map(move |&from| {
-            let (mut next, own) = (position, &distances[position.cells[from] as usize]);
+            let mut next = position;
+            let of_tile = &distances[position.cells[from] as usize];
             next.cells.swap(from, to);
-            (Position { hole: from as u8, estimate: next.estimate - own[from] + own[to], ..next }, 1)
+            (Position { hole: from as u8, estimate: next.estimate - of_tile[from] + of_tile[to], ..next }, 1)
         })
     };
-    let (estimate, is_goal) = (|at: &Position<N>| u32::from(at.estimate), |at: &Position<N>| at.estimate == 0);
+    let estimate = |at: &Position<N>| u32::from(at.estimate);
+    let is_goal = |at: &Position<N>| at.estimate == 0;
     let found = if method == "astar" {
         astar(&start, moves, estimate, is_goal)
     } else {
@@ -75,6 +78,7 @@ fn main() {
         17..=25 => solve::<25>,
         _ => solve::<MOST_CELLS>,
     };
-    let (leaps, width) = (if rule == "knight" { KNIGHT } else { STEP }, width.parse().expect("a width"));
+    let leaps = if rule == "knight" { KNIGHT } else { STEP };
+    let width = width.parse().expect("a width");
     println!("{}", solve(method, leaps, width, start.as_bytes(), goal.as_bytes()).expect("a plan exists"));
 }

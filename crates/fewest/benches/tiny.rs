@@ -15,7 +15,8 @@ const PUZZLES: [(&str, &str); 3] = [
 
 fn nanoseconds(puzzle: &Puzzle, with_plan: bool) -> u128 {
     let options = Options { plan: with_plan, ..Options::default() };
-    let (solver, budget) = (Solver::new(options), Budget::unlimited());
+    let solver = Solver::new(options);
+    let budget = Budget::unlimited();
     let start = Instant::now();
     for _ in 0..CALLS {
         black_box(solver.solve(black_box(puzzle), &budget));

@@ -31,7 +31,8 @@ pub enum Contest {
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub fn judge(contest: Contest, mut input: impl Read) -> Result<String, Error> {
-    let (solver, budget) = (Solver::new(Options { plan: false, ..Options::default() }), Budget::unlimited());
+    let solver = Solver::new(Options { plan: false, ..Options::default() });
+    let budget = Budget::unlimited();
     let fewest = |puzzle: &Puzzle| {
         let answer = solver.solve(puzzle, &budget);
         assert!(answer.cost == answer.lower_bound, "a contest problem is always settled: {}", answer.reason);

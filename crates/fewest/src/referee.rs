@@ -15,7 +15,8 @@ use fewest_solve::Solver;
 /// ```
 /// use fewest::{Answer, Budget, CheckOptions, Puzzle, Ruling, check_with};
 /// let puzzle: Puzzle = "start = 'A..' \n goal = '.A.'".parse()?;
-/// let (mut options, budget) = (CheckOptions::default(), Budget::unlimited());
+/// let mut options = CheckOptions::default();
+/// let budget = Budget::unlimited();
 /// let detour = Answer::read("a1-b1 b1-c1 c1-b1".as_bytes(), &puzzle, &budget)?;
 /// assert_eq!(check_with(&puzzle, &detour, &options, &budget).ruling(), Ruling::Verified);
 /// options.optimal = true;

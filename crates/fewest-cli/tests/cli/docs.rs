@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use crate::{fewest, root};
 
 fn pages() -> Vec<PathBuf> {
-    let (mut pages, mut folders) = (vec![root().join("README.md")], vec![root().join("docs")]);
+    let mut pages = vec![root().join("README.md")];
+    let mut folders = vec![root().join("docs")];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {

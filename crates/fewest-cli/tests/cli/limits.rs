@@ -81,7 +81,8 @@ const WALK: &str = "{\"start\": \"A..\", \"goal\": \"..A\"}\n";
 #[test]
 fn a_pipe_that_stays_open_gets_each_answer_before_its_next_row() {
     let mut child = command(&["solve", "-", "--json", "--time-limit", "0.3"]).spawn().unwrap();
-    let (mut rows, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut rows = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (row, status) in [(WALK, "optimal"), ("{\"start\": }\n", "error"), (WALK, "optimal")] {
         std::thread::sleep(std::time::Duration::from_millis(500));
         rows.write_all(row.as_bytes()).unwrap();
@@ -143,7 +144,8 @@ fn the_systems_refusals_end_in_an_answer() {
 #[test]
 fn an_interrupt_that_the_parent_ignores_stays_ignored() {
     let mut child = in_shell("trap '' INT", "solve - --json").spawn().unwrap();
-    let (mut rows, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut rows = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for _ in 0..3 {
         rows.write_all(WALK.as_bytes()).unwrap();
         assert!(answers.next().unwrap().unwrap().contains("optimal"));

@@ -14,7 +14,9 @@ fn run(line: &str, input: &str) -> crate::Run {
 /// Whether `found` has all that `wanted` has.
 fn includes(found: &Value, wanted: &Value) -> bool {
     match wanted {
-        Value::Object(keys) => keys.iter().all(|(key, wanted)| found.get(key).is_some_and(|own| includes(own, wanted))),
+        Value::Object(keys) => {
+            keys.iter().all(|(key, wanted)| found.get(key).is_some_and(|value| includes(value, wanted)))
+        }
         _ => found == wanted,
     }
 }

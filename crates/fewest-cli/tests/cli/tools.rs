@@ -80,13 +80,14 @@ fn lines_are_checked_in_pairs() {
         let word = |line: &serde_json::Value| {
             [&line["status"], &line["bound"], &line["plan"]]
                 .into_iter()
-                .find_map(|own| own.as_str())
+                .find_map(|value| value.as_str())
                 .unwrap()
                 .to_owned()
         };
         (run.exit, run.lines().iter().map(word).collect::<Vec<_>>().join(" "), run.err)
     };
-    let (best, detour) = (r#"{"plan": [{"from": "a1", "to": "b1"}]}"#, "a1-b1 b1-c1 c1-b1");
+    let best = r#"{"plan": [{"from": "a1", "to": "b1"}]}"#;
+    let detour = "a1-b1 b1-c1 c1-b1";
     assert_eq!(check(&[STEP; 2], &[best, detour], &[]), (0, "verified verified".into(), String::new()));
     assert_eq!(
         check(&[STEP; 3], &[detour, "{", best], &["--optimal"]),
@@ -156,7 +157,8 @@ fn a_distance_is_a_decimal_only_where_lengths_are_counted() {
 #[test]
 fn a_timed_format_names_cells_as_the_text_does_and_is_not_read_back() {
     let corridor = r#"{"start": "A.B.C", "goal": "A.C.B"}"#;
-    let (timed, text) = (fewest(&["solve", "-", "--format", "csv"], corridor), fewest(&["solve", "-"], corridor));
+    let timed = fewest(&["solve", "-", "--format", "csv"], corridor);
+    let text = fewest(&["solve", "-"], corridor);
     assert!(timed.exit == 1 && timed.err == text.out && timed.err.contains("on e1"), "{timed:?}");
     let run = fewest(&["check", "pocket.toml", "-"], &fewest(&["solve", "pocket.toml", "--format", "csv"], "").out);
     assert!(run.exit == 2 && run.err.contains("a schedule in CSV"), "{run:?}");

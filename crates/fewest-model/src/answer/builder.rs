@@ -91,7 +91,8 @@ impl<'a> PlanBuilder<'a> {
 }
 
 fn numbered(puzzle: &Arc<Finite>, labels: &mut FxHashMap<u32, u32>, one: &Move) -> Option<Step> {
-    let (from, to) = (puzzle.board.find(&one.from).ok()?, puzzle.board.find(&one.to).ok()?);
+    let from = puzzle.board.find(&one.from).ok()?;
+    let to = puzzle.board.find(&one.to).ok()?;
     let standing = labels.remove(&from);
     let label = if one.piece.is_empty() { standing } else { puzzle.setting.find_label(&one.piece) }?;
     labels.insert(to, label);

@@ -21,7 +21,9 @@ fn run<W: World>(world: &W, enough: u64, budget: &Budget, bound: &mut u64) -> Re
     let start = Position::start(world).state(world);
     let mut reached = FxHashMap::<_, Reached<W::Cell>>::from_iter([(start.clone(), (0, None))]);
     let mut queue = BinaryHeap::from([Reverse((0, start))]);
-    let (mut memory, mut ticker, pieces) = (budget.reserve(0)?, budget.ticker(), world.pieces().len());
+    let mut memory = budget.reserve(0)?;
+    let mut ticker = budget.ticker();
+    let pieces = world.pieces().len();
     while let Some(Reverse((cost, state))) = queue.pop() {
         if cost > reached[&state].0 {
             continue;
@@ -39,7 +41,8 @@ fn run<W: World>(world: &W, enough: u64, budget: &Budget, bound: &mut u64) -> Re
         for piece in 0..pieces {
             position.for_each_move(world, piece, budget, |next, _, price| {
                 ticker.spend(4 * pieces)?;
-                let (cost, next_state) = (cost.checked_add(price).ok_or(Stop::Memory)?, next.state(world));
+                let cost = cost.checked_add(price).ok_or(Stop::Memory)?;
+                let next_state = next.state(world);
                 if reached.get(&next_state).is_none_or(|known| cost < known.0) {
                     memory.grow(400 + 3 * size_of_val(next.cells()))?;
                     reached.insert(next_state.clone(), (cost, Some(state.clone())));

@@ -4,12 +4,15 @@ use crate::puzzle::Xy;
 
 /// The distance from a point to the nearest point of the segment between two others.
 pub fn to_segment([x, y]: Xy, [start, end]: [Xy; 2]) -> f64 {
-    let (along_x, along_y) = (end[0] - start[0], end[1] - start[1]);
-    let (off_x, off_y) = (x - start[0], y - start[1]);
+    let along_x = end[0] - start[0];
+    let along_y = end[1] - start[1];
+    let off_x = x - start[0];
+    let off_y = y - start[1];
     let squared_length = along_x * along_x + along_y * along_y;
     let projection = if squared_length > 0.0 { (off_x * along_x + off_y * along_y) / squared_length } else { 0.0 };
     let share = projection.clamp(0.0, 1.0);
-    let (gap_x, gap_y) = (off_x - share * along_x, off_y - share * along_y);
+    let gap_x = off_x - share * along_x;
+    let gap_y = off_y - share * along_y;
     (gap_x * gap_x + gap_y * gap_y).sqrt()
 }
 

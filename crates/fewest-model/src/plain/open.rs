@@ -98,7 +98,8 @@ struct Ray<'a> {
 
 impl<'a> Ray<'a> {
     fn new(puzzle: &'a Open, position: &'a Position<Point>, piece: usize, motion: Motion) -> Ray<'a> {
-        let (from, unit) = (&position.cells()[piece], Point::new(motion.dx, motion.dy));
+        let from = &position.cells()[piece];
+        let unit = Point::new(motion.dx, motion.dy);
         let ahead = |(cell, other): (&Point, usize)| {
             Some((cell.minus(from).multiple_of(&unit).filter(|steps| *steps > 0)?, other))
         };
@@ -141,7 +142,8 @@ impl<'a> Ray<'a> {
 
     /// Where any gait but a ride would land if that cell were empty.
     fn landings(&self) -> [Option<Int>; 2] {
-        let (first, second) = (self.hurdles.first(), self.hurdles.get(1).map(|hurdle| &hurdle.0));
+        let first = self.hurdles.first();
+        let second = self.hurdles.get(1).map(|hurdle| &hurdle.0);
         let landings = match (self.gait, first) {
             (Gait::Leap, _) => [Some(Int::ONE), None],
             (Gait::Glide, None) => [self.edge.clone(), None],

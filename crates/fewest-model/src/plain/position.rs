@@ -325,7 +325,8 @@ impl<C: Clone + Ord + Hash> Position<C> {
 
     /// The piece that has `moved` is the likeliest to attack, so it is asked first.
     fn is_peaceful(&self, world: &impl World<Cell = C>, moved: usize, budget: &Budget) -> Result<bool, Stop> {
-        let (work, mut ticker) = (world.threat_work(), budget.ticker());
+        let work = world.threat_work();
+        let mut ticker = budget.ticker();
         for piece in (moved..self.cells.len()).chain(0..moved) {
             ticker.spend(work)?;
             if world.victim(self, piece).is_some() {

@@ -33,7 +33,8 @@ pub const ANY_LABEL: u32 = u32::MAX;
 /// The cost of a plan on an open board.
 pub fn replay_entries(puzzle: &Open, entries: &[OpenEntry], budget: &Budget) -> Result<Int, Refusal> {
     let mut replayer = Replayer { puzzle, replay: Replay::new(puzzle), budget };
-    let (mut skipped_cost, mut ticker) = (Int::ZERO, budget.ticker());
+    let mut skipped_cost = Int::ZERO;
+    let mut ticker = budget.ticker();
     for (entry, number) in entries.iter().zip(1usize..) {
         match entry {
             OpenEntry::Step(step) => {
@@ -96,7 +97,9 @@ impl Replayer<'_> {
         let staying: Vec<&Point> =
             (0..before.len()).filter(|piece| !movers.contains(piece)).map(|piece| &before[piece]).collect();
 
-        let (mut next, mut round_cost, mut skipped) = (Int::ONE, 0, Int::ZERO);
+        let mut next = Int::ONE;
+        let mut round_cost = 0;
+        let mut skipped = Int::ZERO;
         let period = self.period().unwrap_or_else(|| times.clone());
         for critical in self.critical_rounds(times, shift, steps, &staying)? {
             let first = &critical - 1;
@@ -108,13 +111,15 @@ impl Replayer<'_> {
                 movers.iter().for_each(|&piece| cells[piece] = before[piece].plus(&shift.times(&first)));
                 let turn = (&cost + self.replay.position.turn as i64).div_mod(&turns).1.to_u64().unwrap_or(0);
                 self.replay.position.teleport(self.puzzle, cells, turn as usize);
-                (skipped, next) = (skipped + cost, first);
+                skipped = skipped + cost;
+                next = first;
             }
             let end = (critical + 2 + &period).min(times.clone());
             while next < end {
                 let cost = self.replay.cost;
                 self.round(&next, shift, steps)?;
-                (round_cost, next) = ((self.replay.cost - cost) as i64, next + 1);
+                round_cost = (self.replay.cost - cost) as i64;
+                next = next + 1;
             }
         }
         Ok(skipped)

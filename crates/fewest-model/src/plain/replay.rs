@@ -185,7 +185,8 @@ impl<'a, W: World> Replay<'a, W> {
         let name = |piece: usize| quoted(world.setting().name(world.pieces()[piece].label));
         let at = |piece: usize| format!("{} on {}", name(piece), cell(&self.position.cells()[piece]));
         let hindrance = |piece: usize| world.hindrance(piece, from, to);
-        let (from, to) = (cell(from), cell(to));
+        let from = cell(from);
+        let to = cell(to);
         let against_rule = |piece: usize, why: Option<&str>| {
             let why = why.map(|why| format!(": {why}")).unwrap_or_default();
             format!("the rule of {} does not take it from {from} to {to}{why}", name(piece))

@@ -187,14 +187,16 @@ impl<'a, W: World> Search<'a, W> {
 
     /// Stores the position unless it is known, and says whether it was new.
     fn insert(&mut self, position: &Position<W::Cell>, parent: u32) -> Result<bool, Stop> {
-        let (len, number) = (position.cells().len(), self.nodes.len());
+        let len = position.cells().len();
+        let number = self.nodes.len();
         self.cells.extend_from_slice(position.cells());
         let (known, cells) = self.cells.split_at_mut(number * len);
         let runner = position.sort(self.world, cells);
         let node = Node { turn: position.turn as u32, runner: runner.map_or(NOBODY, |piece| piece as u32), parent };
         let counters = position.sorted_counters(self.world);
         let hash = FxBuildHasher.hash_one((&*cells, &counters, node.turn, node.runner));
-        let (shard, short) = (&mut self.seen[(hash >> 32) as usize % SHARDS], hash as u32);
+        let shard = &mut self.seen[(hash >> 32) as usize % SHARDS];
+        let short = hash as u32;
         let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let is_same = |&(other, other_hash): &(u32, u32)| {
             let Node { turn, runner, .. } = self.nodes[other as usize];

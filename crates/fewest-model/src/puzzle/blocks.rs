@@ -15,12 +15,13 @@ const MOST_TESTS: usize = 1 << 28;
 
 /// Refuses a block that is too large to be tried on each of so many cells.
 pub(super) fn admit_zone(label: &Label, cells: usize, origin: Origin) -> Result<(), Error> {
-    let (own, most) = (label.offsets().len(), MOST_TESTS / label.offsets().len());
+    let size = label.offsets().len();
+    let most = MOST_TESTS / size;
     if cells <= most {
         return Ok(());
     }
     let name = quoted(&label.name);
-    Err(Error::at(origin, format!("{name} has {own} cells, so it may be given at most {most} to end on, not {cells}")))
+    Err(Error::at(origin, format!("{name} has {size} cells, so it may be given at most {most} to end on, not {cells}")))
 }
 
 /// Cells as (row, column), in reading order, as offsets from the first.
@@ -48,7 +49,8 @@ fn by_label<'a>(
 /// Gives each label its shape.
 pub(super) fn assign_shapes(setup: &Setup, grid: &Grid, labels: &mut [Label]) -> Result<(), Error> {
     let starts = setup.starts.iter().enumerate().map(|(index, ((label, cell), _))| (index, *label, cell));
-    let (lists, mut shapes) = (by_label(grid, labels.len(), starts), FxHashSet::<Arc<[Offset]>>::default());
+    let lists = by_label(grid, labels.len(), starts);
+    let mut shapes = FxHashSet::<Arc<[Offset]>>::default();
     for (label, list) in labels.iter_mut().zip(lists).filter(|(_, list)| list.len() > 1) {
         let (cells, places): (Vec<_>, Vec<_>) = list.into_iter().unzip();
         let shape = shape_of(&cells);
@@ -74,8 +76,8 @@ pub(super) fn first_cells(grid: &Grid, setting: &Setting, goal: &StatedGoal) -> 
         let (cells, places): (Vec<_>, Vec<_>) = list.into_iter().unzip();
         if let Some(&first) = places.first().filter(|_| shape_of(&cells) != label.offsets()) {
             let why = match (cells.len(), label.offsets().len()) {
-                (drawn, own) if drawn == own => "a block never turns".to_owned(),
-                (drawn, own) => format!("a goal has all of a block's cells, and this has {drawn} for {own}"),
+                (drawn, size) if drawn == size => "a block never turns".to_owned(),
+                (drawn, size) => format!("a goal has all of a block's cells, and this has {drawn} for {size}"),
             };
             let message = format!("the goal has {} in another shape than the start: {why}", quoted(&label.name));
             return Err(Error::at(goal.parts[first].1, message));

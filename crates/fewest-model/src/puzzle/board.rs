@@ -48,7 +48,9 @@ impl Board {
     /// [`Lanes`](crate::puzzle::Lanes) builds one with directions or lengths.
     pub fn graph<N: AsRef<str>>(edges: impl IntoIterator<Item = (N, N)>, cells: impl IntoIterator<Item = N>) -> Board {
         let mut names = Numbering::default();
-        cells.into_iter().for_each(|cell| _ = names.number(cell.as_ref()));
+        for cell in cells {
+            names.number(cell.as_ref());
+        }
         let edges = edges.into_iter().map(|(a, b)| (names.number(a.as_ref()), names.number(b.as_ref()))).collect();
         Board(Shape::Finite(FiniteBoard::Network(Box::new(Network::new(names, edges)))))
     }

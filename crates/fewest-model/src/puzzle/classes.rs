@@ -18,14 +18,15 @@ pub(super) fn form(
     most: usize,
     budget: &Budget,
 ) -> Result<(), Error> {
-    let (labels, sees_sides) = (&puzzle.setting.labels, puzzle.setting.sees_sides());
+    let labels = &puzzle.setting.labels;
+    let sees_sides = puzzle.setting.sees_sides();
     let play = |block: usize| (labels[block].mobility(), sees_sides.then_some(labels[block].side));
     // The first block of each block's class.
     let mut firsts: Vec<Option<usize>> = vec![None; labels.len()];
     for set in sets(setup, labels)? {
         let has_one_zone = |choice: &Choice<u32>| {
             let loose: Vec<_> =
-                set.iter().map(|&block| &choice.targets[block]).filter(|own| own.fixed().is_none()).collect();
+                set.iter().map(|&block| &choice.targets[block]).filter(|target| target.fixed().is_none()).collect();
             loose.windows(2).all(|pair| pair[0] == pair[1])
         };
         if set.iter().all(|&block| play(block) == play(set[0])) && choices.iter().all(has_one_zone) {
@@ -34,7 +35,12 @@ pub(super) fn form(
                 choices.iter().any(|choice| set.iter().any(|&block| choice.targets[block].fixed().is_some()));
             set.iter().for_each(|&block| firsts[block] = is_drawn.then_some(set[0]));
         } else if !permute(&set, choices, most, budget)? {
-            let origin = setup.alike.iter().flatten().find(|own| own.0 as usize == set[0]).and_then(|own| own.1);
+            let origin = setup
+                .alike
+                .iter()
+                .flatten()
+                .find(|&&(label, _)| label as usize == set[0])
+                .and_then(|&(_, origin)| origin);
             let why = "these `alike` blocks differ in play or in `any_of`, and have too many ways to share their goals";
             return Err(Error::at(origin, why));
         }
@@ -58,7 +64,8 @@ pub(super) fn form(
     let labels: Vec<Label> = order.iter().enumerate().map(label).collect();
     let setting = Arc::make_mut(&mut puzzle.setting);
     setting.label_numbers = labels.iter().map(|label| label.name.clone()).zip(0..).collect();
-    (setting.labels, setting.has_alike) = (labels, has_alike);
+    setting.labels = labels;
+    setting.has_alike = has_alike;
     let starts: Vec<u32> = order.iter().map(|&block| puzzle.pieces[block].start).collect();
     puzzle.pieces.iter_mut().zip(starts).for_each(|(piece, start)| piece.start = start);
     for choice in choices {
@@ -71,9 +78,11 @@ pub(super) fn form(
 /// The lists of `alike` that have two blocks or more, each sorted.
 fn sets(setup: &Setup, labels: &[Label]) -> Result<Vec<Vec<usize>>, Error> {
     let mut named = FxHashSet::default();
-    for (list, &(number, origin)) in setup.alike.iter().flat_map(|list| list.iter().map(move |own| (list, own))) {
-        let (label, first) = (&labels[number as usize], &labels[list[0].0 as usize]);
-        let (name, other) = (quoted(&label.name), quoted(&first.name));
+    for (list, &(number, origin)) in setup.alike.iter().flat_map(|list| list.iter().map(move |stated| (list, stated))) {
+        let label = &labels[number as usize];
+        let first = &labels[list[0].0 as usize];
+        let name = quoted(&label.name);
+        let other = quoted(&first.name);
         let message = match () {
             () if !named.insert(number) => format!("`alike` names {name} twice"),
             () if label.shape != first.shape => format!("{other} and {name} cannot be `alike`: their shapes differ"),
@@ -83,7 +92,7 @@ fn sets(setup: &Setup, labels: &[Label]) -> Result<Vec<Vec<usize>>, Error> {
         return Err(Error::at(origin, message));
     }
     let mut sets: Vec<Vec<usize>> =
-        setup.alike.iter().map(|list| list.iter().map(|own| own.0 as usize).collect()).collect();
+        setup.alike.iter().map(|list| list.iter().map(|&(label, _)| label as usize).collect()).collect();
     sets.iter_mut().for_each(|set| set.sort_unstable());
     sets.retain(|set| set.len() > 1);
     Ok(sets)
@@ -95,7 +104,8 @@ fn permute(set: &[usize], choices: &mut Vec<Choice<u32>>, most: usize, budget: &
         return Ok(false);
     }
     let (mut known, mut done): (FxHashSet<_>, _) = (choices.iter().cloned().collect(), 0);
-    let (mut ticker, mut memory) = (budget.ticker(), budget.reserve(0)?);
+    let mut ticker = budget.ticker();
+    let mut memory = budget.reserve(0)?;
     while done < choices.len() && choices.len() <= most {
         for pair in set.windows(2) {
             if choices[done].targets[pair[0]] == choices[done].targets[pair[1]] {
@@ -116,7 +126,8 @@ fn permute(set: &[usize], choices: &mut Vec<Choice<u32>>, most: usize, budget: &
 
 /// The number of different orders of these blocks' targets: a multinomial coefficient.
 fn ways(set: &[usize], choice: &Choice<u32>) -> f64 {
-    let (mut seen, mut ways) = (FxHashMap::<_, f64>::default(), 1.0);
+    let mut seen = FxHashMap::<_, f64>::default();
+    let mut ways = 1.0;
     for (&block, placed) in set.iter().zip(1u32..) {
         let same = seen.entry(&choice.targets[block]).or_default();
         *same += 1.0;

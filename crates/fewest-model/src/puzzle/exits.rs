@@ -13,20 +13,22 @@ use super::{Exit, Finite, FiniteBoard, Goal, Label, Setup, blocks};
 pub(super) fn assign(setup: &Setup, puzzle: &mut Finite, budget: &Budget) -> Result<(), Error> {
     let mut agreed: Option<FxHashMap<u32, Vec<u32>>> = None;
     for goal in setup.goals() {
-        let mut own = FxHashMap::default();
+        let mut stated = FxHashMap::default();
         for ((label, part), origin) in &goal.parts {
             if let Goal::Exit(cells) = part {
                 blocks::admit_zone(&puzzle.setting.labels[*label as usize], cells.len(), *origin)?;
                 let name = quoted(puzzle.setting.name(*label));
                 let cells = Some(find_all(puzzle, cells, *origin)?).filter(|cells| !cells.is_empty());
-                own.insert(
+                stated.insert(
                     *label,
                     cells.ok_or_else(|| Error::at(*origin, format!("the `exit` of {name} has no cell")))?,
                 );
             }
         }
-        let first = agreed.get_or_insert_with(|| own.clone());
-        if let Some(&label) = first.keys().chain(own.keys()).filter(|label| first.get(label) != own.get(label)).min() {
+        let first = agreed.get_or_insert_with(|| stated.clone());
+        if let Some(&label) =
+            first.keys().chain(stated.keys()).filter(|label| first.get(label) != stated.get(label)).min()
+        {
             let name = quoted(puzzle.setting.name(label));
             return Err(Error::at(
                 goal.origin(),
@@ -38,9 +40,9 @@ pub(super) fn assign(setup: &Setup, puzzle: &mut Finite, budget: &Budget) -> Res
     for (number, cells) in agreed.unwrap_or_default() {
         let label = &puzzle.setting.labels[number as usize];
         let key = (label.shape.clone(), cells);
-        let own = exits.get(&key).cloned().map_or_else(|| exit(puzzle, label, &key.1, budget), Ok)?;
-        exits.insert(key, own.clone());
-        Arc::make_mut(&mut puzzle.setting).labels[number as usize].exit = Some(own);
+        let shared = exits.get(&key).cloned().map_or_else(|| exit(puzzle, label, &key.1, budget), Ok)?;
+        exits.insert(key, shared.clone());
+        Arc::make_mut(&mut puzzle.setting).labels[number as usize].exit = Some(shared);
     }
     Ok(())
 }
@@ -49,7 +51,9 @@ fn exit(puzzle: &Finite, label: &Label, cells: &[u32], budget: &Budget) -> Resul
     let (FiniteBoard::Grid(grid), Some(shape)) = (&puzzle.board, &label.shape) else {
         return Ok(Arc::new(Exit { cells: cells.to_vec(), stands: cells.into() }));
     };
-    let (mut covering, mut stands, mut ticker) = (FxHashSet::default(), Vec::new(), budget.ticker());
+    let mut covering = FxHashSet::default();
+    let mut stands = Vec::new();
+    let mut ticker = budget.ticker();
     for (x, y) in cells.iter().map(|&cell| grid.coordinates(cell)) {
         ticker.spend(shape.len())?;
         let back = |&(dx, dy): &(i32, i32)| grid.cell_at(i64::from(x) - i64::from(dx), i64::from(y) - i64::from(dy));
@@ -57,7 +61,9 @@ fn exit(puzzle: &Finite, label: &Label, cells: &[u32], budget: &Budget) -> Resul
     }
     for cell in covering {
         ticker.spend(shape.len())?;
-        stands.extend(puzzle.board.holds(label, cell).then_some(cell));
+        if puzzle.board.holds(label, cell) {
+            stands.push(cell);
+        }
     }
     stands.sort_unstable();
     Ok(Arc::new(Exit { cells: cells.to_vec(), stands: stands.into() }))

@@ -103,7 +103,8 @@ impl<'a, G: Ground> Taken<'a, G> {
 
     pub(super) fn take(&mut self, label: u32, cell: &Cell, origin: Origin) -> Result<G::Cell, Error> {
         self.ticker.tick()?;
-        let (name, verb) = (|label: u32| quoted(self.ground.setting().name(label)), self.verb);
+        let name = |label: u32| quoted(self.ground.setting().name(label));
+        let verb = self.verb;
         let found = self.ground.find(cell);
         let found = found.map_err(|why| Error::at(origin, format!("{} cannot {verb} there: {why}", name(label))))?;
         self.labels.insert(found.clone(), label).map_or(Ok(found), |other| {
@@ -145,10 +146,13 @@ fn stands_within<G: Ground>(
 ) -> Result<Arc<[G::Cell]>, Error> {
     let Some(shape) = &label.shape else { return Ok(cells) };
     blocks::admit_zone(label, cells.len(), origin)?;
-    let (mut stands, mut ticker) = (Vec::new(), budget.ticker());
+    let mut stands = Vec::new();
+    let mut ticker = budget.ticker();
     for cell in cells.iter() {
         ticker.spend(shape.len())?;
-        stands.extend(ground.lies_within(label, cell, &cells).then(|| cell.clone()));
+        if ground.lies_within(label, cell, &cells) {
+            stands.push(cell.clone());
+        }
     }
     Ok(stands.into())
 }
@@ -167,7 +171,8 @@ pub(super) fn choice<G: Ground>(
     for (cell, origin) in &goal.empty_cells {
         empty.push(ground.find(cell).map_err(|why| Error::at(*origin, format!("that cell cannot end empty: {why}")))?);
         if let Some(&label) = empty.last().and_then(|cell| taken.labels.get(cell)) {
-            let (cell, name) = (brief(&cell.to_string()), quoted(setting.name(label)));
+            let cell = brief(&cell.to_string());
+            let name = quoted(setting.name(label));
             return Err(Error::at(*origin, format!("{cell} cannot both end empty and hold {name}")));
         }
     }
@@ -176,7 +181,8 @@ pub(super) fn choice<G: Ground>(
 
     let spare = goal.spare_cells.as_ref().map(|(cells, origin)| find_all(ground, cells, *origin)).transpose()?;
     let spare: Option<Arc<[G::Cell]>> = spare.map(Arc::from);
-    let (mut spare_left, mut spare_stands) = (spare.as_ref().map_or(0, |cells| cells.len()), FxHashMap::default());
+    let mut spare_left = spare.as_ref().map_or(0, |cells| cells.len());
+    let mut spare_stands = FxHashMap::default();
     // Where the diagram has no `.`, a piece cannot end anywhere else. A snapshot's list may hold fixed goals too.
     let is_bounded = spare.as_ref().is_some_and(|cells| {
         let filled = taken.labels.keys().filter(|cell| cells.binary_search(cell).is_err()).count();
@@ -213,7 +219,8 @@ pub(super) fn choice<G: Ground>(
             (None, _) => {
                 let start = || setup.starts.iter().find(|start| start.0.0 == number).and_then(|start| start.1);
                 let origin = wish.origin.or(goal.spare_cells.as_ref().and_then(|spare| spare.1)).or_else(start);
-                let (name, placed) = (name(), size - unplaced);
+                let name = name();
+                let placed = size - unplaced;
                 let counts = if setting.blocks {
                     String::new()
                 } else {
@@ -286,7 +293,8 @@ fn quotas(setup: &Setup, setting: &Setting, goal: &StatedGoal, wishes: &[Wish<'_
         if !captures {
             return Err(Error::at(origin, "`left` needs a rule with `capture`"));
         } else if quota.left > pieces {
-            let (wanted, given) = (counted(quota.left, "piece"), pieces);
+            let wanted = counted(quota.left, "piece");
+            let given = pieces;
             return Err(Error::at(
                 origin,
                 format!("the goal wants {wanted} left here, and the start has only {given}"),

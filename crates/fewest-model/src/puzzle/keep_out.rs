@@ -56,7 +56,8 @@ pub(super) fn assign(setup: &Setup, board: &FiniteBoard, setting: &mut Setting, 
     for ((label, cell), origin) in &setup.starts {
         let label = &setting.labels[*label as usize];
         if board.find(cell).is_ok_and(|start| !label.may_enter(start)) {
-            let (name, cell) = (quoted(&label.name), brief(&cell.to_string()));
+            let name = quoted(&label.name);
+            let cell = brief(&cell.to_string());
             return Err(Error::at(*origin, format!("{name} starts on {cell}, which is in its own `keep_out`")));
         }
     }

@@ -154,7 +154,8 @@ impl Label {
             joins_class: _,
             pieces: _,
         } = self;
-        let (keep_out, shape) = (keep_out.as_deref().map(<[_]>::as_ptr), shape.as_deref().map(<[_]>::as_ptr));
+        let keep_out = keep_out.as_deref().map(<[_]>::as_ptr);
+        let shape = shape.as_deref().map(<[_]>::as_ptr);
         let lanes =
             (closed_lanes.as_deref().map(<[_]>::as_ptr), *is_loaded, *vehicle, stops.as_deref().map(<[_]>::as_ptr));
         (*rule, keep_out, lanes, shape, exit.as_ref().map(Arc::as_ptr))

@@ -184,7 +184,9 @@ impl Lanes {
         let length = length.map_or(Ok(1), |text| self.amount(ends, "length", text, true))?;
         let [from, to] = ends.map(|name| self.cells.number(name));
         self.arcs.push((from, to, length));
-        self.arcs.extend(is_two_way.then_some((to, from, length)));
+        if is_two_way {
+            self.arcs.push((to, from, length));
+        }
         Ok(())
     }
 

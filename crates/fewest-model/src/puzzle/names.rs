@@ -20,7 +20,7 @@ pub fn clash<'a>(names: impl Iterator<Item = &'a str>, is_known: impl Fn(&str) -
     let mut odd = FxHashMap::default();
     names.map(|name| (name, look(name))).filter(|(name, look)| look != name).find_map(|(name, look)| {
         let other = if is_known(&look) { look.into_owned() } else { odd.insert(look, name)?.to_owned() };
-        let [own, other] = [name, &other].map(|name| fewest_base::words::brief(name).escape_default().to_string());
-        Some((name, format!("\"{own}\" and \"{other}\" look the same, and differ only in padding or Unicode form")))
+        let [odder, other] = [name, &other].map(|name| fewest_base::words::brief(name).escape_default().to_string());
+        Some((name, format!("\"{odder}\" and \"{other}\" look the same, and differ only in padding or Unicode form")))
     })
 }

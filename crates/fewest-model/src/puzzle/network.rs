@@ -87,7 +87,8 @@ impl Network {
 
     /// Makes these one-way lanes, each with its cost, the only ones.
     pub(super) fn connect(&mut self, arcs: Vec<WeightedArc>, budget: &Budget) -> Result<(), Stop> {
-        let (mut ticker, work) = (budget.ticker(), arcs.len());
+        let mut ticker = budget.ticker();
+        let work = arcs.len();
         ticker.spend(work)?;
         self.graph = Graph::from_edges(self.names.len(), arcs.iter().map(|&(tail, head, _)| (tail, head)));
         ticker.spend(work)?;
@@ -229,7 +230,8 @@ impl Network {
     /// The cells of a lane that goes either way between these two, the lower first. The error is a sentence.
     pub fn find_lane(&self, ends: &[Cell; 2]) -> Result<[u32; 2], String> {
         let [one, other] = ends.each_ref().map(|end| self.find(end).ok_or_else(|| self.lacks(end)));
-        let (one, other) = (one?, other?);
+        let one = one?;
+        let other = other?;
         if !self.graph.adjacent(one).contains(&other) {
             let [one, other] = ends.each_ref().map(|end| quoted(&end.to_string()));
             return Err(format!("no lane joins {one} and {other}"));

@@ -30,7 +30,7 @@ impl Open {
     /// The puzzle with this goal alone.
     pub fn with_goal(&self, choice: &Choice<Point>) -> Open {
         let pieces =
-            self.pieces.iter().zip(&choice.targets).map(|(own, goal)| Piece { goal: goal.clone(), ..own.clone() });
+            self.pieces.iter().zip(&choice.targets).map(|(piece, goal)| Piece { goal: goal.clone(), ..piece.clone() });
         Open { setting: self.setting.clone(), space: self.space.clone(), pieces: pieces.collect(), choices: Vec::new() }
     }
 
@@ -70,10 +70,11 @@ impl Open {
             let Point { x, y } = point.minus(corner);
             grid.cell_at(x.to_i64()?, y.to_i64()?)
         };
-        let choice =
-            |own: &Choice<Point>| piece::renumber_targets(&self.pieces, own.targets.iter(), number).map(Choice::of);
-        let (pieces, choices) =
-            (piece::renumber(&self.pieces, number)?, self.choices.iter().map(choice).collect::<Option<_>>()?);
+        let choice = |choice: &Choice<Point>| {
+            piece::renumber_targets(&self.pieces, choice.targets.iter(), number).map(Choice::of)
+        };
+        let pieces = piece::renumber(&self.pieces, number)?;
+        let choices = self.choices.iter().map(choice).collect::<Option<_>>()?;
         Some(Finite { setting: self.setting.clone(), board: FiniteBoard::Grid(grid), pieces, choices })
     }
 }

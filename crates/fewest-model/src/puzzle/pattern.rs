@@ -15,7 +15,8 @@ pub(super) fn everywhere(
     choice: impl FnOnce(&StatedGoal) -> Result<Choice<u32>, Error>,
 ) -> Result<Vec<Choice<u32>>, Error> {
     let mut goal = goal.clone();
-    let (origin, frame) = (goal.origin(), goal.frame.take());
+    let origin = goal.origin();
+    let frame = goal.frame.take();
     goal.spare_cells = None;
     let points: Vec<(i64, i64)> =
         cells(&mut goal)?.into_iter().map(|(cell, origin)| point(cell, origin)).collect::<Result<_, _>>()?;
@@ -26,18 +27,22 @@ pub(super) fn everywhere(
     let ((left, right), (top, bottom)) = (span(|point| point.0, Grid::width), span(|point| point.1, Grid::height));
     let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
     if right - left >= width || bottom - top >= height {
-        let (across, down) = (right - left + 1, bottom - top + 1);
+        let across = right - left + 1;
+        let down = bottom - top + 1;
         return Err(Error::at(origin, format!("the pattern is {across}x{down}, and the board only {width}x{height}")));
     }
     let all = (top..=bottom).flat_map(|y| (left..=right).map(move |x| (x, y)));
     let solid: Vec<_> =
         frame.iter().flat_map(|frame| all.clone().filter(|&(x, y)| frame.cell_at(x, y).is_none())).collect();
 
-    let (mut shifts, mut ticker) = (Vec::new(), budget.ticker());
+    let mut shifts = Vec::new();
+    let mut ticker = budget.ticker();
     for (dx, dy) in (-top..height - bottom).flat_map(|dy| (-left..width - right).map(move |dx| (dx, dy))) {
         ticker.spend(1 + points.len() + solid.len())?;
         let is_cell = |&(x, y): &(i64, i64)| grid.cell_at(x + dx, y + dy).is_some();
-        shifts.extend((points.iter().all(is_cell) && !solid.iter().any(is_cell)).then_some((dx, dy)));
+        if points.iter().all(is_cell) && !solid.iter().any(is_cell) {
+            shifts.push((dx, dy));
+        }
         if shifts.len().saturating_mul(1 + goal.empty_cells.len() / 8) > most {
             return Err(Error::at(
                 origin,

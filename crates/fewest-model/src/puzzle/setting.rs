@@ -203,7 +203,9 @@ impl Setting {
     /// The sides that have turns but no piece.
     pub fn empty_sides(&self) -> BTreeSet<u32> {
         let mut sides = BTreeSet::from_iter(self.alternate.iter().copied());
-        self.labels.iter().for_each(|label| _ = sides.remove(&label.side));
+        for label in &self.labels {
+            sides.remove(&label.side);
+        }
         sides
     }
 
@@ -216,7 +218,8 @@ impl Setting {
     }
 
     pub fn mobilities(&self) -> Mobilities {
-        let (mut firsts, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut firsts = Vec::new();
+        let mut numbers = FxHashMap::default();
         let number = |(index, label): (u32, &Label)| {
             *numbers.entry(label.mobility()).or_insert_with(|| {
                 firsts.push(index);

@@ -37,8 +37,8 @@ impl<'a> Frame<'a> {
     }
 
     fn near_goal(puzzle: &'a Puzzle, open: &Open, distance: u64) -> Option<Frame<'a>> {
-        let own = open.pieces.iter().map(|piece| &piece.goal).filter(|_| open.choices.is_empty());
-        let targets: Vec<&[Point]> = own
+        let only = open.pieces.iter().map(|piece| &piece.goal).filter(|_| open.choices.is_empty());
+        let targets: Vec<&[Point]> = only
             .chain(open.choices.iter().flat_map(|goal| &goal.targets))
             .map(|target| target.cells())
             .collect::<Option<_>>()?;
@@ -48,19 +48,22 @@ impl<'a> Frame<'a> {
         }
         let mirrors = motions().any(|motion| motion.gait.mirrors());
         let longest = motions()
-            .map(|own| u64::from(own.dx.abs().max(own.dy.abs()) as u32) << u32::from(own.gait.hurdles()))
+            .map(|motion| u64::from(motion.dx.abs().max(motion.dy.abs()) as u32) << u32::from(motion.gait.hurdles()))
             .max()?;
         // The first coordinate and the length of the frame along one axis, on which the board may end.
         let axis = |part: fn(&Point) -> &Int, length: Option<&Int>| {
             let parts = || targets.iter().copied().flatten().map(part);
-            let (least, most) = (parts().min()?, parts().max()?);
-            let (span, mut margin) = ((most - least).to_u64()?, 0u64);
+            let least = parts().min()?;
+            let most = parts().max()?;
+            let span = (most - least).to_u64()?;
+            let mut margin = 0u64;
             for _ in 0..if length.is_some_and(|length| *length == 1) { 0 } else { distance } {
                 // A mirror jump goes no further beyond the others than they are apart.
                 let hop = if mirrors { longest.max(span.checked_add(margin)?) } else { longest };
                 margin = margin.checked_add(hop).filter(|&margin| margin <= MOST_CELLS)?;
             }
-            let (first, end) = (least - &Int::from(margin), most + &Int::from(margin + 1));
+            let first = least - &Int::from(margin);
+            let end = most + &Int::from(margin + 1);
             let (first, end) =
                 length.map_or((first.clone(), end.clone()), |length| (first.max(Int::ZERO), end.min(length.clone())));
             Some(((&end - &first).to_u64()?, first))

@@ -75,12 +75,16 @@ impl Solver {
         let Qualified { cost, mut numbers } = qualified(&table, options, budget)?;
         let solutions = if options.unique { ", one optimal solution" } else { "" };
         let title = cost.map(|cost| format!("{}{solutions}", puzzle.count().amount(cost)));
-        let (mut rng, mut ticker, mut puzzles) = (Rng::with_seed(options.seed), budget.ticker(), Vec::new());
-        let (count, finite) = (options.count.min(numbers.len()), &frame.finite);
+        let mut rng = Rng::with_seed(options.seed);
+        let mut ticker = budget.ticker();
+        let mut puzzles = Vec::new();
+        let count = options.count.min(numbers.len());
+        let finite = &frame.finite;
         let lanes = if finite.board.grid().is_some() { 0 } else { finite.board.slots() };
         let size = 4 + lanes + finite.pieces.len() * (2 + finite.choices.len());
         let _memory = budget.reserve(count.saturating_mul(100 * size)).map_err(|stop| {
-            let (asked, fitting) = (counted(count, "puzzle"), budget.memory_left() / (100 * size));
+            let asked = counted(count, "puzzle");
+            let fitting = budget.memory_left() / (100 * size);
             Error::at_limit(stop, format!("the memory limit has no room for {asked}, but for {fitting}"))
         })?;
         for drawn in 0..count {

@@ -40,7 +40,8 @@ impl Solver {
     /// use fewest::{Budget, ExploreOptions, Puzzle, Solver};
     /// let puzzle: Puzzle = "start = 'A../...' \n goal = '.../.A.'".parse()?;
     /// let mut options = ExploreOptions::default();
-    /// (options.from_goal, options.solutions) = (true, Some(10));
+    /// options.from_goal = true;
+    /// options.solutions = Some(10);
     /// let map = Solver::default().explore_with(&puzzle, &options, &Budget::unlimited())?;
     /// assert_eq!((map.layers, map.solutions.unwrap().len()), (vec![1, 3, 2], 2));
     /// # Ok::<(), fewest::Error>(())

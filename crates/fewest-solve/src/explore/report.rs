@@ -122,7 +122,8 @@ impl Exploration {
             return Ok(());
         }
         self.write_layers(&mut out)?;
-        let (last, shown) = (self.layers.last().copied().unwrap_or(0), self.farthest_positions.len() as u64);
+        let last = self.layers.last().copied().unwrap_or(0);
+        let shown = self.farthest_positions.len() as u64;
         let some = if shown < last { format!(" ({shown} of {})", grouped(last)) } else { String::new() };
         let kind = if self.complete { "Farthest" } else { "Farthest so far" };
         writeln!(out, "\n{kind}, {} away{some}:", away(self.last_distance()))?;
@@ -141,7 +142,8 @@ impl Exploration {
         let right = grouped(largest).len().max("Positions".len());
         writeln!(out, "\n{:>left$}  {:>right$}", "Distance", "Positions")?;
         for (row, size) in sizes.into_iter().enumerate() {
-            let (first, last) = (row * span, self.layers.len().min((row + 1) * span) - 1);
+            let first = row * span;
+            let last = self.layers.len().min((row + 1) * span) - 1;
             let [first, last] = [first, last].map(|layer| self.written(self.distance_of(layer)));
             let distance = if first == last { first } else { format!("{first}-{last}") };
             let bar = "*".repeat((size * BAR_WIDTH / largest) as usize);

@@ -6,8 +6,8 @@ use fewest_testing::{brute_force, random_mix, random_site};
 use super::*;
 
 fn puzzle(text: &str) -> Puzzle {
-    let (reader, budget) =
-        (fewest_model::format::Reader { goal_optional: true, ..Default::default() }, Budget::unlimited());
+    let reader = fewest_model::format::Reader { goal_optional: true, ..Default::default() };
+    let budget = Budget::unlimited();
     reader.parse(text, &budget).unwrap()
 }
 
@@ -38,7 +38,8 @@ fn lengths_give_a_layer_for_each_distance() {
     assert!(text(&map).contains("Goal: 1.75 units of length away"));
     let sites = (0..).map(|seed| random_site(&mut Rng::with_seed(seed))).filter(|site| site.count().adds_lengths());
     for site in sites.take(300) {
-        let (map, finite) = (Solver::default().explore(&site, &Budget::unlimited()).unwrap(), site.finite().unwrap());
+        let map = Solver::default().explore(&site, &Budget::unlimited()).unwrap();
+        let finite = site.finite().unwrap();
         let setting =
             fewest_model::puzzle::Setting { count: fewest_model::puzzle::Count::Moves, ..(*finite.setting).clone() }
                 .into();
@@ -71,7 +72,8 @@ fn counts_pass_128_bits() {
 
 #[test]
 fn endless_boards_are_explored_to_a_distance() {
-    let (solver, budget) = (Solver::default(), Budget::unlimited());
+    let solver = Solver::default();
+    let budget = Budget::unlimited();
     let knight = puzzle("board = 'plane'\nmoves = 'knight'\nstart = { N = [0, 0] }\ngoal = { N = [1, 1] }");
     let map = explore_within(&knight, 4);
     assert_eq!((map.layers.as_slice(), map.reachable()), ([1, 8, 32, 68, 96].as_slice(), None));
@@ -134,13 +136,14 @@ fn from_goal(puzzle: &Puzzle, distance: Option<u64>) -> Result<Exploration, Erro
 #[test]
 fn the_hardest_8_puzzles_take_31_moves_and_with_one_solution_29() {
     let eight = puzzle("start = '867/254/3.1'\ngoal = '123/456/78.'");
-    let (hardest, unique) =
-        (generate(&eight, |own| own.count = 9).unwrap(), generate(&eight, |own| own.unique = true).unwrap());
+    let hardest = generate(&eight, |options| options.count = 9).unwrap();
+    let unique = generate(&eight, |options| options.unique = true).unwrap();
     assert_eq!((hardest.cost, hardest.puzzles.len(), unique.cost), (Some(31), 2, Some(29)));
     let map = from_goal(&eight, None).unwrap();
     assert_eq!((map.reachable(), map.goal_distance, map.optimal_solutions), (Some(181_440), Some(31), Some(40.into())));
-    assert_eq!(generate(&eight, |own| own.cost = Some(32)).unwrap().starts, 0);
-    let drawn = |seed| generate(&eight, |own| (own.cost, own.seed) = (Some(12), seed)).unwrap().puzzles[0].start();
+    assert_eq!(generate(&eight, |options| options.cost = Some(32)).unwrap().starts, 0);
+    let drawn =
+        |seed| generate(&eight, |options| (options.cost, options.seed) = (Some(12), seed)).unwrap().puzzles[0].start();
     assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
 }
 
@@ -148,16 +151,17 @@ fn the_hardest_8_puzzles_take_31_moves_and_with_one_solution_29() {
 fn generated_puzzles_have_their_optimum_when_read_and_solved_afresh() {
     let mut checked = 0;
     for seed in 0..900 {
-        let (puzzle, unique) = (random_mix(&mut Rng::with_seed(seed)), seed % 2 == 0);
-        let (map, found) =
-            (from_goal(&puzzle, None).unwrap(), generate(&puzzle, |own| (own.count, own.unique) = (3, unique)));
+        let puzzle = random_mix(&mut Rng::with_seed(seed));
+        let unique = seed % 2 == 0;
+        let map = from_goal(&puzzle, None).unwrap();
+        let found = generate(&puzzle, |options| (options.count, options.unique) = (3, unique));
         let found = found.unwrap();
         let may_pass_over = unique || puzzle.setting().has_exits();
         assert!(found.cost <= map.farthest() && (may_pass_over || found.cost == map.farthest()), "{seed}");
-        for own in found.puzzles.iter().filter_map(|own| own.to_json().ok()) {
-            let map = explore(&own);
-            assert_eq!(map.goal_distance, found.cost, "{seed}: {own}");
-            assert!(!unique || map.optimal_solutions == Some(Int::ONE), "{seed}: {own}");
+        for text in found.puzzles.iter().filter_map(|made| made.to_json().ok()) {
+            let map = explore(&text);
+            assert_eq!(map.goal_distance, found.cost, "{seed}: {text}");
+            assert!(!unique || map.optimal_solutions == Some(Int::ONE), "{seed}: {text}");
             checked += 1;
         }
     }
@@ -185,7 +189,7 @@ fn a_space_that_is_too_large_has_no_hardest_start() {
     let fifteen = puzzle("start = '.abc/defg/hijk/lmno'\ngoal = '.abc/defg/hijk/lmno'");
     let error = generate(&fifteen, |_| {}).unwrap_err();
     assert!(error.stopped() == Some(Stop::Memory) && error.message().contains("whole only up to"), "{error}");
-    assert_eq!(generate(&fifteen, |own| own.cost = Some(10)).unwrap().starts, 1948);
+    assert_eq!(generate(&fifteen, |options| options.cost = Some(10)).unwrap().starts, 1948);
     let map = from_goal(&fifteen, None).unwrap();
     assert_eq!((map.stopped, map.farthest(), map.layers[14]), (Some(Stop::Memory), None, 30821));
     let map = from_goal(&puzzle("start = 'Aabcdefg/hijklmn.'\ngoal = '????????/???????A'"), None).unwrap();
@@ -201,23 +205,24 @@ fn an_endless_board_is_mapped_near_its_goal() {
         ("board = '100000x100000'\nmoves = ['king', 'jump']", "{ a = [1, 99999], b = [2, 99998] }", 3),
     ];
     for (rules, cells, distance) in cases {
-        let own = puzzle(&format!("{rules}\nstart = {cells}\ngoal = {cells}"));
-        let forward = explore_within(&own, distance);
-        assert_eq!(from_goal(&own, Some(distance)).unwrap().layers, forward.layers, "{rules}");
-        let made = generate(&own, |own| own.cost = Some(distance)).unwrap().puzzles.remove(0);
+        let solved = puzzle(&format!("{rules}\nstart = {cells}\ngoal = {cells}"));
+        let forward = explore_within(&solved, distance);
+        assert_eq!(from_goal(&solved, Some(distance)).unwrap().layers, forward.layers, "{rules}");
+        let made = generate(&solved, |options| options.cost = Some(distance)).unwrap().puzzles.remove(0);
         assert_eq!(fewest_testing::solve_checked(&made).cost, Some(distance.into()));
-        assert_eq!(generate(&own, |_| {}).unwrap_err().stopped(), Some(Stop::Memory));
+        assert_eq!(generate(&solved, |_| {}).unwrap_err().stopped(), Some(Stop::Memory));
     }
 }
 
 #[test]
 fn the_listed_solutions_are_optimal_and_as_many_as_were_counted() {
-    let (mut several, budget) = (0, Budget::unlimited());
+    let mut several = 0;
+    let budget = Budget::unlimited();
     for seed in 0..900 {
         let puzzle = random_mix(&mut Rng::with_seed(seed));
         let options = ExploreOptions { solutions: Some(30), ..ExploreOptions::default() };
-        let (map, finite) =
-            (Solver::default().explore_with(&puzzle, &options, &budget).unwrap(), puzzle.finite().unwrap());
+        let map = Solver::default().explore_with(&puzzle, &options, &budget).unwrap();
+        let finite = puzzle.finite().unwrap();
         let plans: Vec<_> =
             map.solutions.iter().flatten().map(|plan| plan.steps_on(&finite).unwrap().into_owned()).collect();
         let forward = solutions::from_start(&*finite, 30, u64::MAX, usize::MAX, &budget).unwrap();

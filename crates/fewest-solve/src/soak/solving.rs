@@ -35,8 +35,8 @@ impl Case<'_> {
         let about = || format!("seed {}, {way}: {} is {:?}", self.seed, json_of(answer), optimum);
         assert!(encloses(answer, optimum), "{}", about());
         // To check a search, or a cost without its plan, is to do the plain search again.
-        let (is_searched, is_full) =
-            (matches!(answer.reason.evidence, Evidence::Search(_)), self.seed.is_multiple_of(16));
+        let is_searched = matches!(answer.reason.evidence, Evidence::Search(_));
+        let is_full = self.seed.is_multiple_of(16);
         // And the walks of one length above the least are too many to list.
         let is_vague = answer.count.adds_lengths() && answer.status == Status::Feasible;
         if answer.method != "none" && (is_full || !is_searched) {

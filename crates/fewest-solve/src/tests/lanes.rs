@@ -9,11 +9,14 @@ use fewest_testing::{brute_force, check_text, json_of, optimum, puzzle, random_s
 /// Every way to join four cells one way, both ways or not at all, with two pieces that must pass each other.
 #[test]
 fn every_digraph_on_four_cells_agrees_with_brute_force() {
-    let (names, mut possible) = (["a", "b", "c", "d"], 0);
+    let names = ["a", "b", "c", "d"];
+    let mut possible = 0;
     let pairs: Vec<_> = (0..16).map(|pair| (pair / 4, pair % 4)).filter(|(from, to)| from != to).collect();
     for arcs in 1..1u32 << 12 {
         let mut lanes = Lanes::default();
-        names.iter().for_each(|name| _ = lanes.cell(name));
+        for name in names.iter() {
+            lanes.cell(name);
+        }
         for (bit, &(from, to)) in (0..).zip(&pairs).filter(|(bit, _)| arcs >> bit & 1 == 1) {
             lanes.arc(names[from], names[to], f64::from(1 + bit * bit % 7) / 4.0);
         }
@@ -66,7 +69,8 @@ fn a_proof_for_one_way_lanes_is_false_for_two_way_ones() {
 #[test]
 fn a_solves_own_text_is_verified() {
     for seed in 0..300 {
-        let (site, mut text) = (random_site(&mut Rng::with_seed(seed)), Vec::new());
+        let site = random_site(&mut Rng::with_seed(seed));
+        let mut text = Vec::new();
         solve_checked(&site).write_text(&site, None, &mut text).unwrap();
         assert_eq!(check_text(&site, str::from_utf8(&text).unwrap()).ruling(), Ruling::Verified, "{seed}");
     }

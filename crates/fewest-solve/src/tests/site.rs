@@ -32,7 +32,8 @@ fn between(one: Point, other: Point, share: f64) -> Point {
 
 /// By ternary search, since the distance is convex along a segment.
 fn nearest(place: Point, start: Point, end: Point) -> f64 {
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     for _ in 0..50 {
         let [left, right] = [(2.0 * low + high) / 3.0, (low + 2.0 * high) / 3.0];
         if apart(place, between(start, end, left)) < apart(place, between(start, end, right)) {
@@ -58,7 +59,8 @@ fn reversed(lane: &Value) -> Value {
 
 /// Whether a part of a zone or of `keep_out` is this lane.
 pub(super) fn names(place: &Value, lane: &Value) -> bool {
-    let (from, to) = (&lane["from"], &lane["to"]);
+    let from = &lane["from"];
+    let to = &lane["to"];
     place.is_array() && ((&place[0], &place[1]) == (from, to) || (&place[0], &place[1]) == (to, from))
 }
 

@@ -25,11 +25,13 @@ fn parsed(answer: &Answer) -> Value {
 fn optima_equal_brute_force_and_schedules_are_driven_without_a_touch() {
     const CASES: u64 = 1200;
     let features = [Feature::Clearance, Feature::Exclusive, Feature::NoTurn, Feature::ClosedLanes, Feature::Still];
-    let (mut driven, mut impossible) = ([0; 5], 0);
+    let mut driven = [0; 5];
+    let mut impossible = 0;
     for seed in 0..CASES {
         let rng = &mut Rng::with_seed(seed);
         let (file, puzzle) = random_vehicles_file(rng, false);
-        let (world, answer) = (World::new(&file), scheduled(&puzzle, seed));
+        let world = World::new(&file);
+        let answer = scheduled(&puzzle, seed);
         assert_eq!(optimum(&answer), world.optimum(), "{seed}: {file}");
         let mut text = Vec::new();
         answer.write_text(&puzzle, None, &mut text).unwrap();
@@ -52,7 +54,9 @@ fn optima_equal_brute_force_and_schedules_are_driven_without_a_touch() {
 
 #[test]
 fn an_answer_made_without_the_spacing_is_verified_only_if_it_keeps_it() {
-    let (rng, mut kept, mut broken) = (&mut Rng::with_seed(7), 0, 0);
+    let rng = &mut Rng::with_seed(7);
+    let mut kept = 0;
+    let mut broken = 0;
     while broken < 150 {
         let (file, spaced) = random_vehicles_file(rng, false);
         let mut loose = file.clone();
@@ -78,10 +82,12 @@ fn an_answer_made_without_the_spacing_is_verified_only_if_it_keeps_it() {
 
 #[test]
 fn a_proof_that_needs_a_clearance_is_false_without_it() {
-    let (rng, mut cases) = (&mut Rng::with_seed(11), 0);
+    let rng = &mut Rng::with_seed(11);
+    let mut cases = 0;
     while cases < 60 {
         let (file, spaced) = random_vehicles_file(rng, false);
-        let (answer, loose) = (scheduled(&spaced, 0), spaced.with_clearance(0.0).unwrap());
+        let answer = scheduled(&spaced, 0);
+        let loose = spaced.with_clearance(0.0).unwrap();
         if answer.status == Status::Impossible && scheduled(&loose, 0).status == Status::Optimal {
             assert_eq!(check_text(&loose, &json_of(&answer)).ruling(), Ruling::False, "{file}");
             cases += 1;

@@ -29,7 +29,8 @@ impl<'a> World<'a> {
     }
 
     fn may_take(&self, label: &str, came_from: Option<&str>, lane: &Value) -> bool {
-        let (file, board) = (self.file, &self.file["board"]);
+        let file = self.file;
+        let board = &self.file["board"];
         let mut closed = items(&file["keep_out"][label]).iter().chain(items(&file["keep_out"]["*"]));
         let of_type = board["vehicle"][label].as_str().map_or(&[][..], |name| items(&board["no_turn"][name]));
         let mut turns = items(&board["no_turn"]).iter().chain(of_type);
@@ -67,7 +68,8 @@ impl<'a> World<'a> {
         let cells = items(&self.file["board"]["cells"]).iter();
         let shutting = |lane: &Value| cells.clone().filter(|cell| self.site.shuts(cell, lane)).map(text).collect();
         let shut_by: Vec<BTreeSet<&str>> = self.lanes.iter().map(shutting).collect();
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, self.start()))]), BTreeSet::new());
+        let mut queue = BinaryHeap::from([Reverse((0, self.start()))]);
+        let mut seen = BTreeSet::new();
         while let Some(Reverse((cost, state))) = queue.pop() {
             if self.is_goal(&state) {
                 return Some(cost);

@@ -22,7 +22,8 @@ fn solved() -> Vec<Solved> {
         let answer = Solver::default().solve(&puzzle, &budget);
         assert_eq!(answer.cost, answer.lower_bound, "{text}");
         assert_eq!(report_on(&puzzle, &answer, &budget).ruling(), Ruling::Verified, "{text}");
-        let (json, mut text) = (serde_json::from_slice(&json_of(&answer)).unwrap(), Vec::new());
+        let json = serde_json::from_slice(&json_of(&answer)).unwrap();
+        let mut text = Vec::new();
         answer.write_text(&puzzle, None, &mut text).unwrap();
         Solved { puzzle, optimum: answer.cost, json, text }
     };
@@ -50,12 +51,12 @@ fn is_ruled_truly(Solved { puzzle, optimum, .. }: &Solved, input: &[u8]) -> bool
 fn damaged_bytes() {
     let all = solved();
     cases(3000, 600, |rng| {
-        let [own, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
+        let [case, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
         let input = match rng.bool() {
-            true => mutate::bytes(&own.text, &other.text, rng),
-            false => mutate::bytes(own.json.to_string().as_bytes(), other.json.to_string().as_bytes(), rng),
+            true => mutate::bytes(&case.text, &other.text, rng),
+            false => mutate::bytes(case.json.to_string().as_bytes(), other.json.to_string().as_bytes(), rng),
         };
-        about(&input, || is_ruled_truly(own, &input))
+        about(&input, || is_ruled_truly(case, &input))
     });
 }
 
@@ -63,12 +64,12 @@ fn damaged_bytes() {
 fn a_false_claim_with_forged_or_borrowed_evidence() {
     let all = solved();
     cases(3000, 2700, |rng| {
-        let [own, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
-        let mut reason = if rng.bool() { own } else { other }.json["reason"].clone();
+        let [case, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
+        let mut reason = if rng.bool() { case } else { other }.json["reason"].clone();
         for _ in 0..rng.u8(..4) {
-            mutate::value(&mut reason, &rng.choice([own, other]).unwrap().json["reason"], rng);
+            mutate::value(&mut reason, &rng.choice([case, other]).unwrap().json["reason"], rng);
         }
-        let lie = match &own.optimum {
+        let lie = match &case.optimum {
             Some(optimum) if rng.u8(..3) > 0 => {
                 let bound = optimum.to_i64().unwrap() + rng.i64(1..=2);
                 json!({ "status": "unknown", "lower_bound": bound, "reason": reason })
@@ -76,7 +77,7 @@ fn a_false_claim_with_forged_or_borrowed_evidence() {
             _ => json!({ "status": "impossible", "reason": reason }),
         };
         let input = lie.to_string().into_bytes();
-        about(&input, || is_ruled_truly(own, &input))
+        about(&input, || is_ruled_truly(case, &input))
     });
 }
 
@@ -84,10 +85,10 @@ fn a_false_claim_with_forged_or_borrowed_evidence() {
 fn a_changed_value() {
     let all = solved();
     cases(4000, 1200, |rng| {
-        let [own, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
-        let mut answer = own.json.clone();
+        let [case, other] = [0; 2].map(|_| rng.choice(&all).unwrap());
+        let mut answer = case.json.clone();
         mutate::value(&mut answer, &other.json, rng);
         let input = answer.to_string().into_bytes();
-        about(&input, || is_ruled_truly(own, &input))
+        about(&input, || is_ruled_truly(case, &input))
     });
 }

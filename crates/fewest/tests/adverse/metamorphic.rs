@@ -102,7 +102,8 @@ fn pebbles_keep_their_optimum_in_disguise_and_backwards_and_lose_none_with_a_lab
         others.push(Sketch { pieces: backwards, ..sketch.clone() });
         let (bound, cost) = common_interval(&sketch, &others);
 
-        let (mut fewer, label) = (sketch.clone(), rng.usize(..sketch.names.len()));
+        let mut fewer = sketch.clone();
+        let label = rng.usize(..sketch.names.len());
         fewer.pieces.retain(|piece| piece.0 != label);
         assert!(fewer.interval().0 <= cost, "without label {label}: {sketch:?}");
         bound == cost && cost < u64::MAX
@@ -138,10 +139,10 @@ impl Site {
 
     fn interval(&self) -> (u64, u64) {
         let [start, goal] = [0, 1].map(|end| {
-            let own = |(label, trip): (usize, &(u32, Vec<u32>))| {
+            let entry = |(label, trip): (usize, &(u32, Vec<u32>))| {
                 (format!("v{label}"), if end == 0 { json!(trip.0) } else { json!({ "any_of": trip.1 }) })
             };
-            self.trips.iter().enumerate().map(own).collect::<serde_json::Map<_, _>>()
+            self.trips.iter().enumerate().map(entry).collect::<serde_json::Map<_, _>>()
         });
         interval(&json!({ "board": { "arcs": self.lanes }, "start": start, "goal": goal }).to_string().parse().unwrap())
     }

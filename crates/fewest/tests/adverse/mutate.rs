@@ -67,7 +67,8 @@ pub fn value(value: &mut Value, other: &Value, rng: &mut Rng) {
             rng.choice(inner).into_iter().for_each(|(_, inner)| self::value(inner, other, rng));
         }
         Value::Array(items) if !items.is_empty() => {
-            let (one, another) = (rng.usize(..items.len()), rng.usize(..items.len()));
+            let one = rng.usize(..items.len());
+            let another = rng.usize(..items.len());
             match rng.u8(..8) {
                 0 => _ = items.remove(one),
                 1 => items.insert(another, items[one].clone()),

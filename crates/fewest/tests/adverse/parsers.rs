@@ -29,7 +29,8 @@ fn answered_truly(puzzle: Result<Puzzle, Error>, rng: &mut Rng) -> bool {
 fn puzzle_files() {
     cases(20_000, 1000, |rng| {
         let [text, other] = [0; 2].map(|_| rng.choice(PUZZLES).unwrap().as_bytes());
-        let (input, budget) = (mutate::bytes(text, other, rng), patience(100));
+        let input = mutate::bytes(text, other, rng);
+        let budget = patience(100);
         about(&input, || match Reader::default().read(&input[..], "-", &budget) {
             Ok(mut source) => std::iter::from_fn(|| source.next_puzzle(&budget))
                 .fold(false, |any, puzzle| answered_truly(puzzle, rng) | any),
@@ -54,7 +55,8 @@ fn maps_scenarios_and_edge_lists() {
         let (name, text, main) = rng.choice(files).unwrap();
         let input = mutate::bytes(text.as_bytes(), text.as_bytes(), rng);
         write(name, &input);
-        let (mut reader, budget) = (Reader::default(), Budget::unlimited());
+        let mut reader = Reader::default();
+        let budget = Budget::unlimited();
         reader.interchangeable = main == "s.scen" && rng.bool();
         let read = || reader.open(folder.path().join(main), &budget)?.only_puzzle(&budget);
         let is_puzzle = about(&input, || answered_truly(read(), rng));

@@ -68,7 +68,8 @@ fn conditions_hold_as_documented() {
 
 #[test]
 fn the_rules_by_arithmetic_equal_the_rules_by_walking() {
-    let (mut rng, mut cases) = (Rng::with_seed(6), 0);
+    let mut rng = Rng::with_seed(6);
+    let mut cases = 0;
     while cases < 1500 {
         let puzzle = random_puzzle(&mut rng);
         if let Layout::Open(open) = &puzzle.0 {
@@ -96,9 +97,11 @@ fn random_round(rng: &mut Rng) -> Option<(Open, Point, Vec<Step<Point>>)> {
     }
     setup.no_attack(rng.u8(..3) == 0).count(if rng.u8(..4) == 0 { Count::Runs } else { Count::Moves });
     let Layout::Open(open) = setup.build().ok()?.0 else { unreachable!() };
-    let (mut position, mut steps) = (Position::start(&open), Vec::new());
+    let mut position = Position::start(&open);
+    let mut steps = Vec::new();
     for _ in 0..rng.usize(1..=4) {
-        let (piece, mut targets) = (rng.usize(..2), Vec::new());
+        let piece = rng.usize(..2);
+        let mut targets = Vec::new();
         let note = |next: &Position<Point>, _: &Point, _: u64| {
             targets.push(next.cells()[piece].clone());
             Ok::<(), fewest_base::budget::Stop>(())
@@ -115,11 +118,14 @@ fn random_round(rng: &mut Rng) -> Option<(Open, Point, Vec<Step<Point>>)> {
 
 #[test]
 fn a_repeat_is_legal_exactly_when_its_unrolling_is() {
-    let (mut rng, budget) = (Rng::with_seed(7), Budget::unlimited());
-    let (mut rounds, mut broken_late) = (0, 0);
+    let mut rng = Rng::with_seed(7);
+    let budget = Budget::unlimited();
+    let mut rounds = 0;
+    let mut broken_late = 0;
     while rounds < 4000 {
         let Some((open, shift, steps)) = random_round(&mut rng) else { continue };
-        let (mut replay, mut costs) = (Replay::new(&open), vec![0]);
+        let mut replay = Replay::new(&open);
+        let mut costs = vec![0];
         let mut play = |step: Step<Point>| {
             (open.space.contains(&step.to) && replay.play(None, &step.from, &step.to).is_ok())
                 .then_some(replay.cost as u64)
@@ -135,7 +141,8 @@ fn a_repeat_is_legal_exactly_when_its_unrolling_is() {
             let cost = replay_entries(&open, &[entry], &budget).ok().map(|cost| cost.to_u64().unwrap());
             assert_eq!(cost, costs.get(times).copied(), "{times} of {steps:?} on {open:?}");
         }
-        (rounds, broken_late) = (rounds + 1, broken_late + usize::from((6..70).contains(&legal)));
+        rounds = rounds + 1;
+        broken_late = broken_late + usize::from((6..70).contains(&legal));
     }
     assert!(broken_late > 300, "only {broken_late} repeats broke after their fifth round");
 }

@@ -23,7 +23,8 @@ fn optimum(puzzle: &Puzzle) -> Option<u64> {
 
 #[test]
 fn a_plan_is_played_through_legal_moves_to_a_solved_puzzle() {
-    let (mut moves, mut left) = (0, 0);
+    let mut moves = 0;
+    let mut left = 0;
     for seed in 0..1500 {
         let mut puzzle = any_puzzle(seed);
         let answer = Solver::default().solve(&puzzle, &Budget::unlimited());
@@ -39,7 +40,8 @@ fn a_plan_is_played_through_legal_moves_to_a_solved_puzzle() {
             if puzzle.count() == Count::Moves {
                 assert_eq!(optimum(&puzzle), Some((entries.len() - done - 1) as u64), "{seed}");
             }
-            (moves, left) = (moves + 1, left + usize::from(one.leaves));
+            moves = moves + 1;
+            left = left + usize::from(one.leaves);
         }
         assert!(puzzle.is_solved(), "{seed}");
     }

@@ -20,16 +20,16 @@ fn described(puzzle: &Puzzle) -> String {
         Layout::Open(open) => format!("{:?}", (setting, &open.space, &open.pieces, &open.choices)),
         Layout::Finite(finite) => match &finite.board {
             FiniteBoard::Grid(grid) => format!("{:?}", (setting, grid, &finite.pieces, &finite.choices)),
-            FiniteBoard::Network(own) => {
+            FiniteBoard::Network(network) => {
                 format!(
                     "{:?}",
                     (
                         setting,
-                        &own.graph,
-                        &own.lanes,
-                        own.has_lengths,
-                        &own.xy,
-                        &own.names,
+                        &network.graph,
+                        &network.lanes,
+                        network.has_lengths,
+                        &network.xy,
+                        &network.names,
                         &finite.pieces,
                         &finite.choices
                     )
@@ -67,7 +67,8 @@ fn a_pattern_with_one_place_keeps_its_empty_cells() {
 
 #[test]
 fn damaged_bytes_are_refused_or_make_a_valid_puzzle() {
-    let (mut rng, mut refused) = (Rng::with_seed(4), 0);
+    let mut rng = Rng::with_seed(4);
+    let mut refused = 0;
     for _ in 0..3000 {
         let mut bytes = random_mix(&mut rng).to_bytes();
         let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();

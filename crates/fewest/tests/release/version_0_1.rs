@@ -63,7 +63,8 @@ fn files_and_bytes_open_as_the_puzzles_that_they_were() {
 
 #[test]
 fn answers_with_each_kind_of_evidence_open_whole_and_verify() {
-    let (budget, mut kinds) = (Budget::unlimited(), BTreeSet::new());
+    let budget = Budget::unlimited();
+    let mut kinds = BTreeSet::new();
     for (row, puzzle) in rows() {
         let [json, text] =
             [&row.json, &row.text].map(|stored| Answer::read(stored.as_bytes(), &puzzle, &budget).unwrap());
@@ -78,7 +79,8 @@ fn answers_with_each_kind_of_evidence_open_whole_and_verify() {
         // The evidence must hold by itself: on puzzles this small, a search would hide that it no longer does.
         let report = check(&puzzle, &json, &budget);
         assert_eq!(report.ruling(), Ruling::Verified, "{}: {report}", row.name);
-        let (kind, detail) = (json.reason.kind(), report.bound.or(report.impossible).unwrap().detail);
+        let kind = json.reason.kind();
+        let detail = report.bound.or(report.impossible).unwrap().detail;
         assert!(detail.ends_with("its evidence holds") || kind == "exhausted", "{}: {detail}", row.name);
         kinds.insert(kind);
     }

@@ -17,7 +17,7 @@ impl Goals {
     pub fn each(evidence: impl Iterator<Item = impl Serialize>, impossible: bool) -> Goals {
         Goals::EachGoal {
             impossible,
-            goals: evidence.map(|own| serde_json::to_value(own).unwrap_or_default()).collect(),
+            goals: evidence.map(|reason| serde_json::to_value(reason).unwrap_or_default()).collect(),
         }
     }
 }

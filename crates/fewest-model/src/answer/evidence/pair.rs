@@ -40,7 +40,8 @@ pub struct Trip {
 impl Explain for Pair {
     fn text(&self, _: Count) -> String {
         let alone = |[first, second]: &[Trip; 2]| {
-            let (needs, more) = (counted(first.distance, "move"), second.distance);
+            let needs = counted(first.distance, "move");
+            let more = second.distance;
             if first.piece == second.piece {
                 return format!("With the goals shared out best, one piece needs {needs} and the other {more}");
             }

@@ -68,7 +68,8 @@ fn short(cell: &Cell) -> String {
 impl Corridor {
     fn text(&self) -> String {
         let [inner, outer] = &self.pieces;
-        let (length, holes) = (self.corridor.len(), counted(self.holes, "hole"));
+        let length = self.corridor.len();
+        let holes = counted(self.holes, "hole");
         let only = format!("there {} only {holes}", if self.holes == 1 { "is" } else { "are" });
         let why = match self.corridor.as_slice() {
             [] => "they share a corridor".to_owned(),

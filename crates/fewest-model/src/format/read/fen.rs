@@ -34,9 +34,12 @@ pub(super) fn turn(text: &str) -> Option<(&'static str, usize)> {
 /// Reads the first field, on a board of any size.
 pub(super) fn read<'a>(text: &'a str, board: Option<&Grid>) -> Result<Picture<'a>, Error> {
     let placement = text.split_whitespace().next().ok_or_else(|| Error::at(0, "the FEN is empty"))?;
-    let (mut spots, mut width, mut height) = (Vec::new(), None, 0);
+    let mut spots = Vec::new();
+    let mut width = None;
+    let mut height = 0;
     for rank in placement.split('/') {
-        let (mut rest, mut x) = (rank, 0usize);
+        let mut rest = rank;
+        let mut x = 0usize;
         while let Some(first) = rest.chars().next() {
             let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
             let (token, tail) = rest.split_at(if digits > 0 { digits } else { first.len_utf8() });

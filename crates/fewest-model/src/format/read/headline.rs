@@ -37,10 +37,13 @@ const FILLERS: [&str; 23] = [
 pub(super) fn read(status: Status, rest: &str, answer: &mut Answer) -> Result<(), String> {
     let rest = rest.to_lowercase();
     let words: Vec<&str> = rest.split_whitespace().map(|word| word.trim_matches(['(', ')', ',', ';', '.'])).collect();
-    let (mut words, mut count) = (&words[..], None);
+    let mut words = &words[..];
+    let mut count = None;
     // Nothing that follows can claim more than these do, unless it is a number.
     let is_strongest = matches!(status, Status::Optimal | Status::Impossible);
-    (answer.status, answer.cost, answer.lower_bound) = (status, None, None);
+    answer.status = status;
+    answer.cost = None;
+    answer.lower_bound = None;
     loop {
         let (is_bound, amount) = words.strip_prefix(&["at", "least"]).map_or((false, words), |rest| (true, rest));
         words = match amount {

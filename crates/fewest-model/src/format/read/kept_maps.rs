@@ -23,7 +23,7 @@ impl KeptMaps {
             return read();
         };
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, grid)) = kept.iter().find(|(own, _)| *own == version) {
+        if let Some((_, grid)) = kept.iter().find(|(kept_version, _)| *kept_version == version) {
             return Ok(grid.clone());
         }
         let grid = read()?;

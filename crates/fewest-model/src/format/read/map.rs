@@ -60,7 +60,8 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Grid, Error> {
             return Err(error(&row[at..], format!("{found} is no terrain: . G S E are free, and @ O T W are blocked")));
         }
         if row.len() != width {
-            let (number, cells) = (rows.len() + 1, counted(row.len(), "cell"));
+            let number = rows.len() + 1;
+            let cells = counted(row.len(), "cell");
             return Err(error(row, format!("row {number} has {cells}, and the header promises a width of {width}")));
         }
         rows.push(row.as_bytes());

@@ -93,7 +93,8 @@ pub(super) fn read(line: &str, list: &str, budget: &Budget) -> Result<Puzzle, Er
         return Err(Error::at(first + red, "`A` must lie along one row, to drive to the right edge"));
     }
     // A wall at the edge makes the puzzle impossible, not wrong.
-    let (y, columns) = (red / side, side - board.matches('A').count()..side);
+    let y = red / side;
+    let columns = side - board.matches('A').count()..side;
     let cells: Vec<Cell> = columns.clone().filter(|&x| is_cell(x, y)).map(|x| (x, y).into()).collect();
     setup.allows_no_room = true;
     match cells.len() == columns.len() {

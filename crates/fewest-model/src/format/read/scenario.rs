@@ -113,10 +113,13 @@ fn is_number(field: &str) -> bool {
 
 fn row<'a>(text: &'a str, line: &'a str, number: usize, has_size: bool) -> Result<Row<'a>, Error> {
     let error = |part: &str, message: String| row_error(offset_in(text, part), number, &message);
-    let (fields, skipped) = (line.split_whitespace().collect::<Vec<_>>(), if has_size { 0 } else { 2 });
+    let fields = line.split_whitespace().collect::<Vec<_>>();
+    let skipped = if has_size { 0 } else { 2 };
     let columns = &COLUMNS[skipped..];
     let wrong_count = || {
-        let (wanted, names, found) = (columns.len() + 3, columns.join(", "), fields.len());
+        let wanted = columns.len() + 3;
+        let names = columns.join(", ");
+        let found = fields.len();
         error(line, format!("expected {wanted} fields (bucket, map, {names}, length), and found {found}"))
     };
     // A map's name may have spaces, so the numbers are counted from the end.
@@ -127,7 +130,9 @@ fn row<'a>(text: &'a str, line: &'a str, number: usize, has_size: bool) -> Resul
     if name.len() > 1 && (map.contains('\t') || last.parse::<f64>().is_ok()) {
         return Err(wrong_count());
     }
-    if let Some((field, column)) = [(bucket, "bucket"), (length, "length")].into_iter().find(|own| !is_number(own.0)) {
+    if let Some((field, column)) =
+        [(bucket, "bucket"), (length, "length")].into_iter().find(|(field, _)| !is_number(field))
+    {
         return Err(error(field, format!("the {column} {} is not a number", quoted(field))));
     }
     let mut values = [(0, 0); 6];

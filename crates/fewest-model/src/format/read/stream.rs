@@ -43,7 +43,8 @@ impl Reader {
     /// ```
     /// use fewest::{Budget, Reader};
     /// let rows = "{\"start\": \"A.\", \"goal\": \".A\"}\n{\"start\": \"A\"}\n";
-    /// let (mut stream, budget) = (Reader::default().stream(rows.as_bytes(), "-")?, Budget::unlimited());
+    /// let mut stream = Reader::default().stream(rows.as_bytes(), "-")?;
+    /// let budget = Budget::unlimited();
     /// assert!(stream.next_source(&budget).unwrap()?.only_puzzle(&budget).is_ok());
     /// assert_eq!(stream.next_source(&budget).unwrap()?.only_puzzle(&budget).unwrap_err().place(), Some((2, 1)));
     /// # Ok::<(), fewest::Error>(())

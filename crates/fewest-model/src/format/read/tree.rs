@@ -198,7 +198,8 @@ impl<'a> Node<'a> {
             [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => 3,
             _ => 1,
         };
-        let (text, mut offset) = (self.text().unwrap_or(""), 0);
+        let text = self.text().unwrap_or("");
+        let mut offset = 0;
         let mut shifts = vec![(0, self.at + at)];
         let has_escapes = raw.first() == Some(&b'"');
         while let Some(plain) =
@@ -216,7 +217,8 @@ impl<'a> Node<'a> {
                 Some(b'x') => (4, c.len_utf8()),
                 _ => (2, c.len_utf8()),
             };
-            (at, offset) = (at + plain + written, offset + plain + meant);
+            at = at + plain + written;
+            offset = offset + plain + meant;
             shifts.push((offset, self.at + at));
         }
         move |offset| {

@@ -28,10 +28,13 @@ pub(super) fn read(
         }
         return Ok(());
     };
-    let (size, offsets) = (size.map_err(|_| node.error("`walls` needs a bounded grid"))?, node.offsets(context.source));
+    let size = size.map_err(|_| node.error("`walls` needs a bounded grid"))?;
+    let offsets = node.offsets(context.source);
     let _memory = context.budget.reserve(48 * text.len())?;
     let walls = drawn(text, size).map_err(|error| error.map_origin(|at| Some(offsets(at))))?;
-    walls.into_iter().for_each(|[one, other]| _ = setup.at(node.at).wall(one, other));
+    for [one, other] in walls {
+        setup.at(node.at).wall(one, other);
+    }
     Ok(())
 }
 
@@ -39,7 +42,8 @@ pub(super) fn read(
 fn drawn(text: &str, (width, height): (usize, usize)) -> Result<Vec<[(usize, usize); 2]>, Error> {
     let lines: Vec<&str> = text.split(['\n', '/']).map(str::trim_end).skip_while(|line| line.is_empty()).collect();
     let lines = &lines[..lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)];
-    let (columns, rows) = (2 * width + 1, 2 * height + 1);
+    let columns = 2 * width + 1;
+    let rows = 2 * height + 1;
     let size = format!("on a {width}x{height} board the drawing of walls is {columns} characters by {rows}");
     if lines.len() != rows {
         return Err(Error::at(0, format!("{size}, and this has {}", counted(lines.len(), "row"))));

@@ -140,7 +140,8 @@ impl<'a> Names<'a> {
             FiniteBoard::Network(network) => escaped(network.names.iter().map(|name| name.len()).max()),
         };
         let longest_move = escaped(puzzle.setting.labels.iter().map(|label| label.name.len()).max()) + 2 * cell;
-        let (last, has_exits) = ((u32::MAX, (0, 0)), puzzle.setting.has_exits());
+        let last = (u32::MAX, (0, 0));
+        let has_exits = puzzle.setting.has_exits();
         Names { puzzle, style, labels, cells: vec![None; cells], parts, last, longest_move, has_exits }
     }
 

@@ -35,7 +35,7 @@ impl Answer {
         }
         buffer.push(",\"plan\":");
         match &self.plan {
-            Some(plan) if let Some(schedule) = self.schedule.as_ref().filter(|own| !own.times.is_empty()) => {
+            Some(plan) if let Some(schedule) = self.schedule.as_ref().filter(|schedule| !schedule.times.is_empty()) => {
                 write_timed(buffer, plan, schedule, self.clearance.is_some())?
             }
             Some(plan) => write_plan(buffer, plan, &mut None)?,
@@ -49,7 +49,8 @@ impl Answer {
 
 /// A list of plans for one puzzle, each as an answer has it.
 pub fn write_solutions_as_json(plans: &[Plan], out: &mut dyn Write) -> io::Result<()> {
-    let (buffer, mut names) = (&mut Buffer::new(out), None);
+    let buffer = &mut Buffer::new(out);
+    let mut names = None;
     list(buffer, plans, |buffer, plan| write_plan(buffer, plan, &mut names))?;
     buffer.finish()
 }
@@ -99,8 +100,8 @@ fn write_plan<'a>(buffer: &mut Buffer<'_>, plan: &'a Plan, names: &mut Option<Na
             let name = &|name: &str| serde_json::Value::from(name).to_string();
             let style = Style { column: &|x| format!("[{x},"), row: &|y| format!("{y}]"), name };
             let names = names.get_or_insert_with(|| Names::new(puzzle, style));
-            let (longest, mut is_first) =
-                (names.longest_move + r#",{"piece":,"from":,"to":,"leaves":true}"#.len(), true);
+            let longest = names.longest_move + r#",{"piece":,"from":,"to":,"leaves":true}"#.len();
+            let mut is_first = true;
 
             buffer.push("[");
             buffer.push_each(steps, longest, |cursor, step| {

@@ -39,7 +39,9 @@ impl SavedVehicles {
                 });
                 saved.closed_lanes[list].1.push(number);
             }
-            saved.loaded.extend(label.is_loaded.then_some(number));
+            if label.is_loaded {
+                saved.loaded.push(number);
+            }
             saved.types.extend(types.map(|types| types[label.vehicle as usize].clone()));
         }
         saved.came_by = puzzle.setting.came_from.iter().map(|(&at, &from)| [name(from), name(at)]).collect();

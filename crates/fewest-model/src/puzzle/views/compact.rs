@@ -22,10 +22,13 @@ impl<G> Compact<G> {
         budget: &Budget,
         graph: impl FnOnce(&[u32], &[u32], &mut Reservation) -> Result<G, Stop>,
     ) -> Result<Compact<G>, Stop> {
-        let (len, slots) = (puzzle.board.cell_count(), puzzle.board.slots());
+        let len = puzzle.board.cell_count();
+        let slots = puzzle.board.slots();
         let mut memory = budget.reserve(4 * len + size_of_val(puzzle.pieces.as_slice()))?;
         let _scratch = budget.reserve(4 * slots)?;
-        let (mut cells, mut vertex_of, mut ticker) = (Vec::with_capacity(len), vec![0; slots], budget.ticker());
+        let mut cells = Vec::with_capacity(len);
+        let mut vertex_of = vec![0; slots];
+        let mut ticker = budget.ticker();
         for cell in puzzle.board.cells() {
             ticker.tick()?;
             vertex_of[cell as usize] = cells.len() as u32;
@@ -49,7 +52,8 @@ impl<G> Compact<G> {
     /// Turns moves between vertices into moves between the board's cells.
     pub fn on_board(&self, mut steps: Vec<Step>) -> Vec<Step> {
         for step in &mut steps {
-            (step.from, step.to) = (self.cells[step.from as usize], self.cells[step.to as usize]);
+            step.from = self.cells[step.from as usize];
+            step.to = self.cells[step.to as usize];
         }
         steps
     }
@@ -76,7 +80,8 @@ pub(super) fn lists<I: Iterator<Item = u32>>(
 ) -> Result<Graph, Stop> {
     u32::try_from(arcs).map_err(|_| Stop::Memory)?;
     memory.grow(4 * (cells.len() + arcs))?;
-    let (mut graph, mut ticker) = (Graph::with_capacity(cells.len(), arcs), budget.ticker());
+    let mut graph = Graph::with_capacity(cells.len(), arcs);
+    let mut ticker = budget.ticker();
     for &cell in cells {
         ticker.tick()?;
         graph.push_vertex(neighbours(cell).map(|neighbour| vertex_of[neighbour as usize]));

@@ -19,7 +19,9 @@ impl Finite {
             setting.labels.iter_mut().for_each(|label| (label.keep_out, label.closed_lanes) = (None, None));
             let mut board = self.board.clone();
             if let FiniteBoard::Network(network) = &mut board {
-                (network.lanes, network.is_one_way, network.has_lengths) = (None, false, false);
+                network.lanes = None;
+                network.is_one_way = false;
+                network.has_lengths = false;
                 network.table = None;
             }
             Finite { setting: setting.into(), board, pieces: self.pieces.clone(), choices: Vec::new() }

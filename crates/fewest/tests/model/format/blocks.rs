@@ -75,7 +75,8 @@ fn what_would_take_long_to_lay_out_is_refused_or_keeps_the_limits() {
     assert_eq!(Reader::default().parse(&block(20, 60), &budget).unwrap_err().stopped(), Some(Stop::Interrupt));
 
     let alike = |labels: &str| {
-        let (list, budget) = (labels.chars().collect::<Vec<_>>(), Budget::unlimited().memory_limit(1 << 20));
+        let list = labels.chars().collect::<Vec<_>>();
+        let budget = Budget::unlimited().memory_limit(1 << 20);
         let text =
             format!("blocks = true\nstart = '{labels}.'\ngoal = '.{labels}'\nmoves.a = 'rook'\nalike = {list:?}");
         Reader::default().parse(&text, &budget)

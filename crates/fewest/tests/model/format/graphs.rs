@@ -88,7 +88,9 @@ fn the_leagues_maps_and_older_scenarios_are_read() {
 
 #[test]
 fn a_stream_gives_what_the_whole_file_does() {
-    let (good, budget, reader) = (r#"{"start": "A.", "goal": ".A"}"#, Budget::unlimited(), Reader::default());
+    let good = r#"{"start": "A.", "goal": ".A"}"#;
+    let budget = Budget::unlimited();
+    let reader = Reader::default();
     let texts = [
         format!("{good}\n\n{{\"start\": 3}}\n  {good}\nnonsense\n"),
         format!("{{\"start\": }}\n{good}\n"),
@@ -101,8 +103,8 @@ fn a_stream_gives_what_the_whole_file_does() {
     };
     let mut puzzles = 0;
     for bytes in texts.iter().flat_map(|text| super::spellings::as_saved(text)) {
-        let (mut whole, mut stream) =
-            (reader.read(&bytes[..], "-", &budget).unwrap(), reader.stream(&bytes[..], "-").unwrap());
+        let mut whole = reader.read(&bytes[..], "-", &budget).unwrap();
+        let mut stream = reader.stream(&bytes[..], "-").unwrap();
         let expected: Vec<_> = std::iter::from_fn(|| whole.next_puzzle(&budget)).map(told).collect();
         let rows = std::iter::from_fn(|| stream.next_source(&budget))
             .map(|row| told(row?.only_puzzle(&budget)).map_err(fewest_base::error::Error::new));

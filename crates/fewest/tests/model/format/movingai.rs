@@ -21,7 +21,8 @@ fn scenario(rows: &[[i32; 4]]) -> String {
 }
 
 fn load(map: &[u8], scenario: &[u8], reader: &Reader) -> Result<Puzzle, Error> {
-    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::unlimited());
+    let folder = tempfile::tempdir().unwrap();
+    let budget = Budget::unlimited();
     std::fs::write(folder.path().join("my map.map"), map).unwrap();
     std::fs::write(folder.path().join("a.SCEN"), scenario).unwrap();
     reader.open(folder.path().join("a.SCEN"), &budget)?.only_puzzle(&budget)
@@ -118,14 +119,17 @@ fn read_tracker(text: &str, starts: &[(i64, i64)]) -> Frames {
 
 #[test]
 fn timed_formats_hold_the_same_moves_without_a_collision() {
-    let (mut rng, mut cases, mut side_by_side) = (Rng::with_seed(9), 0, 0);
+    let mut rng = Rng::with_seed(9);
+    let mut cases = 0;
+    let mut side_by_side = 0;
     while cases < 200 {
         let mut cells: Vec<(i64, i64)> = (0..12).map(|at| (at % 4, at / 4)).collect();
         let mut some = |len: usize| {
             rng.shuffle(&mut cells);
             cells[..len].to_vec()
         };
-        let (starts, goals) = (some(1 + cases % 5), some(1 + cases % 5));
+        let starts = some(1 + cases % 5);
+        let goals = some(1 + cases % 5);
         let mut setup = Setup::new(Board::rectangle(4, 3).unwrap());
         starts
             .iter()
@@ -150,7 +154,8 @@ fn timed_formats_hold_the_same_moves_without_a_collision() {
                     |&(from, to)| (from.0 - to.0).abs() + (from.1 - to.1).abs() == 1 && !made.contains(&(to, from))
                 )
             );
-            (moves, side_by_side) = (moves + made.len() as u64, side_by_side + usize::from(made.len() > 1));
+            moves = moves + made.len() as u64;
+            side_by_side = side_by_side + usize::from(made.len() > 1);
         }
         assert_eq!(Some(moves), optimum(&answer));
         cases += 1;

@@ -27,7 +27,8 @@ fn every_way_of_saving_gives_the_same_answer() {
     let toml =
         "title = 'Rössel'\nmoves = 'knight'\nstart = '''\n♞.♞\n...\n♘.♘\n'''\ngoal = \"\"\"\n♘.♘\n...\n♞.♞\n\"\"\"\n";
     let json = "{\"moves\": \"knight\",\n\"start\": \"♞.♞/.../♘.♘\",\n\"goal\": \"♘.♘\\n...\\n♞.♞\"}\n";
-    let (budget, clean) = (Budget::unlimited(), json_of(&solve_checked(&puzzle(toml))));
+    let budget = Budget::unlimited();
+    let clean = json_of(&solve_checked(&puzzle(toml)));
     let saved: Vec<_> = as_saved(toml).into_iter().chain(as_saved(json)).collect();
     for bytes in &saved {
         let read = Reader::default().read(&bytes[..], "-", &budget).unwrap().only_puzzle(&budget).unwrap();
@@ -102,7 +103,8 @@ fn a_fen_and_alternate_agree_on_who_moves_first() {
 
 #[test]
 fn a_bad_line_of_json_lines_spoils_only_itself() {
-    let (good, budget) = (r#"{"start": "A.", "goal": ".A"}"#, Budget::unlimited());
+    let good = r#"{"start": "A.", "goal": ".A"}"#;
+    let budget = Budget::unlimited();
     let text = format!("{{\"start\": \n{good}\n\n{good}\n");
     let mut source = Reader::default().read(text.as_bytes(), "-", &budget).unwrap();
     let lines: Vec<_> = std::iter::from_fn(|| source.next_puzzle(&budget))

@@ -29,7 +29,8 @@ impl<'a> Split<'a> {
 
     /// The next line's columns. A tuple such as `(0, 1)` is one, and several spaces are one delimiter.
     fn columns(&mut self) -> Vec<String> {
-        let (mut columns, mut depth) = (Vec::<String>::new(), 0);
+        let mut columns = Vec::<String>::new();
+        let mut depth = 0;
         let is_read = self.reader.read_record(&mut self.record).unwrap_or(false);
         for field in self.record.iter().filter(|_| is_read) {
             match columns.last_mut().filter(|_| depth > 0) {

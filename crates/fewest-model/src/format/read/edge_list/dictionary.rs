@@ -7,9 +7,12 @@ use crate::format::read::text::offset_in;
 /// The keys and values of `dictionary`, which is a slice of `text`, or is empty.
 pub(super) fn items<'a>(text: &str, dictionary: &'a str) -> Result<Vec<(&'a str, &'a str)>, Error> {
     let mut items = Vec::new();
-    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+    let mut depth = 0;
+    let mut quote = None;
+    let mut is_escaped = false;
     // The key of the item at hand, and where the part after that begins.
-    let (mut key, mut start) = (None, 1);
+    let mut key = None;
+    let mut start = 1;
     for (at, c) in dictionary.char_indices() {
         match c {
             _ if is_escaped => is_escaped = false,

@@ -36,7 +36,8 @@ impl Header {
     pub(super) fn fault_in(&self, row: &[String]) -> Option<String> {
         let len = row.iter().rposition(|column| !column.is_empty()).map_or(0, |last| last + 1);
         (len > self.names.len()).then(|| {
-            let (found, named) = (counted(len, "column"), self.names.len());
+            let found = counted(len, "column");
+            let named = self.names.len();
             format!(
                 "this line has {found}, and the header {named}; put a value that holds the delimiter in double quotes"
             )

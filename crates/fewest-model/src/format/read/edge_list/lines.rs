@@ -17,14 +17,17 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Line<'_>>, Error> {
-    let (mut lines, mut has_header) = (Vec::new(), false);
+    let mut lines = Vec::new();
+    let mut has_header = false;
     for whole in text.lines() {
-        let (line, fields) = (whole.trim(), || whole.split(DELIMITERS).map(str::trim));
+        let line = whole.trim();
+        let fields = || whole.split(DELIMITERS).map(str::trim);
         let error = line.contains('#').then(|| fields().find(|field| is_spreadsheet_error(field))).flatten();
         let error = error.filter(|_| line.contains(DELIMITERS));
         let is_comment = line.starts_with('#') && error != fields().next();
         // Excel names its delimiter in a first line such as `sep=;`.
-        let is_hint = lines.is_empty() && line.trim_matches('"').strip_prefix("sep=").is_some_and(|own| own.len() <= 1);
+        let is_hint = lines.is_empty()
+            && line.trim_matches('"').strip_prefix("sep=").is_some_and(|separator| separator.len() <= 1);
         if is_comment || is_hint || fields().all(|field| matches!(field, "" | "\"\"")) {
             continue;
         }

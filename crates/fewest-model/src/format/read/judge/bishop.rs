@@ -30,7 +30,8 @@ pub fn read(text: &str, mut answer: impl FnMut(&Puzzle)) -> Result<(), Error> {
                 )
             })
         };
-        let (start, goal) = (Point::new(coordinate()?, coordinate()?), Point::new(coordinate()?, coordinate()?));
+        let start = Point::new(coordinate()?, coordinate()?);
+        let goal = Point::new(coordinate()?, coordinate()?);
         if let Layout::Open(open) = &mut puzzle.0 {
             open.set_lone_ends(start, goal);
         }

@@ -9,7 +9,8 @@ use crate::puzzle::{DECIMALS, Finite, Label, Lane, LaneTable, Network, Place, SP
 
 pub(super) fn board(network: &Network, setting: &Setting) -> Value {
     let table = network.lane_table();
-    let (mut edges, mut arcs) = (Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut arcs = Vec::new();
     for lane in table.all() {
         let is_two_way = table.between(lane.to, lane.from).any(|back| *table.get(back) == lane.reversed());
         if !is_two_way {

@@ -51,7 +51,8 @@ pub fn read(input: &mut dyn Read) -> Result<Puzzle, Error> {
 
 fn number(stream: &mut Stream<'_>, what: &str) -> Result<Number, Error> {
     stream.skip_white_space()?;
-    let (place, word) = (stream.place(), stream.word()?);
+    let place = stream.place();
+    let word = stream.word()?;
     if word.is_empty() {
         return Err(place.error(format!("the input ends before {what}; the header is `H W ra ca rb cb`")));
     }

@@ -129,7 +129,8 @@ impl<'a> Stream<'a> {
 #[inline]
 pub(super) fn classify(block: &[u8; BLOCK]) -> (u64, u64) {
     use safe_arch::{cmp_eq_mask_i8_m128i, load_unaligned_m128i, move_mask_i8_m128i, set_splat_i8_m128i};
-    let (mut cells, mut known) = (0, 0);
+    let mut cells = 0;
+    let mut known = 0;
     for (part, bytes) in block.as_chunks().0.iter().enumerate() {
         let equal = |mark: u8| cmp_eq_mask_i8_m128i(load_unaligned_m128i(bytes), set_splat_i8_m128i(mark as i8));
         cells |= (move_mask_i8_m128i(equal(b'.')) as u64) << (16 * part);

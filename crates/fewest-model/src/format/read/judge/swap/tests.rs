@@ -103,7 +103,8 @@ fn bad_input_gets_its_place_and_its_cause() {
 
 #[test]
 fn damaged_input_is_read_or_refused_with_a_place() {
-    let (mut rng, mut refused) = (Rng::with_seed(7), 0);
+    let mut rng = Rng::with_seed(7);
+    let mut refused = 0;
     for _ in 0..5000 {
         let mut bytes = CLEAN.as_bytes().to_vec();
         for _ in 0..rng.usize(1..4) {
