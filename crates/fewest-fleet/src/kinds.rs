@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) const NOBODY: u32 = u32::MAX;
 
-/// A label, or all the labels that have the same moves, no fixed goal, and the same free one.
+/// A label, or all the labels that have the same moves, no stop ahead, no fixed goal, and the same free one.
 pub(super) struct Kind {
     pub(super) pieces: Vec<u32>,
     /// The cells on which one of the pieces must end.
@@ -43,6 +43,7 @@ impl Kinds {
             let way = board.graph.of_label[of_label[0].label as usize];
             let number = match &of_label[0].goal {
                 Target::At(_) => new_number,
+                _ if !board.itinerary(kinds.of_piece.len() as u32).is_empty() => new_number,
                 target => *by_address
                     .entry((way, target.cells().map(<[u32]>::as_ptr)))
                     .or_insert_with(|| *by_target.entry((way, target)).or_insert(new_number)),

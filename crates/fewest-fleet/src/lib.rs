@@ -4,10 +4,12 @@
 //! gives a first plan and shortens it (`plan`), and points at the groups of pieces that force a detour (`bound`).
 //! Pieces that are all interchangeable need only a flow. Runs and rides are planned alike, but get no groups.
 //! Under a clearance, zones or forbidden turns the same work is done on `roads`, and small fleets are searched (`exact`).
+//! Stops cut a route into legs, and each search for a route also knows the leg that its piece is on.
 
 mod bound;
 mod effort;
 mod exact;
+mod guide;
 mod interchangeable;
 mod kinds;
 mod macro_moves;
@@ -45,10 +47,10 @@ const METHOD: &str = "fleet";
 
 pub const FLEET: Entry = Entry {
     name: "fleet",
-    takes: Leapers::TRAVELLERS,
+    takes: Leapers::WITH_STOPS,
     start: Start::Finite(|puzzle, task| {
-        // Macro-moves know no traffic rules. Such runs are planned as single moves.
-        let is_declined = puzzle.has_traffic_rules() && puzzle.setting.count.joins_runs();
+        // Macro-moves know no traffic rules and no stops. Such runs are planned as single moves.
+        let is_declined = (puzzle.has_traffic_rules() || puzzle.setting.has_stops()) && puzzle.setting.count.joins_runs();
         if is_declined {
             return None;
         }
@@ -113,8 +115,8 @@ impl Fleet<'_> {
         let board = self.leapers.compact(budget)?;
         let kinds = Kinds::new(&board);
         let macros = MacroMoves::new(puzzle, &board, budget)?;
-        let roads = puzzle.has_traffic_rules().then(|| Roads::new(puzzle, budget)).transpose()?;
-        let is_one_flow = kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none();
+        let roads = Roads::are_needed(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
+        let is_one_flow = kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none() && board.itinerary(0).is_empty();
         if is_one_flow {
             solve_by_flow(puzzle, &board, &kinds, budget, incumbent)?;
             if !macros.counts_runs || incumbent.is_settled() {

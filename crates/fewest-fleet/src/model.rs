@@ -2,16 +2,18 @@
 //!
 //! A piece's *extra* is what its steps waste by the potentials of its kind, less the least that they can waste. Any
 //! plan costs at least `distances` plus its pieces' extras. A kind with several goals has its goals priced by a
-//! flow, so that this holds whichever piece takes which goal.
+//! flow, so that this holds whichever piece takes which goal. A piece with stops has potentials for each leg,
+//! which agree on the stop between two legs.
 //!
 //! Under runs the potentials only guide a run. A piece then needs one unless it starts on a goal, and any more are extra.
 
 use fewest_base::budget::{Budget, Reservation, Stop};
-use fewest_base::graph::{NO_WAY, UNREACHED, distances, is_bipartite, priced_distances};
+use fewest_base::graph::{NO_WAY, is_bipartite};
 use fewest_base::machine;
 use fewest_model::puzzle::{Compact, Way, Ways};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::guide::{Guide, MOST_COST, Metric, Table};
 use super::kinds::{Kind, Kinds};
 use super::macro_moves::{MacroMoves, Ray};
 use super::potential::{GuidedMoves, Landmarks, Potential};
@@ -21,8 +23,6 @@ use super::roads::{Drive, Roads};
 pub(super) const MOST_ENTRIES: usize = 1 << 27;
 /// Fewer entries than this are filled before a thread would start.
 const ENTRIES_PER_THREAD: usize = 1 << 18;
-/// Sums of costs below this never overflow.
-const MOST_COST: u64 = 1 << 61;
 /// The typical detour is measured on so many pieces, and on about so many cells for each.
 const SAMPLED_PIECES: usize = 8;
 const SAMPLED_CELLS: usize = 256;
@@ -47,25 +47,6 @@ pub(super) struct Model {
     _memory: Reservation,
 }
 
-/// The way to one kind's goals.
-#[derive(Default)]
-pub(super) struct Guide {
-    table: Table,
-    pub(super) prices: Vec<(u32, i64)>,
-    /// What ending on an optional cell or pose wastes, where that is anything.
-    surcharges: FxHashMap<u32, u64>,
-    pub(super) distances: u64,
-}
-
-/// Each cell's potential.
-#[derive(Default)]
-enum Table {
-    #[default]
-    FromLandmarks,
-    Modulo(Vec<u8>),
-    Whole(Vec<i64>),
-}
-
 impl Model {
     /// `None` if some kind has no plan even alone. Tables for single goals are built if they have `most_entries`.
     pub(super) fn new(
@@ -79,23 +60,24 @@ impl Model {
     ) -> Result<Option<Model>, Stop> {
         let cells = board.len();
         let ways = &board.graph.list;
-        let all_tables_fit = kinds.list.len().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
+        let legs = |kind: &Kind| board.itinerary(kind.pieces[0]).legs();
+        let all_tables_fit = kinds.list.iter().map(legs).sum::<usize>().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
         // For each way that needs landmarks: its graph, and a cell from which to look for them.
         let mut seeds = vec![None; ways.len()];
         let mut bytes_per_cell = 0;
         for kind in &kinds.list {
             let first = kind.pieces[0];
-            let is_estimated = !all_tables_fit && kind.only_goal().is_some();
+            let is_estimated = !all_tables_fit && only_ends(&board, kind).is_some();
             match board.way(first) {
                 _ if let Some(roads) = &roads => {
-                    bytes_per_cell += size_of::<i64>() * roads.table.pose_count().div_ceil(cells)
+                    bytes_per_cell += size_of::<i64>() * roads.poses(first).div_ceil(cells)
                 }
                 _ if macros.lines(board.way_number(first)).is_some() => bytes_per_cell += 1,
                 Way::TwoWay(graph) if is_estimated => {
                     seeds[board.way_number(first)].get_or_insert((graph, board.pieces[first as usize].start));
                 }
-                Way::TwoWay(_) => bytes_per_cell += 1,
-                Way::Directed(_) => bytes_per_cell += size_of::<i64>(),
+                Way::TwoWay(_) => bytes_per_cell += legs(kind),
+                Way::Directed(_) => bytes_per_cell += legs(kind) * size_of::<i64>(),
             }
         }
         let threads = threads.min(bytes_per_cell * cells / ENTRIES_PER_THREAD).max(1);
@@ -113,10 +95,11 @@ impl Model {
             let metric = Metric { way: lines.unwrap_or(board.way(first)), cells, halves: lines.is_some() };
             match (kind.only_goal(), &landmarks[board.way_number(first)]) {
                 _ if let Some(roads) = &roads => Guide::on_roads(&board, &kinds, kind, roads, budget),
-                (Some(goal), Some(landmarks)) => {
-                    Ok(Some(Guide { distances: landmarks.estimate(start, goal).into(), ..Guide::default() }))
+                (_, Some(landmarks)) if let Some(ends) = only_ends(&board, kind) => {
+                    Ok(Some(Guide::by_landmarks(landmarks, start, &ends)))
                 }
-                (Some(goal), None) => Guide::to_cell(metric, start, goal, budget),
+                _ if !board.itinerary(first).is_empty() => Guide::by_stops(&board, &kinds, kind, budget),
+                (Some(goal), _) => Guide::to_cell(metric, start, goal, budget),
                 (None, _) => Guide::by_flow(&board, &kinds, kind, metric, budget),
             }
         };
@@ -152,7 +135,7 @@ impl Model {
     fn typical_detour(&self) -> u64 {
         let mut sum = 0;
         let mut count = 0;
-        for guided in self.pieces().take(SAMPLED_PIECES).map(|piece| self.guided_moves(piece)) {
+        for guided in self.pieces().take(SAMPLED_PIECES).map(|piece| self.guided_leg(piece, 0)) {
             let GuidedMoves::Directed(_, potential) = guided else { continue };
             for cell in
                 (0..self.cells()).step_by(1 + self.cells() / SAMPLED_CELLS).filter(|&cell| potential[cell] != NO_WAY)
@@ -187,20 +170,32 @@ impl Model {
 
     /// Whether landmarks stand in for the piece's table.
     pub(super) fn is_estimated(&self, piece: u32) -> bool {
-        matches!(self.guide(piece).table, Table::FromLandmarks)
+        matches!(self.guide(piece).tables[0], Table::FromLandmarks(_))
     }
 
+    /// For a piece without stops.
     #[inline]
     pub(super) fn guided_moves(&self, piece: u32) -> GuidedMoves<'_> {
+        self.guided_leg(piece, 0)
+    }
+
+    pub(super) fn guided_legs(&self, piece: u32) -> SmallVec<[GuidedMoves<'_>; 4]> {
+        (0..=self.board.itinerary(piece).last_leg()).map(|leg| self.guided_leg(piece, leg)).collect()
+    }
+
+    /// On roads its vertices are the table's poses.
+    #[inline]
+    pub(super) fn guided_leg(&self, piece: u32, leg: u32) -> GuidedMoves<'_> {
+        let tables = &self.guide(piece).tables;
+        if let (Some(roads), Table::Whole(table)) = (&self.roads, &tables[0]) {
+            return GuidedMoves::Directed(&roads.map(piece, leg).cheapest, &table[roads.first_pose(leg) as usize..]);
+        }
         let number = self.board.way_number(piece);
         let way = self.macros.lines(number).unwrap_or(&self.board.graph.list[number]);
-        match (way, &self.guide(piece).table, &self.landmarks[number]) {
-            (_, Table::Whole(table), _) if let Some(roads) = &self.roads => {
-                GuidedMoves::Directed(&roads.map(piece).cheapest, table)
-            }
+        match (way, &tables[leg as usize], &self.landmarks[number]) {
             (Way::TwoWay(graph), Table::Modulo(table), _) => GuidedMoves::TwoWay(graph, Potential::Table(table)),
-            (Way::TwoWay(graph), Table::FromLandmarks, Some(landmarks)) => {
-                GuidedMoves::TwoWay(graph, landmarks.toward(self.kinds.of(piece).required[0]))
+            (Way::TwoWay(graph), &Table::FromLandmarks(end), Some(landmarks)) => {
+                GuidedMoves::TwoWay(graph, landmarks.toward(end))
             }
             (Way::Directed(lanes), Table::Whole(table), _) => GuidedMoves::Directed(lanes, table),
             _ => unreachable!("a guide is built for its own way"),
@@ -209,14 +204,9 @@ impl Model {
 
     /// The piece's drives from a pose after which a goal is in reach, each with what it wastes.
     #[inline]
-    pub(super) fn drives<'a>(
-        &'a self,
-        roads: &'a Roads,
-        piece: u32,
-        pose: u32,
-    ) -> impl Iterator<Item = (&'a Drive, u64)> {
-        let Table::Whole(potentials) = &self.guide(piece).table else { unreachable!("roads have whole tables") };
-        roads.map(piece).leaving(pose).iter().filter_map(move |drive| {
+    pub(super) fn drives<'a>(&'a self, roads: &'a Roads, piece: u32, pose: u32) -> impl Iterator<Item = (Drive, u64)> {
+        let Table::Whole(potentials) = &self.guide(piece).tables[0] else { unreachable!("roads have whole tables") };
+        roads.leaving(piece, pose).filter_map(move |drive| {
             let here = potentials[pose as usize];
             let there = potentials[drive.pose as usize];
             (there != NO_WAY).then(|| (drive, drive.cost.wrapping_add_signed(there - here)))
@@ -243,7 +233,7 @@ impl Model {
         self.board.graph.exits.iter().any(|exit| !exit.is_empty())
     }
 
-    /// Whether each of the piece's steps wastes 0 or 2 moves, so that its extra is even.
+    /// Whether each of the piece's steps wastes 0 or 2 moves, so that its extra is even. Stops change nothing in that.
     pub(super) fn is_even(&self, piece: u32) -> bool {
         self.is_bipartite[self.board.way_number(piece)] && self.kinds.of(piece).only_goal().is_some()
     }
@@ -275,142 +265,28 @@ impl Model {
     /// The cost and the extra of a piece that visits these cells, from its start to a goal.
     pub(super) fn cost_and_extra(&self, piece: u32, cells: impl Iterator<Item = u32>) -> (u64, u64) {
         let way = self.board.way(piece);
-        let guided = self.guided_moves(piece);
+        let guided = self.guided_legs(piece);
+        let itinerary = self.board.itinerary(piece);
+        let mut leg = 0;
         let rides = self.makes_macro_moves(piece);
         let mut last = self.start(piece);
         let mut cost = 0;
         let mut wasted = 0;
         for cell in cells.skip(1) {
             cost += if rides { 1 } else { way.cost(last, cell) };
-            wasted += guided.waste(last, cell).expect("a route ends on a goal");
+            wasted += guided[leg as usize].waste(last, cell).expect("a route ends on a goal");
+            leg = itinerary.leg_after(leg, cell);
             last = cell;
         }
         (cost, wasted + self.surcharge(piece, last) - self.floors[piece as usize])
     }
 }
 
-/// The graph in which a kind's distances are measured.
-#[derive(Clone, Copy)]
-struct Metric<'a> {
-    way: &'a Way,
-    /// Its first so many vertices are the board's.
-    cells: usize,
-    /// Whether a move is two of its edges, as a ride is.
-    halves: bool,
-}
-
-impl Guide {
-    fn to_cell(metric: Metric<'_>, start: u32, goal: u32, budget: &Budget) -> Result<Option<Guide>, Stop> {
-        let _scratch = budget.reserve(metric.cells * 8)?;
-        let shift = u32::from(metric.halves);
-        budget.check()?;
-        let (distance, table) = match metric.way {
-            Way::TwoWay(graph) => {
-                let all = distances(graph, [goal], budget)?;
-                let is_reached = all[start as usize] != UNREACHED;
-                let table = all[..metric.cells].iter().map(|&distance| (distance >> shift) as u8).collect();
-                (is_reached.then_some(u64::from(all[start as usize] >> shift)), Table::Modulo(table))
-            }
-            Way::Directed(lanes) => {
-                let all = lanes.distances_to(&[(goal, 0)], budget)?;
-                ((all[start as usize] != NO_WAY).then_some(all[start as usize] as u64), Table::Whole(all))
-            }
-        };
-        Ok(distance.map(|distances| Guide { table, distances, ..Guide::default() }))
-    }
-
-    /// The prices come from a flow on the cells, which has more moves. Any prices give a true bound.
-    fn on_roads(
-        board: &Compact<Ways>,
-        kinds: &Kinds,
-        kind: &Kind,
-        roads: &Roads,
-        budget: &Budget,
-    ) -> Result<Option<Guide>, Stop> {
-        budget.check()?;
-        let first = kind.pieces[0];
-        let prices = match kind.only_goal() {
-            Some(goal) => vec![(goal, 0)],
-            None if kind.leaves => Vec::new(),
-            None => match kinds.flow(kind, board, board.way(first), budget)? {
-                Ok(flow) => flow.prices,
-                Err(_) => return Ok(None),
-            },
-        };
-        let mut goals: FxHashMap<u32, i64> = kinds.optional(kind).into_iter().map(|cell| (cell, 0)).collect();
-        goals.extend(prices.iter().copied());
-        let potentials = roads.distances_to(
-            &roads.map(first).cheapest,
-            goals.iter().map(|(&cell, &price)| (cell, price)),
-            budget,
-        )?;
-        let of_starts = kind.pieces.iter().map(|&piece| potentials[roads.start(piece) as usize]);
-        if of_starts.clone().any(|potential| potential == NO_WAY) {
-            return Ok(None);
-        }
-        let distances = less_prices(of_starts, &prices);
-        let ends = goals.iter().flat_map(|(&cell, &price)| roads.table.poses_on(cell).map(move |pose| (pose, price)));
-        let surcharges = ends.map(|(pose, price)| (pose, price.abs_diff(potentials[pose as usize])));
-        Ok(Some(Guide {
-            surcharges: surcharges.filter(|&(_, surcharge)| surcharge > 0).collect(),
-            distances,
-            table: Table::Whole(potentials),
-            prices,
-        }))
-    }
-
-    /// Any number of pieces may leave by one exit, so those need no flow and no prices.
-    fn by_flow(
-        board: &Compact<Ways>,
-        kinds: &Kinds,
-        kind: &Kind,
-        Metric { way, cells, halves }: Metric<'_>,
-        budget: &Budget,
-    ) -> Result<Option<Guide>, Stop> {
-        budget.check()?;
-        let shift = u32::from(halves);
-        let mut prices = Vec::new();
-        if !kind.leaves {
-            let Ok(flow) = kinds.flow(kind, board, way, budget)? else { return Ok(None) };
-            prices = flow.prices;
-        }
-        for (_, price) in &mut prices {
-            *price >>= shift;
-        }
-        let _scratch = budget.reserve(board.len() * 48)?;
-        let priced: FxHashMap<u32, i64> = prices.iter().copied().collect();
-        let unpriced: Vec<u32> = kinds.optional(kind).into_iter().filter(|cell| !priced.contains_key(cell)).collect();
-        let goals: Vec<_> = prices.iter().copied().chain(unpriced.iter().map(|&cell| (cell, 0))).collect();
-        let potentials: Vec<i64> = match way {
-            Way::TwoWay(graph) => {
-                let goals = goals.into_iter().map(|(cell, price)| (cell, price << shift)).collect();
-                let potentials = priced_distances(graph, goals, budget)?.into_iter().take(cells);
-                potentials.map(|potential| potential.map_or(NO_WAY, |potential| potential >> shift)).collect()
-            }
-            Way::Directed(lanes) => lanes.distances_to(&goals, budget)?,
-        };
-        let of_starts = kind.pieces.iter().map(|&piece| potentials[board.pieces[piece as usize].start as usize]);
-        if of_starts.clone().any(|potential| potential == NO_WAY) {
-            return Ok(None);
-        }
-        let below_price = unpriced.into_iter().filter(|&cell| potentials[cell as usize] < 0);
-        Ok(Some(Guide {
-            surcharges: below_price.map(|cell| (cell, potentials[cell as usize].unsigned_abs())).collect(),
-            distances: less_prices(of_starts, &prices),
-            table: match way {
-                Way::TwoWay(_) => Table::Modulo(potentials.iter().map(|&potential| potential as u8).collect()),
-                Way::Directed(_) => Table::Whole(potentials),
-            },
-            prices,
-        }))
-    }
-}
-
-/// A kind's share of the bound: the potentials of its starts, less all its prices.
-fn less_prices(of_starts: impl Iterator<Item = i64>, prices: &[(u32, i64)]) -> u64 {
-    let potentials: i128 = of_starts.map(i128::from).sum();
-    let prices: i128 = prices.iter().map(|&(_, price)| i128::from(price)).sum();
-    (potentials - prices).max(0) as u64
+/// The cell on which each leg ends, if the kind is one piece that has no choice of any.
+fn only_ends(board: &Compact<Ways>, kind: &Kind) -> Option<Vec<u32>> {
+    let stops = board.itinerary(kind.pieces[0]).stops.iter();
+    let cells = stops.map(|stop| (stop.cells.len() == 1).then(|| stop.cells[0]));
+    cells.chain([kind.only_goal()]).collect()
 }
 
 /// `work` on each item, in order, unless it gives `None` for one.

@@ -36,19 +36,10 @@ pub(super) enum GuidedMoves<'a> {
 }
 
 impl<'a> GuidedMoves<'a> {
-    #[inline]
-    pub(super) fn successors(self, vertex: u32) -> &'a [u32] {
+    pub(super) fn two_way_potential(self) -> Option<Potential<'a>> {
         match self {
-            GuidedMoves::TwoWay(graph, _) => graph.adjacent(vertex),
-            GuidedMoves::Directed(lanes, _) => lanes.successors(vertex).0,
-        }
-    }
-
-    #[inline]
-    pub(super) fn predecessors(self, vertex: u32) -> &'a [u32] {
-        match self {
-            GuidedMoves::TwoWay(graph, _) => graph.adjacent(vertex),
-            GuidedMoves::Directed(lanes, _) => lanes.predecessors(vertex).0,
+            GuidedMoves::TwoWay(_, potential) => Some(potential),
+            GuidedMoves::Directed(..) => None,
         }
     }
 

@@ -17,7 +17,7 @@ const NO_STEP: u32 = u32::MAX;
 
 pub const SINGLE_LEAPS: Entry = Entry {
     name: "single leaps",
-    takes: features![..Leapers::TRAVELLERS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors],
+    takes: features![..Leapers::WITH_STOPS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors],
     start: Start::Finite(|puzzle, task| {
         let stricter = Puzzle(Layout::Finite(puzzle.by_single_leaps()?.into()));
         Some(Box::new(SingleLeaps { puzzle, task, stricter, subtask: None, moves: None }))
@@ -67,7 +67,10 @@ impl Method for SingleLeaps<'_> {
             if !self.puzzle.has_traffic_rules() {
                 let steps = in_long_runs(self.puzzle, steps, budget)?;
                 incumbent.offer_plan(found.method, self.puzzle, steps.clone());
-                incumbent.offer_plan(found.method, self.puzzle, joined(self.puzzle, &steps, budget)?);
+                // A run that is cut short might miss a stop.
+                if !self.puzzle.setting.has_stops() {
+                    incumbent.offer_plan(found.method, self.puzzle, joined(self.puzzle, &steps, budget)?);
+                }
             }
             budget.report(incumbent.progress());
         }

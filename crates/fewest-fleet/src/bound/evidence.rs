@@ -42,7 +42,14 @@ pub(crate) fn unreachable(
     Unreachable::Unreachable { pieces: pieces.map(standing).collect(), goals: goals as u64 }
 }
 
-/// A piece on its start. The board must be a graph, whose cells are their own vertices.
+/// The piece cannot make the stop that ends this leg.
+pub(crate) fn unreachable_stop(puzzle: &Finite, piece: u32, leg: u32) -> Unreachable {
+    let index = puzzle.stops_on_start(piece as usize) + leg;
+    let cells = puzzle.label_of(piece as usize).stops()[index as usize].cells.iter().map(|&cell| puzzle.board.name(cell));
+    Unreachable::UnreachableStop { piece: standing(puzzle, piece), stop: index + 1, cells: cells.collect() }
+}
+
+/// A piece on its start.
 pub(crate) fn standing(puzzle: &Finite, piece: u32) -> Standing {
     let cell = puzzle.board.name(puzzle.pieces[piece as usize].start);
     Standing { label: puzzle.label_of(piece as usize).name.clone(), cell }

@@ -5,15 +5,16 @@ use std::collections::BinaryHeap;
 
 use fewest_base::budget::Stop;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::effort::Effort;
 use crate::model::Model;
-use crate::roads::Roads;
+use crate::roads::{Drive, Roads};
 
 /// A piece with more room than this is left out of groups.
 const MOST_CELLS: usize = 1 << 14;
 
-/// Its *places* are cells, or on roads poses. They are numbered from the start, which is place 0.
+/// Its *places* are cells on a leg, or on roads poses. They are numbered from the start, which is place 0.
 pub(super) struct Region {
     /// By place.
     pub(super) cells: Vec<u32>,
@@ -40,7 +41,54 @@ pub(super) struct RegionStep {
     pub(super) lane: Option<u32>,
 }
 
-type Steps = smallvec::SmallVec<[RegionStep; 4]>;
+type Steps = SmallVec<[RegionStep; 4]>;
+
+/// All places of one piece. Off roads, each leg has a copy of the cells, one after another.
+struct Places<'a> {
+    model: &'a Model,
+    piece: u32,
+    cells: u32,
+}
+
+impl<'a> Places<'a> {
+    fn new(model: &'a Model, piece: u32) -> Result<Places<'a>, Stop> {
+        u32::try_from(model.cells().saturating_mul(model.board.itinerary(piece).legs())).map_err(|_| Stop::Memory)?;
+        Ok(Places { model, piece, cells: model.cells() as u32 })
+    }
+
+    fn start(&self) -> u32 {
+        self.model.roads.as_ref().map_or(self.model.start(self.piece), |roads| roads.start(self.piece))
+    }
+
+    fn leg(&self, place: u32) -> u32 {
+        self.model.roads.as_ref().map_or_else(|| place / self.cells, |roads| roads.leg(place))
+    }
+
+    fn cell(&self, place: u32) -> u32 {
+        self.model.roads.as_ref().map_or_else(|| place % self.cells, |roads| roads.cell(place))
+    }
+
+    fn is_end(&self, place: u32) -> bool {
+        let has_made_stops = self.leg(place) == self.model.board.itinerary(self.piece).last_leg();
+        has_made_stops && self.model.is_goal(self.piece, self.cell(place))
+    }
+
+    /// The `extra` of each is what it wastes.
+    fn steps(&self, place: u32) -> Steps {
+        let Places { model, piece, cells } = *self;
+        if let Some(roads) = &model.roads {
+            let step = |(drive, extra): (Drive, u64)| RegionStep { to: drive.pose, extra, lane: Some(drive.lane) };
+            return model.drives(roads, piece, place).map(step).collect();
+        }
+        let leg = self.leg(place);
+        let mut steps = Steps::new();
+        model.guided_leg(piece, leg).for_each_step(self.cell(place), 0, |cell, _, extra| {
+            let to = model.board.itinerary(piece).leg_after(leg, cell) * cells + cell;
+            steps.push(RegionStep { to, extra, lane: None });
+        });
+        steps
+    }
+}
 
 impl Region {
     pub(super) fn new(
@@ -50,20 +98,20 @@ impl Region {
         effort: &mut Effort<'_>,
     ) -> Result<Option<Region>, Stop> {
         let roads = model.roads.as_ref();
-        let guided = model.guided_moves(piece);
+        let places = Places::new(model, piece)?;
         let most = allowance + model.floors[piece as usize];
-        let start = roads.map_or(model.start(piece), |roads| roads.start(piece));
-        let cell_of = |pose: u32| roads.map_or(pose, |roads| roads.cell(pose));
-        let ahead =
-            |from: u32| guided.successors(from).iter().filter_map(move |&to| Some((to, guided.waste(from, to)?)));
-        let Some(so_far) = cells_within([start], most, effort, ahead)? else { return Ok(None) };
+        let ahead = |from: u32| places.steps(from).into_iter().map(|step| (step.to, step.extra));
+        let Some(so_far) = cells_within([places.start()], most, effort, ahead)? else { return Ok(None) };
         // For each pose, the least waste before it and after it. Those with too much in all are left out.
         let before: FxHashMap<u32, u64> = so_far.iter().copied().collect();
-        let goals = so_far.iter().map(|&(pose, _)| pose).filter(|&pose| model.is_goal(piece, cell_of(pose)));
-        let behind = |to: u32| {
-            let sources = guided.predecessors(to).iter().filter(|from| before.contains_key(from));
-            sources.filter_map(move |&from| Some((from, guided.waste(from, to)?)))
-        };
+        let mut entering = FxHashMap::<u32, SmallVec<[(u32, u64); 4]>>::default();
+        for &(from, wasted) in &so_far {
+            for (to, waste) in ahead(from).filter(|&(_, waste)| wasted + waste <= most) {
+                entering.entry(to).or_default().push((from, waste));
+            }
+        }
+        let goals = so_far.iter().map(|&(pose, _)| pose).filter(|&pose| places.is_end(pose));
+        let behind = |to: u32| entering.get(&to).into_iter().flatten().copied();
         let Some(to_go) = cells_within(goals, most, effort, behind)? else { return Ok(None) };
         let after: FxHashMap<u32, u64> = to_go.into_iter().filter(|(pose, rest)| before[pose] + rest <= most).collect();
         let poses: Vec<u32> = so_far.iter().map(|&(pose, _)| pose).filter(|pose| after.contains_key(pose)).collect();
@@ -71,37 +119,25 @@ impl Region {
         let mut forward = vec![Steps::new(); poses.len()];
         let mut backward = vec![Steps::new(); poses.len()];
         for from in &poses {
-            let mut add = |to: &u32, waste: u64, lane: Option<u32>| {
-                let through = after.get(to).map(|rest| before[from] + waste + rest);
+            for RegionStep { to, extra: waste, lane } in places.steps(*from) {
+                let through = after.get(&to).map(|rest| before[from] + waste + rest);
                 if let Some(through) = through.filter(|&through| through <= most) {
                     let extra = |pose: &u32| through - before[pose] - after[pose];
-                    forward[place[from] as usize].push(RegionStep { to: place[to], extra: extra(from), lane });
-                    backward[place[to] as usize].push(RegionStep { to: place[from], extra: extra(to), lane });
-                }
-            };
-            match roads {
-                Some(roads) => {
-                    for (drive, waste) in model.drives(roads, piece, *from) {
-                        add(&drive.pose, waste, Some(drive.lane));
-                    }
-                }
-                None => {
-                    for (to, waste) in ahead(*from) {
-                        add(&to, waste, None);
-                    }
+                    forward[place[from] as usize].push(RegionStep { to: place[&to], extra: extra(from), lane });
+                    backward[place[&to] as usize].push(RegionStep { to: place[from], extra: extra(&to), lane });
                 }
             }
         }
-        // With forbidden turns a goal has several poses.
-        let is_reversible = roads.is_none_or(|roads| roads.table.turns().is_empty());
+        // With forbidden turns a goal has several poses, and `check` makes stops only in their order.
+        let is_reversible = roads.is_none_or(|roads| roads.table.turns().is_empty()) && model.board.itinerary(piece).is_empty();
         let backward = model.kinds.of(piece).only_goal().filter(|_| is_reversible).map(|goal| Course {
             first: place[&goal],
             is_last: (0..poses.len()).map(|place| place == 0).collect(),
             leaves: false,
             steps: backward,
         });
-        let cells: Vec<u32> = poses.into_iter().map(cell_of).collect();
-        let is_last = cells.iter().map(|&cell| model.is_goal(piece, cell)).collect();
+        let cells = poses.iter().map(|&pose| places.cell(pose)).collect();
+        let is_last = poses.iter().map(|&pose| places.is_end(pose)).collect();
         let forward = Course { first: 0, is_last, leaves: model.kinds.of(piece).leaves, steps: forward };
         Ok(Some(Region { cells, allowance, forward, backward }))
     }

@@ -26,7 +26,7 @@ const WORK_TO_RESUME: Work = MILLISECOND / 100;
 
 pub const CHEAPEST_ON_ROADS: Entry = Entry {
     name: "cheapest on roads",
-    takes: Leapers::VEHICLES,
+    takes: Leapers::ON_TRIPS,
     start: Start::Finite(|puzzle, _| {
         searches_exactly(puzzle).then(|| Box::new(Cheapest { puzzle, running: None }) as _)
     }),
@@ -34,7 +34,7 @@ pub const CHEAPEST_ON_ROADS: Entry = Entry {
 
 pub const JAM: Entry = Entry {
     name: "jam",
-    takes: Leapers::VEHICLES,
+    takes: Leapers::ON_TRIPS,
     start: Start::Finite(|puzzle, _| {
         let is_for_roads = puzzle.board.network().is_some() && !puzzle.features().are_within(TAKES_WITH_LENGTHS);
         is_for_roads.then(|| Box::new(Jams { puzzle, running: None }) as _)
@@ -44,7 +44,7 @@ pub const JAM: Entry = Entry {
 /// Whether this module's search for the optimum takes the puzzle. It leaves to the packed searches what they take.
 pub fn searches_exactly(puzzle: &Finite) -> bool {
     let features = puzzle.features();
-    let is_left_over = features.are_within(Leapers::VEHICLES) && !features.are_within(TAKES_WITH_LENGTHS);
+    let is_left_over = features.are_within(Leapers::ON_TRIPS) && !features.are_within(TAKES_WITH_LENGTHS);
     is_left_over && puzzle.board.network().is_some() && !puzzle.setting.count.joins_runs()
 }
 

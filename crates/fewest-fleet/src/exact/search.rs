@@ -34,7 +34,7 @@ const WORK_PER_CHILD: usize = 80;
 pub(super) struct Site<'a> {
     puzzle: &'a Finite,
     roads: Roads,
-    /// By label: each pose's distance to the nearest cell on which one of its pieces may end.
+    /// By label: each pose's distance to the nearest cell on which one of its pieces may end, by way of its stops.
     distances: Vec<Vec<i64>>,
     /// The pieces that move.
     pub(super) moving: Vec<u32>,
@@ -44,7 +44,8 @@ pub(super) struct Site<'a> {
 impl<'a> Site<'a> {
     pub(super) fn new(puzzle: &'a Finite, budget: &Budget) -> Result<Site<'a>, Stop> {
         let roads = Roads::new(puzzle, budget)?;
-        let _memory = budget.reserve(size_of::<i64>() * roads.table.pose_count() * puzzle.setting.labels.len())?;
+        let poses: usize = puzzle.setting.labels.iter().map(|label| roads.poses(label.pieces.start as u32)).sum();
+        let _memory = budget.reserve(size_of::<i64>() * poses)?;
         let owners: FxHashMap<u32, u32> =
             puzzle.pieces.iter().filter_map(|piece| Some((*piece.goal.fixed()?, piece.label))).collect();
         let mut distances = Vec::with_capacity(puzzle.setting.labels.len());
@@ -53,18 +54,18 @@ impl<'a> Site<'a> {
             let goals = listed
                 .map_or_else(|| puzzle.board.cells().collect(), |cells| Vec::from_iter(cells.into_iter().copied()));
             let is_free = |cell: &u32| label.exit.is_some() || owners.get(cell).is_none_or(|&owner| owner == number);
-            let graph = &roads.map(label.pieces.start as u32).cheapest;
             let free_goals = goals.into_iter().filter(is_free).map(|cell| (cell, 0));
-            distances.push(roads.distances_to(graph, free_goals, budget)?);
+            distances.push(roads.costs_to(label.pieces.start as u32, free_goals, budget)?);
         }
         let pieces = 0..puzzle.pieces.len() as u32;
         let moving = pieces.filter(|&piece| !puzzle.setting.is_still(puzzle.pieces[piece as usize].label)).collect();
         Ok(Site { puzzle, roads, distances, moving, _memory })
     }
 
-    /// Whether these pieces have only one position to end in.
+    /// Whether these pieces have only one position to end in, and no stops.
     pub(super) fn can_go_backward(&self, members: &[u32]) -> bool {
-        self.roads.table.turns().is_empty() && members.iter().all(|&piece| self.only_goal(piece).is_some())
+        let has_one_end = |&piece: &u32| self.only_goal(piece).is_some() && self.roads.itinerary(piece).is_empty();
+        self.roads.table.turns().is_empty() && members.iter().all(has_one_end)
     }
 
     fn only_goal(&self, piece: u32) -> Option<u32> {
@@ -73,7 +74,8 @@ impl<'a> Site<'a> {
     }
 
     fn pose_unless_gone(&self, piece: u32, pose: u32) -> u32 {
-        if self.puzzle.label_of(piece as usize).leaves_at(self.roads.cell(pose)) { GONE } else { pose }
+        let is_on_exit = self.puzzle.label_of(piece as usize).leaves_at(self.roads.cell(pose));
+        if is_on_exit && self.roads.is_on_last_leg(piece, pose) { GONE } else { pose }
     }
 }
 
@@ -145,7 +147,7 @@ impl Search {
         if direction == Direction::Backward {
             search.memory.grow(members.len() * site.roads.table.pose_count() * size_of::<i64>())?;
             let from_start =
-                |&piece: &u32| site.roads.map(piece).cheapest.distances_from(site.roads.start(piece), budget);
+                |&piece: &u32| site.roads.map(piece, 0).cheapest.distances_from(site.roads.start(piece), budget);
             search.from_starts = Some(members.iter().map(from_start).collect::<Result<_, _>>()?);
         }
         search.begin(site)
@@ -273,11 +275,11 @@ impl Search {
     }
 
     fn drives(&self, site: &Site<'_>, piece: u32, pose: u32) -> smallvec::SmallVec<[Drive; 8]> {
-        let map = site.roads.map(piece);
         if self.from_starts.is_none() {
-            return map.leaving(pose).into();
+            return site.roads.leaving(piece, pose).collect();
         }
-        // There are no forbidden turns, so poses are cells.
+        // There are no forbidden turns and no stops, so poses are cells.
+        let map = site.roads.map(piece, 0);
         let undone = |&before: &u32| {
             let entering = map.leaving(before).iter().filter(move |drive| drive.pose == pose);
             entering.map(move |drive| Drive { pose: before, cell: before, ..*drive })
@@ -299,7 +301,7 @@ impl Search {
         distances.try_fold(0, |sum: u64, left| (left != NO_WAY).then(|| sum.saturating_add(left as u64).min(MOST_COST)))
     }
 
-    /// Each member is on a cell that admits it.
+    /// Each member has made its stops, and is on a cell that admits it.
     fn is_goal(&self, site: &Site<'_>, poses: &[u32]) -> bool {
         let cell = |(piece, &pose): (usize, &u32)| match &site.puzzle.label_of(piece).exit {
             Some(exit) if pose == GONE => exit.stands[0],

@@ -32,9 +32,14 @@ impl Model {
     fn has_route_without_waste(&self, piece: u32, budget: &Budget) -> Result<bool, Stop> {
         budget.check()?;
         let way = self.board.way(piece);
-        let guided = self.guided_moves(piece);
-        let next_cell =
-            |&cell: &u32| way.successors(cell).iter().copied().find(|&next| guided.waste(cell, next) == Some(0));
-        Ok(std::iter::successors(Some(self.start(piece)), next_cell).any(|cell| self.is_required(piece, cell)))
+        let guided = self.guided_legs(piece);
+        let itinerary = self.board.itinerary(piece);
+        let step = |&(leg, cell): &(u32, u32)| {
+            let wastes_nothing = |next: &u32| guided[leg as usize].waste(cell, *next) == Some(0);
+            let next = way.successors(cell).iter().copied().find(wastes_nothing)?;
+            Some((itinerary.leg_after(leg, next), next))
+        };
+        let is_over = |(leg, cell)| leg == itinerary.last_leg() && self.is_required(piece, cell);
+        Ok(std::iter::successors(Some((0, self.start(piece))), step).any(is_over))
     }
 }

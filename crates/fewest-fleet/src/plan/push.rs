@@ -97,7 +97,8 @@ struct Pusher<'a, 'b> {
 /// The graph, if all pieces go both ways on the same one, and each has one goal.
 fn graph_of(model: &Model) -> Option<&Graph> {
     let [Way::TwoWay(graph)] = &model.board.graph.list[..] else { return None };
-    let is_plain = |piece| model.is_two_way(piece) && model.kinds.of(piece).only_goal().is_some();
+    let has_one_goal = |piece| model.kinds.of(piece).only_goal().is_some() && model.board.itinerary(piece).is_empty();
+    let is_plain = |piece| model.is_two_way(piece) && has_one_goal(piece);
     model.pieces().all(is_plain).then_some(graph)
 }
 

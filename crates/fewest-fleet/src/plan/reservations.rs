@@ -15,6 +15,8 @@ use crate::model::Model;
 /// Slots are kept for this many pieces or more, if they take at most this many words for each move.
 const FEWEST_FOR_SLOTS: usize = 24;
 const WORDS_PER_MOVE: usize = 8;
+/// A search of slots has an entry for each cell on each leg.
+const MOST_LEGS_FOR_SLOTS: usize = 32;
 /// A deeper plan than fits into so many words gets fewer slots for each round, since searches gain more than they miss.
 const AMPLE_WORDS: usize = 32;
 
@@ -154,6 +156,7 @@ impl ReservationTable {
         self.slots.words() > 0
             && model.floors[piece as usize] == 0
             && model.is_two_way(piece)
+            && model.board.itinerary(piece).legs() <= MOST_LEGS_FOR_SLOTS
             && !model.board.leaves_at(piece, model.start(piece))
     }
 

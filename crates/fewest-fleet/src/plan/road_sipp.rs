@@ -81,7 +81,7 @@ impl RoadSipp {
         let roads = model.roads.as_ref().expect("this search is for roads");
         self.labels.clear();
         self.reached.clear();
-        self.queue.reset(roads.map(piece).cheapest.is_unit());
+        self.queue.reset((0..=roads.itinerary(piece).last_leg()).all(|leg| roads.map(piece, leg).cheapest.is_unit()));
         let mut search = Search { buffers: self, model, roads, table, piece, allowance, most, penalties };
         let found = search.run(effort);
         for label in search.buffers.labels.iter().filter(|label| label.interval != FINISHED) {
@@ -112,7 +112,8 @@ impl<P: Penalties> Search<'_, P> {
                 continue;
             }
             self.mark_reached(&label);
-            if model.board.leaves_at(piece, label.cell) {
+            let may_end = self.roads.is_on_last_leg(piece, label.pose);
+            if may_end && model.board.leaves_at(piece, label.cell) {
                 return Ok(Some(index as u32));
             }
             let labels_before = self.buffers.labels.len();
@@ -121,7 +122,7 @@ impl<P: Penalties> Search<'_, P> {
             if next_visit.piece != NOBODY {
                 let through = Label { interval: label.interval + 1, time: next_visit.enter.max(label.time), ..staying };
                 self.push_through(cost, through, [next_visit.piece].into_iter());
-            } else if model.is_required(piece, label.cell) || (may_park && model.is_optional(piece, label.cell)) {
+            } else if may_end && (model.is_required(piece, label.cell) || (may_park && model.is_optional(piece, label.cell))) {
                 match model.surcharge(piece, label.pose) {
                     0 => return Ok(Some(index as u32)),
                     more if more > self.slack(cost, &label) => {}
@@ -133,7 +134,7 @@ impl<P: Penalties> Search<'_, P> {
                 let first = rotation(label.pose, salt, drives().count());
                 for (drive, waste) in drives().skip(first).chain(drives().take(first)) {
                     if waste <= self.slack(cost, &label) {
-                        self.drive(cost + waste, Label { wasted: label.wasted + waste, ..staying }, drive);
+                        self.drive(cost + waste, Label { wasted: label.wasted + waste, ..staying }, &drive);
                     }
                 }
             }

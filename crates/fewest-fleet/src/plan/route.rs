@@ -158,7 +158,8 @@ pub(crate) fn same(a: &Option<Route>, b: &Option<Route>) -> bool {
     a.as_ref().map(|route| route.arrivals.as_ptr()) == b.as_ref().map(|route| route.arrivals.as_ptr())
 }
 
-/// The routes of a plan on the board's cells, less each round trip from a cell that nobody else used meanwhile.
+/// The routes of a plan on the board's cells, less each round trip from a cell that nobody else used meanwhile,
+/// unless it makes a stop.
 pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget: &Budget) -> Result<Routes, Stop> {
     if let Some(roads) = &model.roads {
         return Ok(from_drives(puzzle, model, roads, steps));
@@ -194,7 +195,7 @@ pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget:
         }
         ticker.spend(1 + passed.len())?;
         for cell in passed.iter().copied().chain([to]) {
-            recorder.enter(piece, Arrival { cell, time });
+            recorder.enter(model, piece, Arrival { cell, time });
         }
     }
 
@@ -203,8 +204,9 @@ pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget:
         ticker.spend(route.len())?;
         let mut arrivals: Vec<Arrival> = route.iter().map(|&(arrival, _)| arrival).collect();
         // A rider that passes over its exit may as well stop there.
-        if let Some(exit) = arrivals.iter().position(|arrival| model.board.leaves_at(piece, arrival.cell)) {
-            arrivals.truncate(exit + 1);
+        let last_stop = recorder.legs[piece as usize].first_place as usize;
+        if let Some(exit) = arrivals[last_stop..].iter().position(|arrival| model.board.leaves_at(piece, arrival.cell)) {
+            arrivals.truncate(last_stop + exit + 1);
         }
         routes.push(Some(Route::new(model, piece, &arrivals)));
     }
@@ -218,12 +220,21 @@ struct Visitor {
     place: u32,
 }
 
+/// The leg that a piece is on, and the place in its route at which that began.
+#[derive(Clone, Copy, Default)]
+struct Leg {
+    number: u32,
+    first_place: u32,
+}
+
 /// Routes that grow leap by leap, and from which idle round trips are cut.
 struct Recorder {
     /// By cell. One that nobody has entered has a place that no route has.
     last_on: Vec<Visitor>,
     /// By piece: each arrival, with the cell's visitor before it.
     routes: Vec<Vec<(Arrival, Visitor)>>,
+    /// By piece.
+    legs: Vec<Leg>,
 }
 
 impl Recorder {
@@ -235,7 +246,7 @@ impl Recorder {
             routes.push(vec![(Arrival { cell, time: 0 }, last_on[cell as usize])]);
             last_on[cell as usize] = Visitor { piece, place: 0 };
         }
-        Recorder { last_on, routes }
+        Recorder { last_on, legs: vec![Leg::default(); routes.len()], routes }
     }
 
     fn is_empty(&self, model: &Model, cell: u32) -> bool {
@@ -245,10 +256,16 @@ impl Recorder {
     }
 
     #[inline]
-    fn enter(&mut self, piece: u32, arrival: Arrival) {
+    fn enter(&mut self, model: &Model, piece: u32, arrival: Arrival) {
         let route = &mut self.routes[piece as usize];
+        let leg = &mut self.legs[piece as usize];
+        let number = model.board.itinerary(piece).leg_after(leg.number, arrival.cell);
+        if number > leg.number {
+            *leg = Leg { number, first_place: route.len() as u32 };
+        }
         let before = self.last_on[arrival.cell as usize];
         let is_back = before.piece == piece
+            && before.place >= leg.first_place
             && route.get(before.place as usize).is_some_and(|(earlier, _)| earlier.cell == arrival.cell);
         if !is_back {
             self.last_on[arrival.cell as usize] = Visitor { piece, place: route.len() as u32 };

@@ -8,9 +8,12 @@
 //! goes depth first, so where nothing is in the way it visits little more than the route.
 //!
 //! With *penalties* the piece may also run through other pieces' visits at a price. That tells whom to take out.
+//!
+//! A piece with stops can be in a safe interval once for each leg (Grenouilleau, van Hoeve and Hooker, 2019).
 
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::Queue;
+use rustc_hash::FxHashMap;
 
 use super::reservations::ReservationTable;
 use super::route::{Arrival, END, Route};
@@ -34,6 +37,7 @@ pub(crate) struct Limits {
 #[derive(Clone, Copy)]
 struct Label {
     cell: u32,
+    leg: u32,
     /// The visit that ends the safe interval.
     interval: u32,
     /// Before the safe interval opens, if the piece runs through the visit that comes before it.
@@ -45,6 +49,9 @@ struct Label {
 /// The `interval` of a label that ends the route, once its surcharge is paid.
 const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
+
+/// About what a hash map takes to say how a safe interval was reached.
+const BYTES_PER_MARK: usize = 48;
 
 /// A search for a route without a detour gives up after this many labels for each move of an average route.
 const LABELS_PER_MOVE: usize = 16;
@@ -79,6 +86,8 @@ pub(super) struct Sipp {
     labels: Vec<Label>,
     /// Its entries are the labels.
     queue: Queue,
+    /// By leg and interval: the earliest time at which it was reached. The first leg has that in the table.
+    reached_later: FxHashMap<(u32, u32), u32>,
     arrivals: Vec<Arrival>,
     /// A search gives up once it has this many labels.
     most_labels: usize,
@@ -90,6 +99,7 @@ impl Sipp {
         Ok(Sipp {
             labels: Vec::new(),
             queue: Queue::default(),
+            reached_later: FxHashMap::default(),
             arrivals: Vec::new(),
             most_labels: usize::MAX,
             memory: budget.reserve(0)?,
@@ -164,6 +174,7 @@ impl Sipp {
     ) -> Result<Option<u32>, Stop> {
         let floor = model.floors[piece as usize];
         self.labels.clear();
+        self.reached_later.clear();
         self.queue.reset(model.board.way(piece).is_unit());
         let limits =
             Limits { allowance: limits.allowance.saturating_add(floor), most: limits.most.saturating_add(floor) };
@@ -184,12 +195,13 @@ impl Sipp {
         penalties: &T,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let guided = model.guided_moves(piece);
+        let guided = model.guided_legs(piece);
+        let itinerary = model.board.itinerary(piece);
         let may_park = table.has_spare(model, piece);
         let start = model.start(piece);
         let exit = model.board.exit(piece);
         let interval = table.list(start).start as u32;
-        self.push(0, Label { cell: start, interval, time: 1, wasted: 0, parent: NO_LABEL });
+        self.push(0, Label { cell: start, leg: 0, interval, time: 1, wasted: 0, parent: NO_LABEL });
         // The order of neighbours decides among equal routes. It varies with the cell, and from search to search.
         let salt = effort.rng.u32(..) | 1;
         while let Some((cost, index)) = self.queue.pop() {
@@ -199,22 +211,27 @@ impl Sipp {
                 return Ok(Some(label.parent));
             }
             let next_visit = &mut table.visits[label.interval as usize];
-            if label.time >= next_visit.reached {
+            let reached = match label.leg {
+                0 => &mut next_visit.reached,
+                leg => self.reached_later.entry((leg, label.interval)).or_insert(u32::MAX),
+            };
+            if label.time >= *reached {
                 continue;
             }
-            next_visit.reached = label.time;
+            *reached = label.time;
             let closes = next_visit.enter;
             let next_visitor = next_visit.piece;
             let child = Label { parent: index, ..label };
             let before = self.labels.len();
             let slack = (allowance - label.wasted).min(most - cost);
 
-            if exit.binary_search(&label.cell).is_ok() {
+            let may_end = label.leg == itinerary.last_leg();
+            if may_end && exit.binary_search(&label.cell).is_ok() {
                 return Ok(Some(index));
             } else if next_visitor == NOBODY {
-                if model.is_required(piece, label.cell) {
+                if may_end && model.is_required(piece, label.cell) {
                     return Ok(Some(index));
-                } else if may_park && model.is_optional(piece, label.cell) {
+                } else if may_end && may_park && model.is_optional(piece, label.cell) {
                     match model.surcharge(piece, label.cell) {
                         0 => return Ok(Some(index)),
                         more if more > slack => {}
@@ -223,7 +240,7 @@ impl Sipp {
                 }
             } else if T::ANY && penalties.of(next_visitor) <= most - cost {
                 let time = closes.max(1);
-                if time < table.visits[label.interval as usize + 1].reached {
+                if time < self.reached(table, label.leg, label.interval as usize + 1) {
                     self.push(cost + penalties.of(next_visitor), Label { interval: label.interval + 1, time, ..child });
                 }
             }
@@ -231,13 +248,14 @@ impl Sipp {
                 continue;
             }
 
-            guided.for_each_step(
+            guided[label.leg as usize].for_each_step(
                 label.cell,
                 salt,
                 #[inline(always)]
                 |cell, _, waste| {
                     if waste <= slack {
-                        let stepped = Label { cell, wasted: label.wasted + waste, ..child };
+                        let leg = itinerary.leg_after(label.leg, cell);
+                        let stepped = Label { cell, leg, wasted: label.wasted + waste, ..child };
                         self.step(table, cost + waste, stepped, closes, most, penalties);
                     }
                 },
@@ -246,8 +264,8 @@ impl Sipp {
             if self.labels.len() > self.most_labels {
                 break;
             } else if has_grown_much(before, self.labels.len()) {
-                self.memory
-                    .resize(self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES))?;
+                let for_labels = self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES);
+                self.memory.resize(for_labels + self.reached_later.len() * BYTES_PER_MARK)?;
             }
         }
         Ok(None)
@@ -269,7 +287,7 @@ impl Sipp {
         let first = visits.partition_point(|visit| visit.enter <= child.time);
         let opens = if first == 0 { 0 } else { visits[first - 1].leave + 1 };
         let is_held = opens > child.time;
-        if T::ANY && is_held && child.time < visits[first].reached {
+        if T::ANY && is_held && child.time < self.reached(table, child.leg, list.start + first) {
             let penalty = penalties.of(visits[first - 1].piece);
             if penalty <= most - cost {
                 self.push(cost + penalty, Label { interval: (list.start + first) as u32, ..child });
@@ -279,13 +297,22 @@ impl Sipp {
         let overlapping = visits[first..].iter().take_while(|visit| visit.leave + 1 < closes).count();
         for interval in (first + 1..=first + overlapping).rev() {
             let time = visits[interval - 1].leave + 1;
-            if time < visits[interval].enter.min(visits[interval].reached) {
+            if time < visits[interval].enter && time < self.reached(table, child.leg, list.start + interval) {
                 self.push(cost, Label { interval: (list.start + interval) as u32, time, ..child });
             }
         }
         let time = opens.max(child.time);
-        if time < closes.min(visits[first].enter).min(visits[first].reached) {
+        if time < closes.min(visits[first].enter) && time < self.reached(table, child.leg, list.start + first) {
             self.push(cost, Label { interval: (list.start + first) as u32, time, ..child });
+        }
+    }
+
+    /// The earliest time at which this search has been in the safe interval on this leg. Else `u32::MAX`.
+    #[inline(always)]
+    fn reached(&self, table: &ReservationTable, leg: u32, interval: usize) -> u32 {
+        match leg {
+            0 => table.visits[interval].reached,
+            _ => self.reached_later.get(&(leg, interval as u32)).copied().unwrap_or(u32::MAX),
         }
     }
 

@@ -27,8 +27,9 @@ struct TimedMove {
 struct Draft {
     path: Vec<Arrival>,
     lanes: Vec<u32>,
-    /// When the last of them ends.
-    ready: Time,
+    leg: u32,
+    /// When the last of them and its waits are over.
+    arrival: Time,
 }
 
 impl Given {
@@ -70,32 +71,38 @@ impl Given {
     ///
     /// A piece without a start is left out, which lets the others go sooner.
     pub(super) fn earliest(&self, clock: &Clock<'_>, model: &Model, starts: &[Option<u32>]) -> Vec<Option<Trip>> {
-        let at_start = |start: &Option<u32>| {
-            start.map(|cell| Draft { path: vec![Arrival { cell, time: 0 }], lanes: Vec::new(), ready: FIRST })
+        let at_start = |(piece, start): (u32, &Option<u32>)| {
+            let arrival = clock.pace(piece).arrival_in_place;
+            start.map(|cell| Draft { path: vec![Arrival { cell, time: 0 }], lanes: Vec::new(), leg: 0, arrival })
         };
-        let mut trips: Vec<_> = starts.iter().map(at_start).collect();
+        let mut trips: Vec<_> = (0..).zip(starts).map(at_start).collect();
         let mut freed = vec![FIRST; clock.roads.map_or(model.cells(), |roads| roads.places)];
-        for (index, &Step { label, from, to }) in self.steps.iter().enumerate() {
-            let Some(Draft { path, lanes, ready }) = &mut trips[label as usize] else { continue };
+        for (index, &Step { label: piece, from, to }) in self.steps.iter().enumerate() {
+            let Some(Draft { path, lanes, leg, arrival }) = &mut trips[piece as usize] else { continue };
+            let pace = clock.pace(piece);
             let on_roads = clock.roads.map(|roads| (roads, self.lanes[index]));
             let held = on_roads.map_or(&[][..], |(roads, lane)| roads.held(lane));
-            let lasts = on_roads.map_or_else(|| clock.lasts(from, to), |(roads, lane)| roads.lasts(lane));
-            let time = held.iter().chain([&to]).map(|&place| freed[place as usize]).fold(*ready, u32::max);
+            let lasts = on_roads.map_or_else(|| pace.lasts(from, to), |(roads, lane)| roads.lasts(piece, lane));
+            let ready = pace.departure.max(*arrival);
+            let time = held.iter().chain([&to]).map(|&place| freed[place as usize]).fold(ready, u32::max);
             path.push(Arrival { cell: to, time });
             lanes.extend(on_roads.map(|(_, lane)| lane));
-            *ready = time + lasts;
+            let itinerary = model.board.itinerary(piece);
+            let next_leg = itinerary.leg_after(*leg, to);
+            *arrival = time + lasts + pace.wait(*leg, next_leg);
+            *leg = next_leg;
             freed[from as usize] = time + clock.lag(lasts);
             for &place in held {
-                freed[place as usize] = *ready;
+                freed[place as usize] = time + lasts;
             }
-            if model.board.leaves_at(label, to) {
-                freed[to as usize] = *ready;
+            if next_leg == itinerary.last_leg() && model.board.leaves_at(piece, to) {
+                freed[to as usize] = *arrival;
             }
         }
-        let trip = |piece: u32, Draft { path, lanes, ready: arrival }: Draft| {
+        let trip = |piece: u32, Draft { path, lanes, arrival, .. }: Draft| {
             let leaves = model.kinds.of(piece).leaves;
             match clock.roads {
-                Some(roads) => Trip::on_roads(roads, path, lanes, leaves),
+                Some(roads) => Trip::on_roads(roads, piece, path, lanes, arrival, leaves),
                 None => Trip { path: path.into(), waste: 0, arrival, leaves, driven: None },
             }
         };

@@ -63,7 +63,7 @@ struct Chain<'a, 'b> {
 impl Weights {
     #[inline]
     fn value(self, objective: &Objective<'_>, piece: u32, trip: &Trip) -> u64 {
-        objective.lateness(piece, trip.arrival) + self.price * objective.clock.least_for(trip.waste)
+        objective.lateness(piece, trip.arrival) + self.price * objective.clock.pace(piece).least_for(trip.waste)
     }
 }
 
@@ -184,7 +184,7 @@ fn repeat(objective: &Objective<'_>, table: &mut Timetable<'_>, change: &Change)
     };
     take_all_out(table);
     for Replacement { piece, new, .. } in change {
-        let fits = table.waste + new.waste <= objective.most_waste && table.blockers(new).is_empty();
+        let fits = table.waste + new.waste <= objective.most_waste && table.blockers(*piece, new).is_empty();
         if !fits {
             take_all_out(table);
             for Replacement { piece, old, .. } in change {
@@ -217,7 +217,7 @@ impl Chain<'_, '_> {
                 if price > 0 { objective.soonest(piece) + self.slack } else { objective.latest(piece, self.slack) };
             let terms = Terms { allowance: objective.most_waste - self.table.waste, price, most, penalty };
             let Some(trip) = sipp.trip(objective.model, self.table, piece, &terms, effort)? else { return Ok(false) };
-            let mut blockers = if may_evict { self.table.blockers(&trip) } else { Vec::new() };
+            let mut blockers = if may_evict { self.table.blockers(piece, &trip) } else { Vec::new() };
             effort.rng.shuffle(&mut blockers);
             for blocker in blockers {
                 self.take_out(blocker);

@@ -8,6 +8,7 @@ mod clock;
 mod given;
 mod lns;
 mod objective;
+mod pace;
 mod rebuild;
 mod road_sipp;
 mod sipp;
@@ -19,7 +20,7 @@ mod worker;
 
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
-use fewest_model::puzzle::{Finite, LaneTable, Leapers, Step, Target};
+use fewest_model::puzzle::{Finite, Label, LaneTable, Leapers, Step, Target};
 use fewest_model::schedule::movers;
 use fewest_portfolio::Options;
 
@@ -32,7 +33,9 @@ pub use alone::times_alone;
 use clock::Clock;
 use given::Given;
 use objective::Objective;
+use pace::Pace;
 use sipp::Sipp;
+use ticks::Ticks;
 use timed_roads::TimedRoads;
 use timetable::{Timetable, Trip};
 use worker::Worker;
@@ -83,7 +86,8 @@ impl<'a> Retimer<'a> {
         let board = &self.puzzle.board;
         let counts_lengths = self.puzzle.setting.count.adds_lengths() || !board.has_lengths();
         let has_delays_or_costs = board.table().is_some_and(|table| table.has_delays || table.has_costs);
-        let lasts_its_cost = counts_lengths && !has_delays_or_costs;
+        let has_own_times = self.puzzle.setting.labels.iter().any(Label::has_times);
+        let lasts_its_cost = counts_lengths && !has_delays_or_costs && !has_own_times;
         lasts_its_cost.then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
     }
 
@@ -95,12 +99,12 @@ impl<'a> Retimer<'a> {
         let moves = self.given.steps.len();
         let threads = options.threads.min(1 + moves / MOVES_PER_THREAD);
         let goals: Vec<u32> = model.pieces().map(|piece| model.kinds.of(piece).required[0]).collect();
-        let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, &self.given.lanes, options.threads, budget);
+        let ticks = self.ticks();
+        let paces = &Pace::of_pieces(self.puzzle, &model.board.graph.itineraries, ticks, model.roads.is_some());
+        let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, ticks, paces, options.threads, budget);
         let roads = model.roads.as_ref().map(timed).transpose().ok()?;
-        let clock = match &roads {
-            Some(roads) => Clock::on_roads(self.puzzle, roads),
-            None => Clock::new(self.puzzle, &self.given.steps, options.no_follow),
-        };
+        let no_follow = options.no_follow || roads.is_some();
+        let clock = Clock { paces, roads: roads.as_ref(), typical_move: ticks.typical_move, no_follow };
         let places = roads.as_ref().map_or(model.cells(), |roads| roads.places);
         let held: usize =
             roads.iter().flat_map(|roads| self.given.lanes.iter().map(|&lane| roads.held(lane).len())).sum();
@@ -124,6 +128,23 @@ impl<'a> Retimer<'a> {
             step.label = self.puzzle.pieces[step.label as usize].label;
         }
         Some((model.board.on_board(steps), lanes))
+    }
+
+    fn ticks(&self) -> Ticks {
+        let Retimer { puzzle, given, model } = self;
+        let durations = puzzle.durations();
+        let lasts = |(index, step): (usize, &Step)| {
+            let speed = puzzle.label_of(step.label as usize).speed;
+            match &model.roads {
+                Some(roads) => durations.along(roads.table.get(given.lanes[index]), speed),
+                None => durations.over(puzzle.board.cost(step.from, step.to), speed),
+            }
+        };
+        let waiting = |piece: u32| {
+            let departure = durations.departure(puzzle.label_of(piece as usize), puzzle.pieces[piece as usize].start);
+            u128::from(departure) + u128::from(durations.at(&model.board.itinerary(piece).stops))
+        };
+        Ticks::fitting(given.steps.iter().enumerate().map(lasts), model.pieces().map(waiting).sum())
     }
 
     /// The earliest trips that keep the given plan's order, each with its waste.
@@ -159,5 +180,5 @@ impl<'a> Retimer<'a> {
 /// Whether two cells do not tell what a move between them holds and how long it lasts.
 fn needs_roads(puzzle: &Finite) -> bool {
     let has_more = |table: &LaneTable| table.has_parallel_lanes || table.has_delays || table.has_costs;
-    puzzle.has_traffic_rules() || puzzle.board.table().is_some_and(has_more)
+    Roads::are_needed(puzzle) || puzzle.board.table().is_some_and(has_more)
 }

@@ -1,7 +1,7 @@
 //! What a schedule may cost, and what makes one better than another.
 
 use super::clock::Clock;
-use super::ticks::{FIRST, Time};
+use super::ticks::Time;
 use super::timetable::Trip;
 use crate::model::Model;
 
@@ -28,11 +28,12 @@ impl<'a> Objective<'a> {
     /// When the piece would arrive alone, at the earliest.
     #[inline]
     pub(super) fn soonest(&self, piece: u32) -> u64 {
+        let pace = self.clock.pace(piece);
         let alone = match self.clock.roads {
             Some(roads) => roads.time_left(piece, roads.roads.start(piece)),
-            None => self.clock.least_for(self.model.guides[piece as usize].distances),
+            None => pace.least_for(self.model.guides[piece as usize].distances) + u64::from(pace.waits_ahead(0)),
         };
-        u64::from(FIRST) + alone
+        u64::from(self.clock.outset(self.model, piece)) + alone
     }
 
     /// What an arrival counts for: its delay, and more for the part of that which adds to the makespan.

@@ -125,7 +125,7 @@ impl Rebuild<'_> {
 
     /// Adds the trip, and takes out whoever it runs into.
     fn force(&mut self, piece: u32, trip: Trip, table: &mut Timetable<'_>) {
-        for blocker in table.blockers(&trip) {
+        for blocker in table.blockers(piece, &trip) {
             if let Some(old) = table.remove(blocker) {
                 self.pool += old.waste.saturating_sub(self.shares[blocker as usize]);
                 self.evictions[blocker as usize] += 1;

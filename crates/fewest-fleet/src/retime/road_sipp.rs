@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::terms::{Endings, SOLID, Terms};
-use super::ticks::{FIRST, NEVER, Time};
+use super::ticks::{NEVER, Time};
 use super::timed_roads::TimedRoads;
 use super::timetable::{Timetable, Trip, Visit};
 use crate::effort::Effort;
@@ -37,7 +37,8 @@ struct Label {
     /// The visit that ends the safe interval.
     interval: u32,
     lane: u32,
-    /// When the piece has arrived.
+    /// When the move starts, and when it and the waits at its stops are over.
+    start: Time,
     ready: Time,
     parent: u32,
     /// The last piece that it ran through, which is not paid for again.
@@ -82,15 +83,15 @@ impl RoadSipp {
         self.queue.reset(false);
         self.endings.find(if kind.leaves { &[] } else { &table.visits[kind.required[0] as usize] }, terms);
         let last = Search { buffers: self, roads, table, piece, terms }.run(model, effort)?;
-        Ok(last.map(|last| self.trace(roads, last, kind.leaves, effort)))
+        Ok(last.map(|last| self.trace(roads, piece, last, kind.leaves, effort)))
     }
 
-    fn trace(&self, roads: &TimedRoads<'_>, last: Label, leaves: bool, effort: &mut Effort<'_>) -> Trip {
+    fn trace(&self, roads: &TimedRoads<'_>, piece: u32, last: Label, leaves: bool, effort: &mut Effort<'_>) -> Trip {
         let mut path = Vec::new();
         let mut lanes = Vec::new();
         for label in std::iter::successors(Some(&last), |label| self.labels.get(label.parent as usize)) {
             if label.lane != STAYS {
-                path.push(Arrival { cell: label.cell, time: label.ready - roads.lasts(label.lane) });
+                path.push(Arrival { cell: label.cell, time: label.start });
                 lanes.push(label.lane);
             } else if label.parent == NO_LABEL {
                 path.push(Arrival { cell: label.cell, time: 0 });
@@ -99,7 +100,7 @@ impl RoadSipp {
         path.reverse();
         lanes.reverse();
         effort.work += WORK_PER_TRACED_MOVE * path.len() as u64;
-        Trip { waste: last.wasted, ..Trip::on_roads(roads, path, lanes, leaves) }
+        Trip { waste: last.wasted, ..Trip::on_roads(roads, piece, path, lanes, last.ready, leaves) }
     }
 }
 
@@ -108,6 +109,7 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
     fn run(&mut self, model: &Model, effort: &mut Effort<'_>) -> Result<Option<Label>, Stop> {
         let piece = self.piece;
         let kind = model.kinds.of(self.piece);
+        let pace = self.table.clock.pace(piece);
         let pose = self.roads.roads.start(piece);
         let cell = model.start(piece);
         self.push(Label {
@@ -115,7 +117,8 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
             cell,
             interval: 0,
             lane: STAYS,
-            ready: FIRST,
+            start: 0,
+            ready: self.table.clock.outset(model, piece),
             parent: NO_LABEL,
             paid: NOBODY,
             charges: 0,
@@ -131,7 +134,8 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
             self.buffers.reached.insert((label.pose, label.interval), (label.ready, label.wasted));
             let next_visit = self.table.visits[label.cell as usize][label.interval as usize];
             let is_gone = kind.leaves && label.ready <= next_visit.from;
-            if label.cell == kind.required[0] && (is_gone || next_visit.piece == NOBODY) {
+            let may_end = self.roads.roads.is_on_last_leg(piece, label.pose);
+            if may_end && label.cell == kind.required[0] && (is_gone || next_visit.piece == NOBODY) {
                 return Ok(Some(label));
             }
             let labels_before = self.buffers.labels.len();
@@ -140,10 +144,11 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
                 self.push_through(Label { interval: label.interval + 1, ..staying }, [next_visit.piece]);
             }
             for (drive, waste) in model.drives(self.roads.roads, piece, label.pose) {
-                let passes_exit = model.board.leaves_at(piece, label.cell);
+                let passes_exit = may_end && model.board.leaves_at(piece, label.cell);
                 if waste <= self.terms.allowance - label.wasted && !passes_exit {
-                    let charges = label.charges + self.terms.price * self.table.clock.least_for(waste);
-                    self.drive(Label { charges, wasted: label.wasted + waste, ..staying }, drive, next_visit.from);
+                    let charges = label.charges + self.terms.price * pace.least_for(waste);
+                    let ready = label.ready.max(pace.departure);
+                    self.drive(Label { ready, charges, wasted: label.wasted + waste, ..staying }, &drive, next_visit.from);
                 }
             }
             effort.spend(2 + self.buffers.labels.len() - labels_before)?;
@@ -153,11 +158,12 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
 
     /// Adds a label for each safe interval of the drive's target that the piece can be in by `must_leave`.
     fn drive(&mut self, from: Label, drive: &Drive, must_leave: Time) {
-        let lasts = self.roads.lasts(drive.lane);
+        let lasts = self.roads.lasts(self.piece, drive.lane);
         let table = self.table;
+        let wait = table.clock.pace(self.piece).wait(self.roads.roads.leg(from.pose), self.roads.roads.leg(drive.pose));
         let held = self.roads.held(drive.lane);
         let visits = &table.visits[drive.cell as usize];
-        let Some(latest) = must_leave.min(NEVER - 1).checked_sub(lasts).filter(|&latest| from.ready <= latest) else {
+        let Some(latest) = must_leave.min(NEVER - wait - 1).checked_sub(lasts).filter(|&latest| from.ready <= latest) else {
             return;
         };
         let arriving = |start: Time| Label {
@@ -165,7 +171,8 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
             cell: drive.cell,
             interval: table.after(drive.cell, start + lasts - 1) as u32,
             lane: drive.lane,
-            ready: start + lasts,
+            start,
+            ready: start + lasts + wait,
             ..from
         };
         let in_the_way = |start: Time| {

@@ -2,15 +2,17 @@
 //!
 //! Finds one piece's earliest arrival among the others' trips, by A* over (cell, safe interval). An interval is
 //! expanded again only if it is reached sooner or with less waste. At a penalty the piece may run through others.
+//! A piece with stops can be in an interval once for each leg.
 
 use fewest_base::budget::Stop;
 use fewest_base::graph::Queue;
+use rustc_hash::FxHashMap;
 
-use super::clock::Clock;
+use super::pace::Pace;
 use super::road_sipp::RoadSipp;
 use super::terms::{Endings, SOLID, Terms};
-use super::ticks::{FIRST, NEVER, Time};
-use super::timetable::{Reached, Timetable, Trip, UNREACHED};
+use super::ticks::{NEVER, Time};
+use super::timetable::{Reached, Timetable, Trip, UNREACHED, Visit};
 use crate::effort::Effort;
 use crate::kinds::NOBODY;
 use crate::model::Model;
@@ -28,8 +30,9 @@ pub(super) const WORK_PER_TRACED_MOVE: u64 = 60;
 #[derive(Clone, Copy)]
 struct Label {
     cell: u32,
+    leg: u32,
     interval: u32,
-    /// When the move onto the cell starts, and when the next one can.
+    /// When the move onto the cell starts, and when it and the waits at its stops are over.
     start: Time,
     ready: Time,
     parent: u32,
@@ -42,14 +45,14 @@ struct Label {
 
 impl Label {
     #[inline]
-    fn reached(&self, clock: &Clock<'_>) -> Reached {
-        Reached { ready: self.ready, waste: clock.least_for(self.wasted).min(NEVER.into()) as u32 }
+    fn reached(&self, pace: &Pace<'_>) -> Reached {
+        Reached { ready: self.ready, waste: pace.least_for(self.wasted).min(NEVER.into()) as u32 }
     }
 
     /// Whether its safe interval was reached as soon before, and with no more waste.
     #[inline]
-    fn is_outdone(&self, known: Reached, clock: &Clock<'_>) -> bool {
-        known.ready <= self.ready && known.waste <= self.reached(clock).waste
+    fn is_outdone(&self, known: Reached, pace: &Pace<'_>) -> bool {
+        known.ready <= self.ready && known.waste <= self.reached(pace).waste
     }
 }
 
@@ -61,6 +64,8 @@ pub(super) struct Sipp {
     /// Its entries are the labels, ordered by how far their estimates lie above the first one's.
     queue: Queue,
     endings: Endings,
+    /// By leg, cell and interval. The first leg has this in the table.
+    reached_later: FxHashMap<[u32; 3], Reached>,
     on_roads: RoadSipp,
 }
 
@@ -68,6 +73,7 @@ pub(super) struct Sipp {
 struct Expansion<'a, P> {
     buffers: &'a mut Sipp,
     table: &'a Timetable<'a>,
+    pace: &'a Pace<'a>,
     terms: &'a Terms<P>,
     label: Label,
     index: u32,
@@ -91,12 +97,13 @@ impl Sipp {
         }
         self.labels.clear();
         self.costs_left.clear();
-        self.queue.reset(table.clock.is_unit());
+        self.reached_later.clear();
+        self.queue.reset(table.clock.pace(piece).has_short_steps());
         let found = self.search(model, table, piece, terms, effort);
         for label in self.labels.iter().filter(|label| label.interval != FINISHED) {
             table.visits[label.cell as usize][label.interval as usize].reached = UNREACHED;
         }
-        Ok(found?.map(|last| self.trace(table, last, model.kinds.of(piece).leaves, effort)))
+        Ok(found?.map(|last| self.trace(table, piece, last, model.kinds.of(piece).leaves, effort)))
     }
 
     fn search(
@@ -107,23 +114,25 @@ impl Sipp {
         terms: &Terms<impl Fn(u32) -> u64>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<u32>, Stop> {
-        let guided = model.guided_moves(piece);
-        let clock = table.clock;
+        let guided = model.guided_legs(piece);
+        let itinerary = model.board.itinerary(piece);
+        let pace = table.clock.pace(piece);
         let goal = model.kinds.of(piece).required[0];
         let leaves = model.kinds.of(piece).leaves;
         self.endings.find(if leaves { &[] } else { &table.visits[goal as usize] }, terms);
         let distance = model.guides[piece as usize].distances;
         let first = Label {
             cell: model.start(piece),
+            leg: 0,
             interval: 0,
             start: 0,
-            ready: FIRST,
+            ready: table.clock.outset(model, piece),
             parent: NO_LABEL,
             paid: NOBODY,
             charges: 0,
             wasted: 0,
         };
-        let base = self.estimate(&first, distance, &clock);
+        let base = self.estimate(&first, distance, pace);
         let salt = effort.rng.u32(..) | 1;
         if base > terms.most {
             return Ok(None);
@@ -139,34 +148,40 @@ impl Sipp {
                 return Ok(Some(label.parent));
             }
             let next_visit = &mut table.visits[label.cell as usize][label.interval as usize];
-            if label.is_outdone(next_visit.reached, &clock) {
+            let reached = match label.leg {
+                0 => &mut next_visit.reached,
+                leg => self.reached_later.entry([leg, label.cell, label.interval]).or_insert(UNREACHED),
+            };
+            if label.is_outdone(*reached, pace) {
                 continue;
             }
-            next_visit.reached = label.reached(&clock);
+            *reached = label.reached(pace);
             let closes = next_visit.from;
             let next_visitor = next_visit.piece;
             let is_gone = leaves && label.ready <= closes;
-            if label.cell == goal && (next_visitor == NOBODY || is_gone) {
+            let is_on_goal = label.cell == goal && label.leg == itinerary.last_leg();
+            if is_on_goal && (next_visitor == NOBODY || is_gone) {
                 return Ok(Some(index as u32));
-            } else if label.cell == goal && leaves {
+            } else if is_on_goal && leaves {
                 continue;
             }
 
-            let mut expansion = Expansion { buffers: self, table, terms, label, index: index as u32, base, above };
-            if label.cell == goal {
+            let mut expansion = Expansion { buffers: self, table, pace, terms, label, index: index as u32, base, above };
+            if is_on_goal {
                 expansion.stay_for_good();
             }
             if next_visitor != NOBODY {
                 expansion.stay_through_next_visit(left);
             }
-            guided.for_each_step(
+            guided[label.leg as usize].for_each_step(
                 label.cell,
                 salt,
                 #[inline(always)]
                 |cell, cost, waste| {
-                    let is_other_exit = || leaves && cell != goal && model.board.leaves_at(piece, cell);
-                    if waste <= terms.allowance - label.wasted && !is_other_exit() {
-                        expansion.step(cell, waste, left + waste - cost, closes);
+                    let leg = itinerary.leg_after(label.leg, cell);
+                    let is_other_exit = || cell != goal && leg == itinerary.last_leg() && model.board.leaves_at(piece, cell);
+                    if waste <= terms.allowance - label.wasted && !(leaves && is_other_exit()) {
+                        expansion.step(leg, cell, waste, left + waste - cost, closes);
                     }
                 },
             );
@@ -180,29 +195,31 @@ impl Sipp {
 
     /// The least that the arrival and all charges can come to, with so much cost `left` to the goal.
     #[inline]
-    fn estimate(&self, label: &Label, left: u64, clock: &Clock<'_>) -> u64 {
-        label.charges + self.endings.best(u64::from(label.ready) + clock.least_for(left))
+    fn estimate(&self, label: &Label, left: u64, pace: &Pace<'_>) -> u64 {
+        label.charges + self.endings.best(u64::from(label.ready + pace.waits_ahead(label.leg)) + pace.least_for(left))
     }
 
     /// The trip that ends with this label. One that meets nobody waits either as late as it can, or as early.
-    fn trace(&self, table: &Timetable<'_>, last: u32, leaves: bool, effort: &mut Effort<'_>) -> Trip {
+    fn trace(&self, table: &Timetable<'_>, piece: u32, last: u32, leaves: bool, effort: &mut Effort<'_>) -> Trip {
         let labels_back =
             std::iter::successors(self.labels.get(last as usize), |label| self.labels.get(label.parent as usize));
         let end = self.labels[last as usize];
         let clock = table.clock;
         let sets_out_late = end.paid == NOBODY && effort.rng.bool();
         let mut path: Vec<Arrival> = Vec::new();
-        let mut arrival = FIRST;
+        let pace = clock.pace(piece);
+        let mut arrival = pace.arrival_in_place;
         for label in labels_back {
             let Some(parent) = self.labels.get(label.parent as usize) else {
                 path.push(Arrival { cell: label.cell, time: 0 });
                 break;
             };
             if parent.cell != label.cell {
-                let lasts = clock.lasts(parent.cell, label.cell);
+                let lasts = pace.lasts(parent.cell, label.cell);
                 let closes = table.visits[parent.cell as usize][parent.interval as usize].from - clock.lag(lasts);
-                let latest = path.last().filter(|_| sets_out_late).map(|next| closes.min(next.time - lasts));
-                arrival = arrival.max(label.start + lasts);
+                let with_waits = label.ready - label.start;
+                let latest = path.last().filter(|_| sets_out_late).map(|next| closes.min(next.time - with_waits));
+                arrival = arrival.max(label.ready);
                 path.push(Arrival { cell: label.cell, time: latest.unwrap_or(label.start) });
             }
         }
@@ -231,43 +248,46 @@ impl<P: Fn(u32) -> u64> Expansion<'_, P> {
         let later = &self.table.visits[label.cell as usize][label.interval as usize..];
         let Some(paid) = self.through(label, later[0].piece) else { return };
         let stays = Label { interval: label.interval + 1, ready: label.ready.max(later[0].from), ..paid };
-        if !stays.is_outdone(later[1].reached, &self.table.clock) {
+        if !self.is_outdone(&stays, &later[1]) {
             self.push(stays, left, self.estimate(&stays, left));
         }
     }
 
     /// Adds a label for each safe interval of `cell` that the piece can enter before its own `closes`.
     #[inline(always)]
-    fn step(&mut self, cell: u32, waste: u64, left: u64, closes: Time) {
-        let Expansion { table, terms, label, .. } = *self;
+    fn step(&mut self, leg: u32, cell: u32, waste: u64, left: u64, closes: Time) {
+        let Expansion { table, pace, terms, label, .. } = *self;
         let clock = &table.clock;
-        let lasts = clock.lasts(label.cell, cell);
-        let latest = closes.saturating_sub(clock.lag(lasts)).min(NEVER - lasts - 1);
-        if label.ready > latest {
+        let lasts = pace.lasts(label.cell, cell);
+        let with_waits = lasts + pace.wait(label.leg, leg);
+        let ready = label.ready.max(pace.departure);
+        let latest = closes.saturating_sub(clock.lag(lasts)).min(NEVER - with_waits - 1);
+        if ready > latest {
             return;
         }
-        let charges = label.charges + if waste > 0 { terms.price * clock.least_for(waste) } else { 0 };
+        let charges = label.charges + if waste > 0 { terms.price * pace.least_for(waste) } else { 0 };
         let entering = |interval: usize, start: Time| Label {
             cell,
+            leg,
             interval: interval as u32,
             start,
-            ready: start + lasts,
+            ready: start + with_waits,
             charges,
             wasted: label.wasted + waste,
             ..label
         };
         let visits = &table.visits[cell as usize];
-        let first = table.after(cell, label.ready);
-        let is_held = first > 0 && visits[first - 1].until > label.ready;
+        let first = table.after(cell, ready);
+        let is_held = first > 0 && visits[first - 1].until > ready;
         if is_held
-            && let Some(child) = self.through(entering(first, label.ready), visits[first - 1].piece)
-            && !child.is_outdone(visits[first].reached, clock)
+            && let Some(child) = self.through(entering(first, ready), visits[first - 1].piece)
+            && !self.is_outdone(&child, &visits[first])
         {
             self.push(child, left, self.estimate(&child, left));
         }
         for interval in first..visits.len() {
             let opens = if interval == 0 { 0 } else { visits[interval - 1].until };
-            let start = opens.max(label.ready).min(NEVER);
+            let start = opens.max(ready).min(NEVER);
             if start > latest {
                 break;
             }
@@ -282,7 +302,7 @@ impl<P: Fn(u32) -> u64> Expansion<'_, P> {
                 let Some(paid) = self.through(child, other) else { continue };
                 child = paid;
             }
-            if start < visits[interval].from && !child.is_outdone(visits[interval].reached, clock) {
+            if start < visits[interval].from && !self.is_outdone(&child, &visits[interval]) {
                 self.push(child, left, total + child.charges - charges);
             }
         }
@@ -297,7 +317,17 @@ impl<P: Fn(u32) -> u64> Expansion<'_, P> {
 
     #[inline]
     fn estimate(&self, label: &Label, left: u64) -> u64 {
-        self.buffers.estimate(label, left, &self.table.clock)
+        self.buffers.estimate(label, left, self.pace)
+    }
+
+    /// `next_visit` ends the label's safe interval.
+    #[inline(always)]
+    fn is_outdone(&self, label: &Label, next_visit: &Visit) -> bool {
+        let known = match label.leg {
+            0 => Some(&next_visit.reached),
+            leg => self.buffers.reached_later.get(&[leg, label.cell, label.interval]),
+        };
+        known.is_some_and(|&known| label.is_outdone(known, self.pace))
     }
 
     #[inline]

@@ -4,6 +4,8 @@
 //! lane, and one for each zone that has no cell. Moves that conflict then have a place in common. So have two that
 //! pass one cell on either side, which is more careful than need be. The exact times come later, from the order alone.
 
+use std::sync::Arc;
+
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::{Digraph, NO_WAY};
 use fewest_base::machine::in_parallel;
@@ -11,6 +13,7 @@ use fewest_model::proximity::Proximity;
 use fewest_model::puzzle::{Finite, Lane};
 use rustc_hash::FxHashMap;
 
+use super::pace::Pace;
 use super::ticks::{MOST_TICKS, Ticks, Time};
 use crate::roads::Roads;
 
@@ -19,47 +22,59 @@ const LEAST_FOR_THREADS: usize = 1 << 16;
 
 pub(super) struct TimedRoads<'a> {
     pub(super) roads: &'a Roads,
-    pub(super) ticks: Ticks,
-    /// By lane.
-    durations: Vec<Time>,
+    /// By piece and lane. Pieces of one speed share a list.
+    durations: Vec<Arc<[Time]>>,
     /// By lane: the places that it holds, but for its two cells.
     held: Vec<Vec<u32>>,
     /// The number of places. The first are the cells.
     pub(super) places: usize,
-    /// By piece and pose: the ticks to its goal, with nobody in its way.
+    /// By piece and pose: the ticks to its goal with the waits that lie ahead, and with nobody in its way.
     time_left: Vec<Vec<Time>>,
     _memory: Reservation,
 }
 
 impl<'a> TimedRoads<'a> {
-    /// Piece `i` is to end on `goals[i]`, and the given plan takes the lanes `given`.
+    /// Piece `i` is to end on `goals[i]`.
     pub(super) fn new(
         puzzle: &Finite,
         roads: &'a Roads,
         goals: &[u32],
-        given: &[u32],
+        ticks: Ticks,
+        paces: &[Pace<'_>],
         threads: usize,
         budget: &Budget,
     ) -> Result<TimedRoads<'a>, Stop> {
         let lanes = roads.table.all();
-        let mut memory =
-            budget.reserve(goals.len() * roads.table.pose_count() * size_of::<Time>() + lanes.len() * 64)?;
-        let ticks = Ticks::fitting(given.iter().map(|&lane| puzzle.duration(roads.table.get(lane))));
-        let duration = |lane: &Lane| puzzle.duration(lane).div_ceil(ticks.tick).min(MOST_TICKS) as Time;
-        let durations: Vec<Time> = lanes.iter().map(duration).collect();
+        let poses: usize = (0..goals.len() as u32).map(|piece| roads.poses(piece)).sum();
+        let mut memory = budget.reserve(poses * size_of::<Time>() + lanes.len() * 64)?;
         let (held, places) = held_places(puzzle, roads, &mut memory, budget)?;
 
-        let mut graphs = FxHashMap::<u32, Digraph>::default();
+        let exact = puzzle.durations();
+        let speed_of = |piece: u32| puzzle.label_of(piece as usize).speed;
+        let mut by_speed = FxHashMap::<u64, Arc<[Time]>>::default();
+        let mut durations = Vec::with_capacity(goals.len());
+        let mut graphs = FxHashMap::<(u32, u64), Digraph>::default();
+        let mut for_graphs = budget.reserve(0)?;
         for piece in 0..goals.len() as u32 {
-            let in_time = || roads.map(piece).graph(|drive| durations[drive.lane as usize].into());
-            graphs.entry(roads.map_number(piece)).or_insert_with(in_time);
+            let speed = speed_of(piece);
+            let by_lane = by_speed.entry(speed).or_insert_with(|| lanes.iter().map(|lane| ticks.of(exact.along(lane, speed))).collect());
+            durations.push(by_lane.clone());
+            for (leg, &map) in (0..).zip(roads.map_numbers(piece)) {
+                let in_time = || roads.map(piece, leg).graph(|drive| by_lane[drive.lane as usize].into());
+                graphs.entry((map, speed)).or_insert_with(in_time);
+            }
+            for_graphs.resize(graphs.len() * lanes.len() * Digraph::BYTES_PER_ARC)?;
+            budget.check()?;
         }
+        memory.grow(by_speed.len() * lanes.len() * size_of::<Time>())?;
         let time_left = |&(piece, &goal): &(u32, &u32)| {
-            let exact = roads.distances_to(&graphs[&roads.map_number(piece)], [(goal, 0)], budget)?;
-            Ok(exact
-                .into_iter()
-                .map(|time| if time == NO_WAY { Time::MAX } else { time.min(MOST_TICKS as i64) as Time })
-                .collect())
+            let graph_of = |leg: u32| &graphs[&(roads.map_numbers(piece)[leg as usize], speed_of(piece))];
+            let driving = roads.distances_to(piece, graph_of, [(goal, 0)], budget)?;
+            let with_waits = |(pose, time): (u32, i64)| match time {
+                NO_WAY => Time::MAX,
+                _ => time.min(MOST_TICKS as i64) as Time + paces[piece as usize].waits_ahead(roads.leg(pose)),
+            };
+            Ok((0..).zip(driving).map(with_waits).collect())
         };
         let pieces: Vec<(u32, &u32)> = (0..).zip(goals).collect();
         let threads = if lanes.len() * goals.len() < LEAST_FOR_THREADS { 1 } else { threads };
@@ -67,12 +82,12 @@ impl<'a> TimedRoads<'a> {
             part.iter().map(time_left).collect::<Result<Vec<_>, Stop>>()
         });
         let time_left = parts.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-        Ok(TimedRoads { roads, ticks, durations, held, places, time_left, _memory: memory })
+        Ok(TimedRoads { roads, durations, held, places, time_left, _memory: memory })
     }
 
     #[inline]
-    pub(super) fn lasts(&self, lane: u32) -> Time {
-        self.durations[lane as usize]
+    pub(super) fn lasts(&self, piece: u32, lane: u32) -> Time {
+        self.durations[piece as usize][lane as usize]
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::clock::Clock;
-use super::ticks::{FIRST, NEVER, Time};
+use super::ticks::{NEVER, Time};
 use super::timed_roads::TimedRoads;
 use crate::kinds::NOBODY;
 use crate::plan::route::Arrival;
@@ -15,7 +15,7 @@ pub(super) struct Trip {
     pub(super) path: Arc<[Arrival]>,
     /// What it costs beyond the potential of its start.
     pub(super) waste: u64,
-    /// When its last move ends.
+    /// When its last move and its last wait are over.
     pub(super) arrival: Time,
     /// Whether that move takes it off the board.
     pub(super) leaves: bool,
@@ -46,7 +46,7 @@ pub(super) struct Visit {
     pub(super) until: Time,
     pub(super) piece: u32,
     next: u32,
-    /// How the search under way has reached the safe interval before this visit.
+    /// How the search under way has reached the safe interval before this visit, on its first leg.
     pub(super) reached: Reached,
 }
 
@@ -72,13 +72,12 @@ pub(super) struct Timetable<'a> {
 
 impl Trip {
     /// A trip whose moves take these lanes. Its waste is still to be filled in.
-    pub(super) fn on_roads(roads: &TimedRoads<'_>, path: Vec<Arrival>, lanes: Vec<u32>, leaves: bool) -> Trip {
+    pub(super) fn on_roads(roads: &TimedRoads<'_>, piece: u32, path: Vec<Arrival>, lanes: Vec<u32>, arrival: Time, leaves: bool) -> Trip {
         let mut spans = Vec::new();
-        let mut arrival = FIRST;
         for (pair, &lane) in path.windows(2).zip(&lanes) {
-            arrival = pair[1].time + roads.lasts(lane);
-            spans.push(Span { place: pair[0].cell, from: pair[0].time, until: arrival });
-            spans.extend(roads.held(lane).iter().map(|&place| Span { place, from: pair[1].time, until: arrival }));
+            let until = pair[1].time + roads.lasts(piece, lane);
+            spans.push(Span { place: pair[0].cell, from: pair[0].time, until });
+            spans.extend(roads.held(lane).iter().map(|&place| Span { place, from: pair[1].time, until }));
         }
         let last = path[path.len() - 1];
         spans.push(Span { place: last.cell, from: last.time, until: if leaves { arrival } else { NEVER } });
@@ -104,7 +103,7 @@ impl Trip {
         };
         let on_cells = path.iter().enumerate().map(move |(index, &Arrival { cell, time })| {
             let leaves = |next: &Arrival| {
-                (next.time + if clock.no_follow { clock.lasts(cell, next.cell) } else { 0 }, next.cell)
+                (next.time + if clock.no_follow { clock.pace(piece).lasts(cell, next.cell) } else { 0 }, next.cell)
             };
             let last = || if self.leaves { self.arrival } else { NEVER };
             let (until, next) = self.path.get(index + 1).map_or_else(|| (last(), NOBODY), leaves);
@@ -194,9 +193,9 @@ impl<'a> Timetable<'a> {
     }
 
     /// The pieces that the trip of an absent piece runs into, some perhaps twice.
-    pub(super) fn blockers(&self, trip: &Trip) -> Vec<u32> {
+    pub(super) fn blockers(&self, piece: u32, trip: &Trip) -> Vec<u32> {
         let mut blockers = Vec::new();
-        for (cell, stay) in trip.visits(&self.clock, NOBODY) {
+        for (cell, stay) in trip.visits(&self.clock, piece) {
             let visits = &self.visits[cell as usize];
             let later = &visits[visits.partition_point(|visit| visit.until <= stay.from)..];
             blockers.extend(later.iter().take_while(|visit| visit.from < stay.until).map(|visit| visit.piece));

@@ -6,9 +6,9 @@ use fewest_base::int::Int;
 /// When the moves of a plan are made, if the pieces move at once. A move lasts its length over its speed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule {
-    /// The time at which the last move ends.
+    /// The last arrival. A piece arrives when its last move and its last wait are over, or at 0 if it has neither.
     pub makespan: Int,
-    /// The sum of the times at which each piece's last move ends.
+    /// The sum of the pieces' arrivals.
     pub arrivals: Int,
     /// No schedule has a smaller makespan.
     pub makespan_bound: Int,
@@ -16,7 +16,8 @@ pub struct Schedule {
     pub arrivals_bound: Int,
     /// Whether a move waits for the end of the move that frees its target, and not only for its start.
     pub no_follow: bool,
-    /// The digits of each time that stand after the decimal point: 3 where lanes have lengths or speeds, and else 0.
+    /// The digits of each time that stand after the decimal point: 3 where lanes have lengths or speeds, or a
+    /// piece's speed, `ready` time or wait gives fractions. Else it is 0.
     pub decimals: u32,
     /// One for each move of the plan. Empty if the answer has no plan.
     pub times: Vec<Timing>,
@@ -27,13 +28,14 @@ pub struct Schedule {
 pub struct Timing {
     /// When the piece sets out.
     pub start: i64,
-    /// When it arrives.
+    /// When it is on its target. Its waits at the stops that it makes there come after that.
     pub end: i64,
     /// The indices of the earlier moves that it waits for, in rising order.
     ///
     /// Where only cells are held, that is the last move out of its target, if there is one. With a clearance or a zone
     /// it stands for every earlier move that conflicts. Pieces that each wait for these moves and for their own last
-    /// one to end keep the puzzle's rules and never deadlock, however late they run.
+    /// one to end keep the puzzle's rules and never deadlock, however late they run. A move that leaves the board
+    /// has ended, for that purpose, when its piece has also waited at its last stops.
     pub after: Vec<usize>,
 }
 

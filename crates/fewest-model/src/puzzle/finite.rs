@@ -9,8 +9,7 @@ use fewest_base::words::brief;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cell, Choice, Count, DECIMALS, Grid, LEFT, Label, Lane, LaneTable, Network, Piece, Setting, Space, Step, Target,
-    UNIT_SPEED, effects, label,
+    Cell, Choice, Count, Grid, LEFT, Label, LaneTable, Network, Piece, Setting, Space, Step, Target, effects, label,
 };
 
 #[derive(Clone, Debug)]
@@ -164,21 +163,6 @@ impl Finite {
     /// The puzzle in which only cells are held. That only adds moves.
     pub fn without_spacing(&self) -> Finite {
         Finite { setting: Setting { spacing: None, ..(*self.setting).clone() }.into(), ..self.clone() }
-    }
-
-    /// The digits of a time that stand after the decimal point.
-    pub fn time_decimals(&self) -> u32 {
-        let has_delays = self.board.table().is_some_and(|table| table.has_delays);
-        if self.board.has_lengths() || has_delays { DECIMALS } else { 0 }
-    }
-
-    /// How long a move along this lane lasts: its length over its speed, rounded up to the [unit](Finite::time_decimals),
-    /// and its wait.
-    pub fn duration(&self, lane: &Lane) -> u64 {
-        let scale = if self.board.has_lengths() { 1 } else { 10u128.pow(self.time_decimals()) };
-        let duration =
-            (u128::from(lane.length) * scale * u128::from(UNIT_SPEED)).div_ceil(lane.speed_for(UNIT_SPEED).into());
-        duration as u64 + lane.wait
     }
 
     /// What a legal plan costs, where the board has no parallel lanes and no move is [free](Setting::has_free_moves).

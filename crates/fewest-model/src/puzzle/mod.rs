@@ -68,7 +68,7 @@ pub use setup::{Goal, Setup};
 pub use space::{Point, Space};
 pub use spacing::Spacing;
 pub use trip::{TripStop, Waypoint};
-pub use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
+pub use views::{Compact, Itinerary, Leapers, MoveGraph, Pebbles, Way, Ways};
 
 /// A board, its pieces, the way they move, a start and a goal.
 ///

@@ -2,7 +2,8 @@
 //!
 //! The slots in which the piece can be on a cell are a row of bits. A step is an `or` of rows, and waiting is an
 //! addition, whose carry runs on to the end of a free stretch. There is a *sheet* of such rows for each cost. Steps
-//! that waste nothing go down by one in potential, so a sheet is filled layer by layer, and each cell in it once.
+//! that waste nothing go down by one in potential, so a sheet is filled layer by layer, and each cell in it once
+//! for each leg.
 //!
 //! This sees less than `sipp` does, since it needs whole slots and follows only a beam of cells. So it may miss a
 //! route, and nothing is ever proved by it.
@@ -15,6 +16,8 @@ mod tests;
 mod trace;
 
 use fewest_base::budget::{Budget, Stop};
+use fewest_model::puzzle::Way;
+use smallvec::SmallVec;
 
 use super::reservations::ReservationTable;
 use super::route::Route;
@@ -55,9 +58,12 @@ impl BitSipp {
         terms: &Terms<'_>,
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
-        let GuidedMoves::TwoWay(graph, potential) = model.guided_moves(piece) else { return Ok(None) };
-        let task = Task { model, table, piece, graph, potential, terms, leaves: !model.board.exit(piece).is_empty() };
-        self.sheets.reset(model.cells(), table.slots.words());
+        let Way::TwoWay(graph) = model.board.way(piece) else { return Ok(None) };
+        let potentials: SmallVec<[_; 4]> = model.guided_legs(piece).into_iter().filter_map(GuidedMoves::two_way_potential).collect();
+        let itinerary = model.board.itinerary(piece);
+        let leaves = !model.board.exit(piece).is_empty();
+        let task = Task { model, table, piece, graph, itinerary, potentials: &potentials, terms, leaves };
+        self.sheets.reset(model.cells(), itinerary.legs(), table.slots.words());
         self.spared.reset(model, table, terms.spared);
         // The cost of the cheapest route so far, and where it ends.
         let mut best: Option<(u32, Place)> = None;
@@ -106,7 +112,7 @@ impl BitSipp {
             for node in layer.clone() {
                 let may_end = self.wait(task, node);
                 if may_end
-                    && let Some(more) = task.surcharge(self.sheets.nodes[node].cell)
+                    && let Some(more) = task.surcharge(self.sheets.nodes[node])
                     && u64::from(wasted + more) <= task.terms.allowance
                     && u64::from(cost + more) <= task.terms.most.min(MOST_COST)
                     && best.is_none_or(|(least, _)| cost + more < least)
@@ -127,7 +133,7 @@ impl BitSipp {
     #[inline]
     fn offer(
         &mut self,
-        Task { model, piece, graph, potential, .. }: Task<'_>,
+        Task { model, piece, graph, itinerary, potentials, .. }: Task<'_>,
         sheet: u32,
         depth: i32,
     ) -> Result<(), Stop> {
@@ -137,6 +143,7 @@ impl BitSipp {
             for from in sheets.layer(source, depth).filter(|&from| sheets.nodes[from].breadth > 0) {
                 let cell = sheets.nodes[from].cell;
                 let neighbours = graph.adjacent(cell);
+                let potential = potentials[sheets.nodes[from].leg as usize];
                 let here = potential.at(cell);
                 if self.steps.len() < count + neighbours.len() {
                     self.steps.resize(2 * (count + neighbours.len()), (0, 0));
@@ -148,7 +155,7 @@ impl BitSipp {
                 }
             }
         }
-        sheets.add_layer(sheet, depth, model.start(piece), &self.steps[..count])
+        sheets.add_layer(sheet, depth, model.start(piece), itinerary, &self.steps[..count])
     }
 
     /// Turns what a node was offered into its two rows, and says whether the piece can stay there to the end, or leave.

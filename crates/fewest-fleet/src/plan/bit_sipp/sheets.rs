@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use fewest_base::budget::{Budget, Reservation, Stop};
+use fewest_model::puzzle::Itinerary;
 
 use crate::plan::slots::{BLOCK, Row};
 
 pub(super) const NONE: u32 = u32::MAX;
 
-/// A cell in one sheet. It has two rows: the slots in *reach*, and those from which a visit *bars* the piece.
+/// A cell on one leg in one sheet. It has two rows: the slots in *reach*, and those from which a visit *bars* the piece.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) cell: u32,
+    pub(super) leg: u32,
     /// The same cell in the sheet that has paid one penalty less.
     pub(super) unpaid: u32,
     /// How much of the time is in reach. With 0, no step leads on from here.
@@ -60,7 +62,8 @@ pub(super) struct Sheets {
     rows: Vec<u64>,
     sheets: Vec<Sheet>,
     layers: Vec<Range<usize>>,
-    /// Each cell's node in the layer that is being made, or 0. Only the start's first node is node 0.
+    cells: usize,
+    /// By leg and cell: its node in the layer that is being made, or 0. Only the start's first node is node 0.
     node_of: Vec<u32>,
     breadths: Vec<u32>,
     memory: Reservation,
@@ -74,18 +77,20 @@ impl Sheets {
             rows: Vec::new(),
             sheets: Vec::new(),
             layers: Vec::new(),
+            cells: 0,
             node_of: Vec::new(),
             breadths: Vec::new(),
             memory: budget.reserve(0)?,
         })
     }
 
-    pub(super) fn reset(&mut self, cells: usize, words: usize) {
+    pub(super) fn reset(&mut self, cells: usize, legs: usize, words: usize) {
+        self.cells = cells;
         self.words = words;
         self.nodes.clear();
         self.sheets.clear();
         self.layers.clear();
-        self.node_of.resize(cells, 0);
+        self.node_of.resize(self.node_of.len().max(cells * legs), 0);
     }
 
     /// The words of slots in all nodes.
@@ -130,7 +135,7 @@ impl Sheets {
 
     /// Makes a node for each cell that is stepped onto or can be had for a penalty. Its reach is what the steps offer.
     #[inline]
-    pub(super) fn add_layer(&mut self, sheet: u32, depth: i32, start: u32, steps: &[(u32, u32)]) -> Result<(), Stop> {
+    pub(super) fn add_layer(&mut self, sheet: u32, depth: i32, start: u32, itinerary: &Itinerary, steps: &[(u32, u32)]) -> Result<(), Stop> {
         let first = self.nodes.len();
         let words = self.words;
         let unpaid = self.layer(self.unpaid(sheet), depth);
@@ -138,7 +143,7 @@ impl Sheets {
         if 2 * most * words > self.rows.len() {
             self.enlarge(4 * most * words)?;
         }
-        let blank = Node { cell: start, unpaid: NONE, breadth: 0, is_kept: true };
+        let blank = Node { cell: start, leg: 0, unpaid: NONE, breadth: 0, is_kept: true };
         self.nodes.resize(most, blank);
         let mut len = first;
         if first == 0 {
@@ -147,20 +152,22 @@ impl Sheets {
             self.rows[0] = 1;
             len = 1;
         }
-        let mut layer = Layer { nodes: &mut self.nodes, rows: &mut self.rows, node_of: &mut self.node_of, words, len };
+        let cells = self.cells;
+        let mut layer = Layer { nodes: &mut self.nodes, rows: &mut self.rows, node_of: &mut self.node_of, cells, words, len };
         for &(from, cell) in steps {
-            layer.offer(from as usize, cell, u64::MAX);
+            let leg = itinerary.leg_after(layer.nodes[from as usize].leg, cell);
+            layer.offer(from as usize, leg, cell, u64::MAX);
         }
         for from in unpaid {
-            if let Node { cell, is_kept: true, .. } = layer.nodes[from] {
-                let to = layer.offer(from, cell, 0);
+            if let Node { cell, leg, is_kept: true, .. } = layer.nodes[from] {
+                let to = layer.offer(from, leg, cell, 0);
                 layer.nodes[to].unpaid = from as u32;
             }
         }
         let len = layer.len;
         self.nodes.truncate(len);
         for node in &self.nodes[first..] {
-            self.node_of[node.cell as usize] = 0;
+            self.node_of[node.leg as usize * cells + node.cell as usize] = 0;
         }
         Ok(())
     }
@@ -229,6 +236,7 @@ struct Layer<'a> {
     nodes: &'a mut [Node],
     rows: &'a mut [u64],
     node_of: &'a mut [u32],
+    cells: usize,
     words: usize,
     len: usize,
 }
@@ -236,15 +244,17 @@ struct Layer<'a> {
 impl Layer<'_> {
     /// Adds those slots of a node's reach that are `taken` to the cell's node, and returns that.
     #[inline(always)]
-    fn offer(&mut self, from: usize, cell: u32, taken: u64) -> usize {
+    fn offer(&mut self, from: usize, leg: u32, cell: u32, taken: u64) -> usize {
         // Whether the node is new cannot be foreseen, so that only selects values.
-        let known = self.node_of[cell as usize] as usize;
+        let place = leg as usize * self.cells + cell as usize;
+        let known = self.node_of[place] as usize;
         let words = self.words;
         let to = std::hint::select_unpredictable(known == 0, self.len, known);
         let kept = u64::from(known == 0).wrapping_sub(1);
         self.len += usize::from(known == 0);
-        self.node_of[cell as usize] = to as u32;
+        self.node_of[place] = to as u32;
         self.nodes[to].cell = cell;
+        self.nodes[to].leg = leg;
         let (older, newer) = self.rows.split_at_mut(2 * to * words);
         let offered = older[2 * from * words..][..words].as_chunks::<BLOCK>().0;
         for (block, &offered) in newer[..words].as_chunks_mut::<BLOCK>().0.iter_mut().zip(offered) {

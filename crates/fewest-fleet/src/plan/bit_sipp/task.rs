@@ -1,7 +1,9 @@
 //! What one search is asked for.
 
 use fewest_base::graph::Graph;
+use fewest_model::puzzle::Itinerary;
 
+use super::sheets::Node;
 use crate::model::Model;
 use crate::plan::reservations::ReservationTable;
 use crate::potential::Potential;
@@ -26,18 +28,22 @@ pub(super) struct Task<'a> {
     pub(super) table: &'a ReservationTable,
     pub(super) piece: u32,
     pub(super) graph: &'a Graph,
-    pub(super) potential: Potential<'a>,
+    pub(super) itinerary: &'a Itinerary,
+    /// By leg.
+    pub(super) potentials: &'a [Potential<'a>],
     pub(super) terms: &'a Terms<'a>,
     /// Whether the piece has an exit.
     pub(super) leaves: bool,
 }
 
 impl Task<'_> {
-    /// What ending on the cell wastes, if the piece may end there.
+    /// What ending on the node wastes, if the piece may end there.
     #[inline]
-    pub(super) fn surcharge(self, cell: u32) -> Option<u32> {
+    pub(super) fn surcharge(self, Node { cell, leg, .. }: Node) -> Option<u32> {
         let Task { model, table, piece, .. } = self;
-        if model.is_required(piece, cell) {
+        if leg < self.itinerary.last_leg() {
+            return None;
+        } else if model.is_required(piece, cell) {
             return Some(0);
         }
         (table.has_spare(model, piece) && model.is_optional(piece, cell)).then(|| model.surcharge(piece, cell) as u32)

@@ -1,6 +1,6 @@
 //! Reads a route out of a search's rows, from its end back to the start.
 
-use super::sheets::{Place, Sheets};
+use super::sheets::{Node, Place, Sheets};
 use super::task::Task;
 use crate::effort::{Effort, NODE};
 use crate::plan::route::{Arrival, Route};
@@ -37,7 +37,7 @@ fn moves_back_from(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Eff
         last_set(0, 64 * sheets.words - 1, |word| sheets.reach(end.node)[word]).expect("the piece gets there");
     loop {
         // The piece holds the cell in this slot. Find the stretch of slots that are as free or as busy.
-        let cell = sheets.nodes[place.node].cell;
+        let Node { cell, leg, .. } = sheets.nodes[place.node];
         let busy = task.table.slots.busy(cell);
         let is_busy = is_set(busy, slot);
         let since = last_set(0, slot, |word| if is_busy { !busy[word] } else { busy[word] }).map_or(0, |last| last + 1);
@@ -57,6 +57,7 @@ fn moves_back_from(sheets: &Sheets, task: Task<'_>, end: Place, effort: &mut Eff
                 let offered = |word: usize| reach[word] & if is_busy { barred[word] } else { u64::MAX };
                 if from.breadth > 0
                     && neighbours.contains(&from.cell)
+                    && task.itinerary.leg_after(from.leg, cell) == leg
                     && let Some(entry) = last_set(since, slot, offered)
                 {
                     let lot = effort.rng.u64(1..);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fewest_base::words::{counted, listed, quoted};
+use fewest_base::words::{brief, counted, listed, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::explain::{Explain, Marks};
@@ -33,6 +33,8 @@ pub enum Fleet {
 pub enum Unreachable {
     /// Even if they could pass through each other, these pieces would reach fewer `goals` than there are of them.
     Unreachable { pieces: Vec<Standing>, goals: u64 },
+    /// Even alone, this piece could not make the `stop` of this number, counted from 1, which is on these `cells`.
+    UnreachableStop { piece: Standing, stop: u32, cells: Vec<Cell> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,12 +71,23 @@ impl Explain for Unreachable {
                 listed(pieces),
                 counted(goals, "cell")
             ),
+            Unreachable::UnreachableStop { piece, stop, cells } => {
+                let any = if cells.len() > 1 { "any of " } else { "" };
+                let cells = listed(cells.iter().map(|cell| brief(&cell.to_string())));
+                format!("{piece} cannot make its stop {stop}, on {any}{cells}: no way that is open to it leads there.")
+            }
         }
     }
 
     fn marks(&self) -> Marks {
-        let Unreachable::Unreachable { pieces, .. } = self;
-        Marks { pieces: pieces.iter().map(|piece| piece.cell.clone()).collect(), cells: Vec::new() }
+        match self {
+            Unreachable::Unreachable { pieces, .. } => {
+                Marks { pieces: pieces.iter().map(|piece| piece.cell.clone()).collect(), cells: Vec::new() }
+            }
+            Unreachable::UnreachableStop { piece, cells, .. } => {
+                Marks { pieces: vec![piece.cell.clone()], cells: cells.clone() }
+            }
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use fewest_base::decimal;
 use fewest_base::int::Int;
-use rustc_hash::FxHashMap;
 
 use crate::answer::{Entry, Plan, Schedule, Timing};
-use crate::puzzle::{DECIMALS, Layout, Puzzle};
+use crate::puzzle::{DECIMALS, Layout, Puzzle, Step};
+use crate::schedule;
 
 /// A number in thousandths. What is finer must be only the noise of a float.
 pub(super) fn thousandths(digits: &str) -> Result<Int, String> {
@@ -94,23 +94,16 @@ impl Stated {
         if times.is_empty() && figures.iter().all(Option::is_none) {
             return None;
         }
-        let mut came = FxHashMap::default();
-        for (entry, timing) in
-            plan.iter().flat_map(|plan| plan.entries()).zip(&times).filter(|_| figures[..2].contains(&None))
-        {
-            if let Entry::Move(one) = entry {
-                came.remove(&one.from);
-                came.insert(one.to, i128::from(timing.end));
-            }
-        }
+        let lacks_figure = figures[..2].contains(&None);
+        let came = plan.filter(|_| lacks_figure).and_then(|plan| arrivals_of(puzzle, plan, &times)).unwrap_or_default();
         let [makespan, arrivals, makespan_bound, arrivals_bound] = figures;
         let mut figures = [
-            makespan.unwrap_or_else(|| came.values().copied().max().unwrap_or(0).into()),
-            arrivals.unwrap_or_else(|| came.values().sum::<i128>().into()),
+            makespan.unwrap_or_else(|| came.iter().copied().max().unwrap_or(0).into()),
+            arrivals.unwrap_or_else(|| came.iter().sum::<i128>().into()),
             makespan_bound.unwrap_or(Int::ZERO),
             arrivals_bound.unwrap_or(Int::ZERO),
         ];
-        let is_whole = !matches!(&puzzle.0, Layout::Finite(finite) if finite.time_decimals() > 0)
+        let is_whole = !matches!(&puzzle.0, Layout::Finite(finite) if finite.durations().decimals > 0)
             && times.iter().all(|timing| timing.start % 1000 == 0 && timing.end % 1000 == 0)
             && figures.iter().all(|figure| figure.div_exact(&1000.into()).is_some());
         if is_whole {
@@ -121,4 +114,21 @@ impl Stated {
             (figures, if is_whole { 0 } else { DECIMALS });
         Some(Box::new(Schedule { makespan, arrivals, makespan_bound, arrivals_bound, no_follow, decimals, times }))
     }
+}
+
+/// Each piece's arrival in thousandths. `None` if the moves are none of this puzzle's, which `check` then says.
+fn arrivals_of(puzzle: &Puzzle, plan: &Plan, times: &[Timing]) -> Option<Vec<i128>> {
+    let puzzle = puzzle.finite()?;
+    // A typed move need not name its piece.
+    let step = |entry: Entry| match entry {
+        Entry::Move(one) => {
+            Some(Step { label: 0, from: puzzle.board.find(&one.from).ok()?, to: puzzle.board.find(&one.to).ok()? })
+        }
+        Entry::Repeat(_) => None,
+    };
+    let steps: Vec<Step> = plan.entries().map(step).collect::<Option<_>>()?;
+    let movers = schedule::movers(&puzzle, &steps)?;
+    let stays = schedule::stays(&puzzle, &steps, &movers);
+    let scale = 10i128.pow(DECIMALS - puzzle.durations().decimals);
+    Some(schedule::arrivals(&puzzle, &movers, &stays, times, scale))
 }

@@ -15,9 +15,11 @@ impl Answer {
     pub fn write_csv(&self, puzzle: &Puzzle, out: impl Write) -> io::Result<()> {
         let network = if let Layout::Finite(finite) = &puzzle.0 { finite.board.network() } else { None };
         let lane: &[&str] = if network.is_some_and(Network::names_lanes) { &["lane"] } else { &[] };
+        let stops: &[&str] = if puzzle.setting().has_stops() { &["stops"] } else { &[] };
         let cells: &[&str] = if network.is_some() { &["from", "to"] } else { &["from_x", "from_y", "to_x", "to_y"] };
         let mut table = csv::WriterBuilder::new().flexible(true).from_writer(out);
-        table.write_record([&["move", "piece"], cells, &["start", "end", "after"], lane].concat()).map_err(plain)?;
+        let header = [&["move", "piece"], cells, &["start", "end", "after"], stops, lane].concat();
+        table.write_record(header).map_err(plain)?;
         if let Some((plan, schedule)) = self.plan.as_ref().zip(self.schedule.as_ref()) {
             for (index, (entry, timing)) in plan.entries().zip(&schedule.times).enumerate() {
                 let Entry::Move(one) = entry else { continue };
@@ -31,6 +33,7 @@ impl Answer {
                 }
                 row.extend([timing.start, timing.end].map(|time| schedule.written(time)));
                 row.push(timing.after.iter().map(usize::to_string).collect::<Vec<_>>().join(" "));
+                row.extend(stops.iter().map(|_| one.stops.map(|made| made.to_string()).unwrap_or_default()));
                 row.extend(lane.iter().map(|_| inert(one.lane.as_deref().unwrap_or_default())));
                 table.write_record(row).map_err(plain)?;
             }

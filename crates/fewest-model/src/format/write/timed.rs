@@ -5,11 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fewest_base::error::Error;
+use fewest_base::words::quoted;
 
 use super::buffer::{Buffer, Names, Style};
 use crate::answer::{Answer, Schedule, Timing};
-use crate::puzzle::{Finite, FiniteBoard, Named, Puzzle, Step};
-use crate::schedule::movers;
+use crate::puzzle::{Finite, FiniteBoard, Label, Named, Puzzle, Step, UNIT_SPEED};
+use crate::schedule::{movers, stays};
+
+/// For one piece. Both formats write out every time step, those of a wait too.
+const MOST_STEPS_OF_WAITING: u64 = 1 << 20;
 
 /// A move's piece, as an index into the puzzle's pieces, and its time step, counted from 1.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +25,7 @@ struct Slot {
 impl Schedule {
     /// Fails, saying why, unless [`Answer::write_visualizer`] and [`Answer::write_tracker`] take the puzzle.
     ///
-    /// They take `step` pieces of one cell on a bounded grid.
+    /// They take `step` pieces of one cell on a bounded grid, at a speed of 1, whose waits are whole numbers.
     pub fn has_time_steps(puzzle: &Puzzle) -> Result<(), Error> {
         steppers(puzzle).map(drop)
     }
@@ -48,6 +52,9 @@ struct TimeSteps {
     puzzle: Arc<Finite>,
     /// In order of time.
     moves: Vec<(Slot, Step)>,
+    /// By piece: the time steps from the end of its last move, or from 0, to its arrival.
+    last_waits: Vec<u64>,
+    makespan: u32,
 }
 
 impl TimeSteps {
@@ -59,10 +66,12 @@ impl TimeSteps {
         let steps = plan.steps_on(&puzzle).ok_or_else(foreign)?;
         let (schedule, movers) =
             Schedule::earliest(&puzzle, &steps, &[], no_follow).zip(movers(&puzzle, &steps)).ok_or_else(foreign)?;
+        let last_waits = last_waits(&puzzle, &steps, &movers);
         let slot = |(timing, piece): (&Timing, u32)| Slot { piece, time: timing.end as u32 };
         let mut moves: Vec<_> = schedule.times.iter().zip(movers).map(slot).zip(steps.iter().copied()).collect();
         moves.sort_unstable_by_key(|(slot, _)| slot.time);
-        Ok(TimeSteps { puzzle, moves })
+        let makespan = schedule.makespan.to_u64().and_then(|time| time.try_into().ok()).ok_or_else(foreign)?;
+        Ok(TimeSteps { puzzle, moves, last_waits, makespan })
     }
 
     fn write_visualizer(&self, mut out: impl Write) -> io::Result<()> {
@@ -73,9 +82,11 @@ impl TimeSteps {
         );
         let longest = names.longest_move;
         let mut cells: Vec<u32> = self.puzzle.pieces.iter().map(|piece| piece.start).collect();
-        // No time step is without a move, since each move waits only for the step before it.
-        for (time, moves) in [&[][..]].into_iter().chain(self.moves.chunk_by(|a, b| a.0.time == b.0.time)).enumerate() {
-            moves.iter().for_each(|(slot, step)| cells[slot.piece as usize] = step.to);
+        let mut moves = self.moves.iter().peekable();
+        for time in 0..=self.makespan {
+            while let Some((slot, step)) = moves.next_if(|(slot, _)| slot.time == time) {
+                cells[slot.piece as usize] = step.to;
+            }
             buffer.push(&format!("{time}:"));
             buffer.push_each(&cells, longest, |cursor, &cell| names.cell(cell, cursor))?;
             buffer.push("\n");
@@ -115,6 +126,7 @@ impl TimeSteps {
                 now = slot.time;
                 buffer.spill()?;
             }
+            buffer.bytes.resize(buffer.bytes.len() + self.last_waits[piece as usize] as usize, b'w');
             buffer.push("\"");
         }
         buffer.push("]}\n");
@@ -129,5 +141,39 @@ fn steppers(puzzle: &Puzzle) -> Result<Arc<Finite>, Error> {
     }
     let all_step = puzzle.setting().rules.iter().all(|rule| matches!(rule.name(), Some(Named::Step | Named::None)));
     let on_grid = puzzle.finite().filter(|finite| all_step && matches!(finite.board, FiniteBoard::Grid(_)));
-    on_grid.ok_or_else(|| Error::new("the timed formats apply to `step` pieces on a grid; use text or json"))
+    let puzzle =
+        on_grid.ok_or_else(|| Error::new("the timed formats apply to `step` pieces on a grid; use text or json"))?;
+    for label in &puzzle.setting.labels {
+        if let Some(what) = beyond_time_steps(label) {
+            let name = quoted(&label.name);
+            return Err(Error::new(format!("the timed formats have no place for {what} of {name}; use text, json or csv")));
+        }
+    }
+    Ok(puzzle)
+}
+
+/// What whole time steps cannot hold of a label's times.
+fn beyond_time_steps(label: &Label) -> Option<&'static str> {
+    if label.speed != UNIT_SPEED {
+        return Some("the `speed`");
+    }
+    let mut waiting = 0;
+    let waits = label.stops().iter().map(|stop| ("a `wait`", stop.wait));
+    for (what, thousandths) in waits.chain([("the `ready` time", label.ready)]) {
+        waiting += thousandths / 1000;
+        if thousandths % 1000 != 0 || waiting > MOST_STEPS_OF_WAITING {
+            return Some(what);
+        }
+    }
+    None
+}
+
+fn last_waits(puzzle: &Finite, steps: &[Step], movers: &[u32]) -> Vec<u64> {
+    let durations = puzzle.durations();
+    let in_place = |piece: usize| durations.arrival_in_place(puzzle.label_of(piece), puzzle.pieces[piece].start);
+    let mut waits: Vec<u64> = (0..puzzle.pieces.len()).map(in_place).collect();
+    for (&piece, stay) in movers.iter().zip(stays(puzzle, steps, movers)) {
+        waits[piece as usize] = stay.wait;
+    }
+    waits
 }

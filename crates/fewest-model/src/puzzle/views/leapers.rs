@@ -2,10 +2,12 @@
 
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::{Digraph, Graph};
+use rustc_hash::FxHashMap;
 
 use super::compact::{Compact, lists};
+use super::itinerary::Itinerary;
 use super::pebbles::Pebbles;
-use crate::puzzle::{Count, Feature, Features, Finite, FiniteBoard, Setting, features};
+use crate::puzzle::{Count, Feature, Features, Finite, FiniteBoard, Label, Setting, features};
 
 /// A puzzle in which any piece may go along an arc of its own graph to an empty cell, at any time.
 #[derive(Clone, Copy)]
@@ -22,10 +24,12 @@ pub enum Way {
 
 pub struct Ways {
     pub list: Vec<Way>,
-    /// By label: an index into `list`.
+    /// By label: an index into `list`. A piece with stops has the way of its first leg.
     pub of_label: Vec<u32>,
     /// For each way, the vertices on which its pieces leave the board, sorted. The way itself takes no notice of them.
     pub exits: Vec<Vec<u32>>,
+    /// By piece, on vertices.
+    pub itineraries: Vec<Itinerary>,
 }
 
 impl Finite {
@@ -33,11 +37,11 @@ impl Finite {
         self.features().are_within(Leapers::TAKES).then_some(Leapers { puzzle: self })
     }
 
-    /// The same view where pieces may also ride, leave, or need more room than their target.
+    /// The same view where pieces may also ride, leave, have stops, or need more room than their target.
     ///
     /// It shows a ride as single leaps, and a graph without its forbidden turns and its spacing. The rest is the caller's.
     pub fn travellers(&self) -> Option<Leapers<'_>> {
-        self.features().are_within(Leapers::TRAVELLERS).then_some(Leapers { puzzle: self })
+        self.features().are_within(Leapers::WITH_STOPS).then_some(Leapers { puzzle: self })
     }
 
     /// Whether a move may be forbidden by a piece that is not on its target, or by the move before it.
@@ -58,9 +62,9 @@ impl Finite {
     ///
     /// Its plans are plans of this one. `None` if nothing would change, or if some rule would be left with no move.
     pub fn by_single_leaps(&self) -> Option<Finite> {
-        const TAKES: Features = features![..Leapers::TRAVELLERS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors];
+        const TAKES: Features = features![..Leapers::WITH_STOPS, Glides, GlidesToPieces, Jumps, SidedJumps, Mirrors];
         let features = self.features();
-        if !features.are_within(TAKES) || (features.are_within(Leapers::VEHICLES) && !features.has(Feature::Runs)) {
+        if !features.are_within(TAKES) || (features.are_within(Leapers::ON_TRIPS) && !features.has(Feature::Runs)) {
             return None;
         }
         let (mut setting, mut rules) = (Setting { count: Count::Moves, ..(*self.setting).clone() }, Vec::new());
@@ -79,36 +83,49 @@ impl Leapers<'_> {
     pub const WITH_EXITS: Features = features![..Leapers::TAKES, Exits];
     /// With these, a move may need more than its target to be empty, and may depend on the move before it.
     pub const VEHICLES: Features = features![..Leapers::WITH_EXITS, Still, ClosedLanes, NoTurn, Clearance, Exclusive];
-    /// What [`Finite::travellers`] takes.
+    pub const ON_TRIPS: Features = features![..Leapers::VEHICLES, Stops];
     pub const TRAVELLERS: Features = features![..Leapers::VEHICLES, Rides];
+    /// What [`Finite::travellers`] takes. No puzzle has both rides and stops.
+    pub const WITH_STOPS: Features = features![..Leapers::TRAVELLERS, Stops];
 
     pub fn compact(&self, budget: &Budget) -> Result<Compact<Ways>, Stop> {
         Compact::new(self.puzzle, budget, |cells, vertex_of, memory| {
-            let mobilities = self.puzzle.setting.mobilities();
-            let blocked = self.puzzle.blocked_cells();
-            let list =
-                mobilities.firsts.iter().map(|&label| self.way(label, (cells, vertex_of), &blocked, memory, budget));
-            let exit = |&label: &u32| {
-                let cells = self.puzzle.setting.labels[label as usize].exit.iter().flat_map(|exit| &*exit.stands);
-                cells.map(|&cell| vertex_of[cell as usize]).collect()
-            };
-            let exits = mobilities.firsts.iter().map(exit).collect();
-            Ok(Ways { list: list.collect::<Result<_, _>>()?, exits, of_label: mobilities.of_label })
+            let puzzle = self.puzzle;
+            let blocked = puzzle.blocked_cells();
+            let itinerary = |piece| Itinerary::new(puzzle, piece, |cell| vertex_of[cell as usize]);
+            let itineraries = (0..puzzle.pieces.len()).map(itinerary).collect();
+            let mut ways = Ways { list: Vec::new(), of_label: Vec::new(), exits: Vec::new(), itineraries };
+            let mut numbers = FxHashMap::default();
+            for (number, label) in (0..).zip(&puzzle.setting.labels) {
+                let mover = puzzle.label_on_leg(label.pieces.start, 0);
+                let way = *numbers.entry(mover.mobility()).or_insert(ways.list.len());
+                if way == ways.list.len() {
+                    ways.list.push(self.way(number, &mover, (cells, vertex_of), &blocked, memory, budget)?);
+                    let exit = mover.exit.iter().flat_map(|exit| &*exit.stands);
+                    ways.exits.push(exit.map(|&cell| vertex_of[cell as usize]).collect());
+                }
+                ways.of_label.push(way as u32);
+            }
+            Ok(ways)
         })
     }
 
-    /// A cell that the label keeps out of has no arc, and nor has one that is `blocked`.
+    /// The way of `mover`, which stands for the label of this number.
+    ///
+    /// A cell that it keeps out of has no arc, and nor has one that is `blocked`.
     fn way(
         &self,
         label: u32,
+        mover: &Label,
         numbers: (&[u32], &[u32]),
         blocked: &[u32],
         memory: &mut Reservation,
         budget: &Budget,
     ) -> Result<Way, Stop> {
         let Finite { setting, board, .. } = self.puzzle;
-        let (own, rule, arcs) = (&setting.labels[label as usize], setting.rule(label), self.puzzle.most_leaps(label));
-        let is_open = |cell: u32| own.may_enter(cell) && blocked.binary_search(&cell).is_err() && !rule.is_still();
+        let rule = setting.rule(label);
+        let arcs = self.puzzle.most_leaps(label);
+        let is_open = |cell: u32| mover.may_enter(cell) && blocked.binary_search(&cell).is_err() && !rule.is_still();
         let ahead = |cell: u32| {
             let (lanes, grid) = match board {
                 _ if !is_open(cell) => (&[][..], None),
@@ -132,7 +149,7 @@ impl Leapers<'_> {
         let cost = |from: u32, to: u32| {
             let length = match table {
                 Some(table) => {
-                    table.between(from, to).map(|lane| table.get(lane)).find(|lane| own.ban(lane, own.is_loaded).is_none())?.cost
+                    table.between(from, to).map(|lane| table.get(lane)).find(|lane| mover.ban(lane, mover.is_loaded).is_none())?.cost
                 }
                 None => board.cost(from, to),
             };
@@ -195,7 +212,12 @@ impl Compact<Ways> {
         &self.graph.list[self.way_number(piece)]
     }
 
-    /// The vertices on which the piece leaves the board.
+    #[inline]
+    pub fn itinerary(&self, piece: u32) -> &Itinerary {
+        &self.graph.itineraries[piece as usize]
+    }
+
+    /// The vertices on which the piece leaves the board, once it has made its stops.
     #[inline]
     pub fn exit(&self, piece: u32) -> &[u32] {
         &self.graph.exits[self.way_number(piece)]
