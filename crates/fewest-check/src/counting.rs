@@ -63,7 +63,12 @@ pub(super) fn turns(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Proo
         let goals: Option<FxHashSet<&u32>> = Piece::goals_of(pieces).map(FxHashSet::from_iter);
         let goals =
             (0..board.cells.len() as u32).filter(|cell| goals.as_ref().is_none_or(|goals| goals.contains(cell)));
-        let walks = shortest_walks(board.graph.ahead(number).reversed(), board.cells.len(), goals, &mut ticker)?;
+        let walks = shortest_walks(
+            board.graph.ahead(number, label.is_loaded).reversed(),
+            board.cells.len(),
+            goals,
+            &mut ticker,
+        )?;
         for piece in pieces {
             let side = least.entry(label.side).or_insert([Some(0), None]);
             let sums = side

@@ -21,6 +21,7 @@ mod schedule;
 mod scope;
 mod search;
 mod stride;
+mod times;
 mod verdict;
 
 use std::cell::OnceCell;

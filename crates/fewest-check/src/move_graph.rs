@@ -1,12 +1,15 @@
 //! The checker's own move graphs: one for pieces that all have the same offsets, or one for each kind of leaper.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use fewest_base::budget::{Budget, Reservation, Stop};
 use fewest_base::graph::{Digraph, Graph};
 use fewest_model::plain::{Driving, Position, World};
-use fewest_model::puzzle::{Finite, FiniteBoard, Grid, Label, Lane, Piece, renumber};
-use rustc_hash::FxHashSet;
+use fewest_model::puzzle::{Finite, FiniteBoard, Grid, Label, Lane, Piece, features, renumber};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope;
+use super::{scope, times};
 
 /// The cells that are one edge, or one offset of the first rule, from `cell`.
 pub(super) fn beside(puzzle: &Finite, cell: u32) -> impl Iterator<Item = u32> {
@@ -30,6 +33,8 @@ pub(super) struct MoveGraph<G = Graph> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Measure {
     Cost,
+    Moves,
+    /// In thousandths.
     Time,
 }
 
@@ -37,8 +42,8 @@ pub(crate) enum Measure {
 pub(super) enum Lanes {
     /// All have these, there and back, at a cost of 1.
     Shared(Graph),
-    /// Graphs, and each label's index among them.
-    ByLabel(Vec<Digraph>, Vec<u32>),
+    /// Graphs, and for each label the index of its graph without a load and with one.
+    ByLabel(Vec<Digraph>, Vec<[u32; 2]>),
 }
 
 /// One label's moves, forwards or backwards in time.
@@ -80,21 +85,20 @@ impl MoveGraph<Lanes> {
     /// A rider's graph has more vertices, after those of the cells. So has one with forbidden turns: its poses.
     pub(super) fn of_leapers(puzzle: &Finite, measure: Measure, budget: &Budget) -> Result<MoveGraph<Lanes>, Stop> {
         MoveGraph::build(puzzle, budget, |cells, vertex_of, memory| {
-            let is_unit = measure == Measure::Cost || puzzle.time_decimals() == 0;
-            if is_unit && puzzle.features().are_within(scope::ONE_GRAPH) {
+            if measure != Measure::Time && puzzle.features().are_within(features![..scope::ONE_GRAPH, Stops]) {
                 return shared(puzzle, cells, vertex_of, memory, budget).map(Lanes::Shared);
             }
-            let mobilities = puzzle.setting.mobilities();
             let walls = &still_cells(puzzle);
+            let stated = &puzzle.setting.labels;
+            let puzzle = &*without_stops(puzzle);
             let roads = match puzzle.driving() {
                 Some(driving) => Some((driving, usable_lanes(driving, walls, budget)?)),
                 None => None,
             };
             let numbering = Numbering { cells, vertex_of };
-            let mut graphs = Vec::with_capacity(mobilities.firsts.len());
-            for &label in &mobilities.firsts {
+            let mut graph_of = |label: u32, mover: &Label| {
                 let rides = || puzzle.setting.rule(label).motions().iter().any(|motion| motion.gait.rides());
-                let graph = if puzzle.setting.is_still(label) {
+                Ok::<_, Stop>(if puzzle.setting.is_still(label) {
                     let poses = puzzle.board.table().map_or(cells.len(), |table| table.pose_count());
                     Digraph::from_arcs(poses, Vec::new())
                 } else if let Some(grid) = puzzle.board.grid()
@@ -102,15 +106,43 @@ impl MoveGraph<Lanes> {
                 {
                     of_rider(puzzle, grid, label, numbering, walls, memory, budget)?
                 } else if let Some((driving, usable)) = &roads {
-                    of_vehicle(puzzle, *driving, label, usable, measure, memory, budget)?
+                    of_vehicle(puzzle, *driving, mover, usable, measure, memory, budget)?
                 } else {
                     of_leaper(puzzle, label, numbering, walls, measure, memory, budget)?
-                };
-                graphs.push(graph);
+                })
+            };
+            let mut graphs = Vec::new();
+            let mut known = FxHashMap::default();
+            let mut numbers = vec![[u32::MAX; 2]; stated.len()];
+            for (number, label) in puzzle.setting.labels.iter().enumerate() {
+                for is_loaded in stated[number].loads() {
+                    let mover = Label { is_loaded, ..label.clone() };
+                    let speed = (measure == Measure::Time).then_some(mover.speed);
+                    let index = *known.entry((mover.mobility(), speed)).or_insert(graphs.len());
+                    if index == graphs.len() {
+                        graphs.push(graph_of(number as u32, &mover)?);
+                    }
+                    numbers[number][usize::from(is_loaded)] = index as u32;
+                }
             }
-            Ok(Lanes::ByLabel(graphs, mobilities.of_label))
+            Ok(Lanes::ByLabel(graphs, numbers))
         })
     }
+}
+
+/// The puzzle whose pieces have the moves that these have before their last stop, when an exit is a cell like any other.
+///
+/// To let a piece go on from its exit after that too only adds moves, and shortens no way to that exit.
+fn without_stops(puzzle: &Finite) -> Cow<'_, Finite> {
+    if !puzzle.setting.has_stops() {
+        return Cow::Borrowed(puzzle);
+    }
+    let mut plain = puzzle.clone();
+    for label in Arc::make_mut(&mut plain.setting).labels.iter_mut().filter(|label| label.stops.is_some()) {
+        label.stops = None;
+        label.exit = None;
+    }
+    Cow::Owned(plain)
 }
 
 /// Each vertex's cell, and each cell's vertex.
@@ -121,11 +153,20 @@ struct Numbering<'a> {
 }
 
 impl Measure {
-    pub(super) fn of(self, puzzle: &Finite, lane: &Lane) -> u64 {
+    pub(super) fn of(self, puzzle: &Finite, label: &Label, lane: &Lane) -> u64 {
         match self {
-            Measure::Time => puzzle.duration(lane),
+            Measure::Time => times::along(puzzle, lane, label.speed),
             Measure::Cost if puzzle.setting.count.adds_lengths() => lane.cost,
-            Measure::Cost => 1,
+            Measure::Cost | Measure::Moves => 1,
+        }
+    }
+
+    /// The same on a board without a table of lanes.
+    fn between(self, puzzle: &Finite, label: &Label, from: u32, to: u32) -> u64 {
+        match self {
+            Measure::Time => times::over(puzzle, puzzle.board.cost(from, to), label.speed),
+            Measure::Cost if puzzle.setting.count.adds_lengths() => puzzle.board.cost(from, to),
+            Measure::Cost | Measure::Moves => 1,
         }
     }
 }
@@ -133,7 +174,8 @@ impl Measure {
 /// The cells on which a piece stands for ever.
 pub(super) fn still_cells(puzzle: &Finite) -> FxHashSet<u32> {
     let stays = |piece: &&Piece<u32>| {
-        puzzle.setting.is_still(piece.label) && !puzzle.setting.labels[piece.label as usize].leaves_at(piece.start)
+        puzzle.setting.is_still(piece.label)
+            && !puzzle.setting.labels[piece.label as usize].is_gone_at_once(piece.start)
     };
     puzzle.pieces.iter().filter(stays).map(|piece| piece.start).collect()
 }
@@ -149,11 +191,16 @@ pub(super) fn usable_lanes(driving: Driving<'_>, walls: &FxHashSet<u32>, budget:
 }
 
 /// The lanes that a piece of this label may take from a pose when it is alone, each with the pose that it leads to.
-pub(super) fn drives<'a>(driving: Driving<'a>, label: &'a Label, pose: u32) -> impl Iterator<Item = (u32, u32)> + 'a {
+pub(super) fn drives<'a>(
+    driving: Driving<'a>,
+    label: &'a Label,
+    is_loaded: bool,
+    pose: u32,
+) -> impl Iterator<Item = (u32, u32)> + 'a {
     let (cell, came_from) = driving.table.of_pose(pose);
     driving.table.leaving(cell).filter_map(move |number| {
         let lane = driving.table.get(number);
-        let is_open = lane.ends().iter().all(|&end| label.may_enter(end)) && label.ban(lane, label.is_loaded).is_none();
+        let is_open = lane.ends().iter().all(|&end| label.may_enter(end)) && label.ban(lane, is_loaded).is_none();
         let is_forbidden = came_from.is_some_and(|from| driving.is_forbidden_turn(label.vehicle, from, lane));
         (is_open && !is_forbidden).then(|| (number, driving.table.pose(lane.to, Some(cell))))
     })
@@ -181,19 +228,18 @@ fn shared(
 fn of_vehicle(
     puzzle: &Finite,
     driving: Driving<'_>,
-    label: u32,
+    label: &Label,
     usable: &[bool],
     measure: Measure,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<Digraph, Stop> {
-    let label = &puzzle.setting.labels[label as usize];
     let poses = driving.table.pose_count();
     memory.grow(Digraph::BYTES_PER_ARC * (driving.table.all().len() + poses))?;
     budget.check()?;
     let arcs = (0..poses as u32).flat_map(|pose| {
-        let open = drives(driving, label, pose).filter(|&(number, _)| usable[number as usize]);
-        open.map(move |(number, next)| (pose, next, measure.of(puzzle, driving.table.get(number))))
+        let open = drives(driving, label, label.is_loaded, pose).filter(|&(number, _)| usable[number as usize]);
+        open.map(move |(number, next)| (pose, next, measure.of(puzzle, label, driving.table.get(number))))
     });
     Ok(Digraph::from_arcs(poses, arcs.collect()))
 }
@@ -217,8 +263,7 @@ fn of_leaper(
         let known = arcs.len();
         position.put(puzzle, piece, from);
         puzzle.reach(&position, piece, |to| {
-            let is_unit = measure == Measure::Cost && !puzzle.setting.count.adds_lengths();
-            let cost = if is_unit { 1 } else { puzzle.board.cost(from, to) };
+            let cost = measure.between(puzzle, label, from, to);
             if !walls.contains(&from) && !walls.contains(&to) {
                 arcs.push((vertex_of[from as usize], vertex_of[to as usize], cost));
             }
@@ -267,17 +312,18 @@ fn of_rider(
 
 impl Lanes {
     /// Equal for labels that have the same moves.
-    pub(super) fn number(&self, label: u32) -> u32 {
+    pub(super) fn number(&self, label: u32, is_loaded: bool) -> u32 {
         match self {
             Lanes::Shared(_) => 0,
-            Lanes::ByLabel(_, numbers) => numbers[label as usize],
+            Lanes::ByLabel(_, numbers) => numbers[label as usize][usize::from(is_loaded)],
         }
     }
 
-    pub(super) fn ahead(&self, label: u32) -> Steps<'_> {
+    /// The load must be one that the label has at some time.
+    pub(super) fn ahead(&self, label: u32, is_loaded: bool) -> Steps<'_> {
         match self {
             Lanes::Shared(graph) => Steps::Shared(graph),
-            Lanes::ByLabel(graphs, numbers) => Steps::Ahead(&graphs[numbers[label as usize] as usize]),
+            Lanes::ByLabel(graphs, _) => Steps::Ahead(&graphs[self.number(label, is_loaded) as usize]),
         }
     }
 }

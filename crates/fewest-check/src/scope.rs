@@ -55,7 +55,7 @@ const PAIR_BOUND: Features = features![..BOARDS, Leaps, SharedLabels];
 /// It is tested on the bare graph, without directions, bans, turns and spacing, which only adds moves.
 const OBSTACLE: Features = features![..LEAPERS, Rides, Runs, ClosedLanes, NoTurn, Clearance, Exclusive];
 /// A* with each piece's distance, by the plain rules.
-pub(super) const CHEAPEST: Features = features![..VEHICLES, Exits, Turns, NoAttack];
+pub(super) const CHEAPEST: Features = features![..VEHICLES, Exits, Turns, NoAttack, Stops];
 
 /// A sum of distances in which other pieces only ever help.
 pub(super) const RELAXED: Features = features![..LAYERS, Turns, NoAttack];
@@ -85,7 +85,7 @@ pub(super) const REVERSIBLE: Features =
 pub(super) const ONE_GRAPH: Features = features![..PEBBLES, Runs];
 pub(super) const DESCENT: Features = PEBBLES;
 /// Any other move depends on cells that a schedule does not keep in order.
-pub(super) const SCHEDULE: Features = features![..VEHICLES, Runs, Exits];
+pub(super) const SCHEDULE: Features = features![..VEHICLES, Runs, Exits, Stops];
 /// Labels with the same goals are one label.
 pub(super) const POOLING: Features = features![
     ..BOARDS,
@@ -140,11 +140,11 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Verdict(_) => OBSTACLE,
         Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
-        Evidence::Fleet(Fleet::Distances { .. }) => features![..VEHICLES, Exits, Rides],
-        Evidence::Fleet(Fleet::Groups { .. }) => features![..VEHICLES, Exits],
+        Evidence::Fleet(Fleet::Distances { .. }) => features![..VEHICLES, Exits, Rides, Stops],
+        Evidence::Fleet(Fleet::Groups { .. }) => features![..VEHICLES, Exits, Stops],
         // To forbid a move, as turns and attacks do, frees nobody.
-        Evidence::Jam(_) => features![..VEHICLES, Exits, Runs, Turns, NoAttack],
-        Evidence::Unreachable(_) => features![..VEHICLES, Runs, Turns, NoAttack, Exits, Rides],
+        Evidence::Jam(_) => features![..VEHICLES, Exits, Runs, Turns, NoAttack, Stops],
+        Evidence::Unreachable(_) => features![..VEHICLES, Runs, Turns, NoAttack, Exits, Rides, Stops],
     })
 }
 

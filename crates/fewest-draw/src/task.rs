@@ -125,7 +125,8 @@ fn phrase(rule: &Rule) -> String {
         Some(Named::Knight) => "leaps like a knight: two cells one way and one aside".to_owned(),
         Some(Named::King) => "steps like a king: one cell in any direction".to_owned(),
         Some(Named::Queen) => "slides like a queen: any distance along a row, a column or a diagonal".to_owned(),
-        Some(Named::Rook | Named::Bishop | Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::Push) | None => {
+        Some(Named::Rook | Named::Bishop | Named::Glide | Named::Jump | Named::Mirror | Named::Car | Named::Push)
+        | None => {
             let gaits = rule.motions().chunk_by(|one, other| one.gait == other.gait);
             gaits.map(gait).collect::<Vec<_>>().join(", or ")
         }

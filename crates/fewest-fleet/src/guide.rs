@@ -58,7 +58,12 @@ impl Guide {
     }
 
     /// A piece with stops is a kind of its own, so its goals need no prices.
-    pub(super) fn by_stops(board: &Compact<Ways>, kinds: &Kinds, kind: &Kind, budget: &Budget) -> Result<Option<Guide>, Stop> {
+    pub(super) fn by_stops(
+        board: &Compact<Ways>,
+        kinds: &Kinds,
+        kind: &Kind,
+        budget: &Budget,
+    ) -> Result<Option<Guide>, Stop> {
         let _scratch = budget.reserve(board.len() * 48)?;
         let piece = kind.pieces[0];
         let way = board.way(piece);
@@ -117,7 +122,9 @@ impl Guide {
         }
         let distances = less_prices(of_starts, &prices);
         let last_leg = roads.first_pose(roads.itinerary(first).last_leg());
-        let ends = goals.iter().flat_map(|(&cell, &price)| roads.table.poses_on(cell).map(move |pose| (last_leg + pose, price)));
+        let ends = goals
+            .iter()
+            .flat_map(|(&cell, &price)| roads.table.poses_on(cell).map(move |pose| (last_leg + pose, price)));
         let surcharges = ends.map(|(pose, price)| (pose, price.abs_diff(potentials[pose as usize])));
         Ok(Some(Guide {
             surcharges: surcharges.filter(|&(_, surcharge)| surcharge > 0).collect(),

@@ -50,7 +50,8 @@ pub const FLEET: Entry = Entry {
     takes: Leapers::WITH_STOPS,
     start: Start::Finite(|puzzle, task| {
         // Macro-moves know no traffic rules and no stops. Such runs are planned as single moves.
-        let is_declined = (puzzle.has_traffic_rules() || puzzle.setting.has_stops()) && puzzle.setting.count.joins_runs();
+        let is_declined =
+            (puzzle.has_traffic_rules() || puzzle.setting.has_stops()) && puzzle.setting.count.joins_runs();
         if is_declined {
             return None;
         }
@@ -116,7 +117,8 @@ impl Fleet<'_> {
         let kinds = Kinds::new(&board);
         let macros = MacroMoves::new(puzzle, &board, budget)?;
         let roads = Roads::are_needed(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
-        let is_one_flow = kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none() && board.itinerary(0).is_empty();
+        let is_one_flow =
+            kinds.list.len() == 1 && macros.lines(0).is_none() && roads.is_none() && board.itinerary(0).is_empty();
         if is_one_flow {
             solve_by_flow(puzzle, &board, &kinds, budget, incumbent)?;
             if !macros.counts_runs || incumbent.is_settled() {

@@ -61,7 +61,8 @@ impl Model {
         let cells = board.len();
         let ways = &board.graph.list;
         let legs = |kind: &Kind| board.itinerary(kind.pieces[0]).legs();
-        let all_tables_fit = kinds.list.iter().map(legs).sum::<usize>().saturating_mul(cells) <= most_entries.min(budget.memory_left() / 2);
+        let all_tables_fit = kinds.list.iter().map(legs).sum::<usize>().saturating_mul(cells)
+            <= most_entries.min(budget.memory_left() / 2);
         // For each way that needs landmarks: its graph, and a cell from which to look for them.
         let mut seeds = vec![None; ways.len()];
         let mut bytes_per_cell = 0;

@@ -115,11 +115,17 @@ fn cut_off_on_cells(board: &Compact<Ways>, kinds: &Kinds, budget: &Budget) -> Re
 }
 
 /// The first leg that a piece with stops cannot finish.
-fn unfinished_leg(board: &Compact<Ways>, piece: u32, goals: &[u32], hub: &Hub, budget: &Budget) -> Result<Option<u32>, Stop> {
+fn unfinished_leg(
+    board: &Compact<Ways>,
+    piece: u32,
+    goals: &[u32],
+    hub: &Hub,
+    budget: &Budget,
+) -> Result<Option<u32>, Stop> {
     let ends = || board.itinerary(piece).stops.iter().map(|stop| &stop.cells[..]).chain([goals]);
     let mut cells = vec![board.pieces[piece as usize].start];
     let is_on_round_trip = |&cell: &u32| hub.reaches[cell as usize] && hub.is_reached_from[cell as usize];
-    if ends().chain([&cells[..]]).all(|end| end.iter().any(is_on_round_trip)) {
+    if is_on_round_trip(&cells[0]) && ends().all(|end| end.iter().any(is_on_round_trip)) {
         return Ok(None);
     }
     for (leg, end) in (0..).zip(ends()) {

@@ -94,7 +94,9 @@ impl Roads {
                     budget.check()?;
                     let is_open = |lane: u32| !is_shut[lane as usize] && !puzzle.setting.is_still(piece.label);
                     let map = RoadMap::new(puzzle, &table, &label, is_open);
-                    memory.grow(12 * table.pose_count() + map.drives.len() * (size_of::<Drive>() + Digraph::BYTES_PER_ARC))?;
+                    memory.grow(
+                        12 * table.pose_count() + map.drives.len() * (size_of::<Drive>() + Digraph::BYTES_PER_ARC),
+                    )?;
                     maps.push(map);
                 }
                 map_numbers.push(number as u32);
@@ -160,7 +162,10 @@ impl Roads {
         let leg = self.leg(pose);
         let itinerary = self.itinerary(piece);
         let drives = self.map(piece, leg).leaving(pose - self.first_pose(leg)).iter();
-        drives.map(move |drive| Drive { pose: self.first_pose(itinerary.leg_after(leg, drive.cell)) + drive.pose, ..*drive })
+        drives.map(move |drive| Drive {
+            pose: self.first_pose(itinerary.leg_after(leg, drive.cell)) + drive.pose,
+            ..*drive
+        })
     }
 
     /// For each of the piece's poses, the least of cost plus price over these cells, by way of its stops.
@@ -182,7 +187,8 @@ impl Roads {
         budget: &Budget,
     ) -> Result<Vec<i64>, Stop> {
         let itinerary = self.itinerary(piece);
-        let goals = goals.into_iter().flat_map(|(cell, price)| self.table.poses_on(cell).map(move |pose| (pose, price)));
+        let goals =
+            goals.into_iter().flat_map(|(cell, price)| self.table.poses_on(cell).map(move |pose| (pose, price)));
         let mut legs = vec![graph_of(itinerary.last_leg()).distances_to(&goals.collect::<Vec<_>>(), budget)?];
         for (leg, stop) in (0..itinerary.last_leg()).zip(&itinerary.stops).rev() {
             let poses: Vec<u32> = stop.cells.iter().flat_map(|&cell| self.table.poses_on(cell)).collect();

@@ -122,9 +122,18 @@ pub(super) const GENERAL: Entry = Entry {
     name: "general search",
     takes: general::TAKES,
     start: Start::Finite(|puzzle, task| {
-        has_no_other_space(puzzle).then(|| general::exact(puzzle, task, Share::part(0.6)))?
+        has_no_other_space(puzzle).then(|| general::exact(puzzle, task, share_of_general(puzzle)))?
     }),
 };
+
+fn share_of_general(puzzle: &Finite) -> Share {
+    let is_beside_fleet = puzzle.setting.has_stops() && !puzzle.setting.count.joins_runs();
+    match bits_beside_fleet(puzzle).filter(|_| is_beside_fleet) {
+        None => Share::part(0.6),
+        Some(..=64.0) => Share::part(0.3),
+        Some(_) => Share::part(0.0).in_doubt(0.05),
+    }
+}
 
 pub(super) const GENERAL_BEAMS: Entry = Entry {
     name: "general beam",
@@ -142,7 +151,7 @@ fn has_no_other_space(puzzle: &Finite) -> bool {
 
 /// The bits of a position, if `fleet` takes each goal and there are too many for a search to go first.
 fn bits_beside_fleet(puzzle: &Finite) -> Option<f64> {
-    if !puzzle.features().are_within(features![..Leapers::TRAVELLERS, GoalList]) {
+    if !puzzle.features().are_within(features![..Leapers::WITH_STOPS, GoalList]) {
         return None;
     }
     // With a list of goals, the pieces' own targets make all look alike.

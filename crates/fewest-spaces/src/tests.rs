@@ -10,7 +10,8 @@ use fewest_model::puzzle::{Features, Finite, Layout, Puzzle, features};
 use fewest_portfolio::{Entry, Options};
 use fewest_search::{Copies, Extent};
 use fewest_testing::{
-    brute_force, by_method, encloses, on_a_strip, puzzle, random_cars, random_mix, random_rule, random_running, random_site, random_with_details,
+    brute_force, by_method, encloses, on_a_strip, puzzle, random_cars, random_mix, random_rule, random_running,
+    random_site, random_with_details,
 };
 
 use crate::general::{self, General};

@@ -4,6 +4,7 @@
 //! the price of its last cell are at least the potential of its start. No two pieces end on one cell, so the pieces of
 //! one price list pay at most the sum of that list, provided that each cell with a negative price must be filled.
 //! Pieces that leave the board may end on any cell of their exit, however many do, and so have no prices.
+//! The distance of a piece with stops is that by way of them: a stop's cells are priced by what is left from there.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -67,10 +68,6 @@ impl<'a> Goals<'a> {
         Ok(Goals { board, lists, list_of, fixed, _memory })
     }
 
-    pub(super) fn steps(&self, label: u32) -> Steps<'a> {
-        self.board.compact.graph.ahead(label)
-    }
-
     pub(super) fn piece(&self, piece: usize) -> &Piece<u32> {
         &self.board.compact.pieces[piece]
     }
@@ -103,33 +100,91 @@ impl<'a> Goals<'a> {
         goals.flat_map(|(cell, price)| self.board.poses_on(cell).map(move |pose| (pose, price))).collect()
     }
 
-    /// Each pose's potential for a piece of this label.
+    /// Each pose's potential for a piece of this label, on all legs.
     pub(crate) fn potentials(&self, label: u32, budget: &Budget) -> Result<Vec<i64>, Doubt> {
-        potential(self.steps(label).reversed(), self.poses_of(label), &[], budget)
+        let last_leg = self.board.stops_ahead(label).len() as u32;
+        let mut legs = Vec::new();
+        self.back_from(label, last_leg, self.poses_of(label), budget, |potentials| legs.push(potentials))?;
+        Ok(legs.into_iter().rev().flatten().collect())
     }
 
-    /// The potential of each start, in no order. `None` if a piece can reach no goal.
-    pub(crate) fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
-        // Labels with the same moves, the same free goal and the same prices need only one search.
-        let mut alike: FxHashMap<_, (u32, Vec<u32>)> = FxHashMap::default();
-        for (label, list) in (0..).zip(&self.list_of) {
-            let pieces = self.pieces_of(label);
-            let moves = self.board.compact.graph.number(label);
-            let goal = (pieces[0].goal.fixed().map(|_| label), pieces[0].goal.cells().map(<[u32]>::as_ptr));
-            let (_, starts) = alike.entry((moves, goal, list)).or_insert((label, Vec::new()));
-            let numbers = self.board.puzzle.setting.labels[label as usize].pieces.clone();
-            starts.extend(numbers.map(|piece| self.board.start_pose(piece)));
+    /// The potential of a piece's start, by way of its stops to these priced ends of one leg.
+    pub(super) fn of_start(
+        &self,
+        piece: usize,
+        leg: u32,
+        ends: Vec<(u32, i64)>,
+        budget: &Budget,
+    ) -> Result<i64, Doubt> {
+        let start = self.board.start_pose(piece) as usize;
+        let mut found = NO_POTENTIAL;
+        self.back_from(self.piece(piece).label, leg, ends, budget, |potentials| found = potentials[start])?;
+        Ok(found)
+    }
+
+    /// Gives `keep` the potentials on a leg that has these priced ends, and then those on each leg before it.
+    fn back_from(
+        &self,
+        label: u32,
+        leg: u32,
+        ends: Vec<(u32, i64)>,
+        budget: &Budget,
+        mut keep: impl FnMut(Vec<i64>),
+    ) -> Result<(), Doubt> {
+        let board = self.board;
+        let mut potentials = potential(board.steps(label, leg).reversed(), ends, &[], budget)?;
+        for (leg, stop) in (0..leg).zip(board.stops_ahead(label)).rev() {
+            let mut is_on_stop = vec![false; potentials.len()];
+            let mut ends = Vec::new();
+            for pose in board.poses_of_stop(stop) {
+                is_on_stop[pose as usize] = true;
+                match potentials[pose as usize] {
+                    NO_POTENTIAL => {}
+                    left if left.unsigned_abs() <= HIGHEST_PRICE => ends.push((pose, left)),
+                    _ => return Err(Doubt::Unchecked("the distances are too large".to_owned())),
+                }
+            }
+            keep(potentials);
+            // The leg ends on the first cell of the stop that the piece comes to.
+            let may_enter = |pose: u32| !is_on_stop[pose as usize];
+            potentials = potential_within(board.steps(label, leg).reversed(), ends, &[], may_enter, budget)?;
         }
-        let mut search = TaxicabSearch::new(self.board);
-        let mut found = Vec::new();
-        for (label, starts) in alike.into_values() {
+        keep(potentials);
+        Ok(())
+    }
+
+    /// The potential of each piece's start. `None` if a piece can reach no goal.
+    pub(crate) fn of_starts(&self, budget: &Budget) -> Result<Option<Vec<i64>>, Doubt> {
+        let board = self.board;
+        // Labels with the same moves, no stops, the same free goal and the same prices need only one search.
+        let mut alike: FxHashMap<_, (u32, Vec<usize>)> = FxHashMap::default();
+        for (label, list) in (0..).zip(&self.list_of) {
+            let goal = &self.pieces_of(label)[0].goal;
+            let moves = board.compact.graph.number(label, board.is_loaded(label, 0));
+            let is_unique = goal.fixed().is_some() || !board.stops_ahead(label).is_empty();
+            let ends = (is_unique.then_some(label), goal.cells().map(<[u32]>::as_ptr));
+            let (_, pieces) = alike.entry((moves, ends, list)).or_insert((label, Vec::new()));
+            pieces.extend(board.label(label).pieces.clone());
+        }
+        let mut search = TaxicabSearch::new(board);
+        let mut found = vec![NO_POTENTIAL; board.compact.pieces.len()];
+        for (label, pieces) in alike.into_values() {
             let goals = self.poses_of(label);
-            if let (Some(search), [start], [(goal, price)]) = (&mut search, &starts[..], &goals[..]) {
-                let distance = search.distance(*start, *goal, budget)?;
-                found.push(distance.map_or(NO_POTENTIAL, |distance| distance as i64 + price));
+            let stops = board.stops_ahead(label);
+            let starts: Vec<u32> = pieces.iter().map(|&piece| board.start_pose(piece)).collect();
+            if let (Some(search), &[start], &[(goal, price)]) = (&mut search, &starts[..], &goals[..])
+                && stops.iter().all(|stop| stop.cells.len() == 1)
+            {
+                let on_stops = stops.iter().flat_map(|stop| board.poses_of_stop(stop));
+                let distance = search.distance_by(start, on_stops.chain([goal]), budget)?;
+                found[pieces[0]] = distance.map_or(NO_POTENTIAL, |distance| distance as i64 + price);
+            } else if stops.is_empty() {
+                let potential = potential(board.steps(label, 0).reversed(), goals, &starts, budget)?;
+                for (piece, start) in pieces.into_iter().zip(starts) {
+                    found[piece] = potential[start as usize];
+                }
             } else {
-                let potential = potential(self.steps(label).reversed(), goals, &starts, budget)?;
-                found.extend(starts.iter().map(|&start| potential[start as usize]));
+                found[pieces[0]] = self.of_start(pieces[0], stops.len() as u32, goals, budget)?;
             }
         }
         Ok((!found.contains(&NO_POTENTIAL)).then_some(found))
@@ -150,6 +205,17 @@ pub(super) fn potential(
     steps: Steps<'_>,
     sources: Vec<(u32, i64)>,
     wanted: &[u32],
+    budget: &Budget,
+) -> Result<Vec<i64>, Doubt> {
+    potential_within(steps, sources, wanted, |_| true, budget)
+}
+
+/// The same by steps only onto cells that it `may_enter`.
+fn potential_within(
+    steps: Steps<'_>,
+    sources: Vec<(u32, i64)>,
+    wanted: &[u32],
+    may_enter: impl Fn(u32) -> bool,
     budget: &Budget,
 ) -> Result<Vec<i64>, Doubt> {
     budget.check()?;
@@ -174,7 +240,7 @@ pub(super) fn potential(
             break;
         }
         for (next, cost) in steps.from(cell) {
-            if level + cost < potential[next as usize] {
+            if level + cost < potential[next as usize] && may_enter(next) {
                 potential[next as usize] = level + cost;
                 if cost == 0 {
                     in_order.push_front((level, next));

@@ -3,6 +3,7 @@
 //! A step wastes its cost plus the potential that it gains, and a piece's extra is the sum of that. The other pieces are
 //! taken away, unless they never move. A member is in the way only while it stands on a cell of the window: nobody may
 //! then enter that cell, or take a lane that a piece there shuts. Both changes only make finishing easier.
+//! A pose also tells the leg, so a piece that makes a stop goes on among the poses of the next.
 //!
 //! A pose is *watched* if it is on a cell of the window, or if a piece on such a cell would shut a lane from it.
 //! Elsewhere a piece is in nobody's way, and nobody is in its way. So it may as well wait on its first pose there, and
@@ -21,7 +22,7 @@ use smallvec::SmallVec;
 
 use super::distances::{Goals, NO_POTENTIAL, potential};
 use crate::finding::Doubt;
-use crate::move_graph::{Measure, Steps, drives, still_cells, usable_lanes};
+use crate::move_graph::{Measure, drives, still_cells, usable_lanes};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Spot {
@@ -62,7 +63,10 @@ impl<'a> Arena<'a> {
         window: &FxHashSet<u32>,
         backward: bool,
     ) -> Result<bool, Doubt> {
-        let tables = members.len().saturating_mul(self.goals.steps(0).len() * 32);
+        let mut tables = 0usize;
+        for &(piece, _) in members {
+            tables = tables.saturating_add(self.goals.board.poses(self.goals.piece(piece).label)?.saturating_mul(32));
+        }
         let mut memory = self.budget.reserve(tables)?;
         let mut searches = Vec::new();
         let mut first = Vec::new();
@@ -137,7 +141,6 @@ impl<'a> Arena<'a> {
 struct Member<'a> {
     arena: &'a Arena<'a>,
     label: u32,
-    moves: Steps<'a>,
     backward: bool,
     window: &'a FxHashSet<u32>,
     potential: Vec<i64>,
@@ -164,26 +167,28 @@ impl<'a> Member<'a> {
         let label = goals.piece(piece).label;
         let mut start = goals.board.start_pose(piece);
         let mut ends = goals.poses_of(label);
-        let mut moves = goals.steps(label);
+        let last_leg = goals.board.stops_ahead(label).len() as u32;
         let leaves = goals.leaves(label);
-        if backward {
+        let potential = if backward {
             let refusal = |why: &str| Err(Doubt::False(format!("a group is searched from its goal, but {why}")));
             match &mut ends[..] {
                 _ if leaves => return refusal("a member leaves the board"),
+                _ if last_leg > 0 => return refusal("a member has stops"),
                 _ if goals.board.puzzle.features().has(Feature::NoTurn) => return refusal("turns are forbidden"),
                 [(goal, _)] => std::mem::swap(&mut start, goal),
                 _ => return refusal("a member has several"),
             }
-            moves = moves.reversed();
-        }
+            potential(goals.board.steps(label, 0), ends.clone(), &[], arena.budget)?
+        } else {
+            goals.potentials(label, arena.budget)?
+        };
         let member = Member {
             arena,
             label,
-            moves,
             backward,
             window,
-            potential: potential(moves.reversed(), ends.clone(), &[], arena.budget)?,
-            ends: ends.into_iter().map(|(pose, _)| pose).collect(),
+            potential,
+            ends: ends.into_iter().map(|(pose, _)| last_leg * goals.board.poses_per_leg() + pose).collect(),
             leaves,
             allowance,
             watched: FxHashMap::default(),
@@ -195,17 +200,24 @@ impl<'a> Member<'a> {
 
     /// Each move from a pose: where it leads, what it costs, and its lane if a piece could shut that.
     fn arcs(&self, pose: u32) -> SmallVec<[(u32, i64, Option<&'a Lane>); 8]> {
-        let plain = self.moves.from(pose);
+        let board = self.arena.goals.board;
+        let leg = pose / board.poses_per_leg();
+        let pose = pose % board.poses_per_leg();
+        let on_its_leg =
+            |next: u32| board.leg_after(self.label, leg, board.cell_of(next)) * board.poses_per_leg() + next;
+        let steps = board.steps(self.label, leg);
+        let plain = if self.backward { steps.reversed() } else { steps }.from(pose);
         let Some((driving, usable)) = &self.arena.spaced else {
-            return plain.map(|(next, cost)| (next, cost, None)).collect();
+            return plain.map(|(next, cost)| (on_its_leg(next), cost, None)).collect();
         };
-        let puzzle = self.arena.goals.board.puzzle;
-        let label = &puzzle.setting.labels[self.label as usize];
+        let label = board.label(self.label);
+        let is_loaded = board.is_loaded(self.label, leg);
         let parallel = |(next, _): (u32, i64)| {
             let (tail, head) = if self.backward { (next, pose) } else { (pose, next) };
-            let open = drives(*driving, label, tail).filter(move |&(number, to)| to == head && usable[number as usize]);
+            let open = drives(*driving, label, is_loaded, tail)
+                .filter(move |&(number, to)| to == head && usable[number as usize]);
             let lanes = open.map(|(number, _)| driving.table.get(number));
-            lanes.map(move |lane| (next, Measure::Cost.of(puzzle, lane) as i64, Some(lane)))
+            lanes.map(move |lane| (on_its_leg(next), Measure::Cost.of(board.puzzle, label, lane) as i64, Some(lane)))
         };
         plain.flat_map(parallel).collect()
     }

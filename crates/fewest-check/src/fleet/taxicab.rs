@@ -30,7 +30,23 @@ impl<'a> TaxicabSearch<'a> {
         Some(TaxicabSearch { graph, places, reached_in: vec![0; graph.len()], searches: 0 })
     }
 
-    pub(super) fn distance(&mut self, from: u32, to: u32, budget: &Budget) -> Result<Option<u64>, Stop> {
+    /// The distance from one vertex to each of some others in turn.
+    pub(super) fn distance_by(
+        &mut self,
+        mut from: u32,
+        ends: impl Iterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<Option<u64>, Stop> {
+        let mut total = 0;
+        for to in ends {
+            let Some(distance) = self.distance(from, to, budget)? else { return Ok(None) };
+            total += distance;
+            from = to;
+        }
+        Ok(Some(total))
+    }
+
+    fn distance(&mut self, from: u32, to: u32, budget: &Budget) -> Result<Option<u64>, Stop> {
         self.searches += 1;
         let (end_x, end_y) = self.places[to as usize];
         let taxicab = |vertex: u32| {

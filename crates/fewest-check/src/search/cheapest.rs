@@ -1,6 +1,7 @@
-//! A* for a plan below a bound on a graph, by the plain rules.
+//! A* for a plan below a bound on a graph or with stops, by the plain rules.
 //!
-//! What a position must still cost is at least the sum of its pieces' distances to their nearest goals.
+//! What a position must still cost is at least the sum of its pieces' distances to their nearest goals, by way of
+//! their stops.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,7 +18,6 @@ use crate::fleet::{Goals, NO_POTENTIAL, Names};
 /// The positions that are worth storing: some twenty seconds, and about 2 GiB.
 const MOST: usize = 8_000_000;
 
-/// The board must be a graph, whose cells are their own vertices.
 pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<Ending, Doubt> {
     let board = Names::new(puzzle, budget)?;
     let goals = Goals::new(&board, &[], budget)?;
@@ -27,13 +27,9 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
         return Ok(Ending::Cleared(0));
     }
     let labels = 0..puzzle.setting.labels.len() as u32;
-    let mut memory = budget.reserve(8 * labels.len() * puzzle.board.cell_count())?;
+    let poses: usize = labels.clone().map(|label| board.poses(label)).sum::<Result<_, _>>()?;
+    let mut memory = budget.reserve(poses.saturating_mul(8))?;
     let left = labels.map(|label| goals.potentials(label, budget)).collect::<Result<Vec<_>, _>>()?;
-
-    let pose = |position: &Position<u32>, piece: usize| {
-        let cell = position.cells()[piece];
-        puzzle.board.table().map_or(cell, |table| table.pose(cell, position.counters(piece).came_from))
-    };
 
     // A position is known by its cost so far plus what is left.
     let start = Position::start(puzzle).state(puzzle);
@@ -52,10 +48,10 @@ pub(super) fn search(puzzle: &Finite, bound: u64, budget: &Budget) -> Result<End
         }
         for (piece, &Piece { label, .. }) in puzzle.pieces.iter().enumerate() {
             let left = &left[label as usize];
-            let from = pose(&position, piece);
+            let from = board.pose(&position, piece);
             position.for_each_move(puzzle, piece, budget, |next, _, price| {
                 ticker.tick()?;
-                let after = left[pose(next, piece) as usize];
+                let after = left[board.pose(next, piece) as usize];
                 let total = total + u128::from(price) + after as u128 - left[from as usize] as u128;
                 if after != NO_POTENTIAL && (total < bound.into() || bound == u64::MAX) {
                     let state = next.state(puzzle);

@@ -41,7 +41,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
         return Ok(proof);
     }
     let goes_by_lanes = puzzle.board.network().is_some() && !features.are_within(scope::RELAXED);
-    let ending = if goes_by_lanes && features.are_within(scope::CHEAPEST) {
+    let ending = if (goes_by_lanes || features.has(Feature::Stops)) && features.are_within(scope::CHEAPEST) {
         cheapest::search(puzzle, bound, budget)?
     } else {
         by_moves(puzzle, evidence, bound, threads, budget)?

@@ -45,7 +45,8 @@ pub(crate) fn unreachable(
 /// The piece cannot make the stop that ends this leg.
 pub(crate) fn unreachable_stop(puzzle: &Finite, piece: u32, leg: u32) -> Unreachable {
     let index = puzzle.stops_on_start(piece as usize) + leg;
-    let cells = puzzle.label_of(piece as usize).stops()[index as usize].cells.iter().map(|&cell| puzzle.board.name(cell));
+    let cells =
+        puzzle.label_of(piece as usize).stops()[index as usize].cells.iter().map(|&cell| puzzle.board.name(cell));
     Unreachable::UnreachableStop { piece: standing(puzzle, piece), stop: index + 1, cells: cells.collect() }
 }
 

@@ -129,7 +129,8 @@ impl Region {
             }
         }
         // With forbidden turns a goal has several poses, and `check` makes stops only in their order.
-        let is_reversible = roads.is_none_or(|roads| roads.table.turns().is_empty()) && model.board.itinerary(piece).is_empty();
+        let is_reversible =
+            roads.is_none_or(|roads| roads.table.turns().is_empty()) && model.board.itinerary(piece).is_empty();
         let backward = model.kinds.of(piece).only_goal().filter(|_| is_reversible).map(|goal| Course {
             first: place[&goal],
             is_last: (0..poses.len()).map(|place| place == 0).collect(),

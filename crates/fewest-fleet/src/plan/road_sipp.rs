@@ -122,7 +122,9 @@ impl<P: Penalties> Search<'_, P> {
             if next_visit.piece != NOBODY {
                 let through = Label { interval: label.interval + 1, time: next_visit.enter.max(label.time), ..staying };
                 self.push_through(cost, through, [next_visit.piece].into_iter());
-            } else if may_end && (model.is_required(piece, label.cell) || (may_park && model.is_optional(piece, label.cell))) {
+            } else if may_end
+                && (model.is_required(piece, label.cell) || (may_park && model.is_optional(piece, label.cell)))
+            {
                 match model.surcharge(piece, label.pose) {
                     0 => return Ok(Some(index as u32)),
                     more if more > self.slack(cost, &label) => {}

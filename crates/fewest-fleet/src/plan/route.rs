@@ -205,7 +205,8 @@ pub(crate) fn from_steps(puzzle: &Finite, model: &Model, steps: &[Step], budget:
         let mut arrivals: Vec<Arrival> = route.iter().map(|&(arrival, _)| arrival).collect();
         // A rider that passes over its exit may as well stop there.
         let last_stop = recorder.legs[piece as usize].first_place as usize;
-        if let Some(exit) = arrivals[last_stop..].iter().position(|arrival| model.board.leaves_at(piece, arrival.cell)) {
+        if let Some(exit) = arrivals[last_stop..].iter().position(|arrival| model.board.leaves_at(piece, arrival.cell))
+        {
             arrivals.truncate(last_stop + exit + 1);
         }
         routes.push(Some(Route::new(model, piece, &arrivals)));

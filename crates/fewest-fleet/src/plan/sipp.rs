@@ -264,7 +264,8 @@ impl Sipp {
             if self.labels.len() > self.most_labels {
                 break;
             } else if has_grown_much(before, self.labels.len()) {
-                let for_labels = self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES);
+                let for_labels =
+                    self.labels.capacity().max(self.labels.len() * 2) * (size_of::<Label>() + Queue::BYTES);
                 self.memory.resize(for_labels + self.reached_later.len() * BYTES_PER_MARK)?;
             }
         }

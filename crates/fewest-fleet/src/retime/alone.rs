@@ -17,7 +17,8 @@ pub fn times_alone(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
     } else if puzzle.board.has_lengths() {
         least_costs(puzzle, Count::Length, budget)?
     } else {
-        let in_time = |(piece, moves): (usize, u64)| moves.saturating_mul(durations.over(1, puzzle.label_of(piece).speed));
+        let in_time =
+            |(piece, moves): (usize, u64)| moves.saturating_mul(durations.over(1, puzzle.label_of(piece).speed));
         least_costs(puzzle, Count::Moves, budget)?.into_iter().enumerate().map(in_time).collect()
     };
     for (piece, time) in times.iter_mut().enumerate() {
@@ -80,11 +81,14 @@ fn driving_times(puzzle: &Finite, budget: &Budget) -> Result<Vec<u64>, Stop> {
     for of_speed in labels.chunk_by(|one, next| one.speed == next.speed) {
         let mut graphs = FxHashMap::default();
         for &label in of_speed {
-            let Some(goals) = goals_of(&puzzle.pieces[label.pieces.clone()], label, puzzle.board.slots()) else { continue };
+            let Some(goals) = goals_of(&puzzle.pieces[label.pieces.clone()], label, puzzle.board.slots()) else {
+                continue;
+            };
             let first = label.pieces.start as u32;
             let maps = roads.map_numbers(first);
             for (leg, &map) in (0..).zip(maps) {
-                let in_time = || roads.map(first, leg).graph(|drive| durations.along(roads.table.get(drive.lane), label.speed));
+                let in_time =
+                    || roads.map(first, leg).graph(|drive| durations.along(roads.table.get(drive.lane), label.speed));
                 graphs.entry(map).or_insert_with(in_time);
             }
             let goals = goals.into_iter().map(|goal| (goal, 0));

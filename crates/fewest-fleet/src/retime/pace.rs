@@ -24,7 +24,12 @@ pub(super) struct Pace<'a> {
 
 impl<'a> Pace<'a> {
     /// One for each piece.
-    pub(super) fn of_pieces(puzzle: &'a Finite, itineraries: &[Itinerary], ticks: Ticks, is_on_roads: bool) -> Vec<Pace<'a>> {
+    pub(super) fn of_pieces(
+        puzzle: &'a Finite,
+        itineraries: &[Itinerary],
+        ticks: Ticks,
+        is_on_roads: bool,
+    ) -> Vec<Pace<'a>> {
         let durations = puzzle.durations();
         let with_lengths = puzzle.board.network().filter(|network| network.has_lengths && !is_on_roads);
         let lanes = with_lengths.and_then(|network| network.lanes.as_deref());
@@ -65,7 +70,8 @@ impl<'a> Pace<'a> {
     /// Not for roads. A graph's cells are their own vertices.
     #[inline]
     pub(super) fn lasts(&self, from: u32, to: u32) -> Time {
-        let over = |lanes: &Digraph| self.ticks.of(self.durations.over(lanes.length(from, to).unwrap_or(1), self.speed));
+        let over =
+            |lanes: &Digraph| self.ticks.of(self.durations.over(lanes.length(from, to).unwrap_or(1), self.speed));
         self.lanes.map_or(self.step, over)
     }
 

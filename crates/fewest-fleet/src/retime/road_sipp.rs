@@ -148,7 +148,11 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
                 if waste <= self.terms.allowance - label.wasted && !passes_exit {
                     let charges = label.charges + self.terms.price * pace.least_for(waste);
                     let ready = label.ready.max(pace.departure);
-                    self.drive(Label { ready, charges, wasted: label.wasted + waste, ..staying }, &drive, next_visit.from);
+                    self.drive(
+                        Label { ready, charges, wasted: label.wasted + waste, ..staying },
+                        &drive,
+                        next_visit.from,
+                    );
                 }
             }
             effort.spend(2 + self.buffers.labels.len() - labels_before)?;
@@ -163,7 +167,8 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
         let wait = table.clock.pace(self.piece).wait(self.roads.roads.leg(from.pose), self.roads.roads.leg(drive.pose));
         let held = self.roads.held(drive.lane);
         let visits = &table.visits[drive.cell as usize];
-        let Some(latest) = must_leave.min(NEVER - wait - 1).checked_sub(lasts).filter(|&latest| from.ready <= latest) else {
+        let Some(latest) = must_leave.min(NEVER - wait - 1).checked_sub(lasts).filter(|&latest| from.ready <= latest)
+        else {
             return;
         };
         let arriving = |start: Time| Label {

@@ -166,7 +166,8 @@ impl Sipp {
                 continue;
             }
 
-            let mut expansion = Expansion { buffers: self, table, pace, terms, label, index: index as u32, base, above };
+            let mut expansion =
+                Expansion { buffers: self, table, pace, terms, label, index: index as u32, base, above };
             if is_on_goal {
                 expansion.stay_for_good();
             }
@@ -179,7 +180,8 @@ impl Sipp {
                 #[inline(always)]
                 |cell, cost, waste| {
                     let leg = itinerary.leg_after(label.leg, cell);
-                    let is_other_exit = || cell != goal && leg == itinerary.last_leg() && model.board.leaves_at(piece, cell);
+                    let is_other_exit =
+                        || cell != goal && leg == itinerary.last_leg() && model.board.leaves_at(piece, cell);
                     if waste <= terms.allowance - label.wasted && !(leaves && is_other_exit()) {
                         expansion.step(leg, cell, waste, left + waste - cost, closes);
                     }

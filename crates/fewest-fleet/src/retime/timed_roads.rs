@@ -57,7 +57,9 @@ impl<'a> TimedRoads<'a> {
         let mut for_graphs = budget.reserve(0)?;
         for piece in 0..goals.len() as u32 {
             let speed = speed_of(piece);
-            let by_lane = by_speed.entry(speed).or_insert_with(|| lanes.iter().map(|lane| ticks.of(exact.along(lane, speed))).collect());
+            let by_lane = by_speed
+                .entry(speed)
+                .or_insert_with(|| lanes.iter().map(|lane| ticks.of(exact.along(lane, speed))).collect());
             durations.push(by_lane.clone());
             for (leg, &map) in (0..).zip(roads.map_numbers(piece)) {
                 let in_time = || roads.map(piece, leg).graph(|drive| by_lane[drive.lane as usize].into());

@@ -72,7 +72,14 @@ pub(super) struct Timetable<'a> {
 
 impl Trip {
     /// A trip whose moves take these lanes. Its waste is still to be filled in.
-    pub(super) fn on_roads(roads: &TimedRoads<'_>, piece: u32, path: Vec<Arrival>, lanes: Vec<u32>, arrival: Time, leaves: bool) -> Trip {
+    pub(super) fn on_roads(
+        roads: &TimedRoads<'_>,
+        piece: u32,
+        path: Vec<Arrival>,
+        lanes: Vec<u32>,
+        arrival: Time,
+        leaves: bool,
+    ) -> Trip {
         let mut spans = Vec::new();
         for (pair, &lane) in path.windows(2).zip(&lanes) {
             let until = pair[1].time + roads.lasts(piece, lane);

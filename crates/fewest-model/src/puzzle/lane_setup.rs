@@ -10,7 +10,7 @@ use super::lane::{Lane, SPEED_DECIMALS, UNIT_SPEED, Xy};
 
 /// Lengths are kept in thousandths.
 pub const DECIMALS: u32 = 3;
-const LONGEST: u64 = 1_000_000_000_000;
+pub(super) const LONGEST: u64 = 1_000_000_000_000;
 const FASTEST: u64 = 1_000_000_000 * UNIT_SPEED;
 
 /// A lane with more than a length, for [`Lanes::lane`](crate::puzzle::Lanes::lane).

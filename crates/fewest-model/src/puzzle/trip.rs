@@ -6,8 +6,8 @@ use fewest_base::error::{Error, Origin, Stated};
 use fewest_base::words::{counted, quoted, suggestion};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Finite, FiniteBoard, Label, Setting, Setup, lane_setup};
-use crate::schedule;
+use super::{Cell, Finite, FiniteBoard, Label, Lane, Setting, Setup, UNIT_SPEED, lane_setup};
+use crate::schedule::{self, Durations};
 
 /// A place on which a piece must stand before it ends on its goal.
 ///
@@ -183,5 +183,25 @@ pub(super) fn refuse_without_meaning(setup: &Setup, puzzle: &Finite) -> Result<(
             return Err(Error::at(origin, format!("{name} starts on its exit and is gone at once, so it cannot wait")));
         }
     }
-    Ok(())
+    refuse_crawling(setup, puzzle)
+}
+
+/// Like a lane, a piece may not be so slow that a move takes longer than 10^9.
+fn refuse_crawling(setup: &Setup, puzzle: &Finite) -> Result<(), Error> {
+    let slow = puzzle.setting.labels.iter().filter(|label| label.speed < UNIT_SPEED);
+    let Some((label, network)) = slow.min_by_key(|label| label.speed).zip(puzzle.board.network()) else {
+        return Ok(());
+    };
+    let durations = Durations::in_thousandths(puzzle);
+    let table = network.lane_table();
+    let is_too_slow = |lane: &&Lane| durations.over(lane.length, lane.speed_for(label.speed)) > lane_setup::LONGEST;
+    let Some(lane) = table.all().iter().find(is_too_slow) else { return Ok(()) };
+    let [from, to] = [lane.from, lane.to].map(|cell| quoted(&network.names[cell as usize]));
+    let stated = &setup.trips.speed;
+    let origin = stated.iter().find(|((name, _), _)| **name == *label.name).unwrap_or(&stated[0]).1;
+    let name = quoted(&label.name);
+    Err(Error::at(
+        origin,
+        format!("the `speed` of {name} is so low that the lane from {from} to {to} takes longer than 10^9"),
+    ))
 }

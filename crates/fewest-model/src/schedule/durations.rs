@@ -17,7 +17,7 @@ impl Finite {
     /// It takes time linear in the labels and their stops.
     pub fn durations(&self) -> Durations {
         let has_lengths = self.board.has_lengths();
-        let fine = Durations { decimals: DECIMALS, has_lengths };
+        let fine = Durations::in_thousandths(self);
         let has_fractions = |label: &Label| {
             let waits = label.stops().iter().map(|stop| stop.wait);
             waits.chain([label.ready, fine.over(1, label.speed)]).any(|time| time % WHOLE != 0)
@@ -30,6 +30,10 @@ impl Finite {
 }
 
 impl Durations {
+    pub(crate) fn in_thousandths(puzzle: &Finite) -> Durations {
+        Durations { decimals: DECIMALS, has_lengths: puzzle.board.has_lengths() }
+    }
+
     /// A move of this length at this speed, rounded up to a thousandth. Its length is 1 on a board without lengths.
     #[inline]
     pub fn over(self, length: u64, speed: u64) -> u64 {

@@ -44,7 +44,8 @@ impl Schedule {
         let no_follow = no_follow || puzzle.setting.spacing.is_some();
         let durations = puzzle.durations();
         let departure = |piece: usize| durations.departure(puzzle.label_of(piece), puzzle.pieces[piece].start);
-        let mut ready = (0..puzzle.pieces.len()).map(|piece| departure(piece).try_into().ok()).collect::<Option<Vec<i64>>>()?;
+        let mut ready =
+            (0..puzzle.pieces.len()).map(|piece| departure(piece).try_into().ok()).collect::<Option<Vec<i64>>>()?;
         let mut times = Vec::<Timing>::with_capacity(steps.len());
         for (index, (step, after)) in steps.iter().zip(waits).enumerate() {
             let is_freed_at = |&earlier: &usize| {

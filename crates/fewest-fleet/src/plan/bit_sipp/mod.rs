@@ -59,7 +59,8 @@ impl BitSipp {
         effort: &mut Effort<'_>,
     ) -> Result<Option<Route>, Stop> {
         let Way::TwoWay(graph) = model.board.way(piece) else { return Ok(None) };
-        let potentials: SmallVec<[_; 4]> = model.guided_legs(piece).into_iter().filter_map(GuidedMoves::two_way_potential).collect();
+        let potentials: SmallVec<[_; 4]> =
+            model.guided_legs(piece).into_iter().filter_map(GuidedMoves::two_way_potential).collect();
         let itinerary = model.board.itinerary(piece);
         let leaves = !model.board.exit(piece).is_empty();
         let task = Task { model, table, piece, graph, itinerary, potentials: &potentials, terms, leaves };

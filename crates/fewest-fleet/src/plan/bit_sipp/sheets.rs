@@ -135,7 +135,14 @@ impl Sheets {
 
     /// Makes a node for each cell that is stepped onto or can be had for a penalty. Its reach is what the steps offer.
     #[inline]
-    pub(super) fn add_layer(&mut self, sheet: u32, depth: i32, start: u32, itinerary: &Itinerary, steps: &[(u32, u32)]) -> Result<(), Stop> {
+    pub(super) fn add_layer(
+        &mut self,
+        sheet: u32,
+        depth: i32,
+        start: u32,
+        itinerary: &Itinerary,
+        steps: &[(u32, u32)],
+    ) -> Result<(), Stop> {
         let first = self.nodes.len();
         let words = self.words;
         let unpaid = self.layer(self.unpaid(sheet), depth);
@@ -153,7 +160,8 @@ impl Sheets {
             len = 1;
         }
         let cells = self.cells;
-        let mut layer = Layer { nodes: &mut self.nodes, rows: &mut self.rows, node_of: &mut self.node_of, cells, words, len };
+        let mut layer =
+            Layer { nodes: &mut self.nodes, rows: &mut self.rows, node_of: &mut self.node_of, cells, words, len };
         for &(from, cell) in steps {
             let leg = itinerary.leg_after(layer.nodes[from as usize].leg, cell);
             layer.offer(from as usize, leg, cell, u64::MAX);

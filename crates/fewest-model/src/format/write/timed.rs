@@ -146,7 +146,9 @@ fn steppers(puzzle: &Puzzle) -> Result<Arc<Finite>, Error> {
     for label in &puzzle.setting.labels {
         if let Some(what) = beyond_time_steps(label) {
             let name = quoted(&label.name);
-            return Err(Error::new(format!("the timed formats have no place for {what} of {name}; use text, json or csv")));
+            return Err(Error::new(format!(
+                "the timed formats have no place for {what} of {name}; use text, json or csv"
+            )));
         }
     }
     Ok(puzzle)

@@ -13,7 +13,8 @@ impl Itinerary {
     /// A piece's stops on the cells that `renumber` gives, which must keep their order.
     pub fn new(puzzle: &Finite, piece: usize, renumber: impl Fn(u32) -> u32) -> Itinerary {
         let ahead = &puzzle.label_of(piece).stops()[puzzle.stops_on_start(piece) as usize..];
-        let renumbered = |stop: &Waypoint| Waypoint { cells: stop.cells.iter().map(|&cell| renumber(cell)).collect(), ..*stop };
+        let renumbered =
+            |stop: &Waypoint| Waypoint { cells: stop.cells.iter().map(|&cell| renumber(cell)).collect(), ..*stop };
         Itinerary { stops: ahead.iter().map(renumbered).collect() }
     }
 
@@ -59,7 +60,8 @@ impl Finite {
     /// Whether a stop may open or close lanes to its piece, by changing its load.
     pub fn stops_change_lanes(&self) -> bool {
         let changes_load = |label: &Label| label.loads().any(|is_loaded| is_loaded != label.is_loaded);
-        let minds_loads = self.board.table().is_some_and(|table| table.has_lane_only_for(true) || table.has_lane_only_for(false));
+        let minds_loads =
+            self.board.table().is_some_and(|table| table.has_lane_only_for(true) || table.has_lane_only_for(false));
         minds_loads && self.setting.labels.iter().any(changes_load)
     }
 }

@@ -52,7 +52,7 @@ impl Finite {
     /// The cells on which a piece stands for ever, sorted. To leapers and riders they are walls.
     pub fn blocked_cells(&self) -> Vec<u32> {
         let still = self.pieces.iter().filter(|piece| self.setting.is_still(piece.label));
-        let staying = still.filter(|piece| !self.setting.labels[piece.label as usize].leaves_at(piece.start));
+        let staying = still.filter(|piece| !self.setting.labels[piece.label as usize].is_gone_at_once(piece.start));
         let mut cells: Vec<u32> = staying.map(|piece| piece.start).collect();
         cells.sort_unstable();
         cells
@@ -149,7 +149,11 @@ impl Leapers<'_> {
         let cost = |from: u32, to: u32| {
             let length = match table {
                 Some(table) => {
-                    table.between(from, to).map(|lane| table.get(lane)).find(|lane| mover.ban(lane, mover.is_loaded).is_none())?.cost
+                    table
+                        .between(from, to)
+                        .map(|lane| table.get(lane))
+                        .find(|lane| mover.ban(lane, mover.is_loaded).is_none())?
+                        .cost
                 }
                 None => board.cost(from, to),
             };

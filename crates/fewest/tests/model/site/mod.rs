@@ -15,7 +15,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use fewest::{Budget, Error, Place, Puzzle, Reader};
-use fewest_model::puzzle::{Finite, Lane, Xy};
+use fewest_model::puzzle::{Finite, Lane, UNIT_SPEED, Xy};
 use fewest_testing::{optimum, solve_checked};
 
 /// A site's file, and the keys beside `site` in the puzzle that names it. The two are `data` and `p.toml`.
@@ -120,7 +120,7 @@ impl Read {
 
     /// In thousandths, at a speed of 1.
     fn duration(&self, from: &str, to: &str) -> u64 {
-        self.0.duration(self.lane(from, to))
+        self.0.durations().along(self.lane(from, to), UNIT_SPEED)
     }
 
     /// Each is its cells, and its lanes as `a-b`, parted by spaces.
