@@ -18,6 +18,7 @@ use super::markup::{clipped, cross, empty_sign, put, ring, square, text};
 use super::scene::{Scene, Wanted};
 use super::skins::Layer;
 use super::stage::Stage;
+use super::stops;
 
 /// The style sheet of a board and its pieces.
 pub const STYLE: &str = include_str!("board.css");
@@ -44,6 +45,7 @@ impl<'a> Backdrop<'a> {
         let mut legend = legend(scene, &geometry);
         let board = ground::board(scene, &geometry, &mut legend)?;
         let marks = barred(scene, &geometry) + &parked(scene, &geometry) + &marked_places(scene, &geometry);
+        let marks = marks + &stops::marks(scene, &geometry, &mut legend);
         Ok(Backdrop { scene, board: board + &geometry.enlarged(marks), geometry, legend })
     }
 
@@ -84,6 +86,13 @@ impl<'a> Backdrop<'a> {
             put!(svg, r#"<g transform="scale({:.3})">{aids}</g>"#, chart.ink);
         }
         svg
+    }
+
+    /// The radius of the ring round a piece that waits. It is seen on a large board too.
+    pub(super) fn wait_radius(&self) -> i64 {
+        let [.., width, height] = self.geometry.view;
+        let least = if self.geometry.site().is_some() { (34.0 * self.geometry.mark_scale) as i64 } else { 0 };
+        (width.min(height) / 90).max(least).max(HALO_RADIUS)
     }
 
     /// Whether the board is roomy enough for the rings to show the goal while a plan plays.
@@ -247,6 +256,9 @@ fn legend(scene: &Scene, geometry: &Geometry) -> Legend {
     }
     if geometry.site().is_some() && scene.setting.has_goal {
         legend.add(r#"<circle class="goal" r="15" stroke="gray"/>"#, "Goal");
+    }
+    if scene.animation.together.as_ref().is_some_and(|together| !together.waits.is_empty()) {
+        legend.add(r#"<path class="wait" stroke-width="7" d="M0-16A16 16 0 1 1-16 0"/>"#, "Time left to wait");
     }
     if !scene.parked.is_empty() {
         legend.add(&format!(r#"<path class="parked" d="{}"/>"#, square([0, 0], 18)), "Never moves");

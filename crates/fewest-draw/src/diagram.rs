@@ -36,12 +36,12 @@ pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budg
             "svg": backdrop.piece(label),
             "cells": scene.body(label, place).map(|place| geometry.centre(place)).collect::<Vec<_>>(),
             "name": scene.stage.name(place),
-            "isGone": scene.leaves(piece, place),
+            "isGone": scene.leaves(piece, place, scene.animation.frames()),
         })
     };
     let place_of = finder(&scene.stage);
     let movers: FxHashMap<u32, usize> =
-        places.iter().copied().zip(0..).filter(|&(place, piece)| !scene.leaves(piece, place)).collect();
+        places.iter().copied().zip(0..).filter(|&(place, piece)| !scene.leaves(piece, place, scene.animation.frames())).collect();
     let offer = |one: &Move| {
         let piece = movers.get(&place_of(&one.from)?)?;
         let to = place_of(&one.to)?;

@@ -1,5 +1,7 @@
 //! The player: one page with its style, its script and the scene as JSON. It fetches nothing.
 
+use std::collections::BTreeMap;
+
 use fewest_base::error::Error;
 use fewest_base::words::brief;
 use fewest_model::puzzle::{Grid, Piece, Rule};
@@ -27,6 +29,7 @@ const SCRIPT: &str = concat!(
     include_str!("player/pieces.js"),
     include_str!("player/view.js"),
     include_str!("player/site.js"),
+    include_str!("player/stops.js"),
     include_str!("player/panel.js"),
     include_str!("player/list.js"),
     include_str!("player/lookup.js"),
@@ -136,6 +139,8 @@ struct Data<'a> {
     goals: Vec<Option<u32>>,
     movers: Vec<u32>,
     targets: Vec<u32>,
+    /// By hop, if it makes stops: the number that its piece has then made.
+    stops: &'a BTreeMap<usize, u32>,
     /// Left out where each hop has a frame of its own.
     frames: Option<Vec<u32>>,
     together: Option<&'a Together>,
@@ -170,12 +175,13 @@ impl<'a> Data<'a> {
             rules: setting.rules.iter().map(|rule| if is_bare { offsets(rule) } else { Value::Null }).collect(),
             labels,
             skins,
-            leavers: (0..ends.len()).filter(|&piece| scene.leaves(piece, ends[piece])).collect(),
+            leavers: (0..ends.len()).filter(|&piece| scene.leaves(piece, ends[piece], animation.frames())).collect(),
             piece_labels: pieces.iter().map(|piece| piece.label).collect(),
             starts: scene.starts(),
             goals: pieces.iter().map(unique_goal).collect(),
             movers: animation.hops.iter().map(|hop| hop.piece).collect(),
             targets: animation.hops.iter().map(|hop| hop.to).collect(),
+            stops: &scene.stops.made,
             frames: (!animation.skips.is_empty()).then(|| animation.hops.iter().map(|hop| hop.frame).collect()),
             together: animation.together.as_ref(),
             barred: &scene.barred,

@@ -24,6 +24,9 @@ mod scene;
 mod skins;
 mod stage;
 mod staging;
+#[cfg(test)]
+mod stop_tests;
+mod stops;
 mod svg;
 mod task;
 mod terminal;

@@ -49,7 +49,8 @@ fn add_lane_table(graph: &mut Value, scene: &Scene, network: &Network, table: &L
         if is_parallel { lane.id.as_ref().map(|id| Value::from(brief(id))) } else { None }
     };
     let turns = table.turns().iter().map(|turn| (turn.from, turn.at, turn.to, turn.vehicle));
-    let drivers = scene.setting.labels.iter().map(|label| (label.vehicle, label.is_loaded));
+    // The script finds routes only for pieces that have made all their stops on their starts.
+    let drivers = scene.setting.labels.iter().map(|label| (label.vehicle, label.loads().last()));
     let closed = scene.closed_lanes.iter().map(|(lanes, labels)| (lanes.as_flattened(), labels));
     graph["lanes"] = table.all().iter().flat_map(|lane| [lane.from, lane.to]).collect();
     graph["costs"] = json!(counts_lengths.then(|| of_each(|lane| lane.cost)));

@@ -11,6 +11,7 @@ use super::goals::{Goals, Shown};
 use super::looks::{Look, looks};
 use super::markup::grouped;
 use super::stage::Stage;
+use super::stops::Stops;
 use super::together::Together;
 
 /// The longest plan that is drawn. Its page has about 30 MB.
@@ -36,6 +37,7 @@ pub(super) struct Scene {
     pub(super) parked: Vec<u32>,
     /// The places of each exit, with the first label that leaves by it.
     pub(super) exits: Vec<(Vec<u32>, u32)>,
+    pub(super) stops: Stops,
     /// The places on which the pieces of the evidence start, and the places of its cells.
     pub(super) marked_pieces: Vec<u32>,
     pub(super) marked_places: Vec<u32>,
@@ -104,6 +106,7 @@ impl Scene {
             closed_lanes: Vec::new(),
             parked: Vec::new(),
             exits: Vec::new(),
+            stops: Stops::default(),
             marked_pieces,
             marked_places,
             findings: None,
@@ -160,10 +163,10 @@ impl Scene {
             .map(move |&(dx, dy)| place.wrapping_add_signed(dy * width + dx))
     }
 
-    /// Whether a piece is gone from the board once it stands on this place.
-    pub(super) fn leaves(&self, piece: usize, place: u32) -> bool {
-        let piece = &self.pieces()[piece];
-        self.setting.labels[piece.label as usize].exit.is_some() && piece.goal.admits(&place)
+    /// Whether a piece is gone from the board if it stands on this place after this frame.
+    pub(super) fn leaves(&self, piece: usize, place: u32, frame: u32) -> bool {
+        let Piece { label, goal, .. } = &self.pieces()[piece];
+        self.setting.labels[*label as usize].exit.is_some() && goal.admits(&place) && self.stops.are_made(piece, frame)
     }
 
     /// Whether the goal lets some pieces end anywhere, and says something of others.

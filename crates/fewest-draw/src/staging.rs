@@ -19,6 +19,7 @@ use super::fold;
 use super::goals::Goals;
 use super::scene::{Animation, ClosedLanes, Hop, Scene, check_length, mismatched_plan};
 use super::stage::{Lattice, Stage, too_large};
+use super::stops::Stops;
 use super::together::Together;
 
 const MOST_PIECES: usize = 1_000_000;
@@ -50,6 +51,7 @@ impl Scene {
         Arc::make_mut(&mut scene.setting).has_goal = false;
         scene.goals = Goals::none();
         scene.exits.clear();
+        scene.stops = Stops::default();
         scene.findings = Some(Findings::new(inspection));
         Ok(scene)
     }
@@ -107,13 +109,12 @@ impl Scene {
             FiniteBoard::Network(network) => Stage::Graph(Arc::from(network.clone())),
         };
         let place = |cell: u32| place_of(&puzzle.board, cell);
-        let has_delays = puzzle.board.table().is_some_and(|table| table.has_delays);
         let movers = movers(puzzle, steps).ok_or_else(mismatched_plan)?;
         let hop = |(frame, (step, &piece)): (u32, (&Step, &u32))| Hop { piece, to: place(step.to), frame };
         let animation = Animation {
             hops: (1..).zip(steps.iter().zip(&movers)).map(hop).collect(),
             lanes,
-            together: schedule.and_then(|schedule| Together::new(&schedule, has_delays)),
+            together: schedule.and_then(|schedule| Together::new(puzzle, steps, &movers, &schedule)),
             ..Animation::default()
         };
         let goals = goals(puzzle, steps, &movers).renumbered(|&cell| Some(place(cell))).ok_or_else(mismatched_plan)?;
@@ -124,6 +125,7 @@ impl Scene {
             closed_lanes: closed_lanes(puzzle),
             parked: parked(puzzle),
             exits: exits(puzzle),
+            stops: Stops::new(puzzle, steps, &movers),
             ..Scene::staged(stage, &puzzle.setting, goals, animation, marked)
         })
     }
@@ -173,7 +175,7 @@ fn parked(puzzle: &Finite) -> Vec<u32> {
     let mut cells = Vec::new();
     for piece in &puzzle.pieces {
         let label = &puzzle.setting.labels[piece.label as usize];
-        if puzzle.setting.is_still(piece.label) && !label.leaves_at(piece.start) {
+        if puzzle.setting.is_still(piece.label) && !label.is_gone_at_once(piece.start) {
             cells.extend(puzzle.body(label, piece.start));
         }
     }

@@ -11,7 +11,7 @@ use super::geometry::{ARC_HEIGHT, CELL};
 use super::legend::Legend;
 use super::markup::{emphasised, escaped, grouped, put, wrapped};
 use super::scene::Scene;
-use super::together::Together;
+use super::together::{Together, Wait};
 
 const MOST_MOVES: usize = 20_000;
 /// At the highest speed, these take two minutes.
@@ -147,17 +147,21 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
     }
     let routes = routes(scene, backdrop, clock);
     for (number, (piece, route)) in scene.pieces().iter().zip(&routes).enumerate() {
-        if scene.leaves(number, piece.start) {
+        if scene.leaves(number, piece.start, 0) {
             continue;
         }
         let [x, y] = backdrop.geometry.centre(piece.start);
         put!(svg, "\n<g transform=\"translate({x} {y})\">{}", backdrop.piece(piece.label));
+        let waits = clock.times.map_or(&[][..], |times| times.waits_of(number as u32));
+        if !waits.is_empty() {
+            svg += &waiting(waits, backdrop.wait_radius(), clock);
+        }
         if let Some(last) = route.last() {
             let has_arcs = scene.look(number).leaps && backdrop.geometry.has_arcs;
             svg += &motion([x, y], route, has_arcs, clock);
             // A plan takes every piece that has an exit out by it.
             if scene.setting.labels[piece.label as usize].exit.is_some() {
-                svg += &fading(last.frames.end, clock);
+                svg += &fading(waits.iter().map(|wait| wait.until).fold(last.frames.end, f64::max), clock);
             }
         }
         svg += "</g>";
@@ -182,6 +186,21 @@ fn routes(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> Vec<Vec<
         routes[hop.piece as usize].push(Leg { frames, bends, to: backdrop.geometry.centre(hop.to), is_skip });
     }
     routes
+}
+
+/// A ring round a piece, which is whole when a wait begins and runs out with it.
+fn waiting(waits: &[Wait], radius: i64, clock: &Clock<'_>) -> String {
+    // The dash is a little longer than the ring, and an offset of its own length hides it.
+    let dash = radius * 63 / 10;
+    let values = format!("{dash};0;{dash};").repeat(waits.len());
+    let times: String = waits.iter().flat_map(|wait| [wait.from, wait.from, wait.until]).map(|frame| clock.key(frame) + ";").collect();
+    format!(
+        "<circle class=\"wait\" r=\"{radius}\" transform=\"rotate(-90)\" stroke-width=\"{}\" stroke-dasharray=\"{dash}\" \
+         stroke-dashoffset=\"{dash}\"><animate attributeName=\"stroke-dashoffset\" values=\"{dash};{values}{dash}\" \
+         keyTimes=\"0;{times}1\" {}/></circle>",
+        radius / 6,
+        clock.looping()
+    )
 }
 
 /// Makes a piece vanish around this frame.

@@ -15,6 +15,9 @@ pub(super) fn task(setting: &Setting, pieces: &[Piece<u32>], goals: usize, netwo
     if setting.has_goal {
         sentences.push(objective(setting, pieces, goals, network));
     }
+    if setting.has_stops() {
+        sentences.push("A piece first makes its stops, in their order.".to_owned());
+    }
     match network {
         Some(network) => sentences.extend(traffic_rules::sentences(setting, network)),
         None => sentences.push(rules(setting)),
@@ -67,6 +70,7 @@ fn aim(setting: &Setting, pieces: &[Piece<u32>], goals: usize, has_zones: bool, 
     match (leaving.len(), homing.len()) {
         (1.., 0) => format!("Take {} off the board by an exit", named(&leaving)),
         (1.., _) => format!("Reach the goal, with {} gone by an exit,", named(&leaving)),
+        (0, 0) if setting.has_stops() && !has_zones => "Make every stop".to_owned(),
         (0, 0) => "Reach the goal".to_owned(),
         (0, 1) if pieces.len() == 1 => format!("Bring the {} to its goal", noun(setting)),
         (0, 1) if !has_zones => format!("Bring {} to its goal", named(&homing)),

@@ -67,7 +67,7 @@ impl Terminal {
     /// The start and the goal, if the board is small and fits the width.
     pub fn start_and_goal(&self, puzzle: &Puzzle) -> Option<String> {
         let scene = fitting(puzzle, None, SMALL).ok()?;
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &scene.starts()), false, &[])];
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &scene.starts(), 0), false, &[])];
         let goal_count = if scene.setting.has_goal { scene.goals.shown.len().min(MOST_GOALS) } else { 0 };
         let goals = &scene.goals.shown[..goal_count];
         for (index, goal) in goals.iter().enumerate() {
@@ -108,14 +108,14 @@ impl Terminal {
         let scene = fitting(puzzle, Some(plan), LARGE)?;
         check_frames(scene.animation.frames() as usize)?;
         let mut places = scene.starts();
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places), false, &[])];
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places, 0), false, &[])];
         for hops in scene.animation.hops_by_frame() {
             let left: Vec<u32> = hops.iter().map(|hop| places[hop.piece as usize]).collect();
             for hop in hops {
                 places[hop.piece as usize] = hop.to;
             }
             let heading = frame_heading(&scene, hops[0], left[0]);
-            diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places), false, &left));
+            diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places, hops[0].frame), false, &left));
         }
         Ok(self.flow(&diagrams))
     }
@@ -322,13 +322,14 @@ fn frame_heading(scene: &Scene, hop: Hop, from: u32) -> String {
     };
     let id = scene.lane(index).filter(is_parallel).and_then(|lane| lane.id.as_ref());
     let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
-    let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
-    format!("{}. {from} → {to}{lane}{leaves}", hop.frame)
+    let stop = scene.stops.made.get(&index).map(|number| format!(" (stop {number})")).unwrap_or_default();
+    let leaves = if scene.leaves(hop.piece as usize, hop.to, hop.frame) { " (leaves)" } else { "" };
+    format!("{}. {from} → {to}{lane}{stop}{leaves}", hop.frame)
 }
 
-/// The pieces that are on the board when they stand on these places.
-fn position(scene: &Scene, places: &[u32]) -> FxHashMap<u32, Wanted> {
-    let staying = places.iter().enumerate().filter(|&(piece, &place)| !scene.leaves(piece, place));
+/// The pieces that are on the board when they stand on these places after this frame.
+fn position(scene: &Scene, places: &[u32], frame: u32) -> FxHashMap<u32, Wanted> {
+    let staying = places.iter().enumerate().filter(|&(piece, &place)| !scene.leaves(piece, place, frame));
     staying.map(|(piece, &place)| (place, Wanted::Piece(scene.pieces()[piece].label))).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The rules for vehicles on a graph, in words.
 
 use fewest_base::words::{counted, listed, quoted};
-use fewest_model::puzzle::{LaneTable, Network, Setting, Spacing};
+use fewest_model::puzzle::{Label, LaneTable, Network, Setting, Spacing};
 
 /// More labels than these are counted, and not named.
 const MOST_NAMED: usize = 3;
@@ -53,7 +53,10 @@ fn about_lanes(setting: &Setting, table: &LaneTable) -> Vec<String> {
         sentences.push("Some lanes depend on the load.".to_owned());
         let labels = 0..setting.labels.len() as u32;
         let loaded: Vec<u32> = labels.filter(|&label| setting.labels[label as usize].is_loaded).collect();
-        if loaded.is_empty() {
+        let changes_load = |label: &Label| label.loads().any(|is_loaded| is_loaded != label.is_loaded);
+        if setting.labels.iter().any(changes_load) {
+            sentences.push("Loads change at stops.".to_owned());
+        } else if loaded.is_empty() {
             sentences.push("No piece is loaded.".to_owned());
         } else {
             sentences.push(said_of(setting, &loaded, ["is loaded", "are loaded"]));

@@ -40,9 +40,18 @@ pub fn position<'py>(py: Python<'py>, placement: &[(Arc<str>, Vec<Cell>)]) -> Py
 }
 
 /// A move as `make` builds it from its piece, its two cells, its lane's id, and whether the piece leaves.
+///
+/// One that has stops, landings, pushes or captures passes those four too.
 pub fn made_move<'py>(make: &Bound<'py, PyAny>, one: &Move) -> PyResult<Bound<'py, PyAny>> {
     let py = make.py();
-    make.call1((&*one.piece, cell(py, &one.from)?, cell(py, &one.to)?, one.lane.as_deref(), one.leaves))
+    let from = cell(py, &one.from)?;
+    let to = cell(py, &one.to)?;
+    let lane = one.lane.as_deref();
+    if !one.has_details() {
+        return make.call1((&*one.piece, from, to, lane, one.leaves));
+    }
+    let [via, pushes, captures] = [&one.via, &one.pushes, &one.captures].map(|list| cells(py, list));
+    make.call1((&*one.piece, from, to, lane, one.leaves, one.stops, via?, pushes?, captures?))
 }
 
 /// What one of the library's writers writes, without the last newline.

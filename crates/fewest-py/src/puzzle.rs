@@ -110,11 +110,11 @@ impl Puzzle {
         self.0.legal_moves().map_err(exception)?.iter().map(|one| made_move(make_move, one)).collect()
     }
 
-    /// `ends` is the two cells as JSON.
-    fn after(&self, piece: &str, ends: &str, lane: Option<&str>) -> PyResult<Puzzle> {
+    /// `cells` is four lists as JSON: the move's two ends, its landings, its pushes and its captures.
+    fn after(&self, piece: &str, cells: &str, lane: Option<&str>) -> PyResult<Puzzle> {
         let refusal = |_| PyValueError::new_err("a cell is (x, y), a square, an integer or a name");
-        let (from, to): (Cell, Cell) = serde_json::from_str(ends).map_err(refusal)?;
-        let one = Move { lane: lane.map(Into::into), ..Move::new(piece, from, to) };
+        let ([from, to], via, pushes, captures): ([Cell; 2], _, _, _) = serde_json::from_str(cells).map_err(refusal)?;
+        let one = Move { lane: lane.map(Into::into), via, pushes, captures, ..Move::new(piece, from, to) };
         self.0.after(&one).map(Puzzle).map_err(exception)
     }
 

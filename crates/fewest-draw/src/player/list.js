@@ -37,7 +37,7 @@ function textOf(entry) {
   if (scene.outline.length) return scene.outline[entry][1];
   const [first, end] = [entryStarts[entry], entryStarts[entry + 1]];
   const hops = Array.from({ length: end - first }, (_, index) => first + index);
-  const stops = hops.map((hop) => nameOf(scene.targets[hop]) + laneWords(hop));
+  const stops = hops.map((hop) => nameOf(scene.targets[hop]) + laneWords(hop) + stopWords(hop));
   return `${labelOf(scene.movers[first]).name}  ${[nameOf(sources[first]), ...stops].join(" → ")}`;
 }
 

@@ -18,12 +18,14 @@ function choose(piece) {
   }
   const [label, route, trip] = [labelOf(piece), routeWithLanes(piece), scene.trips[piece]];
   // A folded board is not the real one, so there the detour comes with the scene.
-  const shortest = trip || hopCount === 0 ? null : shortestRoute(route[0], route.at(-1), piece);
+  const stops = stopsOf(piece);
+  const shortest = trip || hopCount === 0 || stops.length > 0 ? null : shortestRoute(route[0], route.at(-1), piece);
   state.chosen = { piece, route, shortest };
   const unit = board.costs ? 1000 : 1;
   const end = hopCount > 0 ? route.at(-1) : scene.goals[piece];
   const facts = [
     ["From", nameOf(route[0])],
+    ["Stops", stops.length > 0 ? stops.at(-1).number : null],
     ["To", end === null ? "no single cell" : nameOf(end)],
     ["Moves", hopCount > 0 ? (trip?.moves ?? route.length - 1) : null],
     ["Length", hopCount > 0 && board.costs ? lengthOf(route) / 1000 : null],

@@ -32,11 +32,11 @@ function partition(low, high, isPast) {
 
 /** An order of the hops in time. Hop h ends with `frames[h]`, or at `finishes[h]` just before, and takes `spans[h]` frames, or one. */
 class Timeline {
-  constructor(frames, spans = [], finishes = []) {
+  constructor(frames, spans = [], finishes = [], length = 0) {
     this.finishes = finishes.length ? finishes : frames;
     this.frames = frames;
     this.spans = spans;
-    this.length = frames.reduce((a, b) => Math.max(a, b), 0);
+    this.length = frames.reduce((a, b) => Math.max(a, b), length);
     this.hopsBy = new Uint32Array(this.length + 1);
     for (const frame of frames) this.hopsBy[frame]++;
     for (let frame = 1; frame <= this.length; frame++) this.hopsBy[frame] += this.hopsBy[frame - 1];
@@ -68,7 +68,7 @@ class Timeline {
 }
 
 const single = new Timeline(scene.frames ?? Uint32Array.from(scene.movers, (_, hop) => hop + 1));
-const together = scene.together && new Timeline(scene.together.ends, scene.together.spans, scene.together.finishes);
+const together = scene.together && new Timeline(scene.together.ends, scene.together.spans, scene.together.finishes, scene.together.frames);
 const skips = new Set(scene.skips);
 
 /** The piece's start, and then the end of each of its hops. */

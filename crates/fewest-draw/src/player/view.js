@@ -73,7 +73,7 @@ function zoomBy(factor, [x, y] = [camera.x, camera.y]) {
 }
 
 const leavers = new Set(scene.leavers);
-const isGone = (piece) => leavers.has(piece) && state.timeline.next(piece, state.time) === firstHop[piece + 1];
+const isGone = (piece) => leavers.has(piece) && state.timeline.next(piece, state.time) === firstHop[piece + 1] && !hasWaitLeft(piece);
 
 function pieceAt(event) {
   const [x, y] = boardPoint(event);
@@ -119,6 +119,8 @@ function drawChosen({ piece, route, shortest }, size) {
   };
   ring(...centreOf(route[0]), 1.2 * thickness, text);
   ring(...centreOf(scene.goals[piece] ?? route.at(-1)), 1.7 * thickness, page);
+  paintStops(piece, text);
+  pen.lineWidth = thickness / 2;
   if (labelOf(piece).skin) {
     pen.translate(spots[piece].x, spots[piece].y);
     pen.lineWidth = thickness;
@@ -156,7 +158,8 @@ function draw() {
     pen.fillStyle = labelOf(piece).colour;
     pen.fillRect(x, y, pixels, pixels);
   };
-  const drawTag = (piece) => paintTag(piece, [left + spots[piece].x * scale, top + spots[piece].y * scale], pixels);
+  const pointOf = (piece) => [left + spots[piece].x * scale, top + spots[piece].y * scale];
+  const drawTag = (piece) => paintTag(piece, pointOf(piece), pixels);
 
   spots = scene.starts.map((_, piece) => spotOf(piece));
   pen.clearRect(0, 0, across, down);
@@ -165,6 +168,7 @@ function draw() {
   spots.forEach((spot, piece) => spot.isMoving && drawPiece(piece));
   if (board.hasTags) spots.forEach((_, piece) => drawTag(piece));
   pen.globalAlpha = 1;
+  paintWaits(pointOf, pixels);
   if (!state.chosen) return;
   pen.setTransform(scale, 0, 0, scale, left, top);
   drawChosen(state.chosen, pixels / scale);

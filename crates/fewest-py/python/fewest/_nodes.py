@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from ._foreign import is_view, listed
 
@@ -76,6 +76,22 @@ def paths(value: object, names: Names) -> object:
     if items is None:
         return value
     return [path if _items(path, {}) is None else [name_of(node, names) for node in path] for path in items]
+
+
+def stops(table: object, names: Names) -> object:
+    """A dict from a label to its stops. Each is a node, a station, or a dict that has those under `at` or `any_of`."""
+
+    def stop(value: object) -> object:
+        if _is_node(value, names) or not isinstance(value, Mapping):
+            return name_of(value, names)
+        readers = {"at": name_of, "any_of": places}
+        return {key: readers[key](item, names) if key in readers else item for key, item in value.items()}
+
+    def trip(value: object) -> object:
+        is_one = _is_node(value, names) or isinstance(value, (str, Mapping)) or not isinstance(value, Iterable)
+        return [stop(item) for item in ([value] if is_one else cast(Iterable[object], value))]
+
+    return {label: trip(value) for label, value in table.items()} if isinstance(table, Mapping) else table
 
 
 def by_key(table: object, names: Names) -> object:

@@ -53,6 +53,10 @@ class Puzzle(Drawable):
         exclusive: Zones that hold one vehicle at a time. Each is a list of cells and lanes, and a lane is a pair.
         loaded: The labels that start with a load.
         came_by: The lanes, as `(source, target)`, by which vehicles came to their starts.
+        stops: A dict from a label with one piece to the stops that it makes, in order, before it ends on its goal.
+            A stop is a cell, or a dict with `at` or `any_of`, and perhaps `wait` and `loaded`.
+        ready: A dict from a label to the time before which its pieces stay on their starts.
+        speed: A number, or a dict from label to number. Default 1.
         keep_out: A dict from a label, a side or `"*"` to the cells and lanes that it may not enter.
         moves: A rule such as `"knight"` or `{"leap": (1, 3)}`, a list of rules, or a dict from label to rule.
             Default `"step"`.
@@ -100,12 +104,15 @@ class Puzzle(Drawable):
         vehicle: str | Mapping[Any, Any] | None = None,
         attributes: bool | Iterable[str] | None = None,
         ignore: str | Iterable[str] | None = None,
+        stops: Mapping[Any, Any] | None = None,
+        ready: float | Decimal | Mapping[Any, Any] | None = None,
+        speed: float | Decimal | Mapping[Any, Any] | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
         self._names: dict[Hashable, str] = {}
         traffic: dict[str, object] = {"clearance": clearance, "exclusive": exclusive, "keep_out": keep_out}
-        traffic |= {"loaded": loaded, "came_by": came_by}
+        traffic |= {"loaded": loaded, "came_by": came_by, "stops": stops, "ready": ready, "speed": speed}
         for_graph = {"no_turn": no_turn, "stations": stations, "vehicle": vehicle, "length": length, "xy": xy}
         for_graph |= {"ignore": ignore}
         if _foreign.is_graph(board):
@@ -118,6 +125,7 @@ class Puzzle(Drawable):
             known = {str(name) for table in (start, sides) if isinstance(table, Mapping) for name in table}
             traffic["keep_out"] = _from_networkx.keep_out(board, names, keep_out, known, read)
             traffic["came_by"] = _nodes.paths(came_by, names)
+            traffic["stops"] = _nodes.stops(stops, names)
             start, goal = _nodes.on_graph(start, names), _nodes.on_graph(goal, names)
             board = _from_networkx.board(board, names, for_graph, read)
         elif length is not None or xy is not None:
@@ -199,7 +207,8 @@ class Puzzle(Drawable):
     def after(self, move: Sequence[Any]) -> Puzzle:
         """The puzzle that is left after a `Move` or a `(source, target)`. Raises `ValueError` if that is illegal.
 
-        A `Move` takes its `lane`. One that has none takes the cheapest lane that is open.
+        A `Move` takes its `lane` and its `via`. One that has no lane takes the cheapest that is open.
+        The stops that are made stay made: the new puzzle has only those that lie ahead, and a wait that is still due.
         A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
         run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
 
@@ -213,10 +222,12 @@ class Puzzle(Drawable):
                 piece = ""
             case _:
                 raise ValueError(f"a move is a `Move` or `(source, target)`, and {move!r} is neither")
+        stated = move if isinstance(move, Move) else Move(piece, source, target)
+        lists = ([source, target], stated.via, stated.pushes, stated.captures)
         # As strings of digits, integers may be of any size.
-        ends = json.loads(encode([self._named_cell(source), self._named_cell(target)]), parse_int=str)
-        lane = str(move.lane) if isinstance(move, Move) and move.lane is not None else None
-        return self._like(self._native.after(str(piece), json.dumps(ends), lane))
+        cells = json.loads(encode([map(self._named_cell, cells) for cells in lists]), parse_int=str)
+        lane = None if stated.lane is None else str(stated.lane)
+        return self._like(self._native.after(str(piece), json.dumps(cells), lane))
 
     def to_toml(self) -> str:
         """The puzzle as the text of a file, with its map or graph in it, which `loads` and the program read."""
@@ -247,8 +258,9 @@ class Puzzle(Drawable):
         """A cell that the library named, as the caller knows it."""
         return self._nodes[cell] if self._names else cell
 
-    def _own_move(self, piece: str, source: Any, target: Any, lane: str | None, leaves: bool) -> Move:
-        return Move(piece, self._own_cell(source), self._own_cell(target), lane, leaves)
+    def _own_move(self, piece: str, source: Any, target: Any, *details: Any) -> Move:
+        """Only a grid has landings, pushes and captures, so the details name no node."""
+        return Move(piece, self._own_cell(source), self._own_cell(target), *details)
 
     def _own_position(self, position: list[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
         return {label: [self._own_cell(cell) for cell in cells] for label, cells in position}

@@ -24,7 +24,7 @@ class Timing(NamedTuple):
 
     Where only cells are held, `after` is the last earlier move out of its target, or None. Where the puzzle has a
     clearance or a zone, `after` is a list, which may be empty. Pieces that each wait for those moves to end, and for
-    their own last one, never collide or deadlock, however late they run.
+    their own last one, never collide or deadlock, however late they run. A wait at a stop comes after `end`.
     """
 
     start: Amount
@@ -36,11 +36,11 @@ class Timing(NamedTuple):
 class Schedule:
     """When the moves of a plan are made, if the pieces move at once.
 
-    Times are `Decimal` where lanes have lengths or speed limits.
+    Times are `Decimal` where lanes have lengths or speed limits, or where a speed or a wait gives fractions.
 
     Attributes:
-        makespan: The time at which the last move ends.
-        arrivals: The sum of the times at which each piece's last move ends.
+        makespan: The last arrival. A piece arrives when its last move and its last wait are over.
+        arrivals: The sum of the pieces' arrivals.
         makespan_bound: No schedule has a smaller makespan.
         arrivals_bound: No schedule has a smaller sum of arrivals.
         no_follow: Whether a move waits for the end of the move that frees its target, and not only for its start.
