@@ -21,6 +21,8 @@ mod retime;
 mod roads;
 mod single_leaps;
 #[cfg(test)]
+mod stop_tests;
+#[cfg(test)]
 mod tests;
 mod workers;
 

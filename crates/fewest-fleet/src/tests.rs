@@ -22,7 +22,7 @@ fn audit(puzzle: &Finite, incumbent: &Incumbent) {
     }
 }
 
-fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
+pub(super) fn solve_with(puzzle: &Finite, work: u64, change: impl FnOnce(&mut Fleet<'_>)) -> Incumbent {
     // The portfolio and the checker both pool labels that differ only in name.
     let pooled = puzzle.pooled();
     let puzzle = pooled.as_ref().unwrap_or(puzzle);
@@ -64,7 +64,7 @@ pub(super) fn model_of(puzzle: &Finite) -> Model {
     Model::new(board, kinds, Default::default(), None, usize::MAX, 1, &budget).unwrap().unwrap()
 }
 
-fn has_groups(incumbent: &Incumbent) -> bool {
+pub(super) fn has_groups(incumbent: &Incumbent) -> bool {
     matches!(incumbent.evidence, Evidence::Fleet(super::Evidence::Groups { .. }))
 }
 

@@ -47,6 +47,8 @@ impl Puzzle {
     /// A piece that leaves or is captured is taken out of the start and the goal. The order of turns goes on, and so
     /// does a run that is a turn. A vehicle keeps the lane that it came by, and the stops that it has made are taken out.
     pub fn after(&self, one: &Move) -> Result<Puzzle, Error> {
+        // A plan counts stops from its own start, and so also those that earlier moves have taken out.
+        let one = &Move { stops: None, ..one.clone() };
         let (mut puzzle, runs_on) = match &self.0 {
             Layout::Finite(finite) => {
                 let (position, mover) = played(&**finite, one)?;

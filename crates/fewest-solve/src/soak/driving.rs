@@ -3,7 +3,7 @@
 use fewest_base::budget::Budget;
 use fewest_check::Ruling;
 use fewest_model::answer::Schedule;
-use fewest_model::puzzle::Feature;
+use fewest_model::puzzle::{Feature, Label};
 use fewest_portfolio::Options;
 use fewest_testing::{check_text, json_of, optimum};
 
@@ -32,5 +32,7 @@ pub(super) fn trial(case: &mut Case<'_>) {
     let features = puzzle.features();
     case.must_meet("a schedule on a grid", is_driven && !features.has(Feature::Graph));
     case.must_meet("a schedule with an exit", is_driven && features.has(Feature::Exits));
+    let has_times = puzzle.setting().labels.iter().any(Label::has_times);
+    case.must_meet("a schedule with stops and waits or speeds", is_driven && features.has(Feature::Stops) && has_times);
     case.must_meet("a schedule with a clearance", is_driven && features.has(Feature::Clearance));
 }

@@ -4,5 +4,6 @@ mod lanes;
 mod schedules;
 pub(crate) mod simulator;
 mod site;
+mod trips;
 mod vehicles;
 mod world;
