@@ -57,8 +57,8 @@ impl Guide {
         Guide { tables: ends.iter().map(|&end| Table::FromLandmarks(end)).collect(), distances, ..Guide::default() }
     }
 
-    /// A piece with stops is a kind of its own, so its goals need no prices.
-    pub(super) fn by_stops(
+    /// The goals of one piece need no prices. Each piece with stops is such a kind.
+    pub(super) fn of_one_piece(
         board: &Compact<Ways>,
         kinds: &Kinds,
         kind: &Kind,
@@ -68,7 +68,7 @@ impl Guide {
         let piece = kind.pieces[0];
         let way = board.way(piece);
         let start = board.pieces[piece as usize].start;
-        let goals = kind.required.iter().copied().chain(kinds.optional(kind));
+        let goals = kinds.ends(kind);
         let mut tables = Vec::new();
         let keep = |potentials| tables.push(Table::of(way, potentials));
         let distance = distance_by_stops(way, start, board.itinerary(piece), goals, budget, keep)?;
@@ -107,7 +107,7 @@ impl Guide {
         let first = kind.pieces[0];
         let prices = match kind.only_goal() {
             Some(goal) => vec![(goal, 0)],
-            None if kind.leaves || !roads.itinerary(first).is_empty() => Vec::new(),
+            None if kind.leaves || kind.pieces.len() == 1 => Vec::new(),
             None => match kinds.flow(kind, board, board.way(first), budget)? {
                 Ok(flow) => flow.prices,
                 Err(_) => return Ok(None),

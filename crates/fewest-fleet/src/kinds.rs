@@ -34,6 +34,16 @@ impl Kind {
 
 impl Kinds {
     pub(super) fn new(board: &Compact<Ways>) -> Kinds {
+        Kinds::grouped(board, |piece| !board.itinerary(piece).is_empty())
+    }
+
+    /// One for each label.
+    pub(super) fn apart(board: &Compact<Ways>) -> Kinds {
+        Kinds::grouped(board, |_| true)
+    }
+
+    /// A label whose first piece `is_apart` shares its kind with no other.
+    fn grouped(board: &Compact<Ways>, is_apart: impl Fn(u32) -> bool) -> Kinds {
         let mut kinds = Kinds { list: Vec::new(), of_piece: Vec::new(), owner: vec![NOBODY; board.len()] };
         // Keyed by address: labels from one diagram share their list, which may be long.
         let mut by_address = FxHashMap::default();
@@ -43,7 +53,7 @@ impl Kinds {
             let way = board.graph.of_label[of_label[0].label as usize];
             let number = match &of_label[0].goal {
                 Target::At(_) => new_number,
-                _ if !board.itinerary(kinds.of_piece.len() as u32).is_empty() => new_number,
+                _ if is_apart(kinds.of_piece.len() as u32) => new_number,
                 target => *by_address
                     .entry((way, target.cells().map(<[u32]>::as_ptr)))
                     .or_insert_with(|| *by_target.entry((way, target)).or_insert(new_number)),
@@ -78,6 +88,18 @@ impl Kinds {
     pub(super) fn is_optional(&self, kind: &Kind, cell: u32) -> bool {
         let is_open = kind.leaves || self.owner[cell as usize] == NOBODY;
         is_open && kind.loose.as_ref().is_some_and(|target| target.admits(&cell))
+    }
+
+    /// Whether the piece, which is a kind of its own, may end on `cell`. Those that leave may share a fixed goal.
+    #[inline]
+    pub(super) fn is_end_of(&self, piece: u32, cell: u32) -> bool {
+        let kind = self.of(piece);
+        kind.only_goal().map_or_else(|| self.is_optional(kind, cell), |goal| goal == cell)
+    }
+
+    /// All cells on which a piece of the kind may end.
+    pub(super) fn ends(&self, kind: &Kind) -> impl Iterator<Item = u32> {
+        kind.required.iter().copied().chain(self.optional(kind))
     }
 
     pub(super) fn optional(&self, kind: &Kind) -> Vec<u32> {

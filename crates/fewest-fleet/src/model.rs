@@ -99,9 +99,9 @@ impl Model {
                 (_, Some(landmarks)) if let Some(ends) = only_ends(&board, kind) => {
                     Ok(Some(Guide::by_landmarks(landmarks, start, &ends)))
                 }
-                _ if !board.itinerary(first).is_empty() => Guide::by_stops(&board, &kinds, kind, budget),
-                (Some(goal), _) => Guide::to_cell(metric, start, goal, budget),
-                (None, _) => Guide::by_flow(&board, &kinds, kind, metric, budget),
+                (Some(goal), _) if board.itinerary(first).is_empty() => Guide::to_cell(metric, start, goal, budget),
+                _ if kind.pieces.len() == 1 && lines.is_none() => Guide::of_one_piece(&board, &kinds, kind, budget),
+                _ => Guide::by_flow(&board, &kinds, kind, metric, budget),
             }
         };
         let Some(guides) = map_in_parallel(&kinds.list, threads, guide)? else { return Ok(None) };

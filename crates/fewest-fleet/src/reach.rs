@@ -89,7 +89,7 @@ fn cut_off_on_cells(board: &Compact<Ways>, kinds: &Kinds, budget: &Budget) -> Re
             none => none.insert(Hub::on_start(board, first, &mut memory, budget)?),
         };
         if !itinerary.is_empty() {
-            let goals: Vec<u32> = kind.required.iter().copied().chain(kinds.optional(kind)).collect();
+            let goals: Vec<u32> = kinds.ends(kind).collect();
             match unfinished_leg(board, first, &goals, hub, budget)? {
                 Some(leg) => return Ok(Some(CutOff::on_leg(first, leg, itinerary))),
                 None => continue,
@@ -152,7 +152,7 @@ impl Hub {
 
 /// How many of the cells on which the kind may end are reached.
 fn goals_among(kinds: &Kinds, kind: &Kind, is_reached: &[bool]) -> usize {
-    let goals = kind.required.iter().copied().chain(kinds.optional(kind));
+    let goals = kinds.ends(kind);
     goals.filter(|&goal| is_reached[goal as usize]).count()
 }
 
@@ -167,7 +167,7 @@ fn cut_off_on_roads(roads: &Roads, kinds: &Kinds, budget: &Budget) -> Result<Opt
             }
         }
         let graph = &roads.map(first, 0).cheapest;
-        let goals = kind.required.iter().copied().chain(kinds.optional(kind));
+        let goals = kinds.ends(kind);
         let goals: Vec<u32> = goals.flat_map(|cell| roads.table.poses_on(cell)).collect();
         let leads_to_goal = flood(graph.len(), &goals, |pose| graph.predecessors(pose).0, budget)?;
         if let Some(&piece) = kind.pieces.iter().find(|&&piece| !leads_to_goal[roads.start(piece) as usize]) {

@@ -84,7 +84,10 @@ fn random_evidence_never_proves_more_than_the_optimum() {
         let rng = &mut Rng::with_seed(seed);
         let optimum = brute_force(&*puzzle);
         let name = |cell: u32| puzzle.board.name(cell);
-        let standing = |piece: usize| Standing { label: puzzle.label_of(piece).name.clone(), cell: name(puzzle.pieces[piece].start) };
+        let standing = |piece: usize| Standing {
+            label: puzzle.label_of(piece).name.clone(),
+            cell: name(puzzle.pieces[piece].start),
+        };
         for piece in 0..puzzle.pieces.len() {
             let to_stop = (1..).zip(puzzle.label_of(piece).stops()).map(|(stop, waypoint)| {
                 let cells = waypoint.cells.iter().copied().map(name).collect();
@@ -103,10 +106,16 @@ fn random_evidence_never_proves_more_than_the_optimum() {
         assert!(!reaches(optimum + 1), "seed {seed}");
         let distances = (0..=optimum).collect::<Vec<_>>().partition_point(|&distances| reaches(distances)) as u64 - 1;
         for _ in 0..4 {
-            let member = |piece: usize| Member { piece: standing(piece).label, start: standing(piece).cell, allowance: optimum - distances };
+            let member = |piece: usize| Member {
+                piece: standing(piece).label,
+                start: standing(piece).cell,
+                allowance: optimum - distances,
+            };
             let cells = puzzle.board.cells().filter(|_| rng.u8(..4) > 0).map(name).collect();
-            let mut group = Group { members: (0..puzzle.pieces.len()).map(member).collect(), cells, backward: rng.u8(..4) == 0 };
-            let with = |group: Group, extra: u64| Fleet::Groups { distances, prices: Vec::new(), extra, groups: vec![group] };
+            let mut group =
+                Group { members: (0..puzzle.pieces.len()).map(member).collect(), cells, backward: rng.u8(..4) == 0 };
+            let with =
+                |group: Group, extra: u64| Fleet::Groups { distances, prices: Vec::new(), extra, groups: vec![group] };
             assert!(!proves(with(group.clone(), optimum - distances + 1)), "seed {seed}");
             group.members.iter_mut().for_each(|member| member.allowance = 0);
             conflicts += usize::from(proves(with(group, 1)));
@@ -149,7 +158,9 @@ fn a_crowd_makes_its_stops_with_few_detours() {
     let mut rng = Rng::with_seed(1);
     let mut station = || (3 * rng.usize(..4), 3 * rng.usize(..4));
     for piece in 0..30 {
-        setup.stop(&piece.to_string(), TripStop::at(station())).stop(&piece.to_string(), TripStop::any_of([station(), station()]));
+        setup
+            .stop(&piece.to_string(), TripStop::at(station()))
+            .stop(&piece.to_string(), TripStop::any_of([station(), station()]));
     }
     let puzzle = built(setup);
     let incumbent = solve(&puzzle, 100 * MILLISECOND);

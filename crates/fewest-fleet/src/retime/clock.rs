@@ -31,8 +31,7 @@ impl<'a> Clock<'a> {
     /// The time from which the piece's trip counts. One that need not move has arrived before it may set out.
     #[inline]
     pub(super) fn outset(&self, model: &Model, piece: u32) -> Time {
-        let may_stay =
-            model.board.itinerary(piece).is_empty() && model.kinds.of(piece).required[0] == model.start(piece);
+        let may_stay = model.board.itinerary(piece).is_empty() && model.kinds.is_end_of(piece, model.start(piece));
         if may_stay { self.pace(piece).arrival_in_place } else { self.pace(piece).departure }
     }
 }

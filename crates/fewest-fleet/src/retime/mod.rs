@@ -20,9 +20,10 @@ mod worker;
 
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
-use fewest_model::puzzle::{Finite, Label, LaneTable, Leapers, Step, Target};
+use fewest_model::puzzle::{Finite, Label, LaneTable, Leapers, Piece, Step, Target};
 use fewest_model::schedule::movers;
 use fewest_portfolio::Options;
+use rustc_hash::FxHashSet;
 
 use super::effort::Effort;
 use super::kinds::Kinds;
@@ -43,7 +44,7 @@ use worker::Worker;
 /// Fewer moves than this are not worth a second thread.
 const MOVES_PER_THREAD: usize = 250;
 
-/// A plan, ready to be made prompt. Each piece keeps the cell on which it ends.
+/// A plan, ready to be made prompt. Each piece keeps the cell on which it ends, unless it [may choose](choose_ends).
 pub struct Retimer<'a> {
     puzzle: &'a Finite,
     given: Given,
@@ -64,16 +65,13 @@ impl<'a> Retimer<'a> {
         let movers = movers(puzzle, steps).expect("the plan is legal");
         let on_vertices = |(step, label): (&Step, u32)| Step { label, from: vertex(step.from), to: vertex(step.to) };
         let given: Vec<Step> = steps.iter().zip(movers).map(on_vertices).collect();
-        // Each piece gets a label of its own, and as its goal the cell on which it ends.
+        choose_ends(puzzle, &mut board.pieces, &given);
+        // Each piece gets a label of its own.
         board.graph.of_label = board.pieces.iter().map(|piece| board.graph.of_label[piece.label as usize]).collect();
         for (label, piece) in (0..).zip(&mut board.pieces) {
             piece.label = label;
-            piece.goal = Target::At(piece.start);
         }
-        for step in &given {
-            board.pieces[step.label as usize].goal = Target::At(step.to);
-        }
-        let kinds = Kinds::new(&board);
+        let kinds = Kinds::apart(&board);
         let roads = needs_roads(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
         let given = Given { steps: given, lanes: if roads.is_some() { lanes.to_vec() } else { Vec::new() } };
         let model = Model::new(board, kinds, Default::default(), roads, MOST_ENTRIES, options.threads, budget)?
@@ -98,10 +96,9 @@ impl<'a> Retimer<'a> {
         let model = &self.model;
         let moves = self.given.steps.len();
         let threads = options.threads.min(1 + moves / MOVES_PER_THREAD);
-        let goals: Vec<u32> = model.pieces().map(|piece| model.kinds.of(piece).required[0]).collect();
         let ticks = self.ticks();
         let paces = &Pace::of_pieces(self.puzzle, &model.board.graph.itineraries, ticks, model.roads.is_some());
-        let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, ticks, paces, options.threads, budget);
+        let timed = |roads| TimedRoads::new(self.puzzle, roads, &model.kinds, ticks, paces, options.threads, budget);
         let roads = model.roads.as_ref().map(timed).transpose().ok()?;
         let no_follow = options.no_follow || roads.is_some();
         let clock = Clock { paces, roads: roads.as_ref(), typical_move: ticks.typical_move, no_follow };
@@ -174,6 +171,27 @@ impl<'a> Retimer<'a> {
             }
         }
         lns::shorten(objective, workers, best)
+    }
+}
+
+/// Gives each piece as its goal the cell on which the given moves leave it.
+///
+/// Among trips with stops, a piece that has a choice keeps it: where it is out of the way depends on who comes after it.
+fn choose_ends(puzzle: &Finite, pieces: &mut [Piece<u32>], given: &[Step]) {
+    let mut ends: Vec<u32> = pieces.iter().map(|piece| piece.start).collect();
+    for step in given {
+        ends[step.label as usize] = step.to;
+    }
+    let leaves = |piece: usize| puzzle.label_of(piece).exit.is_some();
+    let exits: FxHashSet<u32> = (0..ends.len()).filter(|&piece| leaves(piece)).map(|piece| ends[piece]).collect();
+    let has_stops = puzzle.setting.has_stops();
+    for (number, (piece, end)) in pieces.iter_mut().zip(ends).enumerate() {
+        let is_alone = puzzle.label_of(number).pieces.len() == 1;
+        // An exit becomes the goal of whoever leaves by it, and so is no other piece's to choose.
+        let keeps_goal = has_stops && is_alone && !leaves(number) && !exits.contains(&end);
+        if !keeps_goal {
+            piece.goal = Target::At(end);
+        }
     }
 }
 

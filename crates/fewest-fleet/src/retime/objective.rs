@@ -9,7 +9,7 @@ use crate::model::Model;
 const OVERTIME: u64 = 5;
 
 pub(super) struct Objective<'a> {
-    /// Each piece is a kind of its own, whose goal is where the given plan takes it.
+    /// Each piece is a kind of its own, whose goal is mostly where the given plan takes it.
     pub(super) model: &'a Model,
     pub(super) clock: Clock<'a>,
     /// For all trips together.

@@ -81,7 +81,7 @@ impl RoadSipp {
         self.labels.clear();
         self.reached.clear();
         self.queue.reset(false);
-        self.endings.find(if kind.leaves { &[] } else { &table.visits[kind.required[0] as usize] }, terms);
+        self.endings.find(table.visits_of_goal(kind), terms);
         let last = Search { buffers: self, roads, table, piece, terms }.run(model, effort)?;
         Ok(last.map(|last| self.trace(roads, piece, last, kind.leaves, effort)))
     }
@@ -135,7 +135,7 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
             let next_visit = self.table.visits[label.cell as usize][label.interval as usize];
             let is_gone = kind.leaves && label.ready <= next_visit.from;
             let may_end = self.roads.roads.is_on_last_leg(piece, label.pose);
-            if may_end && label.cell == kind.required[0] && (is_gone || next_visit.piece == NOBODY) {
+            if may_end && (is_gone || next_visit.piece == NOBODY) && model.kinds.is_end_of(piece, label.cell) {
                 return Ok(Some(label));
             }
             let labels_before = self.buffers.labels.len();

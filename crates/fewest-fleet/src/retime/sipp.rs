@@ -117,9 +117,9 @@ impl Sipp {
         let guided = model.guided_legs(piece);
         let itinerary = model.board.itinerary(piece);
         let pace = table.clock.pace(piece);
-        let goal = model.kinds.of(piece).required[0];
+        let is_goal = |cell: u32| model.kinds.is_end_of(piece, cell);
         let leaves = model.kinds.of(piece).leaves;
-        self.endings.find(if leaves { &[] } else { &table.visits[goal as usize] }, terms);
+        self.endings.find(table.visits_of_goal(model.kinds.of(piece)), terms);
         let distance = model.guides[piece as usize].distances;
         let first = Label {
             cell: model.start(piece),
@@ -159,7 +159,7 @@ impl Sipp {
             let closes = next_visit.from;
             let next_visitor = next_visit.piece;
             let is_gone = leaves && label.ready <= closes;
-            let is_on_goal = label.cell == goal && label.leg == itinerary.last_leg();
+            let is_on_goal = label.leg == itinerary.last_leg() && is_goal(label.cell);
             if is_on_goal && (next_visitor == NOBODY || is_gone) {
                 return Ok(Some(index as u32));
             } else if is_on_goal && leaves {
@@ -181,7 +181,7 @@ impl Sipp {
                 |cell, cost, waste| {
                     let leg = itinerary.leg_after(label.leg, cell);
                     let is_other_exit =
-                        || cell != goal && leg == itinerary.last_leg() && model.board.leaves_at(piece, cell);
+                        || !is_goal(cell) && leg == itinerary.last_leg() && model.board.leaves_at(piece, cell);
                     if waste <= terms.allowance - label.wasted && !(leaves && is_other_exit()) {
                         expansion.step(leg, cell, waste, left + waste - cost, closes);
                     }

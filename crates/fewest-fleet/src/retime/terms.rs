@@ -22,7 +22,7 @@ pub(super) struct Terms<P> {
 pub(super) struct Endings(Vec<(u64, u64)>);
 
 impl Endings {
-    /// `visits` are the goal's with their sentinel, or none for a piece that leaves there.
+    /// `visits` are the goal's with their sentinel, or none for a piece that leaves there or has a choice.
     pub(super) fn find(&mut self, visits: &[Visit], terms: &Terms<impl Fn(u32) -> u64>) {
         self.0.clear();
         let mut owed = 0;

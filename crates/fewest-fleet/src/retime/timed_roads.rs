@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::pace::Pace;
 use super::ticks::{MOST_TICKS, Ticks, Time};
+use crate::kinds::Kinds;
 use crate::roads::Roads;
 
 /// With fewer lanes times pieces than this, all times are found before a thread would start.
@@ -34,28 +35,29 @@ pub(super) struct TimedRoads<'a> {
 }
 
 impl<'a> TimedRoads<'a> {
-    /// Piece `i` is to end on `goals[i]`.
+    /// Each piece is a kind of its own.
     pub(super) fn new(
         puzzle: &Finite,
         roads: &'a Roads,
-        goals: &[u32],
+        kinds: &Kinds,
         ticks: Ticks,
         paces: &[Pace<'_>],
         threads: usize,
         budget: &Budget,
     ) -> Result<TimedRoads<'a>, Stop> {
         let lanes = roads.table.all();
-        let poses: usize = (0..goals.len() as u32).map(|piece| roads.poses(piece)).sum();
+        let pieces: Vec<u32> = (0..paces.len() as u32).collect();
+        let poses: usize = pieces.iter().map(|&piece| roads.poses(piece)).sum();
         let mut memory = budget.reserve(poses * size_of::<Time>() + lanes.len() * 64)?;
         let (held, places) = held_places(puzzle, roads, &mut memory, budget)?;
 
         let exact = puzzle.durations();
         let speed_of = |piece: u32| puzzle.label_of(piece as usize).speed;
         let mut by_speed = FxHashMap::<u64, Arc<[Time]>>::default();
-        let mut durations = Vec::with_capacity(goals.len());
+        let mut durations = Vec::with_capacity(pieces.len());
         let mut graphs = FxHashMap::<(u32, u64), Digraph>::default();
         let mut for_graphs = budget.reserve(0)?;
-        for piece in 0..goals.len() as u32 {
+        for &piece in &pieces {
             let speed = speed_of(piece);
             let by_lane = by_speed
                 .entry(speed)
@@ -69,17 +71,17 @@ impl<'a> TimedRoads<'a> {
             budget.check()?;
         }
         memory.grow(by_speed.len() * lanes.len() * size_of::<Time>())?;
-        let time_left = |&(piece, &goal): &(u32, &u32)| {
+        let time_left = |&piece: &u32| {
             let graph_of = |leg: u32| &graphs[&(roads.map_numbers(piece)[leg as usize], speed_of(piece))];
-            let driving = roads.distances_to(piece, graph_of, [(goal, 0)], budget)?;
+            let driving =
+                roads.distances_to(piece, graph_of, kinds.ends(kinds.of(piece)).map(|goal| (goal, 0)), budget)?;
             let with_waits = |(pose, time): (u32, i64)| match time {
                 NO_WAY => Time::MAX,
                 _ => time.min(MOST_TICKS as i64) as Time + paces[piece as usize].waits_ahead(roads.leg(pose)),
             };
             Ok((0..).zip(driving).map(with_waits).collect())
         };
-        let pieces: Vec<(u32, &u32)> = (0..).zip(goals).collect();
-        let threads = if lanes.len() * goals.len() < LEAST_FOR_THREADS { 1 } else { threads };
+        let threads = if lanes.len() * pieces.len() < LEAST_FOR_THREADS { 1 } else { threads };
         let parts = in_parallel(pieces.chunks(pieces.len().div_ceil(threads)), |part| {
             part.iter().map(time_left).collect::<Result<Vec<_>, Stop>>()
         });

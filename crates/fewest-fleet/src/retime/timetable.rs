@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clock::Clock;
 use super::ticks::{NEVER, Time};
 use super::timed_roads::TimedRoads;
-use crate::kinds::NOBODY;
+use crate::kinds::{Kind, NOBODY};
 use crate::plan::route::Arrival;
 
 /// One piece's part of a schedule.
@@ -136,6 +136,11 @@ impl<'a> Timetable<'a> {
     #[inline]
     pub(super) fn after(&self, cell: u32, time: Time) -> usize {
         self.visits[cell as usize].partition_point(|visit| visit.from <= time)
+    }
+
+    /// The visits, with their sentinel, that must be over before a piece of this kind can end. None if it leaves, or has a choice.
+    pub(super) fn visits_of_goal(&self, kind: &Kind) -> &[Visit] {
+        kind.only_goal().filter(|_| !kind.leaves).map_or(&[], |goal| &self.visits[goal as usize])
     }
 
     pub(super) fn add(&mut self, piece: u32, trip: Trip) {

@@ -126,7 +126,8 @@ impl Simulator {
     pub(crate) fn drive_on_time(&self) -> Result<(), String> {
         self.check_times()?;
         let may_follow = self.schedule["no_follow"] != true && !self.site.has_spacing();
-        let mut events: Vec<u64> = self.moves.iter().flat_map(|drive| [drive.start, drive.end, drive.end + drive.wait]).collect();
+        let mut events: Vec<u64> =
+            self.moves.iter().flat_map(|drive| [drive.start, drive.end, drive.end + drive.wait]).collect();
         events.sort_unstable();
         events.dedup();
         for span in events.windows(2) {
@@ -174,7 +175,13 @@ impl Simulator {
     }
 
     /// Fails if the piece of a move that is under way meets another. One that leaves does so once it `has_waited`.
-    fn watch(&self, index: usize, progress: &Progress, may_follow: bool, has_waited: impl Fn(&Drive) -> bool) -> Result<(), String> {
+    fn watch(
+        &self,
+        index: usize,
+        progress: &Progress,
+        may_follow: bool,
+        has_waited: impl Fn(&Drive) -> bool,
+    ) -> Result<(), String> {
         let Drive { piece, lane, .. } = &self.moves[index];
         for other in (0..self.starts.len()).filter(|other| other != piece) {
             let latest = self.moves_of(other).rev().find_map(|made| Some((&self.moves[made], progress[made]?)));

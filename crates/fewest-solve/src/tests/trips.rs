@@ -137,9 +137,14 @@ fn with_one_move_shifted(puzzle: &Puzzle, honest: &Value, index: usize, rng: &mu
 
 #[test]
 fn a_false_time_is_false() {
-    let errand = puzzle("start = 'v..' \n goal = '..v' \n ready = 1 \n speed = 0.5 \n stops.v = [{ at = 'b1', wait = 4 }, { at = 'c1', wait = 3 }]");
+    let errand = puzzle(
+        "start = 'v..' \n goal = '..v' \n ready = 1 \n speed = 0.5 \n stops.v = [{ at = 'b1', wait = 4 }, { at = 'c1', wait = 3 }]",
+    );
     let honest: Value = serde_json::from_str(&json_of(&scheduled(&errand))).unwrap();
-    assert_eq!(honest["schedule"], json!({ "makespan": 12, "arrivals": 12, "makespan_bound": 12, "arrivals_bound": 12 }));
+    assert_eq!(
+        honest["schedule"],
+        json!({ "makespan": 12, "arrivals": 12, "makespan_bound": 12, "arrivals_bound": 12 })
+    );
     let changes = [
         ("/plan/0", json!({ "from": "a1", "to": "b1", "start": 0, "end": 2 }), "before 1, when its piece is ready"),
         ("/plan/0/end", json!(2), "does not last 2"),
