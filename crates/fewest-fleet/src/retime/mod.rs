@@ -8,6 +8,7 @@ mod clock;
 mod given;
 mod lns;
 mod objective;
+mod pace;
 mod rebuild;
 mod road_sipp;
 mod sipp;
@@ -19,9 +20,10 @@ mod worker;
 
 use fastrand::Rng;
 use fewest_base::budget::{Budget, Stop};
-use fewest_model::puzzle::{Finite, LaneTable, Leapers, Step, Target};
+use fewest_model::puzzle::{Finite, Label, LaneTable, Leapers, Piece, Step, Target};
 use fewest_model::schedule::movers;
 use fewest_portfolio::Options;
+use rustc_hash::FxHashSet;
 
 use super::effort::Effort;
 use super::kinds::Kinds;
@@ -32,7 +34,9 @@ pub use alone::times_alone;
 use clock::Clock;
 use given::Given;
 use objective::Objective;
+use pace::Pace;
 use sipp::Sipp;
+use ticks::Ticks;
 use timed_roads::TimedRoads;
 use timetable::{Timetable, Trip};
 use worker::Worker;
@@ -40,7 +44,7 @@ use worker::Worker;
 /// Fewer moves than this are not worth a second thread.
 const MOVES_PER_THREAD: usize = 250;
 
-/// A plan, ready to be made prompt. Each piece keeps the cell on which it ends.
+/// A plan, ready to be made prompt. Each piece keeps the cell on which it ends, unless it [may choose](choose_ends).
 pub struct Retimer<'a> {
     puzzle: &'a Finite,
     given: Given,
@@ -61,16 +65,13 @@ impl<'a> Retimer<'a> {
         let movers = movers(puzzle, steps).expect("the plan is legal");
         let on_vertices = |(step, label): (&Step, u32)| Step { label, from: vertex(step.from), to: vertex(step.to) };
         let given: Vec<Step> = steps.iter().zip(movers).map(on_vertices).collect();
-        // Each piece gets a label of its own, and as its goal the cell on which it ends.
+        choose_ends(puzzle, &mut board.pieces, &given);
+        // Each piece gets a label of its own.
         board.graph.of_label = board.pieces.iter().map(|piece| board.graph.of_label[piece.label as usize]).collect();
         for (label, piece) in (0..).zip(&mut board.pieces) {
             piece.label = label;
-            piece.goal = Target::At(piece.start);
         }
-        for step in &given {
-            board.pieces[step.label as usize].goal = Target::At(step.to);
-        }
-        let kinds = Kinds::new(&board);
+        let kinds = Kinds::apart(&board);
         let roads = needs_roads(puzzle).then(|| Roads::new(puzzle, budget)).transpose()?;
         let given = Given { steps: given, lanes: if roads.is_some() { lanes.to_vec() } else { Vec::new() } };
         let model = Model::new(board, kinds, Default::default(), roads, MOST_ENTRIES, options.threads, budget)?
@@ -83,7 +84,8 @@ impl<'a> Retimer<'a> {
         let board = &self.puzzle.board;
         let counts_lengths = self.puzzle.setting.count.adds_lengths() || !board.has_lengths();
         let has_delays_or_costs = board.table().is_some_and(|table| table.has_delays || table.has_costs);
-        let lasts_its_cost = counts_lengths && !has_delays_or_costs;
+        let has_own_times = self.puzzle.setting.labels.iter().any(Label::has_times);
+        let lasts_its_cost = counts_lengths && !has_delays_or_costs && !has_own_times;
         lasts_its_cost.then(|| self.model.guides.iter().map(|guide| guide.distances).collect())
     }
 
@@ -94,13 +96,12 @@ impl<'a> Retimer<'a> {
         let model = &self.model;
         let moves = self.given.steps.len();
         let threads = options.threads.min(1 + moves / MOVES_PER_THREAD);
-        let goals: Vec<u32> = model.pieces().map(|piece| model.kinds.of(piece).required[0]).collect();
-        let timed = |roads| TimedRoads::new(self.puzzle, roads, &goals, &self.given.lanes, options.threads, budget);
+        let ticks = self.ticks();
+        let paces = &Pace::of_pieces(self.puzzle, &model.board.graph.itineraries, ticks, model.roads.is_some());
+        let timed = |roads| TimedRoads::new(self.puzzle, roads, &model.kinds, ticks, paces, options.threads, budget);
         let roads = model.roads.as_ref().map(timed).transpose().ok()?;
-        let clock = match &roads {
-            Some(roads) => Clock::on_roads(self.puzzle, roads),
-            None => Clock::new(self.puzzle, &self.given.steps, options.no_follow),
-        };
+        let no_follow = options.no_follow || roads.is_some();
+        let clock = Clock { paces, roads: roads.as_ref(), typical_move: ticks.typical_move, no_follow };
         let places = roads.as_ref().map_or(model.cells(), |roads| roads.places);
         let held: usize =
             roads.iter().flat_map(|roads| self.given.lanes.iter().map(|&lane| roads.held(lane).len())).sum();
@@ -124,6 +125,23 @@ impl<'a> Retimer<'a> {
             step.label = self.puzzle.pieces[step.label as usize].label;
         }
         Some((model.board.on_board(steps), lanes))
+    }
+
+    fn ticks(&self) -> Ticks {
+        let Retimer { puzzle, given, model } = self;
+        let durations = puzzle.durations();
+        let lasts = |(index, step): (usize, &Step)| {
+            let speed = puzzle.label_of(step.label as usize).speed;
+            match &model.roads {
+                Some(roads) => durations.along(roads.table.get(given.lanes[index]), speed),
+                None => durations.over(puzzle.board.cost(step.from, step.to), speed),
+            }
+        };
+        let waiting = |piece: u32| {
+            let departure = durations.departure(puzzle.label_of(piece as usize), puzzle.pieces[piece as usize].start);
+            u128::from(departure) + u128::from(durations.at(&model.board.itinerary(piece).stops))
+        };
+        Ticks::fitting(given.steps.iter().enumerate().map(lasts), model.pieces().map(waiting).sum())
     }
 
     /// The earliest trips that keep the given plan's order, each with its waste.
@@ -156,8 +174,29 @@ impl<'a> Retimer<'a> {
     }
 }
 
+/// Gives each piece as its goal the cell on which the given moves leave it.
+///
+/// Among trips with stops, a piece that has a choice keeps it: where it is out of the way depends on who comes after it.
+fn choose_ends(puzzle: &Finite, pieces: &mut [Piece<u32>], given: &[Step]) {
+    let mut ends: Vec<u32> = pieces.iter().map(|piece| piece.start).collect();
+    for step in given {
+        ends[step.label as usize] = step.to;
+    }
+    let leaves = |piece: usize| puzzle.label_of(piece).exit.is_some();
+    let exits: FxHashSet<u32> = (0..ends.len()).filter(|&piece| leaves(piece)).map(|piece| ends[piece]).collect();
+    let has_stops = puzzle.setting.has_stops();
+    for (number, (piece, end)) in pieces.iter_mut().zip(ends).enumerate() {
+        let is_alone = puzzle.label_of(number).pieces.len() == 1;
+        // An exit becomes the goal of whoever leaves by it, and so is no other piece's to choose.
+        let keeps_goal = has_stops && is_alone && !leaves(number) && !exits.contains(&end);
+        if !keeps_goal {
+            piece.goal = Target::At(end);
+        }
+    }
+}
+
 /// Whether two cells do not tell what a move between them holds and how long it lasts.
 fn needs_roads(puzzle: &Finite) -> bool {
     let has_more = |table: &LaneTable| table.has_parallel_lanes || table.has_delays || table.has_costs;
-    puzzle.has_traffic_rules() || puzzle.board.table().is_some_and(has_more)
+    Roads::are_needed(puzzle) || puzzle.board.table().is_some_and(has_more)
 }
