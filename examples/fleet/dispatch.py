@@ -4,69 +4,27 @@ The trips are a CSV with the columns `vehicle`, `from` and `to`.
 """
 
 import argparse
-import codecs
 import csv
-import io
-import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
+
+from sheet import place, read_rows
 
 import fewest
 
 COLUMNS = ("vehicle", "from", "to")
 
 
-def read_text(path: Path) -> str:
-    data = path.read_bytes()
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise ValueError(f"{path} is not UTF-8 text; save it as UTF-8, which Excel calls `CSV UTF-8`")
-    return text
-
-
-def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each trip's line and its values, in the order of `COLUMNS`. The header tells the delimiter."""
-    text = read_text(path)
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        rows = ([value.strip() for value in row] for row in reader)
-        lowered = ([value.lower() for value in row] for row in rows)
-        header = next((names for names in lowered if set(COLUMNS) <= set(names)), None)
-        if header is None:
-            continue
-        if twice := [name for name in COLUMNS if header.count(name) > 1]:
-            raise ValueError(f"{path}:{reader.line_num}: the header has `{twice[0]}` twice")
-        for row in rows:
-            if any(row[len(header) :]):
-                raise ValueError(f"{path}:{reader.line_num}: this row has more columns than the header")
-            if any(row):
-                values = dict(zip(header, row))
-                yield reader.line_num, [values.get(name, "") for name in COLUMNS]
-        return
-    raise ValueError(f"{path} needs a header with the columns `vehicle`, `from` and `to`")
-
-
 def read_trips(path: Path, places: set[str]) -> dict[str, tuple[str, str]]:
     """Each vehicle's start and goal. `places` are the names of the site's nodes and stations."""
-
-    def place(name: str) -> str:
-        # A spreadsheet or pandas may write the node 3 as 3.0.
-        whole = re.fullmatch(r"(-?\d+)[.,]0+", name)
-        return whole[1] if whole and name not in places else name
-
     trips: dict[str, tuple[str, str]] = {}
-    for line, values in read_rows(path):
+    for line, values in read_rows(path, COLUMNS):
         vehicle, start, goal = values
         if missing := [name for name, value in zip(COLUMNS, values) if not value]:
             raise ValueError(f"{path}:{line}: this row has no `{missing[0]}`, and each row must be a trip")
         if vehicle in trips:
             raise ValueError(f"{path}:{line}: {vehicle!r} has a second trip here, and one plan has one for each")
-        trips[vehicle] = (place(start), place(goal))
+        trips[vehicle] = (place(start, places), place(goal, places))
     if not trips:
         raise ValueError(f"{path} has no trip below its header")
     return trips

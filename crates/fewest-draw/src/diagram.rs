@@ -40,8 +40,12 @@ pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budg
         })
     };
     let place_of = finder(&scene.stage);
-    let movers: FxHashMap<u32, usize> =
-        places.iter().copied().zip(0..).filter(|&(place, piece)| !scene.leaves(piece, place, scene.animation.frames())).collect();
+    let movers: FxHashMap<u32, usize> = places
+        .iter()
+        .copied()
+        .zip(0..)
+        .filter(|&(place, piece)| !scene.leaves(piece, place, scene.animation.frames()))
+        .collect();
     let offer = |one: &Move| {
         let piece = movers.get(&place_of(&one.from)?)?;
         let to = place_of(&one.to)?;

@@ -45,7 +45,11 @@ impl Stops {
         let mut counts: Vec<u32> = (0..puzzle.pieces.len()).map(|piece| puzzle.stops_on_start(piece)).collect();
         for (label, stated) in (0..).zip(&puzzle.setting.labels) {
             for (number, stop) in (1..).zip(stated.stops()) {
-                stops.marks.extend(stop.cells.iter().map(|&cell| Mark { label, number, place: place_of(&puzzle.board, cell) }));
+                stops.marks.extend(stop.cells.iter().map(|&cell| Mark {
+                    label,
+                    number,
+                    place: place_of(&puzzle.board, cell),
+                }));
             }
             if (counts[stated.pieces.start] as usize) < stated.stops().len() {
                 stops.last_made_in.insert(stated.pieces.start, None);

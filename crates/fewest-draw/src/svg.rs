@@ -193,7 +193,8 @@ fn waiting(waits: &[Wait], radius: i64, clock: &Clock<'_>) -> String {
     // The dash is a little longer than the ring, and an offset of its own length hides it.
     let dash = radius * 63 / 10;
     let values = format!("{dash};0;{dash};").repeat(waits.len());
-    let times: String = waits.iter().flat_map(|wait| [wait.from, wait.from, wait.until]).map(|frame| clock.key(frame) + ";").collect();
+    let times: String =
+        waits.iter().flat_map(|wait| [wait.from, wait.from, wait.until]).map(|frame| clock.key(frame) + ";").collect();
     format!(
         "<circle class=\"wait\" r=\"{radius}\" transform=\"rotate(-90)\" stroke-width=\"{}\" stroke-dasharray=\"{dash}\" \
          stroke-dashoffset=\"{dash}\"><animate attributeName=\"stroke-dashoffset\" values=\"{dash};{values}{dash}\" \

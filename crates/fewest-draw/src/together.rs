@@ -116,7 +116,8 @@ fn waits(puzzle: &Finite, steps: &[Step], movers: &[u32], ends: impl Iterator<It
     let on_start = |piece: usize| {
         let label = puzzle.label_of(piece);
         let start = puzzle.pieces[piece].start;
-        let until = if moves[piece] { durations.departure(label, start) } else { durations.arrival_in_place(label, start) };
+        let until =
+            if moves[piece] { durations.departure(label, start) } else { durations.arrival_in_place(label, start) };
         Wait { piece: piece as u32, from: 0.0, until: until as f64 * unit }
     };
     let mut waits: Vec<Wait> = (0..moves.len()).map(on_start).filter(|wait| wait.until > 0.0).collect();

@@ -2,7 +2,6 @@
 //!
 //! The work is linear in the board for each kind of vehicle, and in the pairs that exclude each other.
 
-mod components;
 mod dead_ends;
 mod drivers;
 mod findings;

@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use fewest_base::budget::{Budget, Reservation, Stop};
+use fewest_base::graph::Arcs;
 use fewest_model::proximity::Proximity;
 use fewest_model::puzzle::{Cell, Finite, Lane};
 
-use super::components::Arcs;
 use super::drivers::{Driver, asks_for_loads};
 use super::findings::{BoardPart, Reach};
 
@@ -143,7 +143,7 @@ impl Survey<'_> {
     fn moves(&self, scratch: &mut Reservation) -> Result<Arcs, Stop> {
         const ARCS_AT_ONCE: usize = 1 << 12;
         let mut ticker = self.budget.ticker();
-        let mut arcs = Arcs::new();
+        let mut arcs = Arcs::default();
         let mut successors = Vec::new();
         let mut unreserved = 0;
         for pose in 0..self.pose_count() as u32 {

@@ -10,11 +10,12 @@ mod limits;
 mod puzzle;
 mod sigint;
 mod solver;
+mod traffic;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{answer::Answer, inspect::Board, puzzle::Puzzle, solver::Solver};
+    use crate::{answer::Answer, inspect::Board, puzzle::Puzzle, solver::Solver, traffic::Traffic};
 
     #[pymodule_export]
     use crate::attributes::{Reading, closed_nodes, read_edges};

@@ -2,6 +2,7 @@
 //!
 //! A [`Puzzle`] is read from text or built with [`Setup`]. A [`Solver`] gives an [`Answer`] within a [`Budget`],
 //! and [`check()`] verifies that answer without the solvers. An [`Inspection`] describes a board before any planning.
+//! A [`Traffic`] runs a fleet whose orders keep coming.
 //! For rules that no puzzle file can state, [`search`] has the engine itself.
 //! The library never prints, exits or keeps global state.
 //!
@@ -68,5 +69,6 @@ pub use fewest_portfolio::{Gap, Options};
 #[doc(inline)]
 pub use fewest_search as search;
 pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};
+pub use fewest_traffic::{Traffic, TrafficOptions};
 pub use judge::{Contest, judge};
 pub use referee::check_with;

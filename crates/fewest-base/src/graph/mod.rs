@@ -2,6 +2,7 @@
 
 mod biconnected;
 mod colours;
+mod components;
 mod digraph;
 mod distances;
 mod flood;
@@ -11,6 +12,7 @@ mod queue;
 
 pub use biconnected::Biconnected;
 pub use colours::is_bipartite;
+pub use components::Arcs;
 pub use digraph::{Digraph, NO_WAY, WeightedArc};
 pub use distances::{UNREACHED, distances, priced_distances};
 pub use flood::Flood;

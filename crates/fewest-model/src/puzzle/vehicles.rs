@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::setup::StatedGoal;
 use super::spacing::{SITE_CLEARANCE, Spacing};
-use super::{Cell, Finite, FiniteBoard, Goal, Lane, Network, Place, Setting, Setup, Shape, Zone, lane_setup};
+use super::{Cell, Finite, FiniteBoard, Goal, Label, Lane, Network, Place, Setting, Setup, Shape, Zone, lane_setup};
 
 /// Gives the setting its spacing and its labels' loads and types, and the board what these need.
 pub(super) fn assign(setup: &Setup, shape: &mut Shape, setting: &mut Setting) -> Result<(), Error> {
@@ -61,27 +61,44 @@ pub(super) fn assign(setup: &Setup, shape: &mut Shape, setting: &mut Setting) ->
 
 /// Refuses a vehicle that ever has a load, if a lane for its type lets only some kinds of load pass.
 fn refuse_unnamed_loads(setup: &Setup, network: &Network, setting: &Setting) -> Result<(), Error> {
-    let lanes = network.table.as_ref().map_or(&[][..], |table| table.all());
-    let choosy = lanes.iter().filter(|lane| !lane.load_sets.is_empty() && lane.loaded != Some(false));
-    let choosy: FxHashMap<Option<u32>, &Lane> = choosy.map(|lane| (lane.vehicle, lane)).collect();
+    let choosy: FxHashMap<Option<u32>, &Lane> = choosy_lanes(network).map(|lane| (lane.vehicle, lane)).collect();
     let loading = setup.trips.stops.iter().filter(|((_, stop), _)| stop.loaded == Some(true));
     let loaded_on_the_way = loading.map(|&((label, _), origin)| (label, origin));
     for (label, origin) in setup.vehicles.loaded.iter().copied().chain(loaded_on_the_way) {
         let label = &setting.labels[label as usize];
-        let Some(lane) = choosy.get(&None).or(choosy.get(&Some(label.vehicle))) else { continue };
-        let [from, to] = [lane.from, lane.to].map(|cell| quoted(&network.names[cell as usize]));
-        let (key, advice) = match network.is_site {
-            true => ("loadSetNames", "put `ignore = [\"loadSetNames\"]` beside `site`"),
-            false => ("load_sets", "remove that key"),
-        };
-        let message = format!(
-            "`{key}` cannot be obeyed: only some loads may go from {from} to {to}, and a puzzle cannot say which load \
-            {} has; to plan regardless, {advice}",
-            quoted(&label.name)
-        );
-        return Err(Error::at(origin, message));
+        if let Some(lane) = choosy.get(&None).or(choosy.get(&Some(label.vehicle))) {
+            return Err(unnamed_load(network, lane, label).or_at(origin));
+        }
     }
     Ok(())
+}
+
+impl Finite {
+    /// The same test for a vehicle that gets its load only after the puzzle was built.
+    pub fn admit_load(&self, label: &Label) -> Result<(), Error> {
+        let Some(network) = self.board.network() else { return Ok(()) };
+        let lane = choosy_lanes(network).find(|lane| lane.vehicle.is_none_or(|only| only == label.vehicle));
+        lane.map_or(Ok(()), |lane| Err(unnamed_load(network, lane, label)))
+    }
+}
+
+/// The lanes that let only some kinds of load pass.
+fn choosy_lanes(network: &Network) -> impl Iterator<Item = &Lane> {
+    let lanes = network.table.as_ref().map_or(&[][..], |table| table.all());
+    lanes.iter().filter(|lane| !lane.load_sets.is_empty() && lane.loaded != Some(false))
+}
+
+fn unnamed_load(network: &Network, lane: &Lane, label: &Label) -> Error {
+    let [from, to] = [lane.from, lane.to].map(|cell| quoted(&network.names[cell as usize]));
+    let (key, advice) = match network.is_site {
+        true => ("loadSetNames", "put `ignore = [\"loadSetNames\"]` beside `site`"),
+        false => ("load_sets", "remove that key"),
+    };
+    Error::new(format!(
+        "`{key}` cannot be obeyed: only some loads may go from {from} to {to}, and a puzzle cannot say which load \
+        {} has; to plan regardless, {advice}",
+        quoted(&label.name)
+    ))
 }
 
 fn read_clearance((clearance, origin): Stated<f64>) -> Result<u64, Error> {

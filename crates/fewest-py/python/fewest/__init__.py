@@ -20,6 +20,7 @@ from ._native import VERSION as _VERSION
 from ._puzzle import Puzzle, load, load_all, loads
 from ._schedule import Schedule, Timing
 from ._solve import solve
+from ._traffic import Traffic
 
 __version__ = _VERSION
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Report",
     "Schedule",
     "Timing",
+    "Traffic",
     "check",
     "explore",
     "generate",

@@ -59,7 +59,7 @@ def on_graph(placement: object, names: Names) -> object:
 def places(value: object, names: Names) -> object:
     """Cells, stations and lanes, as a zone or `keep_out` lists them. A pair that is no node itself is a lane."""
     items = _items(value, names)
-    return name_of(value, names) if items is None else [_place(item, names) for item in items]
+    return name_of(value, names) if items is None else [place(item, names) for item in items]
 
 
 def zones(value: object, names: Names) -> object:
@@ -79,7 +79,12 @@ def paths(value: object, names: Names) -> object:
 
 
 def stops(table: object, names: Names) -> object:
-    """A dict from a label to its stops. Each is a node, a station, or a dict that has those under `at` or `any_of`."""
+    """A dict from a label to its stops."""
+    return {label: trip(value, names) for label, value in table.items()} if isinstance(table, Mapping) else table
+
+
+def trip(stops: object, names: Names) -> object:
+    """One piece's stops. Each is a node, a station, or a dict that has those under `at` or `any_of`."""
 
     def stop(value: object) -> object:
         if _is_node(value, names) or not isinstance(value, Mapping):
@@ -87,11 +92,8 @@ def stops(table: object, names: Names) -> object:
         readers = {"at": name_of, "any_of": places}
         return {key: readers[key](item, names) if key in readers else item for key, item in value.items()}
 
-    def trip(value: object) -> object:
-        is_one = _is_node(value, names) or isinstance(value, (str, Mapping)) or not isinstance(value, Iterable)
-        return [stop(item) for item in ([value] if is_one else cast(Iterable[object], value))]
-
-    return {label: trip(value) for label, value in table.items()} if isinstance(table, Mapping) else table
+    is_one = _is_node(stops, names) or isinstance(stops, (str, Mapping)) or not isinstance(stops, Iterable)
+    return [stop(item) for item in ([stops] if is_one else cast(Iterable[object], stops))]
 
 
 def by_key(table: object, names: Names) -> object:
@@ -99,7 +101,8 @@ def by_key(table: object, names: Names) -> object:
     return {key: places(value, names) for key, value in table.items()} if isinstance(table, Mapping) else table
 
 
-def _place(value: object, names: Names) -> object:
+def place(value: object, names: Names) -> object:
+    """A cell, a station or a lane."""
     ends = _items(value, names)
     return name_of(value, names) if ends is None else [name_of(end, names) for end in ends]
 

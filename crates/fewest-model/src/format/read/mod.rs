@@ -10,6 +10,7 @@ mod diagram;
 mod edge_list;
 mod fen;
 mod files;
+mod fragments;
 mod headline;
 pub mod judge;
 mod kept_maps;

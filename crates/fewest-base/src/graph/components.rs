@@ -2,35 +2,37 @@
 //!
 //! Nothing recurses, since a maze's paths are longer than any stack.
 
-use fewest_base::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop};
 
 const UNSEEN: u32 = u32::MAX;
 
-pub(super) struct Arcs {
+pub struct Arcs {
     /// By vertex: where its successors begin in `heads`. One more entry ends the last list.
     firsts: Vec<usize>,
     heads: Vec<u32>,
 }
 
-impl Arcs {
-    pub(super) fn new() -> Arcs {
+impl Default for Arcs {
+    fn default() -> Arcs {
         Arcs { firsts: vec![0], heads: Vec::new() }
     }
+}
 
-    pub(super) fn push_vertex(&mut self, successors: &[u32]) {
+impl Arcs {
+    pub fn push_vertex(&mut self, successors: &[u32]) {
         self.heads.extend(successors);
         self.firsts.push(self.heads.len());
     }
 
-    pub(super) fn vertex_count(&self) -> usize {
+    pub fn vertex_count(&self) -> usize {
         self.firsts.len() - 1
     }
 
-    pub(super) fn successors(&self, vertex: u32) -> &[u32] {
+    pub fn successors(&self, vertex: u32) -> &[u32] {
         &self.heads[self.firsts[vertex as usize]..self.firsts[vertex as usize + 1]]
     }
 
-    pub(super) fn reversed(&self, budget: &Budget) -> Result<Arcs, Stop> {
+    pub fn reversed(&self, budget: &Budget) -> Result<Arcs, Stop> {
         let mut ticker = budget.ticker();
         let mut firsts = vec![0; self.firsts.len()];
         for &head in &self.heads {
@@ -53,14 +55,14 @@ impl Arcs {
     }
 
     /// By vertex: whether a path leads there from `source`.
-    pub(super) fn flood(&self, source: u32, budget: &Budget) -> Result<Vec<bool>, Stop> {
+    pub fn flood(&self, source: u32, budget: &Budget) -> Result<Vec<bool>, Stop> {
         let mut marks = vec![UNSEEN; self.vertex_count()];
         self.mark_from(source, &mut marks, budget)?;
         Ok(marks.into_iter().map(|mark| mark != UNSEEN).collect())
     }
 
     /// By vertex: one vertex of its strongly connected component, the same for all of them.
-    pub(super) fn components(&self, reversed: &Arcs, budget: &Budget) -> Result<Vec<u32>, Stop> {
+    pub fn components(&self, reversed: &Arcs, budget: &Budget) -> Result<Vec<u32>, Stop> {
         let mut roots = vec![UNSEEN; self.vertex_count()];
         for vertex in self.finishing_order(budget)?.into_iter().rev() {
             if roots[vertex as usize] == UNSEEN {
