@@ -210,7 +210,7 @@ class Puzzle(Drawable):
         A `Move` takes its `lane` and its `via`. One that has no lane takes the cheapest that is open.
         The stops that are made stay made: the new puzzle has only those that lie ahead, and a wait that is still due.
         A piece that leaves is taken out of the start and the goal, and the order of turns goes on. Where a turn is a
-        run, the piece that moved stays free to move again here, but solving and writing begin with the next turn.
+        run, the piece that moved may go on with it at no cost.
 
         >>> Puzzle(start="A.", goal=".A").after(("a1", "b1")).is_solved
         True
