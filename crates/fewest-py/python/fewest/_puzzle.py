@@ -28,7 +28,8 @@ class Puzzle(Drawable):
     Args:
         start: A diagram such as `"A.B/#.#"`, a 2-D NumPy array of a diagram's marks, or a dict from label to cells.
         goal: The same, where `"?"` frees a piece, or a list of goals of which any will do. In a dict, a label may
-            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest. `explore` and `Traffic` need none.
+            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest.
+            `explore` and `Traffic` need no goal.
         anywhere: Whether the goal is a diagram that may stand anywhere on the board.
         blocks: Whether the cells with one label are one rigid piece.
         alike: Lists of blocks of one shape that may take each other's places in the goal.

@@ -68,7 +68,7 @@ class Traffic:
         self._native.arrived(str(vehicle), _time(now))
 
     def stops(self, vehicle: Label) -> list[Any]:
-        """The stops that the vehicle has yet to make, as `send` takes them. A stop is made on arrival, before its wait."""
+        """The stops that the vehicle has yet to make, as `send` takes them. One is made before its wait begins."""
         return [self._stop(*parts) for parts in self._native.stops(str(vehicle))]
 
     def _stop(self, named: list[Any], wait: float, loaded: bool | None) -> Any:
@@ -86,7 +86,7 @@ class Traffic:
         return self._native.route(self._make_move, str(vehicle))
 
     def halt(self, vehicle: Label) -> None:
-        """Releases no more moves to the vehicle, and routes the others round it. The moves that it holds stay reserved."""
+        """Gives the vehicle no more moves, and routes the others round it. Those that it holds stay reserved."""
         self._native.set_halted(str(vehicle), True)
 
     def resume(self, vehicle: Label) -> None:
@@ -94,9 +94,9 @@ class Traffic:
         self._native.set_halted(str(vehicle), False)
 
     def close(self, place: Any) -> None:
-        """Releases no more moves onto a cell or a station, or along a lane, which is a pair of cells and means both ways.
+        """Releases no more moves onto a cell or a station, or along a lane.
 
-        A vehicle may leave a closed cell.
+        A lane is a pair of cells, and means both ways. A vehicle may leave a closed cell.
         """
         self._native.set_closed(self._place(place), True)
 
@@ -109,7 +109,7 @@ class Traffic:
 
     @property
     def stuck(self) -> dict[str, str]:
-        """Each vehicle that cannot now reach its next stop, with the reason. It keeps its stops, and goes on when it can."""
+        """Each vehicle that cannot now reach its next stop, with the reason. It goes on when it can."""
         return dict(self._native.stuck())
 
 

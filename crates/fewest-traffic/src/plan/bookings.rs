@@ -2,7 +2,7 @@
 
 use crate::clock::{NEVER, Time};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub start: Time,
     /// The end of the move that frees the spot, or [`NEVER`].
@@ -19,7 +19,6 @@ impl Span {
 }
 
 /// Each spot's spans are sorted by their starts. They may overlap, since two that mark one spot need not conflict.
-#[derive(Clone)]
 pub struct Bookings(Vec<Vec<Span>>);
 
 impl Bookings {
@@ -41,12 +40,11 @@ impl Bookings {
         }
     }
 
-    /// Takes out the vehicle's span that ends then.
     #[inline]
-    pub fn remove(&mut self, spots: &[u32], vehicle: u32, end: Time) {
+    pub fn remove(&mut self, spots: &[u32], span: Span) {
         for &spot in spots {
             let spans = &mut self.0[spot as usize];
-            if let Some(place) = spans.iter().rposition(|span| span.vehicle == vehicle && span.end == end) {
+            if let Some(place) = spans.iter().rposition(|&other| other == span) {
                 spans.remove(place);
             }
         }

@@ -15,7 +15,6 @@ pub use vehicle::{Errand, Stand, Step, Vehicle};
 use crate::clock::{NEVER, PAST, Time};
 use crate::site::Site;
 
-#[derive(Clone)]
 pub struct Plan {
     pub vehicles: Vec<Vehicle>,
     pub bookings: Bookings,
@@ -123,17 +122,24 @@ impl Plan {
 
     fn unbook_stay(&mut self, site: &Site, vehicle: u32, moves: usize) {
         let (cell, span) = self.stay(site, vehicle, moves);
-        self.bookings.remove(site.footprints.stay_marks(cell), vehicle, span.end);
+        self.bookings.remove(site.footprints.stay_marks(cell), span);
+    }
+
+    /// The lane and the span of a move.
+    #[inline]
+    fn passage(&self, number: u32, index: usize) -> (u32, Span) {
+        let vehicle = self.get(number);
+        let step = vehicle.route[index];
+        (step.lane, Span { start: vehicle.claimed_from(index), end: step.end, vehicle: number })
     }
 
     fn book_move(&mut self, site: &Site, vehicle: u32, index: usize) {
-        let step = self.get(vehicle).route[index];
-        let span = Span { start: self.get(vehicle).claimed_from(index), end: step.end, vehicle };
-        self.bookings.add(site.footprints.move_marks(step.lane), span);
+        let (lane, span) = self.passage(vehicle, index);
+        self.bookings.add(site.footprints.move_marks(lane), span);
     }
 
     fn unbook_move(&mut self, site: &Site, vehicle: u32, index: usize) {
-        let step = self.get(vehicle).route[index];
-        self.bookings.remove(site.footprints.move_marks(step.lane), vehicle, step.end);
+        let (lane, span) = self.passage(vehicle, index);
+        self.bookings.remove(site.footprints.move_marks(lane), span);
     }
 }

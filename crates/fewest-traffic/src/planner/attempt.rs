@@ -23,6 +23,8 @@ const DEEPEST: usize = 5;
 const ROUNDS: usize = 3;
 /// For a route that the plan lacks.
 const MOST_SEARCHES: usize = 60;
+/// For better routes, beyond one search for each.
+const SPARE_SEARCHES: usize = 16;
 
 /// What an attempt works with.
 pub struct Tools {
@@ -112,7 +114,7 @@ impl<'a, 'm> Attempt<'a, 'm> {
     ///
     /// The new routes last only if [`Attempt::keep`] follows.
     pub fn propose(&mut self, jobs: &[Job], bounds: &[Time], tolerance: Time) -> Result<bool, Stop> {
-        self.searches_left = jobs.len() + crate::knob(4) as usize;
+        self.searches_left = jobs.len() + SPARE_SEARCHES;
         self.strip(jobs);
         for (index, &job) in jobs.iter().enumerate() {
             self.allowance = tolerance + self.saving() - bounds[index..].iter().sum::<Time>();
@@ -144,7 +146,8 @@ impl<'a, 'm> Attempt<'a, 'm> {
             self.splice(job.vehicle, self.plan.get(job.vehicle).held, &[]);
             self.unrouted.push(job.vehicle);
         }
-        let moves = 1 << self.tools.rng.u32(..crate::knob(5) as u32);
+        // The longer the grace, the less the first of them presses the later ones.
+        let moves = 1 << self.tools.rng.u32(..6);
         self.grace = moves * self.site.typical(self.plan.get(jobs[0].vehicle).class);
     }
 

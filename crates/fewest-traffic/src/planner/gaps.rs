@@ -62,7 +62,6 @@ struct Known {
 }
 
 /// The gaps of one search. Each has a number, and a cell has its gaps once for each pose on it.
-#[derive(Clone)]
 pub struct Gaps {
     round: u64,
     of_pose: Vec<Known>,

@@ -9,6 +9,9 @@ use crate::clock::Time;
 use crate::plan::Plan;
 use crate::site::Site;
 
+/// The chance that those who hold up the newest member may join too.
+const CHAINING: f64 = 0.8;
+
 /// A group of at most `size` that starts with `first`. Each other vehicle is to make the stops that it makes now.
 pub fn around(
     site: &Site,
@@ -22,7 +25,7 @@ pub fn around(
     let mut candidates = Vec::new();
     let mut newest = first;
     while group.len() < size {
-        if group.len() == 1 || tools.rng.f64() < crate::knob(7) {
+        if group.len() == 1 || tools.rng.f64() < CHAINING {
             candidates.extend(met_by(site, plan, tools, newest, meter)?);
         }
         candidates.retain(|&other| group.iter().all(|job| job.vehicle != other));

@@ -19,6 +19,11 @@ const SMALL_PLAN: usize = 2000;
 const WORK_BETWEEN_RETIMINGS: Work = 20;
 /// A saving below this share of a typical move earns no further attempt.
 const TRIFLE: f64 = 0.01;
+const LARGEST_GROUP: usize = 6;
+/// The chance that the vehicle that was picked is routed before the rest of its group, whatever the shuffle.
+const GOES_FIRST: f64 = 0.4;
+/// In typical moves: how much dearer a group's routes may get, and still be shown to the outlook.
+const MOST_TOLERANCE: f64 = 60.0;
 
 pub struct Improver<'a, 'm> {
     site: &'a Site,
@@ -88,7 +93,7 @@ impl<'a, 'm> Improver<'a, 'm> {
         self.meter.spend(300 + 5 * planned)?;
         let job = self.job(vehicle);
         let excess = trip::price(self.site, self.plan, vehicle, job.goal) - self.bound(job)?;
-        Ok((excess.max(0) as f64).powf(crate::knob(9)))
+        Ok((excess.max(0) as f64).powf(0.25))
     }
 
     fn pick(&mut self) -> Option<u32> {
@@ -104,14 +109,14 @@ impl<'a, 'm> Improver<'a, 'm> {
 
     /// Returns what was saved.
     fn attempt(&mut self, vehicle: u32) -> Result<f64, Stop> {
-        let size = self.tools.rng.usize(1..=crate::knob(10) as usize);
+        let size = self.tools.rng.usize(1..=LARGEST_GROUP);
         let first = self.job(vehicle);
         let mut jobs = groups::around(self.site, self.plan, self.tools, first, size, self.meter)?;
-        let first_shuffled = usize::from(self.tools.rng.f64() < crate::knob(11));
+        let first_shuffled = usize::from(self.tools.rng.f64() < GOES_FIRST);
         self.tools.rng.shuffle(&mut jobs[first_shuffled..]);
         let bounds = jobs.iter().map(|&job| self.bound(job)).collect::<Result<Vec<_>, _>>()?;
         // The outlook may find that others gain more than the group loses.
-        let moves = if self.outlook.is_some() { crate::knob(15) * self.tools.rng.f64().powi(2) } else { 0.0 };
+        let moves = if self.outlook.is_some() { MOST_TOLERANCE * self.tools.rng.f64().powi(2) } else { 0.0 };
         let tolerance = (moves * self.site.typical(self.plan.get(vehicle).class) as f64) as Time;
 
         let mut attempt = Attempt::new(self.site, self.plan, self.tools, self.meter);

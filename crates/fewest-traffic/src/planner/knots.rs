@@ -40,6 +40,14 @@ impl Knots {
         self.by_vehicle.get(&vehicle)
     }
 
+    /// Whether the joint search has ended without a way, and nothing is planned for the team that could open one.
+    pub fn is_settled(&self, site: &Site, plan: &Plan, vehicle: u32) -> bool {
+        let is_at_rest = |&member: &u32| plan.get(member).route.len() == plan.get(member).held;
+        self.of(vehicle).is_some_and(|Knot { team, finding }| {
+            *finding != Finding::Open && team.is_current(site, plan) && team.members.iter().all(is_at_rest)
+        })
+    }
+
     pub fn add(&mut self, site: &Site, plan: &Plan, vehicle: u32) {
         let knot = || Knot { team: Team::new(site, plan, vec![vehicle]), finding: Finding::Open };
         self.by_vehicle.entry(vehicle).or_insert_with(knot);

@@ -40,6 +40,11 @@ const MOST_STOPS: usize = 8;
 const MOST_TABLE_ENTRIES: usize = 1 << 25;
 /// The attempts at a route before the joint search takes over.
 const TRIES: u32 = 8;
+/// The attempts at a better plan that each kind of event earns. More than these gain nothing that can be measured.
+const CREDIT_FOR_STOPS: usize = 150;
+const CREDIT_FOR_AN_ARRIVAL: usize = 4;
+const CREDIT_FOR_A_SURPRISE: f64 = 20.0;
+const CREDIT_FOR_A_SURVEY: usize = 600;
 
 pub struct Planner {
     tools: Tools,
@@ -83,7 +88,7 @@ impl Planner {
     pub fn note_stops(&mut self, vehicle: u32) {
         self.failures[vehicle as usize] = 0;
         self.knots.reopen_with(vehicle);
-        self.earn(crate::knob(12) as usize);
+        self.earn(CREDIT_FOR_STOPS);
     }
 
     /// `surprise` is how far the arrival was from its forecast, in typical moves.
@@ -91,7 +96,7 @@ impl Planner {
         if has_made_stop {
             self.failures[vehicle as usize] = 0;
         }
-        self.earn((crate::knob(13) + (crate::knob(14) * surprise).min(crate::knob(12))) as usize);
+        self.earn(CREDIT_FOR_AN_ARRIVAL + ((CREDIT_FOR_A_SURPRISE * surprise) as usize).min(CREDIT_FOR_STOPS));
     }
 
     /// Other lanes are shut than before, or other vehicles may move.
@@ -101,11 +106,11 @@ impl Planner {
         }
         self.knots = Knots::default();
         self.failures.fill(0);
-        self.earn(4 * crate::knob(12) as usize);
+        self.earn(CREDIT_FOR_A_SURVEY);
     }
 
     fn earn(&mut self, attempts: usize) {
-        let most = 4 * crate::knob(12) as usize + 8 * self.failures.len();
+        let most = CREDIT_FOR_A_SURVEY + CREDIT_FOR_AN_ARRIVAL * self.failures.len();
         self.credit = (self.credit + attempts).min(most);
         self.has_news = true;
     }
@@ -172,7 +177,7 @@ impl Planner {
         let vehicle = plan.get(number);
         let goal = vehicle.origin.made + vehicle.errands.len().min(self.horizon);
         let planned = vehicle.rest(site).made;
-        if planned >= goal || vehicle.is_frozen() {
+        if planned >= goal || vehicle.is_frozen() || self.knots.is_settled(site, plan, number) {
             return Ok(None);
         }
         let trip = Trip::new(site, vehicle, vehicle.anchor(site), goal, &mut self.tools.distances, meter)?;

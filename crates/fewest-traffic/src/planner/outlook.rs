@@ -11,7 +11,14 @@ use crate::clock::Time;
 use crate::plan::Plan;
 use crate::site::Site;
 
-#[derive(Clone, Default)]
+/// What the time until a stop weighs for each typical move that it lies deep in a dead end, and at most.
+const URGENCY_PER_MOVE: f64 = 0.25;
+const MOST_URGENCY: f64 = 6.0;
+/// What the time until a vehicle's last stop weighs at first. That grows by 1 in so many typical moves without a stop.
+const FRESH_WEIGHT: f64 = 0.7;
+const AGEING: f64 = 135.0;
+
+#[derive(Default)]
 pub struct Outlook {
     /// By spot: when it was last freed. All are 0 between two calls.
     freed: Vec<Time>,
@@ -79,16 +86,12 @@ fn cost(site: &Site, plan: &Plan, vehicle: u32, index: usize, free: Time) -> f64
     } else if step.made == made_before {
         return toll as f64;
     }
-    let typical = site.typical(vehicle.class) as f64;
     let time = (free - plan.floor) as f64;
-    let occupancy = 2.0 * typical * f64::from(site.dead_end_depths[site.roads.get(step.lane).to as usize])
-        + crate::knob(18) * step.wait as f64;
-    let urgency = (crate::knob(16) * (occupancy / typical / 35.0).powf(crate::knob(19))).min(6.0);
-    let mut cost = toll as f64 + urgency * time;
+    let depth = f64::from(site.dead_end_depths[site.roads.get(step.lane).to as usize]);
+    let mut cost = toll as f64 + (URGENCY_PER_MOVE * depth).min(MOST_URGENCY) * time;
     if step.made == goal {
-        let age = (free - if crate::knob(20) > 0.0 { plan.floor } else { vehicle.last_progress.unwrap_or(plan.floor) })
-            as f64;
-        cost += time * crate::knob(21) + age * age / (2.0 * crate::knob(17) * typical);
+        let age = (free - vehicle.last_progress.unwrap_or(plan.floor)) as f64;
+        cost += FRESH_WEIGHT * time + age * age / (2.0 * AGEING * site.typical(vehicle.class) as f64);
     }
     cost
 }

@@ -18,6 +18,9 @@ use crate::site::Site;
 
 /// On a site with more poses than this, many routes are equally good, and the search leans towards the stop.
 const MANY_POSES: usize = 1000;
+const GREED: f64 = 1.1;
+/// What a route is charged, in typical moves, for each place at which another vehicle would have to make way.
+const EVICTION: Time = 4;
 const WORK_PER_EXPANSION: usize = 192;
 const NO_PARENT: u32 = u32::MAX;
 
@@ -53,7 +56,6 @@ struct Queued {
 }
 
 /// The room for searches, which is kept from one to the next.
-#[derive(Clone)]
 pub struct Search {
     gaps: Gaps,
     nodes: Vec<Node>,
@@ -65,7 +67,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(site: &Site) -> Search {
-        let greed = if site.roads.pose_count() > MANY_POSES { crate::knob(2) } else { 1.0 };
+        let greed = if site.roads.pose_count() > MANY_POSES { GREED } else { 1.0 };
         Search { gaps: Gaps::new(site), nodes: Vec::new(), queue: BinaryHeap::new(), earliest: Vec::new(), greed }
     }
 
@@ -142,7 +144,7 @@ impl Search {
         let vehicle = view.plan.get(view.vehicle);
         let driver = vehicle.driver(view.site, node.made);
         let must_be_gone = self.gaps.get(node.gap).high;
-        let eviction = (view.site.typical(vehicle.class) as f64 * crate::knob(3)) as Time;
+        let eviction = EVICTION * view.site.typical(vehicle.class);
         for lane in driver.lanes_from(node.pose) {
             let road = view.site.roads.get(lane);
             let pace = driver.pace(lane);

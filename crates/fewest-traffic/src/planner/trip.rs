@@ -129,7 +129,8 @@ pub fn price(site: &Site, plan: &Plan, vehicle: u32, goal: usize) -> Time {
     price
 }
 
+/// A new order mostly comes before such a move is driven, so it counts half.
 #[inline]
 pub fn toll_of_making_way(toll: Time) -> Time {
-    (toll as f64 * crate::knob(1)) as Time + 1
+    (toll + 1) / 2
 }

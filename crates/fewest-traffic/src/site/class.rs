@@ -89,13 +89,13 @@ fn access(puzzle: &Finite, roads: &Roads, label: &Label, is_loaded: bool) -> Res
     Ok(Access { vehicle_type: label.vehicle, may_take, traps })
 }
 
-/// A lane's toll is the time in which the vehicle would drive its cost, so a second of driving weighs as two of waiting.
+/// A lane's toll is half as much again as the time in which the vehicle would drive its cost.
 fn pace(puzzle: &Finite, lane: &Lane, speed: u64) -> Pace {
     let scale = if puzzle.board.has_lengths() { 1 } else { 1000 };
     let time = |length: u64, speed: u64| {
         let time = (u128::from(length) * scale * u128::from(UNIT_SPEED)).div_ceil(speed.into());
         time.clamp(1, LONGEST) as Time
     };
-    let toll = (time(lane.cost, speed) as f64 * crate::knob(0)) as Time;
+    let toll = time(lane.cost, speed) * 3 / 2;
     Pace { duration: time(lane.length, lane.speed_for(speed)) + lane.wait as Time, toll }
 }
