@@ -59,6 +59,8 @@ pub struct Planner {
     has_news: bool,
     /// Whether the time limit has left a vehicle without its route.
     is_behind: bool,
+    /// The vehicle at which routing goes on, so that a short limit does not always serve the same ones.
+    next_in_line: u32,
 }
 
 impl Planner {
@@ -77,6 +79,7 @@ impl Planner {
             credit: 0,
             has_news: false,
             is_behind: false,
+            next_in_line: 0,
         }
     }
 
@@ -150,12 +153,14 @@ impl Planner {
 
     /// Tries each vehicle that has stops without a route, those that have failed least first.
     fn route_all(&mut self, site: &Site, plan: &mut Plan, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let line = (self.next_in_line..plan.numbers().end).chain(0..self.next_in_line);
         let mut is_first = true;
         for failures in 0..TRIES {
-            for vehicle in plan.numbers() {
+            for vehicle in line.clone() {
                 if self.failures[vehicle as usize] != failures {
                     continue;
                 }
+                self.next_in_line = vehicle;
                 let Some(job) = self.job(site, plan, vehicle, meter)? else { continue };
                 if !is_first {
                     meter.budget().check()?;
