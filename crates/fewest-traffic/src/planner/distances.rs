@@ -115,7 +115,7 @@ impl Distances {
     }
 
     /// The table for the vehicle's stop that comes after `made` so many, if it has one.
-    pub fn to_stop(
+    pub fn table_for(
         &mut self,
         site: &Site,
         vehicle: &Vehicle,

@@ -40,7 +40,7 @@ impl Trip {
     ) -> Result<Trip, Stop> {
         let mut trip = Trip { start, legs: Vec::new(), onward: None, minds_traps: false };
         let mut poses = vec![start.pose];
-        while let Some(table) = distances.to_stop(site, vehicle, trip.goal(), meter)? {
+        while let Some(table) = distances.table_for(site, vehicle, trip.goal(), meter)? {
             let Some(least) = poses.iter().filter_map(|&pose| table.from(pose)).min() else { break };
             let Some(errand) = vehicle.errand(trip.goal()).filter(|_| trip.goal() < goal) else {
                 trip.onward = Some(table);

@@ -283,5 +283,5 @@ fn released_moves_never_conflict_and_every_order_that_can_be_done_is() {
 #[test]
 #[ignore = "takes minutes"]
 fn many_more_sites() {
-    println!("{:?}", drive(300..10_000));
+    println!("{:?}", drive(0..10_000));
 }
