@@ -9,15 +9,19 @@ use unicode_width::UnicodeWidthStr;
 
 use super::figures::FOOT;
 use super::fittings::chevron;
+use super::furniture;
 use super::geometry::{Geometry, MOST_SQUARES, text_width};
 use super::goals::Shown;
 use super::ground::{self, MOST_NAMED};
 use super::legend::Legend;
 use super::looks::{Body, Colour, Look};
 use super::markup::{clipped, cross, empty_sign, put, ring, square, text};
+use super::roles::Role;
 use super::scene::{Scene, Wanted};
 use super::skins::Layer;
 use super::stage::Stage;
+use super::survivors;
+use super::task::noun;
 
 /// The style sheet of a board and its pieces.
 pub const STYLE: &str = include_str!("board.css");
@@ -98,7 +102,10 @@ impl<'a> Backdrop<'a> {
         let is_long = (is_placed_graph || self.geometry.has_arcs) && cells > SMALL_GRAPH_OR_ROW;
         let is_mostly_empty = cells > SMALL_GRID && cells > 3 * scene.pieces().len();
         let has_simple_goal = !scene.setting.blocks && scene.goals.total == 1;
-        is_map || is_long || (is_mostly_empty && has_simple_goal)
+        // Crates do not hide their targets.
+        let shows_all = |&(_, wanted): &(u32, Wanted)| matches!(wanted, Wanted::Piece(label) if furniture::has_targets(scene, label));
+        let has_only_targets = scene.has(Role::Crate) && scene.wanted(&scene.goals.shown[0]).iter().all(shows_all);
+        is_map || is_long || ((is_mostly_empty || has_only_targets) && has_simple_goal)
     }
 
     /// A ring for each goal, in its label's colour; dashed where a piece may end but need not. Then a plan's trail.
@@ -121,7 +128,13 @@ impl<'a> Backdrop<'a> {
             let colour = look.colour;
             let [x, y] = self.geometry.mark_centre(place);
             let is_fixed = wanted == Wanted::Piece(label);
-            if is_fixed && let Some(skin) = &look.skin {
+            if is_fixed && furniture::has_targets(self.scene, label) {
+                continue;
+            }
+            if is_fixed
+                && look.body != Body::Role(Role::Peg)
+                && let Some(skin) = &look.skin
+            {
                 let outline = &skin.outline;
                 put!(
                     on_top,
@@ -130,11 +143,13 @@ impl<'a> Backdrop<'a> {
                 continue;
             }
             let shape = if matches!(look.body, Body::Tile | Body::Block | Body::Car) { square } else { ring };
+            // A peg does not hide the ring round its hole.
+            let radius = if look.body == Body::Role(Role::Peg) { 43 } else { GOAL_RADIUS };
             if look.body == Body::Disc && self.geometry.has_tray && is_fixed {
                 put!(on_top, r#"<path class="target" fill="{colour}" d="{}"/>"#, square([x, y], 46));
             }
             if !(is_packed && is_fixed && look.body == Body::Tile) {
-                *rings.entry((colour, is_fixed)).or_default() += &shape([x, y], GOAL_RADIUS);
+                *rings.entry((colour, is_fixed)).or_default() += &shape([x, y], radius);
             }
             if is_fixed && has_names && !look.text.is_empty() {
                 on_top += &self.goal_name(look, [x, y]);
@@ -205,7 +220,19 @@ impl<'a> Backdrop<'a> {
                 Wanted::Empty => put!(svg, r#"<path class="way" d="{}"/>"#, empty_sign([x, y])),
             }
         }
-        svg + &self.halos(&self.scene.marked_goals(goal))
+        svg + &self.quota_sign(goal) + &self.halos(&self.scene.marked_goals(goal))
+    }
+
+    /// How many pieces the goal wants left. It stands in the middle of a board that shows none, and else at its foot.
+    fn quota_sign(&self, goal: &Shown<u32>) -> String {
+        let setting = &self.scene.setting;
+        let Some(amounts) = survivors::amounts(setting, goal, noun(setting)) else { return String::new() };
+        let words = format!("{} left", amounts.replace('`', ""));
+        let [left, top, width, height] = self.geometry.view;
+        let size = (width / 9).min(height / 4).min(150 * width / (100 * words.width() as i64));
+        let is_blank = goal.pieces.iter().all(|piece| piece.goal.cells().is_none());
+        let y = top + if is_blank { height / 2 } else { height - size };
+        text([left + width / 2, y], size as usize, r#"class="quota""#, &words)
     }
 
     /// Rings round pieces, each given as its label and its place. On a large board they are large, or nobody would find them.
@@ -301,7 +328,7 @@ fn parked(scene: &Scene, geometry: &Geometry) -> String {
         return String::new();
     }
     let half = (48.0 / geometry.mark_scale).max(28.0) as i64;
-    let path: String = scene.parked.iter().map(|&place| square(geometry.mark_centre(place), half)).collect();
+    let path: String = scene.parked.iter().map(|&place| geometry.pad(place, half)).collect();
     format!(r#"<path class="parked" d="{path}"/>"#)
 }
 
@@ -311,8 +338,8 @@ fn marked_places(scene: &Scene, geometry: &Geometry) -> String {
         return String::new();
     }
     let is_graph = matches!(scene.stage, Stage::Graph(_));
-    let shape = |centre| if is_graph { ring(centre, 56) } else { square(centre, 49) };
-    let path: String = scene.marked_places.iter().map(|&place| shape(geometry.mark_centre(place))).collect();
+    let shape = |&place: &u32| if is_graph { ring(geometry.mark_centre(place), 56) } else { geometry.pad(place, 49) };
+    let path: String = scene.marked_places.iter().map(shape).collect();
     format!(r#"<path class="marked-cell" d="{path}"/>"#)
 }
 
@@ -327,7 +354,7 @@ fn piece(look: &Look) -> String {
             r#"<rect class="piece" x="-45" y="-45" width="90" height="90" rx="12" fill="{colour}"/>{}"#,
             label([0, 0])
         ),
-        Body::Block | Body::Car => {
+        Body::Block | Body::Car | Body::Role(_) => {
             let mut svg = String::new();
             let Some(skin) = &look.skin else { return svg };
             for Layer(path, paint, opacity) in &skin.layers {

@@ -5,16 +5,15 @@ use fewest_base::decimal;
 use fewest_base::error::Error;
 use fewest_model::answer::evidence::Marks;
 use fewest_model::answer::{Entry, Move, Moves, Plan};
-use fewest_model::puzzle::{Cell, Count, Layout, Puzzle, Space, Target};
+use fewest_model::puzzle::{Cell, Count, Puzzle};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::backdrop::Backdrop;
-use super::scene::{Scene, mismatched_plan};
-use super::stage::{Lattice, Naming, Stage, short};
-
-/// The longest side of a grid that can be drawn on.
-const LONGEST_SKETCH: u32 = 40;
+use super::roles::has_pushes;
+use super::scene::{NOWHERE, Scene, mismatched_plan};
+use super::sketch::sketch;
+use super::stage::{Naming, Stage, short};
 
 /// The position after the legal moves `played`, with the moves that are `offered` there, as the playground reads it.
 ///
@@ -28,14 +27,16 @@ pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budg
     let backdrop = Backdrop::new(&scene)?;
     let geometry = &backdrop.geometry;
     let places = scene.ends();
+    let last_places = last_places(&scene);
     let piece = |(piece, &place): (usize, &u32)| {
         let label = scene.pieces()[piece].label;
+        let last = last_places[piece];
         json!({
             "label": scene.setting.name(label),
             "colour": scene.look(piece).colour,
             "svg": backdrop.piece(label),
-            "cells": scene.body(label, place).map(|place| geometry.centre(place)).collect::<Vec<_>>(),
-            "name": scene.stage.name(place),
+            "cells": scene.body(label, last).map(|place| geometry.centre(place)).collect::<Vec<_>>(),
+            "name": if place == NOWHERE { "no cell".to_owned() } else { scene.stage.name(place) },
             "isGone": scene.leaves(piece, place),
         })
     };
@@ -45,7 +46,17 @@ pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budg
     let offer = |one: &Move| {
         let piece = movers.get(&place_of(&one.from)?)?;
         let to = place_of(&one.to)?;
-        Some(json!({ "piece": piece, "to": geometry.centre(to), "name": scene.stage.name(to) }))
+        let centres = |cells: &[Cell]| -> Option<Vec<_>> {
+            cells.iter().map(|cell| Some(geometry.centre(place_of(cell)?))).collect()
+        };
+        Some(json!({
+            "piece": piece,
+            "to": geometry.centre(to),
+            "name": scene.stage.name(to),
+            "via": centres(&one.via)?,
+            "pushes": centres(&one.pushes)?,
+            "captures": centres(&one.captures)?,
+        }))
     };
     let goal = backdrop.has_goal_board().then(|| {
         let (svg, view) = backdrop.goal_boards();
@@ -59,13 +70,26 @@ pub fn diagram(puzzle: &Puzzle, played: &[Move], offered: &[Move], budget: &Budg
         "goal": goal,
         "pieces": places.iter().enumerate().map(piece).collect::<Vec<_>>(),
         "moves": offered.iter().map(offer).collect::<Option<Vec<_>>>().ok_or_else(mismatched_plan)?,
-        "cost": decimal::written(&cost(&scene).into(), scene.setting.count.decimals()),
+        "cost": decimal::written(&scene.animation.cost.unwrap_or_else(|| cost(&scene)).into(), scene.setting.count.decimals()),
         "count": scene.setting.count,
+        "isHex": scene.stage.is_hex(),
+        "hasPushes": has_pushes(&scene.setting),
+        "hasCaptures": scene.setting.has_captures(),
         "sketch": sketch(puzzle, &scene),
     }))
 }
 
-/// What the scene's hops cost.
+/// By piece: the last place on which it stood, where a captured one fades. Any will do for one that starts off the board.
+fn last_places(scene: &Scene) -> Vec<u32> {
+    let mut places: Vec<u32> =
+        scene.starts().into_iter().map(|start| if start == NOWHERE { 0 } else { start }).collect();
+    for hop in scene.animation.hops.iter().filter(|hop| hop.to != NOWHERE) {
+        places[hop.piece as usize] = hop.to;
+    }
+    places
+}
+
+/// What the scene's hops cost, where moves have no effects.
 fn cost(scene: &Scene) -> u64 {
     let mut places = scene.starts();
     let mut cost = 0;
@@ -77,7 +101,8 @@ fn cost(scene: &Scene) -> u64 {
                 scene.lane(index).map_or(network.cost(from, hop.to), |lane| lane.cost)
             }
             (Count::Runs, _) => u64::from(last_mover != Some(hop.piece)),
-            (Count::Moves | Count::Length | Count::Pushes, _) => 1,
+            (Count::Moves | Count::Length, _) => 1,
+            (Count::Pushes, _) => 0,
         };
         places[hop.piece as usize] = hop.to;
         last_mover = Some(hop.piece);
@@ -105,44 +130,4 @@ fn finder(stage: &Stage) -> impl Fn(&Cell) -> Option<u32> {
         (Stage::Lattice(_), Cell::Integer(x)) => columns.get(&short(x)).copied(),
         (Stage::Lattice(_), Cell::Name(_)) => None,
     }
-}
-
-/// The marks of the start's and the goal's diagrams, and the thin walls, if the board is a small grid that is drawn
-/// whole. The goal is left out unless it does no more than fix some pieces.
-fn sketch(puzzle: &Puzzle, scene: &Scene) -> Option<Value> {
-    let Stage::Lattice(lattice) = &scene.stage else { return None };
-    let width = lattice.width();
-    let height = lattice.height();
-    let is_bounded = match &puzzle.0 {
-        Layout::Finite(_) => true,
-        Layout::Open(open) => matches!(open.space, Space::Rectangle { .. }),
-    };
-    if !is_bounded || lattice.has_folds() || width.max(height) > LONGEST_SKETCH {
-        return None;
-    }
-    let marks = |place_of: &dyn Fn(usize) -> Option<u32>| {
-        let mut marks: Vec<&str> = (0..width * height)
-            .map(|place| if lattice.is_wall(place % width, place / width) { "#" } else { "." })
-            .collect();
-        for (index, piece) in scene.pieces().iter().enumerate() {
-            let Some(first) = place_of(index) else { continue };
-            for place in scene.body(piece.label, first) {
-                marks[place as usize] = scene.setting.name(piece.label);
-            }
-        }
-        marks.chunks(width as usize).map(<[_]>::to_vec).collect::<Vec<_>>()
-    };
-    let has_zones = scene.pieces().iter().any(|piece| matches!(piece.goal, Target::Within(_)));
-    let is_plain = puzzle.choices() == 0 && !has_zones && scene.exits.is_empty();
-    Some(json!({
-        "start": marks(&|piece| Some(scene.pieces()[piece].start)),
-        "goal": is_plain.then(|| marks(&|piece| scene.pieces()[piece].goal.fixed().copied())),
-        "walls": thin_walls(lattice),
-        "blocks": scene.setting.blocks,
-    }))
-}
-
-fn thin_walls(lattice: &Lattice) -> Vec<[(u32, u32); 2]> {
-    let Some(grid) = &lattice.walls else { return Vec::new() };
-    grid.thin_walls().map(|sides| sides.map(|side| grid.coordinates(side))).collect()
 }

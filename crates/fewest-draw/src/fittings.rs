@@ -6,7 +6,7 @@ use fewest_model::puzzle::Offset;
 
 use super::geometry::{CELL, Geometry, RIM};
 use super::looks::Body;
-use super::markup::{put, ring, square};
+use super::markup::{put, ring};
 use super::scene::Scene;
 use super::skins::outline;
 use super::stage::{Lattice, Stage};
@@ -34,7 +34,7 @@ pub(super) fn fittings(scene: &Scene, geometry: &Geometry) -> String {
         let mut arrows = String::new();
         for &place in places {
             let centre = geometry.mark_centre(place);
-            pads += &if let Stage::Graph(_) = scene.stage { ring(centre, 45) } else { square(centre, 46) };
+            pads += &if let Stage::Graph(_) = scene.stage { ring(centre, 45) } else { geometry.pad(place, 46) };
             let way = ways_out(scene, place).next();
             arrows += &[-11, 15].map(|ahead| chevron(centre, way.unwrap_or((1, 0)), ahead, 19)).concat();
         }

@@ -59,7 +59,8 @@ pub(super) fn scene(puzzle: &Open, plan: Option<&Plan>, marks: &Marks) -> Result
     let totals = if plan.is_some() { walk.totals() } else { Vec::new() };
     let animation = Animation { totals, ..walk.into_animation(place) };
     let naming = if puzzle.space == Space::Line { Naming::Line } else { Naming::Points };
-    let stage = Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None });
+    let stage =
+        Stage::Lattice(Lattice { columns: columns.names, rows: rows.names, naming, walls: None, is_hex: false });
     Ok(Scene::staged(stage, &puzzle.setting, goals, animation, marked))
 }
 

@@ -5,7 +5,10 @@ use fewest_model::puzzle::{Lane, Network};
 use unicode_width::UnicodeWidthStr;
 
 use super::graph::{Bounds, Chart, Lettering, Style, lettering};
+use super::hex;
 pub(super) use super::markup::CELL;
+use super::markup::square;
+use super::roles::Role;
 use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
 
@@ -27,6 +30,7 @@ pub(super) const ARC_HEIGHT: i64 = 90;
 pub(super) struct Geometry {
     /// Of a lattice; 0 for a graph.
     width: u32,
+    is_hex: bool,
     /// Of a graph's vertices.
     pub(super) centres: Vec<[i64; 2]>,
     pub(super) chart: Option<Chart>,
@@ -84,6 +88,7 @@ impl Geometry {
         let [width, height] = chart.on_stage(bounds.size());
         Geometry {
             width: 0,
+            is_hex: false,
             centres: chart.spots.iter().map(|&spot| chart.on_stage(spot)).collect(),
             mark_scale: if is_site { (0.7 * chart.ink).max(1.0) } else { 1.0 },
             chart: Some(chart),
@@ -100,9 +105,18 @@ impl Geometry {
         const MOST_RULED: u32 = 26;
         let width = lattice.width();
         let height = lattice.height();
-        let is_toy = scene.setting.blocks || lattice.has_thin_walls() || !scene.exits.is_empty();
-        let has_tray = is_toy && (width * height) as usize <= MOST_SQUARES && scene.setting.map_name.is_none();
-        let padding = if has_tray { RIM + 8 } else { 14 };
+        let is_toy =
+            scene.setting.blocks || lattice.has_thin_walls() || !scene.exits.is_empty() || scene.has(Role::Crate);
+        let is_hex = lattice.is_hex;
+        let has_tray =
+            is_toy && !is_hex && (width * height) as usize <= MOST_SQUARES && scene.setting.map_name.is_none();
+        let padding = if has_tray {
+            RIM + 8
+        } else if is_hex || scene.has(Role::Peg) {
+            hex::OVERHANG + 10
+        } else {
+            14
+        };
         let has_rulers = width.max(height) <= MOST_RULED || lattice.naming == Naming::Line || lattice.has_folds();
         let room = |names: &[Option<String>]| 18 + text_width(longest(names), ruler_size(lattice));
         let left = if has_rulers && lattice.naming != Naming::Line { room(&lattice.rows) } else { 0 };
@@ -113,10 +127,13 @@ impl Geometry {
             _ if lattice.has_folds() => 60,
             _ => 0,
         };
-        let size = [i64::from(width) * CELL + left, i64::from(height) * CELL + above + below];
+        let [across, down] =
+            if is_hex { hex::size(lattice) } else { [width, height].map(|side| i64::from(side) * CELL) };
+        let size = [across + left, down + above + below];
         let view = [-left - padding, -above - padding, size[0] + 2 * padding, size[1] + 2 * padding];
         Geometry {
             width,
+            is_hex,
             centres: Vec::new(),
             chart: None,
             words: None,
@@ -124,16 +141,23 @@ impl Geometry {
             has_tags: false,
             view,
             has_rulers,
-            has_arcs: height == 1 && !scene.setting.blocks,
+            has_arcs: height == 1 && !scene.setting.blocks && !is_hex,
             has_tray,
         }
     }
 
     pub(super) fn centre(&self, place: u32) -> [i64; 2] {
         match place.checked_div(self.width) {
+            Some(row) if self.is_hex => hex::centre(place % self.width, row),
             Some(row) => [place % self.width, row].map(|index| i64::from(index) * CELL + CELL / 2),
             None => self.centres[place as usize],
         }
+    }
+
+    /// A mark of a cell's shape that reaches `r` to each side, as part of a path. It is to be [enlarged](Geometry::enlarged).
+    pub(super) fn pad(&self, place: u32, r: i64) -> String {
+        let centre = self.mark_centre(place);
+        if self.is_hex { hex::hexagon(centre, r) } else { square(centre, r) }
     }
 
     /// The chart of a graph that is drawn as a map.

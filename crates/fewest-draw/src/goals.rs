@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use fewest_model::puzzle::{Choice, Piece, Setting, Target, misplaced, renumber};
+use fewest_model::puzzle::{Choice, Piece, Quota, Setting, Target, misplaced, renumber};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// More boards than these would be too small to read.
@@ -15,6 +15,7 @@ const MOST_UNMERGED: usize = 4;
 pub(super) struct Shown<C> {
     pub(super) pieces: Vec<Piece<C>>,
     pub(super) empty: Vec<C>,
+    pub(super) quotas: Vec<Quota>,
     pub(super) places: usize,
 }
 
@@ -31,11 +32,11 @@ pub(super) struct Goals<C> {
 impl<C: Clone + Ord> Goals<C> {
     /// For a board without pieces.
     pub(super) fn none() -> Goals<C> {
-        Goals::single(Vec::new())
+        Goals::single(Vec::new(), Vec::new())
     }
 
-    fn single(pieces: Vec<Piece<C>>) -> Goals<C> {
-        Goals { shown: vec![Shown { pieces, empty: Vec::new(), places: 1 }], total: 1, all: 1 }
+    fn single(pieces: Vec<Piece<C>>, quotas: Vec<Quota>) -> Goals<C> {
+        Goals { shown: vec![Shown { pieces, empty: Vec::new(), quotas, places: 1 }], total: 1, all: 1 }
     }
 
     /// `ends` are the pieces' cells after the plan, and `covers` says whether any piece then covers a cell.
@@ -48,13 +49,24 @@ impl<C: Clone + Ord> Goals<C> {
         covers: impl Fn(&C) -> bool,
         pattern: impl Fn(&Choice<C>) -> Option<K>,
     ) -> Goals<C> {
-        if choices.is_empty() {
-            return Goals::single(pieces.to_vec());
-        }
         let is_met = |choice: &Choice<C>| {
             misplaced(setting, |piece| &choice.targets[piece], |piece| &ends[piece]) == 0
                 && !choice.empty.iter().any(&covers)
         };
+        Goals::with_test(setting, pieces, choices, is_met, pattern)
+    }
+
+    /// The same, where `is_met` says whether the plan reaches a goal.
+    pub(super) fn with_test<K: Eq + Hash>(
+        setting: &Setting,
+        pieces: &[Piece<C>],
+        choices: &[Choice<C>],
+        is_met: impl FnMut(&Choice<C>) -> bool,
+        pattern: impl Fn(&Choice<C>) -> Option<K>,
+    ) -> Goals<C> {
+        if choices.is_empty() {
+            return Goals::single(pieces.to_vec(), setting.quotas.clone());
+        }
         let reached = choices.iter().position(is_met).unwrap_or(0);
         let others = (0..choices.len()).filter(|&index| index != reached);
         let merges_shifts = choices.len() > MOST_UNMERGED;
@@ -73,10 +85,10 @@ impl<C: Clone + Ord> Goals<C> {
             groups[group].push(index);
         }
         let shown = |group: &Vec<usize>| {
-            let Choice { targets, empty, .. } = &choices[group[0]];
+            let Choice { targets, empty, quotas } = &choices[group[0]];
             let with_goal = |(piece, goal): (&Piece<C>, &Target<C>)| Piece { goal: goal.clone(), ..piece.clone() };
             let pieces = pieces.iter().zip(targets).map(with_goal).collect();
-            Shown { pieces, empty: empty.clone(), places: group.len() }
+            Shown { pieces, empty: empty.clone(), quotas: quotas.clone(), places: group.len() }
         };
         Goals { shown: groups.iter().take(MOST_SHOWN).map(shown).collect(), total: groups.len(), all: choices.len() }
     }
@@ -103,7 +115,8 @@ impl<C: Clone + Ord> Goals<C> {
     pub(super) fn renumbered<D: Ord>(&self, mut convert: impl FnMut(&C) -> Option<D>) -> Option<Goals<D>> {
         let shown = |goal: &Shown<C>| {
             let empty = goal.empty.iter().map(&mut convert).collect::<Option<_>>()?;
-            Some(Shown { pieces: renumber(&goal.pieces, &mut convert)?, empty, places: goal.places })
+            let pieces = renumber(&goal.pieces, &mut convert)?;
+            Some(Shown { pieces, empty, quotas: goal.quotas.clone(), places: goal.places })
         };
         Some(Goals { shown: self.shown.iter().map(shown).collect::<Option<_>>()?, total: self.total, all: self.all })
     }

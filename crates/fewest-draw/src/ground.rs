@@ -7,11 +7,14 @@ use fewest_base::error::Error;
 use unicode_width::UnicodeWidthStr;
 
 use super::fittings::{fittings, tray};
+use super::furniture;
 use super::geometry::{ARC_HEIGHT, CELL, Geometry, MOST_SQUARES, RIM, SKIP_HEIGHT, ruler_size, text_width};
 use super::graph;
+use super::hex;
 use super::legend::Legend;
 use super::looks::Body;
 use super::markup::{put, square, text};
+use super::roles::Role;
 use super::scene::Scene;
 use super::stage::{Lattice, Naming, Stage, too_large};
 
@@ -25,7 +28,11 @@ pub(super) fn board(scene: &Scene, geometry: &Geometry, legend: &mut Legend) -> 
         (Stage::Lattice(lattice), _) => {
             let tray = if geometry.has_tray { tray(scene, lattice) } else { String::new() };
             let findings = scene.findings.as_ref().map(|findings| findings.on_grid(geometry, legend));
-            tray + &cells(scene, lattice)? + &findings.unwrap_or_default() + &rulers(scene, lattice, geometry)
+            let cells = furniture::cells(scene, lattice, geometry)?.map_or_else(|| cells(scene, lattice), Ok)?;
+            tray + &cells
+                + &furniture::targets(scene, geometry)
+                + &findings.unwrap_or_default()
+                + &rulers(scene, lattice, geometry)
         }
         (Stage::Graph(network), Some((chart, words))) => graph::drawing(scene, network, chart, words, legend),
         (Stage::Graph(_), None) => unreachable!("a graph's geometry has its chart"),
@@ -190,7 +197,16 @@ fn rulers(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> String {
     if !geometry.has_rulers {
         return String::new();
     }
-    let rim = if geometry.has_tray { RIM } else { 0 };
+    if lattice.is_hex {
+        return hex::rulers(lattice);
+    }
+    let rim = if geometry.has_tray {
+        RIM
+    } else if scene.has(Role::Peg) {
+        hex::OVERHANG - 4
+    } else {
+        0
+    };
     let size = ruler_size(lattice);
     let bottom = i64::from(lattice.height()) * CELL + rim;
     let mut svg = format!(r#"<g class="ruler" font-size="{size}" text-anchor="middle">"#);

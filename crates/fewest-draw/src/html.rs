@@ -24,6 +24,7 @@ const SCRIPT: &str = concat!(
     include_str!("player/timeline.js"),
     include_str!("player/board.js"),
     include_str!("player/graph.js"),
+    include_str!("player/effects.js"),
     include_str!("player/pieces.js"),
     include_str!("player/view.js"),
     include_str!("player/site.js"),
@@ -124,7 +125,7 @@ fn report(findings: &Findings) -> String {
 struct Data<'a> {
     board: Value,
     figures: Value,
-    /// The offsets by which each rule leaps and rides, or null if it needs other pieces or walls to stop at.
+    /// Each rule's offsets, with the most of them that a move goes, or null if it needs other pieces or walls to stop at.
     rules: Vec<Value>,
     labels: Vec<Label<'a>>,
     skins: Vec<&'a Skin>,
@@ -143,6 +144,9 @@ struct Data<'a> {
     barred: &'a [(Vec<u32>, Vec<u32>)],
     prefers_times: bool,
     counts_runs: bool,
+    has_effects: bool,
+    /// The frames in which a move with effects makes a jump.
+    jumps: Vec<u32>,
     skips: &'a [u32],
     captions: &'a [String],
     outline: &'a [(u32, String)],
@@ -176,11 +180,14 @@ impl<'a> Data<'a> {
             goals: pieces.iter().map(unique_goal).collect(),
             movers: animation.hops.iter().map(|hop| hop.piece).collect(),
             targets: animation.hops.iter().map(|hop| hop.to).collect(),
-            frames: (!animation.skips.is_empty()).then(|| animation.hops.iter().map(|hop| hop.frame).collect()),
+            frames: (!animation.skips.is_empty() || setting.has_effects())
+                .then(|| animation.hops.iter().map(|hop| hop.frame).collect()),
             together: animation.together.as_ref(),
             barred: &scene.barred,
             prefers_times: animation.preferred_times().is_some(),
             counts_runs: setting.count.joins_runs(),
+            has_effects: setting.has_effects(),
+            jumps: (1..).zip(&animation.parts).filter(|(_, part)| part.is_jump).map(|(frame, _)| frame).collect(),
             skips: &animation.skips,
             captions: &animation.captions,
             outline: &animation.outline,
@@ -198,7 +205,7 @@ fn labels_and_skins(scene: &Scene) -> (Vec<Label<'_>>, Vec<&Skin>) {
         let body = match look.body {
             Body::Disc => "disc",
             Body::Tile => "tile",
-            Body::Block | Body::Car => "block",
+            Body::Block | Body::Car | Body::Role(_) => "block",
             Body::Figure(figure) => figure.name,
         };
         let mut skin_number = None;
@@ -234,13 +241,16 @@ fn board(scene: &Scene, backdrop: &Backdrop<'_>) -> Value {
         }
     };
     board["view"] = json!(geometry.view);
+    board["isHex"] = json!(scene.stage.is_hex());
     board["arcs"] = json!(geometry.has_arcs);
     board
 }
 
 fn offsets(rule: &Rule) -> Value {
     let offsets = rule.motions().iter().map(|motion| {
-        (motion.gait.leaps() || motion.gait.rides()).then_some((motion.dx, motion.dy, motion.gait.rides()))
+        let reach = if motion.gait.rides() { motion.manner.at_most } else { 1 };
+        let needs_no_other = (motion.gait.leaps() || motion.gait.rides()) && !motion.has_effects();
+        needs_no_other.then_some((motion.dx, motion.dy, reach))
     });
     json!(offsets.collect::<Option<Vec<_>>>())
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use fewest_model::puzzle::{Named, Offset, Piece, Setting, Target};
+use fewest_model::puzzle::{Manner, Motion, Named, Offset, Piece, Rule, Setting, Target};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::figures::Figure;
 use super::markup::clipped;
+use super::roles::{Role, Roles};
 use super::skins::Skin;
 use super::stage::{Naming, Stage};
 
@@ -52,12 +53,13 @@ pub(super) enum Body {
     Block,
     Car,
     Figure(&'static Figure),
+    Role(Role),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Look {
     pub(super) body: Body,
-    /// Of a block or a car. Equal ones are one allocation.
+    /// Of a block, a car or a piece with a role. Equal ones are one allocation.
     pub(super) skin: Option<Arc<Skin>>,
     pub(super) colour: Colour,
     /// Printable. Empty where the figure and its colour say it all.
@@ -75,6 +77,8 @@ impl Look {
             Body::Block => (40, 104),
             Body::Car => (34, 76),
             Body::Figure(_) => (25, 52),
+            Body::Role(Role::Pusher) => (30, 76),
+            Body::Role(Role::Crate | Role::Peg) => (36, 76),
         };
         (room / self.text.width().max(1)).min(most)
     }
@@ -130,6 +134,8 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
     let plain_body = plain_body(setting, pieces, stage);
     let mut palette = Palette::new(setting, pieces, stage);
     let mut skins = Skins::default();
+    let roles = Roles::new(setting);
+    let mut role_skins = FxHashMap::default();
     let mut looks = Vec::new();
     let mut class = 0;
     for (number, label) in (0..).zip(&setting.labels) {
@@ -140,22 +146,28 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
         let piece = &pieces[label.pieces.start];
         let motions = setting.rule(number).motions();
         let body = if !setting.blocks {
-            figure(setting, number).map_or(plain_body, Body::Figure)
+            figure(setting, number).map(Body::Figure).or(roles.of(number).map(Body::Role)).unwrap_or(plain_body)
         } else if motions.iter().all(|motion| motion.gait.drives()) {
             Body::Car
         } else {
             Body::Block
         };
         let is_evident = matches!(body, Body::Figure(_)) && (palette.sides.is_some() || setting.labels.len() == 1);
-        let text = if is_evident {
+        let sole_role = roles.sole(number).filter(|&role| body == Body::Role(role));
+        let text = if is_evident || sole_role.is_some() {
             String::new()
         } else if palette.named.is_some() {
             label.name.chars().take(1).collect()
         } else {
             clipped(&label.name, LONGEST_TEXT)
         };
-        let skin = if setting.blocks { Some(skins.get(label.offsets(), body, piece)) } else { None };
-        let colour = palette.colour(piece, body, class);
+        let skin = match body {
+            Body::Role(role) => {
+                Some(role_skins.entry(role).or_insert_with(|| Arc::new(role.skin(!text.is_empty()))).clone())
+            }
+            _ => setting.blocks.then(|| skins.get(label.offsets(), body, piece)),
+        };
+        let colour = sole_role.map_or_else(|| palette.colour(piece, body, class), Role::colour);
         let leaps = motions.iter().all(|motion| !motion.gait.slides());
         looks.push(Look { body, skin, colour, text, leaps });
     }
@@ -164,8 +176,12 @@ pub(super) fn looks(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> 
 
 /// The body of a piece that is no block and no figure: a tile where steps fill most of a grid, and else a disc.
 fn plain_body(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> Body {
-    let is_grid = matches!(stage, Stage::Lattice(lattice) if lattice.naming != Naming::Line);
-    let all_step = setting.rules.iter().all(|rule| rule.name() == Some(Named::Step));
+    let is_grid = matches!(stage, Stage::Lattice(lattice) if lattice.naming != Naming::Line && !lattice.is_hex);
+    let steps_or_pushes = |rule: &Rule| {
+        let without_pushes = rule.keeping(|motion| !motion.gait.pushes());
+        without_pushes.is_some_and(|rule| rule.name() == Some(Named::Step))
+    };
+    let all_step = setting.rules.iter().all(steps_or_pushes);
     let is_packed = 3 * pieces.len() >= 2 * stage.cell_count();
     if is_grid && all_step && is_packed { Body::Tile } else { Body::Disc }
 }
@@ -173,7 +189,17 @@ fn plain_body(setting: &Setting, pieces: &[Piece<u32>], stage: &Stage) -> Body {
 /// The chess piece that a label is, by its symbol or else by its rule.
 fn figure(setting: &Setting, label: u32) -> Option<&'static Figure> {
     let by_symbol = Figure::of_symbol(setting.name(label)).map(|(figure, _)| figure);
-    by_symbol.or_else(|| Figure::of_rule(setting.rule(label).name()?))
+    by_symbol.or_else(|| Figure::of_rule(name_without_captures(setting.rule(label))?))
+}
+
+/// The name that a rule would have if it moved to empty cells where it captures.
+fn name_without_captures(rule: &Rule) -> Option<Named> {
+    if !rule.has_effects() {
+        return rule.name();
+    }
+    let peaceful =
+        |motion: &Motion| Motion { manner: Manner { captures: false, spares_side: false, ..motion.manner }, ..*motion };
+    Rule::of_motions(rule.motions().iter().map(peaceful).collect()).ok()?.name()
 }
 
 /// The skins that have been made, by their cells, whether they are cars, and whether those face left or up.
@@ -247,7 +273,11 @@ impl<'a> Palette<'a> {
                 let shape = *self.shapes.entry(self.setting.labels[label as usize].offsets()).or_insert(known);
                 Some(WOODS[shape % WOODS.len()])
             }
-            Body::Disc | Body::Tile | Body::Figure(_) => (self.pieces_with_goals > 0).then_some(GREY),
+            // Those of several sides must be told apart, whatever the goal says of them.
+            Body::Role(Role::Peg | Role::Pusher) => None,
+            Body::Disc | Body::Tile | Body::Figure(_) | Body::Role(Role::Crate) => {
+                (self.pieces_with_goals > 0).then_some(GREY)
+            }
         }
     }
 }

@@ -6,15 +6,20 @@ use fewest_base::error::Error;
 use fewest_model::puzzle::{Lane, Piece, Setting, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effects::MovePart;
 use super::findings::Findings;
 use super::goals::{Goals, Shown};
-use super::looks::{Look, looks};
+use super::looks::{Body, Look, looks};
 use super::markup::grouped;
+use super::roles::Role;
 use super::stage::Stage;
 use super::together::Together;
 
 /// The longest plan that is drawn. Its page has about 30 MB.
 const MOST_MOVES: usize = 2_000_000;
+
+/// The place of a piece that has been captured, or that starts off the board.
+pub(super) const NOWHERE: u32 = u32::MAX;
 
 /// The ends of some lanes, and the labels that keep out of them.
 pub(super) type ClosedLanes = (Arc<[[u32; 2]]>, Vec<u32>);
@@ -43,7 +48,7 @@ pub(super) struct Scene {
     pub(super) findings: Option<Findings>,
 }
 
-/// A plan as frames. One at a time, a frame is one move, or else skips the middle rounds of a repeat.
+/// A plan as frames. One at a time, a frame is one move, one jump of a chain, or skips the middle rounds of a repeat.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Animation {
     pub(super) hops: Vec<Hop>,
@@ -55,11 +60,14 @@ pub(super) struct Animation {
     pub(super) skips: Vec<u32>,
     /// What each of those skips, such as `7 more rounds`.
     pub(super) skipped: Vec<String>,
-    /// Where the plan has repeats: what each frame shows, and each entry with its first frame.
+    /// Where the plan has repeats or effects: what each frame shows, and each entry with its first frame.
     pub(super) captions: Vec<String>,
     pub(super) outline: Vec<(u32, String)>,
-    /// Where the stage is only a part of the board: what each piece does in all.
+    /// Where the stage is only a part of the board, or moves have effects: what each piece does in all.
     pub(super) totals: Vec<PieceTotals>,
+    /// Where moves have effects: what each frame shows, and what the plan costs.
+    pub(super) parts: Vec<MovePart>,
+    pub(super) cost: Option<u64>,
 }
 
 /// A piece goes to a place during a frame. Frames count from 1.
@@ -138,7 +146,7 @@ impl Scene {
     pub(super) fn task(&self) -> String {
         match self.findings {
             Some(_) => String::new(),
-            None => super::task::task(&self.setting, self.pieces(), self.goals.all, self.stage.network()),
+            None => super::task::task(&self.setting, &self.goals.shown[0], self.goals.all, &self.stage),
         }
     }
 
@@ -149,6 +157,10 @@ impl Scene {
 
     pub(super) fn look(&self, piece: usize) -> &Look {
         &self.looks[self.pieces()[piece].label as usize]
+    }
+
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.looks.iter().any(|look| look.body == Body::Role(role))
     }
 
     /// The places that a piece of this label covers when it stands on `place`.
@@ -163,12 +175,13 @@ impl Scene {
     /// Whether a piece is gone from the board once it stands on this place.
     pub(super) fn leaves(&self, piece: usize, place: u32) -> bool {
         let piece = &self.pieces()[piece];
-        self.setting.labels[piece.label as usize].exit.is_some() && piece.goal.admits(&place)
+        place == NOWHERE || (self.setting.labels[piece.label as usize].exit.is_some() && piece.goal.admits(&place))
     }
 
     /// Whether the goal lets some pieces end anywhere, and says something of others.
     pub(super) fn frees_some(&self) -> bool {
-        self.setting.has_goal && self.pieces().iter().any(|piece| piece.goal == Target::Anywhere)
+        let counts_them = !self.goals.shown[0].quotas.is_empty();
+        self.setting.has_goal && !counts_them && self.pieces().iter().any(|piece| piece.goal == Target::Anywhere)
     }
 
     /// Whether no other piece may take this one's goal.
@@ -242,6 +255,11 @@ impl Scene {
 impl Animation {
     pub(super) fn frames(&self) -> u32 {
         self.hops.last().map_or(0, |hop| hop.frame)
+    }
+
+    /// Whether a hop is the jump of a move with effects.
+    pub(super) fn is_jump(&self, hop: &Hop) -> bool {
+        self.parts.get(hop.frame as usize - 1).is_some_and(|part| part.is_jump)
     }
 
     pub(super) fn hops_by_frame(&self) -> impl Iterator<Item = &[Hop]> {

@@ -21,8 +21,8 @@ pub(super) struct Skin {
 #[derive(Debug, PartialEq, Serialize)]
 pub(super) struct Layer(pub(super) String, pub(super) Option<&'static str>, pub(super) f32);
 
-const SHADE: Option<&str> = Some("#1c1f26");
-const SHINE: Option<&str> = Some("#ffffff");
+pub(super) const SHADE: Option<&str> = Some("#1c1f26");
+pub(super) const SHINE: Option<&str> = Some("#ffffff");
 const GLASS: Option<&str> = Some("#22303f");
 const LAMP: Option<&str> = Some("#fff6c9");
 

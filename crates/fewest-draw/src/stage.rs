@@ -24,6 +24,8 @@ pub(super) struct Lattice {
     pub(super) rows: Vec<Option<String>>,
     pub(super) naming: Naming,
     pub(super) walls: Option<Grid>,
+    /// Whether its cells are [hexagons](super::hex).
+    pub(super) is_hex: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -50,6 +52,7 @@ impl Lattice {
             rows: (0..height).map(row).map(Some).collect(),
             naming: if has_squares { Naming::Squares } else { Naming::Points },
             walls: has_walls.then(|| grid.clone()),
+            is_hex: grid.is_hex(),
         })
     }
 
@@ -101,6 +104,10 @@ impl Lattice {
 impl Stage {
     pub(super) fn network(&self) -> Option<&Network> {
         if let Stage::Graph(network) = self { Some(network) } else { None }
+    }
+
+    pub(super) fn is_hex(&self) -> bool {
+        matches!(self, Stage::Lattice(lattice) if lattice.is_hex)
     }
 
     pub(super) fn has_squares(&self) -> bool {

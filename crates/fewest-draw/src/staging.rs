@@ -9,15 +9,17 @@ use fewest_inspect::Inspection;
 use fewest_model::answer::evidence::Marks;
 use fewest_model::answer::{Entry, Move, Moves, Plan, Repeat, Schedule};
 use fewest_model::format::squares;
-use fewest_model::plain::{Replay, WhichLane, lanes_of};
-use fewest_model::puzzle::{Choice, Finite, FiniteBoard, Layout, Puzzle, Space, Step, Target};
+use fewest_model::plain::{Replay, WhichLane, World, lanes_of};
+use fewest_model::puzzle::{Choice, Finite, FiniteBoard, LEFT, Layout, Puzzle, Space, Step, TAKEN, Target};
 use fewest_model::schedule::movers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effects;
 use super::findings::Findings;
 use super::fold;
 use super::goals::Goals;
-use super::scene::{Animation, ClosedLanes, Hop, Scene, check_length, mismatched_plan};
+use super::roles::has_pushes;
+use super::scene::{Animation, ClosedLanes, Hop, NOWHERE, Scene, check_length, mismatched_plan};
 use super::stage::{Lattice, Stage, too_large};
 use super::together::Together;
 
@@ -27,6 +29,7 @@ const SIDE_PER_PIECE: i64 = 64;
 const LONGEST_WHOLE_SIDE: i64 = 2048;
 /// What a move or a piece takes in the scene and in the page together.
 const BYTES_PER_MOVE: usize = 64;
+const BYTES_PER_MOVE_WITH_EFFECTS: usize = 600;
 const BYTES_PER_PIECE: usize = 400;
 const BYTES_PER_FINDING: usize = 100;
 
@@ -75,6 +78,10 @@ impl Scene {
             }
         }
         let finite = puzzle.finite().ok_or_else(mismatched_plan)?;
+        if finite.setting.has_effects() {
+            let _memory = budget.reserve(moves * BYTES_PER_MOVE_WITH_EFFECTS)?;
+            return Scene::with_effects(&finite, squares(puzzle).is_some(), plan, marks);
+        }
         let Some(steps) = plan.map_or(Some(Cow::default()), |plan| steps(plan, &finite)) else {
             return match &puzzle.0 {
                 Layout::Open(open) => fold::scene(open, plan, marks),
@@ -91,6 +98,21 @@ impl Scene {
             _ => None,
         };
         Scene::on_finite(&finite, squares(puzzle).is_some(), &steps, lanes, schedule, marks)
+    }
+
+    /// Where moves push, capture or are chains.
+    fn with_effects(puzzle: &Finite, has_squares: bool, plan: Option<&Plan>, marks: &Marks) -> Result<Scene, Error> {
+        let scene = Scene::on_finite(puzzle, has_squares, &[], Vec::new(), None, marks)?;
+        let (animation, ends) = effects::animate(puzzle, plan, &scene.stage)?;
+        let mut with_one_goal = puzzle.clone();
+        let is_met = |choice: &Choice<u32>| {
+            with_one_goal.choices = vec![choice.clone()];
+            with_one_goal.misplaced(|piece| &ends[piece]) == 0
+        };
+        let pattern = |choice: &Choice<u32>| Some((pattern(puzzle, choice)?, choice.quotas.clone()));
+        let goals = Goals::with_test(&puzzle.setting, &puzzle.pieces, &puzzle.choices, is_met, pattern);
+        let goals = goals.renumbered(|&cell| Some(place_of(&puzzle.board, cell))).ok_or_else(mismatched_plan)?;
+        Ok(Scene { animation, goals, ..scene })
     }
 
     fn on_finite(
@@ -131,6 +153,7 @@ impl Scene {
 
 pub(super) fn place_of(board: &FiniteBoard, cell: u32) -> u32 {
     match board {
+        _ if cell == TAKEN || cell == LEFT => NOWHERE,
         FiniteBoard::Grid(grid) => {
             let (x, y) = grid.coordinates(cell);
             y * grid.width() + x
@@ -170,6 +193,9 @@ fn exits(puzzle: &Finite) -> Vec<(Vec<u32>, u32)> {
 }
 
 fn parked(puzzle: &Finite) -> Vec<u32> {
+    if puzzle.setting.has_captures() || has_pushes(&puzzle.setting) {
+        return Vec::new();
+    }
     let mut cells = Vec::new();
     for piece in &puzzle.pieces {
         let label = &puzzle.setting.labels[piece.label as usize];
@@ -225,7 +251,7 @@ fn covered_cells(puzzle: &Finite, ends: &[u32]) -> FxHashSet<u32> {
     let mut covered = FxHashSet::default();
     for (piece, &end) in ends.iter().enumerate() {
         let label = puzzle.label_of(piece);
-        if !label.leaves_at(end) {
+        if puzzle.gone(piece, &end).is_none() {
             covered.extend(puzzle.body(label, end));
         }
     }

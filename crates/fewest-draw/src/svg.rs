@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use fewest_base::error::Error;
 use fewest_base::words::counted;
+use rustc_hash::FxHashMap;
 
 use super::backdrop::{self, Backdrop};
 use super::caption::Caption;
+use super::effects::JUMP_HEIGHT;
 use super::geometry::{ARC_HEIGHT, CELL};
 use super::legend::Legend;
 use super::markup::{emphasised, escaped, grouped, put, wrapped};
-use super::scene::Scene;
+use super::roles::Role;
+use super::scene::{NOWHERE, Scene};
 use super::together::Together;
 
 const MOST_MOVES: usize = 20_000;
@@ -94,7 +97,7 @@ impl<'a> Clock<'a> {
             return Err(Error::new(format!(
                 "a plan of {} moves is too long for .svg, which holds {MOST_MOVES} moves in {MOST_FRAMES} steps \
                  of time; use .html",
-                animation.hops.len()
+                animation.parts.last().map_or(animation.hops.len(), |part| part.number as usize)
             )));
         }
         let bends: usize =
@@ -107,7 +110,8 @@ impl<'a> Clock<'a> {
         let slowest = match times {
             Some(together) if together.spans.is_empty() => 0.3,
             Some(_) => Clock::SHORTEST_FRAME,
-            None if animation.captions.is_empty() => 0.6,
+            None if scene.has(Role::Crate) => 0.3,
+            None if animation.captions.is_empty() || !animation.parts.is_empty() => 0.6,
             None => 1.0,
         };
         let frame_seconds = (Clock::PLAYING / f64::from(frames)).clamp(Clock::SHORTEST_FRAME, slowest);
@@ -137,6 +141,8 @@ struct Leg {
     to: [i64; 2],
     /// Whether it skips rounds.
     is_skip: bool,
+    /// Whether it is the jump of a move with effects.
+    is_jump: bool,
 }
 
 /// The board with its goals and its moving pieces.
@@ -146,6 +152,8 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
         svg += &backdrop.goal_rings();
     }
     let routes = routes(scene, backdrop, clock);
+    let captures = scene.animation.hops.iter().filter(|hop| hop.to == NOWHERE);
+    let captured_in: FxHashMap<usize, u32> = captures.map(|hop| (hop.piece as usize, hop.frame)).collect();
     for (number, (piece, route)) in scene.pieces().iter().zip(&routes).enumerate() {
         if scene.leaves(number, piece.start) {
             continue;
@@ -160,6 +168,10 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
                 svg += &fading(last.frames.end, clock);
             }
         }
+        if let Some(&frame) = captured_in.get(&number) {
+            // The mover is then just past it.
+            svg += &fading(f64::from(frame) - 0.35, clock);
+        }
         svg += "</g>";
     }
     svg + &backdrop.halos(&scene.marked_starts())
@@ -168,7 +180,7 @@ fn stage(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> String {
 /// By piece.
 fn routes(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> Vec<Vec<Leg>> {
     let mut routes = vec![Vec::new(); scene.pieces().len()];
-    for (index, hop) in scene.animation.hops.iter().enumerate() {
+    for (index, hop) in scene.animation.hops.iter().enumerate().filter(|(_, hop)| hop.to != NOWHERE) {
         let frames = match clock.times {
             Some(times) => times.during(index),
             None => f64::from(hop.frame - 1)..f64::from(hop.frame),
@@ -179,7 +191,8 @@ fn routes(scene: &Scene, backdrop: &Backdrop<'_>, clock: &Clock<'_>) -> Vec<Vec<
             bends = line[1..line.len() - 1].to_vec();
         }
         let is_skip = scene.animation.skips.binary_search(&hop.frame).is_ok();
-        routes[hop.piece as usize].push(Leg { frames, bends, to: backdrop.geometry.centre(hop.to), is_skip });
+        let is_jump = scene.animation.is_jump(hop);
+        routes[hop.piece as usize].push(Leg { frames, bends, to: backdrop.geometry.centre(hop.to), is_skip, is_jump });
     }
     routes
 }
@@ -202,7 +215,7 @@ fn motion(start: [i64; 2], route: &[Leg], has_arcs: bool, clock: &Clock<'_>) -> 
     let points = [start].into_iter().chain(keyframes.iter().map(|keyframe| keyframe.point)).chain([end]);
     let values = points.map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join(";");
     let times: String = keyframes.iter().map(|keyframe| clock.key(keyframe.time) + ";").collect();
-    let is_eased = clock.times.is_none() && !has_arcs && route.iter().all(|leg| leg.bends.is_empty());
+    let is_eased = clock.times.is_none() && !has_arcs && route.iter().all(|leg| leg.bends.is_empty() && !leg.is_jump);
     let easing = if is_eased {
         format!(r#" calcMode="spline" keySplines="{}""#, vec![".4 0 .3 1"; keyframes.len() + 1].join(";"))
     } else {
@@ -258,11 +271,14 @@ impl Leg {
         let line = [&[from], &self.bends[..], &[self.to]].concat();
         let mut waypoints: Vec<_> = shares(&line).into_iter().zip(self.bends.iter().copied()).collect();
         let span = self.to[0] - from[0];
-        if has_arcs && !self.is_skip && span.abs() > CELL {
+        let is_arc = has_arcs && !self.is_skip && span.abs() > CELL;
+        if is_arc || self.is_jump {
+            let height = if is_arc { ARC_HEIGHT } else { JUMP_HEIGHT };
             for point in 1..ARC_POINTS {
                 let share = f64::from(point) / f64::from(ARC_POINTS);
-                let lift = 4.0 * ARC_HEIGHT as f64 * share * (1.0 - share);
-                waypoints.push((share, [from[0] + (span as f64 * share) as i64, from[1] - lift as i64]));
+                let lift = 4.0 * height as f64 * share * (1.0 - share);
+                let [x, y] = [0, 1].map(|axis| from[axis] + ((self.to[axis] - from[axis]) as f64 * share) as i64);
+                waypoints.push((share, [x, y - lift as i64]));
             }
         }
         waypoints

@@ -8,18 +8,21 @@ use fewest_check::plan_cost;
 use fewest_inspect::Inspection;
 use fewest_model::answer::Plan;
 use fewest_model::puzzle::{FiniteBoard, Lane, Layout, Puzzle, Target};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
+use super::furniture;
 use super::geometry::{CELL, longest};
 use super::line_art::Sheet;
 use super::looks::{Body, Colour};
 use super::markup::{clipped, put};
 use super::plot;
-use super::scene::{Hop, Scene, Wanted};
+use super::scene::{Hop, NOWHERE, Scene, Wanted};
 use super::skins::middles;
 use super::stage::{Lattice, Naming, Stage};
 use super::staging::piece_count;
+use super::survivors;
+use super::task::noun;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -31,6 +34,7 @@ const MOST_FRAMES: usize = 1000;
 const LONGEST_LABEL: usize = 8;
 const MOST_GOALS: usize = 3;
 const EXIT: &str = "»";
+const CAPTURED: &str = "×";
 const GAP: &str = "    ";
 
 /// Draws positions as text. Start from the default and set what you need.
@@ -73,7 +77,10 @@ impl Terminal {
         for (index, goal) in goals.iter().enumerate() {
             let is_free = goal.pieces.iter().any(|piece| piece.goal == Target::Anywhere);
             let exit = if scene.exits.is_empty() { String::new() } else { format!(" ({EXIT} is an exit)") };
-            let heading = if index == 0 { scene.goals.heading(goals.len()) + &exit } else { "or".to_owned() };
+            let mut heading = if index == 0 { scene.goals.heading(goals.len()) + &exit } else { "or".to_owned() };
+            if let Some(amounts) = survivors::amounts(&scene.setting, goal, noun(&scene.setting)) {
+                put!(heading, " ({} left)", amounts.replace('`', ""));
+            }
             diagrams.push(self.diagram(&scene, &heading, &scene.wanted(goal).into_iter().collect(), is_free, &[]));
         }
         (width(&diagrams[0]) + 2 <= self.columns).then(|| self.flow(&diagrams))
@@ -110,46 +117,55 @@ impl Terminal {
         let mut places = scene.starts();
         let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places), false, &[])];
         for hops in scene.animation.hops_by_frame() {
-            let left: Vec<u32> = hops.iter().map(|hop| places[hop.piece as usize]).collect();
+            let trace = |hop: &Hop| (places[hop.piece as usize], if hop.to == NOWHERE { CAPTURED } else { "∘" });
+            let left: Vec<(u32, &str)> = hops.iter().map(trace).collect();
             for hop in hops {
                 places[hop.piece as usize] = hop.to;
             }
-            let heading = frame_heading(&scene, hops[0], left[0]);
-            diagrams.push(self.diagram(&scene, &heading, &position(&scene, &places), false, &left));
+            let heading = frame_heading(&scene, hops[0], left[0].0);
+            let mut position = position(&scene, &places);
+            // In the middle of a chain a piece does not leave by its exit.
+            if scene.animation.parts.get(hops[0].frame as usize - 1).is_some_and(|part| part.part < part.parts) {
+                position.insert(hops[0].to, Wanted::Piece(scene.pieces()[hops[0].piece as usize].label));
+            }
+            diagrams.push(self.diagram(&scene, &heading, &position, false, &left));
         }
         Ok(self.flow(&diagrams))
     }
 
-    /// `is_free` says that a place without a piece may hold any. `left` are the places that were just left.
+    /// `is_free` says that a place without a piece may hold any. `left` has the places that were just left, with their signs.
     fn diagram(
         &self,
         scene: &Scene,
         heading: &str,
         position: &FxHashMap<u32, Wanted>,
         is_free: bool,
-        left: &[u32],
+        left: &[(u32, &str)],
     ) -> Vec<Line> {
         let label_text = |label: u32| clipped(scene.setting.name(label), LONGEST_LABEL);
+        let crates = scene.pieces().iter().filter(|piece| furniture::has_targets(scene, piece.label));
+        let targets: FxHashSet<u32> = crates.filter_map(|piece| piece.goal.fixed().copied()).collect();
         let content = |place: u32| match position.get(&place) {
             Some(&Wanted::Piece(label)) => (label_text(label), solid(scene.looks[label as usize].colour)),
             None if scene.exits.iter().any(|(places, _)| places.binary_search(&place).is_ok()) => {
                 (EXIT.to_owned(), BOLD)
             }
-            None if left.contains(&place) => ("∘".to_owned(), BOLD),
+            None if let Some(&(_, sign)) = left.iter().find(|(known, _)| *known == place) => (sign.to_owned(), BOLD),
             None if !is_free => ("·".to_owned(), DIM),
             Some(Wanted::Empty) => ("·".to_owned(), DIM),
             _ => ("?".to_owned(), DIM),
         };
         let cell = |place: u32, size: usize| {
             let (text, style) = content(place);
-            self.painted(&text, size, style)
+            if targets.contains(&place) { self.bracketed(&text, size, style) } else { self.painted(&text, size, style) }
         };
         let size = (0..scene.looks.len() as u32).map(|label| label_text(label).width()).max().unwrap_or(1).max(1);
         let mut lines = vec![Line { text: self.styled(heading, BOLD), width: heading.width() }];
         match &scene.stage {
             Stage::Lattice(lattice) if scene.setting.blocks || lattice.has_thin_walls() => {
-                lines.extend(self.line_art(scene, lattice, size, position, content));
+                lines.extend(self.line_art(scene, lattice, size, position, &targets, content));
             }
+            Stage::Lattice(lattice) if lattice.is_hex => lines.extend(self.hex_rows(lattice, size.min(2), cell)),
             // Long coordinates would make a row too wide, so a line of them is turned upright.
             Stage::Lattice(lattice) if lattice.naming == Naming::Line && longest(&lattice.columns) > 3 => {
                 lines.extend(self.upright_line(lattice, size, cell));
@@ -172,6 +188,7 @@ impl Terminal {
         lattice: &Lattice,
         size: usize,
         position: &FxHashMap<u32, Wanted>,
+        targets: &FxHashSet<u32>,
         content: impl Fn(u32) -> (String, Style),
     ) -> Vec<Line> {
         let mut sheet = Sheet::new(lattice, size, scene.setting.blocks);
@@ -182,7 +199,13 @@ impl Terminal {
                 continue;
             }
             let (text, style) = content(y * lattice.width() + x);
-            let text = if scene.setting.blocks { text } else { format!(" {text} ") };
+            let text = if scene.setting.blocks {
+                text
+            } else if targets.contains(&(y * lattice.width() + x)) {
+                format!("[{text}]")
+            } else {
+                format!(" {text} ")
+            };
             sheet.write([cell.0 * CELL, cell.1 * CELL], &text, style);
         }
         if scene.setting.blocks {
@@ -272,6 +295,27 @@ impl Terminal {
         lines
     }
 
+    /// A column takes two characters, so a cell has room for a label of `size` 1 or 2.
+    fn hex_rows(&self, lattice: &Lattice, size: usize, cell: impl Fn(u32, usize) -> String) -> Vec<Line> {
+        let room = longest(&lattice.rows);
+        let mut lines = Vec::new();
+        for (name, y) in lattice.rows.iter().flatten().zip(0..) {
+            let mut text = self.styled(&format!("{name:>room$} "), DIM);
+            let mut used = 0;
+            for x in (0..lattice.width()).filter(|&x| !lattice.is_wall(x, y)) {
+                text += &" ".repeat(2 * x as usize - used);
+                text += &cell(y * lattice.width() + x, size);
+                used = 2 * x as usize + size + 2;
+            }
+            let width = room + 1 + used;
+            lines.push(Line { text, width });
+        }
+        let ruler: String = lattice.columns.iter().flatten().step_by(2).map(|name| format!("{name:>2}  ")).collect();
+        let ruler = format!("{:room$} {}", "", ruler.trim_end());
+        lines.push(Line { text: self.styled(&ruler, DIM), width: ruler.len() });
+        lines
+    }
+
     /// The texts one after another. Neighbours of one style share its escapes.
     fn joined(&self, parts: &[(String, Style)]) -> String {
         let mut line = String::new();
@@ -286,6 +330,11 @@ impl Terminal {
     /// `text` at the right of `size` columns, with a space on each side.
     fn painted(&self, text: &str, size: usize, style: Style) -> String {
         self.styled(&format!(" {}{text} ", " ".repeat(size.saturating_sub(text.width()))), style)
+    }
+
+    /// The same in brackets, which mark a crate's target.
+    fn bracketed(&self, text: &str, size: usize, style: Style) -> String {
+        self.styled(&format!("[{}{text}]", " ".repeat(size.saturating_sub(text.width()))), style)
     }
 
     fn styled(&self, text: &str, style: Style) -> String {
@@ -312,7 +361,8 @@ impl Terminal {
 /// What stands above the position after a frame, whose first hop left `from`.
 fn frame_heading(scene: &Scene, hop: Hop, from: u32) -> String {
     let index = hop.frame as usize - 1;
-    if let Some(caption) = scene.animation.captions.get(index) {
+    let part = scene.animation.parts.get(index);
+    if let Some(caption) = scene.animation.captions.get(index).filter(|_| part.is_none()) {
         return caption.clone();
     }
     let [from, to] = [from, hop.to].map(|place| brief(&scene.stage.name(place)));
@@ -322,8 +372,14 @@ fn frame_heading(scene: &Scene, hop: Hop, from: u32) -> String {
     };
     let id = scene.lane(index).filter(is_parallel).and_then(|lane| lane.id.as_ref());
     let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
-    let leaves = if scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
-    format!("{}. {from} → {to}{lane}{leaves}", hop.frame)
+    let is_last = part.is_none_or(|part| part.part == part.parts);
+    let leaves = if is_last && scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
+    let number = match part {
+        Some(part) if part.parts > 1 => format!("{}.{}", part.number, part.part),
+        Some(part) => format!("{}.", part.number),
+        None => format!("{}.", hop.frame),
+    };
+    format!("{number} {from} → {to}{lane}{leaves}")
 }
 
 /// The pieces that are on the board when they stand on these places.

@@ -45,7 +45,8 @@ export const grouped = (number) => String(number).replace(/^\d{5,}/, (digits) =>
 
 /** @param {string} cost @param {Count} count */
 export function amount(cost, count) {
-  return count === "length" ? `a length of ${grouped(cost)}` : `${grouped(cost)} ${cost === "1" ? count.slice(0, -1) : count}`;
+  if (count === "length") return `a length of ${grouped(cost)}`;
+  return `${grouped(cost)} ${cost === "1" ? { moves: "move", runs: "run", pushes: "push" }[count] : count}`;
 }
 
 /** Shows the board with its goals and its pieces. @param {Element} svg @param {Diagram} diagram */

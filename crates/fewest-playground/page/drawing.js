@@ -1,19 +1,31 @@
 // The two boards on which a puzzle is drawn, and their tools.
 
 import { byId, CELL, complain, control, element, paint, pointIn, shape, svgById } from "page/dom.js";
+import { cellAt, centreOf, hexTowards, isHex } from "page/lattice.js";
 import * as tools from "page/sketch.js";
 import { redraw, sketch, work } from "page/work.js";
 
-/** @import { Marks, Point, Sketch } from "./types" */
+/** @import { Marks, Point, Role, Sketch } from "./types" */
 
 /** @type {Record<string, string>} */
 const HELP = {
   piece: "Tap a cell of the start to add a piece, and a cell of the goal to say where it must end. Drag a piece to move it.",
   block: "Drag over cells of the start to make one rigid block. Tap a cell of the goal to say where a block must end.",
+  pusher: "Tap a cell of the start to put the pusher there. It walks, and pushes one crate at a time.",
+  crate: "Tap or drag over cells of the start to add crates, which move only when they are pushed.",
+  target: "Tap a cell to make it a crate's target, or to take its target away. Each target needs a crate, so draw those first.",
+  peg: "Drag over cells of the start to add pegs, which jump and capture. Tap the goal's cells for those that stay, or else any one does.",
   solid: "Tap or drag over cells to wall them up, or to open them again.",
   wall: "Tap between two cells to put a thin wall there, or to take it away.",
   erase: "Tap or drag over whatever should go. A piece that is not in the goal may end anywhere.",
 };
+
+/** The tools that have no meaning among hexagons, and those that have none among blocks. */
+const FOR_SQUARES = ["block", "wall"];
+const FOR_SINGLE_CELLS = ["pusher", "crate", "target", "peg"];
+
+/** @param {string} tool @returns {tool is Role} */
+const isRole = (tool) => ["pusher", "crate", "peg"].includes(tool);
 
 /** `label` is that of the next piece, or null for a new one each time. */
 const hand = { tool: "piece", label: /** @type {string | null} */ (null) };
@@ -27,15 +39,20 @@ function draw(change) {
   }).catch(complain);
 }
 
-/** @param {Point} cell @param {string} name */
-const square = ([x, y], name) => shape("rect", { class: name, x: x * CELL + 3, y: y * CELL + 3, width: 94, height: 94, rx: 10 });
+/** A square on a cell, or among hexagons a disc. @param {Point} cell @param {string} name */
+function patch(cell, name) {
+  const indented = sketch()?.indented;
+  const [x, y] = centreOf(cell, indented);
+  return shape("rect", { class: name, x: x - 47, y: y - 47, width: 94, height: 94, rx: isHex(indented) ? 47 : 10 });
+}
 
 /** Bare marks, for a drawing that the library refuses. @param {SVGSVGElement} svg @param {Sketch} drawn @param {Marks} marks */
 function paintMarks(svg, drawn, marks) {
-  svg.setAttribute("viewBox", `-30 -30 ${marks[0].length * CELL + 60} ${marks.length * CELL + 60}`);
+  svg.setAttribute("viewBox", `-30 -30 ${(marks[0].length + (isHex(drawn.indented) ? 0.5 : 0)) * CELL + 60} ${marks.length * CELL + 60}`);
   const cells = marks.flatMap((row, y) => row.flatMap((mark, x) => {
-    if (!tools.isLabel(mark)) return mark === "#" ? [] : [square([x, y], "cell")];
-    return [square([x, y], "mark"), shape("text", { class: "mark-name", x: (x + 0.5) * CELL, y: (y + 0.64) * CELL }, mark)];
+    if (!tools.isLabel(mark)) return mark === "#" ? [] : [patch([x, y], "cell")];
+    const centre = centreOf([x, y], drawn.indented);
+    return [patch([x, y], "mark"), shape("text", { class: "mark-name", x: centre[0], y: centre[1] + 14 }, mark)];
   }));
   const walls = drawn.walls.map(([one, [x, y]]) => `M${x * CELL} ${y * CELL}${one[0] < x ? "v" : "h"}${CELL}`);
   svg.replaceChildren(...cells, shape("path", { class: "thin-wall", d: walls.join("") }));
@@ -61,7 +78,8 @@ export function showDrawing() {
   start.classList.toggle("drawable", Boolean(drawn));
   goal.classList.toggle("drawable", Boolean(drawn?.goal));
   byId("new-goal").hidden = !drawn || drawn.goal !== null;
-  control("tools").disabled = control("columns").disabled = control("rows").disabled = !drawn;
+  control("tools").disabled = control("columns").disabled = control("rows").disabled = control("lattice").disabled = !drawn;
+  control("lattice").value = isHex(drawn?.indented) || diagram?.isHex ? "hex" : "square";
   control("columns").value = String(drawn?.start[0].length ?? "");
   control("rows").value = String(drawn?.start.length ?? "");
   showHand();
@@ -79,7 +97,11 @@ function showHand() {
     return element("button", { onclick, ariaPressed: String(label === hand.label) }, dot, label ?? "Next");
   };
   byId("labels").replaceChildren(...[null, ...labels].map(chip));
-  for (const tool of Object.keys(HELP)) byId(`tool-${tool}`).ariaPressed = String(tool === hand.tool);
+  const unfitTools = isHex(drawn?.indented) ? FOR_SQUARES : drawn?.blocks ? FOR_SINGLE_CELLS : [];
+  if (unfitTools.includes(hand.tool)) hand.tool = "piece";
+  for (const tool of Object.keys(HELP)) {
+    Object.assign(byId(`tool-${tool}`), { ariaPressed: String(tool === hand.tool), disabled: unfitTools.includes(tool) });
+  }
   const unfit = reading?.undrawn ?? `Only a grid of up to ${tools.LONGEST_SIDE} cells a side can be drawn on. Change this puzzle in its text.`;
   byId("help").textContent = drawn ? HELP[hand.tool] : reading ? unfit : "Mend the text, or undo, to draw again.";
 }
@@ -115,6 +137,9 @@ function finish(layer, { point, cells, last, held }) {
     if (tool === "solid") tools.toggleSolid(drawn, cells);
     else if (tool === "wall") tools.toggleWall(drawn, wallNear(point));
     else if (tool === "erase") tools.erase(drawn, marks, cells);
+    else if (tool === "target") tools.toggleTargets(drawn, cells);
+    else if (isRole(tool) && layer === "start") tools.addWithRole(drawn, cells, tool);
+    else if (isRole(tool)) for (const cell of drawn.roles?.[tool] ? cells : []) tools.addGoal(drawn, marks, cell, drawn.roles?.[tool] ?? null);
     else if (held.length > 0) tools.movePiece(drawn, marks, cells[0], last);
     else if (layer === "goal") for (const cell of drawn.blocks ? [last] : cells) tools.addGoal(drawn, marks, cell, label);
     else if (tool === "block") tools.addBlock(drawn, cells);
@@ -129,11 +154,11 @@ function listen(layer) {
   let stroke = null;
   /** @param {MouseEvent} event @returns {Point | null} */
   const cellUnder = (event) => {
-    const [x, y] = pointIn(svg, event).map((part) => Math.floor(part / CELL));
+    const [x, y] = cellAt(pointIn(svg, event), sketch()?.indented);
     return sketch()?.[layer]?.[y]?.[x] === undefined ? null : [x, y];
   };
   const show = (/** @type {Point[]} */ cells) => {
-    trace.replaceChildren(...cells.map((cell) => square(cell, "trace")));
+    trace.replaceChildren(...cells.map((cell) => patch(cell, "trace")));
     svg.append(trace);
   };
   const follow = (/** @type {PointerEvent} */ event) => {
@@ -143,8 +168,11 @@ function listen(layer) {
     for (const [from, to] = [stroke.last, cell ?? stroke.last]; String(stroke.last) !== String(to);) {
       const [x, y] = stroke.last;
       const behind = (/** @type {number} */ axis) => Math.abs(to[axis] - (axis ? y : x)) / (Math.abs(to[axis] - from[axis]) || 1);
-      stroke.last = behind(0) >= behind(1) ? [x + Math.sign(to[0] - x), y] : [x, y + Math.sign(to[1] - y)];
-      if (!stroke.cells.map(String).includes(String(stroke.last))) stroke.cells.push(stroke.last);
+      const indented = sketch()?.indented;
+      if (isHex(indented)) stroke.last = hexTowards(stroke.last, to, indented);
+      else stroke.last = behind(0) >= behind(1) ? [x + Math.sign(to[0] - x), y] : [x, y + Math.sign(to[1] - y)];
+      const isOnBoard = sketch()?.start[stroke.last[1]]?.[stroke.last[0]] !== undefined;
+      if (isOnBoard && !stroke.cells.map(String).includes(String(stroke.last))) stroke.cells.push(stroke.last);
     }
     if (hand.tool !== "wall") show(stroke.held.length > 0 ? tools.shifted(stroke.held, stroke.cells[0], stroke.last) : stroke.cells);
   };
@@ -170,6 +198,10 @@ listen("start");
 listen("goal");
 for (const tool of Object.keys(HELP)) byId(`tool-${tool}`).addEventListener("click", () => take(tool, hand.label));
 byId("new-goal").addEventListener("click", () => draw(tools.clearGoal));
+byId("lattice").addEventListener("change", () => {
+  const isHexagonal = control("lattice").value === "hex";
+  draw((drawn) => tools.setLattice(drawn, isHexagonal));
+});
 for (const id of ["columns", "rows"]) {
   byId(id).addEventListener("change", () => {
     const side = Math.max(1, Math.min(Math.round(Number(control(id).value)), tools.LONGEST_SIDE));

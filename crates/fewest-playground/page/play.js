@@ -1,16 +1,19 @@
 // The screen on which the user plays: the count, undo, redo and hints.
 
-import { amount, byId, CELL, control, distance, emphasised, grouped, sentence, svgById } from "page/dom.js";
+import { dead, forgetDeadEnd, lookForDeadEnd } from "page/dead.js";
+import { amount, byId, CELL, complain, control, distance, emphasised, grouped, sentence, svgById } from "page/dom.js";
 import { ask, LongJob } from "page/engine.js";
 import { movesOf, NO_GAME, withStep, wound } from "page/game.js";
-import { choose, moveTowards, press, showTable, table } from "page/table.js";
+import { namedCellAt } from "page/lattice.js";
+import { choose, isArrow, moveTowards, press, showCulprits, showJumps, showTable, table } from "page/table.js";
 import { current, gameInHand, keepGame, work } from "page/work.js";
 
-/** @import { Game, Point, Summary } from "./types" */
+/** @import { Diagram, Game, Point, Summary } from "./types" */
 
-/** In milliseconds. */
+/** In milliseconds: the pause after one step, and the most for all those of a walk. */
 const STEP_TIME = 90;
-const UNITS = { moves: "Your moves", runs: "Your runs", length: "Your length" };
+const WALK_TIME = 900;
+const UNITS = { moves: "Your moves", runs: "Your runs", length: "Your length", pushes: "Your pushes" };
 
 const game = {
   /** The text that `best` is for. @type {string | null} */
@@ -23,18 +26,29 @@ const game = {
   /** The names of the moves on the table. @type {string[]} */
   offered: [],
   isSolved: false,
-  /** The moves that the hint on show stands for. @type {number[] | null} */
+  /** Whether the last move is a chain that can go on. */
+  canGoOn: false,
+  /** The names of the moves that the hint on show stands for. @type {string[] | null} */
   hint: null,
   /** @type {{ best?: LongJob<"hint">, hint?: LongJob<"hint"> }} */
   jobs: {},
   /** Moves are known by their index in one position, so none is taken until the next is on show. */
   isBusy: false,
+  /** The arrows that were pressed meanwhile. To lose one would send a pusher astray. @type {string[]} */
+  arrows: [],
 };
 
 /** @param {string} text @param {string} tone */
 function say(text, tone = "") {
   byId("remark").className = tone;
   byId("remark").replaceChildren(...emphasised(text));
+}
+
+/** @param {Diagram} diagram */
+function advice({ count, hasPushes }) {
+  if (game.canGoOn) return "Jump on with the same piece, and it is still one move.";
+  const how = hasPushes ? "Arrows walk and push. Tap a cell to walk there, or a dot to step or push." : "Drag a piece, or tap it to see its moves.";
+  return count === "runs" ? `${how} Moves of one piece in a row are one run.` : how;
 }
 
 function showScore() {
@@ -52,6 +66,7 @@ function showScore() {
   control("forward").disabled = !wound(game.played, 1);
   control("restart").disabled = movesOf(game.played).length === 0;
   control("hint").disabled = game.isSolved;
+  showCulprits(dead.found?.cells ?? []);
   if (game.jobs.hint || game.hint) return;
   if (game.isSolved) {
     const isBest = best?.bound === diagram.cost;
@@ -61,12 +76,14 @@ function showScore() {
     say("This puzzle has no solution. Solve shows why.", "lost");
   } else if (diagram.moves.length === 0) {
     say("No move is left. Undo, or start again.", "lost");
+  } else if (dead.found) {
+    say(`The goal cannot be reached from here. ${dead.found.reason && `${sentence(dead.found.reason)} `}Undo, or start again.`, "lost");
   } else if (game.played.steps[game.played.at - 1] === "restart") {
     say("You are back at the start. Undo brings back your game.");
   } else if (game.played === NO_GAME && work.contents?.games.size) {
-    say("Drag a piece, or tap it to see its moves. History has your game on another version of this puzzle.");
+    say(`${advice(diagram)} History has your game on another version of this puzzle.`);
   } else {
-    say(`Drag a piece, or tap it to see its moves.${diagram.count === "runs" ? " Moves of one piece in a row are one run." : ""}`);
+    say(advice(diagram));
   }
 }
 
@@ -81,12 +98,15 @@ function dropHint() {
 async function showPosition() {
   const [{ epoch }, { text }] = [work, current()];
   const played = await gameInHand();
-  const refused = (/** @type {unknown} */ error) => ({ diagram: work.reading?.diagram, offered: [], isSolved: false, error });
+  const refused = (/** @type {unknown} */ error) => ({ diagram: work.reading?.diagram, offered: [], isSolved: false, canGoOn: false, error });
   const position = await ask("play", { text, moves: movesOf(played) }).catch(refused);
   if (epoch !== work.epoch) return;
   dropHint();
-  Object.assign(game, { played, epoch, offered: position.offered, isSolved: position.isSolved });
+  Object.assign(game, { played, epoch, offered: position.offered, isSolved: position.isSolved, canGoOn: position.canGoOn });
   if (position.diagram) showTable(position.diagram);
+  const mayBeDead = (position.diagram?.hasPushes || position.diagram?.hasCaptures) && position.offered.length > 0;
+  if (mayBeDead && movesOf(played).length > 0) lookForDeadEnd(text, movesOf(played), showScore);
+  else forgetDeadEnd();
   showScore();
   if ("error" in position) say(sentence(position.error), "lost");
 }
@@ -113,9 +133,17 @@ async function alter(change) {
     game.isBusy = false;
     svgById("table").ariaBusy = "false";
   }
+  while (game.arrows.length > 0 && !game.isBusy) press({ key: game.arrows.shift() ?? "" });
 }
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, STEP_TIME));
+/** @param {number} time */
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+
+/** The result is false if a change from elsewhere has come meanwhile. @param {number} move */
+async function showJumpsInStep(move) {
+  await showJumps(move);
+  return isInStep();
+}
 
 /** A piece that was dragged several cells goes on step by step, for as long as that brings it nearer. @param {number} move @param {Point} [towards] */
 function play(move, towards) {
@@ -124,26 +152,43 @@ function play(move, towards) {
     const turn = /** @type {string[]} */ ([]);
     for (let next = /** @type {number | undefined} */ (move); next !== undefined && table.diagram;) {
       const { piece, to } = table.diagram.moves[next];
-      const isStep = distance(table.diagram.pieces[piece].cells[0], to) <= CELL;
+      const isStep = distance(table.diagram.pieces[piece].cells[0], to) <= 1.01 * CELL;
       turn.push(game.offered[next]);
       table.chosen = piece;
+      // A piece that was dragged is at its end already.
+      if (!towards && !(await showJumpsInStep(next))) return;
       const isShown = await advance(withStep(before, [...turn]));
       next = isShown && towards && isStep ? moveTowards(piece, towards) : undefined;
     }
   });
 }
 
+/** Plays moves one after another, as one step of the game. @param {Game} before @param {string[]} names */
+async function playInTurn(before, names) {
+  for (let count = 1; count <= names.length; count++) {
+    if (count > 1) await pause(Math.min(STEP_TIME, WALK_TIME / names.length));
+    if (!isInStep() || !(await advance(withStep(before, names.slice(0, count))))) return;
+  }
+}
+
 function playHint() {
-  const moves = game.hint ?? [];
+  const names = game.hint ?? [];
   return alter(async (before) => {
-    const turn = /** @type {string[]} */ ([]);
-    for (const move of moves) {
-      const { epoch } = work;
-      if (turn.length > 0) await pause();
-      if (epoch !== work.epoch) return;
-      turn.push(game.offered[move]);
-      if (!(await advance(withStep(before, [...turn])))) return;
-    }
+    if (table.hinted !== null) await showJumps(table.hinted);
+    await playInTurn(before, names);
+  });
+}
+
+/** @param {number} piece @param {Point} point */
+function walk(piece, point) {
+  return alter(async (before) => {
+    if (!table.diagram) return;
+    const { isHex, pieces } = table.diagram;
+    const [middle] = pieces[piece].cells;
+    const ends = { from: namedCellAt(middle, isHex, middle), to: namedCellAt(point, isHex, middle) };
+    const names = await ask("walk", { text: current().text, moves: movesOf(before), ...ends }).catch(complain);
+    if (names?.length === 0 && !game.isSolved && !dead.found) say("No walk leads there.");
+    await playInTurn(before, names ?? []);
   });
 }
 
@@ -153,20 +198,21 @@ async function hint() {
   const job = (game.jobs.hint = new LongJob("hint", { text: current().text, moves: movesOf(game.played) }));
   say("Thinking…");
   try {
-    const { summary, moves } = await job.result;
+    const { summary, first, moves } = await job.result;
     const { diagram } = table;
     if (job.isCancelled || !diagram) return;
     game.jobs.hint = undefined;
     if (summary.status === "impossible") return say("The goal cannot be reached from here.", "lost");
-    if (moves.length === 0 || summary.cost === null) return say("No plan was found in a few seconds. Solve looks for longer.", "lost");
-    const { piece, name } = diagram.moves[moves[0]];
+    if (first === null || summary.cost === null) return say("No plan was found in a few seconds. Solve looks for longer.", "lost");
+    const { piece, name } = diagram.moves[first];
     const rest = `${summary.status === "optimal" ? "The fewest from here is" : "From here it can be done in"} ${amount(summary.cost, diagram.count)}.`;
     game.hint = moves;
-    table.hinted = moves[0];
+    table.hinted = first;
     choose(piece);
     byId("hint").textContent = "Play it";
     const { label, name: from } = diagram.pieces[piece];
-    say(`Move \`${label}\` from ${from} to ${name}${moves.length > 1 ? ", and onwards" : ""}. ${rest}`, "tip");
+    const onwards = diagram.count === "pushes" && summary.cost !== "0" ? ", and on to the next push" : ", and onwards";
+    say(`Move \`${label}\` from ${from} to ${name}${moves.length > 1 ? onwards : ""}. ${rest}`, "tip");
   } catch (error) {
     if (job.isCancelled) return;
     game.jobs.hint = undefined;
@@ -175,6 +221,8 @@ async function hint() {
 }
 
 export function leavePlay() {
+  forgetDeadEnd();
+  game.arrows.length = 0;
   dropHint();
   if (game.best) return;
   game.jobs.best?.cancel();
@@ -217,6 +265,7 @@ const forward = () => wind(1);
 const restart = () => alter((before) => advance(withStep(before, "restart")));
 
 table.onMove = play;
+table.onWalk = walk;
 byId("back").addEventListener("click", back);
 byId("forward").addEventListener("click", forward);
 byId("restart").addEventListener("click", restart);
@@ -225,6 +274,11 @@ document.addEventListener("keydown", (event) => {
   if (byId("play").hidden || event.altKey || document.querySelector("dialog[open]")) return;
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = event.ctrlKey || event.metaKey ? { z: back, Z: forward, y: forward } : { u: back, r: forward, Backspace: back, h: hint };
+  if (game.isBusy && isArrow(event.key) && table.diagram?.hasPushes) {
+    // A key that is held down must not run on after it is let go.
+    if (!event.repeat) game.arrows.push(event.key);
+    return event.preventDefault();
+  }
   keys[event.key]?.();
   if (keys[event.key] || (!event.ctrlKey && !event.metaKey && press(event))) event.preventDefault();
 });

@@ -1,9 +1,12 @@
 // What each tool does to a drawing. These only place marks: whether a drawing is a puzzle is for the library to say.
 
-/** @import { Marks, Point, Sketch } from "./types" */
+/** @import { Marks, Point, Role, Sketch } from "./types" */
 
 export const LONGEST_SIDE = 40;
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"];
+
+/** The label that a role gets, unless another piece has it. */
+const ROLE_LABELS = { pusher: "P", crate: "B", peg: "o" };
 
 /** @param {string | undefined} mark @returns {mark is string} */
 export const isLabel = (mark) => mark !== undefined && mark !== "." && mark !== "#";
@@ -72,6 +75,39 @@ export function addPieces(sketch, cells, label) {
   for (const cell of cells.filter(([x, y]) => sketch.start[y][x] === ".")) fill(sketch.start, [cell], label ?? freshLabel(sketch));
   // A block that has grown no longer fits its old goal.
   if (sketch.blocks && label && sketch.goal) fill(sketch.goal, cellsOf(sketch.goal, label), ".");
+}
+
+/**
+ * Adds crates or pegs on the empty cells, or puts the pusher on the last of them.
+ * @param {Sketch} sketch @param {Point[]} cells @param {Role} role
+ */
+export function addWithRole(sketch, cells, role) {
+  const used = labelsOf(sketch.start);
+  const empty = cells.filter(([x, y]) => sketch.start[y][x] === ".");
+  if (empty.length === 0) return;
+  let label = sketch.roles?.[role];
+  if (!label || !used.includes(label)) {
+    label = used.includes(ROLE_LABELS[role]) ? freshLabel(sketch) : ROLE_LABELS[role];
+    sketch.roles = { ...sketch.roles, [role]: label };
+    sketch.newRoles = { ...sketch.newRoles, [label]: role };
+  }
+  if (role === "pusher") fill(sketch.start, cellsOf(sketch.start, label).slice(0, 1), ".");
+  fill(sketch.start, role === "pusher" ? empty.slice(-1) : empty, label);
+}
+
+/** Makes the cells targets, or takes their targets away if the first has one. @param {Sketch} sketch @param {Point[]} cells */
+export function toggleTargets(sketch, cells) {
+  const label = sketch.roles?.crate;
+  const { goal } = sketch;
+  if (!label || !goal) return;
+  const isTarget = (/** @type {Point} */ [x, y]) => goal[y][x] === label;
+  if (isTarget(cells[0])) return fill(goal, cells.filter(isTarget), ".");
+  for (const cell of cells.filter((cell) => !isTarget(cell))) addGoal(sketch, goal, cell, label);
+}
+
+/** Hexagons have neither blocks nor thin walls. @param {Sketch} sketch @param {boolean} isHex */
+export function setLattice(sketch, isHex) {
+  Object.assign(sketch, isHex ? { indented: 1, blocks: false, walls: [] } : { indented: null });
 }
 
 /** @param {Sketch} sketch @param {Point[]} cells */

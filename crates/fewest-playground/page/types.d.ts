@@ -4,7 +4,8 @@ export type Point = [number, number];
 export type View = [number, number, number, number];
 /** Rows of `.`, `#` and labels. */
 export type Marks = string[][];
-export type Count = "moves" | "runs" | "length";
+export type Count = "moves" | "runs" | "length" | "pushes";
+export type Role = "pusher" | "crate" | "peg";
 
 export interface Sketch {
   start: Marks;
@@ -12,6 +13,12 @@ export interface Sketch {
   goal: Marks | null;
   walls: [Point, Point][];
   blocks: boolean;
+  /** Of a hexagonal board: the first row that begins half a cell late. */
+  indented?: number | null;
+  /** The first label that has each role. */
+  roles?: Partial<Record<Role, string | null>>;
+  /** The labels that a tool has just brought in, and whose rules the text still lacks. */
+  newRoles?: Record<string, Role>;
 }
 
 export interface Piece {
@@ -24,6 +31,22 @@ export interface Piece {
   isGone: boolean;
 }
 
+/** Its lists have the middles of cells. */
+export interface Move {
+  piece: number;
+  to: Point;
+  name: string;
+  via: Point[];
+  pushes: Point[];
+  captures: Point[];
+}
+
+export interface DeadEnd {
+  reason: string;
+  /** Those of the pieces that the reason is about, as `[x, y]`. */
+  cells: Point[];
+}
+
 export interface Diagram {
   task: string;
   view: View;
@@ -31,9 +54,12 @@ export interface Diagram {
   rings: string;
   goal: { svg: string; view: View; heading: string; isSparse: boolean } | null;
   pieces: Piece[];
-  moves: { piece: number; to: Point; name: string }[];
+  moves: Move[];
   cost: string;
   count: Count;
+  isHex: boolean;
+  hasPushes: boolean;
+  hasCaptures: boolean;
   sketch: Sketch | null;
 }
 
@@ -88,8 +114,10 @@ export interface Jobs {
   solve: [{ text: string }, Solution];
   check: [{ text: string; answer: string }, { ruling: "verified" | "not checked" | "false"; text: string }];
   compare: [{ text: string; other: string }, boolean];
-  play: [{ text: string; moves: string[] }, { diagram: Diagram; offered: string[]; isSolved: boolean }];
-  hint: [{ text: string; moves: string[] }, { summary: Summary; moves: number[] }];
+  play: [{ text: string; moves: string[] }, { diagram: Diagram; offered: string[]; isSolved: boolean; canGoOn: boolean }];
+  hint: [{ text: string; moves: string[] }, { summary: Summary; first: number | null; moves: string[] }];
+  deadend: [{ text: string; moves: string[] }, DeadEnd | null];
+  walk: [{ text: string; moves: string[]; from: Point; to: Point }, string[]];
   name: [{ text: string; indices: number[] }, string[]];
   generate: [{ text: string; unique: boolean; seed: number }, { text: string; cost: string } | null];
 }
@@ -135,7 +163,10 @@ export interface TextRecord extends Stored<"text"> {
 }
 
 export interface Game {
-  /** A move is named by its two cells, in JSON: `[[0,1],[1,1]]`. */
+  /**
+   * A move is named by its two cells, in JSON: `[[0,1],[1,1]]`. A third item has its `via`, `pushes` and `captures`
+   * if it has any, and `goesOn` if it is a part of the move before it.
+   */
   steps: (string[] | "restart")[];
   /** How many steps are taken. The rest were undone. */
   at: number;

@@ -1,17 +1,24 @@
 //! A puzzle's text and its drawing, each made from the other. Drawing changes only the keys that it is about.
 
+use std::collections::BTreeMap;
+
 use fewest::Reader;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::document::{Document, untitled};
 use crate::host::{Refusal, brief_budget, diagram, parse};
+use crate::rules::{self, Role};
+
+/// The goal of a drawing that has none, where rules capture.
+const ONE_LEFT: &str = r#"{ "*" = { left = 1 } }"#;
 
 /// Rows of marks: `.`, `#` or a label.
 type Marks = Vec<Vec<String>>;
 
 /// A drawing, which need not be a valid puzzle.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Sketch {
     start: Marks,
     /// `None` if the goal is one that only the text can state.
@@ -19,6 +26,11 @@ pub(crate) struct Sketch {
     /// The cells beside each thin wall.
     walls: Vec<[(usize, usize); 2]>,
     blocks: bool,
+    /// On a hexagonal board: the first row that begins half a cell late.
+    indented: Option<usize>,
+    /// The labels that a tool has just brought in, and whose rules the text still lacks.
+    #[serde(default)]
+    new_roles: BTreeMap<String, Role>,
 }
 
 #[derive(Deserialize)]
@@ -33,10 +45,7 @@ pub(crate) enum Change {
 /// A valid puzzle that cannot be drawn has the reason in place of its diagram.
 pub(crate) fn read(text: &str) -> Result<Value, Refusal> {
     let puzzle = parse(text)?;
-    let rule = without_fen(text).ok().and_then(|keys| match keys.get("moves") {
-        Some(moves) => moves.as_str().map(str::to_lowercase),
-        None => Some("step".to_owned()),
-    });
+    let rule = without_fen(text).ok().and_then(|keys| rules::name(&keys));
     let (diagram, undrawn) = match diagram(&puzzle, &[], &[]) {
         Ok(diagram) => (Some(diagram), None),
         Err(refusal) => (None, Some(refusal.message)),
@@ -69,21 +78,54 @@ pub(crate) fn write(text: &str, change: Change) -> Result<String, Refusal> {
     match change {
         // A title is empty for a moment while it is typed anew, and its key must keep its place.
         Change::Title(title) => keys.set("title", title),
-        Change::Moves(rule) => keys.set("moves", rule),
+        Change::Moves(rule) => set_rule(&mut keys, &rule, text),
         Change::Count(count) => keys.set("count", count),
         Change::Sketch(sketch) => draw(&mut keys, &sketch),
     }
     Ok(keys.to_string())
 }
 
+/// A goal's empty cells mean something else where rules capture, so it may have to be drawn again.
+fn set_rule(keys: &mut Document, rule: &str, text: &str) {
+    let captured_before = rules::capture(keys);
+    keys.set("moves", rules::named(rule));
+    if rules::capture(keys) != captured_before
+        && let Some(sketch) = sketch_of(text)
+    {
+        draw(keys, &sketch);
+    }
+}
+
+fn sketch_of(text: &str) -> Option<Sketch> {
+    let mut diagram = diagram(&parse(text).ok()?, &[], &[]).ok()?;
+    serde_json::from_value(diagram["sketch"].take()).ok()
+}
+
+fn labels(marks: &Marks) -> impl Iterator<Item = &str> {
+    marks.iter().flatten().map(String::as_str).filter(|&mark| mark != "." && mark != "#")
+}
+
 fn draw(keys: &mut Document, sketch: &Sketch) {
-    let covered = |marks: &Marks| marks.iter().flatten().filter(|mark| *mark != "." && *mark != "#").count();
+    let rows = |marks: &Marks, empty: &str| match sketch.indented {
+        Some(indented) => hex_rows(marks, empty, indented),
+        None => rows(marks, empty),
+    };
     keys.set("start", rows(&sketch.start, "."));
     // The start's diagram is the board.
     keys.remove("board");
+    rules::assign(keys, &labels(&sketch.start).collect(), &sketch.new_roles);
     if let Some(goal) = &sketch.goal {
-        keys.set("goal", rows(goal, if covered(goal) == covered(&sketch.start) { "." } else { "?" }));
+        let placed = labels(goal).count();
+        match rules::capture(keys) {
+            true if placed == 0 => keys.set("goal", ONE_LEFT.parse::<toml_edit::Value>().expect("it is TOML")),
+            false if placed != labels(&sketch.start).count() => keys.set("goal", rows(goal, "?")),
+            _ => keys.set("goal", rows(goal, ".")),
+        }
         keys.remove("anywhere");
+    }
+    match sketch.indented {
+        Some(_) => keys.set("lattice", "hex"),
+        None => keys.remove("lattice"),
     }
     match sketch.blocks {
         true => keys.set("blocks", true),
@@ -101,6 +143,23 @@ fn rows(marks: &Marks, empty: &str) -> String {
     let row =
         |row: &Vec<String>| row.iter().map(mark).collect::<Vec<_>>().join(if width > 1 { " " } else { "" }) + "\n";
     marks.iter().map(row).collect()
+}
+
+/// The `#`s at the ends of rows are left out, unless the board would shrink without them.
+fn hex_rows(marks: &Marks, empty: &str, indented: usize) -> String {
+    let is_open = |mark: &String| mark != "#";
+    let is_late = |y: usize| y % 2 == indented;
+    let keeps_size = marks.iter().all(|row| row.iter().any(is_open))
+        && marks.iter().enumerate().any(|(y, row)| !is_late(y) && row.first().is_some_and(is_open))
+        && marks.iter().any(|row| row.last().is_some_and(is_open));
+    let mut text = String::new();
+    for (y, row) in marks.iter().enumerate() {
+        let first = row.iter().position(is_open).filter(|_| keeps_size).unwrap_or(0);
+        let end = row.iter().rposition(is_open).filter(|_| keeps_size).map_or(row.len(), |last| last + 1);
+        let shown: Vec<&str> = row[first..end].iter().map(|mark| if mark == "." { empty } else { mark }).collect();
+        text += &format!("{}{}\n", " ".repeat(2 * first + usize::from(is_late(y))), shown.join(" "));
+    }
+    text
 }
 
 fn walls(sketch: &Sketch) -> String {
@@ -126,7 +185,7 @@ pub(crate) fn open(
     agents: Option<usize>,
 ) -> Result<Value, Refusal> {
     let files = sizes.iter().map(|(name, size)| Some((name.clone(), bytes.split_off(..*size)?.to_vec())));
-    let files: std::collections::BTreeMap<_, _> = files.collect::<Option<_>>().unwrap_or_default();
+    let files: BTreeMap<_, _> = files.collect::<Option<_>>().unwrap_or_default();
     let own = files.get(name).cloned().unwrap_or_default();
     let (mut reader, budget) = (Reader::default(), brief_budget());
     (reader.agents, reader.attachments) = (agents, Some(files.into()));

@@ -3,10 +3,13 @@
 mod document;
 mod editing;
 mod gallery;
+mod game;
 mod host;
 mod playing;
+mod rules;
 mod solving;
 
+use fewest::Cell;
 use host::{Refusal, parse};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -50,6 +53,16 @@ enum Job {
         text: String,
         moves: Vec<String>,
     },
+    DeadEnd {
+        text: String,
+        moves: Vec<String>,
+    },
+    Walk {
+        text: String,
+        moves: Vec<String>,
+        from: Cell,
+        to: Cell,
+    },
     /// Each of `indices` is an index into the legal moves of its position.
     Name {
         text: String,
@@ -84,6 +97,8 @@ fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
         Job::Compare { text, other } => editing::are_alike(&text, &other).map(Value::from),
         Job::Play { text, moves } => playing::position(&parse(&text)?, &moves),
         Job::Hint { text, moves } => playing::hint(&parse(&text)?, &moves),
+        Job::DeadEnd { text, moves } => playing::dead_end(&parse(&text)?, &moves),
+        Job::Walk { text, moves, from, to } => playing::walk(&parse(&text)?, &moves, &from, &to).map(Value::from),
         Job::Name { text, indices } => playing::names(parse(&text)?, &indices).map(Value::from),
         Job::Generate { text, unique, seed } => solving::generate(&text, unique, seed),
     }

@@ -5,11 +5,15 @@ const board = scene.board;
 const width = board.columns?.length;
 const placeCount = width ? width * board.rows.length : board.names.length;
 
+const HEX_ROW = 87;
+
 function centreOf(place) {
+  if (board.isHex) return [((place % width) + 1) * CELL / 2, Math.floor(place / width) * HEX_ROW + CELL / 2];
   return width ? [((place % width) + 0.5) * CELL, (Math.floor(place / width) + 0.5) * CELL] : board.centres[place];
 }
 
 function nameOf(place) {
+  if (isOffBoard(place)) return "off the board";
   if (!width) return board.names[place];
   const [x, y] = [board.columns[place % width], board.rows[Math.floor(place / width)]];
   return { squares: x + y, points: `[${x}, ${y}]`, line: x }[board.naming];
@@ -21,11 +25,10 @@ function isCell(x, y) {
 }
 
 function forEachMove(place, offsets, barred, visit) {
-  for (const [dx, dy, rides] of offsets) {
+  for (const [dx, dy, reach] of offsets) {
     let [x, y] = [(place % width) + dx, Math.floor(place / width) + dy];
-    for (; isCell(x, y) && !barred.has(y * width + x); x += dx, y += dy) {
+    for (let left = reach; left > 0 && isCell(x, y) && !barred.has(y * width + x); x += dx, y += dy, left--) {
       visit(y * width + x, 1);
-      if (!rides) break;
     }
   }
 }

@@ -63,7 +63,7 @@ function layRows() {
     list.first = first;
     moves.replaceChildren(...Array.from(list.order.subarray(first, first + count), (entry) => {
       const row = node("li", node("span", grouped(entry + 1)), node("span", textOf(entry)));
-      row.dataset.frame = frameOf(entry);
+      row.dataset.frame = String(clickedFrameOf(entry));
       if (!isWhole) row.title = textOf(entry);
       return row;
     }));

@@ -63,9 +63,18 @@ function graphCellAt([x, y]) {
   return places.slice(0, 4).map(fullName).join(", ");
 }
 
+/** @param {number[]} point @returns {string | null} The name of the hexagon there. */
+function hexCellAt([x, y]) {
+  const row = Math.round((y - CELL / 2) / HEX_ROW);
+  const right = Math.floor((2 * x) / CELL);
+  const column = [right - 1, right].find((candidate) => isCell(candidate, row));
+  return column === undefined ? null : nameOf(row * width + column);
+}
+
 /** @param {number[]} point @returns {string | null} The name of the cell there. */
 function cellAt([x, y]) {
   if (!width) return graphCellAt([x, y]);
+  if (board.isHex) return hexCellAt([x, y]);
   const [column, row] = [Math.floor(x / CELL), Math.floor(y / CELL)];
   return board.columns[column] && board.rows[row] ? nameOf(row * width + column) : null;
 }

@@ -86,13 +86,14 @@ function spotOf(piece) {
   const { place, hop } = state.timeline.locate(piece, state.time);
   const [x, y] = centreOf(place);
   if (hop === null) return { x, y, isMoving: false };
-  const [toX, toY] = centreOf(scene.targets[hop]);
   const linear = state.timeline.share(hop, state.time);
+  if (isOffBoard(scene.targets[hop])) return { x, y, isMoving: false, opacity: fadingOf(linear) };
+  const [toX, toY] = centreOf(scene.targets[hop]);
   // Side by side, a piece that goes straight on should not halt in every cell.
   const share = state.timeline === single ? linear * linear * (3 - 2 * linear) : linear;
   const onCurve = pointOnCurve(hop, share);
   if (onCurve) return { x: onCurve[0], y: onCurve[1], isMoving: true };
-  const lift = isArc(piece, hop) ? 4 * 90 * share * (1 - share) : 0;
+  const lift = isArc(piece, hop) ? 4 * 90 * share * (1 - share) : jumpLift(hop, share);
   return { x: x + (toX - x) * share, y: y + (toY - y) * share - lift, isMoving: true };
 }
 

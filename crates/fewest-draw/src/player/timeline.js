@@ -74,7 +74,7 @@ const skips = new Set(scene.skips);
 /** The piece's start, and then the end of each of its hops. */
 function routeOf(piece) {
   const hops = ownHops.subarray(firstHop[piece], firstHop[piece + 1]);
-  return [scene.starts[piece], ...Array.from(hops, (hop) => scene.targets[hop])];
+  return [scene.starts[piece], ...Array.from(hops, (hop) => scene.targets[hop]).filter((place) => !isOffBoard(place))];
 }
 
 const state = {

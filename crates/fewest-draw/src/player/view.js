@@ -42,7 +42,7 @@ function aim() {
 
 /** A long line or a folded board is seen from close by, and the camera goes where the plan does. */
 function followIfLong() {
-  const isLong = board.naming === "line" || scene.trips.length > 0;
+  const isLong = board.naming === "line" || (scene.trips.length > 0 && !scene.hasEffects);
   if (!isLong || hopCount === 0 || fittingScale() * CELL >= READABLE_CELL) return;
   Object.assign(camera, { follows: true, zoom: (1.4 * READABLE_CELL) / CELL / fittingScale() });
 }
@@ -119,6 +119,7 @@ function drawChosen({ piece, route, shortest }, size) {
   };
   ring(...centreOf(route[0]), 1.2 * thickness, text);
   ring(...centreOf(scene.goals[piece] ?? route.at(-1)), 1.7 * thickness, page);
+  if (isGone(piece)) return;
   if (labelOf(piece).skin) {
     pen.translate(spots[piece].x, spots[piece].y);
     pen.lineWidth = thickness;
@@ -161,7 +162,12 @@ function draw() {
   spots = scene.starts.map((_, piece) => spotOf(piece));
   pen.clearRect(0, 0, across, down);
   pen.globalAlpha = state.chosen && hopCount > 0 ? 0.45 : 1;
-  spots.forEach((spot, piece) => spot.isMoving || drawPiece(piece));
+  const alpha = pen.globalAlpha;
+  spots.forEach((spot, piece) => {
+    pen.globalAlpha = alpha * (spot.opacity ?? 1);
+    if (!spot.isMoving) drawPiece(piece);
+  });
+  pen.globalAlpha = alpha;
   spots.forEach((spot, piece) => spot.isMoving && drawPiece(piece));
   if (board.hasTags) spots.forEach((_, piece) => drawTag(piece));
   pen.globalAlpha = 1;
