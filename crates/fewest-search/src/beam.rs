@@ -46,6 +46,8 @@ impl Selection {
 pub struct Beam {
     pass: Pass,
     passes: usize,
+    /// 1, or 2 if the beams by novelty are left out.
+    stride: usize,
     patience: u64,
     rounds: Rounds,
     rng: Rng,
@@ -94,6 +96,7 @@ impl Beam {
         Ok(Beam {
             pass: Pass::new(0, copies, budget)?,
             passes: 0,
+            stride: 1,
             patience,
             rounds: Rounds::new(),
             rng: Rng::with_seed(seed),
@@ -103,8 +106,14 @@ impl Beam {
         })
     }
 
+    /// Makes only the beams that keep the lowest estimates. That is for estimates which say much.
+    #[must_use]
+    pub fn by_estimate_alone(self) -> Beam {
+        Beam { stride: 2, neighbourhood: None, ..self }
+    }
+
     fn widen(&mut self, copies: &mut Copies<'_>, budget: &Budget) -> Result<(), Stop> {
-        self.passes += 1;
+        self.passes += self.stride;
         self.pass.store = Store::new(self.pass.store.words(), budget)?;
         self.pass = Pass::new(self.passes, copies, budget)?;
         Ok(())

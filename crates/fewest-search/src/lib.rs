@@ -23,7 +23,8 @@
 //! |---|---|
 //! | [`TwoEnded`] | A shortest path, by breadth-first search from the start and, where it can, from the goals too |
 //! | [`BestFirst`] | A cheapest path, by A* |
-//! | [`Beam`] | Ever cheaper paths where those two would not end, without a proof |
+//! | [`Crossing`] | A cheapest path where costs are small, by Dijkstra's search from both ends |
+//! | [`Beam`] | Ever cheaper paths where those would not end, without a proof |
 //! | [`Census`] | The number of states at each distance, and of optimal solutions |
 //! | [`Table`] | The distance to the goal of every state that has one |
 //!
@@ -35,6 +36,7 @@
 mod beam;
 mod best_first;
 mod census;
+mod crossing;
 mod layers;
 mod neighbourhood;
 mod packing;
@@ -55,6 +57,7 @@ mod two_ended;
 pub use beam::Beam;
 pub use best_first::BestFirst;
 pub use census::{Census, Layer};
+pub use crossing::Crossing;
 pub use fewest_base::budget::{Budget, Progress, Stop};
 pub use fewest_base::int::Int;
 pub use fewest_base::work::{Meter, Work};

@@ -41,6 +41,8 @@ pub(crate) enum Seeking<'a> {
     FirstGoal,
     /// The first that is in this store. The round ends there.
     Meeting(&'a Store),
+    /// None. The round keeps the successors that are in this store, and no others.
+    AllIn(&'a Store),
 }
 
 #[derive(Clone, Copy)]
@@ -178,6 +180,12 @@ impl Harvest {
     /// Keeps those of the listed successors that the store lacks. Returns whether the round is over.
     fn sift(&mut self, space: &mut dyn Space, task: Task<'_>) -> Result<bool, Stop> {
         let Harvest { kept, listed, numbers, .. } = self;
+        if let Seeking::AllIn(other) = task.seeking {
+            other.find_all(listed.keys(), numbers);
+            kept.extend_from(listed, |index| numbers[index] != ABSENT)?;
+            listed.clear();
+            return Ok(false);
+        }
         let first = kept.len();
         task.store.find_all(listed.keys(), numbers);
         match task.costs {
@@ -197,7 +205,7 @@ impl Harvest {
         let keys = &kept.keys()[first * words..];
         let mut fresh = keys.chunks_exact(words).zip(&kept.edges()[first..]);
         let found = match task.seeking {
-            Seeking::Nothing => None,
+            Seeking::Nothing | Seeking::AllIn(_) => None,
             Seeking::FirstGoal => fresh.find(|(key, edge)| edge.estimate == 0 && space.is_goal(key)),
             Seeking::Goal => {
                 let to_beat = self.sought.as_ref().map_or(DEAD_END, |(_, edge)| edge.cost);
