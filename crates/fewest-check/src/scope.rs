@@ -13,7 +13,8 @@ use fewest_model::puzzle::{Features, features};
 use super::finding::Doubt;
 
 /// A thin wall only takes offsets away from a cell, as a `#` does, and every test asks the grid for those.
-const BOARDS: Features = features![Grid, Graph, Walls];
+/// A hexagonal board is a grid with `#`s, whose rules have other offsets.
+const BOARDS: Features = features![Grid, Hex, Graph, Walls];
 const GAITS: Features = features![Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, MixedRules];
 /// For arguments that hold whatever the other pieces and the turns forbid.
 const ONE_AT_A_TIME: Features = features![..GAITS, Runs, Turns, NoAttack, SharedLabels, Zones, FreePieces];
@@ -32,6 +33,7 @@ pub(super) const ANY_MISPLACED: Features = features![..MISPLACED, Pushes, RowPus
 const ONE_GOAL: Features = features![
     ..ONE_AT_A_TIME,
     Grid,
+    Hex,
     Graph,
     OpenBoard,
     OneWay,
@@ -49,7 +51,7 @@ const ONE_GOAL: Features = features![
     Exclusive
 ];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
-pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
+pub(super) const FLOOD: Features = features![..GAITS, Grid, Hex, Graph, Walls, Runs, Zones, FreePieces];
 pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
 const PAIR_BOUND: Features = features![..BOARDS, Leaps, SharedLabels];
 /// It is tested on the bare graph, without directions, bans, turns and spacing, which only adds moves.

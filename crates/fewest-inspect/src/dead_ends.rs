@@ -5,12 +5,11 @@ use fewest_model::puzzle::FiniteBoard;
 
 use super::findings::DeadEnd;
 
-const STEPS: [(i32, i32); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
-
 /// The cells that a lane joins to this one, either way, or that touch it on a grid.
 pub(super) fn neighbours(board: &FiniteBoard, cell: u32) -> impl Iterator<Item = u32> {
     let joined = board.network().into_iter().flat_map(move |network| network.graph.adjacent(cell));
-    let touching = STEPS.into_iter().filter_map(move |(dx, dy)| board.grid()?.shift(cell, dx, dy));
+    let offsets = board.grid().into_iter().flat_map(|grid| grid.neighbour_offsets());
+    let touching = offsets.filter_map(move |&(dx, dy)| board.grid()?.shift(cell, dx, dy));
     joined.copied().chain(touching)
 }
 

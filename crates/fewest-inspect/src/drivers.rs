@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fewest_model::format::read::BoardSource;
-use fewest_model::puzzle::{Finite, Label, Named, Rule};
+use fewest_model::puzzle::{Finite, Label, Rule};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Driver {
@@ -18,9 +18,9 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    fn plain() -> Driver {
+    fn plain(puzzle: &Finite) -> Driver {
         let label = Label::new("".into(), 0, 0..1);
-        Driver { labels: Vec::new(), label, rule: Named::Step.into(), parked: Arc::default() }
+        Driver { labels: Vec::new(), label, rule: puzzle.board.step_rule(), parked: Arc::default() }
     }
 }
 
@@ -34,7 +34,7 @@ fn of_board(puzzle: &Finite) -> Vec<Driver> {
     let mut drivers = Vec::new();
     for vehicle in 0..types as u32 {
         for &is_loaded in loads {
-            let mut driver = Driver::plain();
+            let mut driver = Driver::plain(puzzle);
             driver.label.vehicle = vehicle;
             driver.label.is_loaded = is_loaded;
             drivers.push(driver);
@@ -70,7 +70,7 @@ fn of_pieces(puzzle: &Finite) -> Vec<Driver> {
         drivers[index].labels.push(name);
     }
     if needs_stand_in || drivers.is_empty() {
-        drivers.push(Driver { parked, ..Driver::plain() });
+        drivers.push(Driver { parked, ..Driver::plain(puzzle) });
     }
     drivers
 }

@@ -51,7 +51,7 @@ fn of_grid(board: &FiniteBoard, grid: &Grid, budget: &Budget) -> Result<BoardSiz
     let mut lanes = 0;
     for cell in board.cells() {
         ticker.tick()?;
-        lanes += [(1, 0), (0, 1)].into_iter().filter_map(|(dx, dy)| grid.shift(cell, dx, dy)).count();
+        lanes += grid.neighbour_offsets().iter().filter(|&&(dx, dy)| grid.shift(cell, dx, dy) > Some(cell)).count();
     }
     let extent = Some([grid.width(), grid.height()].map(f64::from));
     Ok(BoardSize { cells: grid.cell_count(), lanes, one_way: 0, length: None, extent, levels: 1 })

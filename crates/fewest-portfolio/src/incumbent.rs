@@ -12,6 +12,7 @@ use crate::Gap;
 /// The features under which a move changes one piece's place, and costs at least 1.
 const EACH_MOVES_ITSELF: Features = features![
     Grid,
+    Hex,
     Graph,
     OpenBoard,
     OneWay,

@@ -230,7 +230,9 @@ impl Search for Crossing {
         budget: &Budget,
     ) -> Result<Option<Finding>, Stop> {
         let start = self.forward.store.key(0);
-        if enough > 0 && self.backward.store.find(&start).is_some_and(|number| self.backward.way_back(number).len() == 1) {
+        if enough > 0
+            && self.backward.store.find(&start).is_some_and(|number| self.backward.way_back(number).len() == 1)
+        {
             return Ok(Some(Finding::Path(Path { keys: vec![start], cost: 0 })));
         }
         let until = self.work().saturating_add(work);

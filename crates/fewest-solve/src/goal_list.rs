@@ -13,6 +13,7 @@ use fewest_spaces::sliding;
 /// No rule looks at the goal, so any feature would do. But what searches blocks is faster on the whole list.
 const TAKES: Features = features![
     Grid,
+    Hex,
     Graph,
     OpenBoard,
     OneWay,

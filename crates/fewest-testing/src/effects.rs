@@ -9,7 +9,7 @@ use crate::vehicles::{first_valid, one_in};
 /// Mostly one pusher, and pieces that never move by themselves.
 pub fn random_pushes(rng: &mut Rng) -> Puzzle {
     first_valid(|| {
-        let mut draft = Draft::new(4, rng);
+        let mut draft = Draft::new(4, false, rng);
         let push = json!({ "push": offset(rng), "at_most": rng.choice([json!(1), json!(1), json!(2), json!("any")]) });
         for (index, label) in draft.labels().into_iter().enumerate() {
             draft.file["moves"][label] = match index {
@@ -28,7 +28,7 @@ pub fn random_pushes(rng: &mut Rng) -> Puzzle {
 /// Mostly pieces that jump, with captures, chains or both.
 pub fn random_captures(rng: &mut Rng) -> Puzzle {
     first_valid(|| {
-        let mut draft = Draft::new(5, rng);
+        let mut draft = Draft::new(5, false, rng);
         let jump = json!({ "jump": [0, 1], "capture": !one_in(3, rng), "chain": !one_in(3, rng) });
         for label in draft.labels() {
             draft.file["moves"][label] = match rng.u8(..6) {
@@ -39,6 +39,25 @@ pub fn random_captures(rng: &mut Rng) -> Puzzle {
             };
         }
         draft.file["count"] = json!(rng.choice(["moves", "moves", "runs"]));
+        draft.finished(rng)
+    })
+    .1
+}
+
+/// On a hexagonal board, with one rule for all pieces or one for each label.
+pub fn random_hex(rng: &mut Rng) -> Puzzle {
+    first_valid(|| {
+        let mut draft = Draft::new(4, true, rng);
+        let rule = |rng: &mut Rng| match rng.u8(..4) {
+            0 | 1 => json!("step"),
+            2 => json!(["step", any_rule(rng)]),
+            _ => any_rule(rng),
+        };
+        let shared = rng.bool().then(|| rule(rng));
+        for label in draft.labels() {
+            draft.file["moves"][label] = shared.clone().unwrap_or_else(|| rule(rng));
+        }
+        draft.file["count"] = json!(rng.choice(["moves", "moves", "moves", "runs", "pushes"]));
         draft.finished(rng)
     })
     .1
@@ -86,13 +105,19 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(most_pieces: usize, rng: &mut Rng) -> Draft {
+    fn new(most_pieces: usize, is_hex: bool, rng: &mut Rng) -> Draft {
         let (width, height) = rng.choice([(6, 1), (1, 7), (4, 2), (2, 5), (3, 3), (3, 3), (4, 3)]).unwrap();
         let wall = one_in(4, rng).then(|| [rng.usize(..width), rng.usize(..height)]);
         let row = |y| (0..width).map(|x| if wall == Some([x, y]) { '#' } else { '.' }).collect::<String>();
-        let mut file = json!({ "board": (0..height).map(row).collect::<Vec<_>>().join("/") });
+        let slanted = |y: usize| " ".repeat(y % 2) + &row(y).replace('.', ". ").replace('#', "# ");
+        let rows: Vec<String> = (0..height).map(|y| if is_hex { slanted(y) } else { row(y) }).collect();
+        let mut file = json!({ "board": rows.join("/") });
         let mut cells: Vec<_> =
             (0..width * height).map(|at| [at % width, at / width]).filter(|&cell| Some(cell) != wall).collect();
+        if is_hex {
+            file["lattice"] = json!("hex");
+            cells.iter_mut().for_each(|[x, y]| *x = 2 * *x + *y % 2);
+        }
         rng.shuffle(&mut cells);
         let count = rng.usize(2..=most_pieces - usize::from(cells.len() > 10)).min(cells.len() - 1);
         let others = &["b", "b", "c", "a"][..rng.usize(1..=4)];

@@ -25,7 +25,7 @@ use fewest_solve::Solver;
 
 pub use atlas::{Layer, Solvable, Survey, solvable_placements};
 pub use crowds::{crowded, diagram, stated};
-pub use effects::{random_captures, random_pushes, random_running};
+pub use effects::{random_captures, random_hex, random_pushes, random_running};
 pub use files::{random_drawn, random_oddly_named};
 pub use methods::{alone, by_method};
 pub use toys::{random_cars, random_gliders, random_toy};

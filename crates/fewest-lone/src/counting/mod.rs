@@ -59,6 +59,7 @@ pub const TURNS: Entry = Entry {
     name: "turns",
     takes: features![
         Grid,
+        Hex,
         Graph,
         Walls,
         OneWay,

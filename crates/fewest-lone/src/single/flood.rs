@@ -11,7 +11,7 @@ use fewest_portfolio::{Entry, Incumbent, Start, once};
 
 pub const FLOOD: Entry = Entry {
     name: "flood",
-    takes: features![Grid, Graph, Walls, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
+    takes: features![Grid, Hex, Graph, Walls, Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, Runs, Zones],
     start: Start::Finite(|puzzle, _| {
         if puzzle.pieces.len() != 1 {
             return None;

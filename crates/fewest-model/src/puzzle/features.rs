@@ -28,6 +28,7 @@ macro_rules! declare {
 
 declare! {
     Grid: "a bounded grid",
+    Hex: "a hexagonal lattice",
     Graph: "a graph",
     OpenBoard: "an open board",
     OneWay: "one-way lanes",
@@ -150,6 +151,7 @@ impl Finite {
     pub fn features(&self) -> Features {
         let Finite { setting, board, pieces, choices } = self;
         let board = match board {
+            FiniteBoard::Grid(grid) if grid.is_hex() => features![Grid, Hex],
             FiniteBoard::Grid(grid) if grid.has_thin_walls() => features![Grid, Walls],
             FiniteBoard::Grid(_) => features![Grid],
             FiniteBoard::Network(network) => of_graph(network, &setting.labels),

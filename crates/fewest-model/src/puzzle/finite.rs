@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Cell, Choice, Count, DECIMALS, Grid, LEFT, Label, Lane, LaneTable, Network, Piece, Setting, Space, Step, Target,
-    UNIT_SPEED, effects, label,
+    UNIT_SPEED, effects, hex, label,
 };
 
 #[derive(Clone, Debug)]
@@ -268,6 +268,7 @@ impl FiniteBoard {
     /// The cell's number, or why it is no cell of this board, as a sentence about it.
     pub fn find(&self, cell: &Cell) -> Result<u32, String> {
         match self {
+            FiniteBoard::Grid(grid) if grid.is_hex() => hex::find(grid, cell),
             FiniteBoard::Grid(grid) => {
                 let point = Space::Rectangle { width: grid.width().into(), height: grid.height().into() }.find(cell)?;
                 let found = point.x.to_i64().zip(point.y.to_i64()).and_then(|(x, y)| grid.cell_at(x, y));

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use fewest_base::machine::bits;
 
+use super::HEX_OFFSETS;
+
 /// The most cells, walls included, that a grid may have.
 pub const MOST_CELLS: usize = 1 << 28;
 
@@ -19,6 +21,8 @@ pub struct Grid {
     cell_count: usize,
     /// Walls between places: two bits for each, for its right side and its bottom. Empty if there is none.
     thin_walls: Vec<u64>,
+    /// Whether it holds a [hexagonal board](super::Board::hex), so that no two cells share a side.
+    is_hex: bool,
 }
 
 impl Grid {
@@ -28,7 +32,7 @@ impl Grid {
     }
 
     fn without_bits(width: u32, height: u32) -> Grid {
-        Grid { width, height, bits: Arc::default(), cell_count: 0, thin_walls: Vec::new() }
+        Grid { width, height, bits: Arc::default(), cell_count: 0, thin_walls: Vec::new(), is_hex: false }
     }
 
     fn counted(self) -> Grid {
@@ -55,10 +59,30 @@ impl Grid {
         grid.counted()
     }
 
+    /// It must have a cell, and `x + y` must have one parity on all.
+    pub(crate) fn into_hex(self) -> Grid {
+        Grid { is_hex: true, ..self }
+    }
+
+    #[inline]
+    pub fn is_hex(&self) -> bool {
+        self.is_hex
+    }
+
+    /// The offsets from a cell to those that touch it, in reading order.
+    pub fn neighbour_offsets(&self) -> &'static [(i32, i32)] {
+        if self.is_hex { &HEX_OFFSETS } else { &[(0, -1), (-1, 0), (1, 0), (0, 1)] }
+    }
+
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = u32> {
+        self.bits.iter().enumerate().flat_map(|(at, &word)| bits(word).map(move |bit| (64 * at + bit) as u32))
+    }
+
     /// Like `==`, but at once where one is a copy of the other.
     pub fn is_same(&self, other: &Grid) -> bool {
-        let Grid { width, height, bits, cell_count: _, thin_walls } = self;
-        (*width, *height, thin_walls) == (other.width, other.height, &other.thin_walls)
+        let Grid { width, height, bits, cell_count: _, thin_walls, is_hex } = self;
+        (*width, *height, thin_walls, *is_hex) == (other.width, other.height, &other.thin_walls, other.is_hex)
             && (Arc::ptr_eq(bits, &other.bits) || *bits == other.bits)
     }
 

@@ -250,7 +250,7 @@ impl Rule {
         Ok(Rule::new(motions))
     }
 
-    fn new(motions: Vec<Motion>) -> Rule {
+    pub(super) fn new(motions: Vec<Motion>) -> Rule {
         let motions = normalised(motions);
         let has_gait = |name: &Named| motions.first().is_none_or(|first| name.definition().1 == first.gait);
         let name = Named::ALL.into_iter().find(|name| has_gait(name) && name.motions() == motions);

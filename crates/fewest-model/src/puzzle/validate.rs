@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::goals::{self, Ground, Taken};
 use super::{
     Board, Cell, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule,
-    Setting, Setup, Shape, Target, blocks, classes, effects, exits, keep_out, pattern, trip, vehicles, walls,
+    Setting, Setup, Shape, Target, blocks, classes, effects, exits, hex, keep_out, pattern, trip, vehicles, walls,
 };
 
 /// The most pieces that a puzzle may have.
@@ -118,6 +118,9 @@ fn board(setup: &mut Setup) -> Result<Shape, Error> {
         }
     }
     if let Shape::Finite(FiniteBoard::Grid(grid)) = &mut board.0 {
+        if grid.is_hex() {
+            hex::refuse_without_meaning(setup)?;
+        }
         walls::add(setup, grid)?;
     }
     Ok(board.0)
@@ -284,7 +287,10 @@ fn assign_rules(setup: &Setup, labels: &mut [Label], shape: &Shape) -> Result<Ve
         let is_new = |(previous, _): &(&Rule, u32)| !std::ptr::eq(*previous, rule) || setup.blocks.is_some();
         if last.as_ref().is_none_or(is_new) {
             suits_board(rule, shape).map_err(|why| Error::at(origin, why))?;
-            let fitted = blocks::fitted(rule, label, setup.blocks.is_some(), origin)?;
+            let mut fitted = blocks::fitted(rule, label, setup.blocks.is_some(), origin)?;
+            if matches!(shape, Shape::Finite(board) if board.is_hex()) {
+                fitted = fitted.on_hex().map_err(|why| Error::at(origin, why))?;
+            }
             let index = *numbers.entry(fitted).or_insert_with_key(|rule| {
                 rules.push(rule.clone());
                 rules.len() as u32 - 1

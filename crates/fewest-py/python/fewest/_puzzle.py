@@ -36,6 +36,8 @@ class Puzzle(Drawable):
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
+        lattice: `"hex"` gives each cell six neighbours. A diagram is then drawn as it looks, with a space between cells,
+            and `x` counts its characters. Default `"square"`.
         length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"` or `"length"`.
         ignore: The attributes of a NetworkX graph that play no part. Any other that speaks of direction or closure is
             obeyed or refused, and so is one of numbers where no length is named.
@@ -100,6 +102,7 @@ class Puzzle(Drawable):
         vehicle: str | Mapping[Any, Any] | None = None,
         attributes: bool | Iterable[str] | None = None,
         ignore: str | Iterable[str] | None = None,
+        lattice: str | None = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
@@ -108,6 +111,9 @@ class Puzzle(Drawable):
         traffic |= {"loaded": loaded, "came_by": came_by}
         for_graph = {"no_turn": no_turn, "stations": stations, "vehicle": vehicle, "length": length, "xy": xy}
         for_graph |= {"ignore": ignore}
+        drawn = [board, start, *(goal if isinstance(goal, (list, tuple)) else [goal])]
+        if lattice == "hex" and any(map(_foreign.is_array, drawn)):
+            raise ValueError('a NumPy array has no meaning with `lattice="hex"`; give a diagram, drawn as it looks')
         if _foreign.is_graph(board):
             names = self._names = _nodes.node_names(board)
             vehicle_keys = (clearance, exclusive, loaded, came_by, no_turn, stations, vehicle)
@@ -130,7 +136,7 @@ class Puzzle(Drawable):
             board = _foreign.mask_diagram(board)
         start, goal = map(_foreign.with_diagrams, (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
-        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format}
+        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "lattice": lattice}
         keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls} | traffic
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False, files=None)

@@ -17,6 +17,7 @@ use fewest_search::DEAD_END;
 /// The features under which no move takes a second piece nearer to its goal.
 const SOUND_FOR: Features = features![
     Grid,
+    Hex,
     Graph,
     OneWay,
     KeepOut,

@@ -31,6 +31,7 @@ use unmoves::Unmover;
 
 pub const TAKES: Features = features![
     Grid,
+    Hex,
     Graph,
     OneWay,
     KeepOut,

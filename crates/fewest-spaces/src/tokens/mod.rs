@@ -27,6 +27,7 @@ use space::{Merging, StateSpace};
 
 pub const TAKES: Features = features![
     Grid,
+    Hex,
     Graph,
     OneWay,
     KeepOut,

@@ -6,7 +6,7 @@ use fewest_base::words::{listed, quoted, suggestion};
 
 use super::aside::QUICK_BYTES;
 use super::context::Context;
-use super::diagram::Diagram;
+use super::lattice::Lattice;
 use super::tree::{Node, Value};
 use super::{lanes, map, site};
 use crate::puzzle::{Board, FiniteBoard, Setup, Shape};
@@ -22,9 +22,16 @@ const COMPANIONS: [(&str, &[&str]); 4] = [
 ];
 
 /// The board, and the name of the map that it came from.
-pub(super) fn read(node: &Node<'_>, start: &Node<'_>, context: &Context<'_>) -> Result<(Board, Option<String>), Error> {
-    if let Some(text) = node.text() {
-        return Ok((from_text(node, text, context)?, None));
+pub(super) fn read(
+    node: &Node<'_>,
+    lattice: Lattice,
+    start: &Node<'_>,
+    context: &Context<'_>,
+) -> Result<(Board, Option<String>), Error> {
+    if lattice == Lattice::Hex && !node.text().is_some_and(|text| text.contains(['.', '#'])) {
+        return Err(node.error("with `lattice = \"hex\"`, `board` is a diagram, or is left out where `start` is one"));
+    } else if let Some(text) = node.text() {
+        return Ok((from_text(node, text, lattice, context)?, None));
     }
     let wanted = "a board: \"8x8\", \"line\", \"plane\", a diagram, { map = ... }, { edges = ... } or { site = ... }";
     for field in node.fields(wanted)? {
@@ -96,7 +103,7 @@ pub(super) fn read_vehicle_types(board: &Node<'_>, setup: &mut Setup) -> Result<
     Ok(())
 }
 
-fn from_text(node: &Node<'_>, text: &str, context: &Context<'_>) -> Result<Board, Error> {
+fn from_text(node: &Node<'_>, text: &str, lattice: Lattice, context: &Context<'_>) -> Result<Board, Error> {
     if node.is_word("line") {
         return Ok(Board::line());
     }
@@ -119,7 +126,7 @@ fn from_text(node: &Node<'_>, text: &str, context: &Context<'_>) -> Result<Board
         return Err(node.error(format!("unknown board {}: {forms}{near}", quoted(text))));
     }
     let offsets = node.offsets(context.source);
-    let picture = Diagram::new(text).and_then(|diagram| diagram.read(".", None, context.budget));
+    let picture = lattice.whole_board().read(text, &mut Some("."), None, context.budget);
     let picture = picture.map_err(|error| error.map_origin(|at| Some(offsets(at))))?;
     match picture.spots.first() {
         Some(spot) => {

@@ -13,6 +13,7 @@ use super::aside::{self, QUICK_BYTES};
 use super::context::Context;
 use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
+use super::lattice::Lattice;
 use super::reader::{Parsed, Reader};
 use super::syntax::ending;
 use super::text::{self, filled_lines};
@@ -263,7 +264,7 @@ fn read_bare_keys(root: &Node<'_>, context: &Context<'_>) -> Result<Puzzle, Erro
 }
 
 fn read_board(node: &Node<'_>, context: &Context<'_>) -> Result<Setup, Error> {
-    let (board, map_name) = board::read(node, &NO_START, context)?;
+    let (board, map_name) = board::read(node, Lattice::Square, &NO_START, context)?;
     let mut setup = with_stand_in(board)?;
     setup.map_name = map_name;
     Ok(setup)

@@ -9,7 +9,7 @@ use super::text::offset_in;
 use crate::puzzle::{Board, Grid, GridWriter};
 
 /// What stands for an empty cell in a start that has no `.`, in order of precedence.
-const OTHER_EMPTY_MARKS: [&str; 4] = ["_", "-", "*", "0"];
+pub(super) const OTHER_EMPTY_MARKS: [&str; 4] = ["_", "-", "*", "0"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark<'a> {
@@ -27,6 +27,12 @@ pub(super) struct Spot<'a> {
     pub(super) x: usize,
     pub(super) y: usize,
     pub(super) at: usize,
+}
+
+impl Spot<'_> {
+    pub(super) fn place(&self) -> (usize, usize) {
+        (self.x, self.y)
+    }
 }
 
 /// A diagram or a FEN.
@@ -169,11 +175,12 @@ impl<'a> Diagram<'a> {
     }
 }
 
-fn same_wall(&Spot { mark, x, y, at }: &Spot<'_>, board: &Grid) -> Result<(), Error> {
+pub(super) fn same_wall(&Spot { mark, x, y, at }: &Spot<'_>, board: &Grid) -> Result<(), Error> {
     if mark == Mark::Free || board.cell_at(x as i64, y as i64).is_some() != (mark == Mark::Wall) {
         return Ok(());
     }
-    let (here, there) = if mark == Mark::Wall { ("a wall", "a cell") } else { ("a cell", "a wall") };
+    let no_cell = if board.is_hex() { "no cell" } else { "a wall" };
+    let (here, there) = if mark == Mark::Wall { ("a wall", "a cell") } else { ("a cell", no_cell) };
     Err(Error::at(at, format!("the diagrams disagree: [{x}, {y}] is {here} here, and {there} on the board")))
 }
 
@@ -188,7 +195,7 @@ pub(super) fn same_size(width: usize, height: usize, board: Option<&Grid>) -> Re
 }
 
 #[inline]
-fn mark<'a>(token: &'a str, empty_mark: &str) -> Result<Mark<'a>, Error> {
+pub(super) fn mark<'a>(token: &'a str, empty_mark: &str) -> Result<Mark<'a>, Error> {
     match token.as_bytes() {
         b"." => Ok(Mark::Empty),
         b"#" => Ok(Mark::Wall),

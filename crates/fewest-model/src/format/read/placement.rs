@@ -4,8 +4,9 @@ use fewest_base::error::Error;
 use fewest_base::words::quoted;
 
 use super::context::Context;
-use super::diagram::{Diagram, Mark, Picture};
+use super::diagram::{Mark, Picture};
 use super::fen;
+use super::lattice::{Drawing, Lattice};
 use super::rules::RULE_KEYS;
 use super::tree::{Field, Node, Value};
 use crate::puzzle::{Cell, Goal, Grid, Place, Setup};
@@ -32,6 +33,7 @@ impl<'a> Placement<'a> {
     /// A start's diagram sets `empty_mark`, and its goal uses that. `board` gives what a drawing must match.
     pub(super) fn read(
         node: &'a Node<'a>,
+        drawing: Drawing,
         empty_mark: &mut Option<&'static str>,
         board: impl FnOnce() -> Result<Option<Grid>, Error>,
         context: &Context<'_>,
@@ -46,10 +48,11 @@ impl<'a> Placement<'a> {
         let board = board().map_err(|error| error.or_at(node.at))?;
         let text = node.text().unwrap_or_default();
         let picture = match is_fen {
+            true if drawing.lattice == Lattice::Hex => {
+                Err(Error::at(0, "a FEN has no meaning with `lattice = \"hex\"`"))
+            }
             true => fen::read(text, board.as_ref()),
-            false => Diagram::new(text).and_then(|diagram| {
-                diagram.read(empty_mark.get_or_insert_with(|| diagram.empty_mark()), board.as_ref(), context.budget)
-            }),
+            false => drawing.read(text, empty_mark, board.as_ref(), context.budget),
         };
         let picture = picture.map_err(|error| error.map_origin(|at| Some(node.offsets(context.source)(at))))?;
         Ok(Placement::Drawn { node, picture, is_fen })

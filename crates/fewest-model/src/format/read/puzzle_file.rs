@@ -6,12 +6,13 @@ use fewest_base::error::{Error, Origin};
 use fewest_base::words::quoted;
 
 use super::context::Context;
+use super::lattice::{Drawing, Lattice};
 use super::placement::{End, Placement, read_cell, read_keep_out};
 use super::tree::{Node, Value};
 use super::{board, fen, rules, site, trips, vehicles, walls};
 use crate::puzzle::{Board, Count, FiniteBoard, Grid, Puzzle, Setup, Shape, Space};
 
-pub(super) const KEYS: [&str; 23] = [
+pub(super) const KEYS: [&str; 24] = [
     "title",
     "format",
     "board",
@@ -35,6 +36,7 @@ pub(super) const KEYS: [&str; 23] = [
     "ready",
     "speed",
     "running",
+    "lattice",
 ];
 
 /// What a setup and its puzzle take together, for each piece that a start or a goal places.
@@ -74,16 +76,22 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         ready,
         speed,
         running,
+        lattice,
     ] = root.keys(wanted, KEYS)?;
     let start_node = start.ok_or_else(|| root.error("the key `start` is missing"))?;
     if goal.is_none() && !goal_optional {
         return Err(root.error("the key `goal` is missing; only `explore` does without one"));
     }
 
+    let lattice = Lattice::read(lattice)?;
+    if let Some(node) = walls.filter(|_| lattice == Lattice::Hex) {
+        return Err(node.error("`walls` has no meaning with `lattice = \"hex\"`"));
+    }
     let board_node = board;
-    let (board, map_name) = board.map(|node| board::read(node, start_node, context)).transpose()?.unzip();
+    let (board, map_name) = board.map(|node| board::read(node, lattice, start_node, context)).transpose()?.unzip();
     let mut empty_mark = None;
-    let start = Placement::read(start_node, &mut empty_mark, || board.as_ref().map(drawn_on).transpose(), context)?;
+    let board_grid = || board.as_ref().map(drawn_on).transpose();
+    let start = Placement::read(start_node, lattice.whole_board(), &mut empty_mark, board_grid, context)?;
     empty_mark.get_or_insert(".");
     let anywhere = switched_on(anywhere)?;
     let start_grid = || start.grid().cloned().map(Ok).or_else(|| board.as_ref().map(drawn_on)).transpose();
@@ -91,7 +99,8 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
     for node in goal.map_or(&[][..], Node::items) {
         let first_grid = || goals.iter().find_map(|(goal, _): &(Placement<'_>, _)| goal.grid()).cloned();
         let to_match = || if anywhere.is_some() { Ok(None) } else { Ok(start_grid()?.or_else(first_grid)) };
-        goals.push((Placement::read(node, &mut empty_mark, to_match, context)?, node));
+        let drawing = Drawing { lattice, is_pattern: anywhere.is_some() };
+        goals.push((Placement::read(node, drawing, &mut empty_mark, to_match, context)?, node));
     }
     if let Some(node) = goal.filter(|_| goals.is_empty()) {
         return Err(node.error("this list has no goal"));
@@ -152,6 +161,7 @@ pub(super) fn read(root: &Node<'_>, goal_optional: bool, context: &Context<'_>) 
         }
     }
     if let Some(node) = moves {
+        lattice.admit_rules(node)?;
         rules::read_moves(node, &mut setup)?;
     }
     for turn in alternate.map_or(&[][..], Node::items) {

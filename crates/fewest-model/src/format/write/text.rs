@@ -95,6 +95,7 @@ fn write_plans(
 pub fn squares(puzzle: &Puzzle) -> Option<u32> {
     let (width, height) = match &puzzle.0 {
         Layout::Finite(finite) => match &finite.board {
+            FiniteBoard::Grid(grid) if grid.is_hex() => return None,
             FiniteBoard::Grid(grid) if finite.setting.map_name.is_none() => (grid.width().into(), grid.height().into()),
             _ => return None,
         },

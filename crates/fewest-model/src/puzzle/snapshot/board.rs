@@ -16,6 +16,8 @@ pub(super) enum SavedBoard {
     Plane,
     /// Rows of `.` and `#`.
     Grid(Vec<String>),
+    /// The same for a hexagonal board, with `#` between its cells too.
+    Hex(Vec<String>),
     Graph(Vec<Arc<str>>, Vec<(u32, u32)>),
     Lanes(Box<SavedLanes>),
 }
@@ -62,7 +64,8 @@ impl SavedBoard {
         match board {
             FiniteBoard::Grid(grid) => {
                 let mark = |x, y| if grid.contains(grid.index(x, y)) { '.' } else { '#' };
-                SavedBoard::Grid((0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect())
+                let rows = (0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect();
+                if grid.is_hex() { SavedBoard::Hex(rows) } else { SavedBoard::Grid(rows) }
             }
             FiniteBoard::Network(network) if is_bare(network) => {
                 SavedBoard::Graph(network.names.clone(), network.graph.edges().map(Into::into).collect())
@@ -72,14 +75,17 @@ impl SavedBoard {
     }
 
     pub(super) fn build(self) -> Option<Board> {
+        let is_hex = matches!(self, SavedBoard::Hex(_));
         match self {
             SavedBoard::Rectangle(width, height) => Board::rectangle(width, height).ok(),
             SavedBoard::Line => Some(Board::line()),
             SavedBoard::Plane => Some(Board::plane()),
-            SavedBoard::Grid(rows) => {
+            SavedBoard::Grid(rows) | SavedBoard::Hex(rows) => {
                 let width = rows.first()?.len();
                 let is_even = rows.iter().all(|row| row.len() == width);
-                is_even.then(|| Board::grid(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'.').ok())?
+                let is_cell = |x: usize, y: usize| rows[y].as_bytes()[x] == b'.';
+                let board = if is_hex { Board::hex } else { Board::grid };
+                is_even.then(|| board(width, rows.len(), is_cell).ok())?
             }
             SavedBoard::Graph(names, edges) => {
                 let named = |&(a, b): &(u32, u32)| names.get(a as usize).zip(names.get(b as usize));

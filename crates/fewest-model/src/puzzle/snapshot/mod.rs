@@ -124,7 +124,8 @@ impl Puzzle {
             Layout::Finite(finite) => {
                 let board = SavedBoard::of(&finite.board);
                 let body = |label: &Label, &cell: &u32| finite.named(label, cell);
-                Snapshot::new(&finite.setting, board, &finite.pieces, &finite.choices, body).with_cells_of(finite)
+                let Finite { setting, pieces, choices, .. } = &**finite;
+                Snapshot::new(setting, &finite.stated_rules(), board, pieces, choices, body).with_cells_of(finite)
             }
             Layout::Open(open) => {
                 let board = match &open.space {
@@ -132,7 +133,7 @@ impl Puzzle {
                     Space::Line => SavedBoard::Line,
                     Space::Plane => SavedBoard::Plane,
                 };
-                Snapshot::new(&open.setting, board, &open.pieces, &open.choices, |_, point| {
+                Snapshot::new(&open.setting, &open.setting.rules, board, &open.pieces, &open.choices, |_, point| {
                     vec![open.space.name(point)]
                 })
             }
@@ -163,6 +164,7 @@ impl Snapshot {
     /// `body` names the cells that a piece of a label covers.
     fn new<C: Ord>(
         setting: &Setting,
+        rules: &[Rule],
         board: SavedBoard,
         pieces: &[Piece<C>],
         choices: &[Choice<C>],
@@ -213,7 +215,7 @@ impl Snapshot {
         let motion =
             |motion: &Motion| (GAITS.iter().take_while(|&&gait| gait != motion.gait).count(), motion.dx, motion.dy);
         let manners_of = |rule: &Rule| rule.motions().iter().map(|motion| motion.manner).collect::<Vec<_>>();
-        let mut manners: Vec<Vec<Manner>> = setting.rules.iter().map(manners_of).collect();
+        let mut manners: Vec<Vec<Manner>> = rules.iter().map(manners_of).collect();
         if manners.iter().flatten().all(|&manner| manner == Manner::PLAIN) {
             manners.clear();
         }
@@ -222,7 +224,7 @@ impl Snapshot {
             title: setting.title.clone(),
             map_name: setting.map_name.clone(),
             board,
-            rules: setting.rules.iter().map(|rule| rule.motions().iter().map(motion).collect()).collect(),
+            rules: rules.iter().map(|rule| rule.motions().iter().map(motion).collect()).collect(),
             labels,
             lists,
             count: setting.count,

@@ -66,7 +66,7 @@ impl Finite {
 }
 
 impl Pebbles<'_> {
-    pub const TAKES: Features = features![Grid, Graph, Walls, Leaps, Runs, SharedLabels, Zones, FreePieces];
+    pub const TAKES: Features = features![Grid, Hex, Graph, Walls, Leaps, Runs, SharedLabels, Zones, FreePieces];
     /// What [`Finite::stepwise`] takes.
     pub const RIDERS: Features = features![..Pebbles::TAKES, Rides, Toward, MixedRules];
     pub fn compact(&self, budget: &Budget) -> Result<Compact, Stop> {

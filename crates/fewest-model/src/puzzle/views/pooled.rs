@@ -9,6 +9,7 @@ impl Finite {
     pub fn pooled(&self) -> Option<Finite> {
         const TAKES: Features = features![
             Grid,
+            Hex,
             Graph,
             OneWay,
             Walls,

@@ -3,6 +3,7 @@ mod blocks;
 mod columns;
 mod files;
 mod graphs;
+mod hex;
 mod judges;
 mod lanes;
 mod movingai;

@@ -25,6 +25,31 @@ pub(super) fn rows(marks: &[Vec<&str>]) -> Option<Vec<String>> {
         .then(|| marks.iter().map(line).collect())
 }
 
+/// The same for the marks of a whole board.
+fn rows_on(grid: &Grid, marks: &[Vec<&str>]) -> Option<Vec<String>> {
+    if !grid.is_hex() {
+        return rows(marks);
+    }
+    let rows = rows(marks).filter(|_| marks.iter().flatten().all(|mark| mark.chars().count() == 1))?;
+    Some(spaced(grid, &rows))
+}
+
+/// Takes out the `#`s that a hexagonal diagram does without. Each row and the first column keep a mark, since
+/// coordinates count from those.
+fn spaced(grid: &Grid, rows: &[String]) -> Vec<String> {
+    let (first_x, first_y) = grid.coordinates(grid.cells().next().expect("a hexagonal board has a cell"));
+    let has_left_cell = rows.iter().any(|row| !row.starts_with('#'));
+    let spaced_row = |(y, row): (usize, &String)| {
+        let leftmost = (y + (first_x + first_y) as usize) % 2;
+        let cells: Vec<usize> = row.chars().enumerate().filter(|(_, mark)| *mark != '#').map(|(x, _)| x).collect();
+        let first = cells.first().copied().filter(|_| has_left_cell).unwrap_or(leftmost);
+        let last = cells.last().copied().unwrap_or(leftmost);
+        let marks = row.chars().chain(['#']).take(last + 1).enumerate();
+        marks.map(|(x, mark)| if x >= first && x % 2 == leftmost { mark } else { ' ' }).collect()
+    };
+    rows.iter().enumerate().map(spaced_row).collect()
+}
+
 fn blank(grid: &Grid) -> Vec<Vec<&'static str>> {
     let mark = |x: u32, y: u32| if grid.contains(grid.index(x, y)) { "." } else { "#" };
     (0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect()
@@ -32,7 +57,8 @@ fn blank(grid: &Grid) -> Vec<Vec<&'static str>> {
 
 pub(super) fn board(grid: &Grid) -> Value {
     let mark = |x: u32, y: u32| if grid.contains(grid.index(x, y)) { '.' } else { '#' };
-    Value::Diagram((0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect())
+    let rows: Vec<String> = (0..grid.height()).map(|y| (0..grid.width()).map(|x| mark(x, y)).collect()).collect();
+    Value::Diagram(if grid.is_hex() { spaced(grid, &rows) } else { rows })
 }
 
 /// `None` unless the grid is small, and a diagram can hold the labels.
@@ -51,7 +77,7 @@ pub(super) fn position(grid: &Grid, placement: &Placement) -> Option<Vec<String>
     }
     // Where no cell is `.`, a `0` would be read as one.
     let has = |mark: &str| marks.iter().flatten().any(|own| *own == mark);
-    rows(&marks).filter(|_| has(".") || !has("0"))
+    rows_on(grid, &marks).filter(|_| has(".") || !has("0"))
 }
 
 /// The cells that fixed targets fill, with their labels.
@@ -115,5 +141,5 @@ pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option
         let (x, y) = grid.coordinates(cell);
         marks[y as usize][x as usize] = mark;
     }
-    rows(&marks).map(|rows| DrawnGoal { diagram: Value::Diagram(rows), has_room })
+    rows_on(grid, &marks).map(|rows| DrawnGoal { diagram: Value::Diagram(rows), has_room })
 }

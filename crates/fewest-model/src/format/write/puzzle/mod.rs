@@ -117,7 +117,8 @@ fn keys(puzzle: &Puzzle, budget: &Budget) -> Result<Keys, Stop> {
         labels.sort_by_key(|label| finite.pieces[label.pieces.clone()].iter().map(|piece| piece.start).min());
     }
     let switch = |is_on: bool| is_on.then(|| Value::bare(true));
-    let patterns = on_grid.map_or(Ok(None), |(finite, grid)| pattern::patterns(finite, grid, budget))?;
+    let on_squares = on_grid.filter(|(_, grid)| !grid.is_hex());
+    let patterns = on_squares.map_or(Ok(None), |(finite, grid)| pattern::patterns(finite, grid, budget))?;
     let Goals { goals, are_patterns } = match patterns {
         Some(goals) => Goals { goals, are_patterns: true },
         None => goals(puzzle, on_grid.filter(|_| drawn.is_some()), &labels, budget)?,
@@ -127,11 +128,12 @@ fn keys(puzzle: &Puzzle, budget: &Budget) -> Result<Keys, Stop> {
     let [sides, alternate] = sides(setting, &labels);
     let keys = [
         ("title", setting.title.as_deref().map(Value::text)),
+        ("lattice", on_grid.filter(|(_, grid)| grid.is_hex()).map(|_| Value::text("hex"))),
         ("board", drawn.is_none().then(|| board(puzzle))),
         ("walls", finite.and_then(walls)),
         ("blocks", switch(setting.blocks)),
         ("alike", alike(setting)),
-        ("moves", rules::moves(&labels, &setting.rules)),
+        ("moves", rules::moves(&labels, &finite.map_or_else(|| setting.rules.clone(), Finite::stated_rules))),
         ("count", (setting.count.word() != usual_count.word()).then(|| Value::text(setting.count.word()))),
         ("sides", sides),
         ("alternate", alternate),
@@ -160,6 +162,7 @@ fn board(puzzle: &Puzzle) -> Value {
             Space::Plane => Value::text("plane"),
         },
         Layout::Finite(finite) => match &finite.board {
+            FiniteBoard::Grid(grid) if grid.is_hex() => diagram::board(grid),
             FiniteBoard::Grid(grid) if grid.cell_count() == grid.width() as usize * grid.height() as usize => {
                 Value::Text(format!("{}x{}", grid.width(), grid.height()))
             }
