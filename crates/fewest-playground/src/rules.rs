@@ -63,7 +63,8 @@ pub(crate) fn name(keys: &Document) -> Option<String> {
 /// Whether some rule captures. The text need not be a valid puzzle.
 pub(crate) fn capture(keys: &Document) -> bool {
     fn captures(rule: &Value) -> bool {
-        let says_so = |(key, value): (&str, &Value)| key.eq_ignore_ascii_case("capture") && value.as_bool() == Some(true);
+        let says_so =
+            |(key, value): (&str, &Value)| key.eq_ignore_ascii_case("capture") && value.as_bool() == Some(true);
         match rule {
             Value::Array(rules) => rules.iter().any(captures),
             Value::InlineTable(table) => table.iter().any(|field| says_so(field) || captures(field.1)),
@@ -90,10 +91,7 @@ pub(crate) fn assign(keys: &mut Document, labels: &BTreeSet<&str>, roles: &BTree
     let moves = stated(keys);
     let mut table = moves.as_ref().and_then(by_label).cloned().unwrap_or_default();
     let known = table.len();
-    // The table may name sides too.
-    if keys.get("sides").is_none() {
-        table.retain(|label, _| labels.contains(label));
-    }
+    table.retain(|label, _| labels.contains(label));
     if roles.is_empty() && table.len() == known {
         return;
     }

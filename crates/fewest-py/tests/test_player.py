@@ -115,6 +115,23 @@ def test_stepping_reaches_the_goal_and_comes_back(show, name):
     assert position(page) == start
 
 
+def test_a_chain_on_hexagons_is_played_jump_by_jump_and_captured_pegs_vanish(show):
+    rule = {"jump": [0, 1], "capture": True, "chain": True}
+    page = show({"lattice": "hex", "moves": rule, "start": "  A/ b ./. c .", "goal": {"A": [4, 2]}})
+    press(page, "ArrowRight")
+    reach(page, 1)
+    assert position(page) == {"A": ["[0, 2]"], "b": ["off the board"], "c": ["[2, 2]"]}
+    assert painted(page) == [True, False, True]
+    assert page.inner_text("#counter") == "Move 1 of 1, jump 1 of 2"
+    last = page.evaluate("fewest.pieces()")[2]
+    page.mouse.click(last["x"], last["y"])
+    expect(page.locator("#readout")).to_have_text("[2, 2]")
+    expect(page.locator("#piece")).to_contain_text("captured on [2, 2]")
+    page.click("#moves li")
+    reach(page, 2)
+    assert position(page)["A"] == ["[4, 2]"]
+
+
 def test_every_control_works_by_mouse(show):
     page = show(GUARINI)
     for button, frame in (("last", 16), ("back", 15), ("first", 0), ("forward", 1)):
