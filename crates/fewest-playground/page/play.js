@@ -5,7 +5,7 @@ import { amount, byId, CELL, complain, control, distance, emphasised, grouped, s
 import { ask, LongJob } from "page/engine.js";
 import { movesOf, NO_GAME, withStep, wound } from "page/game.js";
 import { namedCellAt } from "page/lattice.js";
-import { choose, isArrow, moveTowards, press, showCulprits, showJumps, showTable, table } from "page/table.js";
+import { choose, isArrow, moveTowards, press, showCulprits, showJumps, showTable, soleWalker, table } from "page/table.js";
 import { current, gameInHand, keepGame, work } from "page/work.js";
 
 /** @import { Diagram, Game, Point, Summary } from "./types" */
@@ -45,10 +45,10 @@ function say(text, tone = "") {
 }
 
 /** @param {Diagram} diagram */
-function advice({ count, hasPushes }) {
+function advice(diagram) {
   if (game.canGoOn) return "Jump on with the same piece, and it is still one move.";
-  const how = hasPushes ? "Arrows walk and push. Tap a cell to walk there, or a dot to step or push." : "Drag a piece, or tap it to see its moves.";
-  return count === "runs" ? `${how} Moves of one piece in a row are one run.` : how;
+  const how = soleWalker(diagram) === null ? "Drag a piece, or tap it to see its moves." : "Arrows walk and push. Tap a cell to walk there, or a dot to step or push.";
+  return diagram.count === "runs" ? `${how} Moves of one piece in a row are one run.` : how;
 }
 
 function showScore() {

@@ -56,7 +56,7 @@ export function movesOf(piece) {
 }
 
 /** Where pieces push, the only one that can move needs no choosing. @param {Diagram} diagram */
-function soleWalker({ hasPushes, moves }) {
+export function soleWalker({ hasPushes, moves }) {
   return hasPushes && moves.length > 0 && moves.every(({ piece }) => piece === moves[0].piece) ? moves[0].piece : null;
 }
 
@@ -121,10 +121,11 @@ export async function showJumps(index) {
   }
 }
 
-/** Shows the legal moves of a piece, or of none. @param {number | null} piece */
-export function choose(piece) {
+/** Shows the legal moves of a piece, or of none. @param {number | null} wanted */
+export function choose(wanted) {
   const { diagram } = table;
   if (!diagram) return;
+  const piece = soleWalker(diagram) ?? wanted;
   table.chosen = piece;
   pieces.querySelector(".chosen")?.classList.remove("chosen");
   if (piece !== null) nodeOf(piece).classList.add("chosen");
@@ -162,7 +163,7 @@ export function showTable(diagram) {
     nodeOf(index).setAttribute("tabindex", movers.has(index) ? "0" : "-1");
     place(index, piece.cells[0]);
   });
-  choose(table.chosen !== null && movers.has(table.chosen) ? table.chosen : soleWalker(diagram));
+  choose(table.chosen !== null && movers.has(table.chosen) ? table.chosen : null);
   if (hadFocus && table.chosen !== null) nodeOf(table.chosen).focus({ preventScroll: true });
 }
 
@@ -208,7 +209,7 @@ svg.addEventListener("pointerdown", (event) => {
   const from = pointIn(svg, event);
   const { move, piece } = under(from);
   if (move !== undefined) return table.onMove(move);
-  const walker = table.diagram?.hasPushes ? table.chosen ?? soleWalker(table.diagram) : null;
+  const walker = table.diagram?.hasPushes && movesOf(table.chosen).length > 0 ? table.chosen : null;
   if (piece === undefined && walker !== null) {
     floorTap = { walker, client: [event.clientX, event.clientY] };
     return;
@@ -261,7 +262,7 @@ function steer(diagram, [dx, dy]) {
   const thatWay = (/** @type {number[]} */ moves) => moves.filter((move) => lies(origin(move), diagram.moves[move].to));
   const own = thatWay(movesOf(table.chosen));
   // A pusher that is blocked stays where it is.
-  if (diagram.hasPushes && table.chosen !== null && own.length === 0) return;
+  if (diagram.hasPushes && movesOf(table.chosen).length > 0 && own.length === 0) return;
   // Among tiles, an arrow alone says which is meant.
   const moves = own.length > 0 || focused ? own : thatWay([...new Set(diagram.moves.map((move) => move.piece))].flatMap(movesOf));
   // A chain is steered jump by jump.

@@ -126,7 +126,7 @@ def test_a_chain_on_hexagons_is_played_jump_by_jump_and_captured_pegs_vanish(sho
     last = page.evaluate("fewest.pieces()")[2]
     page.mouse.click(last["x"], last["y"])
     expect(page.locator("#readout")).to_have_text("[2, 2]")
-    expect(page.locator("#piece")).to_contain_text("captured on [2, 2]")
+    expect(page.locator("#piece")).to_contain_text("Captured on[2, 2]")
     page.click("#moves li")
     reach(page, 2)
     assert position(page)["A"] == ["[4, 2]"]

@@ -44,6 +44,8 @@ def test_a_tap_walks_arrows_push_and_a_dead_position_is_pointed_out(page):
     page.click("#back")
     stands(page, "P on a3")
     at_rest(page)
+    # A tap on a crate that is out of reach does not take the keys from the pusher.
+    stroke(page, "#table", (2, 1))
     # No key is lost while the move before it is made.
     for key in ("Right", "Right", "Down"):
         page.keyboard.press(f"Arrow{key}")

@@ -16,11 +16,9 @@ function jumpLift(hop, share) {
 /** A captured piece fades as the mover passes it. @param {number} share @returns {number} Its opacity. */
 const fadingOf = (share) => Math.max(0, Math.min(2 - 2.5 * share, 1));
 
-/** @param {number} piece @returns {string} Where its hops take it. */
-function endOf(piece) {
-  const lastHop = ownHops[firstHop[piece + 1] - 1];
-  const isCaptured = firstHop[piece + 1] > firstHop[piece] && isOffBoard(scene.targets[lastHop]);
-  return `${isCaptured ? "captured on " : ""}${nameOf(routeOf(piece).at(-1))}`;
+/** @param {number} piece */
+function isCaptured(piece) {
+  return firstHop[piece + 1] > firstHop[piece] && isOffBoard(scene.targets[ownHops[firstHop[piece + 1] - 1]]);
 }
 
 /** @param {number} entry @returns {number} The frame to which a click on its row leads. A chain is then over. */

@@ -24,7 +24,7 @@ function choose(piece) {
   const end = hopCount > 0 ? route.at(-1) : scene.goals[piece];
   const facts = [
     ["From", nameOf(route[0])],
-    ["To", end === null ? "no single cell" : hopCount > 0 ? endOf(piece) : nameOf(end)],
+    [isCaptured(piece) ? "Captured on" : "To", end === null ? "no single cell" : nameOf(end)],
     ["Moves", hopCount > 0 ? (trip?.moves ?? route.length - 1) : null],
     ["Length", hopCount > 0 && board.costs ? lengthOf(route) / 1000 : null],
     ["Cost", hopCount > 0 && board.lengths ? costOf(route) / 1000 : null],
