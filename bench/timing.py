@@ -81,10 +81,10 @@ def measure(command: Command, stdin: Path = NOTHING, interrupt_after: float | No
 
 
 @contextmanager
-def saved(text: str) -> Iterator[Path]:
-    """A JSON file that holds the text while the block runs."""
+def saved(text: str, name: str = "saved.json") -> Iterator[Path]:
+    """A file that holds the text while the block runs."""
     with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "saved.json"
+        path = Path(scratch) / name
         path.write_text(text, encoding="utf-8")
         yield path
 

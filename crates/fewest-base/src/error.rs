@@ -66,6 +66,15 @@ impl Error {
         self.0.gist
     }
 
+    /// Begins the cause with what it is about, such as one level of a file. A limit is about no such thing.
+    #[must_use]
+    pub fn about(mut self, subject: &str) -> Error {
+        if self.0.stopped.is_none() {
+            self.0.message = format!("{subject}: {}", self.0.message);
+        }
+        self
+    }
+
     /// Gives the error this origin unless it has one.
     pub fn or_at(mut self, origin: impl Into<Origin>) -> Error {
         self.0.origin = self.0.origin.or(origin.into());

@@ -13,7 +13,7 @@ use fewest_model::puzzle::{Feature, Layout, Puzzle};
 
 use super::finding::{Doubt, Proof, require};
 use super::numbered::finite;
-use super::{counting, fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
+use super::{boxes, counting, fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
 
 /// What a reason's evidence proves of a puzzle.
 ///
@@ -75,6 +75,7 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         Evidence::Pair(evidence) => pair::confirm(&*finite()?, evidence, budget),
         Evidence::Verdict(evidence) => verdict::confirm(&*finite()?, evidence, budget),
         Evidence::Fetch(evidence) => fetch::confirm(&*finite()?, evidence, budget),
+        Evidence::Boxes(evidence) => boxes::confirm(&*finite()?, evidence, budget),
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
         Evidence::Jam(evidence) => fleet::confirm_jam(&*finite()?, evidence, budget),

@@ -1,6 +1,7 @@
 //! Tests an answer's claims. It shares the model and `plain` with the solvers, and nothing else.
 
 mod again;
+mod boxes;
 mod conflicts;
 mod counting;
 mod evidence;

@@ -106,6 +106,10 @@ pub(super) const POOLING: Features = features![
     Exclusive
 ];
 
+/// One walker and equal boxes, which the test then looks for. What cannot be reached is so under any count.
+pub(super) const BOXES: Features =
+    features![Grid, Leaps, Pushes, Still, MixedRules, SharedLabels, Zones, FreePieces, PushCount, Runs];
+
 /// `None` for kinds that prove nothing by themselves.
 pub(super) fn of(evidence: &Evidence) -> Option<Features> {
     Some(match evidence {
@@ -138,6 +142,7 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
         Evidence::Verdict(_) => OBSTACLE,
+        Evidence::Boxes(_) => BOXES,
         Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
         Evidence::Fleet(Fleet::Distances { .. }) => features![..VEHICLES, Exits, Rides],

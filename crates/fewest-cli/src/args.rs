@@ -40,6 +40,7 @@ Examples:
   fewest solve puzzles/*.toml --json --no-plan
   fewest solve warehouse.scen --agents 200 --time-limit 10 --format tracker
   fewest solve depot.toml --gap 2 --format csv > moves.csv
+  fewest solve cellars.xsb --by pushes --format lurd
   echo '{\"start\": \"A.B/#.#\", \"goal\": \"B.A/#.#\"}' | fewest solve -")]
     Solve(Solve),
 
@@ -105,7 +106,7 @@ Examples:
 
 #[derive(Args)]
 pub struct Solve {
-    /// Puzzles: .toml, .json, .jsonl, MovingAI .scen or a list of Rush Hour boards; - is standard input
+    /// Puzzles: .toml, .json, .jsonl, MovingAI .scen, Sokoban .xsb or .sok, or a list of Rush Hour boards; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -144,10 +145,10 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Check {
-    /// The puzzle, or several, one to a line
+    /// The puzzle, or a file of several
     pub file: PathBuf,
 
-    /// The answer: JSON, the text that solve prints, or moves such as a1-b3; for several puzzles, one to a line; - is standard input
+    /// The answer: JSON, the text that solve prints, or moves such as a1-b3 or LURD; for several puzzles, one to a line; - is standard input
     pub answer: PathBuf,
 
     /// Also hold the answer to being optimal; one that is longer, lacks its moves or cannot be read is false
@@ -300,6 +301,8 @@ pub enum Format {
     Tracker,
     /// A timed schedule, with a row for each move
     Csv,
+    /// A pusher's moves as Sokoban programs write them, on one line for each puzzle
+    Lurd,
 }
 
 impl Format {
@@ -321,6 +324,14 @@ pub enum Problem {
 /// The flags of every command that reads a puzzle.
 #[derive(Args)]
 pub struct Common {
+    /// Take only this one of a file's puzzles, from 1 [default: all]
+    #[arg(long, value_name = "N", value_parser = at_least_one(), help_heading = "Puzzles")]
+    pub level: Option<usize>,
+
+    /// Count moves, pushes, runs or length [default: the puzzle's own count]
+    #[arg(long, value_name = "COUNT", value_parser = count, help_heading = "Puzzles")]
+    pub by: Option<Count>,
+
     /// Time for each puzzle, everything included [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     time_limit: Option<Duration>,
@@ -374,6 +385,11 @@ pub fn in_units(flag: &str, amount: Option<f64>, count: Count) -> Result<Option<
 
 fn gap(text: &str) -> Result<Gap, String> {
     Gap::percent(text.trim().trim_end_matches('%').parse().unwrap_or(f64::NAN)).map_err(|error| error.to_string())
+}
+
+fn count(text: &str) -> Result<Count, &'static str> {
+    let known = Count::ALL.into_iter().find(|count| count.word().eq_ignore_ascii_case(text));
+    known.ok_or("expected moves, pushes, runs or length")
 }
 
 fn amount(text: &str) -> Result<f64, &'static str> {

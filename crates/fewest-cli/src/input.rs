@@ -37,6 +37,8 @@ pub fn reader(path: &Path, flags: &Common) -> Reader {
         agents: flags.agents,
         map: flags.map.clone(),
         interchangeable: flags.interchangeable,
+        level: flags.level,
+        count: flags.by,
         files: flags.files.clone().or_else(|| is_piped.then(|| ".".into())),
         ..Reader::default()
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fewest::{Answer, Error, Puzzle, Schedule};
+use fewest::{Answer, Error, Puzzle, Schedule, Status};
 
 use crate::args::{Format, Solve};
 use crate::exit::{Exit, Failure, note, print};
@@ -29,6 +29,9 @@ impl Output {
         if arguments.no_plan && format.is_timed() {
             return Err(Failure::Usage("a timed format is the plan, so it cannot go with --no-plan".to_owned()));
         }
+        if arguments.no_plan && format == Format::Lurd {
+            return Err(Failure::Usage("LURD is the plan, so it cannot go with --no-plan".to_owned()));
+        }
         if arguments.steps && format != Format::Text {
             return Err(Failure::Usage("--steps draws positions as text, so it needs --format text".to_owned()));
         }
@@ -49,10 +52,10 @@ impl Output {
 
     /// Refuses a puzzle whose plan the format cannot hold, before any time is spent on it.
     pub fn admit(&self, path: &Path, puzzle: Puzzle) -> Result<Puzzle, Error> {
-        let fits = if matches!(self.format, Format::Visualizer | Format::Tracker) {
-            Schedule::has_time_steps(&puzzle)
-        } else {
-            Ok(())
+        let fits = match self.format {
+            Format::Visualizer | Format::Tracker => Schedule::has_time_steps(&puzzle),
+            Format::Lurd => puzzle.has_lurd(),
+            Format::Text | Format::Json | Format::Csv => Ok(()),
         };
         let fits = fits.and_then(|()| if self.needs_schedule { Schedule::applies_to(&puzzle) } else { Ok(()) });
         fits.map(|()| puzzle).map_err(|error| error.in_file(&input::name(path)))
@@ -77,6 +80,9 @@ impl Output {
         self.exit = self.exit.max(Some(answer.status.into()));
         if self.format.is_timed() {
             return self.print_timed(&file, &answer, puzzle.as_ref());
+        }
+        if self.format == Format::Lurd {
+            return print_lurd(&answer, puzzle.as_ref());
         }
         let is_read = print(|out| match self.format {
             Format::Json => answer.write_json(Some(&file), out),
@@ -114,8 +120,23 @@ impl Output {
             return Failure::refuse_as_json(file, error);
         }
         Failure::Input(error).report();
-        Ok(true)
+        if self.format == Format::Lurd { print(write_unknown) } else { Ok(true) }
     }
+}
+
+/// LURD has no room to say that a plan may not be the shortest, so that goes to standard error.
+fn print_lurd(answer: &Answer, puzzle: Option<&Puzzle>) -> Result<bool, Failure> {
+    let Some(puzzle) = puzzle else { return print(write_unknown) };
+    if answer.status == Status::Feasible {
+        let title = puzzle.title().map(|title| format!("{}: ", title.escape_debug())).unwrap_or_default();
+        note(&format!("{title}{}", answer.headline()));
+    }
+    print(|out| answer.write_lurd(puzzle, out))
+}
+
+/// The line of LURD for a level that was not read, so that the later levels keep their lines.
+fn write_unknown(out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "unknown")
 }
 
 fn write_text(

@@ -134,6 +134,11 @@ impl Answer {
         py.detach(|| written(|out| self.0.write_csv(&puzzle.0, out)))
     }
 
+    fn to_lurd(&self, py: Python<'_>, puzzle: &Puzzle) -> PyResult<String> {
+        puzzle.0.has_lurd().map_err(exception)?;
+        py.detach(|| written(|out| self.0.write_lurd(&puzzle.0, out)))
+    }
+
     fn reason_json(&self) -> String {
         serde_json::json!(self.0.reason).to_string()
     }

@@ -20,12 +20,28 @@ pub fn reader() -> Reader {
     Reader { goal_optional: true, ..Reader::default() }
 }
 
+fn count(by: Option<&str>) -> PyResult<Option<Count>> {
+    let named = |word: &str| {
+        let known = Count::ALL.into_iter().find(|count| count.word().eq_ignore_ascii_case(word));
+        known.ok_or_else(|| PyValueError::new_err("`by` must be \"moves\", \"pushes\", \"runs\" or \"length\""))
+    };
+    by.map(named).transpose()
+}
+
 #[pymethods]
 impl Puzzle {
     /// `is_users` says whether the caller wrote the text, so that a place in it means something.
     #[staticmethod]
-    fn parse(py: Python<'_>, text: &str, is_users: bool, files: Option<PathBuf>) -> PyResult<Puzzle> {
-        let reader = Reader { files, ..reader() };
+    #[pyo3(signature = (text, is_users, files, level = None, by = None))]
+    fn parse(
+        py: Python<'_>,
+        text: &str,
+        is_users: bool,
+        files: Option<PathBuf>,
+        level: Option<usize>,
+        by: Option<&str>,
+    ) -> PyResult<Puzzle> {
+        let reader = Reader { files, level, count: count(by)?, ..reader() };
         let puzzle = Limits::default().finish(py, |budget| reader.parse(text, budget))?;
         puzzle.map(Puzzle).map_err(if is_users { exception } else { unplaced })
     }
@@ -37,17 +53,19 @@ impl Puzzle {
         agents: Option<usize>,
         map: Option<PathBuf>,
         interchangeable: bool,
+        level: Option<usize>,
+        by: Option<&str>,
     ) -> PyResult<Puzzle> {
-        let mut reader = reader();
-        (reader.agents, reader.map, reader.interchangeable) = (agents, map, interchangeable);
+        let reader = Reader { agents, map, interchangeable, level, count: count(by)?, ..reader() };
         let puzzle = Limits::default().finish(py, |budget| reader.open(path, budget)?.only_puzzle(budget))?;
         puzzle.map(Puzzle).map_err(exception)
     }
 
     #[staticmethod]
-    fn load_all(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Puzzle>> {
+    fn load_all(py: Python<'_>, path: PathBuf, by: Option<&str>) -> PyResult<Vec<Puzzle>> {
+        let reader = Reader { count: count(by)?, ..reader() };
         let read = |budget: &Budget| {
-            let mut source = reader().open(path, budget)?;
+            let mut source = reader.open(path, budget)?;
             let next = || Some(budget.check().map_err(Into::into).and(source.next_puzzle(budget)?).map(Puzzle));
             std::iter::from_fn(next).collect::<Result<Vec<_>, _>>()
         };

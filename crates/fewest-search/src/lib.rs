@@ -63,6 +63,7 @@ pub use problem::{Distances, Outcome, Problem};
 pub use search::{Finding, Key, Path, Search};
 pub use space::{Copies, DEAD_END, Goals, Space};
 pub use state::State;
+pub use store::{ABSENT, Store};
 pub use successors::Successors;
 pub use table::{Extent, Table};
 pub use two_ended::TwoEnded;

@@ -1,5 +1,6 @@
 //! The one list of methods, in the order in which they are started. The soak takes each from here.
 
+use fewest_boxes as boxes;
 use fewest_fleet as fleet;
 use fewest_lone::{counting, single, unbounded};
 use fewest_pebbles::{construct, feasibility, improve, pair, retrieval};
@@ -25,6 +26,8 @@ pub(super) const METHODS: &[Entry] = &[
     feasibility::FEASIBILITY,
     retrieval::TREE,
     retrieval::RETRIEVAL,
+    boxes::PROOF,
+    boxes::PLANNER,
     searches::TOKENS,
     searches::CHEAPEST,
     fleet::JAM,

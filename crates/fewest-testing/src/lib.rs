@@ -1,6 +1,7 @@
 //! Puzzles and brute force for the tests of every module.
 
 mod atlas;
+mod boxes;
 mod crowds;
 mod effects;
 mod files;
@@ -24,6 +25,7 @@ use fewest_model::puzzle::{
 use fewest_solve::Solver;
 
 pub use atlas::{Layer, Solvable, Survey, solvable_placements};
+pub use boxes::{boxes_of_size, random_boxes};
 pub use crowds::{crowded, diagram, stated};
 pub use effects::{random_captures, random_pushes, random_running};
 pub use files::{random_drawn, random_oddly_named};

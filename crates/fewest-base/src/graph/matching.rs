@@ -11,9 +11,12 @@ pub struct Assignment {
     row_duals: Vec<i64>,
     column_duals: Vec<i64>,
     row_of: Vec<usize>,
+    column_of: Vec<usize>,
     unassigned: Vec<usize>,
     /// By column, during one augmentation: its distance, the column before it, and whether it is settled.
     paths: Vec<(i64, usize, bool)>,
+    /// Distances and their columns, while a change is tried.
+    unsettled: Vec<(i64, usize)>,
 }
 
 impl Assignment {
@@ -25,8 +28,10 @@ impl Assignment {
             row_duals: vec![0; len],
             column_duals: vec![0; len],
             row_of: (0..len).collect(),
+            column_of: (0..len).collect(),
             unassigned: Vec::new(),
             paths: vec![(0, NOBODY, false); len],
+            unsettled: Vec::new(),
         }
     }
 
@@ -63,6 +68,43 @@ impl Assignment {
         reduced.min().unwrap_or(0) - self.row_duals[row]
     }
 
+    /// After [`solve`](Self::solve): the total would change by exactly this if `row` had these costs. O(n²), and O(n)
+    /// if the row would keep its column.
+    #[inline]
+    pub fn change(&mut self, row: usize, costs: &[u32]) -> i64 {
+        let column = self.column_of[row];
+        let kept = i64::from(costs[column]) - self.column_duals[column] - self.row_duals[row];
+        let least = self.least_change(row, costs);
+        if kept == least { kept } else { self.cheapest_way(column, costs) - self.row_duals[row] }
+    }
+
+    /// The least reduced cost with which a new row displaces others until one takes the `free` column.
+    fn cheapest_way(&mut self, free: usize, costs: &[u32]) -> i64 {
+        let reduced = |column: usize| i64::from(costs[column]) - self.column_duals[column];
+        let mut best = reduced(free);
+        // A column that is no nearer than the free one leads to nothing better, but may yet come nearer.
+        self.unsettled.clear();
+        self.unsettled.extend((0..self.len).filter(|&column| column != free).map(|column| (reduced(column), column)));
+        let mut nearest = (0..self.unsettled.len()).min_by_key(|&place| self.unsettled[place].0);
+        while let Some(place) = nearest.filter(|&place| self.unsettled[place].0 < best) {
+            let (distance, column) = self.unsettled.swap_remove(place);
+            let row = self.row_of[column];
+            let base = distance - self.row_duals[row];
+            let costs = &self.costs[row * self.len..][..self.len];
+            best = best.min(base + i64::from(costs[free]) - self.column_duals[free]);
+            let mut least = best;
+            nearest = None;
+            for (place, (distance, column)) in self.unsettled.iter_mut().enumerate() {
+                *distance = (*distance).min(base + i64::from(costs[*column]) - self.column_duals[*column]);
+                if *distance < least {
+                    least = *distance;
+                    nearest = Some(place);
+                }
+            }
+        }
+        best
+    }
+
     fn augment(&mut self, first: usize) {
         self.paths.fill((i64::MAX, NOBODY, false));
         self.row_duals[first] = 0;
@@ -92,6 +134,7 @@ impl Assignment {
         while column != NOBODY {
             let before = self.paths[column].1;
             self.row_of[column] = if before == NOBODY { first } else { self.row_of[before] };
+            self.column_of[self.row_of[column]] = column;
             column = before;
         }
     }

@@ -20,8 +20,8 @@ use fewest_model::answer::evidence::search::Searched;
 use fewest_model::puzzle::{Feature, Finite};
 
 use super::finding::{Doubt, Proof};
-use super::scope;
-use ending::Ending;
+use super::{boxes, scope};
+pub(super) use ending::Ending;
 use layers::Layers;
 use relaxed::Relaxed;
 
@@ -41,11 +41,14 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
         return Ok(proof);
     }
     let goes_by_lanes = puzzle.board.network().is_some() && !features.are_within(scope::RELAXED);
-    let ending = if goes_by_lanes && features.are_within(scope::CHEAPEST) {
-        cheapest::search(puzzle, bound, budget)?
-    } else {
-        by_moves(puzzle, evidence, bound, threads, budget)?
-    };
+    let ending =
+        if let Some(level) = boxes::Level::of(puzzle).filter(|_| bound == u64::MAX || !features.has(Feature::Runs)) {
+            boxes::search(&level, features.has(Feature::PushCount) || bound == u64::MAX, bound, budget)?
+        } else if goes_by_lanes && features.are_within(scope::CHEAPEST) {
+            cheapest::search(puzzle, bound, budget)?
+        } else {
+            by_moves(puzzle, evidence, bound, threads, budget)?
+        };
     match ending {
         Ending::Cleared(_) => Ok(proof),
         Ending::Found(cost) => {

@@ -7,6 +7,7 @@ mod inspect;
 mod install;
 mod limits;
 mod release;
+mod sokoban;
 mod tools;
 
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! Text in and out: puzzle files, MovingAI files, the judges' formats and answers.
 
+mod lurd;
 pub mod read;
 mod write;
 

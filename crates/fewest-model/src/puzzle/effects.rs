@@ -31,10 +31,6 @@ pub(super) fn first_key(setup: &Setup) -> Option<Stated<&'static str>> {
 }
 
 pub(super) fn refuse_without_meaning(setup: &Setup, setting: &Setting) -> Result<(), Error> {
-    let pushes = || setting.rules.iter().any(|rule| rule.features().has(Feature::Pushes));
-    if let Some((_, origin)) = setup.count.filter(|(count, _)| count.is_per_push() && !pushes()) {
-        return Err(Error::at(origin, "pushes cannot be counted, since no piece has a rule that pushes"));
-    }
     let Some((key, origin)) = first_key(setup) else { return Ok(()) };
     if setting.labels.iter().any(|label| label.shape.is_some()) {
         Err(Error::at(origin, format!("{key} has no meaning with `blocks` of several cells")))

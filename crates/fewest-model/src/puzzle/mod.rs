@@ -5,6 +5,7 @@ mod blocks;
 mod board;
 mod cell;
 mod classes;
+mod count;
 mod effects;
 mod ends;
 mod exits;

@@ -183,17 +183,6 @@ fn starts<G: Ground>(
     Ok(pieces)
 }
 
-fn count(setup: &Setup, shape: &Shape) -> Result<Count, Error> {
-    let has_lengths = matches!(shape, Shape::Finite(board) if board.has_lengths());
-    match setup.count {
-        Some((count, origin)) if count.adds_lengths() && !has_lengths => {
-            Err(Error::at(origin, "`count = \"length\"` needs a graph whose lanes have lengths"))
-        }
-        Some((count, _)) => Ok(count),
-        None => Ok(if has_lengths { Count::Length } else { Count::Moves }),
-    }
-}
-
 fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let mut labels = labels(setup)?;
     match (setup.blocks, shape, setup.alike.iter().flatten().next()) {
@@ -214,13 +203,15 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let one_side = labels.iter().all(|label| label.side == labels[0].side);
     // With a single side, attacks forbid nothing, and nor do turns that are all its own.
     let has_every_turn = one_side && alternate.iter().all(|&side| side == labels[0].side);
+    let has_lengths = matches!(shape, Shape::Finite(board) if board.has_lengths());
+    let (count, count_origin) = setup.count.unwrap_or((if has_lengths { Count::Length } else { Count::Moves }, None));
     let setting = Setting {
         title: setup.title.clone(),
         map_name: setup.map_name.clone(),
         labels,
         label_numbers: FxHashMap::default(),
         rules,
-        count: count(setup, shape)?,
+        count,
         alternate: if has_every_turn { Vec::new() } else { alternate },
         no_attack: setup.no_attack && !one_side,
         has_goal: setup.goals().next().is_some(),
@@ -231,6 +222,9 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         spacing: None,
         came_from: Default::default(),
     };
+    if let Some(why) = count.refusal(&setting, has_lengths) {
+        return Err(Error::at(count_origin, why));
+    }
     effects::refuse_without_meaning(setup, &setting)?;
     Ok(setting)
 }

@@ -144,6 +144,12 @@ class Answer(Drawable):
             raise ValueError("only a plan with a schedule has a CSV; solve with `schedule=True`")
         return self._native.to_csv(self._puzzle._native) + "\n"
 
+    def to_lurd(self) -> str:
+        """The line that `fewest solve --format lurd` prints. Raises `ValueError` unless one pusher makes all moves."""
+        if self.cost is not None and not self._native.has_plan:
+            raise ValueError("only a plan has LURD; solve without `plan=False`")
+        return self._native.to_lurd(self._puzzle._native)
+
     def _draw(self, *, as_html: bool) -> str:
         return self._native.draw(self._puzzle._native, as_html)
 

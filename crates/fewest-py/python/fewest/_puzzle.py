@@ -284,12 +284,20 @@ class Puzzle(Drawable):
 
 
 def load(
-    path: StrPath, *, agents: int | None = None, map: StrPath | None = None, interchangeable: bool = False
+    path: StrPath,
+    *,
+    level: int | None = None,
+    by: str | None = None,
+    agents: int | None = None,
+    map: StrPath | None = None,
+    interchangeable: bool = False,
 ) -> Puzzle:
-    """Reads the one puzzle in a TOML, JSON or MovingAI scenario file.
+    """Reads the one puzzle in a TOML, JSON, Sokoban or MovingAI scenario file.
 
     Args:
         path: The file. The files that it names are relative to it.
+        level: Of a file with several puzzles, take this one, from 1.
+        by: Count `"moves"`, `"pushes"`, `"runs"` or `"length"`. Default the puzzle's own count.
         agents: Of a scenario, take the first so many rows. Default all.
         map: A scenario's map. Default the one that its rows name, beside it.
         interchangeable: In a scenario, let any agent take any goal.
@@ -297,25 +305,32 @@ def load(
     Raises:
         ValueError: The file cannot be read or is not valid. The message is the command line's.
     """
-    return Puzzle._of(_native.Puzzle.load(path, optional("agents", agents, 1), map, bool(interchangeable)))
+    agents = optional("agents", agents, 1)
+    return Puzzle._of(_native.Puzzle.load(path, agents, map, bool(interchangeable), optional("level", level, 1), by))
 
 
-def load_all(path: StrPath) -> list[Puzzle]:
-    """Reads every puzzle in a file of JSON Lines or Rush Hour boards. Raises `ValueError` at the first bad one."""
-    return [Puzzle._of(native) for native in _native.Puzzle.load_all(path)]
+def load_all(path: StrPath, *, by: str | None = None) -> list[Puzzle]:
+    """Reads every puzzle in a file of JSON Lines, Sokoban levels or Rush Hour boards.
+
+    `by` is as for `load`. Raises `ValueError` at the first bad puzzle; `load` with `level` reads any other.
+    """
+    return [Puzzle._of(native) for native in _native.Puzzle.load_all(path, by)]
 
 
-def loads(text: str, *, files: StrPath | None = None) -> Puzzle:
-    """Reads a puzzle from TOML or JSON. Raises `ValueError` if it is not valid.
+def loads(text: str, *, level: int | None = None, by: str | None = None, files: StrPath | None = None) -> Puzzle:
+    """Reads a puzzle from TOML, JSON or Sokoban levels. Raises `ValueError` if it is not valid.
 
     Args:
         text: Anybody may have written it.
+        level: Of several puzzles, take this one, from 1.
+        by: As for `load`.
         files: The puzzle names only files below this folder, and no error quotes them. Default the working folder.
 
     >>> loads('title = "Two steps" \\n start = "A.." \\n goal = "..A"')
     <fewest.Puzzle 'Two steps'>
     """
-    return Puzzle._of(_native.Puzzle.parse(text, is_users=True, files="." if files is None else files))
+    folder = "." if files is None else files
+    return Puzzle._of(_native.Puzzle.parse(text, is_users=True, files=folder, level=optional("level", level, 1), by=by))
 
 
 def native_of(puzzle: Puzzle, *, needs_goal: bool) -> _native.Puzzle:

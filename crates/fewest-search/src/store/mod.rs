@@ -16,7 +16,7 @@ use index::Index;
 pub(crate) use records::Records;
 
 /// The number of a key that is not in the store.
-pub(crate) const ABSENT: u32 = u32::MAX;
+pub const ABSENT: u32 = u32::MAX;
 /// The keys whose memory is fetched together.
 pub(crate) const BATCH: usize = 128;
 /// A smaller index is rebuilt by one thread.
@@ -48,7 +48,8 @@ pub(crate) fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
     words.into_iter().fold(0x243f_6a88_85a3_08d3, mix).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-pub(crate) struct Store {
+/// Keys of one length, numbered from 0 in the order in which they came. It serves searches that this crate lacks.
+pub struct Store {
     words: usize,
     keys: Records,
     index: Index,
@@ -60,7 +61,8 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(words: usize, budget: &Budget) -> Result<Store, Stop> {
+    /// An empty store for keys of so many words.
+    pub fn new(words: usize, budget: &Budget) -> Result<Store, Stop> {
         Ok(Store {
             words,
             keys: Records::new(words, budget)?,
@@ -89,15 +91,17 @@ impl Store {
         self.keys.get(number as usize, self.words).collect()
     }
 
+    /// Writes the key that has this number.
     #[inline(always)]
-    pub(crate) fn read(&self, number: u32, key: &mut [u64]) {
+    pub fn read(&self, number: u32, key: &mut [u64]) {
         with_words!(key.len(), |words| {
             key.iter_mut().zip(self.keys.get(number as usize, words)).for_each(|(word, stored)| *word = stored)
         })
     }
 
+    /// Starts to load that key into the cache.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, number: u32) {
+    pub fn prefetch(&self, number: u32) {
         self.keys.prefetch(number as usize);
     }
 
@@ -112,12 +116,13 @@ impl Store {
         self.index.find(hash, is_same).map(|offset| self.first_indexed + offset)
     }
 
-    pub(crate) fn find(&self, key: &[u64]) -> Option<u32> {
+    /// The key's number, if it has one.
+    pub fn find(&self, key: &[u64]) -> Option<u32> {
         self.probe(hash(key.iter().copied()), key).ok()
     }
 
     /// Sets `numbers` to the number of each of these keys, or to [`ABSENT`].
-    pub(crate) fn find_all(&self, keys: &[u64], numbers: &mut Vec<u32>) {
+    pub fn find_all(&self, keys: &[u64], numbers: &mut Vec<u32>) {
         numbers.clear();
         numbers.resize(keys.len() / self.words, ABSENT);
         if self.len() == self.first_indexed {
@@ -165,7 +170,7 @@ impl Store {
     }
 
     /// The key's number, and whether it is new.
-    pub(crate) fn insert(&mut self, key: &[u64], budget: &Budget) -> Result<(u32, bool), Stop> {
+    pub fn insert(&mut self, key: &[u64], budget: &Budget) -> Result<(u32, bool), Stop> {
         let before = self.len();
         self.make_room(key, 1, budget)?;
         let number = self.insert_hashed(hash(key.iter().copied()), key);
@@ -175,7 +180,7 @@ impl Store {
     /// Adds the keys that are new, and sets `numbers` to the number of each key.
     ///
     /// After an error but [`Stop::Memory`], some earlier keys may no longer be found.
-    pub(crate) fn insert_all(
+    pub fn insert_all(
         &mut self,
         keys: &[u64],
         numbers: &mut Vec<u32>,

@@ -1,7 +1,7 @@
 //! Valid inputs in every format, for the mutations to start from.
 
 /// Between them these use every key, board and rule, and get every family of reason.
-pub const PUZZLES: [&str; 43] = [
+pub const PUZZLES: [&str; 46] = [
     "start = 'R.o.oo./##.##.#'\ngoal = { R = 'g2', o = '?' }",
     "board = '70x70'\nmoves = { leap = [1, 3] }\nstart.a = [9, 9]\ngoal.a = [50, 30]",
     "board = 'line'\nmoves = { leap = [0, 1], toward = 'right' }\nstart.a = 5\ngoal.a = 0",
@@ -16,6 +16,9 @@ pub const PUZZLES: [&str; 43] = [
     "blocks = true\nstart = 'aab/cc./d..'\ngoal = 'cc?/aa?/???'\nalike = [['b', 'd']]",
     "start = 'a../..b'\ngoal = ['ab', 'b/a']\nanywhere = true",
     "moves = 'glide'\nstart = 'R../..G'\ngoal = { R = 'b1', '*' = '?' }\nwalls = '+-+-+-+/|   | |/+ + + +/|     |/+-+-+-+'",
+    "; Notes\nA title\n######\n#@$ .#\n# *  #\n######\nAuthor: A\n\n2R\n",
+    "7#|#.2b-.#|#2-p2-#|2(3#)#",
+    "#####\n#$@.#\n#####",
     "02 ooooooooooBoAAooBooooooooooooooooooo 99\n",
     "board = { arcs = [['a', 'b', 2], ['b', 'c', 1], ['c', 'a', 3], ['b', 'd', 1], ['d', 'b', 1]] }\nstart = { x = 'a', y = 'b' }\ngoal = { x = 'c', y = 'b' }\nkeep_out.x = ['d']",
     "title = 'Knights'\nformat = 1\nmoves = 'knight'\nstart = '''\nB.B\n...\nW.W\n'''\ngoal = \"W.W/...\\nB.B\"",

@@ -4,6 +4,7 @@
 //! family is a serde enum tagged by `kind`, and no two families share a kind.
 
 pub mod basic;
+pub mod boxes;
 pub mod counting;
 mod explain;
 pub mod fetch;
@@ -63,6 +64,7 @@ families! {
     Pair(pair::Pair),
     Verdict(Box<verdict::Obstacle>),
     Fetch(Box<fetch::Fetch>),
+    Boxes(boxes::Boxes),
     Fleet(fleet::Fleet),
     Unreachable(fleet::Unreachable),
     Jam(fleet::Jam),

@@ -16,6 +16,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::schedule::{Stated, read_clearance, thousandths};
+use super::sokoban::lurd;
 use super::text::{filled_lines, offset_in};
 use super::tree::{RawObject, json_error, parse_json};
 use super::{text, typed_moves};
@@ -40,7 +41,7 @@ const KEYS: [&str; 12] = [
 ];
 
 impl Answer {
-    /// Reads an answer to `puzzle`: its JSON, its text, or bare moves such as `a1-b3 c1-a2`.
+    /// Reads an answer to `puzzle`: its JSON, its text, or bare moves such as `a1-b3 c1-a2`, or as LURD.
     ///
     /// Nothing in it is verified: that is `check`'s job. Bare moves are `Feasible`, with
     /// neither a cost nor a bound.
@@ -54,6 +55,22 @@ impl Answer {
         answer.map_err(|error| error.in_file(&path.as_ref().to_string_lossy()))
     }
 
+    /// What bare moves are read into: `Feasible`, with no claim.
+    pub(super) fn unclaimed(puzzle: &Puzzle) -> Answer {
+        Answer {
+            status: Status::Feasible,
+            count: puzzle.count(),
+            cost: None,
+            lower_bound: None,
+            stopped: None,
+            method: "".into(),
+            plan: None,
+            reason: Reason::new(Basic::Unstated { said: String::new() }.into(), puzzle.count()),
+            schedule: None,
+            clearance: None,
+        }
+    }
+
     fn parse(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
         let _memory = budget.reserve(text.len())?;
         let answer = match text.trim_start() {
@@ -62,6 +79,7 @@ impl Answer {
                 0,
                 "this is a schedule in CSV, which is not read back; give the answer as JSON or as text",
             )),
+            _ if lurd::is_meant(text, puzzle) => lurd::read(text, puzzle, budget),
             _ => typed_moves::read(text, puzzle, budget),
         };
         answer.map_err(|error| error.locate(text))

@@ -17,7 +17,7 @@ use super::reader::{Parsed, Reader};
 use super::syntax::ending;
 use super::text::{self, filled_lines};
 use super::tree::{self, Field, Node, Value};
-use super::{board, puzzle_file, rush_hour, scenario, site, vehicles};
+use super::{board, puzzle_file, rush_hour, scenario, site, sokoban, vehicles};
 use crate::puzzle::{Board, Puzzle, Setup, Shape};
 
 /// The label of the piece that stands on a bare board.
@@ -212,11 +212,11 @@ fn source_of(text: &str, ending: &str) -> BoardSource {
         return BoardSource::Puzzle;
     }
     match ending {
-        "toml" | "json" | "jsonl" | "ndjson" | "scen" => BoardSource::Puzzle,
+        "toml" | "json" | "jsonl" | "ndjson" | "scen" | "xsb" | "sok" => BoardSource::Puzzle,
         "geojson" | "lif" | "yaml" | "yml" | "xml" => BoardSource::Site,
         "map" => BoardSource::Map,
         "edges" | "arcs" | "edgelist" => BoardSource::EdgeList,
-        _ if rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
+        _ if sokoban::is_collection(text) || rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
         _ => BoardSource::EdgeList,
     }
 }

@@ -24,6 +24,7 @@ mod rush_hour;
 mod scenario;
 mod schedule;
 mod site;
+mod sokoban;
 mod stream;
 mod syntax;
 pub mod text;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use fewest_base::budget::Budget;
 use fewest_base::error::Error;
+use fewest_base::words::counted;
 
 use super::aside::{self, QUICK_BYTES};
 use super::context::Context;
@@ -15,11 +16,13 @@ use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
 use super::syntax::{self, Syntax, ending};
 use super::text::offset_in;
-use super::{board, privacy, puzzle_file, rush_hour, scenario, text, tree};
+use super::{board, privacy, puzzle_file, rush_hour, scenario, sokoban, text, tree};
 use crate::answer::Answer;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Count, Puzzle};
 
-/// Reads TOML, JSON, JSON Lines, MovingAI scenarios and lists of Rush Hour boards. Start from the default and set what you need.
+/// Reads TOML, JSON, JSON Lines, MovingAI scenarios, Sokoban files and lists of Rush Hour boards.
+///
+/// Start from the default and set what you need.
 ///
 /// For one puzzle without options, [`Puzzle::load`] and [`str::parse`] are shorter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,6 +33,10 @@ pub struct Reader {
     pub map: Option<PathBuf>,
     /// Lets any agent of a scenario take any goal.
     pub interchangeable: bool,
+    /// Reads only this one of a file's puzzles, from 1. Default all.
+    pub level: Option<usize>,
+    /// Gives each puzzle this count in place of its own. Default its own.
+    pub count: Option<Count>,
     /// Accepts a puzzle that has no `goal`, as exploring does.
     pub goal_optional: bool,
     /// For puzzles that others wrote: they name only files below this folder, and no error quotes those files.
@@ -40,7 +47,7 @@ pub struct Reader {
     pub attachments: Option<Arc<Attachments>>,
 }
 
-/// The text of one file, which holds one puzzle or, a line for each, several.
+/// The text of one file, which holds one puzzle or several.
 #[derive(Clone, Debug)]
 pub struct Source {
     reader: Reader,
@@ -49,9 +56,14 @@ pub struct Source {
     maps: Arc<KeptMaps>,
     text: Arc<String>,
     syntax: Syntax,
-    /// Where the next puzzle begins, unless all were read.
-    next: Option<usize>,
-    /// The lines of the file above that place.
+    /// Where the next puzzle stands, unless all were read.
+    next: Option<Range<usize>>,
+    /// Where the one before the current puzzle ends, and where that stands.
+    after: usize,
+    current: Range<usize>,
+    /// The current puzzle's number, from 1.
+    number: usize,
+    /// The lines of the file above it.
     lines_above: usize,
 }
 
@@ -96,10 +108,19 @@ impl Reader {
     ) -> Result<Source, Error> {
         let name = path.map(|path| path.to_string_lossy().into_owned());
         let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        let (reader, lines_above) = (self.clone(), row.unwrap_or(0));
-        let text = Arc::new(text);
-        let mut source =
-            Source { reader, name, folder, maps, text, syntax: Syntax::JsonLines, next: Some(0), lines_above };
+        let mut source = Source {
+            reader: self.clone(),
+            name,
+            folder,
+            maps,
+            text: Arc::new(text),
+            syntax: Syntax::JsonLines,
+            next: None,
+            after: 0,
+            current: 0..0,
+            number: 0,
+            lines_above: row.unwrap_or(0),
+        };
         if row.is_none() {
             source.syntax =
                 syntax::of(&source.text, &ending(path)).map_err(|error| source.placed(error, &source.text))?;
@@ -109,8 +130,25 @@ impl Reader {
                 source.placed(Error::new("`agents`, `map` and `interchangeable` apply to MovingAI scenarios only"), "")
             );
         }
+        source.next = source.puzzle_from(0);
+        if source.syntax == Syntax::Sokoban && source.next.is_none() {
+            return Err(
+                source.placed(Error::new("there is no Sokoban board, which is rows of `#`, `@`, `$` and `.`"), "")
+            );
+        }
+        if let Some(level) = self.level.filter(|_| row.is_none()) {
+            source.keep_only(level)?;
+        }
         Ok(source)
     }
+}
+
+/// For a [level](Reader::level) that a file of so many puzzles does not have.
+pub(super) fn no_such_level(level: usize, puzzles: usize) -> Error {
+    Error::new(format!(
+        "there is no level {level}: levels count from 1, and the file has {}",
+        counted(puzzles, "puzzle")
+    ))
 }
 
 /// Refuses the first line of JSON that was spread over several, whose own error would not name the cause.
@@ -122,24 +160,58 @@ fn whole_row(row: &str) -> Result<&str, Error> {
 }
 
 impl Source {
-    /// Reads the next puzzle. After a line of several that is refused, the next call goes on with the next line.
+    /// Reads the next puzzle. After one of several that is refused, the next call goes on with the one after it.
     pub fn next_puzzle(&mut self, budget: &Budget) -> Option<Result<Puzzle, Error>> {
         Some(self.next_parsed(budget)?.map(|parsed| parsed.puzzle))
     }
 
     fn next_parsed(&mut self, budget: &Budget) -> Option<Result<Parsed, Error>> {
-        let rest = &self.text[self.next.take()?..];
-        let mut part = rest;
-        let is_rush_hour = self.syntax == Syntax::RushHour;
-        let is_row = |line: &str| if is_rush_hour { rush_hour::is_row(line) } else { !line.trim().is_empty() };
-        if matches!(self.syntax, Syntax::JsonLines | Syntax::RushHour) {
-            let (blank, row) = rest.lines().enumerate().find(|(_, line)| is_row(line))?;
-            (self.lines_above, part) = (self.lines_above + blank, row.trim_end());
+        self.advance()?;
+        if self.reader.level.is_some() {
+            self.next = None;
         }
-        let start = offset_in(&self.text, part);
-        let end = start + part.len();
-        self.next = self.text[end..].lines().any(is_row).then_some(end);
-        Some(self.parse(start..end, false, budget).map_err(|error| self.placed(error, part)))
+        let parsed = self.parse(self.current.clone(), false, budget).and_then(|mut parsed| {
+            if let Some(count) = self.reader.count {
+                parsed.puzzle = parsed.puzzle.with_count(count)?;
+            }
+            Ok(parsed)
+        });
+        Some(parsed.map_err(|error| self.placed(error, &self.text[self.current.clone()])))
+    }
+
+    /// Where the first puzzle from `start` on stands.
+    fn puzzle_from(&self, start: usize) -> Option<Range<usize>> {
+        let row = |is_row: fn(&str) -> bool| {
+            let row = self.text[start..].lines().find(|line| is_row(line))?;
+            let first = offset_in(&self.text, row);
+            Some(first..first + row.trim_end().len())
+        };
+        match self.syntax {
+            Syntax::JsonLines => row(|line| !line.trim().is_empty()),
+            Syntax::RushHour => row(rush_hour::is_row),
+            Syntax::Sokoban => sokoban::next_board(&self.text, start),
+            Syntax::Toml | Syntax::Json | Syntax::Scenario => (start == 0).then_some(0..self.text.len()),
+        }
+    }
+
+    /// Makes the next puzzle the current one, if there is one.
+    fn advance(&mut self) -> Option<()> {
+        let next = self.next.take()?;
+        self.lines_above += memchr::memchr_iter(b'\n', self.text[self.current.start..next.start].as_bytes()).count();
+        self.next = self.puzzle_from(next.end);
+        self.after = self.current.end;
+        self.current = next;
+        self.number += 1;
+        Some(())
+    }
+
+    /// Passes over the puzzles before this one, unread.
+    fn keep_only(&mut self, level: usize) -> Result<(), Error> {
+        while self.number + 1 != level && self.advance().is_some() {}
+        match self.next {
+            Some(_) => Ok(()),
+            None => Err(self.placed(no_such_level(level, self.number), "")),
+        }
     }
 
     /// Reads the puzzle of a source that must hold exactly one.
@@ -149,16 +221,12 @@ impl Source {
 
     pub(super) fn only_parsed(mut self, budget: &Budget) -> Result<Parsed, Error> {
         let first = self.next_parsed(budget).unwrap_or_else(|| Err(Error::new("no puzzle is left to read")))?;
-        match self.next {
-            Some(end) => {
-                let rest = &self.text[end..];
-                Err(self.placed(
-                    Error::at(offset_in(rest, rest.trim_start()), "one puzzle is needed here, and this is a second"),
-                    rest,
-                ))
-            }
-            None => Ok(first),
+        if self.advance().is_none() {
+            return Ok(first);
         }
+        let second = &self.text[self.current.clone()];
+        let why = "one puzzle is needed here, and this is a second; `--level` picks one";
+        Err(self.placed(Error::at(offset_in(second, second.trim_start()), why), second))
     }
 
     /// Reads the text as an [answer](Answer::read) to `puzzle`, with errors at their place in the file.
@@ -182,6 +250,10 @@ impl Source {
         let (root, _tree) = match self.syntax {
             Syntax::Scenario => return Parsed::new(scenario::read(&self.reader, &context), context),
             Syntax::RushHour => return Parsed::new(rush_hour::read(part, &self.text, budget), context),
+            Syntax::Sokoban => {
+                let puzzle = sokoban::read(&self.text, range, self.after, self.number, budget)?;
+                return Ok(Parsed { puzzle, files: Vec::new() });
+            }
             Syntax::Toml => tree::from_toml(part, budget)?,
             Syntax::Json => tree::from_json(part, budget)?,
             Syntax::JsonLines => tree::from_json(whole_row(part)?, budget)?,
@@ -217,7 +289,7 @@ impl Puzzle {
     }
 }
 
-/// Reads TOML or JSON.
+/// Reads TOML, JSON or one Sokoban level.
 impl FromStr for Puzzle {
     type Err = Error;
 

@@ -9,7 +9,7 @@ use fewest_base::budget::{Budget, Stop};
 use fewest_base::error::Error;
 
 use super::kept_maps::KeptMaps;
-use super::reader::{Reader, Source};
+use super::reader::{Reader, Source, no_such_level};
 use super::syntax::{self, ending};
 use super::text::{self, MOST_BYTES};
 
@@ -84,7 +84,7 @@ impl Stream<'_> {
     pub fn next_source(&mut self, budget: &Budget) -> Option<Result<Source, Error>> {
         let read = match self.state {
             State::Undecided => self.first(budget).map(Some),
-            State::Rows => self.row(budget),
+            State::Rows => self.wanted_row(budget),
             State::Ended => Ok(None),
         };
         read.map_err(|error| error.in_file(&self.path.to_string_lossy())).transpose()
@@ -116,10 +116,28 @@ impl Stream<'_> {
             let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
             self.input = Box::new(io::Cursor::new(head).chain(rest));
             (self.state, self.lines, self.returns) = (State::Rows, 0, 0);
-            return self.row(budget)?.ok_or_else(|| Error::new("the input is empty"));
+            return self.wanted_row(budget)?.ok_or_else(|| Error::new("the input is empty"));
         }
         let text = text::decode(text::read_bytes(&mut self.input, head, self.size, budget)?)?;
         self.reader.part(text, Some(&self.path), None, self.maps.clone())
+    }
+
+    /// The next row, or only that of the reader's level.
+    fn wanted_row(&mut self, budget: &Budget) -> Result<Option<Source>, Error> {
+        let Some(level) = self.reader.level else { return self.row(budget) };
+        let mut rows = 0;
+        let wanted = loop {
+            let Some(row) = self.row(budget).transpose() else { break Err(no_such_level(level, rows)) };
+            rows += 1;
+            if rows == level || self.state == State::Ended {
+                break row;
+            }
+            if let Err(stop) = budget.check() {
+                break Err(stop.into());
+            }
+        };
+        self.state = State::Ended;
+        wanted.map(Some)
     }
 
     fn row(&mut self, budget: &Budget) -> Result<Option<Source>, Error> {

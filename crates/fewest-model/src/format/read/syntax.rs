@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::error::Category;
 
 use super::text::filled_lines;
-use super::{rush_hour, scenario};
+use super::{rush_hour, scenario, sokoban};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -16,6 +16,7 @@ pub(super) enum Syntax {
     JsonLines,
     Scenario,
     RushHour,
+    Sokoban,
 }
 
 pub(super) fn ending(path: Option<&Path>) -> String {
@@ -29,10 +30,12 @@ pub(super) fn of(text: &str, ending: &str) -> Result<Syntax, Error> {
     let head = if lines.next().is_some() { text } else { "" };
     Ok(match ending {
         "scen" => Syntax::Scenario,
+        "xsb" | "sok" => Syntax::Sokoban,
         _ if is_json_lines(head.as_bytes(), true, ending) == Some(true) => Syntax::JsonLines,
         _ if first.starts_with('{') || ending == "json" => Syntax::Json,
         _ if first.starts_with('[') && fault_in(text.as_bytes()).is_none() => Syntax::Json,
         _ if scenario::is_scenario(text) => Syntax::Scenario,
+        _ if ending != "toml" && sokoban::is_collection(text) => Syntax::Sokoban,
         _ if rush_hour::is_list(filled_lines(text)) => Syntax::RushHour,
         _ if first.to_lowercase().starts_with("type octile") => {
             return Err(Error::at(
@@ -50,7 +53,7 @@ pub(super) fn of(text: &str, ending: &str) -> Result<Syntax, Error> {
 pub(super) fn is_json_lines(head: &[u8], is_all: bool, ending: &str) -> Option<bool> {
     match ending {
         "jsonl" | "ndjson" => return Some(true),
-        "scen" => return Some(false),
+        "scen" | "xsb" | "sok" => return Some(false),
         _ => {}
     }
     if head.trim_ascii_start().first().is_some_and(|&first| first != b'{') {

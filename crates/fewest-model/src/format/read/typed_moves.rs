@@ -24,19 +24,7 @@ const ARROWS: [&str; 4] = ["->", "→", "–", "—"];
 
 pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
     let reason = |said: &str| Reason::new(Basic::Unstated { said: said.to_owned() }.into(), puzzle.count());
-    let (status, count) = (Status::Feasible, puzzle.count());
-    let mut answer = Answer {
-        status,
-        count,
-        cost: None,
-        lower_bound: None,
-        stopped: None,
-        method: "".into(),
-        plan: None,
-        reason: reason(""),
-        schedule: None,
-        clearance: None,
-    };
+    let mut answer = Answer::unclaimed(puzzle);
     let typed = Typed { text, puzzle };
     let (mut builder, mut repeat) = (PlanBuilder::new(puzzle, budget)?, None::<Repeat>);
     let (mut has_headline, mut has_moves, mut timed) = (false, false, Stated::default());

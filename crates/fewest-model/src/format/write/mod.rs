@@ -3,6 +3,7 @@
 mod buffer;
 mod csv;
 mod json;
+mod lurd;
 mod puzzle;
 mod text;
 mod timed;

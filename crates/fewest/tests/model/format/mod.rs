@@ -6,5 +6,6 @@ mod graphs;
 mod judges;
 mod lanes;
 mod movingai;
+mod sokoban;
 mod spellings;
 mod vehicles;
