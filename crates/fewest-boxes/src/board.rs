@@ -13,7 +13,6 @@ pub struct Shove {
     /// The walker's cells.
     pub stand: Cell,
     pub walker: Cell,
-    pub direction: Direction,
 }
 
 impl Shove {
@@ -22,8 +21,8 @@ impl Shove {
     pub fn new(floor: &Floor, way: Way, from: Cell, direction: Direction) -> Shove {
         let to = floor.next(from, direction);
         match way {
-            Way::Push => Shove { from, to, stand: floor.next(from, opposite(direction)), walker: from, direction },
-            Way::Pull => Shove { from, to, stand: to, walker: floor.next(to, direction), direction },
+            Way::Push => Shove { from, to, stand: floor.next(from, opposite(direction)), walker: from },
+            Way::Pull => Shove { from, to, stand: to, walker: floor.next(to, direction) },
         }
     }
 }

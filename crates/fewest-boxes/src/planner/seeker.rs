@@ -243,8 +243,8 @@ impl<const N: usize> Seeker<N> {
     /// The walker's cells in the plan that joins the two ends by way of this position's hauls.
     fn route(&mut self, mut position: u32) -> Vec<Cell> {
         let mut layouts: Vec<Vec<Cell>> = vec![self.boxes_of(position).iter().collect()];
-        while let Choice { parent: parent @ ..NO_PARENT, from, to, walker, .. } =
-            self.attempt.choices[position as usize]
+        while let Choice { parent, from, to, walker, .. } = self.attempt.choices[position as usize]
+            && parent != NO_PARENT
         {
             let boxes = self.boxes_of(parent);
             let free = self.board.floor - boxes;
