@@ -7,5 +7,6 @@ mod hex;
 mod judges;
 mod lanes;
 mod movingai;
+mod sokoban;
 mod spellings;
 mod vehicles;
