@@ -13,7 +13,7 @@ use fewest_model::puzzle::{Feature, Layout, Puzzle};
 
 use super::finding::{Doubt, Proof, require};
 use super::numbered::finite;
-use super::{counting, fetch, fleet, lone, mirror, order, pair, scope, search, verdict};
+use super::{counting, fetch, fleet, jumps, lone, mirror, order, pair, scope, search, verdict};
 
 /// What a reason's evidence proves of a puzzle.
 ///
@@ -78,6 +78,7 @@ pub fn confirm(puzzle: &Puzzle, evidence: &Evidence, threads: usize, budget: &Bu
         Evidence::Fleet(evidence) => fleet::confirm(&*finite()?, evidence, budget),
         Evidence::Unreachable(evidence) => fleet::unreachable::confirm(&*finite()?, evidence, budget),
         Evidence::Jam(evidence) => fleet::confirm_jam(&*finite()?, evidence, budget),
+        Evidence::Jumps(evidence) => jumps::confirm(&*finite()?, evidence, budget),
         Evidence::Goals(Goals::EachGoal { goals, .. }) => {
             admit(puzzle.features())?;
             each_goal(puzzle, goals, threads, budget)

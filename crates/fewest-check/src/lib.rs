@@ -8,6 +8,7 @@ mod exact_cost;
 mod fetch;
 mod finding;
 mod fleet;
+mod jumps;
 mod lone;
 mod mirror;
 mod move_graph;

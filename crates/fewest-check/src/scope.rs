@@ -59,6 +59,10 @@ const OBSTACLE: Features = features![..LEAPERS, Rides, Runs, ClosedLanes, NoTurn
 /// A* with each piece's distance, by the plain rules.
 pub(super) const CHEAPEST: Features = features![..VEHICLES, Exits, Turns, NoAttack];
 
+/// Pieces whose steps and jumps can be listed cell by cell, and whose goals say only which cells they end on.
+pub(super) const JUMPERS: Features =
+    features![..PEBBLES, KeepOut, Jumps, Toward, Runs, GoalList, Captures, Chains, Quotas];
+
 /// A sum of distances in which other pieces only ever help.
 pub(super) const RELAXED: Features = features![..LAYERS, Turns, NoAttack];
 /// Breadth-first search on packed positions.
@@ -139,6 +143,7 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Mirror(_) => CHECKERS,
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
+        Evidence::Jumps(_) => JUMPERS,
         Evidence::Verdict(_) => OBSTACLE,
         Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.

@@ -23,6 +23,7 @@ pub struct Crossing {
     backward: End,
     bound: u64,
     stride: u64,
+    starts_on_goal: bool,
     /// The end whose states are being expanded, and what for.
     sweep: Option<(Way, Purpose)>,
 }
@@ -190,9 +191,10 @@ impl Crossing {
         let mut goals = Store::new(space.words(), budget)?;
         let is_listed = space.goals(Work::MAX, &mut |key| goals.insert(key, budget).map(drop), budget)?;
         assert!(is_listed && stride > 0, "the search needs a list of goals, and a stride");
+        let starts_on_goal = goals.find(&start.key(0)).is_some();
         let forward = End::new(Way::Forward, start, budget)?;
         let backward = End::new(Way::Backward, goals, budget)?;
-        Ok(Crossing { forward, backward, bound: least, stride, sweep: Some((Way::Forward, Purpose::Growing)) })
+        Ok(Crossing { forward, backward, bound: least, stride, starts_on_goal, sweep: Some((Way::Forward, Purpose::Growing)) })
     }
 
     /// The end that goes this way, and the other.
@@ -229,11 +231,8 @@ impl Search for Crossing {
         enough: u64,
         budget: &Budget,
     ) -> Result<Option<Finding>, Stop> {
-        let start = self.forward.store.key(0);
-        if enough > 0
-            && self.backward.store.find(&start).is_some_and(|number| self.backward.way_back(number).len() == 1)
-        {
-            return Ok(Some(Finding::Path(Path { keys: vec![start], cost: 0 })));
+        if self.starts_on_goal && enough > 0 {
+            return Ok(Some(Finding::Path(Path { keys: vec![self.forward.store.key(0)], cost: 0 })));
         }
         let until = self.work().saturating_add(work);
         loop {

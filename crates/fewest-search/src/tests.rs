@@ -220,6 +220,26 @@ fn every_search_finds_the_optimum() {
 }
 
 #[test]
+fn two_ends_cross_at_the_optimum() {
+    let budget = &Budget::unlimited();
+    let (mut solved, mut impossible) = (0, 0);
+    for (mut graph, threads) in graphs(800) {
+        let stride = 1 + graph.words as u64 % 2;
+        graph.arcs.iter_mut().flatten().for_each(|(_, cost)| *cost = *cost % 3 * stride);
+        graph.estimates.fill(0);
+        graph.has_costs = true;
+        let optimum = graph.to_goal()[0];
+        for enough in [FAR, optimum, optimum.saturating_add(1)] {
+            let search = Crossing::new(&mut graph.copies(threads), 0, stride, budget).unwrap();
+            assert_eq!(graph.run(search, threads, enough, budget), (optimum, optimum));
+        }
+        solved += usize::from(optimum != FAR && optimum > 0);
+        impossible += usize::from(optimum == FAR);
+    }
+    assert!(solved > 200 && impossible > 200, "{solved} {impossible}");
+}
+
+#[test]
 fn a_census_has_every_layer_and_solution() {
     let mut with_choices = 0;
     for (graph, threads) in graphs(1500) {

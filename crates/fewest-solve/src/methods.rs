@@ -25,6 +25,8 @@ pub(super) const METHODS: &[Entry] = &[
     feasibility::FEASIBILITY,
     retrieval::TREE,
     retrieval::RETRIEVAL,
+    fewest_pegs::SEARCH,
+    fewest_pegs::BEAMS,
     searches::TOKENS,
     searches::CHEAPEST,
     fleet::JAM,

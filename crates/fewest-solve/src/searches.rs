@@ -137,7 +137,7 @@ pub(super) const GENERAL_BEAMS: Entry = Entry {
 
 fn has_no_other_space(puzzle: &Finite) -> bool {
     let has_tokens = puzzle.features().are_within(tokens::TAKES_WITH_LENGTHS);
-    !has_tokens && !sliding::applies(puzzle) && !fleet::searches_exactly(puzzle)
+    !has_tokens && !sliding::applies(puzzle) && !fleet::searches_exactly(puzzle) && !fewest_pegs::applies(puzzle)
 }
 
 /// The bits of a position, if `fleet` takes each goal and there are too many for a search to go first.

@@ -8,7 +8,8 @@ use fewest_model::answer::Answer;
 use fewest_model::puzzle::Puzzle;
 use fewest_portfolio::{Entry, Incumbent, Options, Task, publish};
 
-fn task<'a>(puzzle: &'a Puzzle, options: &'a Options) -> Task<'a> {
+/// A call of the solver that has no methods and no limits.
+pub fn task<'a>(puzzle: &'a Puzzle, options: &'a Options) -> Task<'a> {
     let (puzzle, budget) = (Cow::Borrowed(puzzle), Cow::Owned(Budget::unlimited()));
     Task { puzzle, methods: &[], options, caches: [&()], budget, numbered: Default::default() }
 }

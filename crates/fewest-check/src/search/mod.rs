@@ -20,8 +20,8 @@ use fewest_model::answer::evidence::search::Searched;
 use fewest_model::puzzle::{Feature, Finite};
 
 use super::finding::{Doubt, Proof};
-use super::scope;
-use ending::Ending;
+use super::{jumps, scope};
+pub(super) use ending::Ending;
 use layers::Layers;
 use relaxed::Relaxed;
 
@@ -43,6 +43,8 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
     let goes_by_lanes = puzzle.board.network().is_some() && !features.are_within(scope::RELAXED);
     let ending = if goes_by_lanes && features.are_within(scope::CHEAPEST) {
         cheapest::search(puzzle, bound, budget)?
+    } else if let Some(ending) = jumps::search(puzzle, bound, budget)? {
+        ending
     } else {
         by_moves(puzzle, evidence, bound, threads, budget)?
     };

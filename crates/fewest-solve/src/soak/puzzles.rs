@@ -5,7 +5,7 @@ use fewest_base::budget::Budget;
 use fewest_model::plain::{self, Outcome};
 use fewest_model::puzzle::{Board, Layout, Named, Puzzle, Setup};
 use fewest_testing::{
-    brute_force, on_a_strip, random_captures, random_cars, random_drawn, random_file, random_gliders, random_hex,
+    brute_force, on_a_strip, random_captures, random_cars, random_drawn, random_file, random_gliders, random_hex, random_jumpers,
     random_leaper, random_oddly_named, random_pushes, random_puzzle, random_rule, random_running, random_site,
     random_store, random_toy, random_tree, random_trips, random_vehicles,
 };
@@ -21,6 +21,7 @@ const KINDS: &[Kind] = &[
     (5, random_pushes),
     (5, random_captures),
     (4, random_hex),
+    (3, random_jumpers),
     (4, random_trips),
     (4, random_site),
     (2, random_running),

@@ -10,6 +10,7 @@ pub mod fetch;
 pub mod fleet;
 pub mod goals;
 mod json;
+pub mod jumps;
 pub mod lone;
 pub mod pair;
 pub mod search;
@@ -66,6 +67,7 @@ families! {
     Fleet(fleet::Fleet),
     Unreachable(fleet::Unreachable),
     Jam(fleet::Jam),
+    Jumps(jumps::Jumping),
     Search(search::Searched),
     Goals(goals::Goals),
 }
