@@ -30,8 +30,8 @@ use fewest_model::puzzle::{Features, Finite, features};
 use fewest_portfolio::{Entry, Share, Start, Started, Task, resumed};
 
 use set::Bits;
-pub use view::applies;
 use view::View;
+pub use view::applies;
 
 const TAKES: Features = features![
     Grid,

@@ -106,7 +106,13 @@ impl<'a, B: Bits> ExactSearch<'a, B> {
         Ok(ExactSearch { tables, potential, copies, crossing })
     }
 
-    fn advance(&mut self, view: &View<'_, B>, work: Work, budget: &Budget, incumbent: &mut Incumbent) -> Result<(), Stop> {
+    fn advance(
+        &mut self,
+        view: &View<'_, B>,
+        work: Work,
+        budget: &Budget,
+        incumbent: &mut Incumbent,
+    ) -> Result<(), Stop> {
         // Where all plans have one length, the first settles the puzzle. A move of the search is never more than one.
         let enough = incumbent.cost().map_or(u64::MAX, |cost| self.potential.waste(cost) as u64);
         let finding = self.crossing.advance(&mut self.copies, work, enough, budget);

@@ -18,7 +18,15 @@ pub fn set_of(cells: impl IntoIterator<Item = usize>) -> Set {
 
 /// A set in as few words as the board needs, for the searches.
 pub trait Bits:
-    Copy + Ord + Send + Sync + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Copy
+    + Ord
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
 {
     const NONE: Self;
     const WORDS: usize;

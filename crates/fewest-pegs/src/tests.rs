@@ -65,8 +65,8 @@ fn compared(puzzle: &Puzzle, threads: usize) -> Option<String> {
 #[test]
 fn random_puzzles_are_solved_as_by_brute_force() {
     let mut kinds = BTreeMap::<String, usize>::new();
-    let cases = if std::env::var("FEWEST_ROUNDS").is_ok() { 40_000 } else { 1000 };
-    for seed in 0..cases {
+    let rounds = std::env::var("FEWEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    for seed in 0..1000 * rounds {
         let puzzle = random_jumpers(&mut Rng::with_seed(seed));
         if let Some(kind) = compared(&puzzle, 1 + usize::from(seed % 10 == 0)) {
             *kinds.entry(kind).or_default() += 1;

@@ -49,7 +49,8 @@ impl<B: Bits> Space for Transfer<'_, B> {
         position.cells().try_for_each(|from| {
             forward.of_piece(position, from, stock, &mut |after, to| {
                 let key = canon.of(after);
-                let rank = if self.tables.is_goal(key) { 0 } else { 1 + weight - self.weights[from] + self.weights[to] };
+                let rank =
+                    if self.tables.is_goal(key) { 0 } else { 1 + weight - self.weights[from] + self.weights[to] };
                 next.add_with(&key.words()[..B::WORDS], 1, rank);
                 meter.spend(PER_MOVE + PER_IMAGE * canon.symmetries())
             })

@@ -80,7 +80,8 @@ impl<'a, B: Bits> View<'a, B> {
 fn only_length(game: &Game) -> Option<u64> {
     let left = game.goals.first()?.most_pieces();
     let leaves_that_many = |goal: &Pattern| goal.most_pieces() == left && goal.fewest_on(Set::MAX) == left;
-    let is_fixed = game.links.is_empty() && game.hops().all(|hop| hop.captures) && game.goals.iter().all(leaves_that_many);
+    let is_fixed =
+        game.links.is_empty() && game.hops().all(|hop| hop.captures) && game.goals.iter().all(leaves_that_many);
     is_fixed.then(|| size(game.start).saturating_sub(left) as u64)
 }
 
@@ -111,7 +112,8 @@ fn game(puzzle: &Finite, cells: &[u32]) -> Game {
 /// `None` if no position that has a piece meets the goal. The last piece is never captured.
 fn pattern(puzzle: &Finite, choice: &Choice<u32>, cells: &[u32]) -> Option<Pattern> {
     let those = |holds: &dyn Fn(&u32) -> bool| set_of((0..cells.len()).filter(|&cell| holds(&cells[cell])));
-    let fixed = set_of(choice.targets.iter().filter_map(Target::fixed).filter_map(|cell| cells.binary_search(cell).ok()));
+    let fixed =
+        set_of(choice.targets.iter().filter_map(Target::fixed).filter_map(|cell| cells.binary_search(cell).ok()));
     let last_target = choice.targets.last()?;
     let loose = those(&|cell| last_target.admits(cell) && choice.empty.binary_search(cell).is_err()) & !fixed;
     let unplaced = choice.targets.len() - size(fixed);

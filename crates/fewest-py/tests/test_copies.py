@@ -31,3 +31,11 @@ def test_the_last_move_may_cover_the_exit_of_a_side_that_has_left():
     for move in fewest.solve(puzzle).plan:
         puzzle = pickle.loads(pickle.dumps(puzzle.after(move)))
     assert puzzle.is_solved and puzzle.legal_moves() == []
+
+
+def test_a_hexagonal_board_is_copied():
+    jump = {"jump": (0, 1), "capture": True}
+    puzzle = fewest.Puzzle(lattice="hex", moves=jump, start="  o/ o ./. . .", goal={"o": [(0, 2)]})
+    copy = pickle.loads(pickle.dumps(puzzle))
+    assert copy == puzzle
+    assert fewest.solve(copy).cost == 1

@@ -194,7 +194,14 @@ impl Crossing {
         let starts_on_goal = goals.find(&start.key(0)).is_some();
         let forward = End::new(Way::Forward, start, budget)?;
         let backward = End::new(Way::Backward, goals, budget)?;
-        Ok(Crossing { forward, backward, bound: least, stride, starts_on_goal, sweep: Some((Way::Forward, Purpose::Growing)) })
+        Ok(Crossing {
+            forward,
+            backward,
+            bound: least,
+            stride,
+            starts_on_goal,
+            sweep: Some((Way::Forward, Purpose::Growing)),
+        })
     }
 
     /// The end that goes this way, and the other.
@@ -205,12 +212,13 @@ impl Crossing {
         }
     }
 
-    fn next_sweep(&mut self, goes_back: bool) -> (Way, Purpose) {
+    /// Both ends can grow.
+    fn next_sweep(&mut self) -> (Way, Purpose) {
         let Crossing { forward, backward, .. } = &*self;
-        if goes_back && !backward.waiting.is_empty() {
+        if !backward.waiting.is_empty() {
             return (Way::Backward, Purpose::Growing);
         }
-        let way = |prefers_back: bool| if goes_back && prefers_back { Way::Backward } else { Way::Forward };
+        let way = |goes_back: bool| if goes_back { Way::Backward } else { Way::Forward };
         if forward.distance() + backward.distance() + 1 < self.bound {
             let way = way(backward.forecast() < forward.forecast());
             self.ends(way).0.begin_layer();
@@ -220,6 +228,52 @@ impl Crossing {
             self.ends(way).0.begin_crossing();
             (way, Purpose::Crossing)
         }
+    }
+
+    /// Does about `work` from both ends, and returns the path that it may have found.
+    fn with_two_ends(
+        &mut self,
+        copies: &mut Copies<'_>,
+        work: Work,
+        enough: u64,
+        budget: &Budget,
+    ) -> Result<Option<Path>, Stop> {
+        let (way, purpose) = self.sweep.unwrap_or_else(|| self.next_sweep());
+        let (end, other) = self.ends(way);
+        let mut path = None;
+        let goes_on = match purpose {
+            Purpose::Growing => end.grow(copies, work, budget)?,
+            Purpose::Crossing => {
+                let layer = end.round(copies, work, enough - 1, Seeking::AllIn(&other.store), budget)?;
+                path = layer.and_then(|_| end.path_to(other));
+                layer.is_some()
+            }
+        };
+        self.sweep = goes_on.then_some((way, purpose));
+        if !goes_on && purpose == Purpose::Crossing {
+            self.bound += self.stride;
+        }
+        Ok(path)
+    }
+
+    /// The same from the start alone. Free moves may lead to a goal, so that end must reach the goal itself.
+    fn with_one_end(&mut self, copies: &mut Copies<'_>, work: Work, budget: &Budget) -> Result<Option<Path>, Stop> {
+        let Crossing { forward, backward: End { store: goals, .. }, .. } = self;
+        if forward.grow(copies, work, budget)? {
+            return Ok(None);
+        }
+        if let Some(goal) = (0..goals.len()).filter_map(|goal| forward.store.find(&goals.key(goal))).min() {
+            let mut keys = forward.way_back(goal);
+            keys.reverse();
+            return Ok(Some(Path { keys, cost: forward.distance_of(goal) }));
+        }
+        if forward.distance() == self.bound {
+            self.bound += self.stride;
+        }
+        if !forward.is_closed() {
+            forward.begin_layer();
+        }
+        Ok(None)
     }
 }
 
@@ -244,21 +298,10 @@ impl Search for Crossing {
             if work == 0 {
                 return Ok(None);
             }
-            let (way, purpose) = self.sweep.unwrap_or_else(|| self.next_sweep(copies.first().lists_predecessors()));
-            let (end, other) = self.ends(way);
-            let mut path = None;
-            let goes_on = match purpose {
-                Purpose::Growing => end.grow(copies, work, budget)?,
-                Purpose::Crossing => {
-                    let layer = end.round(copies, work, enough - 1, Seeking::AllIn(&other.store), budget)?;
-                    path = layer.and_then(|_| end.path_to(other));
-                    layer.is_some()
-                }
+            let path = match copies.first().lists_predecessors() {
+                true => self.with_two_ends(copies, work, enough, budget)?,
+                false => self.with_one_end(copies, work, budget)?,
             };
-            self.sweep = goes_on.then_some((way, purpose));
-            if !goes_on && purpose == Purpose::Crossing {
-                self.bound += self.stride;
-            }
             if let Some(path) = path.filter(|path| path.cost < enough) {
                 return Ok(Some(Finding::Path(path)));
             }

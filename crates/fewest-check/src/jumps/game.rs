@@ -152,7 +152,8 @@ impl Goal {
     }
 
     pub(super) fn admits(&self, position: Set) -> bool {
-        position & !self.loose == self.fixed && (self.fewest..=self.most).contains(&(position & self.loose).count_ones())
+        position & !self.loose == self.fixed
+            && (self.fewest..=self.most).contains(&(position & self.loose).count_ones())
     }
 
     /// `None` if they are more than `limit`.

@@ -34,7 +34,12 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Jumping, budget: &Budget) -> R
     }
 }
 
-fn rule_out(game: &Game<'_>, sets: &[Vec<Cell>], functions: &[Vec<(Cell, i64)>], budget: &Budget) -> Result<Proof, Doubt> {
+fn rule_out(
+    game: &Game<'_>,
+    sets: &[Vec<Cell>],
+    functions: &[Vec<(Cell, i64)>],
+    budget: &Budget,
+) -> Result<Proof, Doubt> {
     let _memory = budget.reserve(functions.len() * size_of::<Weights>())?;
     let sets = sets.iter().map(|cells| parity_set(game, cells, budget)).collect::<Result<Vec<_>, _>>()?;
     let functions = functions.iter().map(|weights| pagoda(game, weights, budget)).collect::<Result<Vec<_>, _>>()?;

@@ -36,8 +36,8 @@ class Puzzle(Drawable):
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
-        lattice: `"hex"` gives each cell six neighbours. A diagram is then drawn as it looks, with a space between cells,
-            and `x` counts its characters. Default `"square"`.
+        lattice: `"hex"` gives each cell six neighbours. A diagram is then drawn as it looks, with a space between
+            cells, and `x` counts its characters. Default `"square"`.
         length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"` or `"length"`.
         ignore: The attributes of a NetworkX graph that play no part. Any other that speaks of direction or closure is
             obeyed or refused, and so is one of numbers where no length is named.

@@ -5,9 +5,9 @@ use fewest_base::budget::Budget;
 use fewest_model::plain::{self, Outcome};
 use fewest_model::puzzle::{Board, Layout, Named, Puzzle, Setup};
 use fewest_testing::{
-    brute_force, on_a_strip, random_captures, random_cars, random_drawn, random_file, random_gliders, random_hex, random_jumpers,
-    random_leaper, random_oddly_named, random_pushes, random_puzzle, random_rule, random_running, random_site,
-    random_store, random_toy, random_tree, random_trips, random_vehicles,
+    brute_force, on_a_strip, random_captures, random_cars, random_drawn, random_file, random_gliders, random_hex,
+    random_jumpers, random_leaper, random_oddly_named, random_pushes, random_puzzle, random_rule, random_running,
+    random_site, random_store, random_toy, random_tree, random_trips, random_vehicles,
 };
 
 /// Its share of the puzzles, and how one is drawn.

@@ -48,7 +48,11 @@ impl Explain for Jumping {
             ),
             Jumping::Pagoda { functions, sets } => format!(
                 "The cells have weights such that no move makes the pieces weigh more ({}), and {} weighs more than the start.",
-                if functions.len() == 1 { "a pagoda function".to_owned() } else { counted(functions.len(), "pagoda function") },
+                if functions.len() == 1 {
+                    "a pagoda function".to_owned()
+                } else {
+                    counted(functions.len(), "pagoda function")
+                },
                 if sets.is_empty() { "the goal" } else { "every goal of the start's position class" }
             ),
             Jumping::NoSurvivor => {
