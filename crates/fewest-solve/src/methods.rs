@@ -28,6 +28,8 @@ pub(super) const METHODS: &[Entry] = &[
     retrieval::RETRIEVAL,
     boxes::PROOF,
     boxes::PLANNER,
+    fewest_pegs::SEARCH,
+    fewest_pegs::BEAMS,
     searches::TOKENS,
     searches::CHEAPEST,
     fleet::JAM,

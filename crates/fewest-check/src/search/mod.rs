@@ -20,7 +20,7 @@ use fewest_model::answer::evidence::search::Searched;
 use fewest_model::puzzle::{Feature, Finite};
 
 use super::finding::{Doubt, Proof};
-use super::{boxes, scope};
+use super::{boxes, jumps, scope};
 pub(super) use ending::Ending;
 use layers::Layers;
 use relaxed::Relaxed;
@@ -46,6 +46,8 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
             boxes::search(&level, features.has(Feature::PushCount) || bound == u64::MAX, bound, budget)?
         } else if goes_by_lanes && features.are_within(scope::CHEAPEST) {
             cheapest::search(puzzle, bound, budget)?
+        } else if let Some(ending) = jumps::search(puzzle, bound, budget)? {
+            ending
         } else {
             by_moves(puzzle, evidence, bound, threads, budget)?
         };

@@ -11,6 +11,7 @@ pub mod fetch;
 pub mod fleet;
 pub mod goals;
 mod json;
+pub mod jumps;
 pub mod lone;
 pub mod pair;
 pub mod search;
@@ -68,6 +69,7 @@ families! {
     Fleet(fleet::Fleet),
     Unreachable(fleet::Unreachable),
     Jam(fleet::Jam),
+    Jumps(jumps::Jumping),
     Search(search::Searched),
     Goals(goals::Goals),
 }
