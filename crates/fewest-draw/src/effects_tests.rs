@@ -45,7 +45,7 @@ fn assert_follows_the_rules(puzzle: &Puzzle, moves: &[Move], scene: &Scene) -> u
         }
         for (piece, &cell) in replay.position.cells().iter().enumerate() {
             let is_gone = replay.position.is_gone(&*finite, piece);
-            assert_eq!(scene.leaves(piece, places[piece]), is_gone);
+            assert_eq!(scene.leaves(piece, places[piece], 0), is_gone);
             assert!(is_gone || places[piece] == place_of(&finite.board, cell));
         }
     }
@@ -72,7 +72,7 @@ fn assert_image_follows(picture: &Picture) {
         reached.push([x, y].map(|part| part.parse::<i64>().unwrap()));
     }
     assert_eq!(reached, expected);
-    let gone = |places: Vec<u32>| places.iter().enumerate().filter(|&(piece, &at)| scene.leaves(piece, at)).count();
+    let gone = |places: Vec<u32>| places.iter().enumerate().filter(|&(piece, &at)| scene.leaves(piece, at, 0)).count();
     let fading = document.descendants().filter(|node| node.attribute("values") == Some("1;1;0;0")).count();
     assert_eq!(fading, gone(scene.ends()) - gone(scene.starts()));
 }

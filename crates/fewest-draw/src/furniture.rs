@@ -2,10 +2,10 @@
 
 use fewest_base::error::Error;
 
-use super::geometry::Geometry;
-use super::hex::hexagon;
+use super::geometry::{CELL, Geometry};
+use super::hex::{self, hexagon};
 use super::looks::{Body, Colour};
-use super::markup::{put, ring, square};
+use super::markup::{put, ring};
 use super::roles::Role;
 use super::scene::Scene;
 use super::stage::{Lattice, too_large};
@@ -26,11 +26,13 @@ pub(super) fn cells(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> Re
         cells.map(|(x, y)| shape(geometry.centre(y * lattice.width() + x))).collect()
     };
     if scene.has(Role::Peg) && is_small {
-        let slab = each(&|centre| if lattice.is_hex { hexagon(centre, 50) } else { square(centre, 50) });
+        let whole_cell = |[x, y]: [i64; 2]| format!("M{} {}h{CELL}v{CELL}h-{CELL}z", x - CELL / 2, y - CELL / 2);
+        let slab = if lattice.is_hex { hex::links(lattice) } else { each(&whole_cell) };
+        // The stroke makes the rim, unless a tray does.
+        let stroke = if lattice.is_hex { CELL + 2 * hex::OVERHANG } else if geometry.has_tray { 2 } else { 22 };
         let holes = each(&|centre| ring(centre, 17));
-        // A tray has a rim of its own.
-        let class = if geometry.has_tray { "pegboard" } else { "pegboard rimmed" };
-        return Ok(Some(format!(r#"<path class="{class}" d="{slab}"/><path class="hole" d="{holes}"/>"#)));
+        let slab = format!(r#"<path class="pegboard" stroke-width="{stroke}" d="{slab}"/>"#);
+        return Ok(Some(format!(r#"{slab}<path class="hole" d="{holes}"/>"#)));
     }
     Ok(lattice.is_hex.then(|| format!(r#"<path class="cell" d="{}"/>"#, each(&|centre| hexagon(centre, 48)))))
 }

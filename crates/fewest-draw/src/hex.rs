@@ -26,6 +26,22 @@ pub(super) fn hexagon([x, y]: [i64; 2], r: i64) -> String {
     format!("M{x} {}l{r} {rise}v{side}l-{r} {rise}l-{r}-{rise}v-{side}z", y - side)
 }
 
+/// A dot on each cell and a line to each neighbour, as a path. A broad stroke makes that a board with smooth edges.
+pub(super) fn links(lattice: &Lattice) -> String {
+    let is_cell = |x: u32, y: u32| x < lattice.width() && y < lattice.height() && !lattice.is_wall(x, y);
+    let mut path = String::new();
+    for (x, y) in lattice.squares().filter(|&(x, y)| is_cell(x, y)) {
+        let [from_x, from_y] = centre(x, y);
+        for (next_x, next_y) in [(x, y), (x + 2, y), (x + 1, y + 1), (x.wrapping_sub(1), y + 1)] {
+            if is_cell(next_x, next_y) {
+                let [to_x, to_y] = centre(next_x, next_y);
+                put!(path, "M{from_x} {from_y}L{to_x} {to_y}");
+            }
+        }
+    }
+    path
+}
+
 /// The names of the columns below the board, and those of the rows to its left.
 pub(super) fn rulers(lattice: &Lattice) -> String {
     let text_size = ruler_size(lattice);

@@ -31,6 +31,9 @@ mod sketch;
 mod skins;
 mod stage;
 mod staging;
+#[cfg(test)]
+mod stop_tests;
+mod stops;
 mod survivors;
 mod svg;
 mod task;

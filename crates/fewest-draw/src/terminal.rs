@@ -71,7 +71,7 @@ impl Terminal {
     /// The start and the goal, if the board is small and fits the width.
     pub fn start_and_goal(&self, puzzle: &Puzzle) -> Option<String> {
         let scene = fitting(puzzle, None, SMALL).ok()?;
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &scene.starts()), false, &[])];
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &scene.starts(), 0), false, &[])];
         let goal_count = if scene.setting.has_goal { scene.goals.shown.len().min(MOST_GOALS) } else { 0 };
         let goals = &scene.goals.shown[..goal_count];
         for (index, goal) in goals.iter().enumerate() {
@@ -115,7 +115,7 @@ impl Terminal {
         let scene = fitting(puzzle, Some(plan), LARGE)?;
         check_frames(scene.animation.frames() as usize)?;
         let mut places = scene.starts();
-        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places), false, &[])];
+        let mut diagrams = vec![self.diagram(&scene, "Start", &position(&scene, &places, 0), false, &[])];
         for hops in scene.animation.hops_by_frame() {
             let trace = |hop: &Hop| (places[hop.piece as usize], if hop.to == NOWHERE { CAPTURED } else { "∘" });
             let left: Vec<(u32, &str)> = hops.iter().map(trace).collect();
@@ -123,7 +123,7 @@ impl Terminal {
                 places[hop.piece as usize] = hop.to;
             }
             let heading = frame_heading(&scene, hops[0], left[0].0);
-            let mut position = position(&scene, &places);
+            let mut position = position(&scene, &places, hops[0].frame);
             // In the middle of a chain a piece does not leave by its exit.
             if scene.animation.parts.get(hops[0].frame as usize - 1).is_some_and(|part| part.part < part.parts) {
                 position.insert(hops[0].to, Wanted::Piece(scene.pieces()[hops[0].piece as usize].label));
@@ -372,19 +372,20 @@ fn frame_heading(scene: &Scene, hop: Hop, from: u32) -> String {
     };
     let id = scene.lane(index).filter(is_parallel).and_then(|lane| lane.id.as_ref());
     let lane = id.map(|id| format!(" by {}", brief(id))).unwrap_or_default();
+    let stop = scene.stops.made.get(&index).map(|number| format!(" (stop {number})")).unwrap_or_default();
     let is_last = part.is_none_or(|part| part.part == part.parts);
-    let leaves = if is_last && scene.leaves(hop.piece as usize, hop.to) { " (leaves)" } else { "" };
+    let leaves = if is_last && scene.leaves(hop.piece as usize, hop.to, hop.frame) { " (leaves)" } else { "" };
     let number = match part {
         Some(part) if part.parts > 1 => format!("{}.{}", part.number, part.part),
         Some(part) => format!("{}.", part.number),
         None => format!("{}.", hop.frame),
     };
-    format!("{number} {from} → {to}{lane}{leaves}")
+    format!("{number} {from} → {to}{lane}{stop}{leaves}")
 }
 
-/// The pieces that are on the board when they stand on these places.
-fn position(scene: &Scene, places: &[u32]) -> FxHashMap<u32, Wanted> {
-    let staying = places.iter().enumerate().filter(|&(piece, &place)| !scene.leaves(piece, place));
+/// The pieces that are on the board when they stand on these places after this frame.
+fn position(scene: &Scene, places: &[u32], frame: u32) -> FxHashMap<u32, Wanted> {
+    let staying = places.iter().enumerate().filter(|&(piece, &place)| !scene.leaves(piece, place, frame));
     staying.map(|(piece, &place)| (place, Wanted::Piece(scene.pieces()[piece].label))).collect()
 }
 

@@ -44,7 +44,7 @@ pub(super) fn confirm(puzzle: &Finite, evidence: &Searched, threads: usize, budg
     let ending =
         if let Some(level) = boxes::Level::of(puzzle).filter(|_| bound == u64::MAX || !features.has(Feature::Runs)) {
             boxes::search(&level, features.has(Feature::PushCount) || bound == u64::MAX, bound, budget)?
-        } else if goes_by_lanes && features.are_within(scope::CHEAPEST) {
+        } else if (goes_by_lanes || features.has(Feature::Stops)) && features.are_within(scope::CHEAPEST) {
             cheapest::search(puzzle, bound, budget)?
         } else if let Some(ending) = jumps::search(puzzle, bound, budget)? {
             ending
