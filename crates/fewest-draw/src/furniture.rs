@@ -29,7 +29,13 @@ pub(super) fn cells(scene: &Scene, lattice: &Lattice, geometry: &Geometry) -> Re
         let whole_cell = |[x, y]: [i64; 2]| format!("M{} {}h{CELL}v{CELL}h-{CELL}z", x - CELL / 2, y - CELL / 2);
         let slab = if lattice.is_hex { hex::links(lattice) } else { each(&whole_cell) };
         // The stroke makes the rim, unless a tray does.
-        let stroke = if lattice.is_hex { CELL + 2 * hex::OVERHANG } else if geometry.has_tray { 2 } else { 22 };
+        let stroke = if lattice.is_hex {
+            CELL + 2 * hex::OVERHANG
+        } else if geometry.has_tray {
+            2
+        } else {
+            22
+        };
         let holes = each(&|centre| ring(centre, 17));
         let slab = format!(r#"<path class="pegboard" stroke-width="{stroke}" d="{slab}"/>"#);
         return Ok(Some(format!(r#"{slab}<path class="hole" d="{holes}"/>"#)));

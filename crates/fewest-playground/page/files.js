@@ -27,6 +27,22 @@ async function askForAgents(file) {
   return control("agents").checkValidity() ? Number(control("agents").value) : USUAL_AGENTS;
 }
 
+/** Asks which level of a Sokoban file to take. @param {number} levels @returns {Promise<number>} */
+async function askForLevel(levels) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("collection"));
+  Object.assign(control("level"), { max: levels, value: 1 });
+  byId("levels-total").textContent = String(levels);
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  return control("level").checkValidity() ? Number(control("level").value) : 1;
+}
+
+/** A Sokoban level may have been pasted into the text. @param {string} text */
+function endingOf(text) {
+  if (text.trimStart().startsWith("{")) return "json";
+  return !text.includes("=") && /^[ \t]*#.*[@+].*#/m.test(text) ? "xsb" : "toml";
+}
+
 /** The puzzle's text, or null if a file is still to come. @param {File[]} picked */
 export async function readFiles(picked) {
   const large = picked.find((file) => file.size > LARGEST_FILE);
@@ -47,9 +63,12 @@ export async function readFiles(picked) {
   }
   const agents = isScenario ? await askForAgents(main) : null;
   const bytes = new Uint8Array(await new Blob(all).arrayBuffer());
-  const found = await ask("open", { name: main.name, files: all.map((file) => [file.name, file.size]), agents }, bytes);
+  /** @type {[string, number][]} */
+  const files = all.map((file) => [file.name, file.size]);
+  let found = await ask("open", { name: main.name, files, agents }, bytes);
+  if ("levels" in found) found = await ask("open", { name: main.name, files, agents, level: await askForLevel(found.levels) }, bytes);
   opened.waiting = undefined;
-  return found;
+  return "text" in found ? found : null;
 }
 
 /** The text of a link's puzzle. @param {string} code */
@@ -114,7 +133,7 @@ byId("save").addEventListener("click", () => {
 });
 byId("save-puzzle").addEventListener("click", async () => {
   const text = await settledText();
-  save(text, text.trimStart().startsWith("{") ? "json" : "toml", "application/octet-stream");
+  save(text, endingOf(text), "application/octet-stream");
 });
 onSaveAnswer("save-answer", (found) => save(found.json, "answer.json", "application/json"));
 onSaveAnswer("save-picture", (found) => save(unwrap(found.svg), "svg", "image/svg+xml"));

@@ -105,12 +105,17 @@ export interface Card {
   diagram: Diagram;
 }
 
+export interface Opened {
+  text: string;
+  hasMore: boolean;
+}
+
 /** Each job, with what it takes and what it gives. */
 export interface Jobs {
   gallery: [object, { style: string; cards: Card[] }];
   read: [{ text: string }, Reading];
   write: [{ text: string; change: Change }, string];
-  open: [{ name: string; files: [string, number][]; agents: number | null }, { text: string; hasMore: boolean }];
+  open: [{ name: string; files: [string, number][]; agents: number | null; level?: number }, Opened | { levels: number }];
   solve: [{ text: string }, Solution];
   check: [{ text: string; answer: string }, { ruling: "verified" | "not checked" | "false"; text: string }];
   compare: [{ text: string; other: string }, boolean];

@@ -30,10 +30,7 @@ impl Document {
     pub(crate) fn restated(text: &str, puzzle: &Puzzle, likely: &[&str]) -> Result<Document, Refusal> {
         let written = puzzle.to_toml()?;
         let Some(mut document) = Document::new(text) else {
-            // A list of Rush Hour boards has comments too.
-            let is_comment = |line: &&str| line.starts_with('#') && !line.contains(|c: char| c < ' ' && c != '\t');
-            let comments: String =
-                text.lines().map(str::trim).filter(is_comment).flat_map(|line| [line, "\n"]).collect();
+            let comments = foreign_comments(text, puzzle);
             return (comments + &written).parse().map(Document).map_err(Refusal::new);
         };
         let wanted: DocumentMut = written.parse().map_err(Refusal::new)?;
@@ -117,6 +114,23 @@ impl fmt::Display for Document {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// Whether `puzzle` was read from `text` as a Sokoban level. No other format but TOML and JSON has pushes.
+pub(crate) fn is_level(text: &str, puzzle: &Puzzle) -> bool {
+    puzzle.setting().has_effects() && !text.trim_start().starts_with('{') && Document::new(text).is_none()
+}
+
+/// The comments of a text that is no TOML, as lines of TOML. A list of Rush Hour boards has some.
+///
+/// In a Sokoban file `#` is a wall, and a comment begins with `;`. Those below the first board are about other levels too.
+fn foreign_comments(text: &str, puzzle: &Puzzle) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.contains(|c: char| c.is_control() && c != '\t'));
+    let comments: Vec<&str> = match is_level(text, puzzle) {
+        true => lines.take_while(|line| !line.starts_with('#')).filter_map(|line| line.strip_prefix(';')).collect(),
+        false => lines.filter_map(|line| line.strip_prefix('#')).collect(),
+    };
+    comments.into_iter().flat_map(|comment| ["#", comment, "\n"]).collect()
 }
 
 /// What [`Puzzle::to_toml`] wrote, without the title.

@@ -6,7 +6,7 @@ use fewest::Reader;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::document::{Document, untitled};
+use crate::document::{Document, is_level, untitled};
 use crate::host::{Refusal, brief_budget, diagram, parse};
 use crate::rules::{self, Role};
 
@@ -177,26 +177,41 @@ fn walls(sketch: &Sketch) -> String {
     (0..=bottom).flat_map(|y| (0..=right).map(move |x| mark(x, y)).chain(['\n'])).collect()
 }
 
-/// The first puzzle of the file `name`, as a text that needs no other file, and whether the file has more.
+/// A puzzle of the file `name`, as a text that needs no other file, and whether the file has more.
+///
+/// That is the first, but of several Sokoban levels it is the one asked for. Until one is, only their number is given.
 pub(crate) fn open(
     name: &str,
     sizes: &[(String, usize)],
     mut bytes: &[u8],
     agents: Option<usize>,
+    level: Option<usize>,
 ) -> Result<Value, Refusal> {
     let files = sizes.iter().map(|(name, size)| Some((name.clone(), bytes.split_off(..*size)?.to_vec())));
     let files: BTreeMap<_, _> = files.collect::<Option<_>>().unwrap_or_default();
-    let own = files.get(name).cloned().unwrap_or_default();
-    let (mut reader, budget) = (Reader::default(), brief_budget());
-    (reader.agents, reader.attachments) = (agents, Some(files.into()));
+    let content = files.get(name).cloned().unwrap_or_default();
+    let budget = brief_budget();
+    let mut reader = Reader::default();
+    reader.agents = agents;
+    reader.attachments = Some(files.into());
+    reader.level = level;
     // Here an error must name its file.
     let named = |error: fewest::Error| if error.stopped().is_some() { error.into() } else { Refusal::new(error) };
-    let mut source = reader.read(&own[..], name, &budget).map_err(named)?;
-    let puzzle = source.next_puzzle(&budget).ok_or_else(|| Refusal::new("it has no puzzle"))?.map_err(named)?;
+    let mut source = reader.read(&content[..], name, &budget).map_err(named)?;
+    let first = source.next_puzzle(&budget).ok_or_else(|| Refusal::new("it has no puzzle"))?;
     // A byte-order mark makes this read UTF-16.
-    let (text, ..) = encoding_rs::UTF_8.decode(&own);
-    let is_editable = !name.to_lowercase().ends_with(".txt") && parse(&text).is_ok();
+    let (text, ..) = encoding_rs::UTF_8.decode(&content);
+    let has_ending = |ending: &str| name.to_lowercase().ends_with(ending);
+    let is_sokoban =
+        has_ending(".xsb") || has_ending(".sok") || first.as_ref().is_ok_and(|first| is_level(&text, first));
+    let has_more = source.next_puzzle(&budget).is_some();
+    if is_sokoban && has_more {
+        let levels = 2 + std::iter::from_fn(|| source.next_puzzle(&budget)).count();
+        return Ok(json!({ "levels": levels }));
+    }
+    let puzzle = first.map_err(named)?;
+    let is_editable = !has_ending(".txt") && !is_sokoban && parse(&text).is_ok();
     let text =
         if is_editable { text.into_owned() } else { Document::restated(&text, &puzzle, &["board"])?.to_string() };
-    Ok(json!({ "text": text, "hasMore": source.next_puzzle(&budget).is_some() }))
+    Ok(json!({ "text": text, "hasMore": has_more }))
 }

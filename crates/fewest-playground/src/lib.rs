@@ -32,6 +32,7 @@ enum Job {
         name: String,
         files: Vec<(String, usize)>,
         agents: Option<usize>,
+        level: Option<usize>,
     },
     Solve {
         text: String,
@@ -91,7 +92,7 @@ fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
         Job::Gallery => Ok(json!({ "style": fewest_draw::STYLE, "cards": gallery::cards()? })),
         Job::Read { text } => editing::read(&text),
         Job::Write { text, change } => editing::write(&text, change).map(Value::from),
-        Job::Open { name, files, agents } => editing::open(&name, &files, attachment, agents),
+        Job::Open { name, files, agents, level } => editing::open(&name, &files, attachment, agents, level),
         Job::Solve { text } => solving::solve(&parse(&text)?),
         Job::Check { text, answer } => solving::check(&parse(&text)?, &answer),
         Job::Compare { text, other } => editing::are_alike(&text, &other).map(Value::from),

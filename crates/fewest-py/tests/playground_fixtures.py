@@ -61,7 +61,7 @@ def visit(browser):
         if script:
             page.add_init_script(f"if (self === top) {{ {script} }}")
         page.goto(address)
-        expect(page.locator("#cards li")).to_have_count(16)
+        expect(page.locator("#cards li")).to_have_count(21)
         return page
 
     yield open_page

@@ -1,6 +1,6 @@
 """Pushes, captures, chains and hexagons in the playground's Play and Make."""
 
-from playground_steps import has_text, point, stands, stroke, write
+from playground_steps import has_text, headline, point, stands, stroke, upload, write
 from playwright.sync_api import expect
 from support import run
 
@@ -127,3 +127,15 @@ def test_pegs_can_be_drawn_on_hexagons_and_played(page):
     stands(page, "o on [2, 0]")
     page.mouse.click(*point(page, "#table", *hexagon(2, 0)))
     expect(page.locator("#remark")).to_have_text("Solved in 1 move! Nobody can do better.")
+
+
+def test_a_level_of_a_sokoban_file_is_picked_and_a_bad_one_loses_no_other(page):
+    levels = b"; Mine\n\n#####\n# $.#\n#####\n\n######\n#@$ .#\n######\n"
+    page.set_input_files("#picker", upload("two.xsb", levels))
+    expect(page.locator("#levels-total")).to_have_text("2")
+    page.fill("#level", "2")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("Optimal: 2 moves")
+    page.click("#to-make")
+    has_text(page, "#PB..#")
+    assert page.input_value("#text").startswith("# Mine\n") and "@" not in page.input_value("#text")

@@ -9,7 +9,8 @@ use fewest_base::words::brief;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cell, Choice, Count, Grid, LEFT, Label, LaneTable, Network, Piece, Setting, Space, Step, Target, effects, hex, label,
+    Cell, Choice, Count, Grid, LEFT, Label, LaneTable, Network, Piece, Setting, Space, Step, Target, effects, hex,
+    label,
 };
 
 #[derive(Clone, Debug)]
