@@ -77,6 +77,6 @@ impl Matching {
     #[inline]
     fn changed_by(&self, change: i64) -> Option<u32> {
         let total = self.total as i64 + change;
-        (total < FAR.into()).then_some(total.max(0) as u32)
+        (total < i64::from(FAR)).then_some(total.max(0) as u32)
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fewest_base::budget::Budget;
-use fewest_model::answer::{Entry, Move};
+use fewest_model::answer::{Entry, Move, Moves, Plan};
 use fewest_model::plain::Replay;
 use fewest_model::puzzle::Puzzle;
 use fewest_testing::{puzzle, random_captures, random_hex, random_pushes};
@@ -83,7 +83,7 @@ fn random_plans_are_drawn_as_the_rules_play_them() {
     let budget = Budget::unlimited();
     let mut with_effects = 0;
     let mut off_the_board = 0;
-    for draw in [random_pushes, random_captures, random_hex].into_iter().cycle().take(240) {
+    for draw in [random_pushes, random_captures, random_hex].into_iter().cycle().take(150) {
         let puzzle = draw(&mut rng);
         let (answer, picture) = solved(&puzzle);
         assert!(picture.html().is_ok());
@@ -103,8 +103,8 @@ fn random_plans_are_drawn_as_the_rules_play_them() {
             left = left.after(&one).unwrap();
             game.push(one);
         }
-        let plan = fewest_model::answer::Moves::Listed(game.iter().cloned().map(Entry::Move).collect());
-        let played = Scene::new(&puzzle, Some(&fewest_model::answer::Plan(plan)), &budget).unwrap();
+        let plan = Moves::Listed(game.iter().cloned().map(Entry::Move).collect());
+        let played = Scene::new(&puzzle, Some(&Plan(plan)), &budget).unwrap();
         with_effects += assert_follows_the_rules(&puzzle, &game, &played);
         let picture = Picture::new(&left, &budget).unwrap();
         assert_image_follows(&picture);

@@ -9,7 +9,7 @@ pub(super) const ROW: i64 = 87;
 /// The room that the corners of the outer cells, and a rim around them, take beyond a square's.
 pub(super) const OVERHANG: i64 = 16;
 
-/// `board.js` of the player and `lattice.js` of the playground reckon the same.
+/// `board.js` of the player and `lattice.js` of the playground place cells alike.
 pub(super) fn centre(x: u32, y: u32) -> [i64; 2] {
     [(i64::from(x) + 1) * CELL / 2, i64::from(y) * ROW + CELL / 2]
 }

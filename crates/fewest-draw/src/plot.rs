@@ -106,7 +106,8 @@ pub(super) fn of_grid(lattice: &Lattice, findings: &Findings, columns: usize) ->
             let place = y * width + x;
             let dead_end = findings.dead_ends.binary_search(&place).ok().map(|_| Mark::DeadEnd);
             let mark = Mark::of(findings, place).or(dead_end);
-            let (glyph, filler) = if lattice.is_wall(x, y) { ("▒", "▒") } else { ("·", " ") };
+            let wall = if lattice.is_hex { " " } else { "▒" };
+            let (glyph, filler) = if lattice.is_wall(x, y) { (wall, wall) } else { ("·", " ") };
             line.push(mark.map_or((glyph.to_owned(), DIM), Mark::glyph));
             if is_roomy {
                 line.push((filler.to_owned(), DIM));
