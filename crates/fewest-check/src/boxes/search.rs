@@ -86,7 +86,7 @@ impl Search<'_> {
         if is_done && let Some(steps) = self.walk.steps_to_end(level) {
             self.bound = self.bound.min(cost + price(steps));
         }
-        for (index, &cell) in boxes.iter().enumerate().filter(|_| distance < NEVER.into()) {
+        for (index, &cell) in boxes.iter().enumerate().filter(|_| distance < u64::from(NEVER)) {
             for (stand, to) in level.pushes(cell.into()) {
                 if let Some(steps) = self.walk.steps_to(stand)
                     && self.is_free[to as usize]
