@@ -13,7 +13,8 @@ use fewest_model::puzzle::{Features, features};
 use super::finding::Doubt;
 
 /// A thin wall only takes offsets away from a cell, as a `#` does, and every test asks the grid for those.
-const BOARDS: Features = features![Grid, Graph, Walls];
+/// A hexagonal board is a grid with `#`s, whose rules have other offsets.
+const BOARDS: Features = features![Grid, Hex, Graph, Walls];
 const GAITS: Features = features![Leaps, Rides, Glides, Jumps, SidedJumps, Mirrors, Toward, MixedRules];
 /// For arguments that hold whatever the other pieces and the turns forbid.
 const ONE_AT_A_TIME: Features = features![..GAITS, Runs, Turns, NoAttack, SharedLabels, Zones, FreePieces];
@@ -32,6 +33,7 @@ pub(super) const ANY_MISPLACED: Features = features![..MISPLACED, Pushes, RowPus
 const ONE_GOAL: Features = features![
     ..ONE_AT_A_TIME,
     Grid,
+    Hex,
     Graph,
     OpenBoard,
     OneWay,
@@ -49,13 +51,17 @@ const ONE_GOAL: Features = features![
     Exclusive
 ];
 pub(super) const ARITHMETIC: Features = features![..ONE_AT_A_TIME, OpenBoard, GlidesToPieces];
-pub(super) const FLOOD: Features = features![..GAITS, Grid, Graph, Walls, Runs, Zones, FreePieces];
+pub(super) const FLOOD: Features = features![..GAITS, Grid, Hex, Graph, Walls, Runs, Zones, FreePieces];
 pub(super) const CHECKERS: Features = features![OpenBoard, Mirrors, Turns, NoAttack, SharedLabels];
 const PAIR_BOUND: Features = features![..BOARDS, Leaps, SharedLabels];
 /// It is tested on the bare graph, without directions, bans, turns and spacing, which only adds moves.
 const OBSTACLE: Features = features![..LEAPERS, Rides, Runs, ClosedLanes, NoTurn, Clearance, Exclusive];
 /// A* with each piece's distance, by the plain rules.
 pub(super) const CHEAPEST: Features = features![..VEHICLES, Exits, Turns, NoAttack, Stops];
+
+/// Pieces whose steps and jumps can be listed cell by cell, and whose goals say only which cells they end on.
+pub(super) const JUMPERS: Features =
+    features![..PEBBLES, KeepOut, Jumps, Toward, Runs, GoalList, Captures, Chains, Quotas];
 
 /// A sum of distances in which other pieces only ever help.
 pub(super) const RELAXED: Features = features![..LAYERS, Turns, NoAttack];
@@ -106,6 +112,10 @@ pub(super) const POOLING: Features = features![
     Exclusive
 ];
 
+/// One walker and equal boxes, which the test then looks for. What cannot be reached is so under any count.
+pub(super) const BOXES: Features =
+    features![Grid, Leaps, Pushes, Still, MixedRules, SharedLabels, Zones, FreePieces, PushCount, Runs];
+
 /// `None` for kinds that prove nothing by themselves.
 pub(super) fn of(evidence: &Evidence) -> Option<Features> {
     Some(match evidence {
@@ -137,7 +147,9 @@ pub(super) fn of(evidence: &Evidence) -> Option<Features> {
         Evidence::Mirror(_) => CHECKERS,
         Evidence::Pair(Pair::Distances { .. } | Pair::Wait { .. } | Pair::Junction { .. }) => PAIR_BOUND,
         Evidence::Pair(Pair::Apart { .. } | Pair::Corridor { .. }) => features![..PAIR_BOUND, Runs],
+        Evidence::Jumps(_) => JUMPERS,
         Evidence::Verdict(_) => OBSTACLE,
+        Evidence::Boxes(_) => BOXES,
         Evidence::Fetch(_) => features![..PEBBLES, Exits],
         // Other pieces only ever cut a ride short. A group's search does not see what a ride passes over.
         Evidence::Fleet(Fleet::Distances { .. }) => features![..VEHICLES, Exits, Rides, Stops],

@@ -11,9 +11,11 @@ macro_rules! example {
 }
 
 /// The name, the task with the rule, and the text.
-const CARDS: [(&str, &str, &str); 16] = [
+const CARDS: [(&str, &str, &str); 21] = [
     ("Klotski", "Slide the blocks until the big red one reaches the gate.", example!("klotski")),
     ("Rush Hour", "Free the red car. Cars drive only forwards and backwards.", example!("rush-hour")),
+    ("Sokoban", "Push every crate onto a target. A crate cannot be pulled back.", example!("cellar")),
+    ("Peg solitaire", "Jump and capture until one peg is left, in the centre.", example!("english-solitaire")),
     ("Guarini's knights", "White and black change places, by knights' leaps. From 1512.", example!("guarini")),
     ("Ricochet Robots", "Stop red on its target. Robots glide until they hit something.", example!("ricochet")),
     (
@@ -43,6 +45,9 @@ const CARDS: [(&str, &str, &str); 16] = [
         example!("lunar-lockout"),
     ),
     ("Loads to the dock", "Shift crates a cell at a time until every X has left by the dock.", example!("dock")),
+    ("Rows that shift", "Bring every X to the dock. A whole row of loads shifts in one move.", example!("row-shifts")),
+    ("The triangle", "Jump and capture until one peg is left, at the top.", example!("peg-triangle")),
+    ("Chinese checkers", "Cross the board by steps, and by chains of jumps.", example!("chinese-checkers")),
     ("Loyd's prize", "Slide the tiles to put 14 and 15 right, or learn why nobody ever did.", example!("loyd")),
     (
         "The lodging house",

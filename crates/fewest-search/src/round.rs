@@ -44,6 +44,8 @@ pub(crate) enum Seeking<'a> {
     FirstGoal,
     /// The first that is in this store. The round ends there.
     Meeting(&'a Store),
+    /// None. The round keeps the successors that are in this store, and no others.
+    AllIn(&'a Store),
 }
 
 #[derive(Clone, Copy)]
@@ -202,18 +204,21 @@ impl Harvest {
         Ok(meter.total)
     }
 
-    /// Keeps those of the listed successors that the store lacks.
+    /// Keeps those of the listed successors that the store lacks, or else those that the round is seeking.
     fn sift(&mut self, task: Task<'_>) -> Result<(), Stop> {
         let Harvest { kept, listed, recent, keys, places, numbers, .. } = self;
-        if let Some(recent) = recent {
+        let store = if let Seeking::AllIn(other) = task.seeking { other } else { task.store };
+        let keeps_known = matches!(task.seeking, Seeking::AllIn(_));
+        if let Some(recent) = recent.as_mut().filter(|_| !keeps_known) {
             recent.sift(listed.keys(), keys, places);
-            task.store.find_all(keys, numbers);
+            store.find_all(keys, numbers);
         } else {
             places.clear();
             places.extend(0..listed.len() as u32);
-            task.store.find_all(listed.keys(), numbers);
+            store.find_all(listed.keys(), numbers);
         }
         match task.costs {
+            _ if keeps_known => retain(places, numbers, |_, number| number != ABSENT),
             Costs::All(_) => retain(places, numbers, |_, number| number == ABSENT),
             Costs::ByState(costs) => {
                 // An absent state reads the start's cost, so that no branch is needed.
@@ -241,7 +246,7 @@ impl Harvest {
         let keys = &self.kept.keys()[first * words..];
         let mut fresh = keys.chunks_exact(words).zip(&self.kept.edges()[first..]);
         match seeking {
-            Seeking::Nothing => {}
+            Seeking::Nothing | Seeking::AllIn(_) => {}
             Seeking::Goal | Seeking::FirstGoal => {
                 let mut goal_test = GoalTest::new(space);
                 let mut to_beat = self.sought.as_ref().map_or(DEAD_END, |(_, edge)| edge.cost);

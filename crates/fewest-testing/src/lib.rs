@@ -1,9 +1,11 @@
 //! Puzzles and brute force for the tests of every module.
 
 mod atlas;
+mod boxes;
 mod crowds;
 mod effects;
 mod files;
+mod jumpers;
 mod methods;
 mod toys;
 mod trips;
@@ -23,10 +25,12 @@ use fewest_model::puzzle::{
 };
 
 pub use atlas::{Layer, Solvable, Survey, solvable_placements};
+pub use boxes::{boxes_of_size, random_boxes};
 pub use crowds::{crowded, diagram, stated};
-pub use effects::{random_captures, random_pushes, random_running};
+pub use effects::{random_captures, random_hex, random_pushes, random_running};
 pub use files::{random_drawn, random_oddly_named};
-pub use methods::{alone, by_method};
+pub use jumpers::random_jumpers;
+pub use methods::{alone, by_method, task};
 pub use toys::{random_cars, random_gliders, random_toy};
 pub use trips::random_trips;
 pub use vehicles::{random_vehicles, random_vehicles_file};

@@ -26,7 +26,7 @@ function choose(piece) {
   const facts = [
     ["From", nameOf(route[0])],
     ["Stops", stops.length > 0 ? stops.at(-1).number : null],
-    ["To", end === null ? "no single cell" : nameOf(end)],
+    [isCaptured(piece) ? "Captured on" : "To", end === null ? "no single cell" : nameOf(end)],
     ["Moves", hopCount > 0 ? (trip?.moves ?? route.length - 1) : null],
     ["Length", hopCount > 0 && board.costs ? lengthOf(route) / 1000 : null],
     ["Cost", hopCount > 0 && board.lengths ? costOf(route) / 1000 : null],

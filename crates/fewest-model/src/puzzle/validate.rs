@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::goals::{self, Ground, Taken};
 use super::{
     Board, Cell, Choice, Count, Finite, FiniteBoard, Goal, Label, Layout, Motion, Named, Open, Piece, Puzzle, Rule,
-    Setting, Setup, Shape, Target, blocks, classes, effects, exits, keep_out, pattern, trip, vehicles, walls,
+    Setting, Setup, Shape, Target, blocks, classes, effects, exits, hex, keep_out, pattern, trip, vehicles, walls,
 };
 
 /// The most pieces that a puzzle may have.
@@ -118,6 +118,9 @@ fn board(setup: &mut Setup) -> Result<Shape, Error> {
         }
     }
     if let Shape::Finite(FiniteBoard::Grid(grid)) = &mut board.0 {
+        if grid.is_hex() {
+            hex::refuse_without_meaning(setup)?;
+        }
         walls::add(setup, grid)?;
     }
     Ok(board.0)
@@ -183,17 +186,6 @@ fn starts<G: Ground>(
     Ok(pieces)
 }
 
-fn count(setup: &Setup, shape: &Shape) -> Result<Count, Error> {
-    let has_lengths = matches!(shape, Shape::Finite(board) if board.has_lengths());
-    match setup.count {
-        Some((count, origin)) if count.adds_lengths() && !has_lengths => {
-            Err(Error::at(origin, "`count = \"length\"` needs a graph whose lanes have lengths"))
-        }
-        Some((count, _)) => Ok(count),
-        None => Ok(if has_lengths { Count::Length } else { Count::Moves }),
-    }
-}
-
 fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let mut labels = labels(setup)?;
     match (setup.blocks, shape, setup.alike.iter().flatten().next()) {
@@ -214,13 +206,15 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
     let one_side = labels.iter().all(|label| label.side == labels[0].side);
     // With a single side, attacks forbid nothing, and nor do turns that are all its own.
     let has_every_turn = one_side && alternate.iter().all(|&side| side == labels[0].side);
+    let has_lengths = matches!(shape, Shape::Finite(board) if board.has_lengths());
+    let (count, count_origin) = setup.count.unwrap_or((if has_lengths { Count::Length } else { Count::Moves }, None));
     let setting = Setting {
         title: setup.title.clone(),
         map_name: setup.map_name.clone(),
         labels,
         label_numbers: FxHashMap::default(),
         rules,
-        count: count(setup, shape)?,
+        count,
         alternate: if has_every_turn { Vec::new() } else { alternate },
         no_attack: setup.no_attack && !one_side,
         has_goal: setup.goals().next().is_some(),
@@ -231,6 +225,9 @@ fn setting(setup: &Setup, shape: &Shape) -> Result<Setting, Error> {
         spacing: None,
         came_from: Default::default(),
     };
+    if let Some(why) = count.refusal(&setting, has_lengths) {
+        return Err(Error::at(count_origin, why));
+    }
     effects::refuse_without_meaning(setup, &setting)?;
     Ok(setting)
 }
@@ -284,7 +281,10 @@ fn assign_rules(setup: &Setup, labels: &mut [Label], shape: &Shape) -> Result<Ve
         let is_new = |(previous, _): &(&Rule, u32)| !std::ptr::eq(*previous, rule) || setup.blocks.is_some();
         if last.as_ref().is_none_or(is_new) {
             suits_board(rule, shape).map_err(|why| Error::at(origin, why))?;
-            let fitted = blocks::fitted(rule, label, setup.blocks.is_some(), origin)?;
+            let mut fitted = blocks::fitted(rule, label, setup.blocks.is_some(), origin)?;
+            if matches!(shape, Shape::Finite(board) if board.is_hex()) {
+                fitted = fitted.on_hex().map_err(|why| Error::at(origin, why))?;
+            }
             let index = *numbers.entry(fitted).or_insert_with_key(|rule| {
                 rules.push(rule.clone());
                 rules.len() as u32 - 1
