@@ -2,8 +2,8 @@
 """Measures schedules of fleets with stops beside a prioritized planner, and prints a Markdown table.
 
 Each FILE is a site (`.geojson` or `.xml`) or a MovingAI map. PEER is a Python module whose `read` gives such a file's
-board, and whose `Traffic` has `send`, `release`, `arrived` and `stops`. Both planners get that same board. A cell of the
-table has the makespan, the sum of arrivals and the length, each as a multiple of what the vehicles need alone.
+board, and whose `Traffic` has `send`, `release`, `arrived` and `stops`. Both planners get that same board. A cell of
+the table has the makespan, the sum of arrivals and the length, each as a multiple of what the vehicles need alone.
 """
 
 import importlib.util
@@ -46,7 +46,7 @@ def load_peer(path: Path) -> ModuleType:
 
 
 def fleet_on_site(board: dict[str, Any], rng: random.Random) -> Puzzle:
-    """Ten vehicles with 3 to 6 stops each, which load at every other one. The stops are dead ends, if there are many."""
+    """Ten vehicles with 3 to 6 stops each, which load at every other one. Stops are dead ends, if there are many."""
     cells = sorted(board["xy"])
     neighbours = defaultdict(set)
     for tail, end, _ in board["arcs"]:
@@ -77,7 +77,7 @@ def fleet_on_map(diagram: str, rng: random.Random) -> Puzzle:
 
 
 def by_peer(peer: ModuleType, puzzle: Puzzle) -> Figures:
-    """Drives each move as soon as the peer releases it. A vehicle has arrived once it has waited at its last stop."""
+    """Drives each move as soon as the peer releases it. A vehicle arrives when its last move and wait are over."""
     traffic = peer.Traffic(puzzle)
     arcs = [] if isinstance(puzzle["board"], str) else puzzle["board"]["arcs"]
     thousandths = {(tail, end): round(1000 * length) for tail, end, length in arcs}
@@ -86,16 +86,17 @@ def by_peer(peer: ModuleType, puzzle: Puzzle) -> Figures:
     ends: dict[str, int] = {}
     arrivals: dict[str, float] = {}
     now = driven = 0
-    while len(arrivals) < len(puzzle["stops"]):
+    while any(map(traffic.stops, puzzle["stops"])):
         for vehicle, source, target in traffic.release(now / 1000):
             ends[vehicle] = now + thousandths.get((source, target), 1000)
             driven += ends[vehicle] - now
         waits = [vehicle.last.free for vehicle in traffic.vehicles.values()]
         now = min(event for event in [now + 1000, *ends.values(), *waits] if event > now)
         for vehicle in [vehicle for vehicle, end in ends.items() if end == now]:
+            ahead = len(traffic.stops(vehicle))
             traffic.arrived(vehicle, ends.pop(vehicle) / 1000)
-            if not traffic.stops(vehicle):
-                arrivals.setdefault(vehicle, now / 1000 + puzzle["stops"][vehicle][-1].get("wait", 0))
+            is_on_last_stop = ahead > 0 and not traffic.stops(vehicle)
+            arrivals[vehicle] = now / 1000 + (puzzle["stops"][vehicle][-1].get("wait", 0) if is_on_last_stop else 0)
     return Figures(max(arrivals.values()), sum(arrivals.values()), driven / 1000)
 
 

@@ -19,7 +19,10 @@ def test_waits_and_speeds_change_the_times_and_not_the_cost():
     assert (whole.cost, whole.schedule.makespan, type(whole.schedule.makespan)) == (6, 19, int)
     assert [move.stops for move in whole.plan] == [None, 1, 2, None, None, None]
     assert [timing.start for timing in whole.schedule.times] == [2, 4, 11, 13, 15, 17]
-    assert whole.to_csv().splitlines()[:3:2] == ["move,piece,from_x,from_y,to_x,to_y,start,end,after,stops", "1,v,1,0,2,0,4,6,,1"]
+    assert whole.to_csv().splitlines()[:3:2] == [
+        "move,piece,from_x,from_y,to_x,to_y,start,end,after,stops",
+        "1,v,1,0,2,0,4,6,,1",
+    ]
     fine = fewest.solve(Puzzle(**ERRAND, speed={"v": 3}), schedule=True)
     assert (fine.cost, fine.schedule.makespan) == (6, Decimal("7.004"))
     assert fewest.check(fine.puzzle, fine)

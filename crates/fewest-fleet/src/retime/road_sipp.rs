@@ -236,7 +236,10 @@ impl<P: Fn(u32) -> u64> Search<'_, P> {
         let reached = self.buffers.reached.get(&(label.pose, label.interval));
         // Lengths differ by thousandths, so without this a pose would be expanded for every trifle that a way saves.
         let negligible = self.terms.allowance / 8;
-        reached.is_some_and(|&(ready, wasted)| ready <= label.ready && wasted <= label.wasted + negligible)
+        // Over several legs the ways to be a little sooner or thriftier multiply, and more searches gain more than they do.
+        let has_stops = !self.roads.roads.itinerary(self.piece).is_empty();
+        reached
+            .is_some_and(|&(ready, wasted)| has_stops || (ready <= label.ready && wasted <= label.wasted + negligible))
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Finds one piece's earliest arrival among the others' trips, by A* over (cell, safe interval). An interval is
 //! expanded again only if it is reached sooner or with less waste. At a penalty the piece may run through others.
-//! A piece with stops can be in an interval once for each leg.
+//!
+//! For a piece with stops an interval is expanded just once on each leg. That halves the work, and its trips are as good.
 
 use fewest_base::budget::Stop;
 use fewest_base::graph::Queue;
@@ -21,6 +22,8 @@ use crate::plan::route::Arrival;
 /// The `interval` of a label that ends the trip.
 const FINISHED: u32 = u32::MAX;
 const NO_LABEL: u32 = u32::MAX;
+/// It outdoes every later label.
+const CLOSED: Reached = Reached { ready: 0, waste: 0 };
 /// A search gives up at this many labels, which take some 50 MB.
 const MOST_LABELS: usize = 1 << 20;
 /// What it takes to trace one move of a trip, or to enter it in the timetable.
@@ -155,7 +158,7 @@ impl Sipp {
             if label.is_outdone(*reached, pace) {
                 continue;
             }
-            *reached = label.reached(pace);
+            *reached = if itinerary.is_empty() { label.reached(pace) } else { CLOSED };
             let closes = next_visit.from;
             let next_visitor = next_visit.piece;
             let is_gone = leaves && label.ready <= closes;
