@@ -454,3 +454,18 @@ def test_a_bare_site_names_its_nodes_and_keeps_its_ink_when_enlarged(show):
         heights.append(name.bounding_box()["height"])
     # The board has grown by 2.25, and the ink follows it in steps of 1.19.
     assert heights[1] < 1.5 * heights[0]
+
+
+def test_a_route_names_its_stops_and_a_piece_waits_on_its_exit(show):
+    stops = ["c1", {"at": "b1", "wait": 7}]
+    page = show({"start": "v..", "goal": {"v": {"exit": ["b1"]}}, "stops": {"v": stops}})
+    expect(page.locator("#moves li").nth(1)).to_contain_text("b1 → c1 (stop 1)")
+    halfway = last_frame(page) // 2
+    page.locator("#scrub").fill(str(halfway))
+    reach(page, halfway)
+    expect(page.locator("#counter")).to_have_text("Time 5 of 10, move 3 of 3")
+    assert painted(page) == [True]
+    page.locator("#scrub").blur()
+    press(page, "n")
+    expect(page.locator("#piece")).to_contain_text("Stops2")
+    expect(page.locator("#piece")).not_to_contain_text("Detour")
