@@ -123,14 +123,16 @@ fn where_pushes_count_the_walks_are_shortest() {
 #[test]
 fn levels_of_every_size_have_their_optimum() {
     for (width, height) in [(8, 8), (11, 9), (13, 17), (40, 11), (23, 30), (63, 65)] {
+        let from_corner = |places: u64| [width - 1 - places, height - 1 - places];
         let text = format!(
-            "board = '{width}x{height}'\nmoves = {{ P = ['step', 'push'], B = 'none' }}\nstart = {{ P = [0, 0], B = [1, 1] }}\n\
-             goal = {{ P = '?', B = [{}, {}] }}",
-            width - 1,
-            height - 1
+            "board = '{width}x{height}'\nmoves = {{ P = ['step', 'push'], B = 'none' }}\n\
+             start = {{ P = {:?}, B = {:?} }}\ngoal = {{ P = '?', B = {:?} }}",
+            from_corner(4),
+            from_corner(3),
+            from_corner(0)
         );
         // A step to stand behind the box, its pushes, and two steps round it.
-        let pushes = width + height - 4;
+        let pushes = 6;
         let level = puzzle(&text);
         assert_eq!(optimum(&proved(&level)), Some(1 + pushes + 2), "{text}");
         assert_eq!(optimum(&proved(&level.with_count(Count::Pushes).unwrap())), Some(pushes), "{text}");

@@ -11,6 +11,7 @@ use super::expander::Harvest;
 use super::open::Open;
 use crate::floor::{Cell, WALL, Way};
 use crate::keys::Keys;
+use crate::tables::Tables;
 
 pub const NO_VISIT: u32 = u32::MAX;
 /// The walker's cell in the goal, which is any on which it may end.
@@ -56,6 +57,7 @@ impl Meeting {
 pub struct Graph {
     pub store: Store,
     counts_walks: bool,
+    pub has_two_ends: bool,
     positions: Vec<Position>,
     visits: Vec<Visit>,
     numbers: Vec<u32>,
@@ -63,14 +65,14 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(words: usize, counts_walks: bool, budget: &Budget) -> Result<Graph, Stop> {
-        let (positions, visits, numbers) = Default::default();
+    pub fn new(tables: &Tables, counts_walks: bool, budget: &Budget) -> Result<Graph, Stop> {
         Ok(Graph {
-            store: Store::new(words, budget)?,
+            store: Store::new(tables.keys.words, budget)?,
             counts_walks,
-            positions,
-            visits,
-            numbers,
+            has_two_ends: tables.floor.ways().len() == 2,
+            positions: Vec::new(),
+            visits: Vec::new(),
+            numbers: Vec::new(),
             memory: budget.reserve(0)?,
         })
     }
@@ -125,8 +127,9 @@ impl Graph {
     #[inline(always)]
     pub fn rank(&self, number: u32) -> u32 {
         let Visit { position, cost, way, .. } = self.visit(number);
-        let estimates = self.estimates(position);
-        2 * cost + u32::from(estimates[way as usize]) - u32::from(estimates[way.other() as usize])
+        let estimates = self.estimates(position).map(u32::from);
+        let ahead = estimates[way as usize];
+        if self.has_two_ends { 2 * cost + ahead - estimates[way.other() as usize] } else { 2 * (cost + ahead) }
     }
 
     /// No plan that makes this visit costs less.

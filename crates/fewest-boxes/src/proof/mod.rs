@@ -2,7 +2,7 @@
 //!
 //! Each end takes its visits by the *rank* 2g + h - h', where g is the cost so far, h the matching to the far end and
 //! h' that to the near one. Both matchings are consistent, so a plan that has not been found costs at least half the
-//! sum of the two lowest ranks. With spare boxes only the start is searched from, and that is A*.
+//! sum of the two lowest ranks. With spare boxes only the start is searched from, by the rank 2(g + h) of A*.
 //!
 //! Threads expand a batch of one rank together, and one of them then files what they found.
 
@@ -76,7 +76,7 @@ impl Proof {
         budget: &Budget,
     ) -> Result<Proof, Stop> {
         let mut proof = Proof {
-            graph: Graph::new(tables.keys.words, counts_walks, budget)?,
+            graph: Graph::new(&tables, counts_walks, budget)?,
             open: Default::default(),
             threads,
             tuning,
@@ -128,7 +128,7 @@ impl Proof {
             if self.is_finished() || meter.total >= work {
                 return Ok(());
             }
-            let pulls = self.tables.floor.ways().len() == 2 && self.open[1].len() < self.open[0].len();
+            let pulls = self.graph.has_two_ends && self.open[1].len() < self.open[0].len();
             let way = if pulls { Way::Pull } else { Way::Push };
             self.take_batch(way);
             let threads = (self.batch.len() / self.tuning.least_for_a_thread).clamp(1, self.threads);
@@ -157,7 +157,7 @@ impl Proof {
         };
         let mut bound = ranks.div_ceil(2);
         // Each push changes the colour of one box's cell, as on a chessboard.
-        if !self.counts_walks && ways.len() == 2 {
+        if !self.counts_walks && self.graph.has_two_ends {
             bound += (bound ^ self.tables.least_pushes) & 1;
         }
         self.bound = self.bound.max(bound);
