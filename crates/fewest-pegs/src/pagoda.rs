@@ -13,6 +13,9 @@ use crate::set::{Bits, Set};
 /// The pivots for each cell after which the search is given up.
 const PIVOTS_PER_CELL: usize = 20;
 
+/// Weights are differences of entries, and JSON holds integers below 2^53 exactly.
+const LARGEST_ENTRY: i128 = 1 << 52;
+
 /// By cell.
 pub type Weights = Vec<i64>;
 
@@ -94,14 +97,16 @@ impl Tableau {
         candidates.min_by(|&one, &other| compare(&self.rows[one], &self.rows[other]))
     }
 
-    /// `None` if an entry gets so large that the next pivot could overflow.
+    /// `None` if an entry gets too large.
     fn pivot(&mut self, row: usize, column: usize) -> Option<()> {
         let pivot_row = std::mem::take(&mut self.rows[row]);
         let pivot = pivot_row[column];
         for other in self.rows.iter_mut().filter(|other| !other.is_empty()).chain([&mut self.prices]) {
             let factor = other[column];
             for (entry, &above) in other.iter_mut().zip(&pivot_row).filter(|(entry, above)| **entry | **above != 0) {
-                *entry = i32::try_from((*entry * pivot - factor * above) / self.denominator).ok()?.into();
+                let numerator = i128::from(*entry) * i128::from(pivot) - i128::from(factor) * i128::from(above);
+                let quotient = numerator / i128::from(self.denominator);
+                *entry = (quotient.abs() < LARGEST_ENTRY).then_some(quotient as i64)?;
             }
         }
         self.rows[row] = pivot_row;

@@ -143,6 +143,8 @@ fn a_pagoda_function_holds_the_soldiers_back() {
     let start = [["........."; 5], ["ooooooooo"; 5]].concat().join("/");
     let goal = format!("????o????{}", "/?????????".repeat(9));
     let puzzle = puzzle(&format!("{PEGS}\nstart = '{start}'\ngoal = '{goal}'"));
+    // No search of this board would end.
+    assert!(View::<u128>::new(&puzzle.finite().unwrap(), &Budget::unlimited()).unwrap().tables.is_none());
     let answer = solved(&puzzle);
     assert_eq!((optimum(&answer), kind(&answer).as_str()), (None, "pagoda"));
     assert_eq!(check_text(&puzzle, &json_of(&answer)).ruling(), Ruling::Verified);

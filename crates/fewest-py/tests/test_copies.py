@@ -36,6 +36,6 @@ def test_the_last_move_may_cover_the_exit_of_a_side_that_has_left():
 def test_a_hexagonal_board_is_copied():
     jump = {"jump": (0, 1), "capture": True}
     puzzle = fewest.Puzzle(lattice="hex", moves=jump, start="  o/ o ./. . .", goal={"o": [(0, 2)]})
-    copy = pickle.loads(pickle.dumps(puzzle))
-    assert copy == puzzle
-    assert fewest.solve(copy).cost == 1
+    copied = pickle.loads(pickle.dumps(puzzle))
+    assert copied == puzzle
+    assert fewest.solve(copied).cost == 1
