@@ -32,10 +32,7 @@ impl Limits {
     }
 
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.threads = self.threads;
-        options.cache = fewest_host::cache_folder();
-        options
+        Options { threads: self.threads, cache: fewest_host::cache_folder(), ..Options::default() }
     }
 
     pub fn threads(&self) -> usize {

@@ -53,9 +53,7 @@ mod tests {
 
     #[test]
     fn the_line_shows_plan_bound_and_gap() {
-        let mut progress = Progress::default();
-        progress.cost = Some(203);
-        progress.lower_bound = 200;
+        let progress = Progress { cost: Some(203), lower_bound: 200, ..Progress::default() };
         assert_eq!(describe(&progress, Duration::from_millis(1500)), "  1.5 s  plan 203  bound 200  gap 3 (1.50%)");
     }
 }

@@ -27,9 +27,7 @@ pub(crate) fn summary(answer: &Answer) -> Value {
 
 /// An answer that is too large to draw is still an answer, so each picture may be a refusal of its own.
 pub(crate) fn solve(puzzle: &Puzzle) -> Result<Value, Refusal> {
-    let mut options = Options::default();
-    options.schedule = true;
-    options.schedule_time = Some(SCHEDULE_TIME);
+    let options = Options { schedule: true, schedule_time: Some(SCHEDULE_TIME), ..Options::default() };
     let answer = Solver::new(options).solve(puzzle, &budget());
     let mut json = Vec::new();
     answer.write_json(None, &mut json).map_err(Refusal::new)?;

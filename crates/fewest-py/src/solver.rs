@@ -30,14 +30,16 @@ impl Solver {
         schedule: bool,
         no_follow: bool,
     ) -> PyResult<Solver> {
-        let mut options = Options::default();
-        options.threads = fewest_host::threads(threads);
-        options.cache = fewest_host::cache_folder();
-        options.seed = seed;
-        options.plan = plan;
-        options.gap = Gap::percent(gap).map_err(exception)?;
-        options.schedule = schedule;
-        options.no_follow = no_follow;
+        let options = Options {
+            threads: fewest_host::threads(threads),
+            cache: fewest_host::cache_folder(),
+            seed,
+            plan,
+            gap: Gap::percent(gap).map_err(exception)?,
+            schedule,
+            no_follow,
+            ..Options::default()
+        };
         Ok(Solver(fewest::Solver::new(options)))
     }
 

@@ -141,8 +141,8 @@ fn a_repeat_is_legal_exactly_when_its_unrolling_is() {
             let cost = replay_entries(&open, &[entry], &budget).ok().map(|cost| cost.to_u64().unwrap());
             assert_eq!(cost, costs.get(times).copied(), "{times} of {steps:?} on {open:?}");
         }
-        rounds = rounds + 1;
-        broken_late = broken_late + usize::from((6..70).contains(&legal));
+        rounds += 1;
+        broken_late += usize::from((6..70).contains(&legal));
     }
     assert!(broken_late > 300, "only {broken_late} repeats broke after their fifth round");
 }

@@ -40,8 +40,8 @@ fn a_plan_is_played_through_legal_moves_to_a_solved_puzzle() {
             if puzzle.count() == Count::Moves {
                 assert_eq!(optimum(&puzzle), Some((entries.len() - done - 1) as u64), "{seed}");
             }
-            moves = moves + 1;
-            left = left + usize::from(one.leaves);
+            moves += 1;
+            left += usize::from(one.leaves);
         }
         assert!(puzzle.is_solved(), "{seed}");
     }

@@ -154,8 +154,8 @@ fn timed_formats_hold_the_same_moves_without_a_collision() {
                     |&(from, to)| (from.0 - to.0).abs() + (from.1 - to.1).abs() == 1 && !made.contains(&(to, from))
                 )
             );
-            moves = moves + made.len() as u64;
-            side_by_side = side_by_side + usize::from(made.len() > 1);
+            moves += made.len() as u64;
+            side_by_side += usize::from(made.len() > 1);
         }
         assert_eq!(Some(moves), optimum(&answer));
         cases += 1;
