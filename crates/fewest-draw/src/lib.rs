@@ -5,14 +5,19 @@
 mod backdrop;
 mod caption;
 mod diagram;
+mod effects;
+#[cfg(test)]
+mod effects_tests;
 mod figures;
 mod findings;
 mod fittings;
 mod fold;
+mod furniture;
 mod geometry;
 mod goals;
 mod graph;
 mod ground;
+mod hex;
 mod html;
 mod legend;
 mod line_art;
@@ -20,10 +25,16 @@ mod looks;
 mod markup;
 mod player_graph;
 mod plot;
+mod roles;
 mod scene;
+mod sketch;
 mod skins;
 mod stage;
 mod staging;
+#[cfg(test)]
+mod stop_tests;
+mod stops;
+mod survivors;
 mod svg;
 mod task;
 mod terminal;

@@ -35,7 +35,7 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
         for (_, hop) in frame {
             places[hop.piece as usize] = hop.to;
         }
-        let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece]));
+        let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece], scene.animation.frames()));
         let covered: Vec<u32> =
             staying.flat_map(|piece| scene.body(scene.pieces()[piece].label, places[piece])).collect();
         assert_eq!(covered.iter().collect::<std::collections::BTreeSet<_>>().len(), covered.len());
@@ -191,7 +191,8 @@ fn users_text_stays_text() {
     });
     let puzzle: Puzzle = text.to_string().parse().unwrap();
     let (answer, picture) = solved(&puzzle);
-    let (svg, html) = (picture.svg().unwrap(), picture.html().unwrap());
+    let svg = picture.svg().unwrap();
+    let html = picture.html().unwrap();
     let document = Document::parse(&svg).unwrap();
     assert!(document.descendants().all(|node| !["script", "a", "b"].contains(&node.tag_name().name())));
     assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.starts_with("</script><script>"))));

@@ -3,10 +3,13 @@
 mod document;
 mod editing;
 mod gallery;
+mod game;
 mod host;
 mod playing;
+mod rules;
 mod solving;
 
+use fewest::Cell;
 use host::{Refusal, parse};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -29,6 +32,7 @@ enum Job {
         name: String,
         files: Vec<(String, usize)>,
         agents: Option<usize>,
+        level: Option<usize>,
     },
     Solve {
         text: String,
@@ -49,6 +53,16 @@ enum Job {
     Hint {
         text: String,
         moves: Vec<String>,
+    },
+    DeadEnd {
+        text: String,
+        moves: Vec<String>,
+    },
+    Walk {
+        text: String,
+        moves: Vec<String>,
+        from: Cell,
+        to: Cell,
     },
     /// Each of `indices` is an index into the legal moves of its position.
     Name {
@@ -78,12 +92,14 @@ fn work(job: Job, attachment: &[u8]) -> Result<Value, Refusal> {
         Job::Gallery => Ok(json!({ "style": fewest_draw::STYLE, "cards": gallery::cards()? })),
         Job::Read { text } => editing::read(&text),
         Job::Write { text, change } => editing::write(&text, change).map(Value::from),
-        Job::Open { name, files, agents } => editing::open(&name, &files, attachment, agents),
+        Job::Open { name, files, agents, level } => editing::open(&name, &files, attachment, agents, level),
         Job::Solve { text } => solving::solve(&parse(&text)?),
         Job::Check { text, answer } => solving::check(&parse(&text)?, &answer),
         Job::Compare { text, other } => editing::are_alike(&text, &other).map(Value::from),
         Job::Play { text, moves } => playing::position(&parse(&text)?, &moves),
         Job::Hint { text, moves } => playing::hint(&parse(&text)?, &moves),
+        Job::DeadEnd { text, moves } => playing::dead_end(&parse(&text)?, &moves),
+        Job::Walk { text, moves, from, to } => playing::walk(&parse(&text)?, &moves, &from, &to).map(Value::from),
         Job::Name { text, indices } => playing::names(parse(&text)?, &indices).map(Value::from),
         Job::Generate { text, unique, seed } => solving::generate(&text, unique, seed),
     }

@@ -20,12 +20,28 @@ pub fn reader() -> Reader {
     Reader { goal_optional: true, ..Reader::default() }
 }
 
+fn count(by: Option<&str>) -> PyResult<Option<Count>> {
+    let named = |word: &str| {
+        let known = Count::ALL.into_iter().find(|count| count.word().eq_ignore_ascii_case(word));
+        known.ok_or_else(|| PyValueError::new_err("`by` must be \"moves\", \"pushes\", \"runs\" or \"length\""))
+    };
+    by.map(named).transpose()
+}
+
 #[pymethods]
 impl Puzzle {
     /// `is_users` says whether the caller wrote the text, so that a place in it means something.
     #[staticmethod]
-    fn parse(py: Python<'_>, text: &str, is_users: bool, files: Option<PathBuf>) -> PyResult<Puzzle> {
-        let reader = Reader { files, ..reader() };
+    #[pyo3(signature = (text, is_users, files, level = None, by = None))]
+    fn parse(
+        py: Python<'_>,
+        text: &str,
+        is_users: bool,
+        files: Option<PathBuf>,
+        level: Option<usize>,
+        by: Option<&str>,
+    ) -> PyResult<Puzzle> {
+        let reader = Reader { files, level, count: count(by)?, ..reader() };
         let puzzle = Limits::default().finish(py, |budget| reader.parse(text, budget))?;
         puzzle.map(Puzzle).map_err(if is_users { exception } else { unplaced })
     }
@@ -37,17 +53,19 @@ impl Puzzle {
         agents: Option<usize>,
         map: Option<PathBuf>,
         interchangeable: bool,
+        level: Option<usize>,
+        by: Option<&str>,
     ) -> PyResult<Puzzle> {
-        let mut reader = reader();
-        (reader.agents, reader.map, reader.interchangeable) = (agents, map, interchangeable);
+        let reader = Reader { agents, map, interchangeable, level, count: count(by)?, ..reader() };
         let puzzle = Limits::default().finish(py, |budget| reader.open(path, budget)?.only_puzzle(budget))?;
         puzzle.map(Puzzle).map_err(exception)
     }
 
     #[staticmethod]
-    fn load_all(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Puzzle>> {
+    fn load_all(py: Python<'_>, path: PathBuf, by: Option<&str>) -> PyResult<Vec<Puzzle>> {
+        let reader = Reader { count: count(by)?, ..reader() };
         let read = |budget: &Budget| {
-            let mut source = reader().open(path, budget)?;
+            let mut source = reader.open(path, budget)?;
             let next = || Some(budget.check().map_err(Into::into).and(source.next_puzzle(budget)?).map(Puzzle));
             std::iter::from_fn(next).collect::<Result<Vec<_>, _>>()
         };
@@ -110,11 +128,11 @@ impl Puzzle {
         self.0.legal_moves().map_err(exception)?.iter().map(|one| made_move(make_move, one)).collect()
     }
 
-    /// `ends` is the two cells as JSON.
-    fn after(&self, piece: &str, ends: &str, lane: Option<&str>) -> PyResult<Puzzle> {
+    /// `cells` is four lists as JSON: the move's two ends, its landings, its pushes and its captures.
+    fn after(&self, piece: &str, cells: &str, lane: Option<&str>) -> PyResult<Puzzle> {
         let refusal = |_| PyValueError::new_err("a cell is (x, y), a square, an integer or a name");
-        let (from, to): (Cell, Cell) = serde_json::from_str(ends).map_err(refusal)?;
-        let one = Move { lane: lane.map(Into::into), ..Move::new(piece, from, to) };
+        let ([from, to], via, pushes, captures): ([Cell; 2], _, _, _) = serde_json::from_str(cells).map_err(refusal)?;
+        let one = Move { lane: lane.map(Into::into), via, pushes, captures, ..Move::new(piece, from, to) };
         self.0.after(&one).map(Puzzle).map_err(exception)
     }
 

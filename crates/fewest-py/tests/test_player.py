@@ -115,6 +115,23 @@ def test_stepping_reaches_the_goal_and_comes_back(show, name):
     assert position(page) == start
 
 
+def test_a_chain_on_hexagons_is_played_jump_by_jump_and_captured_pegs_vanish(show):
+    rule = {"jump": [0, 1], "capture": True, "chain": True}
+    page = show({"lattice": "hex", "moves": rule, "start": "  A/ b ./. c .", "goal": {"A": [4, 2]}})
+    press(page, "ArrowRight")
+    reach(page, 1)
+    assert position(page) == {"A": ["[0, 2]"], "b": ["off the board"], "c": ["[2, 2]"]}
+    assert painted(page) == [True, False, True]
+    assert page.inner_text("#counter") == "Move 1 of 1, jump 1 of 2"
+    last = page.evaluate("fewest.pieces()")[2]
+    page.mouse.click(last["x"], last["y"])
+    expect(page.locator("#readout")).to_have_text("[2, 2]")
+    expect(page.locator("#piece")).to_contain_text("Captured on[2, 2]")
+    page.click("#moves li")
+    reach(page, 2)
+    assert position(page)["A"] == ["[4, 2]"]
+
+
 def test_every_control_works_by_mouse(show):
     page = show(GUARINI)
     for button, frame in (("last", 16), ("back", 15), ("first", 0), ("forward", 1)):
@@ -454,3 +471,18 @@ def test_a_bare_site_names_its_nodes_and_keeps_its_ink_when_enlarged(show):
         heights.append(name.bounding_box()["height"])
     # The board has grown by 2.25, and the ink follows it in steps of 1.19.
     assert heights[1] < 1.5 * heights[0]
+
+
+def test_a_route_names_its_stops_and_a_piece_waits_on_its_exit(show):
+    stops = ["c1", {"at": "b1", "wait": 7}]
+    page = show({"start": "v..", "goal": {"v": {"exit": ["b1"]}}, "stops": {"v": stops}})
+    expect(page.locator("#moves li").nth(1)).to_contain_text("b1 → c1 (stop 1)")
+    halfway = last_frame(page) // 2
+    page.locator("#scrub").fill(str(halfway))
+    reach(page, halfway)
+    expect(page.locator("#counter")).to_have_text("Time 5 of 10, move 3 of 3")
+    assert painted(page) == [True]
+    page.locator("#scrub").blur()
+    press(page, "n")
+    expect(page.locator("#piece")).to_contain_text("Stops2")
+    expect(page.locator("#piece")).not_to_contain_text("Detour")

@@ -37,7 +37,7 @@ function textOf(entry) {
   if (scene.outline.length) return scene.outline[entry][1];
   const [first, end] = [entryStarts[entry], entryStarts[entry + 1]];
   const hops = Array.from({ length: end - first }, (_, index) => first + index);
-  const stops = hops.map((hop) => nameOf(scene.targets[hop]) + laneWords(hop));
+  const stops = hops.map((hop) => nameOf(scene.targets[hop]) + laneWords(hop) + stopWords(hop));
   return `${labelOf(scene.movers[first]).name}  ${[nameOf(sources[first]), ...stops].join(" → ")}`;
 }
 
@@ -63,7 +63,7 @@ function layRows() {
     list.first = first;
     moves.replaceChildren(...Array.from(list.order.subarray(first, first + count), (entry) => {
       const row = node("li", node("span", grouped(entry + 1)), node("span", textOf(entry)));
-      row.dataset.frame = frameOf(entry);
+      row.dataset.frame = String(clickedFrameOf(entry));
       if (!isWhole) row.title = textOf(entry);
       return row;
     }));

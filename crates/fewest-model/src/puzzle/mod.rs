@@ -5,6 +5,7 @@ mod blocks;
 mod board;
 mod cell;
 mod classes;
+mod count;
 mod effects;
 mod ends;
 mod exits;
@@ -13,6 +14,7 @@ mod finite;
 mod gait;
 mod goals;
 mod grid;
+pub(crate) mod hex;
 mod keep_out;
 mod label;
 mod lane;
@@ -51,6 +53,7 @@ pub use features::{Feature, Features, features};
 pub use finite::{Finite, FiniteBoard};
 pub use gait::Gait;
 pub use grid::{Grid, GridWriter};
+pub use hex::HEX_OFFSETS;
 pub use label::{Exit, Label, Offset};
 pub use lane::{Lane, LaneTable, SPEED_DECIMALS, UNIT_SPEED, Xy};
 pub use lane_setup::{DECIMALS, LaneSetup};
@@ -68,7 +71,7 @@ pub use setup::{Goal, Setup};
 pub use space::{Point, Space};
 pub use spacing::Spacing;
 pub use trip::{TripStop, Waypoint};
-pub use views::{Compact, Leapers, MoveGraph, Pebbles, Way, Ways};
+pub use views::{Compact, Itinerary, Leapers, MoveGraph, Pebbles, Way, Ways};
 
 /// A board, its pieces, the way they move, a start and a goal.
 ///

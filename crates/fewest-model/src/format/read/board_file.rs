@@ -13,11 +13,12 @@ use super::aside::{self, QUICK_BYTES};
 use super::context::Context;
 use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
+use super::lattice::Lattice;
 use super::reader::{Parsed, Reader};
 use super::syntax::ending;
 use super::text::{self, filled_lines};
 use super::tree::{self, Field, Node, Value};
-use super::{board, puzzle_file, rush_hour, scenario, site, vehicles};
+use super::{board, puzzle_file, rush_hour, scenario, site, sokoban, vehicles};
 use crate::puzzle::{Board, Puzzle, Setup, Shape};
 
 /// The label of the piece that stands on a bare board.
@@ -209,11 +210,11 @@ fn source_of(text: &str, ending: &str) -> BoardSource {
         return BoardSource::Puzzle;
     }
     match ending {
-        "toml" | "json" | "jsonl" | "ndjson" | "scen" => BoardSource::Puzzle,
+        "toml" | "json" | "jsonl" | "ndjson" | "scen" | "xsb" | "sok" => BoardSource::Puzzle,
         "geojson" | "lif" | "yaml" | "yml" | "xml" => BoardSource::Site,
         "map" => BoardSource::Map,
         "edges" | "arcs" | "edgelist" => BoardSource::EdgeList,
-        _ if rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
+        _ if sokoban::is_collection(text) || rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
         _ => BoardSource::EdgeList,
     }
 }
@@ -260,7 +261,7 @@ fn read_bare_keys(root: &Node<'_>, context: &Context<'_>) -> Result<Puzzle, Erro
 }
 
 fn read_board(node: &Node<'_>, context: &Context<'_>) -> Result<Setup, Error> {
-    let (board, map_name) = board::read(node, &NO_START, context)?;
+    let (board, map_name) = board::read(node, Lattice::Square, &NO_START, context)?;
     let mut setup = with_stand_in(board)?;
     setup.map_name = map_name;
     Ok(setup)
