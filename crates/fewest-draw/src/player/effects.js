@@ -17,9 +17,13 @@ function jumpLift(hop, share) {
 const fadingOf = (share) => Math.max(0, Math.min(2 - 2.5 * share, 1));
 
 /** @param {number} piece */
-function isCaptured(piece) {
-  return firstHop[piece + 1] > firstHop[piece] && isOffBoard(scene.targets[ownHops[firstHop[piece + 1] - 1]]);
-}
+const lastHopOf = (piece) => ownHops[firstHop[piece + 1] - 1];
+
+/** @param {number} piece */
+const isCaptured = (piece) => firstHop[piece + 1] > firstHop[piece] && isOffBoard(scene.targets[lastHopOf(piece)]);
+
+/** A camera that follows a captured piece stays where that was taken. @param {number} piece @param {number} place */
+const lastSeenOn = (piece, place) => (isOffBoard(place) && isCaptured(piece) ? sources[lastHopOf(piece)] : place);
 
 /** @param {number} entry @returns {number} The frame to which a click on its row leads. A chain is then over. */
 function clickedFrameOf(entry) {

@@ -84,7 +84,7 @@ function isArc(piece, hop) {
 /** Where the piece is drawn now, and whether it is on its way. */
 function spotOf(piece) {
   const { place, hop } = state.timeline.locate(piece, state.time);
-  const [x, y] = centreOf(place);
+  const [x, y] = centreOf(lastSeenOn(piece, place));
   if (hop === null) return { x, y, isMoving: false };
   const linear = state.timeline.share(hop, state.time);
   if (isOffBoard(scene.targets[hop])) return { x, y, isMoving: false, opacity: fadingOf(linear) };
