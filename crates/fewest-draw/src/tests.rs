@@ -35,7 +35,7 @@ fn played(scene: &Scene, frames: &[u32]) -> Vec<u32> {
         for (_, hop) in frame {
             places[hop.piece as usize] = hop.to;
         }
-        let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece]));
+        let staying = (0..places.len()).filter(|&piece| !scene.leaves(piece, places[piece], scene.animation.frames()));
         let covered: Vec<u32> =
             staying.flat_map(|piece| scene.body(scene.pieces()[piece].label, places[piece])).collect();
         assert_eq!(covered.iter().collect::<std::collections::BTreeSet<_>>().len(), covered.len());
