@@ -191,10 +191,7 @@ pub(crate) fn open(
     let files: BTreeMap<_, _> = files.collect::<Option<_>>().unwrap_or_default();
     let content = files.get(name).cloned().unwrap_or_default();
     let budget = brief_budget();
-    let mut reader = Reader::default();
-    reader.agents = agents;
-    reader.attachments = Some(files.into());
-    reader.level = level;
+    let reader = Reader { agents, level, attachments: Some(files.into()), ..Reader::default() };
     // Here an error must name its file.
     let named = |error: fewest::Error| if error.stopped().is_some() { error.into() } else { Refusal::new(error) };
     let mut source = reader.read(&content[..], name, &budget).map_err(named)?;

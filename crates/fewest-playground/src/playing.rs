@@ -97,9 +97,8 @@ pub(crate) fn dead_end(puzzle: &Puzzle, moves: &[String]) -> Result<Value, Refus
     if game.has_turns() && game.offers()?.iter().any(|offer| offer.goes_on) {
         return Ok(Value::Null);
     }
-    let mut options = Options::default();
     // Any plan shows that the position is alive.
-    options.gap = Gap::percent(1e9)?;
+    let options = Options { gap: Gap::percent(1e9)?, ..Options::default() };
     let answer = Solver::new(options).solve(&game.left, &budget().time_limit(DEAD_END_TIME));
     if answer.status != Status::Impossible {
         return Ok(Value::Null);
