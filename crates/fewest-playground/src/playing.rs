@@ -97,8 +97,11 @@ pub(crate) fn dead_end(puzzle: &Puzzle, moves: &[String]) -> Result<Value, Refus
     if game.has_turns() && game.offers()?.iter().any(|offer| offer.goes_on) {
         return Ok(Value::Null);
     }
-    // Any plan shows that the position is alive.
-    let options = Options { gap: Gap::percent(1e9)?, ..Options::default() };
+    let options = Options {
+        // Any plan shows that the position is alive.
+        gap: Gap::percent(1e9)?,
+        ..Options::default()
+    };
     let answer = Solver::new(options).solve(&game.left, &budget().time_limit(DEAD_END_TIME));
     if answer.status != Status::Impossible {
         return Ok(Value::Null);

@@ -2,6 +2,7 @@
 //!
 //! A [`Puzzle`] is read from text or built with [`Setup`]. A [`Solver`] gives an [`Answer`] within a [`Budget`],
 //! and [`check()`] verifies that answer without the solvers. An [`Inspection`] describes a board before any planning.
+//! A [`Traffic`] runs a fleet whose orders keep coming.
 //! For rules that no puzzle file can state, [`search`] has the engine itself.
 //! The library never prints, exits or keeps global state.
 //!
@@ -49,17 +50,11 @@ pub use fewest_base::error::Error;
 pub use fewest_base::int::Int;
 pub use fewest_check::{CheckOptions, Claim, Report, Ruling, check};
 pub use fewest_draw::{Picture, Terminal};
-#[doc(hidden)]
-pub use fewest_inspect::write_graph;
 pub use fewest_inspect::{
     BlockedLane, BoardPart, BoardSize, DeadEnd, InspectOptions, Inspection, NearCells, NearLanes, Reach, Track, Zone,
 };
-pub use fewest_model::answer::{Answer, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
-#[doc(hidden)]
-pub use fewest_model::format::read::BoardFile;
+pub use fewest_model::answer::{Answer, Cost, Entry, Move, Plan, Reason, Repeat, Schedule, Status, Timing};
 pub use fewest_model::format::read::BoardSource;
-#[doc(hidden)]
-pub use fewest_model::format::read::attributes;
 pub use fewest_model::format::{Reader, Source, Stream};
 pub use fewest_model::puzzle::{
     Board, Cell, Count, Direction, Goal, LaneSetup, Lanes, Place, Puzzle, Rule, Setup, TripStop,
@@ -68,5 +63,6 @@ pub use fewest_portfolio::{Gap, Options};
 #[doc(inline)]
 pub use fewest_search as search;
 pub use fewest_solve::{Exploration, ExploreOptions, GenerateOptions, Generated, Solver};
+pub use fewest_traffic::{Traffic, TrafficOptions};
 pub use judge::{Contest, judge};
 pub use referee::check_with;
