@@ -2,7 +2,7 @@
 //!
 //! By Farkas's lemma, one that is greater for a goal than for the start exists exactly if no fractional numbers of hops
 //! add up to the goal. The first phase of the simplex method looks for such numbers, and its prices are the weights.
-//! It pivots in integers (Edmonds, 1967), so they are exact.
+//! Each row is kept as integers in lowest terms, so they are exact.
 
 use fewest_base::budget::{Budget, Stop};
 use num_integer::Integer;
@@ -13,8 +13,10 @@ use crate::set::{Bits, Set};
 /// The pivots for each cell after which the search is given up.
 const PIVOTS_PER_CELL: usize = 20;
 
-/// Weights are differences of entries, and JSON holds integers below 2^53 exactly.
-const LARGEST_ENTRY: i128 = 1 << 52;
+/// The difference of two entries fits a word.
+const LARGEST_ENTRY: i128 = 1 << 62;
+/// JSON holds smaller integers exactly.
+const LARGEST_WEIGHT: i64 = 1 << 53;
 
 /// By cell.
 pub type Weights = Vec<i64>;
@@ -36,7 +38,7 @@ pub fn find(game: &Game, pattern: &Pattern, budget: &Budget) -> Result<Option<We
     for _ in 0..PIVOTS_PER_CELL * game.cells() {
         ticker.spend(tableau.rows.len() * tableau.prices.len() / 64)?;
         let Some(column) = tableau.entering() else {
-            return Ok(Some(tableau.weights()).filter(|weights| outweighs(weights, game.start, pattern)));
+            return Ok(tableau.weights().filter(|weights| outweighs(weights, game.start, pattern)));
         };
         if tableau.leaving(column).and_then(|row| tableau.pivot(row, column)).is_none() {
             break;
@@ -55,7 +57,7 @@ struct Tableau {
     /// By row: -1 if it was negated to make its right-hand side positive, and else 1.
     signs: Vec<i64>,
     first_artificial: usize,
-    /// Of every entry.
+    /// Of the prices. A row needs none, since only the ratios within it matter.
     denominator: i64,
 }
 
@@ -100,24 +102,34 @@ impl Tableau {
     /// `None` if an entry gets too large.
     fn pivot(&mut self, row: usize, column: usize) -> Option<()> {
         let pivot_row = std::mem::take(&mut self.rows[row]);
-        let pivot = pivot_row[column];
-        for other in self.rows.iter_mut().filter(|other| !other.is_empty()).chain([&mut self.prices]) {
-            let factor = other[column];
-            for (entry, &above) in other.iter_mut().zip(&pivot_row).filter(|(entry, above)| **entry | **above != 0) {
-                let numerator = i128::from(*entry) * i128::from(pivot) - i128::from(factor) * i128::from(above);
-                let quotient = numerator / i128::from(self.denominator);
-                *entry = (quotient.abs() < LARGEST_ENTRY).then_some(quotient as i64)?;
-            }
+        for other in self.rows.iter_mut().filter(|other| !other.is_empty() && other[column] != 0) {
+            *other = eliminated(other, &pivot_row, column)?;
         }
+        // The denominator is scaled with the prices, as their last entry.
+        self.prices.push(self.denominator);
+        self.prices = eliminated(&self.prices, &pivot_row, column)?;
+        self.denominator = self.prices.pop()?;
         self.rows[row] = pivot_row;
-        self.denominator = pivot;
         Some(())
     }
 
-    fn weights(&self) -> Weights {
+    /// `None` if they are too large.
+    fn weights(&self) -> Option<Weights> {
         let prices = &self.prices[self.first_artificial..];
         let weights = self.signs.iter().zip(prices).map(|(sign, price)| sign * (price - self.denominator));
         let divisor = weights.clone().fold(0, |divisor, weight| weight.gcd(&divisor)).max(1);
-        weights.map(|weight| weight / divisor).collect()
+        weights.map(|weight| Some(weight / divisor).filter(|weight| weight.abs() < LARGEST_WEIGHT)).collect()
     }
+}
+
+/// A positive multiple of `row`, less the multiple of `pivot_row` that makes it 0 in this column, in lowest terms.
+fn eliminated(row: &[i64], pivot_row: &[i64], column: usize) -> Option<Vec<i64>> {
+    let pivot = i128::from(pivot_row[column]);
+    let factor = i128::from(row[column]);
+    let pairs = row.iter().zip(pivot_row.iter().chain([&0]));
+    let entries = pairs.map(|(&entry, &above)| i128::from(entry) * pivot - factor * i128::from(above));
+    let divisor = entries.clone().fold(0, |divisor, entry| if divisor == 1 { 1 } else { entry.gcd(&divisor) }).max(1);
+    entries
+        .map(|entry| Some(entry / divisor).filter(|entry| entry.abs() < LARGEST_ENTRY).map(|entry| entry as i64))
+        .collect()
 }
