@@ -75,7 +75,9 @@ fn with_stated_ends(puzzle: &Puzzle) -> Result<Puzzle, Error> {
     let mut file: Map<String, Value> = serde_json::from_str(&puzzle.to_json()?).unwrap();
     if let Value::String(diagram) = &file["start"] {
         let mark = |mark: &str| if mark == "#" { '#' } else { '.' };
+        let is_hex = file.contains_key("lattice");
         let row = |row: &str| match diagram.contains(' ') {
+            _ if is_hex => row.replace(|c: char| c != ' ' && c != '#', "."),
             true => row.split_whitespace().map(mark).collect::<String>(),
             false => row.split_inclusive(|_| true).map(mark).collect(),
         };
