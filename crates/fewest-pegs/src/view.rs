@@ -123,5 +123,5 @@ fn pattern(puzzle: &Finite, choice: &Choice<u32>, cells: &[u32]) -> Option<Patte
         None => [unplaced; 2],
     };
     let spare = fewest.max(usize::from(fixed == 0))..=most.min(size(loose));
-    (!spare.is_empty()).then(|| Pattern { fixed, loose: if most == 0 { 0 } else { loose }, spare })
+    (!spare.is_empty()).then_some(Pattern { fixed, loose: if most == 0 { 0 } else { loose }, spare })
 }
