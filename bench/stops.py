@@ -121,6 +121,7 @@ def main() -> None:
     parser.add_argument("peer", type=Path, metavar="PEER")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--fleets", type=int, default=6, help="on each site; a map gets a third as many")
+    parser.add_argument("--seconds", type=float, default=2, help="on a site; a map gets five times as long")
     parser.add_argument("--seed", type=int, default=0, help="of the first fleet")
     given = parser.parse_args()
     peer = load_peer(given.peer)
@@ -129,7 +130,7 @@ def main() -> None:
         board = peer.read(path)
         is_map = isinstance(board, str)
         draw, fleets = (fleet_on_map, math.ceil(given.fleets / 3)) if is_map else (fleet_on_site, given.fleets)
-        gap, limit = (1, 10) if is_map else (5, 2)
+        gap, limit = (1, 5 * given.seconds) if is_map else (5, given.seconds)
         ours, theirs, seconds, peer_seconds = [], [], [], []
         for seed in range(given.seed, given.seed + fleets):
             puzzle = draw(board, random.Random(seed))
