@@ -28,7 +28,8 @@ class Puzzle(Drawable):
     Args:
         start: A diagram such as `"A.B/#.#"`, a 2-D NumPy array of a diagram's marks, or a dict from label to cells.
         goal: The same, where `"?"` frees a piece, or a list of goals of which any will do. In a dict, a label may
-            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest. Only `explore` needs no goal.
+            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest.
+            `explore` and `Traffic` need no goal.
         anywhere: Whether the goal is a diagram that may stand anywhere on the board.
         blocks: Whether the cells with one label are one rigid piece.
         alike: Lists of blocks of one shape that may take each other's places in the goal.
@@ -36,6 +37,8 @@ class Puzzle(Drawable):
         board: Left out if `start` is a diagram. Else `"8x8"`, `"line"`, `"plane"`, a diagram, `{"map": path}`,
             `{"edges": [...], "arcs": [...]}`, `{"site": path}`, a NetworkX `Graph` or `DiGraph`, or a NumPy mask that
             is true at `[y, x]` where `(x, y)` is a cell.
+        lattice: `"hex"` gives each cell six neighbours. A diagram is then drawn as it looks, with a space between
+            cells, and `x` counts its characters. Default `"square"`.
         length: The attribute that holds the lengths of a NetworkX graph's edges. Default `"weight"` or `"length"`.
         ignore: The attributes of a NetworkX graph that play no part. Any other that speaks of direction or closure is
             obeyed or refused, and so is one of numbers where no length is named.
@@ -104,6 +107,7 @@ class Puzzle(Drawable):
         vehicle: str | Mapping[Any, Any] | None = None,
         attributes: bool | Iterable[str] | None = None,
         ignore: str | Iterable[str] | None = None,
+        lattice: str | None = None,
         stops: Mapping[Any, Any] | None = None,
         ready: float | Decimal | Mapping[Any, Any] | None = None,
         speed: float | Decimal | Mapping[Any, Any] | None = None,
@@ -115,6 +119,9 @@ class Puzzle(Drawable):
         traffic |= {"loaded": loaded, "came_by": came_by, "stops": stops, "ready": ready, "speed": speed}
         for_graph = {"no_turn": no_turn, "stations": stations, "vehicle": vehicle, "length": length, "xy": xy}
         for_graph |= {"ignore": ignore}
+        drawn = [board, start, *(goal if isinstance(goal, (list, tuple)) else [goal])]
+        if lattice == "hex" and any(map(_foreign.is_array, drawn)):
+            raise ValueError('a NumPy array has no meaning with `lattice="hex"`; give a diagram, drawn as it looks')
         if _foreign.is_graph(board):
             names = self._names = _nodes.node_names(board)
             vehicle_keys = (clearance, exclusive, loaded, came_by, no_turn, stations, vehicle)
@@ -138,7 +145,7 @@ class Puzzle(Drawable):
             board = _foreign.mask_diagram(board)
         start, goal = map(_foreign.with_diagrams, (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
-        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format}
+        keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "lattice": lattice}
         keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls} | traffic
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False, files=None)
@@ -296,12 +303,20 @@ class Puzzle(Drawable):
 
 
 def load(
-    path: StrPath, *, agents: int | None = None, map: StrPath | None = None, interchangeable: bool = False
+    path: StrPath,
+    *,
+    level: int | None = None,
+    by: str | None = None,
+    agents: int | None = None,
+    map: StrPath | None = None,
+    interchangeable: bool = False,
 ) -> Puzzle:
-    """Reads the one puzzle in a TOML, JSON or MovingAI scenario file.
+    """Reads the one puzzle in a TOML, JSON, Sokoban or MovingAI scenario file.
 
     Args:
         path: The file. The files that it names are relative to it.
+        level: Of a file with several puzzles, take this one, from 1.
+        by: Count `"moves"`, `"pushes"`, `"runs"` or `"length"`. Default the puzzle's own count.
         agents: Of a scenario, take the first so many rows. Default all.
         map: A scenario's map. Default the one that its rows name, beside it.
         interchangeable: In a scenario, let any agent take any goal.
@@ -309,25 +324,32 @@ def load(
     Raises:
         ValueError: The file cannot be read or is not valid. The message is the command line's.
     """
-    return Puzzle._of(_native.Puzzle.load(path, optional("agents", agents, 1), map, bool(interchangeable)))
+    agents = optional("agents", agents, 1)
+    return Puzzle._of(_native.Puzzle.load(path, agents, map, bool(interchangeable), optional("level", level, 1), by))
 
 
-def load_all(path: StrPath) -> list[Puzzle]:
-    """Reads every puzzle in a file of JSON Lines or Rush Hour boards. Raises `ValueError` at the first bad one."""
-    return [Puzzle._of(native) for native in _native.Puzzle.load_all(path)]
+def load_all(path: StrPath, *, by: str | None = None) -> list[Puzzle]:
+    """Reads every puzzle in a file of JSON Lines, Sokoban levels or Rush Hour boards.
+
+    `by` is as for `load`. Raises `ValueError` at the first bad puzzle; `load` with `level` reads any other.
+    """
+    return [Puzzle._of(native) for native in _native.Puzzle.load_all(path, by)]
 
 
-def loads(text: str, *, files: StrPath | None = None) -> Puzzle:
-    """Reads a puzzle from TOML or JSON. Raises `ValueError` if it is not valid.
+def loads(text: str, *, level: int | None = None, by: str | None = None, files: StrPath | None = None) -> Puzzle:
+    """Reads a puzzle from TOML, JSON or Sokoban levels. Raises `ValueError` if it is not valid.
 
     Args:
         text: Anybody may have written it.
+        level: Of several puzzles, take this one, from 1.
+        by: As for `load`.
         files: The puzzle names only files below this folder, and no error quotes them. Default the working folder.
 
     >>> loads('title = "Two steps" \\n start = "A.." \\n goal = "..A"')
     <fewest.Puzzle 'Two steps'>
     """
-    return Puzzle._of(_native.Puzzle.parse(text, is_users=True, files="." if files is None else files))
+    folder = "." if files is None else files
+    return Puzzle._of(_native.Puzzle.parse(text, is_users=True, files=folder, level=optional("level", level, 1), by=by))
 
 
 def native_of(puzzle: Puzzle, *, needs_goal: bool) -> _native.Puzzle:

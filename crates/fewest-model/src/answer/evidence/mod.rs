@@ -4,12 +4,14 @@
 //! family is a serde enum tagged by `kind`, and no two families share a kind.
 
 pub mod basic;
+pub mod boxes;
 pub mod counting;
 mod explain;
 pub mod fetch;
 pub mod fleet;
 pub mod goals;
 mod json;
+pub mod jumps;
 pub mod lone;
 pub mod pair;
 pub mod search;
@@ -63,9 +65,11 @@ families! {
     Pair(pair::Pair),
     Verdict(Box<verdict::Obstacle>),
     Fetch(Box<fetch::Fetch>),
+    Boxes(boxes::Boxes),
     Fleet(fleet::Fleet),
     Unreachable(fleet::Unreachable),
     Jam(fleet::Jam),
+    Jumps(jumps::Jumping),
     Search(search::Searched),
     Goals(goals::Goals),
 }

@@ -13,11 +13,12 @@ use super::aside::{self, QUICK_BYTES};
 use super::context::Context;
 use super::files::{Attachments, Files};
 use super::kept_maps::KeptMaps;
+use super::lattice::Lattice;
 use super::reader::{Parsed, Reader};
 use super::syntax::ending;
 use super::text::{self, filled_lines};
 use super::tree::{self, Field, Node, Value};
-use super::{board, puzzle_file, rush_hour, scenario, site, vehicles};
+use super::{board, puzzle_file, rush_hour, scenario, site, sokoban, vehicles};
 use crate::puzzle::{Board, Puzzle, Setup, Shape};
 
 /// The label of the piece that stands on a bare board.
@@ -77,29 +78,26 @@ impl BoardFile {
     fn parsed(source: BoardSource, parsed: Parsed) -> BoardFile {
         BoardFile { source, puzzle: parsed.puzzle, named_files: parsed.files }
     }
-}
 
-impl Reader {
-    /// For the program, and not for other use: reads a stream to its end, as if it were the file `path`.
-    #[doc(hidden)]
-    pub fn board_file(
-        &self,
+    /// Reads a stream to its end, as if it were the file `path`.
+    pub fn read(
+        reader: &Reader,
         input: impl Read,
         path: &Path,
         keys: &BoardKeys,
         budget: &Budget,
     ) -> Result<BoardFile, Error> {
-        let read = text::read(input, 0, budget).and_then(|text| self.board_text(text, path, keys, budget));
+        let read = text::read(input, 0, budget).and_then(|text| reader.board_text(text, path, keys, budget));
         read.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
-    /// For the program, and not for other use: the same for a file.
-    #[doc(hidden)]
-    pub fn open_board_file(&self, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
-        let read = self.board_text(text::read_file(path, budget)?, path, keys, budget);
+    pub fn open(reader: &Reader, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
+        let read = reader.board_text(text::read_file(path, budget)?, path, keys, budget);
         read.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
+}
 
+impl Reader {
     fn board_text(&self, text: String, path: &Path, keys: &BoardKeys, budget: &Budget) -> Result<BoardFile, Error> {
         let _text = budget.reserve(text.len())?;
         let is_large = text.len() > QUICK_BYTES;
@@ -212,11 +210,11 @@ fn source_of(text: &str, ending: &str) -> BoardSource {
         return BoardSource::Puzzle;
     }
     match ending {
-        "toml" | "json" | "jsonl" | "ndjson" | "scen" => BoardSource::Puzzle,
+        "toml" | "json" | "jsonl" | "ndjson" | "scen" | "xsb" | "sok" => BoardSource::Puzzle,
         "geojson" | "lif" | "yaml" | "yml" | "xml" => BoardSource::Site,
         "map" => BoardSource::Map,
         "edges" | "arcs" | "edgelist" => BoardSource::EdgeList,
-        _ if rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
+        _ if sokoban::is_collection(text) || rush_hour::is_list(filled_lines(text)) => BoardSource::Puzzle,
         _ => BoardSource::EdgeList,
     }
 }
@@ -263,7 +261,7 @@ fn read_bare_keys(root: &Node<'_>, context: &Context<'_>) -> Result<Puzzle, Erro
 }
 
 fn read_board(node: &Node<'_>, context: &Context<'_>) -> Result<Setup, Error> {
-    let (board, map_name) = board::read(node, &NO_START, context)?;
+    let (board, map_name) = board::read(node, Lattice::Square, &NO_START, context)?;
     let mut setup = with_stand_in(board)?;
     setup.map_name = map_name;
     Ok(setup)

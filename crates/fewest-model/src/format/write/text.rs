@@ -48,6 +48,9 @@ impl Answer {
 "Schedule: makespan {makespan} (at least {least_makespan}), arrivals {arrivals} (at least {least_arrivals}){mode}\n"
 ));
         }
+        if let Some(error) = &self.schedule_error {
+            buffer.push(&format!("Schedule: none; {error}\n"));
+        }
         write_plans(buffer, puzzle, self.plan.as_slice(), self.schedule.as_deref(), |_| String::new())?;
         buffer.finish()
     }
@@ -95,6 +98,7 @@ fn write_plans(
 pub fn squares(puzzle: &Puzzle) -> Option<u32> {
     let (width, height) = match &puzzle.0 {
         Layout::Finite(finite) => match &finite.board {
+            FiniteBoard::Grid(grid) if grid.is_hex() => return None,
             FiniteBoard::Grid(grid) if finite.setting.map_name.is_none() => (grid.width().into(), grid.height().into()),
             _ => return None,
         },
