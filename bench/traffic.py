@@ -31,6 +31,8 @@ VEHICLES, ORDERS, CLEARANCE = 10, 200, 0.8
 # In seconds.
 LOADING, BETWEEN_ORDERS = 30, 10
 BREAKDOWN, CLOSURE = (600, 900), (300, 1500)
+# A shift in which nothing has moved for so long never ends, and its time is infinite.
+LOCKED = 2000
 AGENTS, STEPS = 400, 200
 
 
@@ -95,8 +97,8 @@ class Shift:
         arrivals: dict[str, float] = {}
         loaded_at = dict.fromkeys(cells, 0.0)
         loading: set[str] = set()
-        now = metres = 0.0
-        while True:
+        now = metres = last_move = 0.0
+        while now < last_move + LOCKED:
             while troubles and troubles[0][0] <= now:
                 _, call, argument = troubles.popleft()
                 call(argument)
@@ -115,6 +117,7 @@ class Shift:
                     arrivals[name] = round(now + length * (rng.uniform(1, 1.3) if is_rough else 1), 3)
                     cells[name] = target
                     metres += length
+                    last_move = now
             for name in [name for name in loading if len(traffic_of[name].stops(name)) < 2]:
                 loaded_at[name] = round(now + LOADING, 3)
                 loading.remove(name)
@@ -122,6 +125,7 @@ class Shift:
             now = min(moment for moment in due if moment > now)
             for name in [name for name, end in arrivals.items() if end <= now]:
                 traffic_of[name].arrived(name, arrivals.pop(name))
+        return Outcome(math.inf, metres)
 
 
 def goals_a_step(path: Path, make: Maker, seed: int) -> float:

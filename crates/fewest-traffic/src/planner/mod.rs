@@ -45,6 +45,8 @@ const CREDIT_FOR_STOPS: usize = 150;
 const CREDIT_FOR_AN_ARRIVAL: usize = 4;
 const CREDIT_FOR_A_SURPRISE: f64 = 20.0;
 const CREDIT_FOR_A_SURVEY: usize = 600;
+/// A small fleet has few groups to try, so it keeps no more than this for each ordered pair of vehicles.
+const CREDIT_PER_PAIR: usize = 6;
 
 pub struct Planner {
     tools: Tools,
@@ -113,7 +115,8 @@ impl Planner {
     }
 
     fn earn(&mut self, attempts: usize) {
-        let most = CREDIT_FOR_A_SURVEY + CREDIT_FOR_AN_ARRIVAL * self.failures.len();
+        let vehicles = self.failures.len();
+        let most = (CREDIT_PER_PAIR * vehicles * vehicles).min(CREDIT_FOR_A_SURVEY) + CREDIT_FOR_AN_ARRIVAL * vehicles;
         self.credit = (self.credit + attempts).min(most);
         self.has_news = true;
     }

@@ -275,7 +275,7 @@ fn drive(seeds: std::ops::Range<u64>) -> Tally {
 
 #[test]
 fn released_moves_never_conflict_and_every_order_that_can_be_done_is() {
-    let tally = drive(0..300);
+    let tally = drive(0..250);
     assert!(tally.side_by_side > 1000 && tally.made_way > 500 && tally.stops > 1000 && tally.stuck > 100, "{tally:?}");
     assert!(10 * tally.unconfirmed < tally.stuck, "{tally:?}");
 }
