@@ -10,7 +10,7 @@ use fewest_base::budget::Stop;
 use fewest_base::work::Meter;
 use rustc_hash::FxHashSet;
 
-use super::gaps::{Gaps, View};
+use super::gaps::{Gap, Gaps, View};
 use super::trip::{STRANDING, Trip, toll_of_making_way};
 use crate::clock::{NEVER, Time};
 use crate::plan::Step;
@@ -113,7 +113,9 @@ impl Search {
         let start = trip.start;
         let free = start.free.max(view.plan.floor);
         let mut gaps = self.gaps.of_pose(view, start.pose, start.cell);
-        if let Some(gap) = gaps.find(|&gap| self.gaps.get(gap).high >= start.arrival) {
+        // A later gap would leave out those who come to this cell in between.
+        let holds_arrival = |gap: Gap| (gap.low..=gap.high).contains(&start.arrival);
+        if let Some(gap) = gaps.find(|&gap| holds_arrival(self.gaps.get(gap))) {
             let price = if trip.leg_count() > 0 { free - view.plan.floor } else { 0 };
             self.nodes.push(Node {
                 parent: NO_PARENT,

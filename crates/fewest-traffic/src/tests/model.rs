@@ -164,7 +164,9 @@ impl Model<'_> {
             vehicle.waits_until = vehicle.waits_until.max(self.now) + std::mem::take(&mut vehicle.owed_wait);
         }
         let ahead = self.rng.usize(1..=3);
-        for one in self.traffic.release(self.now, ahead).unwrap() {
+        let moves = self.traffic.release(self.now, ahead).unwrap();
+        self.check_the_order();
+        for one in moves {
             let number: usize = one.piece[1..].parse().unwrap();
             let lane = self.lane_of(&one, number, self.vehicles[number].posture);
             let world = &self.site.world;
@@ -187,6 +189,18 @@ impl Model<'_> {
             vehicle.held.push_back(Held { lane, made, wait });
             self.tally.moves += 1;
             self.tally.made_way += usize::from(made_before == vehicle.stops.len());
+        }
+    }
+
+    /// A fault in the planner's own bookings seldom lasts long enough to lock vehicles in, so this looks at them.
+    fn check_the_order(&self) {
+        let Traffic { site, plan, .. } = &self.traffic;
+        for (number, vehicle) in (0..).zip(&plan.vehicles) {
+            for step in vehicle.route.range(vehicle.held..) {
+                let spans = site.needs(step.lane).flat_map(|spot| plan.bookings.on(spot));
+                let mut others = spans.filter(|span| span.vehicle != number);
+                assert!(others.all(|span| span.end <= step.start || step.end <= span.start), "two moves have no order");
+            }
         }
     }
 
@@ -239,7 +253,7 @@ impl Drop for Case {
     }
 }
 
-fn drive(seeds: std::ops::Range<u64>) -> Tally {
+fn drive(seeds: impl Iterator<Item = u64>) -> Tally {
     let mut tally = Tally::default();
     for seed in seeds {
         let mut rng = Rng::with_seed(seed);
@@ -275,7 +289,8 @@ fn drive(seeds: std::ops::Range<u64>) -> Tally {
 
 #[test]
 fn released_moves_never_conflict_and_every_order_that_can_be_done_is() {
-    let tally = drive(0..250);
+    // In the last, a vehicle must make way from a cell that a slower one has yet to leave.
+    let tally = drive((0..250).chain([948]));
     assert!(tally.side_by_side > 1000 && tally.made_way > 500 && tally.stops > 1000 && tally.stuck > 100, "{tally:?}");
     assert!(10 * tally.unconfirmed < tally.stuck, "{tally:?}");
 }
