@@ -166,5 +166,7 @@ fn add_vehicles(site: &mut Site, count: usize, rng: &mut Rng) {
     if count > 2 && one_in(6, rng) {
         site.file["moves"][name(2)] = json!("none");
         site.world.lanes.iter_mut().for_each(|lane| lane.barred.push(2));
+        // A grid has only the lanes that some rule gives it.
+        site.world.lanes.retain(|lane| site.is_graph || (0..count).any(|vehicle| !lane.barred.contains(&vehicle)));
     }
 }
