@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::floor::{Cell, Floor, WALL, Way, opposite};
 use crate::sides::{Sides, Stance};
 
-/// The distance where there is no way. No sum of true distances comes near it.
+/// The distance where there is no way. No sum of true distances comes to an eighth of it.
 pub const FAR: u32 = 1 << 30;
 
 type Neighbours = SmallVec<[Stance; 4]>;

@@ -58,7 +58,12 @@ impl Matching {
             }
         }
         self.total = self.assignment.solve();
-        self.changed_by(0)
+        let cost = self.changed_by(0);
+        if cost.is_none() {
+            // The duals are now as large as the missing distances, and would make later bounds worthless.
+            *self = Matching::new(self.way, self.stances.len(), self.rows.len() - 1);
+        }
+        cost
     }
 
     /// The cost if the box in the stance `from` were in `to`.
@@ -77,6 +82,6 @@ impl Matching {
     #[inline]
     fn changed_by(&self, change: i64) -> Option<u32> {
         let total = self.total as i64 + change;
-        (total < FAR.into()).then_some(total.max(0) as u32)
+        (total < (FAR / 8).into()).then_some(total.max(0) as u32)
     }
 }

@@ -135,7 +135,7 @@ fn a_reader_picks_one_level_of_any_file_and_sets_its_count() {
 #[test]
 fn lurd_is_replayed_with_the_case_of_its_letters() {
     let level = puzzle(LEVEL);
-    for moves in ["RR", "2R", "R R*\r\n", "R\nR", "; by me\nd u2(R)", "R2(2(lr))R"] {
+    for moves in ["RR", "2R", "R R*\r\n", "R\nR", "; by me\nd u2(R)", "R2(2(lr))R", "b3 to c3 to d3", "b3-c3-d3"] {
         assert_eq!(check_text(&level, moves).ruling(), Ruling::Verified, "{moves}");
     }
     for moves in ["R", "rr", "Rr", "DuRR", "RRR", "l", "uuuuu", "solved", "impossible"] {

@@ -20,12 +20,13 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
         .filter(|line| !line.is_empty())
 }
 
-/// Whether the text is meant as LURD. Typed moves have hyphens or arrows, and a headline has a colon.
+/// Whether the text is meant as LURD. Typed moves have hyphens, arrows or `to`, and a headline has a colon.
 pub(in super::super) fn is_meant(text: &str, puzzle: &Puzzle) -> bool {
     let mut lines = lines(text).peekable();
-    lurd::pusher(puzzle).is_ok()
-        && lines.peek().is_some()
-        && !lines.any(|line| line.contains(['-', '→', '–', '—', ':']))
+    let is_typed = |line: &str| {
+        line.contains(['-', '→', '–', '—', ':']) || line.split_whitespace().any(|word| word.eq_ignore_ascii_case("to"))
+    };
+    lurd::pusher(puzzle).is_ok() && lines.peek().is_some() && !lines.any(is_typed)
 }
 
 pub(in super::super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {

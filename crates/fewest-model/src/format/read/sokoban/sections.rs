@@ -103,7 +103,7 @@ pub(super) fn title<'a>(before: &'a str, after: &'a str, is_first: bool, is_last
     let after = Notes::of(after, false, is_last);
     let before = Notes::of(before, is_first, false);
     let own_notes = after.lines[..after.heading].iter().take_while(|line| !is_moves(line));
-    let mut notes = before.lines[before.heading..].iter().chain(own_notes);
+    let mut notes = own_notes.chain(&before.lines[before.heading..]);
     let stated = notes.find_map(|line| property(line).filter(|(key, _)| key.eq_ignore_ascii_case("title")));
     stated.map(|(_, title)| title).filter(|title| !title.is_empty()).or_else(|| before.title_line())
 }
