@@ -207,6 +207,10 @@ impl Space for Mover<'_> {
         keys.puzzle.misplaced(|piece| &cells[piece]) == 0 && !keys.poses(key).any(|pose| keys.has_stops_left(pose))
     }
 
+    fn goal_work(&self) -> usize {
+        self.space.puzzle().goal_work()
+    }
+
     fn has_costs(&self) -> bool {
         let setting = &self.space.puzzle().setting;
         setting.count.adds_lengths() || setting.has_free_moves()
