@@ -32,11 +32,11 @@ pub fn cell<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
 pub type Position<'py> = Vec<(String, Vec<Bound<'py, PyAny>>)>;
 
 pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    cells.iter().map(|own| cell(py, own)).collect()
+    cells.iter().map(|named| cell(py, named)).collect()
 }
 
 pub fn position<'py>(py: Python<'py>, placement: &[(Arc<str>, Vec<Cell>)]) -> PyResult<Position<'py>> {
-    placement.iter().map(|(label, own)| Ok((label.to_string(), cells(py, own)?))).collect()
+    placement.iter().map(|(label, named)| Ok((label.to_string(), cells(py, named)?))).collect()
 }
 
 /// A move as `make` builds it from its piece, its two cells, its lane's id, and whether the piece leaves.

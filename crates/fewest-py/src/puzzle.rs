@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fewest::{Budget, Cell, Count, Error, Goal, Move, Picture, Reader};
-use pyo3::exceptions::{PyNotImplementedError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -13,7 +13,7 @@ use crate::limits::Limits;
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Puzzle(pub fewest::Puzzle);
 
-/// A label, the key of its table or `at` or `?`, and cells.
+/// A label, the key of its table or `at` or `?`, and cells. For `left` the only one is its number.
 type GoalPart<'py> = (String, &'static str, Vec<Bound<'py, PyAny>>);
 
 pub fn reader() -> Reader {
@@ -112,14 +112,15 @@ impl Puzzle {
 
     fn goals<'py>(&self, py: Python<'py>) -> PyResult<Vec<Vec<GoalPart<'py>>>> {
         let part = |(label, goal): (std::sync::Arc<str>, Goal)| {
-            let (kind, own) = match goal {
+            let (kind, named) = match goal {
                 Goal::At(cell) => ("at", vec![cell]),
                 Goal::AllFree => ("?", Vec::new()),
-                Goal::AnyOf(own) => ("any_of", own),
-                Goal::Exit(own) => ("exit", own),
-                _ => return Err(PyNotImplementedError::new_err("this kind of goal has no Python form")),
+                Goal::AnyOf(named) => ("any_of", named),
+                Goal::Exit(named) => ("exit", named),
+                Goal::Left(left) => ("left", vec![Cell::Integer(left.into())]),
+                Goal::OneFree => unreachable!("a goal that is given back frees all of a label's other pieces"),
             };
-            Ok((label.to_string(), kind, cells(py, &own)?))
+            Ok((label.to_string(), kind, cells(py, &named)?))
         };
         py.detach(|| self.0.goals()).into_iter().map(|goal| goal.into_iter().map(part).collect()).collect()
     }

@@ -34,3 +34,13 @@ def test_what_has_no_meaning_is_refused():
         fewest.solve(fewest.loads(LEVELS, level=1), plan=False).to_lurd()
     with pytest.raises(ValueError, match="only one piece moves"):
         fewest.solve(fewest.Puzzle(start="A.", goal=".A")).to_lurd()
+
+
+@pytest.mark.parametrize(
+    "goal", [{"o": {"left": 1}}, {"o": [(2, 0), {"left": 1}]}, {"o": {"any_of": [(1, 0), (4, 0)], "left": 1}}]
+)
+def test_a_goal_gives_back_how_many_pieces_are_left(goal):
+    keys = {"board": "5x1", "moves": {"jump": (0, 1), "capture": True, "chain": True}}
+    pegs = fewest.Puzzle(start={"o": [(0, 0), (1, 0), (3, 0)]}, goal=goal, **keys)
+    assert pegs.goal == goal
+    assert fewest.Puzzle(start=pegs.start, goal=pegs.goal, **keys) == pegs

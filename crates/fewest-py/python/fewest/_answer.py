@@ -15,7 +15,7 @@ from ._puzzle import Puzzle
 from ._schedule import Amount, Schedule, Timing, amount, length
 
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
-Count: TypeAlias = Literal["moves", "runs", "length"]
+Count: TypeAlias = Literal["moves", "runs", "length", "pushes"]
 Stop: TypeAlias = Literal["time", "memory", "interrupt", "gap"]
 
 

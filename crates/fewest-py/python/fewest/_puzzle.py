@@ -28,7 +28,8 @@ class Puzzle(Drawable):
     Args:
         start: A diagram such as `"A.B/#.#"`, a 2-D NumPy array of a diagram's marks, or a dict from label to cells.
         goal: The same, where `"?"` frees a piece, or a list of goals of which any will do. In a dict, a label may
-            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest.
+            have `{"any_of": cells}` or `{"exit": cells}`, and `"*": "?"` frees the rest. Where a rule captures,
+            `{"left": n}` says how many pieces survive.
             `explore` and `Traffic` need no goal.
         anywhere: Whether the goal is a diagram that may stand anywhere on the board.
         blocks: Whether the cells with one label are one rigid piece.
@@ -63,8 +64,9 @@ class Puzzle(Drawable):
         keep_out: A dict from a label, a side or `"*"` to the cells and lanes that it may not enter.
         moves: A rule such as `"knight"` or `{"leap": (1, 3)}`, a list of rules, or a dict from label to rule.
             Default `"step"`.
-        count: `"moves"`; `"runs"`, where consecutive moves of one piece count as one; or `"length"`, which is the
-            default where lanes have lengths.
+        count: `"moves"`; `"runs"`, where consecutive moves of one piece count as one; `"pushes"`; or `"length"`,
+            which is the default where lanes have lengths.
+        running: Under `"runs"`, the cell of a piece whose run is under way.
         sides: A dict from a side's name to the labels that play together.
         alternate: The sides that must take turns, in order.
         no_attack: Whether no move may leave a piece able to move onto one of another side.
@@ -111,6 +113,7 @@ class Puzzle(Drawable):
         stops: Mapping[Any, Any] | None = None,
         ready: float | Decimal | Mapping[Any, Any] | None = None,
         speed: float | Decimal | Mapping[Any, Any] | None = None,
+        running: Any = None,
         **unknown: NoReturn,
     ) -> None:
         # The name that the library knows each node of a NetworkX graph by.
@@ -133,6 +136,7 @@ class Puzzle(Drawable):
             traffic["keep_out"] = _from_networkx.keep_out(board, names, keep_out, known, read)
             traffic["came_by"] = _nodes.paths(came_by, names)
             traffic["stops"] = _nodes.stops(stops, names)
+            running = None if running is None else _nodes.name_of(running, names)
             start, goal = _nodes.on_graph(start, names), _nodes.on_graph(goal, names)
             board = _from_networkx.board(board, names, for_graph, read)
         elif length is not None or xy is not None:
@@ -146,7 +150,7 @@ class Puzzle(Drawable):
         start, goal = map(_foreign.with_diagrams, (start, goal))
         keys = {"start": start, "goal": goal, "board": board, "moves": moves, "count": count, "sides": sides}
         keys |= {"alternate": alternate, "no_attack": no_attack, "title": title, "format": format, "lattice": lattice}
-        keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls} | traffic
+        keys |= {"anywhere": anywhere, "blocks": blocks, "alike": alike, "walls": walls, "running": running} | traffic
         given = {key: value for key, value in keys.items() if value is not None}
         self._native = _native.Puzzle.parse(encode(given | unknown), is_users=False, files=None)
 
@@ -193,7 +197,8 @@ class Puzzle(Drawable):
             elif kind == "?":
                 goal[label] = fixed + ["?"] * (sizes[label] - len(fixed)) if fixed else "?"
             else:
-                goal[label] = [*fixed, {kind: cells}] if fixed else {kind: cells}
+                table = {kind: cells[0] if kind == "left" else cells}
+                goal[label] = fixed | table if isinstance(fixed, dict) else [*fixed, table] if fixed else table
         return goal
 
     @property
