@@ -10,8 +10,8 @@ use fewest_model::puzzle::{Features, Finite, Layout, Puzzle, features};
 use fewest_portfolio::{Entry, Options};
 use fewest_search::{Copies, Extent};
 use fewest_testing::{
-    brute_force, by_method, encloses, on_a_strip, puzzle, random_cars, random_mix, random_rule, random_running,
-    random_site, random_with_details,
+    brute_force, by_method, encloses, on_a_strip, puzzle, random_cars, random_hex, random_mix, random_rule,
+    random_running, random_site, random_with_details,
 };
 
 use crate::general::{self, General};
@@ -122,6 +122,7 @@ fn every_move_generator_has_the_tree_of_the_literal_rules() {
     let mut leaves = [0; 3];
     let random = (0..800).map(|seed| if seed % 10 == 0 { random_cars } else { random_mix }(&mut Rng::with_seed(seed)));
     let random = random.chain((0..200).map(|seed| random_with_details(&mut Rng::with_seed(seed))));
+    let random = random.chain((0..40).map(|seed| random_hex(&mut Rng::with_seed(seed))));
     let with_a_pillar = puzzle("start = 'a.b/.c./...'\ngoal = { a = { exit = ['c1'] }, '*' = '?' }\nmoves.c = 'none'");
     let with_an_empty_side = puzzle("start = 'a.b'\ngoal = '.ab'\nsides.gone = []\nalternate = ['a', 'b', 'gone']");
     for puzzle in random.chain([with_a_pillar, with_an_empty_side]) {

@@ -15,7 +15,7 @@ type Kind = (usize, fn(&mut Rng) -> Puzzle);
 
 const KINDS: &[Kind] = &[
     (16, random_puzzle),
-    (10, random_toy),
+    (14, random_toy),
     (8, random_vehicles),
     (5, random_drawn),
     (5, random_pushes),

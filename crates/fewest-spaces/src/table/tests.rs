@@ -102,10 +102,10 @@ fn a_table_equals_brute_force_from_every_placement() {
         seen.0 |= finite.features().0;
     }
     assert!(puzzles > 1000 && solved > 3000 && unique > 1000, "{puzzles} {solved} {unique}");
-    // The soak compares tables in which a side has no piece.
     // The soak compares the tables of these with brute force.
     let seen = fewest_model::puzzle::features![
         ..seen,
+        Hex,
         EmptySide,
         Stops,
         OpenRun,
