@@ -11,7 +11,8 @@ fn examine_moves(text: &str) {
     let level: Puzzle = LEVEL.parse().unwrap();
     let unlimited = Budget::unlimited();
     let Ok(answer) = Answer::read(text.as_bytes(), &level, &budget()) else { return };
-    let Some(plan) = answer.plan.as_ref().filter(|_| check(&level, &answer, &budget()).ruling() == Ruling::Verified) else {
+    let Some(plan) = answer.plan.as_ref().filter(|_| check(&level, &answer, &budget()).ruling() == Ruling::Verified)
+    else {
         return;
     };
     let mut line = Vec::new();

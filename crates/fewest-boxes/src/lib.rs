@@ -3,7 +3,6 @@
 //! Both searches go from push to push. The proof meets in the middle, and the planner finds some plan where that
 //! would take too long.
 
-mod blockades;
 mod board;
 mod cells;
 mod corral;

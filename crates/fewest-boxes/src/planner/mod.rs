@@ -5,6 +5,7 @@
 //! with sooner. One seeker pushes from the start and one pulls from the goal, since either may be much the easier.
 
 mod agenda;
+mod blockades;
 mod hauls;
 mod judge;
 mod packing;

@@ -8,10 +8,10 @@ use fewest_search::Store;
 
 use super::Finding;
 use super::agenda::{Agenda, Choice, NO_PARENT};
+use super::blockades::Blockades;
 use super::hauls::{Haul, Hauls};
 use super::judge::{Features, Judge};
 use super::packing::Packing;
-use crate::blockades::Blockades;
 use crate::board::{Board, can_be_passed};
 use crate::cells::Cells;
 use crate::deadlocks::Deadlocks;

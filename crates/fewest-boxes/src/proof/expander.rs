@@ -11,7 +11,6 @@ use fewest_search::ABSENT;
 
 use super::graph::{ANY_END, Estimates, Graph, Meeting, NO_VISIT, Visit};
 use super::images::Images;
-use crate::blockades::Blockades;
 use crate::board::{Board, Shove};
 use crate::cells::Cells;
 use crate::corral;
@@ -80,7 +79,6 @@ pub struct Expander<const N: usize> {
     images: Images,
     /// By way.
     matchings: [Matching; 2],
-    blockades: [Blockades<N>; 2],
     deadlocks: Deadlocks<N>,
     /// Of the visit that is being expanded.
     key: Vec<u64>,
@@ -103,7 +101,6 @@ impl<const N: usize> Expander<N> {
             counts_walks,
             images: Images::new(&tables),
             matchings: Way::BOTH.map(|way| tables.matching(way)),
-            blockades: Way::BOTH.map(Blockades::new),
             deadlocks: Deadlocks::default(),
             key: vec![0; tables.keys.words],
             steps: vec![0; tables.floor.places()],
@@ -210,9 +207,6 @@ impl<const N: usize> Expander<N> {
         }
 
         let (tables, board) = (&*self.tables, &self.board);
-        if job.seeks_deadlocks && self.blockades[job.way as usize].is_dead(board, boxes, region) {
-            return None;
-        }
         let mut chosen = boxes;
         if job.way == Way::Push && region != free {
             if job.seeks_deadlocks
@@ -306,7 +300,7 @@ impl<const N: usize> Expand for Expander<N> {
 
     fn expand(&mut self, job: Job<'_>, visits: &[u32], harvest: &mut Harvest) -> Result<Work, Stop> {
         if job.seeks_deadlocks {
-            self.memory.resize(self.deadlocks.bytes() + self.blockades[0].bytes + self.blockades[1].bytes)?;
+            self.memory.resize(self.deadlocks.bytes())?;
         }
         let boxes = self.tables.floor.boxes.len();
         let mut work = 0;
@@ -321,7 +315,6 @@ impl<const N: usize> Expand for Expander<N> {
                 spent += self.children.len() * (40 + 10 * N) + matched * (30 + boxes * (8 + boxes / 2));
             }
             spent += std::mem::take(&mut self.deadlocks.work) as usize;
-            spent += std::mem::take(&mut self.blockades[job.way as usize].work) as usize;
             meter.as_mut().map_or(Ok(()), |meter| meter.spend(spent))?;
             work += spent as Work;
         }

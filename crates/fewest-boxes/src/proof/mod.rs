@@ -35,7 +35,7 @@ pub struct Tuning {
     pub expanded_per_batch: usize,
     /// Fewer visits would not pay for starting a thread.
     pub least_for_a_thread: usize,
-    /// Deadlocks and blockades are sought once so many visits have been expanded.
+    /// Deadlocks are sought once so many visits have been expanded.
     pub deadlocks_after: usize,
 }
 
