@@ -15,7 +15,8 @@ type Kind = (usize, fn(&mut Rng) -> Puzzle);
 
 const KINDS: &[Kind] = &[
     (16, random_puzzle),
-    (14, random_toy),
+    (10, random_toy),
+    (2, blocks_that_are_alike),
     (8, random_vehicles),
     (5, random_drawn),
     (5, random_pushes),
@@ -29,19 +30,23 @@ const KINDS: &[Kind] = &[
     (2, random_oddly_named),
     (2, random_store),
     (2, a_leaper),
-    (2, |rng| on_a_strip(rng, |_| Named::Rook.into())),
-    (1, |rng| on_a_strip(rng, |_| Named::Step.into())),
+    (3, |rng| on_a_strip(rng, |_| Named::Rook.into())),
+    (2, |rng| on_a_strip(rng, |_| Named::Step.into())),
     (1, |rng| on_a_strip(rng, random_rule)),
-    (1, a_tree),
-    (1, random_file),
-    (1, random_cars),
-    (1, random_gliders),
-    (1, three_checkers),
+    (2, a_tree),
+    (2, random_file),
+    (2, random_cars),
+    (2, random_gliders),
+    (2, three_checkers),
 ];
 
 pub(super) fn random(rng: &mut Rng) -> Puzzle {
     let draws: Vec<_> = KINDS.iter().flat_map(|&(share, draw)| std::iter::repeat_n(draw, share)).collect();
     draws[rng.usize(..draws.len())](rng)
+}
+
+fn blocks_that_are_alike(rng: &mut Rng) -> Puzzle {
+    std::iter::repeat_with(|| random_toy(rng)).find(|toy| toy.setting().has_alike).unwrap()
 }
 
 fn a_leaper(rng: &mut Rng) -> Puzzle {
