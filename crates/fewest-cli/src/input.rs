@@ -58,7 +58,8 @@ pub fn is_quick(path: &Path, reader: &Reader) -> bool {
 /// The one puzzle in a file.
 pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, Error> {
     let is_quick = is_quick(path, reader);
-    let (reader, path) = (reader.clone(), path.to_owned());
+    let reader = reader.clone();
+    let path = path.to_owned();
     within(is_quick, budget, move |budget| {
         let source = match is_stdin(&path) {
             true => reader.read(io::stdin().lock(), STDIN_NAME, budget),
@@ -71,7 +72,9 @@ pub fn puzzle(path: &Path, reader: &Reader, budget: &Budget) -> Result<Puzzle, E
 /// The one puzzle in a file, or its bare board.
 pub fn board_file(path: &Path, reader: &Reader, options: &InspectOptions, budget: &Budget) -> Result<BoardFile, Error> {
     let is_quick = is_quick(path, reader);
-    let (reader, path, keys) = (reader.clone(), path.to_owned(), BoardKeys::from(options));
+    let reader = reader.clone();
+    let path = path.to_owned();
+    let keys = BoardKeys::from(options);
     within(is_quick, budget, move |budget| match is_stdin(&path) {
         true => BoardFile::read(&reader, io::stdin().lock(), Path::new(STDIN_NAME), &keys, budget),
         false => BoardFile::open(&reader, &path, &keys, budget),
@@ -99,7 +102,8 @@ pub fn receive<T>(receiver: &Receiver<T>, budget: &Budget) -> Result<Option<T>, 
 }
 
 pub fn answer(path: &Path, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Error> {
-    let (file, puzzle) = (path.to_owned(), puzzle.clone());
+    let file = path.to_owned();
+    let puzzle = puzzle.clone();
     let answer = within(is_small(path), budget, move |budget| match is_stdin(&file) {
         true => Answer::read(io::stdin().lock(), &puzzle, budget),
         false => Answer::load(&file, &puzzle, budget),

@@ -65,7 +65,8 @@ fn reached(puzzle: &Finite, name: &str, first: State) -> BTreeSet<State> {
 #[test]
 fn reach_is_what_the_literal_rules_give() {
     let mut rng = Rng::with_seed(1);
-    let (mut kinds, mut traps) = (0, 0);
+    let mut kinds = 0;
+    let mut traps = 0;
     for _ in 0..400 {
         let (file, puzzle) = random_vehicles_file(&mut rng, true);
         let found = inspected(&puzzle);
@@ -124,7 +125,8 @@ fn tight_places_are_what_the_literal_rules_forbid() {
         let found = inspected(&puzzle);
         let finite = crate::board_of(&found);
         let Some(spacing) = finite.setting.spacing.as_deref() else { continue };
-        let (driving, name) = (finite.driving().unwrap(), |cell| finite.board.name(cell));
+        let driving = finite.driving().unwrap();
+        let name = |cell| finite.board.name(cell);
         let is_on = |track: &Track, lane: &Lane| track.ids.contains(lane.id.as_ref().unwrap());
         let points = |lane: &Lane| driving.network.track(lane).collect::<Vec<_>>();
         let levels = |lane: &Lane| lane.ends().map(|end| driving.network.level(end));

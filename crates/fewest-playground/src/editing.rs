@@ -163,7 +163,8 @@ fn hex_rows(marks: &Marks, empty: &str, indented: usize) -> String {
 }
 
 fn walls(sketch: &Sketch) -> String {
-    let (right, bottom) = (2 * sketch.start.first().map_or(0, Vec::len), 2 * sketch.start.len());
+    let right = 2 * sketch.start.first().map_or(0, Vec::len);
+    let bottom = 2 * sketch.start.len();
     let middles: Vec<_> = sketch.walls.iter().map(|[one, other]| (one.0 + other.0 + 1, one.1 + other.1 + 1)).collect();
     let mark = |x: usize, y: usize| {
         let is_wall = x == 0 || y == 0 || x == right || y == bottom || middles.contains(&(x, y));

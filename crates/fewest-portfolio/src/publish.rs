@@ -38,7 +38,8 @@ pub fn publish(task: &Task<'_>, mut incumbent: Incumbent, mut stopped: Option<St
     if incumbent.is_settled() {
         stopped = Some(Stop::Gap);
     }
-    let (count, plan_exists) = (task.puzzle.count(), incumbent.plan_exists && status == Status::Unknown);
+    let count = task.puzzle.count();
+    let plan_exists = incumbent.plan_exists && status == Status::Unknown;
     Answer {
         status,
         count,

@@ -123,11 +123,11 @@ impl Answer {
     }
 
     fn schedule<'py>(&self, py: Python<'py>) -> PyResult<Option<Scheduled<'py>>> {
-        let Some(own) = &self.0.schedule else { return Ok(None) };
-        let figures = [&own.makespan, &own.arrivals, &own.makespan_bound, &own.arrivals_bound];
+        let Some(schedule) = &self.0.schedule else { return Ok(None) };
+        let figures = [&schedule.makespan, &schedule.arrivals, &schedule.makespan_bound, &schedule.arrivals_bound];
         let figures = figures.into_iter().map(|figure| integer(py, figure)).collect::<PyResult<_>>()?;
-        let times = own.times.iter().map(|timing| (timing.start, timing.end, timing.after.clone())).collect();
-        Ok(Some((figures, own.no_follow, own.decimals, times)))
+        let times = schedule.times.iter().map(|timing| (timing.start, timing.end, timing.after.clone())).collect();
+        Ok(Some((figures, schedule.no_follow, schedule.decimals, times)))
     }
 
     fn to_csv(&self, py: Python<'_>, puzzle: &Puzzle) -> PyResult<String> {

@@ -197,7 +197,9 @@ fn graphs(count: u64) -> impl Iterator<Item = (Graph, usize)> {
 #[test]
 fn every_search_finds_the_optimum() {
     let budget = &Budget::unlimited();
-    let (mut solved, mut impossible, mut by_layers) = (0, 0, 0);
+    let mut solved = 0;
+    let mut impossible = 0;
+    let mut by_layers = 0;
     for (graph, threads) in graphs(1500) {
         let optimum = graph.to_goal()[0];
         let copies = &mut graph.copies(threads);
@@ -222,7 +224,8 @@ fn every_search_finds_the_optimum() {
 #[test]
 fn two_ends_cross_at_the_optimum() {
     let budget = &Budget::unlimited();
-    let (mut solved, mut impossible) = (0, 0);
+    let mut solved = 0;
+    let mut impossible = 0;
     for (mut graph, threads) in graphs(800) {
         let stride = 1 + graph.words as u64 % 2;
         graph.arcs.iter_mut().flatten().for_each(|(_, cost)| *cost = *cost % 3 * stride);
@@ -270,7 +273,8 @@ fn a_table_has_every_distance_in_one_order_on_any_number_of_threads() {
     for (graph, threads) in graphs(800).filter(|(graph, _)| graph.goes_back) {
         let [table, alone] =
             [threads, 1].map(|threads| Table::new(&mut graph.copies(threads), Extent::WHOLE, budget).unwrap());
-        let (left, ways) = (graph.to_goal(), graph.ways());
+        let left = graph.to_goal();
+        let ways = graph.ways();
         assert!(table.is_complete);
         assert!((0..left.len()).all(|vertex| table.distance(&graph.key(vertex)).unwrap_or(FAR) == left[vertex]));
         let unique = table.unique(&mut graph.copies(1), budget).unwrap();

@@ -116,14 +116,14 @@ impl<'a> EachGoal<'a> {
             let Some(&goal) = running.get(self.next).or(running.first()) else { return Ok(None) };
             let part = &mut self.parts[goal];
             let turn = part.advance(work / MOST_RUNNING as Work, budget);
-            let own = &part.incumbent;
+            let of_goal = &part.incumbent;
             if let Some(cost) =
-                own.cost.as_ref().filter(|&cost| incumbent.cost.as_ref().is_none_or(|known| cost < known))
+                of_goal.cost.as_ref().filter(|&cost| incumbent.cost.as_ref().is_none_or(|known| cost < known))
             {
-                incumbent.offer(own.method, cost.clone(), own.plan.clone());
+                incumbent.offer(of_goal.method, cost.clone(), of_goal.plan.clone());
             }
-            incumbent.plan_exists |= own.plan_exists;
-            if incumbent.cost.as_ref().is_some_and(|cost| *cost <= incumbent.gap.ceiling(&own.bound)) {
+            incumbent.plan_exists |= of_goal.plan_exists;
+            if incumbent.cost.as_ref().is_some_and(|cost| *cost <= incumbent.gap.ceiling(&of_goal.bound)) {
                 part.end();
             }
             spent += turn?;
@@ -142,10 +142,10 @@ impl<'a> EachGoal<'a> {
 
     fn offer_bound(&self, incumbent: &mut Incumbent) {
         let parts = || self.parts.iter().map(|part| &part.incumbent);
-        let nearest = parts().filter(|own| !own.impossible).min_by_key(|own| &own.bound);
+        let nearest = parts().filter(|of_goal| !of_goal.impossible).min_by_key(|of_goal| &of_goal.bound);
         // No search need be repeated beyond the least bound.
-        let least = nearest.and_then(|own| own.bound.to_u64());
-        let evidence = |own: &Incumbent| match (&own.evidence, least) {
+        let least = nearest.and_then(|of_goal| of_goal.bound.to_u64());
+        let evidence = |of_goal: &Incumbent| match (&of_goal.evidence, least) {
             (Evidence::Search(_), Some(bound)) => Searched::Search { bound }.into(),
             (evidence, _) => evidence.clone(),
         };
@@ -153,8 +153,8 @@ impl<'a> EachGoal<'a> {
             None => {
                 incumbent.prove_impossible(self.parts[0].incumbent.method, Goals::each(parts().map(evidence), true))
             }
-            Some(own) if own.bound > incumbent.bound => {
-                incumbent.offer_bound(own.method, own.bound.clone(), Goals::each(parts().map(evidence), false))
+            Some(of_goal) if of_goal.bound > incumbent.bound => {
+                incumbent.offer_bound(of_goal.method, of_goal.bound.clone(), Goals::each(parts().map(evidence), false))
             }
             Some(_) => {}
         }

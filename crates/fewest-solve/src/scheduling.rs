@@ -36,8 +36,8 @@ pub(super) fn add(puzzle: &Puzzle, mut answer: Answer, options: &Options, budget
     let retimer = (!finite.setting.count.joins_runs())
         .then(|| Retimer::new(&finite, &steps, &lanes, options, budget).ok())
         .flatten();
-    let has_choices =
-        finite.pieces.len() > finite.setting.labels.len() || finite.pieces.iter().any(|own| own.goal.fixed().is_none());
+    let has_choices = finite.pieces.len() > finite.setting.labels.len()
+        || finite.pieces.iter().any(|piece| piece.goal.fixed().is_none());
     let alone = retimer.as_ref().filter(|_| !has_choices).and_then(Retimer::distances);
     let alone = alone.or_else(|| times_alone(&finite, budget).ok()).unwrap_or_default();
     let ceiling = ceiling(&answer, options);

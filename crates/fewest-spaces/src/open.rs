@@ -93,7 +93,8 @@ impl Space for &mut Points<'_> {
     }
 
     fn successors(&mut self, key: &[u64], next: &mut Successors, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let (puzzle, budget) = (self.puzzle, self.budget);
+        let puzzle = self.puzzle;
+        let budget = self.budget;
         let mut position =
             Position::new(puzzle, (0..self.cells.len()).map(|piece| self.point(key, piece).clone()).collect());
         position.turn = self.turn.get(key) as usize;

@@ -69,7 +69,9 @@ fn draft(rng: &mut Rng, side: i32, most_boxes: usize) -> Option<Puzzle> {
         Count::Runs,
     ])?);
     setup.start("P", walker);
-    boxes.iter().for_each(|&cell| _ = setup.start("B", cell));
+    for &cell in boxes.iter() {
+        setup.start("B", cell);
+    }
     match rng.u8(..8) {
         0 => setup.goal("P", Goal::At(end.into())),
         1 => setup.goal("P", Goal::AnyOf(cells(&pick(2, rng)))),
@@ -80,7 +82,9 @@ fn draft(rng: &mut Rng, side: i32, most_boxes: usize) -> Option<Puzzle> {
         parking.extend(pick(2, rng));
         setup.goal("B", if one_in(2, rng) { Goal::AllFree } else { Goal::AnyOf(cells(&with_images(parking))) });
     }
-    targets.iter().for_each(|&cell| _ = setup.goal("B", Goal::At(cell.into())));
+    for &cell in targets.iter() {
+        setup.goal("B", Goal::At(cell.into()));
+    }
     setup.build().ok()
 }
 

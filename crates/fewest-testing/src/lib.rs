@@ -133,10 +133,14 @@ pub fn random_site(rng: &mut Rng) -> Puzzle {
 /// Makes some edges of a graph one-way, mostly adds a ring through all cells, and perhaps gives lengths.
 fn with_lanes(board: &Board, rng: &mut Rng) -> Board {
     let Shape::Finite(FiniteBoard::Network(network)) = &board.0 else { panic!("the board is a graph") };
-    let (mut lanes, mut ring) = (Lanes::default(), network.names.clone());
-    ring.iter().for_each(|name| _ = lanes.cell(name));
+    let mut lanes = Lanes::default();
+    let mut ring = network.names.clone();
+    for name in ring.iter() {
+        lanes.cell(name);
+    }
     rng.shuffle(&mut ring);
-    let (one_way, longest) = (rng.choice([0, 30, 70]).unwrap(), rng.choice([0, 3, 3, 5000]).unwrap());
+    let one_way = rng.choice([0, 30, 70]).unwrap();
+    let longest = rng.choice([0, 3, 3, 5000]).unwrap();
     let around =
         ring.iter().zip(ring.iter().cycle().skip(1)).take(if one_way > 0 && rng.u8(..4) > 0 { ring.len() } else { 0 });
     let edges =
@@ -160,7 +164,8 @@ fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: 
     } else {
         3
     };
-    let (pieces, labels) = (rng.usize(1..=most), rng.usize(1..=5));
+    let pieces = rng.usize(1..=most);
+    let labels = rng.usize(1..=5);
     let names: Vec<&str> = (0..pieces).map(|_| ["a", "b", "c", "d", "e"][rng.usize(..labels)]).collect();
     let mut distinct = names.clone();
     distinct.sort_unstable();
@@ -178,12 +183,13 @@ fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: 
     rng.shuffle(&mut cells);
     let loose = rng.u8(..3) == 0;
     for &label in &distinct {
-        let own = names.iter().zip(&cells).filter(|(name, _)| **name == label).map(|(_, cell)| cell.clone());
+        let of_label = names.iter().zip(&cells).filter(|(name, _)| **name == label).map(|(_, cell)| cell.clone());
         if loose && rng.u8(..3) == 0 {
-            setup.goal(label, Goal::AnyOf(own.chain(cells.iter().filter(|_| rng.u8(..4) == 0).cloned()).collect()));
+            setup
+                .goal(label, Goal::AnyOf(of_label.chain(cells.iter().filter(|_| rng.u8(..4) == 0).cloned()).collect()));
             continue;
         }
-        for cell in own {
+        for cell in of_label {
             setup.goal(label, if loose && rng.bool() { Goal::OneFree } else { Goal::At(cell) });
         }
     }
@@ -215,7 +221,8 @@ fn mixed(board: Board, mut cells: Vec<Cell>, on_graph: bool, count: Count, rng: 
 pub fn random_store(rng: &mut Rng) -> Puzzle {
     let (board, mut cells, on_graph) = random_board(rng);
     let mut setup = Setup::new(board);
-    let (loads, leaves) = (rng.choice([1, 1, 2, 3]).unwrap().min(cells.len().div_ceil(3)), rng.u8(..3) == 0);
+    let loads = rng.choice([1, 1, 2, 3]).unwrap().min(cells.len().div_ceil(3));
+    let leaves = rng.u8(..3) == 0;
     let docks = rng.usize(0..=1) + if leaves { 1 } else { loads };
     let docks = rng.choose_multiple(cells.iter().cloned(), docks);
     setup.goal("load", if leaves { Goal::Exit(docks) } else { Goal::AnyOf(docks) });
@@ -266,7 +273,9 @@ pub fn on_a_strip(rng: &mut Rng, rule: impl Fn(&mut Rng) -> Rule) -> Puzzle {
     }
     if rng.u8(..4) == 0 {
         setup.or_goal();
-        labels.iter().zip(goals.iter().rev()).for_each(|(label, &cell)| _ = setup.goal(label, Goal::At(cell.into())));
+        for (label, &cell) in labels.iter().zip(goals.iter().rev()) {
+            setup.goal(label, Goal::At(cell.into()));
+        }
     }
     setup.build().unwrap()
 }

@@ -10,7 +10,8 @@ use fewest_portfolio::{Entry, Incumbent, Options, Task, publish};
 
 /// A call of the solver that has no methods and no limits.
 pub fn task<'a>(puzzle: &'a Puzzle, options: &'a Options) -> Task<'a> {
-    let (puzzle, budget) = (Cow::Borrowed(puzzle), Cow::Owned(Budget::unlimited()));
+    let puzzle = Cow::Borrowed(puzzle);
+    let budget = Cow::Owned(Budget::unlimited());
     Task { puzzle, methods: &[], options, caches: [&()], budget, numbered: Default::default() }
 }
 
@@ -26,7 +27,8 @@ pub fn alone(puzzle: &Puzzle, work: impl FnOnce(&mut Incumbent)) -> Answer {
 /// The answer of one method that has all the work, if it takes the puzzle.
 pub fn by_method(entry: &Entry, puzzle: &Puzzle, options: &Options) -> Option<Answer> {
     let task = task(puzzle, options);
-    let (mut method, mut incumbent) = (task.start(entry)?, task.at_a_glance());
+    let mut method = task.start(entry)?;
+    let mut incumbent = task.at_a_glance();
     while !incumbent.is_settled() && method.advance(MILLISECOND, &task.budget, &mut incumbent).unwrap().is_some() {}
     Some(publish(&task, incumbent, None))
 }

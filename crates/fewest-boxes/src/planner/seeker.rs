@@ -117,7 +117,8 @@ impl<const N: usize> Seeker<N> {
             NO_PARENT => Cells::of(self.tables.floor.origin(self.way)),
             parent => self.boxes_of(parent).without(choice.from).with(choice.to),
         };
-        let (tables, board) = (&*self.tables, &self.board);
+        let tables = &*self.tables;
+        let board = &self.board;
         let region = board.flood(Cells::one(choice.walker), board.floor - boxes);
         self.key.fill(0);
         boxes.iter().for_each(|cell| tables.keys.flip(&mut self.key, cell));

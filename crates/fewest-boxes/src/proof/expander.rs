@@ -206,7 +206,8 @@ impl<const N: usize> Expander<N> {
             return None;
         }
 
-        let (tables, board) = (&*self.tables, &self.board);
+        let tables = &*self.tables;
+        let board = &self.board;
         let mut chosen = boxes;
         if job.way == Way::Push && region != free {
             if job.seeks_deadlocks

@@ -49,7 +49,9 @@ impl Grid {
     /// The size must [fit](Grid::fits).
     pub fn from_fn(width: usize, height: usize, mut is_cell: impl FnMut(usize, usize) -> bool) -> Grid {
         let mut grid = Grid::walled(width, height);
-        let (corner, stride, bits) = (grid.index(0, 0) as usize, grid.stride() as usize, Arc::make_mut(&mut grid.bits));
+        let corner = grid.index(0, 0) as usize;
+        let stride = grid.stride() as usize;
+        let bits = Arc::make_mut(&mut grid.bits);
         for y in 0..height {
             let first = corner + y * stride;
             for x in 0..width {
@@ -174,7 +176,9 @@ impl Grid {
 
     /// Whether two places lie in one row or column, with a thin wall between them.
     pub fn is_parted(&self, one: u32, other: u32) -> bool {
-        let (first, last, stride) = (one.min(other) as usize, one.max(other) as usize, self.stride() as usize);
+        let first = one.min(other) as usize;
+        let last = one.max(other) as usize;
+        let stride = self.stride() as usize;
         let has = |bit: usize| self.thin_walls.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1);
         match last - first {
             1 => has(2 * first),

@@ -190,7 +190,8 @@ pub(super) fn assign_came_by(setup: &Setup, puzzle: &mut Finite) -> Result<(), E
     for (ends, origin) in &setup.vehicles.came_by {
         let refusal = |why: String| Error::at(*origin, format!("`came_by`: {why}"));
         let [from, to] = ends.each_ref().map(|end| puzzle.board.find(end).map_err(refusal));
-        let (from, to) = (from?, to?);
+        let from = from?;
+        let to = to?;
         let [from_name, to_name] = ends.each_ref().map(|end| quoted(&end.to_string()));
         if !network.successors(from).contains(&to) {
             return Err(refusal(format!("no lane goes from {from_name} to {to_name}")));
@@ -270,8 +271,9 @@ fn refuse_too_near(
             if near.data < number && network.level(earlier.cell) == network.level(stand.cell) {
                 let distance = (near.geom()[0] - x).hypot(near.geom()[1] - y);
                 let distance = decimal::written(&((distance * 1000.0).round() as u64).into(), super::DECIMALS);
-                let (both, clearance, hint) =
-                    (both(earlier, stand), spacing.written_clearance(), spacing.default_hint());
+                let both = both(earlier, stand);
+                let clearance = spacing.written_clearance();
+                let hint = spacing.default_hint();
                 let message = format!("{both}, which are {distance} apart, and the `clearance` is {clearance}{hint}");
                 return Err(Error::at(stand.origin, message));
             }

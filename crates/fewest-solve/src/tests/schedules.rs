@@ -55,7 +55,10 @@ fn a_piece_that_leaves_frees_its_exit_once_it_has_arrived() {
 
 #[test]
 fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
-    let (mut cases, mut shortened, mut with_exits, mut with_walls) = (0, 0, 0, 0);
+    let mut cases = 0;
+    let mut shortened = 0;
+    let mut with_exits = 0;
+    let mut with_walls = 0;
     for seed in 0..3500 {
         let rng = &mut Rng::with_seed(seed);
         let puzzle = match seed {
@@ -66,8 +69,8 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
         if seed >= 1500 && Schedule::applies_to(&puzzle).is_err() {
             continue;
         }
-        let (options, finite) =
-            (Options { no_follow: rng.bool(), seed, ..Options::default() }, puzzle.finite().unwrap());
+        let options = Options { no_follow: rng.bool(), seed, ..Options::default() };
+        let finite = puzzle.finite().unwrap();
         let answer = scheduled(&puzzle, options.clone());
         assert_eq!(answer.cost, brute_force(&*finite).map(Int::from), "{seed}");
         assert_eq!(answer.schedule.is_some(), answer.cost.is_some() && Schedule::applies_to(&puzzle).is_ok());
@@ -85,7 +88,8 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
         let plain = Solver::new(options.clone()).solve(&puzzle, &Budget::unlimited()).plan.unwrap();
         let steps = plain.steps_on(&finite).unwrap();
         let unshortened = Schedule::earliest(&finite, &steps, &[], options.no_follow).unwrap();
-        (cases, shortened) = (cases + 1, shortened + usize::from(schedule.arrivals < unshortened.arrivals));
+        cases += 1;
+        shortened += usize::from(schedule.arrivals < unshortened.arrivals);
         with_exits += usize::from(puzzle.features().has(Feature::Exits));
         with_walls += usize::from(puzzle.features().has(Feature::Walls));
     }
@@ -96,25 +100,29 @@ fn schedules_keep_the_optimum_are_verified_and_can_be_driven() {
 /// Whether no piece makes two moves at once, and none sets out for a cell before the last one there has set out too.
 fn keeps_the_rules(puzzle: &Finite, steps: &[Step], Schedule { times, no_follow, .. }: &Schedule) -> bool {
     let movers = fewest_model::schedule::movers(puzzle, steps).unwrap();
-    let leaves = |own: usize| puzzle.label_of(movers[own] as usize).leaves_at(steps[own].to);
-    (0..steps.len()).all(|own| {
-        let Timing { start, end, ref after } = times[own];
-        let frees =
-            |&other: &usize| steps[other].from == steps[own].to || (leaves(other) && steps[other].to == steps[own].to);
+    let leaves = |number: usize| puzzle.label_of(movers[number] as usize).leaves_at(steps[number].to);
+    (0..steps.len()).all(|number| {
+        let Timing { start, end, ref after } = times[number];
+        let frees = |&other: &usize| {
+            steps[other].from == steps[number].to || (leaves(other) && steps[other].to == steps[number].to)
+        };
         let is_free = |other: usize| {
-            start >= if *no_follow || steps[other].to == steps[own].to { times[other].end } else { times[other].start }
+            start
+                >= if *no_follow || steps[other].to == steps[number].to { times[other].end } else { times[other].start }
         };
         start >= 0
-            && i128::from(end - start) == puzzle.board.cost(steps[own].from, steps[own].to).into()
-            && (0..own).all(|other| movers[other] != movers[own] || times[other].end <= start)
-            && *after == Vec::from_iter((0..own).rfind(frees))
+            && i128::from(end - start) == puzzle.board.cost(steps[number].from, steps[number].to).into()
+            && (0..number).all(|other| movers[other] != movers[number] || times[other].end <= start)
+            && *after == Vec::from_iter((0..number).rfind(frees))
             && after.iter().copied().all(is_free)
     })
 }
 
 #[test]
 fn a_forged_schedule_passes_only_if_it_keeps_the_rules() {
-    let (rng, mut passed, mut caught) = (&mut Rng::with_seed(1), 0, 0);
+    let rng = &mut Rng::with_seed(1);
+    let mut passed = 0;
+    let mut caught = 0;
     while passed + caught < 2000 {
         let puzzle = if rng.bool() { random_site(rng) } else { random_toy(rng) };
         let honest = scheduled(&puzzle, Options { no_follow: rng.bool(), ..Options::default() });
@@ -123,19 +131,21 @@ fn a_forged_schedule_passes_only_if_it_keeps_the_rules() {
         let steps = honest.plan.as_ref().unwrap().steps_on(&finite).unwrap();
         let movers = fewest_model::schedule::movers(&finite, &steps).unwrap();
         for _ in 0..20 {
-            let (mut forged, own) = (schedule.clone(), rng.usize(..steps.len()));
-            let (time, shift) = (&mut forged.times[own], rng.i64(-2..=2));
+            let mut forged = schedule.clone();
+            let number = rng.usize(..steps.len());
+            let time = &mut forged.times[number];
+            let shift = rng.i64(-2..=2);
             match rng.u8(..6) {
                 0 => time.end += shift,
-                1 => time.after = Vec::from_iter(rng.usize(..=own).checked_sub(2)),
+                1 => time.after = Vec::from_iter(rng.usize(..=number).checked_sub(2)),
                 2 => forged.no_follow ^= true,
                 _ => (time.start, time.end) = (time.start + shift, time.end + shift),
             }
             // The forger takes care that the totals agree.
             let last = |piece| Some(forged.times[movers.iter().rposition(|&mover| mover == piece)?].end);
             let ends: Vec<i64> = (0..finite.pieces.len() as u32).filter_map(last).collect();
-            (forged.makespan, forged.arrivals) =
-                ((*ends.iter().max().unwrap()).into(), ends.iter().sum::<i64>().into());
+            forged.makespan = (*ends.iter().max().unwrap()).into();
+            forged.arrivals = ends.iter().sum::<i64>().into();
             let holds = keeps_the_rules(&finite, &steps, &forged);
             let report = fewest_check::check(
                 &puzzle,
@@ -143,7 +153,8 @@ fn a_forged_schedule_passes_only_if_it_keeps_the_rules() {
                 &Budget::unlimited(),
             );
             assert_eq!(report.ruling(), if holds { Ruling::Verified } else { Ruling::False }, "{report}\n{puzzle:?}");
-            (passed, caught) = (passed + usize::from(holds), caught + usize::from(!holds));
+            passed += usize::from(holds);
+            caught += usize::from(!holds);
         }
     }
     assert!(passed > 400 && caught > 400, "{passed} {caught}");

@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 
 /// Several walkers multiply the positions. Beyond so many, each push is taken by the first walk that comes to it.
 const MOST_POSITIONS: usize = 1 << 15;
+/// Beyond so many even then, the plan stays as it is.
+const MOST_IN_A_HURRY: usize = 1 << 17;
 
 /// A position after so many of the pushes, with the move that led to it.
 struct Node {
@@ -27,6 +29,7 @@ fn fewest_moves(puzzle: &Finite, pushes: &[&Action], hurries: bool) -> Option<Ve
     let start = Position::start(puzzle);
     let mut seen = FxHashSet::from_iter([(0, start.state(puzzle))]);
     let mut nodes = vec![Node { position: start, pushes: 0, last: None }];
+    let most_positions = if hurries { MOST_IN_A_HURRY } else { MOST_POSITIONS };
     let mut most_pushes = 0;
     let mut number = 0;
     while nodes.get(number)?.pushes < pushes.len() || nodes[number].position.misplaced(puzzle) > 0 {
@@ -45,7 +48,7 @@ fn fewest_moves(puzzle: &Finite, pushes: &[&Action], hurries: bool) -> Option<Ve
                 }
                 Ok::<(), Stop>(())
             });
-            listed.ok().filter(|_| nodes.len() <= MOST_POSITIONS)?;
+            listed.ok().filter(|_| nodes.len() <= most_positions)?;
         }
         number += 1;
     }

@@ -206,7 +206,8 @@ impl<'a, 'm> Attempt<'a, 'm> {
     fn search(&mut self, job: Job, limit: Time, may_evict: bool) -> Result<Option<Vec<Step>>, Stop> {
         let Some(searches_left) = self.searches_left.checked_sub(1) else { return Ok(None) };
         self.searches_left = searches_left;
-        let (site, plan) = (self.site, &*self.plan);
+        let site = self.site;
+        let plan = &*self.plan;
         let vehicle = plan.get(job.vehicle);
         let trip = Trip::new(site, vehicle, vehicle.rest(site), job.goal, &mut self.tools.distances, self.meter)?;
         if trip.goal() < job.goal {

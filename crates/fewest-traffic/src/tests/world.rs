@@ -156,7 +156,9 @@ fn between_segments([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
     let dot = |p: Point, q: Point| p[0] * q[0] + p[1] * q[1];
     let cross = |p: Point, q: Point| p[0] * q[1] - p[1] * q[0];
     let share = |over: f64, under: f64| if under == 0.0 { 0.0 } else { (over / under).clamp(0.0, 1.0) };
-    let (u, v, w) = (minus(b, a), minus(d, c), minus(c, a));
+    let u = minus(b, a);
+    let v = minus(d, c);
+    let w = minus(c, a);
     let candidates = [
         (share(cross(w, v), cross(u, v)), share(cross(w, u), cross(u, v))),
         (0.0, share(dot(minus(a, c), v), dot(v, v))),

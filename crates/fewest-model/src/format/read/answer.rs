@@ -96,7 +96,8 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     })?;
     let (mut values, mut others): ([Option<&str>; KEYS.len()], Vec<_>) = Default::default();
     for (key, value) in object.0 {
-        let (name, at) = (parse_json::<String>(text, key.get())?.to_lowercase(), offset_in(text, key.get()));
+        let name = parse_json::<String>(text, key.get())?.to_lowercase();
+        let at = offset_in(text, key.get());
         match KEYS.iter().position(|known| *known == name) {
             Some(index) if values[index].replace(value.get()).is_none() => {}
             Some(_) => return Err(Error::at(at, format!("the key {} is given twice", quoted(&name)))),
@@ -123,7 +124,8 @@ fn from_json(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Err
     if status.is_none() && plan.is_none() {
         return refuse(None, "an answer needs a `status` or a `plan`");
     }
-    let (count, mut timed) = (word(text, count)?.unwrap_or(puzzle.count()), read_figures(text, schedule)?);
+    let count = word(text, count)?.unwrap_or(puzzle.count());
+    let mut timed = read_figures(text, schedule)?;
     let amount = |raw| if count.adds_lengths() { length(text, raw) } else { integer(text, raw) };
     let mut answer = Answer {
         schedule: None,
@@ -202,7 +204,8 @@ fn read_figures(text: &str, raw: Option<&str>) -> Result<Stated, Error> {
     let fields =
         raw.filter(|raw| raw.starts_with('{')).map(|raw| parse_json::<RawObject<'_>>(text, raw)).transpose()?;
     for (key, value) in fields.into_iter().flat_map(|fields| fields.0).filter(|(_, value)| value.get() != "null") {
-        let (name, at) = (parse_json::<String>(text, key.get())?.to_lowercase(), offset_in(text, key.get()));
+        let name = parse_json::<String>(text, key.get())?.to_lowercase();
+        let at = offset_in(text, key.get());
         match Schedule::KEYS.iter().position(|known| *known == name) {
             Some(index) if stated.figures[index].replace(length(text, value.get())?).is_none() => {}
             Some(_) => return Err(Error::at(at, format!("the key {} is given twice", quoted(&name)))),

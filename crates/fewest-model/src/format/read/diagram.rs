@@ -62,7 +62,8 @@ impl<'a> Diagram<'a> {
     pub(super) fn new(text: &'a str) -> Result<Diagram<'a>, Error> {
         let ends = memchr::memchr3_iter(b'\n', b'\r', b'/', text.as_bytes()).chain([text.len()]);
         let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
-        let (mut rows, mut is_split) = (Vec::new(), false);
+        let mut rows = Vec::new();
+        let mut is_split = false;
         for line in lines.filter(|line| !line.trim().is_empty()) {
             if memchr::memchr2(b',', b'|', line.as_bytes()).is_some() {
                 let between = line.split([',', '|']).skip(1).collect::<Vec<_>>();
@@ -122,11 +123,11 @@ impl<'a> Diagram<'a> {
     pub(super) fn read(&self, empty_mark: &str, board: Option<&Grid>, budget: &Budget) -> Result<Picture<'a>, Error> {
         let (width, height) = (self.width_of(self.rows[0]), self.rows.len());
         for (row, number) in self.rows.iter().zip(1..) {
-            let own = self.width_of(row);
-            if own != width || own == 0 {
+            let cells = self.width_of(row);
+            if cells != width || cells == 0 {
                 let split = if self.is_split { " (rows are split at white space, commas and `|`)" } else { "" };
                 let message =
-                    format!("ragged rows: row {number} has {}, and row 1 has {width}{split}", counted(own, "cell"));
+                    format!("ragged rows: row {number} has {}, and row 1 has {width}{split}", counted(cells, "cell"));
                 return Err(Error::at(offset_in(self.text, row), message));
             }
         }
@@ -135,7 +136,8 @@ impl<'a> Diagram<'a> {
 
         let mut ticker = budget.ticker();
         let mut memory = budget.reserve(width * height / 8)?;
-        let (mut writer, mut spots) = (GridWriter::new(width, height), Vec::new());
+        let mut writer = GridWriter::new(width, height);
+        let mut spots = Vec::new();
         for (y, row) in self.rows.iter().enumerate() {
             let mut x = 0;
             for part in self.parts(row) {

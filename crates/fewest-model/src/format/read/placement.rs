@@ -98,7 +98,8 @@ impl<'a> Placement<'a> {
                 let mut spare = Vec::new();
                 for spot in &picture.spots {
                     ticker.tick()?;
-                    let (cell, at) = (Cell::from((spot.x, spot.y)), offsets(spot.at));
+                    let cell = Cell::from((spot.x, spot.y));
+                    let at = offsets(spot.at);
                     match (spot.mark, end) {
                         (Mark::Piece(label), End::Start) => _ = setup.at(at).start(allowed_label(label, at)?, cell),
                         (Mark::Piece(label), _) => _ = setup.at(at).goal(label, Goal::At(cell)),
@@ -146,7 +147,8 @@ fn allowed_label(label: &str, at: usize) -> Result<&str, Error> {
 }
 
 fn add_field(field: &Field<'_>, setup: &mut Setup, end: End, has_pairs: bool) -> Result<(), Error> {
-    let (label, node) = (allowed_label(&field.key, field.at)?, &field.node);
+    let label = allowed_label(&field.key, field.at)?;
+    let node = &field.node;
     if end == End::Goal && node.is_word("?") {
         setup.at(node.at).goal(label, Goal::AllFree);
     } else if node.items().is_empty() {

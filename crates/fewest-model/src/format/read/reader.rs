@@ -238,7 +238,8 @@ impl Source {
     fn parse(&self, range: Range<usize>, is_aside: bool, budget: &Budget) -> Result<Parsed, Error> {
         let part = &self.text[range.clone()];
         let move_aside = || {
-            let (source, range) = (self.clone(), range.clone());
+            let source = self.clone();
+            let range = range.clone();
             aside::run(budget, move |budget| source.parse(range.clone(), true, budget))
         };
         if !is_aside && part.len() > QUICK_BYTES {

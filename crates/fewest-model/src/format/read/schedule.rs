@@ -46,7 +46,8 @@ impl Stated {
     pub(super) fn read_line(&mut self, line: &str) -> Result<(), String> {
         let line = line.to_lowercase();
         let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_matches(['(', ')', ',', ';'])).collect();
-        let (mut words, mut figure) = (&words[..], None);
+        let mut words = &words[..];
+        let mut figure = None;
         while !words.is_empty() {
             let (index, digits, rest) = match (words, figure) {
                 (["makespan", digits, rest @ ..], _) => (0, digits, rest),
@@ -66,7 +67,8 @@ impl Stated {
             if self.figures[index].replace(thousandths(digits)?).is_some() {
                 return Err(format!("the schedule's {} is stated twice", Schedule::KEYS[index]));
             }
-            (words, figure) = (rest, Some(index));
+            words = rest;
+            figure = Some(index);
         }
         Ok(())
     }

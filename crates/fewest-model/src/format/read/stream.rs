@@ -116,7 +116,9 @@ impl Stream<'_> {
         if is_rows == Some(true) {
             let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
             self.input = Box::new(io::Cursor::new(head).chain(rest));
-            (self.state, self.lines, self.returns) = (State::Rows, 0, 0);
+            self.state = State::Rows;
+            self.lines = 0;
+            self.returns = 0;
             return self.wanted_row(budget)?.ok_or_else(|| Error::new("the input is empty"));
         }
         let text = text::decode(text::read_bytes(&mut self.input, head, self.size, budget)?)?;
@@ -167,8 +169,10 @@ impl Stream<'_> {
                 read => read.inspect_err(|_| self.state = State::Ended)?,
             };
             let end = memchr::memchr2(b'\n', b'\r', bytes);
-            let (part, ending) = (&bytes[..end.unwrap_or(bytes.len())], end.map(|end| bytes[end]));
-            let (taken, is_over) = (part.len(), bytes.is_empty());
+            let part = &bytes[..end.unwrap_or(bytes.len())];
+            let ending = end.map(|end| bytes[end]);
+            let taken = part.len();
+            let is_over = bytes.is_empty();
             len += taken;
             if self.state != State::Rows && self.size > MOST_BYTES && len > LONGEST_TELLING_LINE {
                 return Err(text::too_large());

@@ -26,8 +26,11 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
     let reason = |said: &str| Reason::new(Basic::Unstated { said: said.to_owned() }.into(), puzzle.count());
     let mut answer = Answer::unclaimed(puzzle);
     let typed = Typed { text, puzzle };
-    let (mut builder, mut repeat) = (PlanBuilder::new(puzzle, budget)?, None::<Repeat>);
-    let (mut has_headline, mut has_moves, mut timed) = (false, false, Stated::default());
+    let mut builder = PlanBuilder::new(puzzle, budget)?;
+    let mut repeat = None::<Repeat>;
+    let mut has_headline = false;
+    let mut has_moves = false;
+    let mut timed = Stated::default();
     for line in filled_lines(text).filter(|line| !line.starts_with(['#', '│'])) {
         let error = |message: &str| Error::at(offset_in(text, line), message);
         let heading = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic));
@@ -83,7 +86,10 @@ pub(super) fn read(text: &str, puzzle: &Puzzle, budget: &Budget) -> Result<Answe
 /// A line's words and arrows, without its numbering. Brackets and quotes keep a word together.
 fn words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    let (mut start, mut depth, mut in_quotes, mut escaped) = (0, 0, false, false);
+    let mut start = 0;
+    let mut depth = 0;
+    let mut in_quotes = false;
+    let mut escaped = false;
     for (at, c) in line.char_indices() {
         match c {
             _ if at < start => {}
@@ -205,7 +211,8 @@ impl Typed<'_> {
     /// Two cells or more, joined by hyphens. Cells may hold hyphens too, as signs or within names.
     fn hyphenated(&self, word: &str) -> Option<Vec<Cell>> {
         [false, true].into_iter().find_map(|foreign| {
-            let (mut cells, mut rest) = (Vec::new(), word);
+            let mut cells = Vec::new();
+            let mut rest = word;
             loop {
                 let may_be_last = !cells.is_empty() && rest.match_indices('-').nth(MOST_HYPHENS).is_none();
                 if may_be_last && let Some(last) = self.cell(rest, foreign && !rest.contains('-')) {

@@ -17,7 +17,8 @@ impl Answer {
     /// The answer in one line, such as `Optimal: 16 moves, the fewest possible`.
     pub fn headline(&self) -> String {
         let amount = |number: &Option<Int>| self.count.amount(number.clone().unwrap_or(Int::ZERO));
-        let (cost, bound) = (amount(&self.cost), amount(&self.lower_bound));
+        let cost = amount(&self.cost);
+        let bound = amount(&self.lower_bound);
         let line = match self.status {
             Status::Optimal => format!("Optimal: {cost}, the fewest possible"),
             Status::Feasible => format!("Feasible: {cost}; every plan takes at least {bound}"),
@@ -71,7 +72,8 @@ fn write_plans(
     title: fn(usize) -> String,
 ) -> io::Result<()> {
     let squares = squares(puzzle);
-    let (column, row) = (&|x| column_text(x, squares), &|y| row_text(y, squares));
+    let column = &|x| column_text(x, squares);
+    let row = &|y| row_text(y, squares);
     let mut names = None;
     for (plan, number) in plans.iter().zip(1..) {
         buffer.push(&title(number));

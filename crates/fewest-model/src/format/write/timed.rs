@@ -100,8 +100,8 @@ impl TimeSteps {
             stem.rsplit_once('-').and_then(|(rest, id)| Some((rest.rsplit_once('-')?, id.parse::<u32>().ok()?)));
         let ((map_name, scen_type), type_id) = parts.unwrap_or(((&stem, "custom"), 1));
         let quoted = |text: &str| serde_json::Value::from(text);
-        let (map_name, scen_type) =
-            (quoted(self.puzzle.setting.map_name.as_deref().unwrap_or(map_name)), quoted(scen_type));
+        let map_name = quoted(self.puzzle.setting.map_name.as_deref().unwrap_or(map_name));
+        let scen_type = quoted(scen_type);
         let agents = self.puzzle.pieces.len();
         let buffer = &mut Buffer::new(&mut out);
         buffer.push(&format!(

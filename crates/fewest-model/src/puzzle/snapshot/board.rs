@@ -133,8 +133,12 @@ impl SavedLanes {
     fn build(&self) -> Option<Board> {
         let name = |cell: u32| self.names.get(cell as usize).map(|name| &**name);
         let mut lanes = Lanes::default();
-        self.names.iter().for_each(|name| _ = lanes.cell(name));
-        self.vehicle_types.iter().for_each(|name| _ = lanes.vehicle_type(name));
+        for name in &self.names {
+            lanes.cell(name);
+        }
+        for name in &self.vehicle_types {
+            lanes.vehicle_type(name);
+        }
         for &(from, to, length) in &self.arcs {
             let length = self.has_lengths.then(|| decimal::written(&length.into(), DECIMALS));
             lanes.add([name(from)?, name(to)?], length.as_deref(), false).ok()?;
@@ -147,7 +151,9 @@ impl SavedLanes {
                 lanes.xy(cell, x, y);
             }
         }
-        self.names.iter().zip(&self.levels).for_each(|(cell, level)| _ = lanes.level(cell, level));
+        for (cell, level) in self.names.iter().zip(&self.levels) {
+            lanes.level(cell, level);
+        }
         for &([from, at, to], vehicle) in &self.turns {
             let [from, at, to] = [name(from)?, name(at)?, name(to)?];
             match vehicle {

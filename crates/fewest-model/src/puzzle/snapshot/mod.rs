@@ -170,7 +170,8 @@ impl Snapshot {
         choices: &[Choice<C>],
         body: impl Fn(&Label, &C) -> Vec<Cell>,
     ) -> Snapshot {
-        let (mut lists, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut lists = Vec::new();
+        let mut numbers = FxHashMap::default();
         let mut saved = |label: &Label, targets: Vec<&Target<C>>| {
             let list = match targets.last() {
                 Some(Target::Within(cells)) if label.exit.is_none() => {

@@ -67,7 +67,8 @@ impl Finite {
         if !features.are_within(TAKES) || (features.are_within(Leapers::ON_TRIPS) && !features.has(Feature::Runs)) {
             return None;
         }
-        let (mut setting, mut rules) = (Setting { count: Count::Moves, ..(*self.setting).clone() }, Vec::new());
+        let mut setting = Setting { count: Count::Moves, ..(*self.setting).clone() };
+        let mut rules = Vec::new();
         for label in &mut setting.labels {
             let rule = self.setting.rules[label.rule as usize].stepwise();
             let rule = if rule.is_still() { rule } else { rule.keeping(|motion| motion.gait.leaps())? };
@@ -159,7 +160,8 @@ impl Leapers<'_> {
             };
             Some(if setting.count.adds_lengths() { length } else { 1 })
         };
-        let (mut lanes, mut ticker) = (Vec::with_capacity(arcs), budget.ticker());
+        let mut lanes = Vec::with_capacity(arcs);
+        let mut ticker = budget.ticker();
         for (vertex, &cell) in (0..).zip(numbers.0) {
             ticker.spend(8)?;
             lanes.extend(ahead(cell).filter_map(|next| Some((vertex, numbers.1[next as usize], cost(cell, next)?))));

@@ -29,8 +29,7 @@ impl Finite {
             Exclusive
         ];
         let Target::Within(cells) = &self.pieces[0].goal else { return None };
-        let shares =
-            |piece: &Piece<u32>| matches!(&piece.goal, Target::Within(own) if Arc::ptr_eq(own, cells) || own == cells);
+        let shares = |piece: &Piece<u32>| matches!(&piece.goal, Target::Within(zone) if Arc::ptr_eq(zone, cells) || zone == cells);
         let has_room = self.setting.labels.len() > 1 && cells.len() >= self.pieces.len();
         (has_room && self.features().are_within(TAKES) && self.pieces.iter().all(shares))
             .then(|| self.with_one_label(cells))

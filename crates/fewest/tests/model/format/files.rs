@@ -100,7 +100,8 @@ fn a_file_over_the_size_limit_is_refused_by_its_size() {
         fs::File::options().write(true).open(&path).unwrap().set_len((1 << 30) + 1).unwrap();
     };
     // Whatever read it all would meet this limit first.
-    let (reader, budget) = (Reader::default(), Budget::unlimited().memory_limit(32 << 20));
+    let reader = Reader::default();
+    let budget = Budget::unlimited().memory_limit(32 << 20);
     for head in ["", "{\"start\": \"", "title = 'Vast'\n"] {
         write_vast(head);
         for error in [

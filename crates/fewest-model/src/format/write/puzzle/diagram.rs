@@ -76,7 +76,7 @@ pub(super) fn position(grid: &Grid, placement: &Placement) -> Option<Vec<String>
         }
     }
     // Where no cell is `.`, a `0` would be read as one.
-    let has = |mark: &str| marks.iter().flatten().any(|own| *own == mark);
+    let has = |mark: &str| marks.iter().flatten().any(|drawn| *drawn == mark);
     rows_on(grid, &marks).filter(|_| has(".") || !has("0"))
 }
 
@@ -110,7 +110,10 @@ pub(super) fn goal(puzzle: &Finite, grid: &Grid, choice: &Choice<u32>) -> Option
             |&cell: &u32| puzzle.board.holds(label, cell) && puzzle.body(label, cell).all(|cell| is_allowed(&cell));
         puzzle.board.cells().filter(is_within).collect()
     };
-    let (mut spare, mut zones, mut needed, mut seen) = (FxHashSet::default(), Vec::new(), 0, FxHashSet::default());
+    let mut spare = FxHashSet::default();
+    let mut zones = Vec::new();
+    let mut needed = 0;
+    let mut seen = FxHashSet::default();
     for (piece, target) in choice.targets.iter().enumerate().filter(|(_, target)| target.fixed().is_none()) {
         let label = puzzle.label_of(piece);
         needed += label.offsets().len();

@@ -198,11 +198,15 @@ fn sides(setting: &Setting, labels: &[&Label]) -> [Option<Value>; 2] {
     let mut members = FxHashMap::<u32, Vec<&str>>::default();
     labels.iter().for_each(|label| members.entry(label.side).or_default().push(&label.name));
     let mut unused = (1..).map(|number: u64| format!("side{number}")).filter(|name| setting.find_label(name).is_none());
-    let (mut names, mut sides) = (FxHashMap::default(), Vec::new());
+    let mut names = FxHashMap::default();
+    let mut sides = Vec::new();
     for label in labels {
-        let Some(own) = members.remove(&label.side) else { continue };
-        let name = if own.len() == 1 { own[0].to_owned() } else { unused.next().expect("the numbers do not end") };
-        sides.extend((own.len() > 1).then(|| (name.clone(), Value::list(own.into_iter().map(Value::text)))));
+        let Some(of_side) = members.remove(&label.side) else { continue };
+        let name =
+            if of_side.len() == 1 { of_side[0].to_owned() } else { unused.next().expect("the numbers do not end") };
+        if of_side.len() > 1 {
+            sides.push((name.clone(), Value::list(of_side.into_iter().map(Value::text))));
+        }
         names.insert(label.side, name);
     }
     for (side, name) in setting.empty_sides().into_iter().zip(unused) {
